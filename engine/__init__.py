@@ -1,0 +1,1 @@
+"""Everything that Lithoscope does, without a window."""

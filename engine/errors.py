@@ -1,0 +1,13 @@
+"""Faults that the user can mend. Each message gives the cause and the remedy, in one line."""
+
+
+class LithoscopeError(Exception):
+    """Shown to the user as it is, with no traceback."""
+
+
+class BadFile(LithoscopeError):
+    """A file cannot be read or written."""
+
+
+class MissingCurve(LithoscopeError):
+    """A well lacks what a model needs."""

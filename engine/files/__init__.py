@@ -1,0 +1,1 @@
+"""LAS, tables, projects and models: the only code that touches disk."""

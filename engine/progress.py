@@ -1,0 +1,57 @@
+"""Progress and cancellation, without threading a callback through every function."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+Watcher = Callable[[float, str], None]
+
+
+class Cancelled(BaseException):
+    """Raised by a watcher to stop the work. Like KeyboardInterrupt, no `except Exception` swallows it."""
+
+
+@dataclass
+class _Position:
+    watcher: Watcher
+    start: float = 0.0
+    span: float = 1.0
+    text: str = ""
+
+
+_position: ContextVar[_Position | None] = ContextVar("position", default=None)
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Call `watcher(fraction, text)` at every checkpoint of the work done inside."""
+    token = _position.set(_Position(watcher))
+    try:
+        yield
+    finally:
+        _position.reset(token)
+
+
+def checkpoint() -> None:
+    """Let the watcher cancel. Long loops call this at least every tenth of a second."""
+    if position := _position.get():
+        position.watcher(position.start, position.text)
+
+
+def steps(items: Collection[T], text: str | Callable[[T], str] = "") -> Iterator[T]:
+    """Yield the items, each with an equal share of the enclosing step's progress."""
+    position = _position.get()
+    if position is None:
+        yield from items
+        return
+    start, span, outer = position.start, position.span, position.text
+    for done, item in enumerate(items):
+        position.span = span / len(items)
+        position.start = start + done * position.span
+        position.text = (text(item) if callable(text) else text) or outer
+        checkpoint()
+        yield item
+    position.start, position.span, position.text = start + span, 0.0, outer

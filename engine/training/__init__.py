@@ -1,0 +1,1 @@
+"""Recipes, models, splits and metrics."""

@@ -1,0 +1,1 @@
+"""Wells, roles, units, zones, core and derived inputs."""

@@ -1,0 +1,82 @@
+"""Facies as depth intervals: core descriptions, painted edits, and beds of a facies log."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from lithoscope.engine.arrays import Floats, Ints, runs
+from lithoscope.engine.wells.depths import TOLERANCE, sample_bases
+
+
+class Interval(NamedTuple):
+    """Top included, base excluded. The label is a facies code or name; a scheme says what it means."""
+
+    top: float
+    base: float
+    label: str
+
+
+def label_of(value: object) -> str:
+    """The one spelling of a cell or sample as a label: 3.0 is "3", and missing is ""."""
+    text = "" if value is None or value != value else str(value).strip()
+    try:
+        number = float(text)
+    except ValueError:
+        return text
+    return str(int(number)) if number.is_integer() else text
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Intervals in depth order that do not overlap."""
+
+    items: tuple[Interval, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __iter__(self) -> Iterator[Interval]:
+        return iter(self.items)
+
+    @classmethod
+    def from_samples(cls, depth: Floats, values: np.ndarray, bases: Floats | None = None) -> Self:
+        """Beds of equal codes or names. A sample reaches down to its base, by default never across a gap."""
+        bases = sample_bases(depth) if bases is None else bases
+        starts = np.union1d(runs(values)[0], np.flatnonzero(bases[:-1] < depth[1:]) + 1).astype(int)
+        ends = np.append(starts[1:], len(depth))[: len(starts)] - 1
+        beds = zip(depth[starts].tolist(), bases[ends].tolist(), map(label_of, values[starts]), strict=True)
+        return cls(tuple(Interval(*bed) for bed in beds if bed[2] and bed[1] > bed[0]))
+
+    @cached_property
+    def tops(self) -> Floats:
+        return np.array([item.top for item in self.items], dtype=float)
+
+    @cached_property
+    def bases(self) -> Floats:
+        return np.array([item.base for item in self.items], dtype=float)
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        return frozenset(item.label for item in self.items)
+
+    def index_at(self, depth: Floats) -> Ints:
+        """The interval that holds each depth, or -1."""
+        if not self.items:
+            return np.full(len(depth), -1)
+        nudged = depth + TOLERANCE
+        index = np.searchsorted(self.tops, nudged, side="right") - 1
+        return np.where(nudged < self.bases[index], index, -1)
+
+    def shifted(self, down: float) -> Self:
+        if not down:
+            return self
+        return type(self)(tuple(Interval(top + down, base + down, label) for top, base, label in self.items))
+
+    def painted(self, top: float, base: float, label: str) -> Self:
+        """These intervals with a new one laid over them. An empty label erases."""
+        above = [item._replace(base=min(item.base, top)) for item in self.items if item.top < top]
+        below = [item._replace(top=max(item.top, base)) for item in self.items if item.base > base]
+        return type(self)((*above, *([Interval(top, base, label)] if label and base > top else []), *below))

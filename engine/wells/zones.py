@@ -1,0 +1,76 @@
+"""Zones from tops, and the report's two geologic constraining variables."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from lithoscope.engine.arrays import Floats
+from lithoscope.engine.wells.intervals import Interval, Intervals
+from lithoscope.engine.wells.well import Top, Well, name_key
+
+BASE = "BASE"
+_ENDS = {"base", "td", "totaldepth"}
+ZONE_INPUTS = ("NM-M", "RPos")
+
+
+def ends_zone(top: Top) -> bool:
+    """Whether a top only ends the zone above it."""
+    return name_key(top.name) in _ENDS
+
+
+def zones_of(well: Well) -> Intervals:
+    """Each zone down to the next top. The last one has an infinite base unless a BASE ends it."""
+    bases = [top.depth for top in well.tops[1:]] + [np.inf]
+    pairs = zip(well.tops, bases, strict=False)
+    return Intervals(
+        tuple(
+            Interval(top.depth, base, top.name)
+            for top, base in pairs
+            if base > top.depth and not ends_zone(top)
+        )
+    )
+
+
+def zone_names(wells: Iterable[Well]) -> list[str]:
+    """Every zone of the wells once, in the order first met."""
+    names: dict[str, str] = {}
+    for well in wells:
+        for top in well.tops:
+            if not ends_zone(top):
+                names.setdefault(name_key(top.name), top.name)
+    return list(names.values())
+
+
+def in_zones(well: Well, names: Iterable[str]) -> np.ndarray:
+    """Which samples lie in any of the named zones. The name "" stands for outside every zone."""
+    zones, wanted = zones_of(well), {name_key(name) for name in names}
+    inside = [name_key(zone.label) in wanted for zone in zones]
+    return np.array([*inside, "" in wanted])[zones.index_at(well.depth)]
+
+
+def with_tops(well: Well, tops: Iterable[Top]) -> Well:
+    """The well with these tops. NM-M and RPos follow them, in place of any ready-made columns."""
+    roles = {role: chosen for role, chosen in well.roles.items() if role not in ZONE_INPUTS}
+    return replace(well, tops=tuple(sorted(tops, key=lambda top: top.depth)), roles=roles)
+
+
+def marine_indicator(well: Well) -> Floats:
+    """NM-M: 1 in nonmarine zones, 2 in marine ones."""
+    zones = zones_of(well)
+    by_zone = [well.environments.get(name_key(zone.label), np.nan) + 1.0 for zone in zones]
+    return np.array([*by_zone, np.nan])[zones.index_at(well.depth)]
+
+
+def zone_limits(well: Well) -> tuple[Floats, Floats]:
+    """Top and base of each sample's zone; NaN where unknown."""
+    zones = zones_of(well)
+    index = zones.index_at(well.depth)
+    bases = np.where(np.isinf(zones.bases), np.nan, zones.bases)
+    return np.append(zones.tops, np.nan)[index], np.append(bases, np.nan)[index]
+
+
+def relative_position(well: Well) -> Floats:
+    """RPos: (base - depth) / (base - top), so 1 at the top of a zone and 0 at its base."""
+    top, base = zone_limits(well)
+    return (base - well.depth) / (base - top)

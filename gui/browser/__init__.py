@@ -1,0 +1,1 @@
+"""The list of wells, and what is known about each."""

@@ -1,0 +1,1 @@
+"""Crossplots, histograms, maps and other charts."""

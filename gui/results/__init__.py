@@ -1,0 +1,1 @@
+"""Scores of runs, and the wells that need a look."""

@@ -1,0 +1,1 @@
+"""Log plots, on screen and on paper."""

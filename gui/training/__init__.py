@@ -1,0 +1,1 @@
+"""Dialogs that set up a run."""
