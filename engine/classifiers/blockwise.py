@@ -1,0 +1,83 @@
+"""What the papers' methods share: checked inputs, scaling, and work in blocks of bounded size."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils import get_tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import ThreadpoolController
+
+from lithoscope.engine.arrays import Floats, Ints
+from lithoscope.engine.classifiers.base import Classifier
+from lithoscope.engine.errors import LithoscopeError
+from lithoscope.engine.progress import checkpoint
+
+_controller = cache(ThreadpoolController)
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """Keep sums in one order, so that a seed gives the same fit on any number of cores."""
+    return _controller().limit(limits=1)
+
+
+def blocks(count: int, size: int = 2048) -> Iterator[slice]:
+    """Slices that cover `count` samples, with a chance to cancel before each."""
+    for start in range(0, count, size):
+        checkpoint()
+        yield slice(start, start + size)
+
+
+def mean_and_scale(X: Floats) -> tuple[Floats, Floats]:
+    """Each input's mean and standard deviation. A constant input has a scale of 1."""
+    mean, deviation = X.mean(axis=0), X.std(axis=0)
+    return mean, np.where(deviation > 1e-9 * np.abs(mean), deviation, 1.0)
+
+
+class BlockwiseClassifier(Classifier):
+    """A method writes `_fit` and `_probabilities`, and sees only checked arrays and class indices."""
+
+    def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
+        raise NotImplementedError
+
+    def _probabilities(self, X: Floats) -> Floats:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """`groups` is each sample's well. Only a search uses it."""
+        self._check_settings()
+        X, y = self._validated(X, y=y)
+        check_classification_targets(y)
+        if groups is not None and len(groups) != len(X):
+            raise ValueError(f"There are {len(X)} samples, but groups names the wells of {len(groups)}.")
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        with one_thread():
+            self._fit(X, labels, None if groups is None else np.asarray(groups))
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        X = self._checked(X)
+        return np.concatenate([self._probabilities(X[block]) for block in blocks(len(X))])
+
+    def _checked(self, X: Any) -> Floats:
+        """The samples to classify, once they are known to suit the fit."""
+        check_is_fitted(self)
+        return self._validated(X, reset=False)
+
+    def _validated(self, X: Any, **options: Any) -> Any:
+        finite = "allow-nan" if get_tags(self).input_tags.allow_nan else True
+        return validate_data(self, X, dtype=np.float64, order="C", ensure_all_finite=finite, **options)
+
+    def _check_settings(self) -> None:
+        for setting in self.settings:
+            value = getattr(self, setting.name)
+            if setting.choices and value not in setting.choices:
+                allowed = f"one of {', '.join(setting.choices)}"
+            elif setting.high and not setting.low <= value <= setting.high:
+                allowed = f"from {setting.low:g} to {setting.high:g}"
+            else:
+                continue
+            raise LithoscopeError(f"The setting {setting.name} cannot be {value}. It must be {allowed}.")

@@ -1,0 +1,48 @@
+"""The 2004 report's proposed next step: fuzzy degrees of membership as the network's inputs."""
+
+import numpy as np
+
+from lithoscope.engine.arrays import Floats, Ints
+from lithoscope.engine.classifiers import membership
+from lithoscope.engine.classifiers.ann import NetworkClassifier
+from lithoscope.engine.classifiers.base import Setting
+
+
+class HybridClassifier(NetworkClassifier):
+    """A network that sees each input's degree of membership in each facies."""
+
+    title = "Fuzzy neural hybrid"
+    summary = "A neural network decides from the fuzzy degrees of membership, in place of their sum."
+    settings = (
+        Setting(
+            "window",
+            "Smoothing window",
+            "The smoothing of the membership functions, as a share of each input's range.",
+            0.005,
+            1,
+        ),
+        *NetworkClassifier.settings,
+    )
+    presets = {}  # noqa: RUF012
+
+    def __init__(
+        self,
+        window: float = membership.USUAL_WINDOW,
+        units: int = 25,
+        damping: float = 0.3,
+        iterations: int = 100,
+        networks: int = 1,
+        search: bool = False,
+        max_samples: int = 20_000,
+        random_state: int = 0,
+    ) -> None:
+        super().__init__(units, damping, iterations, networks, search, max_samples, random_state)
+        self.window = window
+
+    def _learn_features(self, X: Floats, labels: Ints) -> None:
+        self.grid_ = membership.grid_of(X)
+        windows = np.full(X.shape[1], self.window)
+        self.functions_ = membership.membership_functions(X, labels, len(self.classes_), self.grid_, windows)
+
+    def _features(self, X: Floats) -> Floats:
+        return 2 * membership.degrees(X, self.grid_, self.functions_).reshape(len(X), -1) - 1
