@@ -64,7 +64,7 @@ def input_named(text: str) -> str:
 
 def has_input(well: Well, name: str) -> bool:
     """Whether the well can give the input. It loads no samples."""
-    if name in well.roles:
+    if has_role(well, name):
         return True
     if name == "NM-M":
         return any(name_key(top.name) in well.environments for top in well.tops)
@@ -84,7 +84,7 @@ def input_values(well: Well, name: str) -> Floats:
 
 def measured_values(well: Well, name: str) -> Floats:
     """The input before any normalisation."""
-    if name in well.roles:
+    if has_role(well, name):
         return role_values(well, name)
     match name:
         case "PHI":
