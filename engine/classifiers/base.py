@@ -20,6 +20,17 @@ class Setting(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
+class WellLogs(NamedTuple):
+    """One well as a classifier may see it, which is without its core. Lengths are in metres."""
+
+    depth: Floats
+    names: tuple[str, ...]
+    values: Floats
+    """One column per name; NaN where missing, left out, or outside the model's zones."""
+    zone_top: Floats
+    zone_base: Floats
+
+
 class Classifier(ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier that can be stored as data.
 
@@ -43,3 +54,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
+
+    def features(self, logs: WellLogs) -> Floats:
+        """X for every sample of a well. The papers' methods see one sample at a time."""
+        return logs.values
+
+    def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
+        """A well's probabilities, given their neighbours in depth. Rows of NaN are unclassified."""
+        return probabilities

@@ -91,7 +91,7 @@ class Location(NamedTuple):
 
 @dataclass(frozen=True)
 class Exclusions:
-    """Samples left out of training and scoring."""
+    """Samples that are neither trained on, scored nor classified."""
 
     zones: tuple[str, ...] = ()
     ranges: tuple[tuple[float, float], ...] = ()

@@ -1,0 +1,85 @@
+"""Fitting and calibrating on training wells alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from sklearn.utils.validation import has_fit_parameter
+
+from lithoscope.engine.arrays import Ints
+from lithoscope.engine.classifiers.base import WellLogs
+from lithoscope.engine.progress import checkpoint, steps
+from lithoscope.engine.training.calibration import best_temperature
+from lithoscope.engine.training.examples import Example
+from lithoscope.engine.training.predictor import Fit, Predictor, takes_missing
+from lithoscope.engine.training.recipe import Recipe
+from lithoscope.engine.training.splits import inner_folds
+from lithoscope.engine.training.variants import best_of, candidates, columns_of, input_sets
+
+
+def fit_predictor(
+    examples: Sequence[Example], recipe: Recipe, classes: int, only_for: Sequence[WellLogs] | None = None
+) -> Predictor:
+    """A calibrated predictor. `only_for` skips fits that those logs would not use, and changes no result."""
+    examples = [example for example in examples if (example.labels >= 0).any()]
+    found, labels = [np.empty((0, classes))], [np.empty(0, int)]
+    stages = steps([*inner_folds(examples), None])
+    for held in stages:
+        if held is None:
+            predictor = _fitted(examples, recipe, classes, only_for)
+            continue
+        tested = [example.keeping(rows) for example, rows in zip(examples, held, strict=True) if rows.any()]
+        kept = [example.keeping(~rows) for example, rows in zip(examples, held, strict=True)]
+        inner = _fitted(kept, recipe, classes, [example.logs for example in tested])
+        for example in tested:
+            prediction = inner.predict(example.logs)
+            scored = (example.labels >= 0) & (prediction.choice >= 0)
+            found.append(prediction.probabilities[scored])
+            labels.append(example.labels[scored])
+    if not sum(map(len, labels)):
+        return predictor
+    return replace(predictor, temperature=best_temperature(np.concatenate(found), np.concatenate(labels)))
+
+
+def _fitted(
+    examples: Sequence[Example], recipe: Recipe, classes: int, only_for: Sequence[WellLogs] | None
+) -> Predictor:
+    prototype, names = recipe.estimator(), examples[0].logs.names
+    parts = []
+    for number, example in enumerate(examples):
+        checkpoint()
+        if len(rows := np.flatnonzero(example.labels >= 0)):
+            sets = input_sets(example.logs.values[rows], names)
+            parts.append(
+                (prototype.features(example.logs)[rows], example.labels[rows], sets, rows * 0 + number)
+            )
+    if not parts:
+        return Predictor((), classes)
+    features, labels, has, groups = map(np.concatenate, zip(*parts, strict=True))
+
+    def fit(inputs: int, rows: Ints, columns: np.ndarray) -> Fit:
+        rows = rows[_equalised(labels[rows], recipe.seed)] if recipe.equalise else rows
+        estimator = recipe.estimator()
+        extra = {"groups": groups[rows]} if has_fit_parameter(estimator, "groups") else {}
+        return Fit(inputs, estimator.fit(features[np.ix_(rows, columns)], labels[rows], **extra))
+
+    def rows_with(inputs: int) -> Ints:
+        return np.flatnonzero(has & inputs == inputs)
+
+    if len(np.unique(labels)) < 2:
+        return Predictor((), classes)
+    if takes_missing(prototype):
+        return Predictor((fit((1 << len(names)) - 1, rows_with(0), np.arange(features.shape[1])),), classes)
+    wanted = [inputs for inputs in candidates(has, names) if len(np.unique(labels[rows_with(inputs)])) > 1]
+    if only_for is not None:
+        met = {int(each) for logs in only_for for each in np.unique(input_sets(logs.values, names))}
+        wanted = [inputs for inputs in wanted if inputs in {best_of(wanted, each) for each in met}]
+    fits = [fit(inputs, rows_with(inputs), columns_of(inputs, len(names))) for inputs in steps(wanted)]
+    return Predictor(tuple(fits), classes)
+
+
+def _equalised(labels: Ints, seed: int) -> Ints:
+    """As many rows in all, with the same number of each class."""
+    random, present = np.random.default_rng(seed), np.unique(labels)
+    each = len(labels) // len(present)
+    return np.concatenate([np.resize(random.permutation(np.flatnonzero(labels == c)), each) for c in present])

@@ -1,0 +1,86 @@
+"""Facies summed up: thickness by well and zone, and the logs' statistics by facies."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lithoscope.engine.arrays import Floats
+from lithoscope.engine.tables import Cell, Table
+from lithoscope.engine.wells.depths import sample_bases
+from lithoscope.engine.wells.inputs import input_matrix
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import zones_of
+
+WHOLE_WELL = "All zones"
+
+
+class Thickness(NamedTuple):
+    """Along hole, in the well's depth unit."""
+
+    well: Well
+    zone: str
+    by_facies: Floats
+    """In the order of the scheme."""
+    unclassified: float
+
+    def net(self, scheme: Scheme) -> float:
+        return float(self.by_facies[[facies.key for facies in scheme.facies]].sum())
+
+
+def thicknesses(well: Well, codes: Floats, scheme: Scheme) -> list[Thickness]:
+    """The whole well, then each zone that has samples. A sample that a top cuts is shared between zones."""
+    tops, bases, positions = well.depth, sample_bases(well.depth), scheme.positions(codes)
+
+    def summed(lengths: Floats) -> Floats:
+        return np.bincount(positions + 1, lengths, minlength=len(scheme.facies) + 1)
+
+    sums = {WHOLE_WELL: summed(bases - tops)}
+    for top, base, zone in zones_of(well):
+        sums[zone] = sums.get(zone, 0.0) + summed((np.minimum(bases, base) - np.maximum(tops, top)).clip(0))
+    return [Thickness(well, zone, found[1:], float(found[0])) for zone, found in sums.items() if found.any()]
+
+
+def thickness_table(found: Iterable[Thickness], scheme: Scheme) -> Table:
+    names = [facies.name for facies in scheme.facies]
+    rows: list[list[Cell]] = []
+    for item in found:
+        gross = float(item.by_facies.sum())
+        net = item.net(scheme) if any(facies.key for facies in scheme.facies) else np.nan
+        shares = 100 * item.by_facies / (gross or np.nan)
+        rows.append(
+            [
+                *(item.well.name, item.zone, item.well.depth_unit, gross, item.unclassified),
+                *(net, 100 * net / (gross or np.nan), *item.by_facies.tolist(), *shares.tolist()),
+            ]
+        )
+    headings = ["Well", "Zone", "Unit", "Classified", "Unclassified", "Net", "Net %", *names]
+    return Table(
+        "Thickness along hole; net is the key facies", headings + [f"{name} %" for name in names], rows, 1
+    )
+
+
+def facies_statistics(wells: Iterable[Well], scheme: Scheme, inputs: Sequence[str]) -> Table:
+    """Count, mean and standard deviation of each input by core facies: the report's Table 1."""
+    values, codes = [np.empty((0, len(inputs)))], [np.empty(0)]
+    for well in wells:
+        found = scheme.codes_at(well.shifted_core, well.depth)
+        values.append(input_matrix(well, inputs, log10=False)[~np.isnan(found)])
+        codes.append(found[~np.isnan(found)])
+    every, labels = np.concatenate(values), np.concatenate(codes)
+    groups = [("All", every), *((facies.name, every[labels == facies.code]) for facies in scheme.facies)]
+    rows: list[list[Cell]] = [
+        [name, len(group), *(figure for column in group.T for figure in _mean_and_spread(column))]
+        for name, group in groups
+    ]
+    headings = [f"{name}\n{figure}" for name in inputs for figure in ("mean", "SD")]
+    return Table("Inputs by core facies", ["Facies", "Count", *headings], rows)
+
+
+def _mean_and_spread(values: Floats) -> tuple[float, float]:
+    values = values[~np.isnan(values)]
+    return (
+        float(values.mean()) if len(values) else np.nan,
+        float(values.std(ddof=1)) if len(values) > 1 else np.nan,
+    )
