@@ -13,7 +13,6 @@ from threadpoolctl import ThreadpoolController
 
 from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.classifiers.base import Classifier
-from lithoscope.engine.errors import LithoscopeError
 from lithoscope.engine.progress import checkpoint
 
 _controller = cache(ThreadpoolController)
@@ -48,7 +47,6 @@ class BlockwiseClassifier(Classifier):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """`groups` is each sample's well. Only a search uses it."""
-        self._check_settings()
         X, y = self._validated(X, y=y)
         check_classification_targets(y)
         if groups is not None and len(groups) != len(X):
@@ -70,14 +68,3 @@ class BlockwiseClassifier(Classifier):
     def _validated(self, X: Any, **options: Any) -> Any:
         finite = "allow-nan" if get_tags(self).input_tags.allow_nan else True
         return validate_data(self, X, dtype=np.float64, order="C", ensure_all_finite=finite, **options)
-
-    def _check_settings(self) -> None:
-        for setting in self.settings:
-            value = getattr(self, setting.name)
-            if setting.choices and value not in setting.choices:
-                allowed = f"one of {', '.join(setting.choices)}"
-            elif setting.high and not setting.low <= value <= setting.high:
-                allowed = f"from {setting.low:g} to {setting.high:g}"
-            else:
-                continue
-            raise LithoscopeError(f"The setting {setting.name} cannot be {value}. It must be {allowed}.")

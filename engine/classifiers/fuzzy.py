@@ -131,7 +131,7 @@ class FuzzyClassifier(BlockwiseClassifier):
         self.grid_ = membership.grid_of(X)
         self.windows_ = np.full(inputs, membership.USUAL_WINDOW) if windows is None else windows
         self.weights_ = np.ones(inputs) if weights is None else weights
-        if self.tune and len(X) > 1 and (windows is None or weights is None):
+        if self.tune and (windows is None or weights is None):
             self._search(
                 X,
                 labels,
@@ -155,8 +155,10 @@ class FuzzyClassifier(BlockwiseClassifier):
         rule, classes, random = _RULES[self.rule], len(self.classes_), check_random_state(self.random_state)
         splits = [
             (fit, held[capped(len(held), -(-_MOST_SCORED * len(held) // len(X)), random)])
-            for fit, held in folds(len(X), groups, _FOLDS, random)
+            for fit, held in folds(X, groups, _FOLDS, random)
         ]
+        if not splits:
+            return
         scored = np.concatenate([held for _, held in splits])
         known, truth = ~np.isnan(X[scored].T), (labels[scored], np.arange(len(scored)))
         kernels = {window: membership.kernel(window) for window in set().union(*windows)}

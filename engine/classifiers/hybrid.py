@@ -24,6 +24,7 @@ class HybridClassifier(NetworkClassifier):
         *NetworkClassifier.settings,
     )
     presets = {}  # noqa: RUF012
+    _GAIN, _LEAST_VARIANCE = 0.5, 1.0
 
     def __init__(
         self,
@@ -31,18 +32,19 @@ class HybridClassifier(NetworkClassifier):
         units: int = 25,
         damping: float = 0.3,
         iterations: int = 100,
-        networks: int = 1,
+        networks: int = 5,
+        caution: float = 0.25,
         search: bool = False,
-        max_samples: int = 20_000,
+        max_samples: int = 8000,
         random_state: int = 0,
     ) -> None:
-        super().__init__(units, damping, iterations, networks, search, max_samples, random_state)
+        super().__init__(units, damping, iterations, networks, caution, search, max_samples, random_state)
         self.window = window
 
-    def _learn_features(self, X: Floats, labels: Ints) -> None:
+    def _learn_coding(self, X: Floats, labels: Ints) -> None:
         self.grid_ = membership.grid_of(X)
         windows = np.full(X.shape[1], self.window)
         self.functions_ = membership.membership_functions(X, labels, len(self.classes_), self.grid_, windows)
 
-    def _features(self, X: Floats) -> Floats:
-        return 2 * membership.degrees(X, self.grid_, self.functions_).reshape(len(X), -1) - 1
+    def _coded(self, X: Floats) -> Floats:
+        return membership.degrees(X, self.grid_, self.functions_).reshape(len(X), -1)

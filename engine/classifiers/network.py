@@ -1,51 +1,85 @@
 """One hidden layer of sigmoid units under a softmax, trained on damped cross-entropy."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
 from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.progress import checkpoint
 
-
-def outputs(X: Floats, hidden: Floats, output: Floats) -> Floats:
-    """Class probabilities. The last row of each layer's weights is its biases."""
-    return softmax(expit(X @ hidden[:-1] + hidden[-1]) @ output[:-1] + output[-1], axis=1)
+_START = 0.7  # as in nnet, weights start anywhere within this of zero
 
 
-def train(
-    X: Floats,
-    labels: Ints,
-    counts: Floats,
-    classes: int,
-    units: int,
-    damping: float,
-    iterations: int,
-    random: np.random.RandomState,
-) -> tuple[Floats, Floats]:
-    """Hidden (inputs + 1, units) and output (units + 1, classes) weights."""
-    data = np.vstack([X.T, np.ones(len(X))]).astype(np.float32)
-    split, truth = len(data) * units, (labels, np.arange(len(X)))
-    active = np.ones((units + 1, len(X)), np.float32)
-    counts = counts.astype(np.float32)
+class Layers(NamedTuple):
+    """A network's weights. The last row of each layer is its biases."""
 
-    def layers(flat: Floats) -> tuple[Floats, Floats]:
-        return flat[:split].reshape(-1, units), flat[split:].reshape(-1, classes)
+    hidden: Floats
+    """(inputs + 1, units)"""
+    output: Floats
+    """(units + 1, classes)"""
 
-    def objective(flat: Floats) -> tuple[float, Floats]:
+    def probabilities(self, X: Floats) -> Floats:
+        sigmoid = 0.5 + 0.5 * np.tanh(0.5 * (X @ self.hidden[:-1] + self.hidden[-1]))
+        return softmax(sigmoid @ self.output[:-1] + self.output[-1], axis=1)
+
+
+class Objective:
+    """Weighted cross-entropy summed over samples + damping * the sum of all squared weights and biases.
+
+    Its parameters are the weights, except that the output biases are measured with every hidden unit at
+    one half, in quarters. The minimum is the same, and is reached in fewer steps.
+    """
+
+    def __init__(
+        self, X: Floats, labels: Ints, importance: Floats, classes: int, units: int, damping: float
+    ) -> None:
+        # Samples run along rows, in single precision, which is several times faster than the usual layout.
+        self._inputs = np.vstack([X.T, np.ones(len(X))]).astype(np.float32, order="C")
+        self._active = np.ones((units + 1, len(X)), np.float32)
+        self._back = np.empty((units, len(X)), np.float32)
+        self._importance = importance.astype(np.float32)
+        self._truth = labels * len(X) + np.arange(len(X))
+        self._units, self._damping = units, damping
+        self._split = len(self._inputs) * units
+        self.size = self._split + (units + 1) * classes
+
+    def layers(self, parameters: Floats) -> Layers:
+        output = parameters[self._split :].reshape(self._units + 1, -1).copy()
+        output[-1] = 0.25 * output[-1] - 0.5 * output[:-1].sum(axis=0)
+        return Layers(parameters[: self._split].reshape(-1, self._units), output)
+
+    def __call__(self, parameters: Floats) -> tuple[float, Floats]:
+        """The loss and its gradient."""
         checkpoint()
-        hidden, output = layers(flat.astype(np.float32))
-        active[:-1] = 0.5 + 0.5 * np.tanh(0.5 * hidden.T @ data)
-        scores = output.T @ active
+        hidden, output = self.layers(parameters)
+        # sigmoid(a) = (1 + tanh(a / 2)) / 2, and tanh is the faster.
+        halved = 0.5 * parameters.astype(np.float32)
+        into, out = halved[: self._split].reshape(hidden.shape), halved[self._split :].reshape(output.shape)
+        out[-1] *= 0.5
+        tanh = self._active[:-1]
+        np.tanh(np.matmul(into.T, self._inputs, out=tanh), out=tanh)
+        scores = out.T @ self._active
         scores -= scores.max(axis=0)
-        error = np.exp(scores)
+        right = scores.take(self._truth)
+        error = np.exp(np.maximum(scores, -40, out=scores), out=scores)  # subnormal numbers are slow
         total = error.sum(axis=0)
-        loss = ((np.log(total) - scores[truth]) * counts).sum(dtype=float)
-        error *= counts / total
-        error[truth] -= counts
-        back = (output[:-1] @ error) * active[:-1] * (1 - active[:-1])
-        gradient = np.concatenate([(data @ back.T).ravel(), (active @ error.T).ravel()])
-        return loss + damping * flat @ flat, gradient + 2 * damping * flat
+        loss = ((np.log(total) - right) * self._importance).sum(dtype=float)
+        error *= self._importance / total
+        error.ravel()[self._truth] -= self._importance
 
-    start = random.uniform(-0.7, 0.7, split + (units + 1) * classes)
-    return layers(minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": iterations}).x)
+        by_output = 0.5 * (self._active @ error.T) + 2 * self._damping * (output - 0.5 * output[-1])
+        by_output[-1] = 0.25 * (error.sum(axis=1) + 2 * self._damping * output[-1])
+        np.matmul(0.5 * out[:-1], error, out=self._back)
+        self._back *= np.subtract(1, np.square(tanh, out=tanh), out=tanh)
+        by_hidden = self._inputs @ self._back.T + 2 * self._damping * hidden
+        penalty = self._damping * (np.vdot(hidden, hidden) + np.vdot(output, output))
+        return loss + penalty, np.concatenate([by_hidden.ravel(), by_output.ravel()])
+
+
+def train(objective: Objective, iterations: int, random: np.random.RandomState) -> Layers:
+    """At most `iterations` steps of L-BFGS from a random start."""
+    start = random.uniform(-_START, _START, objective.size)
+    found = minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": iterations})
+    return objective.layers(found.x)

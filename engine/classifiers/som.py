@@ -79,7 +79,6 @@ class SomClassifier(BlockwiseClassifier):
 
         `shaliness` has a value for each sample, such as its gamma ray, or NaN where that is unknown.
         """
-        self._check_settings()
         X, shaliness = self._validated(X), np.asarray(shaliness, dtype=float)
         if shaliness.shape != (len(X),):
             raise ValueError(f"There are {len(X)} samples, but {shaliness.size} values of shaliness.")
