@@ -25,6 +25,8 @@ class Curve(NamedTuple):
     mnemonic: str
     unit: str = ""
     description: str = ""
+    legend: str = ""
+    """For facies that Lithoscope exported: the ~Parameter lines that give their scheme and model."""
 
 
 @dataclass(frozen=True, eq=False)

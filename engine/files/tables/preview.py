@@ -1,0 +1,321 @@
+"""A table as it would be imported, for the user to check and correct first."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from lithoscope.engine.errors import BadFile, LithoscopeError
+from lithoscope.engine.files import coordinates
+from lithoscope.engine.files.atomic import StrPath
+from lithoscope.engine.files.tables import numbers
+from lithoscope.engine.files.tables.beds import Bed, Unusable, core_from, tops_from
+from lithoscope.engine.files.tables.environments import environments_from
+from lithoscope.engine.files.tables.guess import guessed_columns, headed_columns, lengthened, unit_column
+from lithoscope.engine.files.tables.headings import FIELDS, is_vertical
+from lithoscope.engine.files.tables.layout import Layout, layouts
+from lithoscope.engine.progress import checkpoint
+from lithoscope.engine.wells.depths import METRES
+from lithoscope.engine.wells.intervals import label_of
+from lithoscope.engine.wells.matching import WellFinder
+from lithoscope.engine.wells.units import depth_unit_spelled
+from lithoscope.engine.wells.well import Location, Well
+from lithoscope.engine.wells.zones import with_tops
+
+MOST_ROWS = 2_000_000
+_NEEDED = {
+    "tops": ("zone", "top"),
+    "zones": FIELDS["zones"],
+    "core": ("top", "facies"),
+    "locations": ("x", "y"),
+}
+_ANGLES = ("longitude", "latitude")
+
+
+def preview_table(
+    path: StrPath,
+    kind: str,
+    wells: Sequence[Well],
+    columns: Mapping[str, int | None] | None = None,
+    unit: str = "",
+    well: Well | None = None,
+) -> "TablePreview":
+    """Read a table of tops, zones, core or locations. The last three arguments override what is guessed."""
+    if kind not in FIELDS:
+        raise LithoscopeError(f"There is no kind of table called {kind}. Choose from {', '.join(FIELDS)}.")
+    if unit and not depth_unit_spelled(unit):
+        raise LithoscopeError(f"There is no depth unit called {unit}. Choose from {', '.join(METRES)}.")
+    return TablePreview(Path(path), kind, wells, columns or {}, depth_unit_spelled(unit), well)
+
+
+class TablePreview:
+    def __init__(
+        self,
+        path: Path,
+        kind: str,
+        wells: Sequence[Well],
+        columns: Mapping[str, int | None],
+        unit: str,
+        well: Well | None,
+    ) -> None:
+        self.kind, self.fields = kind, FIELDS[kind]
+        self.notes: list[str] = []
+        self.unmatched: list[int] = []
+        self.environments: dict[str, bool] = {}
+        self.problem = ""
+        self._wells, self._finder = wells, WellFinder(wells)
+        self._layout = layout = self._best_sheet(path)
+        body = list(islice(layout.body, MOST_ROWS + 1))
+        if len(body) > MOST_ROWS:
+            raise BadFile(f"{path.name} has more than {MOST_ROWS:,} rows. Split it into smaller files.")
+        self.headings = [heading or f"Column {at}" for at, heading in enumerate(layout.headings, 1)]
+        self.rows = [cells[: len(self.headings)] for _, cells in body]
+        self.columns = guessed_columns(layout, kind, self._finder) | dict(columns)
+        self.unit = unit
+        self._given_unit, self._numbers = unit, [number for number, _ in body]
+        self._changed: list[Well] = []
+        try:
+            self._check_columns()
+            if long := next((number for number, cells in body if layout.overflows(cells)), None):
+                raise Unusable(
+                    f"row {long} has more cells than there are headings. Quote any cell that holds the separator"
+                )
+            if kind == "zones":
+                self._changed = self._with_zones()
+            else:
+                rows = self._rows_by_well(well or self._implied_well(path))
+                self._changed = self._with_locations(rows) if kind == "locations" else self._with_beds(rows)
+        except Unusable as error:
+            self.problem = f"{path.name}: {error}."
+
+    def apply(self) -> list[Well]:
+        """The wells that the table changes."""
+        if self.problem:
+            raise BadFile(self.problem)
+        return list(self._changed)
+
+    def _best_sheet(self, path: Path) -> Layout:
+        def merit(layout: Layout) -> int:
+            found = headed_columns(layout, self.fields)
+            return sum(found.get(field) is not None for field in (*_NEEDED[self.kind], *_ANGLES))
+
+        sheets = [
+            lengthened(layout) if self.kind == "tops" else layout for layout in layouts(path, self.kind)
+        ]
+        best = max(sheets, key=merit)
+        if others := [layout.sheet for layout in sheets if layout is not best]:
+            self.notes.append(f"The sheet {best.sheet} was read, and not {', '.join(others)}.")
+        return best
+
+    def _has(self, *fields: str) -> bool:
+        return all(self.columns.get(field) is not None for field in fields)
+
+    def _cell(self, row: int, field: str) -> str:
+        at = self.columns.get(field)
+        return "" if at is None else self.rows[row][at]
+
+    def _check_columns(self) -> None:
+        chosen = [at for at in self.columns.values() if at is not None]
+        if not set(chosen) <= set(range(len(self.headings))) or len(set(chosen)) < len(chosen):
+            raise Unusable(f"each field needs a column of its own, out of {len(self.headings)}. Choose again")
+        for field in () if self._has(*_ANGLES) else _NEEDED[self.kind]:
+            if field == "top" and not self._has(field) and any(map(is_vertical, self.headings)):
+                raise Unusable(
+                    "no column holds measured depth, and logs are not on vertical depth. Add one, headed MD"
+                )
+            if not self._has(field):
+                listed = ", ".join(self.headings[:12])
+                raise Unusable(f"no column was found for {field} among {listed}. Head one {field.title()}")
+
+    def _implied_well(self, path: Path) -> Well | None:
+        named = self._wells if len(self._wells) == 1 else self._finder.find(self._layout.sheet or path.stem)
+        return named[0] if len(named) == 1 else None
+
+    def _rows_by_well(self, only: Well | None) -> dict[Well, list[int]]:
+        if not self._has("well") and not self._has("uwi"):
+            if only is None:
+                self.unmatched = list(range(len(self.rows)))
+                raise Unusable("no column names the well. Add one headed Well, or choose the well")
+            self.notes.append(f"No column names the well, so every row goes to {only.name}.")
+            return {only: list(range(len(self.rows)))}
+        found: dict[tuple[str, str], list[Well]] = {}
+        rows: dict[Well, list[int]] = {}
+        names, continued = ("", ""), []
+        for row in range(len(self.rows)):
+            own = self._cell(row, "well"), self._cell(row, "uwi")
+            if any(own) or self.kind == "locations":
+                names = own
+            elif self._cell(row, "top"):
+                continued.append(row)
+            if names not in found:
+                checkpoint()
+                found[names] = self._finder.find(*names)
+            (rows.setdefault(found[names][0], []) if len(found[names]) == 1 else self.unmatched).append(row)
+        self._note("Rows that name no well, taken as the well above", continued)
+        strangers = _some([name or uwi or "(blank)" for (name, uwi), wells in found.items() if not wells])
+        doubles = _some([name or uwi for (name, uwi), wells in found.items() if len(wells) > 1])
+        self.notes += [f"No open well matches {strangers}."] * bool(strangers)
+        self.notes += [f"More than one well matches {doubles}; give their UWIs."] * bool(doubles)
+        if not rows:
+            cause = (
+                f"more than one well matches {doubles}" if doubles else f"no open well matches {strangers}"
+            )
+            raise Unusable(f"{cause}. Check the names and UWIs, or open those wells first")
+        return rows
+
+    def _note(self, what: str, rows: Sequence[int]) -> None:
+        if rows:
+            self.notes.append(f"{what}: {_some([str(self._numbers[row]) for row in rows])}.")
+
+    def _read_numbers(self, fields: Sequence[str]) -> None:
+        """Settle the decimal mark and the unit of the columns of those fields."""
+        cells = (self._cell(row, field) for row in range(len(self.rows)) for field in fields)
+        self._mark = numbers.decimal_mark(set(cells), self._layout.separator)
+        columns = {field: at for field in fields if (at := self.columns[field]) is not None}
+        stated = {field: self._given_unit or self._layout.depth_unit(at) for field, at in columns.items()}
+        self.unit = next(filter(None, stated.values()), "")
+        self._units = {field: unit or self.unit for field, unit in stated.items()}
+        self._unit_column = None if self._given_unit else unit_column(self._layout)
+        self._assumed = False
+
+    def _length(self, row: int, field: str, unit: str) -> float:
+        """A cell in the given unit, which is also assumed if none is stated. NaN if it holds no value."""
+        cell = self._cell(row, field)
+        if numbers.is_blank(cell) or not re.search(r"\d", cell):
+            return math.nan
+        text, own = numbers.without_unit(cell)
+        try:
+            value = numbers.number(text, self._mark)
+        except numbers.Ambiguous as error:
+            raise Unusable(f"in row {self._numbers[row]}, {error}") from None
+        if math.isnan(value):
+            raise Unusable(
+                f'row {self._numbers[row]} has "{cell}" for {field}, which is not a number. Correct it'
+            )
+        if not own and self._unit_column is not None:
+            own = depth_unit_spelled(self.rows[row][self._unit_column])
+        own = own or self._units[field]
+        self._assumed |= not own
+        own = own or ("m" if unit == "m" else "ft")
+        return value if own == unit else round(value * METRES[own] / METRES[unit], 6)
+
+    def _label(self, row: int) -> str:
+        cell = self._cell(row, "zone" if self.kind == "tops" else "facies")
+        text = "" if numbers.is_blank(cell) else " ".join(cell.split())
+        return text if self.kind == "tops" else label_of(re.sub(r"^(-?\d+),0+$", r"\1", text))
+
+    def _with_beds(self, rows: Mapping[Well, list[int]]) -> list[Well]:
+        self._read_numbers(["top", "base"])
+        heading = self.headings[self.columns["top"] or 0]
+        form = (
+            "intervals" if self._has("base") else "tops" if re.search("(?i)top|from", heading) else "samples"
+        )
+        beds: dict[Well, list[Bed]] = {}
+        skipped = []
+        for well, own in rows.items():
+            for row in own:
+                if row % 500 == 0:
+                    checkpoint()
+                top, base = (self._length(row, field, well.depth_unit) for field in ("top", "base"))
+                bed = Bed(top, base, self._label(row), self._numbers[row])
+                thin = self.kind == "core" and form == "intervals" and not (base > top or base < top)
+                if math.isnan(top) or thin or not bed.label:
+                    skipped.append(row)
+                if not math.isnan(top) and not thin and (bed.label or self.kind == "core"):
+                    beds.setdefault(well, []).append(bed)
+        self._note("Rows left out for lack of a depth, a thickness or a name", skipped)
+        if len(skipped) == sum(map(len, rows.values())):
+            raise Unusable("no row has both its depths and its name. Check the columns")
+        self._check_depths(beds)
+        if self.kind == "tops":
+            after = [with_tops(well, tops_from(well, own, self.notes)) for well, own in beds.items()]
+            return [
+                new
+                for new, old in zip(after, beds, strict=True)
+                if (new.tops, new.roles) != (old.tops, old.roles)
+            ]
+        if form != "intervals":
+            how = "holds down to the next row" if form == "tops" else "is taken as a sample at its depth"
+            self.notes.append(f"There is no base column, so each facies {how}.")
+        cores = {well: core_from(well, own, form) for well, own in beds.items()}
+        return [
+            replace(well, core=core, core_curve="")
+            for well, core in cores.items()
+            if core and core != well.core
+        ]
+
+    def _check_depths(self, beds: Mapping[Well, list[Bed]]) -> None:
+        """Depths that miss the logs altogether are likely in another unit, or are elevations."""
+        sample = list(islice(beds.items(), 20))
+
+        def inside(scales: Mapping[str, float]) -> float:
+            hits = [
+                well.depth[0] <= bed.top * scales.get(well.depth_unit, 1.0) <= well.depth[-1]
+                for well, own in sample
+                for bed in own[:: len(own) // 100 + 1]
+            ]
+            return sum(hits) / len(hits)
+
+        if all(bed.top < 0 for _, own in sample for bed in own) and not inside({}):
+            raise Unusable("every depth is negative, like an elevation. Give measured depths")
+        if self._assumed:
+            units = {"m" if well.depth_unit == "m" else "ft" for well in beds}
+            self.unit = units.pop() if len(units) == 1 else ""
+            if not inside({}) and inside({"m": 0.3048, "ft": 1 / 0.3048, "0.1in": 1 / 0.3048}) >= 0.5:
+                raise Unusable(
+                    "its depths fit the logs only in another unit. State it in the heading, as Top (m) or Top (ft)"
+                )
+            self.notes.append(
+                f"No depth unit is stated, so each well's own is used{f' ({self.unit})' * bool(self.unit)}."
+            )
+        if not inside({}):
+            self.notes.append("None of the depths lies within the logs. Check the column and its unit.")
+
+    def _with_zones(self) -> list[Well]:
+        rows = [
+            (n, self._cell(row, "zone"), self._cell(row, "environment"))
+            for row, n in enumerate(self._numbers)
+        ]
+        self._note(
+            "Rows with no environment", [at for at, row in enumerate(rows) if numbers.is_blank(row[2])]
+        )
+        self.environments = environments_from(self.headings[self.columns["environment"] or 0], rows)
+        changed = []
+        for well in self._wells:
+            if not self.environments.items() <= well.environments.items():
+                # A ready-made NM-M column gives way where the table contradicts it.
+                differs = any(
+                    well.environments.get(zone, new) != new for zone, new in self.environments.items()
+                )
+                roles = {role: chosen for role, chosen in well.roles.items() if role != "NM-M" or not differs}
+                changed.append(
+                    replace(well, environments={**well.environments, **self.environments}, roles=roles)
+                )
+        return changed
+
+    def _with_locations(self, rows: Mapping[Well, list[int]]) -> list[Well]:
+        self._read_numbers(["x", "y"])
+        places = {row: self._location(row) for own in rows.values() for row in own}
+        self._note("Rows with no usable location", [row for row, place in places.items() if not place])
+        if not any(places.values()):
+            raise Unusable("no row has a usable location. Check the columns")
+        changed = []
+        for well, own in rows.items():
+            found = list(dict.fromkeys(filter(None, map(places.get, own))))
+            if len(found) > 1:
+                self.notes.append(f"{well.name} has {len(found)} locations; the first is used.")
+            if found and found[0] != well.location:
+                changed.append(replace(well, location=found[0]))
+        return changed
+
+    def _location(self, row: int) -> Location | None:
+        angles = (coordinates.degrees(self._cell(row, field)) for field in _ANGLES)
+        return coordinates.geographic(*angles) or coordinates.projected(
+            *(self._length(row, f, "m") for f in "xy")
+        )
+
+
+def _some(texts: Sequence[str]) -> str:
+    return ", ".join(texts[:5]) + (f" and {len(texts) - 5:,} more" if len(texts) > 5 else "")
