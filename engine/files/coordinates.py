@@ -5,21 +5,25 @@ import re
 
 from lithoscope.engine.wells.well import Location
 
-_NUMBER = r"\d+(?:[.,]\d+)?"
+_NUMBER = r"\d+(?:[.,]\d+)?(?:E[-+]\d+)?"
+_ANGLE = re.compile(
+    rf"(?P<before>[-+NSEW]?)\s*(?P<size>{_NUMBER}(?:[^\w.,()]+{_NUMBER}){{0,2}})[^\w.,()+-]*(?P<after>[-NSEW]?)"
+)
 
 
 def degrees(text: str) -> float:
     """Decimal degrees, or degrees, minutes and seconds, with a sign or a compass point; else NaN."""
-    text = re.sub(r"(?i)deg(rees?)?|min(utes?)?|sec(onds?)?|\(.*\)", " ", text.replace("−", "-")).strip()
-    text = re.sub(r"(?<=\d)[dm]|(?<=\d)s(?=\s*[NSEW])", " ", text)
-    letters = "".join(re.findall("[A-Za-z]+", text)).upper()
-    parts = [float(part.replace(",", ".")) for part in re.findall(_NUMBER, text)]
-    if letters not in ("", *"NSEW", "NORTH", "SOUTH", "EAST", "WEST") or not 0 < len(parts) <= 3:
-        return math.nan
-    if any(part > 60 for part in parts[1:]) or any(part % 1 for part in parts[:-1]):
+    text = re.sub(
+        r"DEG(REES?)?|MIN(UTES?)?|SEC(ONDS?)?|[ºØ]|(?<=\d)[DM]|(?<=\d)S(?=\s*[NSEW])|(?<=.)\(.*\)",
+        " ",
+        re.sub("[−–]", "-", text).upper(),
+    )
+    found = _ANGLE.fullmatch(re.sub(r"(?<=[NSEW])(ORTH|OUTH|AST|EST)", "", text).strip())
+    parts = [float(part.replace(",", ".")) for part in re.findall(_NUMBER, found["size"])] if found else []
+    if not found or any(part > 60 for part in parts[1:]) or any(part % 1 for part in parts[:-1]):
         return math.nan
     size = sum(part / 60**place for place, part in enumerate(parts))
-    return -size if text.startswith("-") or letters[:1] in ("S", "W") else size
+    return -size if {found["before"], found["after"]} & {"-", "S", "W"} else size
 
 
 def geographic(longitude: float, latitude: float) -> Location | None:

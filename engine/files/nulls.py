@@ -8,6 +8,7 @@ _NULLS = (
     *(-999.0, -999.25, -999.9, -999.99, -9999.0, -9999.25, -9999.9, -9999.99, -32767.0, -32768.0),
     *(-99925.0, -99999.0, -99999.25, -99999.99, -999250.0, -999999.0, -999999.25, -9999999.0),
 )
+_LIMITS = np.sort(np.add.outer(_NULLS, [-0.005, 0.005]), axis=None)
 _HUGE = 1e29
 _UNSIGNED = (999.25, 9999.25)
 
@@ -26,9 +27,9 @@ def clear_undeclared(values: Floats) -> set[float]:
     found = np.abs(values) >= _HUGE if max(-lowest, highest) >= _HUGE else np.zeros(len(values), bool)
     if lowest <= -999:
         # Single precision and unit conversions blur the last digits of a null.
-        for null in (null for null in _NULLS if null >= lowest - 0.01):
-            at = np.flatnonzero((values > null - 0.005) & (values < null + 0.005))
-            found[at[~_on_trend(values, at)]] = True
+        at = np.flatnonzero(values < -998.99)
+        at = at[np.searchsorted(_LIMITS, values[at]) % 2 == 1]
+        found[at[~_on_trend(values, at)]] = True
     for null in _UNSIGNED:
         if highest == null and ((same := values == null)[1:] & same[:-1]).any():
             found |= same

@@ -20,13 +20,11 @@ from lithoscope.engine.wells.well import name_key
 
 BUILT_IN = ("council-grove-8", "council-grove-9", "council-grove-9-to-8", "clayey-reservoir", "force-2020")
 _FIELDS = ("code", "name", "colour", "pattern", "neighbours", "key", "merges", "scheme")
-_COLOUR_NAMES = dict(
-    pair.split("#")
-    for pair in (
-        "black#000000 white#ffffff grey#808080 gray#808080 red#ff0000 green#008000 blue#0000ff yellow#ffff00 "
-        "orange#ffa500 brown#a52a2a purple#800080 pink#ffc0cb cyan#00ffff magenta#ff00ff gold#ffd700 tan#d2b48c"
-    ).split()
-)
+_COLOUR_NAMES = {
+    **{"black": "000000", "white": "ffffff", "grey": "808080", "gray": "808080", "red": "ff0000"},
+    **{"green": "008000", "blue": "0000ff", "yellow": "ffff00", "orange": "ffa500", "brown": "a52a2a"},
+    **{"purple": "800080", "pink": "ffc0cb", "cyan": "00ffff", "magenta": "ff00ff", "gold": "ffd700"},
+}
 
 
 def load_scheme(name_or_path: StrPath) -> Scheme:

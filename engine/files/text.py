@@ -8,7 +8,7 @@ from typing import BinaryIO
 from lithoscope.engine.errors import BadFile
 from lithoscope.engine.progress import checkpoint
 
-BLOCK = 1 << 18
+BLOCK = 1 << 17
 MEGABYTE = 1 << 20
 _LONGEST_LINE = MEGABYTE
 

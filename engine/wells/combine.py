@@ -136,7 +136,7 @@ def _sampling_notes(known: Well, depth: Floats, extra: Floats, shift: float, sou
     notes = []
     if shift > 10 * TOLERANCE:
         notes.append(
-            f"Samples from {source} were moved by up to {shift:.3g} {known.depth_unit}, onto the nearest depths."
+            f"Samples from {source} moved by up to {shift:.3g} {known.depth_unit}, to the nearest depths."
         )
     between = np.count_nonzero((extra > known.depth[0]) & (extra < known.depth[-1]))
     steps = usual_step(known.depth), usual_step(depth)

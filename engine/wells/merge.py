@@ -47,7 +47,7 @@ def merge_wells(known: Sequence[Well], new: Sequence[Well]) -> list[Well]:
             if well is match:
                 continue
         elif keys:
-            note = f"Another open well is also called {wells[next(iter(keys))].name}; nothing shows them to be one."
+            note = f"Kept apart from {wells[next(iter(keys))].name}: they share only a name or number."
             well = replace(well, notes=(*well.notes, note))
         wells[well.key] = changed[well.key] = well
         enter(well)

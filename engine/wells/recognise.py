@@ -134,7 +134,7 @@ def _candidates(well: Well) -> dict[str, list[str]]:
     ranked = []
     for position, (name, curve) in enumerate(well.curves.items()):
         key = _known_key(curve.mnemonic)
-        if key and name != well.core_curve and well.samples.columns[name].dtype.kind == "f":
+        if key and name != well.core_curve:
             role, rank = _BY_MNEMONIC[key]
             matrix = matrices.curve_matrix(curve) if ROLES[role].has_matrix else ""
             ranked.append((matrix not in ("", matrices.LIMESTONE), rank, position, role, name))
@@ -170,13 +170,16 @@ def _best(
     entry = ROLES[role]
     usable, refusals = [], []
     for name in candidates[role]:
+        if well.samples.columns[name].dtype.kind != "f":
+            refusals.append(f"{name} is not used as {role}: it holds text, not plain numbers.")
+            continue
         present = np.count_nonzero(~np.isnan(well.samples.columns[name]))
         if not present:
             continue
         objection = _objection(role, well.curves[name], candidates)
         if not objection:
             unit, typical = judged_unit(well, role, name)
-            valid = np.count_nonzero(~np.isnan(valid_values(well, role, name, unit)))
+            valid = int(np.count_nonzero(~np.isnan(valid_values(well, role, name, unit))))
             if valid and (typical or 2 * valid > present):
                 usable.append((Assignment(name, unit), valid, present, typical))
                 if 2 * valid >= well.data.count:
@@ -194,7 +197,7 @@ def _best(
         return None
     notes += _unit_notes(role, chosen, well.curves[chosen.curve], typical)
     if valid < present:
-        notes.append(f"{chosen.curve} has {present - valid:,} impossible values, which count as missing.")
+        notes.append(f"Impossible values of {chosen.curve} count as missing: {present - valid:,}.")
     if entry.has_matrix:
         matrix, note = judged_matrix(well, role, chosen, roles)
         notes += filter(None, [note])

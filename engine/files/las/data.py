@@ -1,5 +1,6 @@
 """A data section as columns. NumPy parses clean blocks whole; no row is ever re-flowed into the next."""
 
+import io
 import math
 import re
 from collections import Counter
@@ -38,8 +39,9 @@ class DataReader:
         self.short: dict[bool, list[str]] = {True: [], False: []}
         self.skipped: list[str] = []
         self.pattern = ""
-        sample = [line for line in islice(filter(is_data, self._opening_lines()), _SAMPLE)]
-        sample = [line for line in sample if re.search(r"\d", line)]
+        sample = [
+            line for line in islice(filter(is_data, self._opening_lines()), _SAMPLE) if re.search(r"\d", line)
+        ]
         self.delimiter = cells.delimiter_of(sample, curves, wrapped)
         text = "\n".join(sample)
         self.decimal_comma = self.delimiter != "," and text.count(",") > text.count(".") and '"' not in text
@@ -61,12 +63,11 @@ class DataReader:
         line = count = 0
         for block in self._unwrapped() if self.wrapped else self.blocks:
             checkpoint()
-            lines = block.decode().removesuffix("\n").split("\n")
-            kept = lines
-            if b"#" in block or not all(map(str.strip, lines)):
-                self.comments += [text for text in lines if text.lstrip().startswith("#")]
-                kept = list(filter(is_data, lines))
-                block = "\n".join(kept).encode()
+            kept = lines = io.BytesIO(block).readlines()
+            if b"#" in block or any(map(bytes.isspace, lines)):
+                self.comments += [text.decode().rstrip() for text in lines if text.lstrip().startswith(b"#")]
+                kept = [text for text in lines if text.lstrip()[:1] not in (b"", b"#")]
+                block = b"".join(kept)
             if kept:
                 numbers = self._clean(kept)
                 if numbers is None:
@@ -110,16 +111,16 @@ class DataReader:
                 batch, size = [], 0
         yield "".join(batch).encode()
 
-    def _clean(self, lines: list[str]) -> Floats | None:
+    def _clean(self, lines: list[bytes]) -> Floats | None:
         if self.decimal_comma:
-            lines = [line.replace(",", ".") for line in lines]
+            lines = [line.replace(b",", b".") for line in lines]
         try:
-            numbers = np.loadtxt(lines, delimiter=self.delimiter, comments=None, ndmin=2)
+            numbers = np.loadtxt(lines, delimiter=self.delimiter, comments=None, ndmin=2, encoding="ascii")
         except ValueError:
             return None
         if numbers.shape != (len(lines), self.width) or not np.isfinite(numbers).all():
             return None
-        self.pattern = lines[-1]
+        self.pattern = lines[-1].decode()
         return numbers
 
     def _plain(self, block: bytes) -> bytes:
@@ -128,11 +129,11 @@ class DataReader:
         block = block.replace((self.delimiter or "\t").encode(), b" ")
         return block if block.endswith(b"\n") else block + b"\n"
 
-    def _mended(self, lines: list[str], line: int, row: int, words: dict[int, dict[int, str]]) -> Floats:
+    def _mended(self, lines: list[bytes], line: int, row: int, words: dict[int, dict[int, str]]) -> Floats:
         """The numbers of a block that starts at that line and row. Its text goes into `words`."""
         table = [
             found
-            for at, text in enumerate(lines, line)
+            for at, text in enumerate(map(bytes.decode, lines), line)
             if is_data(text) and (found := self._cells(text, at)) is not None
         ]
         numbers = np.empty((len(table), self.width))
@@ -144,7 +145,7 @@ class DataReader:
         return numbers
 
     def _cells(self, line: str, at: int) -> list[str] | None:
-        found = cells.split(line, self.delimiter, self.width)
+        found = cells.split(line.rstrip("\n"), self.delimiter, self.width)
         if not any(found):
             return None
         if all(math.isnan(cells.number(cell, self.decimal_comma)) for cell in found):

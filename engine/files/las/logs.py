@@ -45,7 +45,7 @@ def read_logs(path: Path, header: Header, section: Section, definition: Section)
         raise BadFile(f"{path.name} has no complete row of data from line {header.first_line(section)} on.")
     at = _depth_column(path, header, curves, data.numbers, notes)
     depth, null = data.numbers[at], header["NULL"].number
-    if null < 0 or null > 9000:
+    if null < 0:  # any other NULL may be a true depth
         depth[depth == null] = np.nan
     nulls.clear_undeclared(depth)
     order, order_notes = depth_order(depth)
@@ -65,7 +65,7 @@ def read_logs(path: Path, header: Header, section: Section, definition: Section)
 
 def _column_curves(listed: list[Curve], section: Section, width: int, notes: list[str]) -> list[Curve] | None:
     """The curve in each column. Names on the ~A line outrank ~Curve if they all can be matched."""
-    left, named = list(listed), []
+    left, named = list(listed), list[Curve]()
     for word in section.title.split()[1:]:
         word = re.sub(r"\[.*\]$", "", word)
         same = (c for c in left if c.mnemonic.casefold() == word.casefold())
@@ -129,7 +129,7 @@ def _columns(
             columns[name] = _with_words(name, curves[name], values, data.words[position], null.value, notes)
     if undeclared:
         spelled = ", ".join(sorted({f"{value:g}" for found in undeclared.values() for value in found}))
-        notes.append(f"{spelled} is not the declared NULL, but counts as missing in {', '.join(undeclared)}.")
+        notes.append(f"Undeclared null values ({spelled}) count as missing in {', '.join(undeclared)}.")
     return columns
 
 
@@ -148,7 +148,7 @@ def _with_words(
     if not words or measured:
         if strange:
             example = (words or strange)[0][:20]
-            notes.append(f"{name} has {len(strange):,} cells such as {example}, which count as missing.")
+            notes.append(f"Cells of {name} such as {example} count as missing: {len(strange):,}.")
         return values
     texts = {word for word in set(strange) if word.strip("-*?.#") and word.casefold() not in ("nan", "null")}
     return np.array(

@@ -43,7 +43,8 @@ def read_las(path: Path) -> Well:
     if len({item.value for item in header.items("W") if item.mnemonic.upper() == "WELL" and item.value}) > 1:
         raise BadFile(f"{path.name} holds more than one well. Split it into one file a well.")
     # Surveys and other tables share the section type of logs, on depths of their own.
-    sets.sort(key=lambda pair: -_log_count(pair[1]) if len(sets) > 1 else 0)
+    if len(sets) > 1:
+        sets.sort(key=lambda pair: -_log_count(pair[1]))
     well = restored(read_logs(path, header, *sets[0]), header)
     notes = [*header.notes, *_free_text_notes(header)]
     for data, definition in sets[1:]:
@@ -171,6 +172,6 @@ def location_of(header: Header) -> Location | None:
     east, north = first("LONG LON LONGITUDE LNG SLON SLONG"), first("LATI LAT LATITUDE SLAT")
     x = first("X XCOORD XWELL XLOC X_LOC XCRD XUTM UTMX UTME EASTING EAST SURFX")
     y = first("Y YCOORD YWELL YLOC Y_LOC YCRD YUTM UTMY UTMN NORTHING NORTH SURFY")
-    if not x.value and min(east.number, north.number) > 10_000 and north.number > 10_000:
+    if not x.value and east.number > 10_000 and north.number > 10_000:
         x, y = east, north  # some programs put eastings and northings under these names
     return coordinates.geographic(angle(east), angle(north)) or coordinates.projected(metres(x), metres(y))

@@ -1,13 +1,13 @@
 """Rows of a table as one well's tops or core, with reversed and overlapping intervals named."""
 
 import math
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.wells.depths import TOLERANCE, sample_bases, usual_step
+from lithoscope.engine.wells.depths import METRES, TOLERANCE, sample_bases, usual_step
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.well import Top, Well, name_key
 from lithoscope.engine.wells.zones import BASE
@@ -62,6 +62,28 @@ def core_from(well: Well, beds: Sequence[Bed], form: str) -> Intervals:
             items.append(Interval(max(bed.top, above.base), bed.base, bed.label))
         reaching = bed if bed.base >= items[-1].base else reaching
     return Intervals(tuple(items))
+
+
+def depth_notes(beds: Mapping[Well, Sequence[Bed]], unit_assumed: bool) -> list[str]:
+    """Depths that miss the logs altogether are likely in another unit, or are elevations."""
+    sample = [(well, np.array([bed.top for bed in own])) for well, own in islice(beds.items(), 20)]
+
+    def share_inside(converted: bool) -> float:
+        inside = []
+        for well, tops in sample:
+            depths = tops * (METRES["ft"] ** (1 if well.depth_unit == "m" else -1) if converted else 1)
+            inside.append((depths >= well.depth[0]) & (depths <= well.depth[-1]))
+        return float(np.concatenate(inside).mean())
+
+    if share_inside(converted=False):
+        return []
+    if all((tops < 0).all() for _, tops in sample):
+        raise Unusable("every depth is negative, like an elevation. Give measured depths")
+    if unit_assumed and share_inside(converted=True) >= 0.5:
+        raise Unusable(
+            "its depths fit the logs only in another unit. State the unit, as in Top (m) or Top (ft)"
+        )
+    return ["None of the depths lies within the logs. Check the column and its unit."]
 
 
 def _in_order(well: Well, beds: Sequence[Bed]) -> list[Bed]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections import Counter
@@ -23,6 +24,11 @@ _TABLES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".prn", *_WORKBOOKS, *_UNREAD
 _MARKS = "\t;|,"
 _SPACES, _GAPS = " ", "  "
 _GUARDED = re.compile(r"^'(?=[-=+@])")
+_PLAIN = {
+    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width letters and digits
+    **dict.fromkeys(map(ord, "\u00a0\u2009\u202f\u3000"), ord(" ")),
+    **dict.fromkeys(map(ord, "\0\u200b\ufeff")),
+}
 
 Row = tuple[int, list[str]]
 """A row's number as the user sees it, and its cells."""
@@ -64,9 +70,12 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     for count, (number, cells) in enumerate(rows):
         if count % 1000 == 0:
             checkpoint()
+        text = "".join(cells)
+        if not text.isascii() or "'" in text or "\0" in text:
+            cells = [_GUARDED.sub("", unicodedata.normalize("NFC", cell).translate(_PLAIN)) for cell in cells]
         cells = list(map(str.strip, cells))
         if any(cells):
-            yield number, [_GUARDED.sub("", c) for c in cells] if "'" in "".join(cells) else cells
+            yield number, cells
 
 
 def _split(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
@@ -104,7 +113,7 @@ def _separator(lines: Sequence[str]) -> str:
     stray = re.compile(f"[{_MARKS}]")
 
     def worth(cell: str) -> int:
-        if re.fullmatch(r"\s*[-+]?\d[\d.,]*\s*", cell):
+        if re.fullmatch(r"\s*[-+]?\d(?:[\d.,]|\s(?=\d{3}))*\s*", cell):
             return 3
         return 0 if stray.search(cell) else 1
 

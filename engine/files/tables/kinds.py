@@ -41,7 +41,7 @@ def _table_kind(layout: Layout) -> str | None:
 
     numeric = [at for at in range(len(layout.headings)) if layout.is_numeric(at)]
     roles = {role_of(curve_headed(layout.headings[at])) for at in numeric} - {"", "X", "Y", "TVDSS"}
-    if has("top") or any(map(is_vertical, layout.headings)) and has("zone"):
+    if has("top") or (any(map(is_vertical, layout.headings)) and has("zone")):
         if roles and not has("base"):
             return "logs"
         if has("facies") and (not has("top", "zone") or "facies" in " ".join(layout.headings).casefold()):

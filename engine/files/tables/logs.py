@@ -75,7 +75,7 @@ class _LogTable:
         # A footer in the well column, such as a total, has no depth.
         groups = [rows for rows in groups if not np.isnan(columns[self.depth][rows]).all()]
         wells = [
-            self._well(*self.identities[owners[rows[0]]], default_name, rows, columns)
+            self._well(self.identities[int(owners[rows[0]])], default_name, rows, columns)
             for rows in steps(groups)
         ]
         if not any(well.curves.keys() - {self._curve_for("zone")} for well in wells):
@@ -141,7 +141,7 @@ class _LogTable:
             return np.concatenate([_texts(part) for part in parts])
         if words:
             self.notes.append(
-                f"{heading} has {words.total():,} cells such as {next(iter(words))[:20]}, which count as missing."
+                f"Cells of {heading} such as {next(iter(words))[:20]} count as missing: {words.total():,}."
             )
         if cleared := nulls.clear_undeclared(values):
             self.notes.append(
@@ -156,14 +156,24 @@ class _LogTable:
         return next((name for name in names if name + CONFIDENCE not in self.curves), "")
 
     def _well(
-        self, name: str, uwi: str, default_name: str, rows: np.ndarray, table: dict[int, np.ndarray]
+        self, identity: tuple[str, str], default_name: str, rows: np.ndarray, table: dict[int, np.ndarray]
     ) -> Well:
+        name, uwi = identity
         order, notes = depth_order(table[self.depth][rows])
         rows = rows if order is None else rows[order]
         depth, unit = table[self.depth][rows], self.layout.depth_unit(self.depth)
         unit = unit or next((numbers.without_unit(cell)[1] for cell in self.layout.column(self.depth)), "")
+        if (
+            not name
+            and not uwi
+            and order is not None
+            and 10 * np.count_nonzero(np.diff(depth) == 0) > len(depth)
+        ):
+            raise BadFile(
+                f"{self.path.name} repeats its depths, as several wells would. Add a column headed Well."
+            )
         if not unit:
-            unit, note = unit_from_step(depth)
+            unit, note = unit_from_step(depth if len(depth) > 2 else np.unique(table[self.depth]))
             notes.append(note)
         index = curve_headed(self.layout.headings[self.depth])._replace(unit="")
         samples = Samples(depth, {curve: table[at][rows] for curve, at in self.positions.items()})

@@ -70,7 +70,7 @@ def number(cell: str, mark: str) -> float:
 
 
 def _plain(cell: str) -> str:
-    return _GROUP_SPACE.sub("", cell.replace("−", "-"))
+    return _GROUP_SPACE.sub("", cell.replace("−", "-").replace("–", "-"))
 
 
 def _own_mark(text: str) -> str:

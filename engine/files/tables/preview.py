@@ -11,11 +11,12 @@ from lithoscope.engine.errors import BadFile, LithoscopeError
 from lithoscope.engine.files import coordinates
 from lithoscope.engine.files.atomic import StrPath
 from lithoscope.engine.files.tables import numbers
-from lithoscope.engine.files.tables.beds import Bed, Unusable, core_from, tops_from
+from lithoscope.engine.files.tables.beds import Bed, Unusable, core_from, depth_notes, tops_from
 from lithoscope.engine.files.tables.environments import environments_from
-from lithoscope.engine.files.tables.guess import guessed_columns, headed_columns, lengthened, unit_column
+from lithoscope.engine.files.tables.guess import guessed_columns, headed_columns, lengthened
 from lithoscope.engine.files.tables.headings import FIELDS, is_vertical
 from lithoscope.engine.files.tables.layout import Layout, layouts
+from lithoscope.engine.files.tables.lengths import Lengths
 from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.intervals import label_of
@@ -74,13 +75,13 @@ class TablePreview:
         self.rows = [cells[: len(self.headings)] for _, cells in body]
         self.columns = guessed_columns(layout, kind, self._finder) | dict(columns)
         self.unit = unit
-        self._given_unit, self._numbers = unit, [number for number, _ in body]
+        self._body, self._numbers = body, [number for number, _ in body]
         self._changed: list[Well] = []
         try:
             self._check_columns()
             if long := next((number for number, cells in body if layout.overflows(cells)), None):
                 raise Unusable(
-                    f"row {long} has more cells than there are headings. Quote any cell that holds the separator"
+                    f"row {long} has more cells than headings. Quote any cell that holds the separator"
                 )
             if kind == "zones":
                 self._changed = self._with_zones()
@@ -127,7 +128,9 @@ class TablePreview:
                 )
             if not self._has(field):
                 listed = ", ".join(self.headings[:12])
-                raise Unusable(f"no column was found for {field} among {listed}. Head one {field.title()}")
+                raise Unusable(
+                    f"no column gives the {field}, among {listed}. Fill one headed {field.title()}"
+                )
 
     def _implied_well(self, path: Path) -> Well | None:
         named = self._wells if len(self._wells) == 1 else self._finder.find(self._layout.sheet or path.stem)
@@ -162,44 +165,18 @@ class TablePreview:
             cause = (
                 f"more than one well matches {doubles}" if doubles else f"no open well matches {strangers}"
             )
-            raise Unusable(f"{cause}. Check the names and UWIs, or open those wells first")
+            raise Unusable(f"{cause}. Check the names, or open those wells first")
         return rows
 
     def _note(self, what: str, rows: Sequence[int]) -> None:
         if rows:
             self.notes.append(f"{what}: {_some([str(self._numbers[row]) for row in rows])}.")
 
-    def _read_numbers(self, fields: Sequence[str]) -> None:
-        """Settle the decimal mark and the unit of the columns of those fields."""
-        cells = (self._cell(row, field) for row in range(len(self.rows)) for field in fields)
-        self._mark = numbers.decimal_mark(set(cells), self._layout.separator)
-        columns = {field: at for field in fields if (at := self.columns[field]) is not None}
-        stated = {field: self._given_unit or self._layout.depth_unit(at) for field, at in columns.items()}
-        self.unit = next(filter(None, stated.values()), "")
-        self._units = {field: unit or self.unit for field, unit in stated.items()}
-        self._unit_column = None if self._given_unit else unit_column(self._layout)
-        self._assumed = False
-
-    def _length(self, row: int, field: str, unit: str) -> float:
-        """A cell in the given unit, which is also assumed if none is stated. NaN if it holds no value."""
-        cell = self._cell(row, field)
-        if numbers.is_blank(cell) or not re.search(r"\d", cell):
-            return math.nan
-        text, own = numbers.without_unit(cell)
-        try:
-            value = numbers.number(text, self._mark)
-        except numbers.Ambiguous as error:
-            raise Unusable(f"in row {self._numbers[row]}, {error}") from None
-        if math.isnan(value):
-            raise Unusable(
-                f'row {self._numbers[row]} has "{cell}" for {field}, which is not a number. Correct it'
-            )
-        if not own and self._unit_column is not None:
-            own = depth_unit_spelled(self.rows[row][self._unit_column])
-        own = own or self._units[field]
-        self._assumed |= not own
-        own = own or ("m" if unit == "m" else "ft")
-        return value if own == unit else round(value * METRES[own] / METRES[unit], 6)
+    def _lengths(self, *fields: str) -> Lengths:
+        columns = {field: self.columns[field] for field in fields}
+        lengths = Lengths(self._layout, self._body, columns, self.unit)
+        self.unit = lengths.unit
+        return lengths
 
     def _label(self, row: int) -> str:
         cell = self._cell(row, "zone" if self.kind == "tops" else "facies")
@@ -207,7 +184,7 @@ class TablePreview:
         return text if self.kind == "tops" else label_of(re.sub(r"^(-?\d+),0+$", r"\1", text))
 
     def _with_beds(self, rows: Mapping[Well, list[int]]) -> list[Well]:
-        self._read_numbers(["top", "base"])
+        lengths = self._lengths("top", "base")
         heading = self.headings[self.columns["top"] or 0]
         form = (
             "intervals" if self._has("base") else "tops" if re.search("(?i)top|from", heading) else "samples"
@@ -218,7 +195,7 @@ class TablePreview:
             for row in own:
                 if row % 500 == 0:
                     checkpoint()
-                top, base = (self._length(row, field, well.depth_unit) for field in ("top", "base"))
+                top, base = (lengths.at(row, field, well.depth_unit) for field in ("top", "base"))
                 bed = Bed(top, base, self._label(row), self._numbers[row])
                 thin = self.kind == "core" and form == "intervals" and not (base > top or base < top)
                 if math.isnan(top) or thin or not bed.label:
@@ -228,7 +205,13 @@ class TablePreview:
         self._note("Rows left out for lack of a depth, a thickness or a name", skipped)
         if len(skipped) == sum(map(len, rows.values())):
             raise Unusable("no row has both its depths and its name. Check the columns")
-        self._check_depths(beds)
+        self.notes += depth_notes(beds, lengths.assumed)
+        if lengths.assumed:
+            units = {"m" if well.depth_unit == "m" else "ft" for well in beds}
+            self.notes.append(
+                f"No depth unit is stated, so the well's is used: {' or '.join(sorted(units))}."
+            )
+            self.unit = units.pop() if len(units) == 1 else ""
         if self.kind == "tops":
             after = [with_tops(well, tops_from(well, own, self.notes)) for well, own in beds.items()]
             return [
@@ -245,33 +228,6 @@ class TablePreview:
             for well, core in cores.items()
             if core and core != well.core
         ]
-
-    def _check_depths(self, beds: Mapping[Well, list[Bed]]) -> None:
-        """Depths that miss the logs altogether are likely in another unit, or are elevations."""
-        sample = list(islice(beds.items(), 20))
-
-        def inside(scales: Mapping[str, float]) -> float:
-            hits = [
-                well.depth[0] <= bed.top * scales.get(well.depth_unit, 1.0) <= well.depth[-1]
-                for well, own in sample
-                for bed in own[:: len(own) // 100 + 1]
-            ]
-            return sum(hits) / len(hits)
-
-        if all(bed.top < 0 for _, own in sample for bed in own) and not inside({}):
-            raise Unusable("every depth is negative, like an elevation. Give measured depths")
-        if self._assumed:
-            units = {"m" if well.depth_unit == "m" else "ft" for well in beds}
-            self.unit = units.pop() if len(units) == 1 else ""
-            if not inside({}) and inside({"m": 0.3048, "ft": 1 / 0.3048, "0.1in": 1 / 0.3048}) >= 0.5:
-                raise Unusable(
-                    "its depths fit the logs only in another unit. State it in the heading, as Top (m) or Top (ft)"
-                )
-            self.notes.append(
-                f"No depth unit is stated, so each well's own is used{f' ({self.unit})' * bool(self.unit)}."
-            )
-        if not inside({}):
-            self.notes.append("None of the depths lies within the logs. Check the column and its unit.")
 
     def _with_zones(self) -> list[Well]:
         rows = [
@@ -296,11 +252,13 @@ class TablePreview:
         return changed
 
     def _with_locations(self, rows: Mapping[Well, list[int]]) -> list[Well]:
-        self._read_numbers(["x", "y"])
-        places = {row: self._location(row) for own in rows.values() for row in own}
+        lengths = self._lengths("x", "y")
+        places = {row: self._location(row, lengths) for own in rows.values() for row in own}
         self._note("Rows with no usable location", [row for row, place in places.items() if not place])
         if not any(places.values()):
-            raise Unusable("no row has a usable location. Check the columns")
+            raise Unusable(
+                "no row has a location. Write X and Y as numbers, or angles as -101.25 or 101 15 00 W"
+            )
         changed = []
         for well, own in rows.items():
             found = list(dict.fromkeys(filter(None, map(places.get, own))))
@@ -310,10 +268,10 @@ class TablePreview:
                 changed.append(replace(well, location=found[0]))
         return changed
 
-    def _location(self, row: int) -> Location | None:
+    def _location(self, row: int, lengths: Lengths) -> Location | None:
         angles = (coordinates.degrees(self._cell(row, field)) for field in _ANGLES)
         return coordinates.geographic(*angles) or coordinates.projected(
-            *(self._length(row, f, "m") for f in "xy")
+            *(lengths.at(row, f, "m") for f in "xy")
         )
 
 
