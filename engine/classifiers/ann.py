@@ -85,17 +85,17 @@ class NetworkClassifier(BlockwiseClassifier):
         "Aliouane 2013": {"units": 10, "damping": 0.001, "iterations": 100, **_ONE_NETWORK},
     }
     # Inputs reach the network with this standard deviation, so damping holds the hidden layer more loosely.
-    _GAIN = 2.0
+    _GAIN = 1.5
     # Inputs that repeat each other, as PHI, NPHI and RHOB do, leave only noise to magnify.
     _LEAST_VARIANCE = 0.1
 
     def __init__(
         self,
         units: int = 50,
-        damping: float = 0.03,
-        iterations: int = 200,
-        networks: int = 8,
-        caution: float = 0.25,
+        damping: float = 0.02,
+        iterations: int = 150,
+        networks: int = 12,
+        caution: float = 0.3,
         search: bool = False,
         max_samples: int = 8000,
         random_state: int = 0,

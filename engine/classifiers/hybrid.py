@@ -24,16 +24,17 @@ class HybridClassifier(NetworkClassifier):
         *NetworkClassifier.settings,
     )
     presets = {}  # noqa: RUF012
-    _GAIN, _LEAST_VARIANCE = 0.5, 1.0
+    # Memberships of one input largely repeat each other, so only the strongest likenesses are evened out.
+    _GAIN, _LEAST_VARIANCE = 1.0, 3.0
 
     def __init__(
         self,
-        window: float = membership.USUAL_WINDOW,
-        units: int = 25,
-        damping: float = 0.3,
-        iterations: int = 100,
+        window: float = 0.1,
+        units: int = 40,
+        damping: float = 0.1,
+        iterations: int = 150,
         networks: int = 5,
-        caution: float = 0.25,
+        caution: float = 0.3,
         search: bool = False,
         max_samples: int = 8000,
         random_state: int = 0,

@@ -52,12 +52,12 @@ def train(
     presented: int,
     random: np.random.RandomState,
 ) -> Floats:
-    """Show the map `presented` samples, while the radius shrinks and the rate falls to a tenth."""
+    """Show the map `presented` samples, while the radius shrinks and the rate falls to zero."""
     weights = X[random.randint(len(X), size=shape)].astype(float)
     order = random.permutation(len(X))
     size = min(max(presented // _LEAST_BATCHES, 1), _LARGEST_BATCH)
     batches = -(-presented // size)
-    radius, rates = np.geomspace(*radii, batches), np.geomspace(rate, rate / 10, batches)
+    radius, rates = np.geomspace(*radii, batches), np.linspace(rate, 0, batches, endpoint=False)
     for step in steps(range(batches)):
         batch = X[order[np.arange(step * size, (step + 1) * size) % len(X)]]
         weights = updated(weights, batch, rates[step], neighbourhood, radius[step])

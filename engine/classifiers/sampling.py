@@ -26,7 +26,7 @@ def capped_by_class(labels: Ints, most: int, random: np.random.RandomState) -> t
 def folds(
     X: Floats, groups: np.ndarray | None, most: int, random: np.random.RandomState
 ) -> list[tuple[Ints, Ints]]:
-    """Rows to fit and rows to score: whole wells if there are several, else random. Empty if all are alike."""
+    """Rows to fit and rows to score: whole wells if there are several, else at random. There may be none."""
     if groups is not None and (wells := len(np.unique(groups))) > 1:
         return list(GroupKFold(min(most, wells)).split(X, groups=groups))
     # Equalising repeats samples, and no sample may be scored by its own copy.

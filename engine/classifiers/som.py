@@ -43,7 +43,7 @@ class SomClassifier(BlockwiseClassifier):
         Setting(
             "rate",
             "Learning rate",
-            "How far a node moves towards a sample at first. It falls to a tenth of this.",
+            "How far a node moves towards a sample at first. It falls steadily to zero.",
             0.001,
             1,
         ),
@@ -61,9 +61,9 @@ class SomClassifier(BlockwiseClassifier):
         rows: int = 14,
         columns: int = 14,
         neighbourhood: str = "gaussian",
-        final_radius: float = 0.4,
-        rate: float = 0.5,
-        presentations: int = 250,
+        final_radius: float = 0.2,
+        rate: float = 0.35,
+        presentations: int = 500,
         random_state: int = 0,
     ) -> None:
         self.rows = rows
