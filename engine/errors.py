@@ -11,3 +11,7 @@ class BadFile(LithoscopeError):
 
 class MissingCurve(LithoscopeError):
     """A well lacks what a model needs."""
+
+
+class LithoscopeWarning(UserWarning):
+    """Something was assumed or left out, and the user should know."""

@@ -12,7 +12,7 @@ from lithoscope.engine.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.training.recipe import Recipe
 from lithoscope.engine.wells.exclusions import left_out
-from lithoscope.engine.wells.inputs import default_inputs, has_input, input_matrix, input_named
+from lithoscope.engine.wells.inputs import INPUTS, default_inputs, has_input, input_matrix, input_named
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Normalisation, Well, name_key
 from lithoscope.engine.wells.zones import ZONE_INPUTS, in_zones, zone_limits, zones_of
@@ -44,6 +44,10 @@ class Preparation:
         normalisations = {n.input: n for well in wells for n in well.normalisations if n.input in inputs}
         zones = _labelled_zones(wells, labelled)
         return cls(inputs, recipe.log10, zones, environments, tuple(normalisations.values()))
+
+    def title_of(self, name: str) -> str:
+        """An input's name as the classifier sees it."""
+        return f"log10 {name}" if self.log10 and INPUTS[name].skewed else name
 
     def prepared(self, well: Well) -> Well:
         """The well with the model's zone table and reference, which new wells need not carry."""

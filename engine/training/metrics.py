@@ -120,7 +120,7 @@ class Comparison:
         return float(ratio(np.nansum(count * np.abs(confidence - correct)), count.sum()))
 
     def thin_beds(self, thinner_than: float) -> ThinBeds:
-        """Beds under a thickness in metres. One that touches a gap is left out, as its thickness is unknown."""
+        """Beds under a thickness in metres. One that touches a gap has no known thickness."""
         broken = np.append(True, (np.diff(self.row) != 1) | (np.diff(self.well) != 0))[: len(self.row)]
 
         def count(facies: Ints) -> tuple[int, float]:

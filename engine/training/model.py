@@ -136,11 +136,12 @@ class Model:
         if zones and well.tops and not in_zones(well, zones).any():
             return (
                 f"No sample of {well.name} lies in the zones that this model was trained on "
-                f"({', '.join(zones[:4])}{'...' if len(zones) > 4 else ''}). Check its tops and their depth unit."
+                f"({', '.join(zones[:4])}{'...' if zones[4:] else ''}). Check its tops and their depth unit."
             )
         if missing := [name for name in self.missing_inputs(well) if name not in ZONE_INPUTS]:
             return (
                 f"{well.name} has no {', '.join(missing)}, which leaves this model too little to go on. "
-                f"Assign some of {', '.join(list(well.curves)[:12]) or 'its curves'} to those roles, or train without them."
+                f"Assign some of {', '.join(list(well.curves)[:12]) or 'its curves'} to those roles, "
+                "or train without them."
             )
         return f"No sample of {well.name} has enough logs for this model, once those left out are set aside."

@@ -35,6 +35,10 @@ class Review:
     """The share of samples that would have to change facies to give the training proportions."""
     missing: tuple[str, ...] = ()
     trained_here: bool = False
+    file: str = ""
+    """The LAS that a batch wrote."""
+    export_notes: tuple[str, ...] = ()
+    reader_notes: tuple[str, ...] = ()
 
     @property
     def outcome(self) -> str:
@@ -88,7 +92,11 @@ def _zone_symptoms(model: "Model", well: Well) -> dict[str, float]:
     return {}
 
 
-def review_table(reviews: Iterable[Review]) -> Table:
+def ranked(review: Review) -> tuple[bool, float]:
+    return not review.problem, -review.concern
+
+
+def review_table(reviews: Iterable[Review], files: bool = False) -> Table:
     """The wells that most need a look come first."""
     rows: list[list[Cell]] = [
         [
@@ -96,8 +104,9 @@ def review_table(reviews: Iterable[Review]) -> Table:
             *(100 * review.classified, 100 * review.unfamiliar, review.confidence, review.proportion_gap),
             *(", ".join(review.missing), "yes" if review.trained_here else ""),
             review.problem or "; ".join(review.reasons),
+            *([review.file, " ".join(review.export_notes + review.reader_notes)] if files else []),
         ]
-        for review in sorted(reviews, key=lambda review: (not review.problem, -review.concern))
+        for review in sorted(reviews, key=ranked)
     ]
     headings = (
         "Well",
@@ -108,4 +117,8 @@ def review_table(reviews: Iterable[Review]) -> Table:
         "Confidence",
         "Proportion gap",
     )
-    return Table("Wells, by need of a look", [*headings, "Missing inputs", "In training", "Why"], rows)
+    return Table(
+        "Wells, by need of a look",
+        [*headings, "Missing inputs", "In training", "Why", *(["File", "Notes"] if files else [])],
+        rows,
+    )

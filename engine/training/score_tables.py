@@ -25,6 +25,7 @@ def score_records(run: Run) -> list[dict[str, Any]]:
             "method": run.model.recipe.method,
             "name": run.name,
             "split": run.split,
+            "seed": run.model.recipe.seed,
             "variant": variant,
             "set": set_,
             **{
@@ -48,7 +49,7 @@ def metrics_table(runs: Sequence[Run], set_: str = "test", variant: str = "all")
 
 
 def summary_table(repeats: Sequence[Run]) -> Table:
-    """Every set and variant of one recipe, as the report's Tables 4, 6 and 8; the mean if there are several runs."""
+    """Every set and variant of one recipe, as the report's Tables 4, 6 and 8; of several runs, the mean."""
     first = repeats[0]
     cases = [(set_, variant) for set_, variants in first.scores.items() for variant in variants]
     means = np.mean([[run.metrics(*case) for case in cases] for run in repeats], axis=0)
@@ -155,3 +156,53 @@ def split_table(run: Run) -> Table:
         list(columns),
         list(zip(*columns.values(), strict=True)),
     )
+
+
+def recipe_table(run: Run) -> Table:
+    model, recipe = run.model, run.model.recipe
+    estimator = recipe.estimator()
+    rows: list[list[str]] = [
+        ["Method", f"{estimator.title} ({recipe.method})"],
+        *([setting.label, str(getattr(estimator, setting.name))] for setting in estimator.settings),
+        ["Inputs", ", ".join(map(model.preparation.title_of, recipe.inputs))],
+        *(["Normalised", f"{each.input} to {each.reference}"] for each in model.preparation.normalisations),
+        ["Zones", ", ".join(model.preparation.zones) or "any"],
+        ["Scheme", model.scheme.name],
+        [
+            "Labels",
+            ("core and painted facies" if recipe.use_edits else "core") if model.from_core else "none",
+        ],
+        ["Classes equalised", "yes" if recipe.equalise else "no"],
+        ["Minimum bed", f"{recipe.min_bed:.3g} m" if recipe.min_bed else "none"],
+        ["Validation", run.basis("test")],
+        ["Seed", str(recipe.seed)],
+        [
+            "Wells",
+            ", ".join(model.wells[:50]) + (f" and {len(model.wells) - 50} more" if model.wells[50:] else ""),
+        ],
+        ["Model identity", model.id],
+        *(["Note", note] for note in run.notes),
+    ]
+    return Table("Recipe", ["Choice", "Value"], rows)
+
+
+def training_table(run: Run) -> Table:
+    model = run.model
+    counts = (model.class_counts @ model.merging).astype(int).tolist()
+    rows: list[list[Cell]] = [[name, *row, sum(row)] for name, row in zip(model.wells, counts, strict=True)]
+    return Table("Training samples by facies", ["Well", *map(str, model.scheme.codes), "Total"], rows)
+
+
+def scheme_table(scheme: Scheme) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            facies.code,
+            facies.name,
+            ", ".join(map(str, np.compress(close, scheme.codes))),
+            "yes" if facies.key else "",
+        ]
+        for facies, close in zip(
+            scheme.facies, scheme.close & ~np.eye(len(scheme.codes), dtype=bool), strict=True
+        )
+    ]
+    return Table(f"Scheme: {scheme.name}", ["Code", "Facies", "Neighbours", "Key"], rows)

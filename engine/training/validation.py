@@ -1,5 +1,6 @@
 """Training a model, and scoring it on samples that played no part in it."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -8,7 +9,7 @@ import numpy as np
 
 from lithoscope.engine.arrays import Floats, Mask
 from lithoscope.engine.classifiers.base import WellLogs
-from lithoscope.engine.errors import LithoscopeError
+from lithoscope.engine.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.progress import checkpoint, steps
 from lithoscope.engine.training.examples import Example, Preparation, gather, without_pe
 from lithoscope.engine.training.fitting import fit_predictor
@@ -29,7 +30,9 @@ _IMPORTANCE_SAMPLES = 1500  # a well; it is thinned to this many before each inp
 def train(wells: Collection[Well], recipe: Recipe | None = None, scheme: Scheme | None = None) -> Model:
     """A model from all the wells that have core. With no scheme, one is made from the labels."""
     recipe = recipe or Recipe()
-    examples, preparation, scheme, _ = gather(wells, recipe, scheme)
+    examples, preparation, scheme, notes = gather(wells, recipe, scheme)
+    for note in notes:
+        warnings.warn(note, LithoscopeWarning, stacklevel=2)
     return _model(examples, recipe, preparation, scheme)
 
 
@@ -156,7 +159,9 @@ class _Scoresheet:
             labels = np.where(rows & ~example.painted, example.labels, -1)[thin]
             if not (labels >= 0).any():
                 continue
-            logs = WellLogs(*(part if isinstance(part, tuple) else part[thin] for part in example.logs))
+            logs = WellLogs._make(
+                part[thin] if isinstance(part, np.ndarray) else part for part in example.logs
+            )
             right = [
                 int(
                     (

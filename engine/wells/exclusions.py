@@ -23,7 +23,7 @@ def left_out(well: Well) -> Mask:
 
 
 def washout(well: Well) -> Floats:
-    """Caliper minus bit size, in inches. With no bit size, the gauge is the caliper's local lower quartile."""
+    """Caliper minus bit size, in inches. With no bit size, the caliper's local lower quartile stands in."""
     caliper, gauge = role_values(well, "CALI"), role_values(well, "BS").copy()
     section = (well.depth * well.metres // _HOLE_SECTION).astype(int)
     unknown = np.isnan(gauge) & ~np.isnan(caliper)

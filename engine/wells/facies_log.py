@@ -1,7 +1,7 @@
 """A facies log on a well's own depths, and the model that made it."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -45,6 +45,11 @@ class FaciesLog:
         others[np.arange(len(others)), self.scheme.positions(self.codes)] = 0.0
         best = others.argmax(axis=1)
         return np.where(others[np.arange(len(others)), best] > 0, np.array(self.scheme.codes)[best], np.nan)
+
+    def at(self, rows: Ints) -> Self:
+        """Those rows alone."""
+        parts: dict[str, Any] = {name: a[rows] for name, a in vars(self).items() if isinstance(a, np.ndarray)}
+        return replace(self, **parts)
 
     def with_edits(self, well: Well) -> Self:
         """The log as it is handed over: the well's painted facies laid over the prediction."""

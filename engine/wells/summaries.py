@@ -1,11 +1,12 @@
 """Facies summed up: thickness by well and zone, and the logs' statistics by facies."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from lithoscope.engine.arrays import Floats
+from lithoscope.engine.progress import steps
 from lithoscope.engine.tables import Cell, Table
 from lithoscope.engine.wells.depths import sample_bases
 from lithoscope.engine.wells.inputs import input_matrix
@@ -14,6 +15,8 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 
 WHOLE_WELL = "All zones"
+CodesOf = Callable[[Well], Floats | None]
+"""A well's facies codes, or None to pass it over."""
 
 
 class Thickness(NamedTuple):
@@ -34,12 +37,17 @@ def thicknesses(well: Well, codes: Floats, scheme: Scheme) -> list[Thickness]:
     tops, bases, positions = well.depth, sample_bases(well.depth), scheme.positions(codes)
 
     def summed(lengths: Floats) -> Floats:
-        return np.bincount(positions + 1, lengths, minlength=len(scheme.facies) + 1)
+        return np.bincount(positions + 1, lengths, minlength=len(scheme.facies) + 1).astype(float)
 
     sums = {WHOLE_WELL: summed(bases - tops)}
     for top, base, zone in zones_of(well):
         sums[zone] = sums.get(zone, 0.0) + summed((np.minimum(bases, base) - np.maximum(tops, top)).clip(0))
     return [Thickness(well, zone, found[1:], float(found[0])) for zone, found in sums.items() if found.any()]
+
+
+def field_thicknesses(wells: Collection[Well], scheme: Scheme, codes_of: CodesOf) -> list[Thickness]:
+    coded = ((well, codes_of(well)) for well in steps(wells))
+    return [item for well, codes in coded if codes is not None for item in thicknesses(well, codes, scheme)]
 
 
 def thickness_table(found: Iterable[Thickness], scheme: Scheme) -> Table:
@@ -61,11 +69,16 @@ def thickness_table(found: Iterable[Thickness], scheme: Scheme) -> Table:
     )
 
 
-def facies_statistics(wells: Iterable[Well], scheme: Scheme, inputs: Sequence[str]) -> Table:
-    """Count, mean and standard deviation of each input by core facies: the report's Table 1."""
-    values, codes = [np.empty((0, len(inputs)))], [np.empty(0)]
-    for well in wells:
-        found = scheme.codes_at(well.shifted_core, well.depth)
+def facies_statistics(
+    wells: Collection[Well], scheme: Scheme, inputs: Sequence[str], codes_of: CodesOf | None = None
+) -> Table:
+    """Each input's mean and standard deviation by facies, of core unless given: the report's Table 1."""
+    values: list[Floats] = [np.empty((0, len(inputs)))]
+    codes: list[Floats] = [np.empty(0)]
+    for well in steps(wells):
+        found = codes_of(well) if codes_of else scheme.codes_at(well.shifted_core, well.depth)
+        if found is None:
+            continue
         values.append(input_matrix(well, inputs, log10=False)[~np.isnan(found)])
         codes.append(found[~np.isnan(found)])
     every, labels = np.concatenate(values), np.concatenate(codes)
@@ -75,7 +88,7 @@ def facies_statistics(wells: Iterable[Well], scheme: Scheme, inputs: Sequence[st
         for name, group in groups
     ]
     headings = [f"{name}\n{figure}" for name in inputs for figure in ("mean", "SD")]
-    return Table("Inputs by core facies", ["Facies", "Count", *headings], rows)
+    return Table("Inputs by facies", ["Facies", "Count", *headings], rows)
 
 
 def _mean_and_spread(values: Floats) -> tuple[float, float]:

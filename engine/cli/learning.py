@@ -1,0 +1,151 @@
+"""The commands that train: train, evaluate, study and electrofacies."""
+
+import json
+import warnings
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lithoscope.engine.classifiers import DEFAULT_METHOD, METHODS, classifier_class
+from lithoscope.engine.cli.terminal import show
+from lithoscope.engine.errors import LithoscopeError, LithoscopeWarning
+from lithoscope.engine.files.atomic import refuse_source
+from lithoscope.engine.files.field import open_wells
+from lithoscope.engine.files.model_file import save_model
+from lithoscope.engine.files.schemes import load_scheme
+from lithoscope.engine.progress import steps
+from lithoscope.engine.training import score_tables, validation
+from lithoscope.engine.training.electrofacies import find_electrofacies
+from lithoscope.engine.training.model import Model
+from lithoscope.engine.training.recipe import Recipe, Value
+from lithoscope.engine.training.run import Run
+from lithoscope.engine.training.study import study_recipes
+from lithoscope.engine.wells.inputs import PRESETS, input_named
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.well import Well, name_key
+
+
+def train(options: Namespace) -> None:
+    (recipe,), scheme = _recipes(options, [options.method or DEFAULT_METHOD]), _scheme(options)
+    _save(validation.train(_wells(options), recipe, scheme), options)
+
+
+def electrofacies(options: Namespace) -> None:
+    (recipe,) = _recipes(options, ["som"])
+    _save(find_electrofacies(_wells(options), options.groups, recipe), options)
+
+
+def evaluate(options: Namespace) -> None:
+    recipes = _recipes(options, dict.fromkeys(options.method or [DEFAULT_METHOD]))
+    if repeats := _scored(options, _wells(options), recipes):
+        for runs in repeats:
+            show(f"{score_tables.summary_table(runs)}\n")
+            if score := runs[0].score():
+                show(f"{score_tables.pivot_table(score, runs[0].model.scheme)}\n")
+                show(f"{score_tables.well_table(runs[0])}\n")
+        if (thin := score_tables.thin_bed_table([runs[0] for runs in repeats], options.thin)).rows:
+            show(thin)
+
+
+def study(options: Namespace) -> None:
+    wells = _wells(options)
+    if repeats := _scored(options, wells, study_recipes(wells, _shared(options))):
+        show(
+            "\n\n".join(
+                map(str, [score_tables.split_table(repeats[0][0]), *map(score_tables.summary_table, repeats)])
+            )
+        )
+
+
+def methods(options: Namespace) -> None:
+    for method in METHODS:
+        estimator = classifier_class(method)()
+        show(f"{method}: {estimator.summary}")
+        for setting in estimator.settings:
+            choices = f" One of {', '.join(setting.choices)}." if setting.choices else ""
+            show(f"  {setting.name}={getattr(estimator, setting.name)}  {setting.help}{choices}")
+
+
+def _scored(options: Namespace, wells: Sequence[Well], recipes: Sequence[Recipe]) -> list[list[Run]]:
+    """Runs by recipe and seed; or none, once they have been printed as JSON."""
+    scheme, seeds = _scheme(options), range(options.seed, options.seed + max(options.seeds, 1))
+    repeats = [
+        [
+            validation.evaluate(wells, replace(recipe, seed=s), scheme, options.split, options.train_only)
+            for s in steps(seeds)
+        ]
+        for recipe in steps(recipes)
+    ]
+    for note in (note for runs in repeats for note in runs[0].notes):
+        warnings.warn(note, LithoscopeWarning, stacklevel=1)
+    if not options.json:
+        return repeats
+    show(
+        json.dumps([record for runs in repeats for run in runs for record in score_tables.score_records(run)])
+    )
+    return []
+
+
+def _wells(options: Namespace) -> list[Well]:
+    tables = {kind: getattr(options, kind, None) for kind in ("tops", "zones", "core")}
+    wells = open_wells(*options.wells, label=getattr(options, "label", None), **tables)
+    if "output" in options:
+        named = filter(None, [*tables.values(), getattr(options, "scheme", None)])
+        refuse_source(options.output, [*named, *(source for well in wells for source in well.sources)])
+    if noted := [well.name for well in wells if well.notes]:
+        listed = ", ".join(noted[:3]) + (f" and {len(noted) - 3} more" if noted[3:] else "")
+        warnings.warn(
+            f"The reader has notes on {listed}; `inspect` shows them.", LithoscopeWarning, stacklevel=1
+        )
+    return wells
+
+
+def _scheme(options: Namespace) -> Scheme | None:
+    return load_scheme(options.scheme) if options.scheme else None
+
+
+def _shared(options: Namespace) -> Recipe:
+    presets = {name_key(name): inputs for name, inputs in PRESETS.items()}
+    named = tuple(
+        input_named(name)
+        for name in options.inputs.split(",")
+        if name.strip() and name_key(name) not in presets
+    )
+    return Recipe(
+        inputs=presets.get(name_key(options.inputs), named),
+        log10=not options.no_log10,
+        equalise=getattr(options, "equalise", False),
+        min_bed=getattr(options, "min_bed", 0.0),
+        seed=options.seed,
+    )
+
+
+def _recipes(options: Namespace, methods: Iterable[str]) -> list[Recipe]:
+    """A setting goes to the method that it names, or else to each that has it."""
+    settings: dict[str, dict[str, Value]] = {method: {} for method in methods}
+    for text in options.set:
+        key, equals, value = map(str.strip, text.partition("="))
+        only, _, name = key.rpartition(".")
+        takers = [
+            m
+            for m in settings
+            if only in ("", m) and any(s.name == name for s in classifier_class(m).settings)
+        ]
+        if not (equals and takers):
+            raise LithoscopeError(
+                f"{text} is no setting of {' or '.join(settings)}. `lithoscope-cli methods` lists them."
+            )
+        for method in takers:
+            settings[method][name] = value
+    recipes = [replace(_shared(options), method=method, settings=own) for method, own in settings.items()]
+    for recipe in recipes:
+        recipe.estimator()  # a bad method or setting is reported before any well is read
+    return recipes
+
+
+def _save(model: Model, options: Namespace) -> None:
+    save_model(model, options.output)
+    samples, inputs = int(model.class_counts.sum()), ", ".join(model.recipe.inputs)
+    show(f"Trained {model.name} on {samples:,} samples of {len(model.wells)} wells, from {inputs}.")
+    show(f"Saved {Path(options.output)}.")

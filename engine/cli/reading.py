@@ -1,0 +1,49 @@
+"""The commands that only read wells: inspect and convert."""
+
+import json
+from argparse import Namespace
+
+from lithoscope.engine.cli.terminal import remark, show
+from lithoscope.engine.errors import LithoscopeError
+from lithoscope.engine.files import export
+from lithoscope.engine.files.field import open_wells, read_each
+from lithoscope.engine.files.vault import put_away
+from lithoscope.engine.wells.merge import merge_wells
+
+
+def inspect(options: Namespace) -> int:
+    problems: list[str] = []
+    wells = merge_wells([], [put_away(well) for well in read_each(options.wells, problems)])
+    records = [
+        {
+            "well": well.name,
+            "uwi": well.uwi,
+            "rows": well.data.count,
+            "depth_unit": well.depth_unit,
+            "roles": {role: chosen.curve for role, chosen in well.roles.items()},
+            "notes": list(well.notes),
+        }
+        for well in wells
+    ]
+    if options.json and wells:
+        show(json.dumps(records, indent=2))
+    for well in [] if options.json else wells:
+        show(
+            f"{well.name}: {well.data.count} rows, {well.depth[0]:g} to {well.depth[-1]:g} {well.depth_unit}"
+        )
+        for role, chosen in well.roles.items():
+            show(f"  {role:<6}{chosen.curve:<14}{chosen.unit:<8}{chosen.matrix}".rstrip())
+        for note in well.notes:
+            show(f"  note: {note}")
+    for problem in problems:
+        remark(f"error: {problem}")
+    return int(bool(problems))
+
+
+def convert(options: Namespace) -> None:
+    wells = open_wells(options.file)
+    if len(wells) > 1:
+        raise LithoscopeError(f"{options.file} holds {len(wells)} wells. Convert takes a file of one.")
+    export.convert(wells[0], options.output)
+    for note in wells[0].notes:
+        remark(f"note: {note}")

@@ -1,0 +1,155 @@
+"""Folders of wells from LAS to LAS, a file at a time, so that memory does not grow with their number."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from lithoscope.engine.errors import BadFile, LithoscopeError, LithoscopeWarning
+from lithoscope.engine.files.atomic import StrPath
+from lithoscope.engine.files.export import export_las
+from lithoscope.engine.files.handover import ExportNames
+from lithoscope.engine.files.open import find_files, read_wells
+from lithoscope.engine.files.spreadsheet import write_table
+from lithoscope.engine.files.tables.grid import is_table
+from lithoscope.engine.parallel import in_parallel
+from lithoscope.engine.training.model import Model
+from lithoscope.engine.training.review import Review, classify_and_review, review_table
+from lithoscope.engine.wells.matching import uwi_key, well_key
+from lithoscope.engine.wells.merge import merge_wells
+from lithoscope.engine.wells.well import Well
+
+SUMMARY = "summary.csv"
+
+
+class _Task(NamedTuple):
+    source: Path | Well
+    """A LAS file to read, or a well from a table."""
+    target: Path
+
+
+class _Outcome(NamedTuple):
+    review: Review
+    identity: tuple[object, ...] = ()
+    digest: str = ""
+
+
+def classify_files(
+    model: Model,
+    paths: Iterable[StrPath],
+    folder: StrPath,
+    tops: StrPath | None = None,
+    probabilities: bool = False,
+    facies_only: bool = False,
+    jobs: int | None = None,
+) -> list[Review]:
+    """Write one LAS a well and a summary table to `folder`. A bad well is reported, and stops no other."""
+    files = _sources(list(map(Path, paths)), Path(folder).resolve())
+    names = ExportNames(folder, files)
+    worker = _Worker(model, _Tops(tops) if tops else None, probabilities, facies_only)
+    tasks, reviews = list[_Task](), list[Review]()
+    for path in files:
+        try:
+            tasks += (
+                [_Task(well, names.for_well(well)) for well in read_wells(path)]
+                if is_table(path)
+                else [_Task(path, names.for_file(path))]
+            )
+        except LithoscopeError as error:
+            reviews.append(Review(path.name, str(error)))
+    outcomes = list(in_parallel(worker.one, tasks, "Classifying", jobs))
+    found = {number: outcome.review for number, outcome in enumerate(outcomes)}
+    for group in _namesakes(outcomes):
+        merged = worker.together([tasks[number] for number in group])
+        for number in group:
+            del found[number]
+        found |= dict(zip(group, merged, strict=False))
+    reviews += (found[number] for number in sorted(found))
+    for note in names.notes:
+        warnings.warn(note, LithoscopeWarning, stacklevel=2)
+    table = review_table(reviews, files=True)
+    rows = ([table.text(cell) if isinstance(cell, float) else cell for cell in row] for row in table.rows)
+    write_table(Path(folder) / SUMMARY, table.headings, rows, [*files, *filter(None, [tops])])
+    return reviews
+
+
+def _sources(paths: Sequence[Path], folder: Path) -> list[Path]:
+    """Earlier results in a subfolder of the wells' own are not wells."""
+    inside = any(path.is_dir() and path.resolve() in folder.parents for path in paths)
+    files = [path.resolve() for path in find_files(paths)]
+    files = [path for path in files if not (inside and path.parent == folder)]
+    if not files or any(path.parent == folder and not is_table(path) for path in files):
+        raise BadFile(f"{folder} holds the source files, which are never overwritten. Choose another folder.")
+    return files
+
+
+def _namesakes(outcomes: Sequence[_Outcome]) -> list[list[int]]:
+    """Groups of files that may be one well, or that a table cannot tell apart. Mere copies are neither."""
+    groups: dict[object, list[int]] = defaultdict(list)
+    leader: dict[object, object] = {}
+    for number, outcome in enumerate(outcomes):
+        if outcome.identity:
+            first = next((leader[key] for key in outcome.identity if key in leader), outcome.identity[0])
+            leader |= dict.fromkeys(outcome.identity, first)
+            groups[first].append(number)
+    return [group for group in groups.values() if len({outcomes[number].digest for number in group}) > 1]
+
+
+class _Tops:
+    def __init__(self, path: StrPath) -> None:
+        self.path = path
+
+    def on(self, wells: Sequence[Well]) -> list[Well]:
+        from lithoscope.engine.files.tables import preview_table
+
+        preview = preview_table(self.path, "tops", wells)
+        changed = {} if preview.problem else {well.key: well for well in preview.apply()}
+        return [changed.get(well.key, well) for well in wells]
+
+
+@dataclass(frozen=True)
+class _Worker:
+    model: Model
+    tops: _Tops | None
+    probabilities: bool
+    facies_only: bool
+
+    def one(self, task: _Task) -> _Outcome:
+        try:
+            well = _well_of(task)
+        except LithoscopeError as error:
+            return _Outcome(Review(task.target.stem, str(error)))
+        identity = (well_key(well.name), *([uwi_key(well.uwi)] if well.uwi else []))
+        return _Outcome(self._written([well], [task.target])[0], identity, well.data.digest)
+
+    def together(self, tasks: Sequence[_Task]) -> list[Review]:
+        """Do files again as the wells that they merge into, in place of what each gave alone."""
+        read = list(map(_well_of, tasks))
+        targets = {well.key: task.target for well, task in zip(read, tasks, strict=True)}
+        for target in targets.values():
+            target.unlink(missing_ok=True)
+        wells = merge_wells([], read)
+        return self._written(wells, [targets[well.key] for well in wells])
+
+    def _written(self, wells: list[Well], targets: Sequence[Path]) -> list[Review]:
+        try:
+            wells = self.tops.on(wells) if self.tops else wells
+        except LithoscopeError as error:
+            return [Review(well.name, str(error)) for well in wells]
+        reviews = []
+        for well, target in zip(wells, targets, strict=True):
+            try:
+                log, review = classify_and_review(self.model, well)
+                notes = export_las(well, log, target, self.probabilities, self.facies_only)
+                reviews.append(
+                    replace(review, file=target.name, export_notes=tuple(notes), reader_notes=well.notes)
+                )
+            except LithoscopeError as error:
+                reviews.append(Review(well.name, str(error)))
+        return reviews
+
+
+def _well_of(task: _Task) -> Well:
+    return task.source if isinstance(task.source, Well) else read_wells(task.source)[0]

@@ -1,0 +1,1 @@
+"""What the commands do. Each takes the window, as a parent for dialogs, and the workspace."""

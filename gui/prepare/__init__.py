@@ -1,0 +1,1 @@
+"""Dialogs that get wells ready: tables, roles, core shifts, normalisation and schemes."""

@@ -1,0 +1,215 @@
+"""Drives the real window through an interpreter's day on the Panoma wells, and photographs every view.
+
+python tests/tour.py DATA OUT
+"""
+
+import os
+import sys
+import tempfile
+from itertools import count
+from pathlib import Path
+from unittest import mock
+
+from driver import Driver
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QInputDialog
+
+from lithoscope.gui.app import start
+
+
+class Tour(Driver):
+    def __init__(self, window, panoma, out):
+        super().__init__(window)
+        self.panoma, self.out, self._numbers = panoma, out, count(1)
+
+    def shot(self, name):
+        self.settle()
+        (self.dialog or self.window).grab().save(str(self.out / f"{next(self._numbers):02}-{name}.png"))
+
+    def run(self):
+        for chapter in self.walk_through, self.prepare, self.check, self.correct, self.papers, self.hand_over:
+            chapter()
+
+    def walk_through(self):
+        self.shot("welcome")
+        self.drop(self.panoma / "las", self.panoma / "uncored")
+        self.import_table("Tops", self.panoma / "tops.csv")
+        self.import_table("Zones", self.panoma / "zones.csv")
+        with self.choosing(self.panoma / "core.csv"):
+            self.command("Core")
+        self.shot("import-core")
+        self.confirm()
+        self.shot("cored-well")
+        self.command("Train").scheme.setCurrentText("council-grove-9")
+        self.shot("train")
+        self.confirm()
+        self.select("NOLAN")
+        self.shot("scores")
+        self.select("STUART")
+        self.command("Classify the selected wells")
+        self.canvas.zoom(3)
+        QTest.mouseMove(self.canvas.viewport(), self.at_depth(2930))
+        self.shot("classified")
+        self.command("Dark")
+        self.shot("classified-dark")
+        self.command("Light")
+        self.command("Facies logs")
+        self.shot("export")
+        with self.choosing(self.out / "las"):
+            self.confirm()
+        self.drop(self.out / "las" / "STUART.las")
+        self.window.docks.docks["Results"].close()
+        self.shot("export-opened-again")
+
+    def prepare(self):
+        self.select("NOLAN")
+        roles = self.command("Curves and roles")
+        self.click_cell(roles.table, 2, 2)
+        self.shot("roles")
+        roles.reject()
+        shift = self.command("Shift core")
+        self.click(shift.use)
+        self.shot("core-shift")
+        shift.reject()
+        self.command("Normalise a log")
+        self.shot("normalise")
+        self.confirm()
+        self.workspace.history.undo()
+        self.command("Leave out samples").ranges.setText("2960 to 2968")
+        self.shot("leave-out")
+        self.confirm()
+        self.command("Edit scheme")
+        self.shot("scheme")
+        self.dialog.reject()
+
+    def check(self):
+        results = self.pane("Results")
+        self.click_cell(results.tables[0], 7, 6)
+        self.shot("pivot-cell-selected")
+        for view in "summary", "wells", "facies", "thin", "within", "reliability", "importance", "recipe":
+            self.pick(results.view, view)
+            self.shot(f"results-{view}")
+        crossplot = self.pane("Crossplot")
+        self.click(crossplot.preset)
+        self.lasso(crossplot.figure, crossplot.box, 0.0, 0.1, 2.55, 2.72)
+        self.shot("crossplot-lasso")
+        self.pane("Histograms")
+        self.shot("histograms")
+        self.workspace.highlight_samples({})
+        self.pane("Statistics")
+        self.shot("statistics")
+        self.command("Classify all wells")
+        self.pane("Review")
+        self.shot("review")
+        self.command("Dark")
+        self.pane("Crossplot")
+        self.shot("crossplot-dark")
+        self.command("Light")
+        self.window.docks.reset()
+        self.pane("Correlation")
+        self.shot("correlation")
+        logs = self.pane("Logs")
+        self.pick(logs.template, "Triple combo")
+        self.canvas.zoom(2)
+        self.shot("triple-combo")
+        next(action for action in logs.actions() if action.text() == "Edit tracks").trigger()
+        self.shot("track-editor")
+        self.dialog.reject()
+        self.pick(logs.template, "Dubois 2004")
+
+    def correct(self):
+        self.select("CRAWFORD")
+        self.pick(self.pane("Logs").brush, "Dolomite")
+        self.drag_depths("paint", 3030, 3040)
+        self.drag_depths("tops", self.workspace.well.tops[2].depth, self.workspace.well.tops[2].depth + 3)
+        with mock.patch.object(QInputDialog, "getItem", return_value=("Marker bed", True)):
+            QTest.mouseDClick(self.canvas.viewport(), Qt.MouseButton.LeftButton, pos=self.at_depth(3140))
+        self.shot("painted-and-stale")
+        self.command("Facies logs")
+        self.shot("export-stale")
+        self.dialog.reject()
+        self.workspace.history.undo()
+        self.command("Classify the selected wells")
+
+    def papers(self):
+        boosted = self.workspace.run.key
+        self.command("Comparison study")
+        self.shot("study-dialog")
+        self.confirm()
+        results = self.pane("Results")
+        for view in "across", "pivots", "split":
+            self.pick(results.view, view)
+            self.shot(f"study-{view}")
+        membership = self.pane("Membership")
+        self.drag_depths("select", 3060, 3062)
+        self.shot("membership")
+        self.pick(membership.input, None)
+        self.shot("membership-all")
+        self.command("Find electrofacies")
+        self.shot("electrofacies-dialog")
+        self.confirm()
+        som = self.pane("Self-organising map")
+        self.lasso(som.figure, som.boxes[0], 0.1, 3.9, 0.1, 3.9)
+        self.window.docks.docks["Review"].close()
+        self.shot("som")
+        self.pick(som.planes, "planes")
+        self.shot("som-planes")
+        self.workspace.highlight_samples({})
+        self.window.docks.reset()
+        self.select("SHRIMPLIN")
+        self.command("Classify with every run")
+        self.shot("methods-side-by-side")
+        self.click(self.window.menus.compare)
+        self.pick(self.window.menus.run, boosted)
+
+    def hand_over(self):
+        self.pane("Thickness")
+        self.shot("thickness")
+        # The Panoma files have no locations, so the map is shown with invented ones.
+        places = self.out / "invented-locations.csv"
+        rows = (
+            f"{w.name},{300000 + n * 7919 % 23 * 4000},{4100000 + n * 8000}"
+            for n, w in enumerate(self.workspace.wells)
+        )
+        places.write_text("\n".join(["Well,X,Y", *rows]))
+        self.import_table("Locations", places)
+        well_map = self.pane("Map")
+        self.shot("map-invented-locations")
+        self.pick(well_map.measure, "net")
+        self.shot("map-net")
+        self.select("NOLAN", "CRAWFORD")
+        self.command("Log plots as PDF")
+        self.shot("plot-dialog")
+        with self.choosing(self.out / "logs.pdf", self.out / "report.pdf", self.out / "panoma.lithoscope"):
+            self.confirm()
+            self.command("Report of the run")
+            self.command("Save project")
+        assert self.dialog is None, self.dialog.text()
+
+
+def main(data, out):
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    out.mkdir(parents=True, exist_ok=True)
+    application = QApplication([])  # noqa: F841
+    with tempfile.TemporaryDirectory() as settings:
+        QStandardPaths.setTestModeEnabled(True)
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+        with mock.patch("lithoscope.gui.recovery.Recovery.offer"):
+            tour = Tour(start(), data / "panoma" if (data / "panoma").is_dir() else data, out)
+        errors = []
+        sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
+        tour.window.resize(1366, 705)
+        try:
+            tour.run()
+        finally:
+            tour.close()
+    return int(bool(errors))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    sys.exit(main(*(Path(argument).resolve() for argument in sys.argv[1:])))
