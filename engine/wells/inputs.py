@@ -109,10 +109,14 @@ def input_matrix(well: Well, names: Sequence[str], log10: bool) -> Floats:
 
 def default_inputs(wells: Sequence[Well]) -> tuple[str, ...]:
     """The usual inputs that at least half of the wells have."""
+
+    def logged(well: Well, name: str) -> bool:
+        return has_input(well, name) and (name != "RHOB" or name in well.roles)  # not one computed from DPHI
+
     common = [
         name
         for name, item in INPUTS.items()
-        if item.usual and 2 * sum(has_input(well, name) for well in wells) >= max(len(wells), 1)
+        if item.usual and 2 * sum(logged(well, name) for well in wells) >= max(len(wells), 1)
     ]
     # PHI and N-D already hold neutron porosity; beside RHOB it keeps samples that have only one of the two.
     if "PHI" in common and "RHOB" not in common and "NPHI" in common:
