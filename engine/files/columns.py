@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 
 from lithoscope.engine.arrays import Floats
+from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.well import Curve
 
@@ -25,6 +27,15 @@ def by_name(curves: Iterable[Curve]) -> dict[str, Curve]:
             name = f"{curve.mnemonic}:{seen[curve.mnemonic] + 1}"
         named[name] = curve
     return named
+
+
+def text_column(texts: Iterable[str]) -> np.ndarray:
+    """Texts as an array, a batch at a time so that the window never waits for it."""
+    texts, parts = iter(texts), []
+    while batch := list(islice(texts, 20_000)):
+        checkpoint()
+        parts.append(np.array(batch))
+    return np.concatenate(parts)
 
 
 def depth_order(depth: Floats) -> tuple[np.ndarray | None, list[str]]:

@@ -59,8 +59,9 @@ def text_blocks(path: Path, most_bytes: int) -> list[bytes]:
 def _decoded(raw: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    codecs = ["utf_8", "cp1252", "utf_16"]
-    best = from_bytes(raw, cp_isolation=codecs, threshold=10, preemptive_behaviour=False).best()
+    codecs = ["utf_8", "utf_16", "cp1252"]  # in order of trust, since nearly any bytes are valid cp1252
+    matches = from_bytes(raw, cp_isolation=codecs, threshold=10, preemptive_behaviour=False)
+    best = min(matches, key=lambda match: codecs.index(match.encoding), default=None)
     if best is None:
         raise BadFile(f"{path.name} is not text in UTF-8, Windows-1252 or UTF-16. Save it as UTF-8.")
     return str(best)

@@ -10,7 +10,7 @@ from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.wells.depths import TOLERANCE, usual_step
 from lithoscope.engine.wells.facies_curves import family, free_name
 from lithoscope.engine.wells.matrix import curve_matrix
-from lithoscope.engine.wells.units import ROLES, unit_key
+from lithoscope.engine.wells.units import unit_key
 from lithoscope.engine.wells.well import Curve, Samples, Well, name_key
 
 
@@ -80,11 +80,15 @@ def combined(known: Well, new: Well, source: str) -> Well:
                 )
         for role, chosen in new.roles.items():
             if chosen.curve == name:
-                roles.setdefault(role, chosen._replace(curve=target))
+                playing = roles.setdefault(role, chosen._replace(curve=target)).curve
+                if playing not in ("", target) and (has & ~present(columns[playing])).any():
+                    notes.append(
+                        f"{role} stays with {playing}, though {target} has values where that has none."
+                    )
     if not changed:
         return known
     notes += _sampling_notes(known, depth, extra, shift, source)
-    data = Samples(np.concatenate([samples.depth, extra])[order], columns, samples.header)
+    data = Samples(np.concatenate([samples.depth, extra])[order], columns, _header(known, new, source))
     notes = list(dict.fromkeys([*known.notes, *new.notes, *notes]))
     return replace(known, curves=curves, data=data, roles=roles, notes=tuple(notes))
 
@@ -111,6 +115,13 @@ def _incoming(known: Well, new: Well) -> dict[str, tuple[Curve, bool]]:
     return incoming
 
 
+def _header(known: Well, new: Well, source: str) -> str:
+    """The known header, and the new one as comments, unless it is an export and so a copy."""
+    lines = [] if any(curve.legend for curve in new.curves.values()) else new.samples.header.splitlines()
+    comments = "".join(f"# {line}\n" for line in lines)
+    return known.samples.header + (f"~Other\n# The header of {source}\n{comments}" if lines else "")
+
+
 def _spread(values: np.ndarray, rows: Ints, size: int) -> np.ndarray:
     if len(values) == size:
         return values
@@ -127,7 +138,7 @@ def _alike(known: Well, own: str, new: Well, other: str) -> bool:
     """Whether two runs of a curve can share a column: they are read in the same way."""
     mine = {role: chosen for role, chosen in known.roles.items() if chosen.curve == own}
     theirs = {role: chosen for role, chosen in new.roles.items() if chosen.curve == other}
-    if shared := mine.keys() & theirs.keys() & ROLES.keys():
+    if shared := mine.keys() & theirs.keys():
         return all(mine[role][1:3] == theirs[role][1:3] for role in shared)
     return unit_key(known.curves[own].unit) == unit_key(new.curves[other].unit)
 

@@ -16,6 +16,7 @@ from lithoscope.engine.files.las.cells import BadLine, is_data
 from lithoscope.engine.files.text import BLOCK
 from lithoscope.engine.progress import checkpoint
 
+_BLANKS = bytes(range(33))
 _SAMPLE = 20  # lines from which the layout is judged
 
 
@@ -64,12 +65,13 @@ class DataReader:
         for block in self._unwrapped() if self.wrapped else self.blocks:
             checkpoint()
             kept = lines = io.BytesIO(block).readlines()
-            if b"#" in block or any(map(bytes.isspace, lines)):
+            numbers = self._clean(lines)
+            if numbers is None:
                 self.comments += [text.decode().rstrip() for text in lines if text.lstrip().startswith(b"#")]
                 kept = [text for text in lines if text.lstrip()[:1] not in (b"", b"#")]
-                block = b"".join(kept)
+                if len(kept) < len(lines):
+                    block, numbers = b"".join(kept), self._clean(kept)
             if kept:
-                numbers = self._clean(kept)
                 if numbers is None:
                     numbers, rows = self._mended(lines, line, count, words), None
                 elif rows is not None:
@@ -112,6 +114,8 @@ class DataReader:
         yield "".join(batch).encode()
 
     def _clean(self, lines: list[bytes]) -> Floats | None:
+        if not lines or not lines[0].strip(_BLANKS):
+            return None
         if self.decimal_comma:
             lines = [line.replace(b",", b".") for line in lines]
         try:

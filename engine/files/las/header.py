@@ -134,8 +134,9 @@ def parsed(line: str, kind: str, values_last: bool = False) -> Item | None:
         line.replace("\t", " "), section_name={"C": "Curves", "P": "Parameter"}.get(kind)
     )
     name, unit, value, description = (fields[key] for key in ("name", "unit", "value", "descr"))
-    if not name:
+    if not name and not (kind == "C" and any(map(str.isalnum, unit + description))):
         return None
+    name = name or "UNNAMED"
     values_last = values_last and name.upper() not in DEPTH_ITEMS and "." in line.partition(":")[0]
     # lasio cuts at the last colon, which may be part of a time or a remark.
     value, colon, more = value.partition(":" if kind == "C" or values_last else " : ")

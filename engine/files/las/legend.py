@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from lithoscope.engine.arrays import Floats
+from lithoscope.engine.files.columns import text_column
 from lithoscope.engine.files.las.header import Header, Item, escaped, parsed
 from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.wells.well import Curve, Well
@@ -70,4 +71,4 @@ def _as_text(values: np.ndarray, words: Mapping[float, str]) -> np.ndarray:
     """Codes that the table does not all name were changed elsewhere, and stay as they are."""
     if values.dtype.kind != "f" or not np.isin(values[~np.isnan(values)], list(words)).all():
         return values
-    return np.array([words.get(value, "") for value in values.tolist()])
+    return text_column(words.get(value, "") for value in values.tolist())

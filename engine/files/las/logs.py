@@ -10,7 +10,14 @@ import numpy as np
 from lithoscope.engine.arrays import Floats
 from lithoscope.engine.errors import BadFile
 from lithoscope.engine.files import nulls
-from lithoscope.engine.files.columns import MOST_CURVES, by_name, depth_order, is_depth, unit_from_step
+from lithoscope.engine.files.columns import (
+    MOST_CURVES,
+    by_name,
+    depth_order,
+    is_depth,
+    text_column,
+    unit_from_step,
+)
 from lithoscope.engine.files.las.cells import NO_VALUE, BadLine, number
 from lithoscope.engine.files.las.data import Data, DataReader
 from lithoscope.engine.files.las.header import Header, Section, curves_of
@@ -151,13 +158,11 @@ def _with_words(
             notes.append(f"Cells of {name} such as {example} count as missing: {len(strange):,}.")
         return values
     texts = {word for word in set(strange) if word.strip("-*?.#") and word.casefold() not in ("nan", "null")}
-    return np.array(
-        [
-            (cells.get(row, "") if cells.get(row) in texts else "")
-            if math.isnan(value)
-            else cells.get(row) or label_of(value)
-            for row, value in enumerate(values.tolist())
-        ]
+    return text_column(
+        (cells.get(row, "") if cells.get(row) in texts else "")
+        if math.isnan(value)
+        else cells.get(row) or label_of(value)
+        for row, value in enumerate(values.tolist())
     )
 
 
@@ -179,6 +184,8 @@ def _depth_unit(path: Path, header: Header, index: Curve, depth: Floats, notes: 
         notes.append(f"{index.mnemonic} is in {index.unit} but STRT is in {start}; {index.unit} was used.")
     if own:
         return own
+    if other and is_depth(index.mnemonic) and header["STRT"].number in (depth[0], depth[-1]):
+        return other
     if any(map(str.isalpha, index.unit)) or "time" in name_key(index.mnemonic):
         raise BadFile(
             f"{path.name} is indexed by {index.mnemonic} in {index.unit or 'no unit'}. "

@@ -26,7 +26,7 @@ _SPACES, _GAPS = " ", "  "
 _GUARDED = re.compile(r"^'(?=[-=+@])")
 _PLAIN = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width letters and digits
-    **dict.fromkeys(map(ord, "\u00a0\u2009\u202f\u3000"), ord(" ")),
+    **dict.fromkeys(map(ord, "\n\r\t\u00a0\u2009\u202f\u3000"), ord(" ")),
     **dict.fromkeys(map(ord, "\0\u200b\ufeff")),
 }
 
@@ -71,7 +71,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
         if count % 1000 == 0:
             checkpoint()
         text = "".join(cells)
-        if not text.isascii() or "'" in text or "\0" in text:
+        if not text.isascii() or "'" in text or not text.isprintable():
             cells = [_GUARDED.sub("", unicodedata.normalize("NFC", cell).translate(_PLAIN)) for cell in cells]
         cells = list(map(str.strip, cells))
         if any(cells):
@@ -82,24 +82,23 @@ def _split(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
     if separator in (_SPACES, _GAPS):
         yield from enumerate((_words(line, separator) for line in lines), 1)
         return
-    reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+    record: list[str] = []
+
+    def recorded() -> Iterator[str]:
+        for line in lines:
+            record.append(line)
+            yield line
+
+    start = 1
     try:
-        for cells in reader:
-            if reader.line_num > start and any(
-                cell.count(separator) > 1 and _swallowed(cell, cells, separator) for cell in cells
-            ):
-                raise csv.Error
+        for cells in csv.reader(recorded(), delimiter=separator, skipinitialspace=True):
+            if len(record) > 1:  # a stray quote would swallow the rows below it
+                next(csv.reader(record, delimiter=separator, skipinitialspace=True, strict=True))
             yield start, cells
-            start = reader.line_num + 1
+            start += len(record)
+            record.clear()
     except csv.Error:
         raise BadFile(f"{name}, row {start}, opens a quotation that is not closed. Correct it.") from None
-
-
-def _swallowed(cell: str, cells: Sequence[str], separator: str) -> bool:
-    """Whether a quoted cell has run on over lines that are rows in their own right."""
-    later = cell.splitlines()[1:]
-    rows = (line.count(separator) >= max(len(cells) - 1, 1) and re.search(r"\d", line) for line in later)
-    return bool(later) and (cell.endswith("\n") or len(later) > 1) and all(rows)
 
 
 def _words(line: str, separator: str) -> list[str]:
@@ -113,7 +112,7 @@ def _separator(lines: Sequence[str]) -> str:
     stray = re.compile(f"[{_MARKS}]")
 
     def worth(cell: str) -> int:
-        if re.fullmatch(r"\s*[-+]?\d(?:[\d.,]|\s(?=\d{3}))*\s*", cell):
+        if re.fullmatch(r"\s*[-+−]?\d(?:[\d.,]|\s(?=\d{3}))*\s*", cell):
             return 3
         return 0 if stray.search(cell) else 1
 
@@ -126,10 +125,15 @@ def _separator(lines: Sequence[str]) -> str:
         return sum(sum(map(worth, row)) * (1 if len(row) == usual else 0.3) for row in rows)
 
     marks = [mark for mark in _MARKS if 3 * sum(mark in line for line in lines) >= len(lines)]
-    spaced = sum(bool(re.search(r"\d\s+-?\d+,\d", line)) for line in lines) * 2 > len(lines) and marks == [
-        ","
-    ]
-    return max(marks if marks and not spaced else [*marks, _GAPS, _SPACES], key=merit)
+    with_commas = sum(bool(re.search(r"\d\s+-?\d+,\d", line)) for line in lines)
+    if marks and not (marks == [","] and 2 * with_commas > len(lines)):
+        return max(marks, key=merit)
+    # Columns that are lined up may hold names with single spaces in them.
+    rows = [_words(line, _GAPS) for line in lines]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    lined_up = 3 * max(widths.values(), default=0) > 2 * len(rows)
+    crowded = any(re.search(r"\d[.,]\d+ -?\d|^[-\d.,]+ [-\d.,]+$", cell) for row in rows for cell in row)
+    return max([*marks, _GAPS if lined_up and not crowded else _SPACES], key=merit)
 
 
 def _petrel(lines: Iterable[str]) -> Iterator[Row]:

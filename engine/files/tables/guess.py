@@ -18,10 +18,14 @@ def headed_columns(layout: Layout, fields: tuple[str, ...]) -> Columns:
     """The best column for each field by its heading. An empty column, or one taken, is passed over."""
     columns: Columns = dict.fromkeys(fields)
     for field in sorted(fields, key=lambda field: field not in _NUMERIC):
+        # Top may head names or depths, and a numbered Zone beside a column of names is the UTM zone.
+        wanted = field in _NUMERIC
         choices = columns_for(field, layout.headings)
-        # A numbered Zone beside a column of names is more likely the UTM zone.
-        for at in sorted(choices, key=layout.is_numeric) if field == "zone" else choices:
-            suits = layout.is_numeric(at) if field in _NUMERIC else not _holds_units(layout, at)
+        if wanted or field == "zone":
+            choices.sort(key=lambda at: layout.is_numeric(at) != wanted)
+        for at in choices:
+            spoilt = all(cell[0].isdigit() for cell in layout.column(at))
+            suits = layout.is_numeric(at) or spoilt if wanted else not _holds_units(layout, at)
             if at not in columns.values() and layout.column(at) and suits:
                 columns[field] = at
                 break

@@ -54,7 +54,7 @@ def _table_kind(layout: Layout) -> str | None:
     if has("code", "name") or has("name", "colour"):
         return "scheme"
     if not any(map(is_known, layout.headings)):
-        if any("marine" in cell.casefold() for cell in layout.sample[0]) and not numeric:
+        if any("marine" in cell.casefold() for row in layout.sample for cell in row) and not numeric:
             return "zones"
         return "tops" if len(numeric) == 1 and numeric[0] > 0 and len(layout.headings) <= 3 else None
     return "tops" if lengthened(layout) is not layout else None

@@ -122,6 +122,8 @@ def _header_row(rows: list[list[str]], filled: list[int]) -> tuple[int | None, i
     usual = Counter(count for count in filled if count > 1).most_common(1)[0][0]
     numeric = [any(map(is_number, cells)) for cells in rows]
     full = [at for at, cells in enumerate(rows) if filled[at] >= usual and not _is_comment(cells)]
+    if not full:
+        return None, len(rows)
     # Title rows can hold numbers too, so the search goes on until several full rows have.
     data = [at for at in full if numeric[at]]
     worded = [at for at in range(data[:5][-1] if data else len(rows)) if filled[at] > 1 and not numeric[at]]
@@ -129,7 +131,7 @@ def _header_row(rows: list[list[str]], filled: list[int]) -> tuple[int | None, i
     best = max(worded, key=lambda at: (known[at], filled[at]), default=None)
     if best is not None and (known[best] > 1 or (known[best] and best <= full[0] and filled[best] >= usual)):
         return best, best + 1
-    first = data[0] if data else next(iter(full), 0)
+    first = data[0] if data else full[0]
     above = [
         at
         for at in worded

@@ -36,7 +36,7 @@ _UNIT = re.compile(r"(.*?)\s*(?:\((.*)\)|\[(.*)\])")
 def curve_headed(heading: str, unit: str = "") -> Curve:
     """GR (API) is a mnemonic and a unit, but GAM(NAT) is all mnemonic."""
     found = _UNIT.fullmatch(heading)
-    if found and found[1] and not role_of(Curve(heading)):
+    if found and found[1] and not (role_of(Curve(heading)) and heading[-2].isalpha()):
         return Curve(found[1], found[2] or found[3] or "")
     return Curve(heading, unit.strip("()[]"))
 
@@ -57,6 +57,8 @@ class _LogTable:
         if len(layout.headings) > MOST_CURVES:
             raise BadFile(f"{path.name} has more than {MOST_CURVES:,} columns. Remove some.")
         self.fields = headed_columns(layout, ("well", "uwi", "top", "base"))
+        if 0 in columns_for("top", layout.headings) and layout.is_numeric(0):
+            self.fields["top"] = 0  # the index, even if a later column is called MD
         self.depth = self.fields["top"] or 0
         if self.fields.pop("base") is not None:
             raise BadFile(f"{path.name} lists intervals, not logs. Import it as core or tops.")
