@@ -1,4 +1,4 @@
-"""What a LAS file and a table of logs share: names for columns, their order, and the depth unit."""
+"""What a LAS file and a table of logs share: names and types of columns, depth order, and the depth unit."""
 
 import re
 from collections import Counter
@@ -10,6 +10,7 @@ import numpy as np
 from lithoscope.engine.arrays import Floats
 from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.wells.depths import usual_step
+from lithoscope.engine.wells.recognise import role_of
 from lithoscope.engine.wells.well import Curve
 
 MOST_CURVES = 5000
@@ -36,6 +37,12 @@ def text_column(texts: Iterable[str]) -> np.ndarray:
         checkpoint()
         parts.append(np.array(batch))
     return np.concatenate(parts)
+
+
+def is_measurement(curve: Curve, values: Floats, words: int) -> bool:
+    """Whether a column with that many cells of text is numbers with some spoilt, rather than a text curve."""
+    numbers = values[~np.isnan(values)]
+    return len(numbers) > 0 and bool(role_of(curve) or (len(numbers) > words and (numbers % 1).any()))
 
 
 def depth_order(depth: Floats) -> tuple[np.ndarray | None, list[str]]:

@@ -1,20 +1,21 @@
 """Text files, in blocks small enough that no call on one stalls the window."""
 
-from collections.abc import Iterator
+import io
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from lithoscope.engine.errors import BadFile
 from lithoscope.engine.progress import checkpoint
 
-BLOCK = 1 << 17
 MEGABYTE = 1 << 20
-_LONGEST_LINE = MEGABYTE
+CHUNK = 6 * MEGABYTE  # read at a time
+BLOCK = MEGABYTE // 8  # parsed at a time
 
 
 @contextmanager
-def opened(path: Path, most_bytes: int) -> Iterator[BinaryIO]:
+def opened(path: Path, most_bytes: int) -> Iterator[io.BufferedReader]:
     try:
         if (size := path.stat().st_size) > most_bytes:
             raise BadFile(
@@ -27,20 +28,22 @@ def opened(path: Path, most_bytes: int) -> Iterator[BinaryIO]:
         raise BadFile(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
-def text_blocks(path: Path, most_bytes: int) -> list[bytes]:
-    """The file as blocks of whole lines, in UTF-8 with LF. Only the last line may lack its end."""
-    chunks: list[bytes] = []
-    to_decode = 0
+def text_blocks(path: Path, most_bytes: int, heading: bytes = b"") -> list[bytes]:
+    """The file as blocks of whole lines, in UTF-8 with LF. Only the last line may lack its end.
+
+    A block ends where the `heading` pattern does, so that the bulk after it need not be copied out.
+    """
     with opened(path, most_bytes) as file:
-        while chunk := file.read(BLOCK):
+        found = re.search(heading, file.read(BLOCK))
+        file.seek(0)
+        chunks = [file.read(found.end() if found else 0)]
+        while file.peek(1):
             checkpoint()
-            chunks.append(chunk)
-            if not chunk.isascii() or b"\0" in chunk:
-                to_decode = len(chunks)
+            chunks.append(file.read(CHUNK))
     # Plain ASCII needs no decoding, which spares the bulk of nearly every log.
-    if to_decode:
-        start = _decoded(b"".join(chunks[:to_decode]), path).encode()
-        chunks[:to_decode] = [start[at : at + BLOCK] for at in range(0, len(start), BLOCK)]
+    if odd := [at for at, chunk in enumerate(chunks, 1) if not chunk.isascii() or b"\0" in chunk]:
+        start = _decoded(b"".join(chunks[: odd[-1]]), path).encode()
+        chunks[: odd[-1]] = [start[at : at + CHUNK] for at in range(0, len(start), CHUNK)]
     blocks, rest = [], b""
     chunks.reverse()
     while chunks:
@@ -48,12 +51,26 @@ def text_blocks(path: Path, most_bytes: int) -> list[bytes]:
         chunk = rest + chunks.pop()
         end = (chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1) if chunks else len(chunk)
         block, rest = chunk[:end], chunk[end:]
-        if len(rest) > _LONGEST_LINE:
-            raise BadFile(f"{path.name} has a line of over 1 MB, so it is neither a LAS file nor a table.")
         if b"\r" in block:
             block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        windows = range(0, len(block) - MEGABYTE, MEGABYTE)
+        if len(rest) > MEGABYTE or any(block.find(b"\n", at, at + MEGABYTE) < 0 for at in windows):
+            raise BadFile(f"{path.name} has a line of over 1 MB, so it is neither a LAS file nor a table.")
         blocks.append(block if chunks else block.rstrip(b"\0\x1a"))  # tape padding, and DOS's end of file
     return blocks
+
+
+def line_batches(text: bytes) -> Iterator[list[bytes]]:
+    """The lines of a long text, with their ends, about a block at a time."""
+    stream = io.BytesIO(text)
+    while lines := stream.readlines(BLOCK):
+        checkpoint()
+        yield lines
+
+
+def some(texts: Sequence[str]) -> str:
+    """The first few of a list, for a note."""
+    return ", ".join(texts[:5]) + (f" and {len(texts) - 5:,} more" if len(texts) > 5 else "")
 
 
 def _decoded(raw: bytes, path: Path) -> str:

@@ -87,7 +87,10 @@ def test_encodings_and_line_ends(encoding, end, tmp_path):
     ],
 )
 def test_rows_as_other_programs_write_them(rows, tmp_path):
-    assert_curves(opened(tmp_path, las_text(CURVES, rows)), **BASE)
+    well = opened(tmp_path, las_text(CURVES, rows))
+    assert_curves(well, **BASE)
+    convert(well, tmp_path / "copy.las")
+    np.testing.assert_array_equal(lasio.read(tmp_path / "copy.las").data.T, list(BASE.values()))
 
 
 def test_blank_in_fixed_columns_does_not_shift_the_next_value(tmp_path):
@@ -172,6 +175,7 @@ def test_location(items, place, tmp_path):
 
 def test_blocks_may_end_anywhere(tmp_path, monkeypatch):
     monkeypatch.setattr(text, "BLOCK", 7)
+    monkeypatch.setattr(text, "CHUNK", 7)
     for number in 1, 3, 5, 14, 15, 18, 25:
         assert_curves(case(number), **EXPECTED[number])
     with pytest.raises(BadFile, match="line 17,"):

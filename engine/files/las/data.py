@@ -1,20 +1,18 @@
 """A data section as columns. NumPy parses clean blocks whole; no row is ever re-flowed into the next."""
 
-import io
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
 from lithoscope.engine.arrays import Floats
 from lithoscope.engine.files.las import cells
 from lithoscope.engine.files.las.cells import BadLine, is_data
-from lithoscope.engine.files.text import BLOCK
-from lithoscope.engine.progress import checkpoint
+from lithoscope.engine.files.text import line_batches, some
 
 _BLANKS = bytes(range(33))
 _SAMPLE = 20  # lines from which the layout is judged
@@ -26,26 +24,30 @@ class Data:
     """One row per column of the file; NaN for cells that are not numbers."""
     words: dict[int, dict[int, str]] = field(default_factory=dict)
     """By column and then row, the cells as written, wherever a column holds text."""
-    rows: list[bytes] | None = None
-    """Blocks of lines, one line a row, if they are valid LAS 2.0."""
+    rows: bytes = b""
+    """One line a row, if they are valid LAS 2.0."""
     comments: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
 class DataReader:
-    def __init__(self, blocks: Sequence[bytes], curves: int, wrapped: bool) -> None:
-        self.blocks = [block for block in blocks if block]
+    def __init__(self, text: bytes, curves: int, wrapped: bool) -> None:
+        self.text = text
         self.comments: list[str] = []
         self.notes: list[str] = []
         self.short: dict[bool, list[str]] = {True: [], False: []}
         self.skipped: list[str] = []
         self.pattern = ""
         sample = [
-            line for line in islice(filter(is_data, self._opening_lines()), _SAMPLE) if re.search(r"\d", line)
+            line
+            for line in islice(
+                filter(is_data, (line[0].decode() for line in re.finditer(rb".+", text))), _SAMPLE
+            )
+            if re.search(r"\d", line)
         ]
         self.delimiter = cells.delimiter_of(sample, curves, wrapped)
-        text = "\n".join(sample)
-        self.decimal_comma = self.delimiter != "," and text.count(",") > text.count(".") and '"' not in text
+        seen = "\n".join(sample)
+        self.decimal_comma = self.delimiter != "," and seen.count(",") > seen.count(".") and '"' not in seen
         widths = [len(cells.split(line, self.delimiter, curves)) for line in sample]
         # A depth alone on its line is a wrapped file, whatever WRAP says.
         alone = widths[:1] == [1] and max(widths) > 1 and curves not in widths
@@ -56,62 +58,53 @@ class DataReader:
         self.width = curves if fits else Counter(widths).most_common(1)[0][0]
 
     def read(self) -> Data:
-        if not self.wrapped:
+        if self.wrapped:
+            self.text = b"".join(list(self._unwrapped()))
+        else:
             self._drop_cut_line()
         parts: list[Floats] = []
         words: dict[int, dict[int, str]] = {}
-        rows: list[bytes] | None = []
-        line = count = 0
-        for block in self._unwrapped() if self.wrapped else self.blocks:
-            checkpoint()
-            kept = lines = io.BytesIO(block).readlines()
+        clean, line, count = True, 0, 0
+        for lines in line_batches(self.text):
             numbers = self._clean(lines)
             if numbers is None:
-                self.comments += [text.decode().rstrip() for text in lines if text.lstrip().startswith(b"#")]
-                kept = [text for text in lines if text.lstrip()[:1] not in (b"", b"#")]
-                if len(kept) < len(lines):
-                    block, numbers = b"".join(kept), self._clean(kept)
-            if kept:
-                if numbers is None:
-                    numbers, rows = self._mended(lines, line, count, words), None
-                elif rows is not None:
-                    rows.append(self._plain(block))
-                parts.append(numbers.T)
-                count += len(numbers)
-            line += len(lines)
-        numbers = np.empty((self.width, count))
+                self._keep_comments(lines)
+                numbers = self._clean(_filled(lines))
+            if numbers is None:
+                numbers, clean = self._mended(lines, line, count, words), clean and not _filled(lines)
+            parts.append(numbers.T)
+            line, count = line + len(lines), count + len(numbers)
+        table = np.empty((self.width, count))
         if parts:
-            np.concatenate(parts, axis=1, out=numbers)
-        return Data(numbers, words, rows, self.comments, self.notes + self._row_notes())
+            np.concatenate(parts, axis=1, out=table)
+        rows = self._rows(one_line_each=line == count) if clean else b""
+        return Data(table, words, rows, self.comments, self.notes + self._row_notes())
 
-    def _opening_lines(self) -> Iterator[str]:
-        return (line[0].decode() for block in self.blocks for line in re.finditer(rb".+", block))
+    def _keep_comments(self, lines: list[bytes]) -> None:
+        self.comments += [line.decode().rstrip() for line in lines if line.lstrip().startswith(b"#")]
 
     def _drop_cut_line(self) -> None:
         """A last line with no line end, and shorter than the even lines above, may stop in mid-number."""
-        if not self.blocks or self.blocks[-1].endswith(b"\n"):
+        start = self.text.rfind(b"\n") + 1
+        last = self.text[start:].decode()
+        if not is_data(last):
             return
-        *above, last = self.blocks[-1].rsplit(b"\n", _SAMPLE)
-        text, lengths = last.decode(), {len(line.rstrip()) for line in above[1:]}
+        above = self.text[max(start - (_SAMPLE + 2) * 4 * len(last), 0) : start].splitlines()[1:][-_SAMPLE:]
+        lengths = {len(line.rstrip()) for line in above}
         even = len(above) == _SAMPLE and len(lengths) == 1 and len(last) < min(lengths)
-        if is_data(text) and (even or len(cells.split(text, self.delimiter, self.width)) < self.width):
-            self.blocks[-1] = self.blocks[-1][: -len(last)]
-            self.notes.append(f"The last line, at {text.split()[0][:20]}, is cut short and was left out.")
+        if even or len(cells.split(last, self.delimiter, self.width)) < self.width:
+            self.text = self.text[:start]
+            self.notes.append(f"The last line, at {last.split()[0][:20]}, is cut short and was left out.")
 
     def _unwrapped(self) -> Iterator[bytes]:
-        def lines(block: bytes) -> list[str]:
-            found = block.decode().removesuffix("\n").split("\n")
-            self.comments += [line for line in found if "#" in line and not is_data(line)]
-            return found
+        def lines() -> Iterator[str]:
+            for batch in line_batches(self.text):
+                self._keep_comments(batch)
+                yield from map(bytes.decode, batch)
 
-        batch, size = [], 0
-        for line in cells.unwrapped(chain.from_iterable(map(lines, self.blocks)), self.delimiter, self.width):
-            batch.append(line + "\n")
-            size += len(line)
-            if size > BLOCK:
-                yield "".join(batch).encode()
-                batch, size = [], 0
-        yield "".join(batch).encode()
+        rows = cells.unwrapped(lines(), self.delimiter, self.width)
+        while batch := list(islice(rows, 5000)):
+            yield "".join(f"{row}\n" for row in batch).encode()
 
     def _clean(self, lines: list[bytes]) -> Floats | None:
         if not lines or not lines[0].strip(_BLANKS):
@@ -127,11 +120,15 @@ class DataReader:
         self.pattern = lines[-1].decode()
         return numbers
 
-    def _plain(self, block: bytes) -> bytes:
-        if self.decimal_comma:
-            block = block.replace(b",", b".")
-        block = block.replace((self.delimiter or "\t").encode(), b" ")
-        return block if block.endswith(b"\n") else block + b"\n"
+    def _rows(self, one_line_each: bool) -> bytes:
+        """The lines as LAS 2.0 has them. Those of most files are so already, and need no copy."""
+        spaced = not self.delimiter and not self.decimal_comma and b"\t" not in self.text
+        if spaced and one_line_each and self.text.endswith(b"\n"):
+            return self.text
+        marks = (self.delimiter or " ").encode() + b"\t" + b"," * self.decimal_comma
+        plain = bytes.maketrans(marks, b"  ."[: len(marks)])
+        blocks = [b"".join(_filled(lines)).translate(plain) for lines in line_batches(self.text)]
+        return b"".join([block if block[-1:] in b"\n" else block + b"\n" for block in blocks])
 
     def _mended(self, lines: list[bytes], line: int, row: int, words: dict[int, dict[int, str]]) -> Floats:
         """The numbers of a block that starts at that line and row. Its text goes into `words`."""
@@ -171,8 +168,9 @@ class DataReader:
             ("Short rows, left out because it is unclear which values they lack", self.short[False]),
             ("Lines of text among the data, left out", self.skipped),
         )
-        return [
-            f"{what}: {', '.join(where[:5])}{f' and {len(where) - 5:,} more' if len(where) > 5 else ''}."
-            for what, where in kinds
-            if where
-        ]
+        return [f"{what}: {some(where)}." for what, where in kinds if where]
+
+
+def _filled(lines: list[bytes]) -> list[bytes]:
+    """Without comments and blank lines."""
+    return [line for line in lines if line.lstrip()[:1] not in (b"", b"#")]

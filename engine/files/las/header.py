@@ -130,9 +130,12 @@ def parsed(line: str, kind: str, values_last: bool = False) -> Item | None:
     if ":" not in line:
         name, dot, rest = line.partition(".")
         line = name + dot + re.sub(r"\t\t+", " : ", rest, count=1)
-    fields = read_header_line(
-        line.replace("\t", " "), section_name={"C": "Curves", "P": "Parameter"}.get(kind)
-    )
+    try:
+        fields = read_header_line(
+            line.replace("\t", " "), section_name={"C": "Curves", "P": "Parameter"}.get(kind)
+        )
+    except AttributeError:  # how lasio says that no pattern fits
+        return None
     name, unit, value, description = (fields[key] for key in ("name", "unit", "value", "descr"))
     if not name and not (kind == "C" and any(map(str.isalnum, unit + description))):
         return None

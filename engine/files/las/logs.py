@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,12 +14,14 @@ from lithoscope.engine.files.columns import (
     by_name,
     depth_order,
     is_depth,
+    is_measurement,
     text_column,
     unit_from_step,
 )
 from lithoscope.engine.files.las.cells import NO_VALUE, BadLine, number
 from lithoscope.engine.files.las.data import Data, DataReader
 from lithoscope.engine.files.las.header import Header, Section, curves_of
+from lithoscope.engine.files.text import BLOCK, line_batches
 from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.intervals import label_of
@@ -34,7 +35,8 @@ def read_logs(path: Path, header: Header, section: Section, definition: Section)
     listed = curves_of(definition)
     if not 0 < len(listed) <= MOST_CURVES:
         raise BadFile(f"{path.name} lists {len(listed):,} curves. A well has from 1 to {MOST_CURVES:,}.")
-    reader = DataReader(section.blocks, len(listed), header["WRAP"].value.upper().startswith("Y"))
+    text, section.blocks = b"".join(filter(None, section.blocks)), []
+    reader = DataReader(text, len(listed), header["WRAP"].value.upper().startswith("Y"))
     notes: list[str] = []
     curves = _column_curves(listed, section, reader.width, notes)
     if curves is None:
@@ -150,9 +152,7 @@ def _with_words(
         text for text in unread if not number(text, decimal_comma=True) <= -999 and math.isnan(number(text))
     ]
     words = [text for text in strange if not NO_VALUE.fullmatch(text)]
-    numbers = values[~missing]
-    measured = len(numbers) and (role_of(curve) or (len(numbers) > len(words) and (numbers % 1).any()))
-    if not words or measured:
+    if not words or is_measurement(curve, values, len(words)):
         if strange:
             example = (words or strange)[0][:20]
             notes.append(f"Cells of {name} such as {example} count as missing: {len(strange):,}.")
@@ -198,12 +198,9 @@ def _depth_unit(path: Path, header: Header, index: Curve, depth: Floats, notes: 
     return unit
 
 
-def _ordered_rows(blocks: Sequence[bytes], order: np.ndarray | None) -> bytes:
+def _ordered_rows(rows: bytes, order: np.ndarray | None) -> bytes:
     if order is None:
-        return b"".join(blocks)
-    lines: list[bytes] = []
-    for block in blocks:
-        checkpoint()
-        lines += block.splitlines(keepends=True)
-    batches = np.array_split(order, len(blocks))
+        return rows
+    lines = [line for batch in line_batches(rows) for line in batch]
+    batches = np.array_split(order, len(rows) // BLOCK + 1)
     return b"".join([b"".join([lines[row] for row in batch.tolist()]) for batch in batches])

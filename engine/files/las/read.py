@@ -27,7 +27,7 @@ _LOG_UNITS = ("GR", "RT", "RHOB", "DT")
 
 
 def read_header(path: Path) -> Header:
-    header = Header(text_blocks(path, MOST_BYTES))
+    header = Header(text_blocks(path, MOST_BYTES, heading=rb"\n~[Aa].*\n"))
     if not header.of_kind("VWCA"):
         raise BadFile(f"{path.name} is not a well log in LAS format: it has no ~Version or ~Curve section.")
     if len(header.sections) > _MOST_SECTIONS:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lithoscope.engine.errors import BadFile
-from lithoscope.engine.files.text import MEGABYTE, opened, text_blocks
+from lithoscope.engine.files.text import MEGABYTE, line_batches, opened, text_blocks
 from lithoscope.engine.progress import checkpoint
 
 MOST_BYTES = 512 * MEGABYTE
@@ -55,9 +55,8 @@ def sheets(path: Path) -> Iterator[Sheet]:
     if path.suffix.lower() in _WORKBOOKS:
         yield from _workbook(path)
         return
-    lines = chain.from_iterable(
-        re.findall(r".*\n|.+", block.decode()) for block in text_blocks(path, MOST_BYTES)
-    )
+    batches = (batch for block in text_blocks(path, MOST_BYTES) for batch in line_batches(block))
+    lines = map(bytes.decode, chain.from_iterable(batches))
     opening = list(islice(lines, 300))
     if "BEGIN HEADER" in map(str.strip, opening):
         yield Sheet("", _filled(_petrel(chain(opening, lines))), _SPACES)

@@ -13,7 +13,7 @@ import numpy as np
 from lithoscope.engine.arrays import Floats, runs
 from lithoscope.engine.errors import BadFile, LithoscopeError
 from lithoscope.engine.files import nulls
-from lithoscope.engine.files.columns import MOST_CURVES, by_name, depth_order, unit_from_step
+from lithoscope.engine.files.columns import MOST_CURVES, by_name, depth_order, is_measurement, unit_from_step
 from lithoscope.engine.files.tables import numbers
 from lithoscope.engine.files.tables.guess import headed_columns
 from lithoscope.engine.files.tables.headings import columns_for
@@ -137,9 +137,7 @@ class _LogTable:
                 part = np.array([known[cell] for cell in part])
             read.append(part)
         values = np.concatenate(read)
-        found = values[~np.isnan(values)]
-        measured = role_of(curve_headed(heading)) or (len(found) > words.total() and (found % 1).any())
-        if words and at != self.depth and not (len(found) and measured):
+        if words and at != self.depth and not is_measurement(curve_headed(heading), values, words.total()):
             return np.concatenate([_texts(part) for part in parts])
         if words:
             self.notes.append(

@@ -17,6 +17,7 @@ from lithoscope.engine.files.tables.guess import guessed_columns, headed_columns
 from lithoscope.engine.files.tables.headings import FIELDS, is_vertical
 from lithoscope.engine.files.tables.layout import Layout, layouts
 from lithoscope.engine.files.tables.lengths import Lengths
+from lithoscope.engine.files.text import some
 from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.intervals import label_of
@@ -157,8 +158,8 @@ class TablePreview:
                 found[names] = self._finder.find(*names)
             (rows.setdefault(found[names][0], []) if len(found[names]) == 1 else self.unmatched).append(row)
         self._note("Rows that name no well, taken as the well above", continued)
-        strangers = _some([name or uwi or "(blank)" for (name, uwi), wells in found.items() if not wells])
-        doubles = _some([name or uwi for (name, uwi), wells in found.items() if len(wells) > 1])
+        strangers = some([name or uwi or "(blank)" for (name, uwi), wells in found.items() if not wells])
+        doubles = some([name or uwi for (name, uwi), wells in found.items() if len(wells) > 1])
         self.notes += [f"No open well matches {strangers}."] * bool(strangers)
         self.notes += [f"More than one well matches {doubles}; give their UWIs."] * bool(doubles)
         if not rows:
@@ -170,7 +171,7 @@ class TablePreview:
 
     def _note(self, what: str, rows: Sequence[int]) -> None:
         if rows:
-            self.notes.append(f"{what}: {_some([str(self._numbers[row]) for row in rows])}.")
+            self.notes.append(f"{what}: {some([str(self._numbers[row]) for row in rows])}.")
 
     def _lengths(self, *fields: str) -> Lengths:
         columns = {field: self.columns[field] for field in fields}
@@ -273,7 +274,3 @@ class TablePreview:
         return coordinates.geographic(*angles) or coordinates.projected(
             *(lengths.at(row, f, "m") for f in "xy")
         )
-
-
-def _some(texts: Sequence[str]) -> str:
-    return ", ".join(texts[:5]) + (f" and {len(texts) - 5:,} more" if len(texts) > 5 else "")
