@@ -9,13 +9,13 @@ from sklearn.utils import check_random_state
 from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.classifiers import network
 from lithoscope.engine.classifiers.base import Setting
-from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier, mean_and_scale
+from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier, blocks, mean_and_scale
 from lithoscope.engine.classifiers.sampling import capped, capped_by_class, folds
 from lithoscope.engine.progress import steps
 
 _SEARCHED_UNITS = (10, 25, 50)
-_SEARCHED_DAMPING = (10.0, 3.0, 1.0, 0.3, 0.1, 0.03)
-_FOLDS, _MOST_SEARCHED, _MOST_SCALED = 3, 4000, 20_000
+_SEARCHED_DAMPING = (10.0, 3.0, 1.0, 0.3, 0.1, 0.01)
+_FOLDS, _MOST_SEARCHED, _MOST_SCALED = 3, 4000, 8000
 _CAUTIOUS_DAMPING = 2.0
 _ONE_NETWORK = {"networks": 1, "caution": 0.0, "search": False}
 
@@ -76,7 +76,7 @@ class NetworkClassifier(BlockwiseClassifier):
             "Above this number, each network draws its own samples, thinning the commonest facies first. "
             "Every facies keeps its share of the weight.",
             100,
-            200_000,
+            50_000,
         ),
     )
     presets = {  # noqa: RUF012
@@ -84,18 +84,16 @@ class NetworkClassifier(BlockwiseClassifier):
         # The paper names no size or damping: this is a small network with next to none.
         "Aliouane 2013": {"units": 10, "damping": 0.001, "iterations": 100, **_ONE_NETWORK},
     }
-    # Inputs reach the network with this standard deviation, so damping holds the hidden layer more loosely.
-    _GAIN = 1.5
     # Inputs that repeat each other, as PHI, NPHI and RHOB do, leave only noise to magnify.
     _LEAST_VARIANCE = 0.1
 
     def __init__(
         self,
         units: int = 50,
-        damping: float = 0.02,
+        damping: float = 0.01,
         iterations: int = 150,
         networks: int = 12,
-        caution: float = 0.3,
+        caution: float = 0.2,
         search: bool = False,
         max_samples: int = 8000,
         random_state: int = 0,
@@ -117,7 +115,7 @@ class NetworkClassifier(BlockwiseClassifier):
         return X
 
     def _scaled(self, X: Floats) -> Floats:
-        return (self._coded(X) - self.mean_) @ self.scaling_
+        return np.vstack([(self._coded(X[block]) - self.mean_) @ self.scaling_ for block in blocks(len(X))])
 
     def _learn_scaling(self, X: Floats) -> None:
         """Standardise and decorrelate, so that a small difference between two like logs can count."""
@@ -126,7 +124,7 @@ class NetworkClassifier(BlockwiseClassifier):
         standard = (coded - self.mean_) / scale
         variances, axes = np.linalg.eigh(standard.T @ standard / len(X))
         whitening = axes / np.sqrt(np.maximum(variances, self._LEAST_VARIANCE)) @ axes.T
-        self.scaling_ = self._GAIN * whitening / scale[:, None]
+        self.scaling_ = whitening / scale[:, None]
 
     def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
         random = check_random_state(self.random_state)

@@ -25,13 +25,13 @@ class HybridClassifier(NetworkClassifier):
     )
     presets = {}  # noqa: RUF012
     # Memberships of one input largely repeat each other, so only the strongest likenesses are evened out.
-    _GAIN, _LEAST_VARIANCE = 1.0, 3.0
+    _LEAST_VARIANCE = 3.0
 
     def __init__(
         self,
         window: float = 0.1,
         units: int = 40,
-        damping: float = 0.1,
+        damping: float = 0.2,
         iterations: int = 150,
         networks: int = 5,
         caution: float = 0.3,

@@ -25,7 +25,7 @@ def winners(X: Floats, weights: Floats) -> Ints:
     return np.concatenate([(padded[block] @ table).argmax(axis=1) for block in blocks(len(X), 256)])
 
 
-def spread_over(values: Floats, neighbourhood: str, radius: float) -> Floats:
+def spread_over(values: np.ndarray, neighbourhood: str, radius: float) -> Floats:
     """For each node, the sum of all nodes' values (rows, columns, any) weighted by the neighbourhood."""
     down, across = (
         NEIGHBOURHOODS[neighbourhood](np.subtract.outer(at, at), radius)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lithoscope.engine.arrays import Floats, Ints
+from lithoscope.engine.progress import checkpoint
 
 DIVISIONS = 100
 USUAL_WINDOW = 0.04
@@ -50,8 +51,11 @@ def smoothed(counts: Floats, weights: Floats) -> Floats:
 
 def membership_functions(X: Floats, labels: Ints, classes: int, grid: Floats, windows: Floats) -> Floats:
     """(inputs, classes, 101)."""
-    inputs = zip(X.T, grid, windows, strict=True)
-    return np.stack([smoothed(histograms(x, labels, classes, at), kernel(u)) for x, at, u in inputs])
+    functions = []
+    for values, points, window in zip(X.T, grid, windows, strict=True):
+        checkpoint()
+        functions.append(smoothed(histograms(values, labels, classes, points), kernel(window)))
+    return np.stack(functions)
 
 
 def interpolated(values: Floats, grid: Floats, functions: Floats) -> Floats:

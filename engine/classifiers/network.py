@@ -9,8 +9,6 @@ from scipy.special import softmax
 from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.progress import checkpoint
 
-_START = 0.7  # as in nnet, weights start anywhere within this of zero
-
 
 class Layers(NamedTuple):
     """A network's weights. The last row of each layer is its biases."""
@@ -43,7 +41,12 @@ class Objective:
         self._truth = labels * len(X) + np.arange(len(X))
         self._units, self._damping = units, damping
         self._split = len(self._inputs) * units
-        self.size = self._split + (units + 1) * classes
+        self._size = self._split + (units + 1) * classes
+
+    def start(self, random: np.random.RandomState) -> Floats:
+        """Random parameters, large enough that the units bend within the spread of standardised inputs."""
+        reach = np.where(np.arange(self._size) < self._split, 4.5 / np.sqrt(len(self._inputs)), 1.5)
+        return random.uniform(-reach, reach)
 
     def layers(self, parameters: Floats) -> Layers:
         output = parameters[self._split :].reshape(self._units + 1, -1).copy()
@@ -80,6 +83,6 @@ class Objective:
 
 def train(objective: Objective, iterations: int, random: np.random.RandomState) -> Layers:
     """At most `iterations` steps of L-BFGS from a random start."""
-    start = random.uniform(-_START, _START, objective.size)
+    start = objective.start(random)
     found = minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": iterations})
     return objective.layers(found.x)

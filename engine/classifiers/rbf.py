@@ -8,7 +8,7 @@ from sklearn.utils import check_random_state
 
 from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.classifiers.base import Setting
-from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier, blocks, mean_and_scale, one_thread
+from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier, blocks, mean_and_scale
 from lithoscope.engine.classifiers.sampling import capped
 from lithoscope.engine.progress import steps
 
@@ -79,8 +79,7 @@ class RbfClassifier(BlockwiseClassifier):
             own = X[labels == label]
             own = (own[capped(len(own), _MOST_CLUSTERED, random)] - self.mean_) / self.scale_
             count = min(max(round(share * self.centres), 1), len(np.unique(own.round(6), axis=0)))
-            with one_thread():
-                found.append(KMeans(count, max_iter=20, random_state=random).fit(own).cluster_centers_)
+            found.append(KMeans(count, max_iter=20, random_state=random).fit(own).cluster_centers_)
         return np.unique(np.vstack(found), axis=0)
 
     def _hidden(self, X: Floats) -> Floats:

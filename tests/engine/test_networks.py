@@ -37,7 +37,7 @@ def test_objective_is_nnets_and_its_gradient_is_exact():
         entropy = -importance @ np.log(layers.probabilities(X)[np.arange(30), y])
         return entropy + 0.1 * sum((weights**2).sum() for weights in layers)
 
-    at = random.normal(size=objective.size)
+    at = objective.start(random)
     loss, gradient = objective(at)
     slopes = [(plainly(at + step) - plainly(at - step)) / 2e-6 for step in 1e-6 * np.eye(len(at))]
     assert loss == pytest.approx(plainly(at), rel=1e-5)
