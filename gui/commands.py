@@ -75,7 +75,7 @@ COMMANDS = (
 PANES = {
     "Wells": ("browser.pane:Browser", "left"),
     "Results": ("results.pane:ResultsPane", "right"),
-    "Review": ("results.review:ReviewPane", "bottom"),
+    "Review": ("results.review:ReviewPane", "right"),
     "Crossplot": ("charts.crossplot:Crossplot", "right"),
     "Histograms": ("charts.histograms:Histograms", "right"),
     "Statistics": ("charts.histograms:Statistics", "right"),

@@ -10,7 +10,6 @@ from lithoscope.gui.workspace import Workspace
 _AREAS = {
     "left": Qt.DockWidgetArea.LeftDockWidgetArea,
     "right": Qt.DockWidgetArea.RightDockWidgetArea,
-    "bottom": Qt.DockWidgetArea.BottomDockWidgetArea,
 }
 
 
@@ -25,7 +24,6 @@ class Docks:
             self.holders[name] = Deferred(workspace, PANES[name][0], light=name == "Wells")
             dock.setObjectName(name)
             dock.setWidget(self.holders[name])
-        window.setCorner(Qt.Corner.BottomLeftCorner, _AREAS["left"])
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.reset()
 
@@ -57,8 +55,5 @@ class Docks:
 
     def _size(self, name: str) -> None:
         """In lines of text, so that the panes suit the font."""
-        side, line = PANES[name][1], self._window.fontMetrics().height()
-        direction = Qt.Orientation.Vertical if side == "bottom" else Qt.Orientation.Horizontal
-        self._window.resizeDocks(
-            [self.docks[name]], [round(line * {"left": 18.5, "right": 35, "bottom": 13}[side])], direction
-        )
+        width = self._window.fontMetrics().height() * (20 if PANES[name][1] == "left" else 32)
+        self._window.resizeDocks([self.docks[name]], [width], Qt.Orientation.Horizontal)

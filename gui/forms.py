@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QItemSelectionRange, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
@@ -30,6 +30,9 @@ from lithoscope.gui.theme import ink
 
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
+Box = TypeVar("Box", QHBoxLayout, QVBoxLayout)
+Item = QWidget | QLayout | str | None
+"""In a row or column, text becomes a label, and None takes up the slack."""
 KEY = Qt.ItemDataRole.UserRole
 
 
@@ -76,18 +79,30 @@ def check(text: str, help: str, checked: bool = False) -> QCheckBox:
     return made
 
 
+class _Number(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        text, point = super().textFromValue(value), self.locale().decimalPoint()
+        return text.rstrip("0").removesuffix(point) if point in text else text
+
+
 def number(
     value: float, low: float, high: float, decimals: int, help: str = "", suffix: str = ""
 ) -> QDoubleSpinBox:
-    made = explained(QDoubleSpinBox(decimals=decimals, minimum=low, maximum=high, suffix=suffix), help)
+    made = explained(_Number(decimals=decimals, minimum=low, maximum=high, suffix=suffix), help)
     made.setValue(value)
     made.setKeyboardTracking(False)
     return made
 
 
-def row(*items: QWidget | QLayout | str | None) -> QHBoxLayout:
-    """Side by side. Text becomes a label, and None takes up the slack."""
-    layout = QHBoxLayout()
+def row(*items: Item) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items)
+
+
+def column(*items: Item) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items)
+
+
+def _filled(layout: Box, items: Iterable[Item]) -> Box:
     for item in items:
         if item is None:
             layout.addStretch()
@@ -95,16 +110,6 @@ def row(*items: QWidget | QLayout | str | None) -> QHBoxLayout:
             layout.addLayout(item)
         else:
             layout.addWidget(QLabel(item) if isinstance(item, str) else item)
-    return layout
-
-
-def column(*items: QWidget | QLayout) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    for item in items:
-        if isinstance(item, QLayout):
-            layout.addLayout(item)
-        else:
-            layout.addWidget(item)
     return layout
 
 
@@ -210,10 +215,13 @@ class Dialog(QDialog):
         self.buttons = QDialogButtonBox(standard.Cancel if verb else standard.Close)
         if verb:
             self.ok = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-            self.ok.setDefault(True)
         self.buttons.accepted.connect(self._confirm)
         self.buttons.rejected.connect(self.reject)
         self.setLayout(column(self.body, self.problem, self.buttons))
+        for each in self.buttons.buttons():
+            each.setIcon(QIcon())
+        if verb:
+            self.ok.setDefault(True)
 
     def apply(self) -> bool | None:
         """Do what the dialog is for. Return False to stay open without a message."""

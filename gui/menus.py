@@ -48,14 +48,14 @@ class Menus(QObject):
         workspace.selected.connect(self._update)
         self._update()
 
-    def _menu(self, path: str) -> QMenu:
+    def menu(self, path: str) -> QMenu:
         if path not in self._menus:
             parent, _, title = path.rpartition("/")
-            self._menus[path] = self._menu(parent).addMenu(title)
+            self._menus[path] = self.menu(parent).addMenu(title)
         return self._menus[path]
 
     def _add(self, command: Command) -> None:
-        menu = self._menu(command.menu)
+        menu = self.menu(command.menu)
         if command.divided:
             menu.addSeparator()
         if not command.target:

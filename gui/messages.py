@@ -74,8 +74,9 @@ class StatusBar(QStatusBar):
         self._timer.timeout.connect(self._show_job)
         workspace.jobs.changed.connect(self._show_job)
         workspace.said.connect(self.say)
+        workspace.history.indexChanged.connect(self._clear)
         self._show_job()
-        self.say("", [])
+        self._clear()
 
     def say(self, text: str, lines: Sequence[str]) -> None:
         self._lines = list(lines)
@@ -83,6 +84,9 @@ class StatusBar(QStatusBar):
         self.message.setToolTip(tip(self.message.text()))
         self.message.setStyleSheet(f"QLabel {{color: {ink().warning}}}" if lines else "")
         self.details.setVisible(bool(lines))
+
+    def _clear(self) -> None:
+        self.say("", [])
 
     def _cancel(self) -> None:
         self._jobs.cancel()

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QTransform
 
 from lithoscope.engine.arrays import Floats, Mask
@@ -68,6 +68,13 @@ class LassoBox(pg.ViewBox):
             self.clicked.emit(*self.mapToView(event.pos()).toTuple(), adding)
 
 
+class Points(pg.ScatterPlotItem):
+    """Symbols that let clicks through to the chart."""
+
+    def mouseClickEvent(self, event: Any) -> None:
+        event.ignore()
+
+
 class Figure(pg.GraphicsLayoutWidget):
     """One chart or a grid of them, drawn afresh in the present theme."""
 
@@ -76,6 +83,9 @@ class Figure(pg.GraphicsLayoutWidget):
         self.colours = ink()
         self.setMinimumHeight(170)
         self.ci.setContentsMargins(2, 4, 10, 2)
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 200)
 
     def begin(self, colours: Ink | None = None) -> None:
         self.colours = colours or ink()
@@ -95,6 +105,7 @@ class Figure(pg.GraphicsLayoutWidget):
             axis.setPen(self.colours.frame)
             axis.setTextPen(self.colours.text)
             axis.setStyle(tickFont=plot_font(), maxTickLevel=1, maxTextLevel=0, tickLength=4)
+            axis.setTickDensity(1.5)
             if text:
                 axis.setLabel(html.escape(text), color=self.colours.text)
         if title:

@@ -82,6 +82,8 @@ class TableModel(QAbstractTableModel):
 
 
 class TableView(QTableView):
+    padding = 10
+
     def __init__(self, sortable: bool = False) -> None:
         super().__init__(wordWrap=False, showGrid=False)
         self.setAlternatingRowColors(True)
@@ -118,7 +120,11 @@ class TableView(QTableView):
         header = self.horizontalHeader()
         if self.isSortingEnabled():
             self.source.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        header.setSortIndicatorShown(False)  # or every column keeps room for its arrow
         header.resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSortIndicatorShown(self.isSortingEnabled())
+        for column in range(header.count()) if self.padding else ():
+            header.resizeSection(column, header.sectionSize(column) + self.padding)
 
     def wrap_last_column(self) -> None:
         self.setWordWrap(True)

@@ -1,10 +1,14 @@
 """Drives the real window by clicks and keys, for the tests, the tour and the benchmarks."""
 
+import os
+import sys
+import tempfile
 import time
 from contextlib import contextmanager
+from pathlib import Path
 from unittest import mock
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QSettings, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
@@ -12,6 +16,24 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 from lithoscope.gui.pane import Pane
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+@contextmanager
+def private_application():
+    """An application that leaves the user's own files alone, and fails if an error was logged."""
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    application = QApplication.instance() or QApplication([])
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch("lithoscope.gui.messages.QStandardPaths") as paths,
+    ):
+        paths.writableLocation.return_value = folder
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        yield application
+        log = Path(folder, "lithoscope.log")
+        assert not log.exists(), log.read_text()
 
 
 class Driver:
@@ -70,7 +92,7 @@ class Driver:
     def drop(self, *paths):
         mime, copy = QMimeData(), Qt.DropAction.CopyAction
         mime.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        entering = QDragEnterEvent(QPoint(400, 300), copy, mime, LEFT, PLAIN)
+        entering = QDragEnterEvent(QPointF(400, 300), copy, mime, LEFT, PLAIN)
         QApplication.sendEvent(self.window, entering)
         assert entering.isAccepted()
         QApplication.sendEvent(self.window, QDropEvent(QPointF(400, 300), copy, mime, LEFT, PLAIN))

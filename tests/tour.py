@@ -3,17 +3,15 @@
 python tests/tour.py DATA OUT
 """
 
-import os
 import sys
-import tempfile
 from itertools import count
 from pathlib import Path
 from unittest import mock
 
-from driver import Driver
-from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from driver import Driver, private_application
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QInputDialog
 
 from lithoscope.gui.app import start
 
@@ -143,15 +141,14 @@ class Tour(Driver):
             self.shot(f"study-{view}")
         membership = self.pane("Membership")
         self.drag_depths("select", 3060, 3062)
-        self.shot("membership")
-        self.pick(membership.input, None)
         self.shot("membership-all")
+        self.pick(membership.input, 0)
+        self.shot("membership")
         self.command("Find electrofacies")
         self.shot("electrofacies-dialog")
         self.confirm()
         som = self.pane("Self-organising map")
         self.lasso(som.figure, som.boxes[0], 0.1, 3.9, 0.1, 3.9)
-        self.window.docks.docks["Review"].close()
         self.shot("som")
         self.pick(som.planes, "planes")
         self.shot("som-planes")
@@ -189,27 +186,17 @@ class Tour(Driver):
 
 
 def main(data, out):
-    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     out.mkdir(parents=True, exist_ok=True)
-    application = QApplication([])  # noqa: F841
-    with tempfile.TemporaryDirectory() as settings:
-        QStandardPaths.setTestModeEnabled(True)
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
-        with mock.patch("lithoscope.gui.recovery.Recovery.offer"):
-            tour = Tour(start(), data / "panoma" if (data / "panoma").is_dir() else data, out)
-        errors = []
-        sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
+    with private_application():
+        tour = Tour(start(), data / "panoma" if (data / "panoma").is_dir() else data, out)
         tour.window.resize(1366, 705)
         try:
             tour.run()
         finally:
             tour.close()
-    return int(bool(errors))
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    sys.exit(main(*(Path(argument).resolve() for argument in sys.argv[1:])))
+    main(*(Path(argument).resolve() for argument in sys.argv[1:]))

@@ -16,7 +16,7 @@ from lithoscope.engine.progress import steps
 _SEARCHED_UNITS = (10, 25, 50)
 _SEARCHED_DAMPING = (10.0, 3.0, 1.0, 0.3, 0.1, 0.01)
 _FOLDS, _MOST_SEARCHED, _MOST_SCALED = 3, 4000, 8000
-_CAUTIOUS_DAMPING = 2.0
+_CAUTIOUS_DAMPING = 6.0
 _ONE_NETWORK = {"networks": 1, "caution": 0.0, "search": False}
 
 
@@ -93,7 +93,7 @@ class NetworkClassifier(BlockwiseClassifier):
         damping: float = 0.01,
         iterations: int = 150,
         networks: int = 12,
-        caution: float = 0.2,
+        caution: float = 0.35,
         search: bool = False,
         max_samples: int = 8000,
         random_state: int = 0,

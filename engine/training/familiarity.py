@@ -13,7 +13,7 @@ from lithoscope.engine.wells.zones import ZONE_INPUTS
 _LANDMARKS = 256
 _POOL = 8_000
 _MARGIN = 1.5  # times the radius within which the landmarks cover the training samples
-_LEAST_SPREAD = 0.2  # of a log's standard deviation: how much wells are taken to differ at the very least
+_LEAST_SPREAD = 0.15  # of a log's standard deviation: how much wells are taken to differ at the very least
 _BLOCK = 4096
 
 
@@ -26,9 +26,9 @@ class Familiarity:
     landmarks: Floats
     """Points spread so that every training sample is near one."""
     reach: float
-    usual_median: Floats
-    median_spread: Floats
-    """How much each log's median differs between the training wells."""
+    usual_level: Floats
+    level_spread: Floats
+    """How much each log's level differs between the training wells."""
 
     @classmethod
     def learnt(cls, wells: Sequence[WellLogs], trained: Sequence[Mask]) -> Self:
@@ -37,11 +37,11 @@ class Familiarity:
         centre, scale = pool.mean(axis=0).filled(0.0), pool.std(axis=0).filled(1.0)
         scale[scale < 1e-9] = 1.0
         landmarks, radius = _spread_out(((pool - centre) / scale).filled(0.0))
-        medians = np.ma.masked_invalid([(_medians(_measured(logs)) - centre) / scale for logs in wells])
+        levels = np.ma.masked_invalid([(_levels(_measured(logs)) - centre) / scale for logs in wells])
         # Few wells understate how much wells differ.
-        spread = np.maximum(medians.std(axis=0).filled(0.0), _LEAST_SPREAD) * (1 + 1 / len(wells))
+        spread = np.maximum(levels.std(axis=0).filled(0.0), _LEAST_SPREAD) * (1 + 1 / len(wells))
         reach = max(_MARGIN * radius, 1.5)
-        return cls(centre, scale, landmarks.round(1), reach, medians.mean(axis=0).filled(0.0), spread)
+        return cls(centre, scale, landmarks.round(1), reach, levels.mean(axis=0).filled(0.0), spread)
 
     def unfamiliar(self, logs: WellLogs) -> Mask:
         """Which samples are far from every landmark, in the logs that they have."""
@@ -53,19 +53,20 @@ class Familiarity:
         return np.concatenate(nearest) + (values**2).sum(axis=1) > self.reach**2
 
     def shifts(self, logs: WellLogs) -> dict[str, float]:
-        """For each log, how far its median is from the training wells', in units of their own spread."""
-        medians = (_medians(_measured(logs)) - self.centre) / self.scale
+        """For each log, how far its level is from the training wells', in units of their own spread."""
+        levels = (_levels(_measured(logs)) - self.centre) / self.scale
         names = [name for name in logs.names if name not in ZONE_INPUTS]
-        return dict(zip(names, ((medians - self.usual_median) / self.median_spread).tolist(), strict=True))
+        return dict(zip(names, ((levels - self.usual_level) / self.level_spread).tolist(), strict=True))
 
 
 def _measured(logs: WellLogs) -> Floats:
     return logs.values[:, [name not in ZONE_INPUTS for name in logs.names]]
 
 
-def _medians(values: Floats) -> Floats:
-    ranked = np.sort(values, axis=0)  # NaN sorts last
-    return ranked[(~np.isnan(values)).sum(axis=0) // 2, np.arange(values.shape[1])]
+def _levels(values: Floats) -> Floats:
+    """The mean of five percentiles, which feels a shifted baseline where the median alone does not."""
+    ranks = (~np.isnan(values)).sum(axis=0) * np.array([[1], [3], [5], [7], [9]]) // 10
+    return np.take_along_axis(np.sort(values, axis=0), ranks, axis=0).mean(axis=0)  # NaN sorts last
 
 
 def _spread_out(points: Floats) -> tuple[Floats, float]:

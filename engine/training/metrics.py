@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lithoscope.engine.arrays import Floats, Ints, Mask
 from lithoscope.engine.wells.depths import TOLERANCE
@@ -44,7 +45,7 @@ METRIC_WORDS = {
 }
 
 
-def ratio(part: float | np.ndarray, whole: float | np.ndarray) -> Floats:
+def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
     """part / whole, and NaN where the whole is 0."""
     return np.asarray(part) / np.where(whole, whole, np.nan)
 
@@ -55,11 +56,9 @@ def six_metrics(pivot: Ints, scheme: Scheme) -> Metrics:
     actual, predicted = pivot.sum(axis=1), pivot.sum(axis=0)
     right, near = np.diag(pivot), (pivot * scheme.close).sum(axis=1)
     ratios = predicted[actual > 0] / actual[actual > 0]
-    return Metrics(
-        *(float(ratio(count.sum(), actual.sum())) for count in (right, near)),
-        *(float(ratio(count[key].sum(), actual[key].sum())) for count in (right, near, predicted)),
-        float(ratios.std(ddof=1)) if len(ratios) > 1 else np.nan,
-    )
+    overall = [float(ratio(count.sum(), actual.sum())) for count in (right, near)]
+    of_key = [float(ratio(count[key].sum(), actual[key].sum())) for count in (right, near, predicted)]
+    return Metrics._make([*overall, *of_key, float(ratios.std(ddof=1)) if len(ratios) > 1 else np.nan])
 
 
 class ThinBeds(NamedTuple):

@@ -9,13 +9,13 @@ import numpy as np
 from lithoscope.engine.tables import Cell, Table
 from lithoscope.engine.wells.facies_log import FaciesLog
 from lithoscope.engine.wells.well import Well, name_key
-from lithoscope.engine.wells.zones import zone_names
+from lithoscope.engine.wells.zones import zones_of
 
 if TYPE_CHECKING:
     from lithoscope.engine.training.model import Model
 
 _UNFAMILIAR = 0.1  # of the samples
-_SHIFT = 3.0  # spreads of the training wells' medians
+_SHIFT = 3.0  # spreads of the training wells' levels
 _CONFIDENCE = 0.45
 _LEAST_PROPORTION_GAP = 0.25
 
@@ -84,12 +84,18 @@ def classify_and_review(model: "Model", well: Well) -> tuple[FaciesLog, Review]:
 
 
 def _zone_symptoms(model: "Model", well: Well) -> dict[str, float]:
-    trained = set(map(name_key, model.preparation.zones))
+    trained, zones = set(map(name_key, model.preparation.zones)), zones_of(well).items
     if trained and not well.tops:
         return {"it has no tops, so it may reach outside the zones trained on": 1.0}
-    if well.tops and name_key(well.tops[-1].name) in trained & set(map(name_key, zone_names([well]))):
-        return {f"no top ends {well.tops[-1].name}, so it is taken to reach the bottom of the log": 1.0}
-    return {}
+    known = [number for number, zone in enumerate(zones) if name_key(zone.label) in trained]
+    symptoms = {}
+    if known and (
+        between := [z.label for z in zones[known[0] : known[-1]] if name_key(z.label) not in trained]
+    ):
+        symptoms[f"{', '.join(between[:4])} is not a zone of the model, and is left unclassified"] = 1.0
+    if known and np.isinf(zones[known[-1]].base) and "RPos" in model.preparation.inputs:
+        symptoms[f"no top ends {zones[-1].label}, so it is taken to reach the bottom of the log"] = 1.0
+    return symptoms
 
 
 def ranked(review: Review) -> tuple[bool, float]:
@@ -101,7 +107,7 @@ def review_table(reviews: Iterable[Review], files: bool = False) -> Table:
     rows: list[list[Cell]] = [
         [
             *(review.well, review.outcome, np.nan if review.problem else review.concern),
-            *(100 * review.classified, 100 * review.unfamiliar, review.confidence, review.proportion_gap),
+            *(100 * review.unfamiliar, review.confidence, review.proportion_gap, 100 * review.classified),
             *(", ".join(review.missing), "yes" if review.trained_here else ""),
             review.problem or "; ".join(review.reasons),
             *([review.file, " ".join(review.export_notes + review.reader_notes)] if files else []),
@@ -112,10 +118,10 @@ def review_table(reviews: Iterable[Review], files: bool = False) -> Table:
         "Well",
         "Outcome",
         "Concern",
-        "Classified %",
         "Unlike training %",
         "Confidence",
         "Proportion gap",
+        "Classified %",
     )
     return Table(
         "Wells, by need of a look",

@@ -46,6 +46,11 @@ class Run:
     def name(self) -> str:
         return self.model.name
 
+    @property
+    def optimistic(self) -> bool:
+        """Whether its test samples come from wells that it was also trained on."""
+        return self.split in ("random", "blocks")
+
     def score(self, set_: str = "test", variant: str = "all") -> Comparison | None:
         return self.scores.get(set_, {}).get(variant)
 

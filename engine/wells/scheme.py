@@ -22,6 +22,13 @@ COLOURS = (
     *("#a9714b", "#2e6da4", "#a3d977", "#c0504d", "#95a5a6"),
 )
 MOST_FACIES = 100
+_NEUTRAL = "none", "diagonals", "circles", "waves", "crosses", "grid", "vees", "triangles", "dot-dash"
+_ROCK_PATTERNS = {
+    **dict.fromkeys(("sand", "sandstone"), "dots"),
+    **dict.fromkeys(("clay", "claystone", "shale"), "dashes"),
+    "limestone": "bricks",
+    "dolomite": "slanted-bricks",
+}
 
 
 @dataclass(frozen=True)
@@ -39,8 +46,10 @@ class Facies:
 
     @classmethod
     def numbered(cls, position: int, code: int, name: str) -> Self:
-        """A facies whose colour and pattern differ from those at other positions."""
-        return cls(code, name, COLOURS[position % len(COLOURS)], PATTERNS[position % (len(PATTERNS) - 1)])
+        """A facies that looks unlike those at other positions. Only its name can give it a rock's pattern."""
+        neutral = _NEUTRAL[position % len(_NEUTRAL)]
+        pattern = _ROCK_PATTERNS.get(name.casefold(), neutral)
+        return cls(code, name, COLOURS[position % len(COLOURS)], pattern)
 
 
 @dataclass(frozen=True)
@@ -118,7 +127,7 @@ class Scheme:
         return np.where(ranked[found] == codes, order[found], -1)
 
     def merged(self, codes: Collection[int], name: str = "") -> Self:
-        """One facies in place of several. It keeps the first one's code and look, and all their neighbours."""
+        """One facies in place of several. It has the first one's code and look, and all their neighbours."""
         parts = [facies for facies in self.facies if facies.code in codes]
         first = parts[0]
         whole = replace(

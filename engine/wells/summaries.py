@@ -9,6 +9,7 @@ from lithoscope.engine.arrays import Floats
 from lithoscope.engine.progress import steps
 from lithoscope.engine.tables import Cell, Table
 from lithoscope.engine.wells.depths import sample_bases
+from lithoscope.engine.wells.exclusions import left_out
 from lithoscope.engine.wells.inputs import input_matrix
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -79,8 +80,9 @@ def facies_statistics(
         found = codes_of(well) if codes_of else scheme.codes_at(well.shifted_core, well.depth)
         if found is None:
             continue
-        values.append(input_matrix(well, inputs, log10=False)[~np.isnan(found)])
-        codes.append(found[~np.isnan(found)])
+        kept = ~np.isnan(found) & ~left_out(well)
+        values.append(input_matrix(well, inputs, log10=False)[kept])
+        codes.append(found[kept])
     every, labels = np.concatenate(values), np.concatenate(codes)
     groups = [("All", every), *((facies.name, every[labels == facies.code]) for facies in scheme.facies)]
     rows: list[list[Cell]] = [

@@ -127,6 +127,7 @@ class PlotDialog(Dialog):
             form.addRow(text, widget)
         self.body.addLayout(form)
         self.body.addWidget(label("The tracks are those of the log view.", muted=True))
+        self.setMinimumWidth(340)
 
     def apply(self) -> bool:
         workspace, wells, contents = self._workspace, self.wells.value, contents_of(self._workspace)

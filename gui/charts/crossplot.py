@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
-from lithoscope.engine.arrays import Floats
+from lithoscope.engine.arrays import Floats, Mask
 from lithoscope.engine.wells.inputs import INPUTS
 from lithoscope.engine.wells.matrix import MATRICES, bulk_density, on_limestone
 from lithoscope.engine.wells.pool import Pool, pooled
@@ -13,7 +13,7 @@ from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.gui.charts.source import SourcePane, input_title
 from lithoscope.gui.forms import button, counted, label, row
 from lithoscope.gui.legend import Legend, entries_of
-from lithoscope.gui.plot import SYMBOLS, Figure, Lasso, LassoBox, PixelItem
+from lithoscope.gui.plot import SYMBOLS, Figure, Lasso, LassoBox, PixelItem, Points
 from lithoscope.gui.theme import HIGHLIGHT, plot_font, translucent
 from lithoscope.gui.workspace import Workspace
 
@@ -34,7 +34,7 @@ class Crossplot(SourcePane):
         self.body.addWidget(self.legend)
         self.body.addWidget(self.caption)
         self.pool: Pool | None = None
-        self._lit: pg.GraphicsObject | None = None
+        self._lit: list[pg.GraphicsObject] = []
         workspace.highlighted.connect(self._light_up)
 
     def refresh(self) -> str | None:
@@ -58,7 +58,7 @@ class Crossplot(SourcePane):
 
     def _draw(self, pool: Pool, names: tuple[str, str], scheme: Scheme) -> None:
         logarithmic = [INPUTS[name].unit == "ohm.m" for name in names]
-        self.pool, self._lit, self.points = pool, None, pool.values.copy()
+        self.pool, self.points = pool, pool.values.copy()
         self.points[:, logarithmic] = np.log10(self.points[:, logarithmic].clip(1e-3))
         self.figure.begin()
         self.box = LassoBox()
@@ -69,28 +69,47 @@ class Crossplot(SourcePane):
         chart.invertY(names[1] in ("RHOB", "DT"))
         for side, is_logarithmic in zip(("bottom", "left"), logarithmic, strict=True):
             chart.getAxis(side).setLogMode(is_logarithmic)
-        symbols = len(self.points) <= _MOST_SYMBOLS
-        if symbols:
-            for position in np.argsort(-np.bincount(pool.labels)):
-                colour, symbol = scheme.facies[position].colour, SYMBOLS[position % len(SYMBOLS)]
-                pen = pg.mkPen(translucent(self.figure.colours.text, 90), width=0.5)
-                chart.addItem(
-                    pg.ScatterPlotItem(
-                        pos=self.points[pool.labels == position], brush=colour, symbol=symbol, pen=pen, size=7
-                    )
-                )
-        else:
-            colours = np.array([QColor(facies.colour).rgba() for facies in scheme.facies], np.uint32)
-            rarest_last = np.argsort(-np.bincount(pool.labels)[pool.labels], kind="stable")
-            chart.addItem(_dots(self.points[rarest_last], colours[pool.labels[rarest_last]]))
+        self._scheme, self._lit = scheme, []
+        self._every = self._cloud(
+            pool, np.ones(len(self.points), bool), translucent(self.figure.colours.text, 90)
+        )
         if len(self.points):
             low, high = np.percentile(self.points[:: len(self.points) // 20_000 + 1], (0.05, 99.95), axis=0)
             chart.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.04)
         if set(names) in ({"NPHI", "RHOB"}, {"NPHI", "DPHI"}):
             self._draw_minerals(names)
-        self.legend.symbols = symbols
+        self.legend.symbols = len(self.points) <= _MOST_SYMBOLS
         self.legend.show_entries(entries_of([scheme]))
         self._light_up()
+
+    def _cloud(self, pool: Pool, chosen: Mask, outline: QColor) -> list[pg.GraphicsObject]:
+        """Add the chosen samples to the chart, with rare facies on top."""
+        points, labels, facies = self.points[chosen], pool.labels[chosen], self._scheme.facies
+        counts = np.bincount(labels)
+        if len(self.points) <= _MOST_SYMBOLS:
+            pen = pg.mkPen(outline, width=0.7)
+            items = [
+                Points(
+                    pos=points[labels == at],
+                    brush=facies[at].colour,
+                    symbol=SYMBOLS[at % len(SYMBOLS)],
+                    pen=pen,
+                    size=7,
+                )
+                for at in np.argsort(-counts)
+            ]
+        else:
+            order = np.argsort(np.argsort(np.argsort(-counts)).astype(np.int8)[labels], kind="stable")
+            items = [
+                _dots(
+                    points[order],
+                    np.array([QColor(f.colour).rgba() for f in facies], np.uint32)[labels[order]],
+                )
+            ]
+        for item in items:
+            item.setZValue(-1)
+            self._chart.addItem(item)
+        return items
 
     def _draw_minerals(self, names: tuple[str, str]) -> None:
         porosity, colours = np.linspace(0, 0.4, 9), self.figure.colours
@@ -122,16 +141,15 @@ class Crossplot(SourcePane):
     def _light_up(self) -> None:
         if self.pool is None:
             return
-        if self._lit:
-            self._chart.removeItem(self._lit)
-        lit = self.points[self.pool.among(self.workspace.highlight)]
-        if len(self.points) <= _MOST_SYMBOLS:
-            self._lit = pg.ScatterPlotItem(pos=lit, size=10, brush=None, pen=pg.mkPen(HIGHLIGHT, width=1.3))
-        else:
-            self._lit = _dots(lit, np.full(len(lit), QColor(HIGHLIGHT).rgba(), np.uint32))
-        self._chart.addItem(self._lit, ignoreBounds=True)
+        for item in self._lit:
+            self._chart.removeItem(item)
+        chosen = self.pool.among(self.workspace.highlight)
+        lit = int(chosen.sum())
+        self._lit = self._cloud(self.pool, chosen, QColor(HIGHLIGHT)) if lit else []
+        for item in self._every:
+            item.setOpacity(0.13 if lit else 1.0)
         thinned = f" (one in {self.pool.every})" if self.pool.every > 1 else ""
-        advice = f"{len(lit):,} selected; click to clear." if len(lit) else "Draw around some to select them."
+        advice = f"{lit:,} selected; click to clear." if lit else "Draw around some to select them."
         self.caption.setText(f"{counted(len(self.points), 'sample')}{thinned}. {advice}")
 
 

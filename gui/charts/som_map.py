@@ -13,7 +13,7 @@ from lithoscope.engine.wells.pool import Pool, pooled
 from lithoscope.gui.forms import Choice, label, row
 from lithoscope.gui.legend import Legend, entries_of
 from lithoscope.gui.pane import Pane
-from lithoscope.gui.plot import Figure, LassoBox, patterned_boxes
+from lithoscope.gui.plot import Figure, LassoBox, Points, patterned_boxes
 from lithoscope.gui.theme import HIGHLIGHT
 from lithoscope.gui.workspace import Workspace
 
@@ -32,7 +32,7 @@ class SomMap(Pane):
         self.body.addWidget(self.caption)
         self.boxes: list[LassoBox] = []
         self._pool: Pool | None = None
-        self._rings: list[pg.ScatterPlotItem] = []
+        self._rings: list[Points] = []
         workspace.highlighted.connect(self._light_up)
 
     def refresh(self) -> str | None:
@@ -80,7 +80,6 @@ class SomMap(Pane):
             )
             chart.hideAxis("left")
             chart.getAxis("bottom").setTicks([])
-            chart.getAxis("bottom").setPen(None)
             chart.getAxis("bottom").setHeight(18)
             chart.setMouseEnabled(False, False)
             chart.hideButtons()
@@ -95,7 +94,7 @@ class SomMap(Pane):
                 chart.addItem(patterned_boxes(cells, self.figure.colours.paper))
             else:
                 chart.addItem(pg.ImageItem(plane.T.astype(float), colorMap=pg.colormap.get("viridis")))
-            self._rings.append(pg.ScatterPlotItem(size=0.6, pxMode=False, brush=HIGHLIGHT, pen="w"))
+            self._rings.append(Points(size=0.6, pxMode=False, brush=HIGHLIGHT, pen="w"))
             chart.addItem(self._rings[-1])
         self.legend.show_entries(entries_of([model.scheme]) if self.planes.value == "map" else [])
         self.caption.setText(self.caption.text() + " Dark is low, yellow high.")

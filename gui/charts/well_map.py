@@ -9,7 +9,7 @@ from lithoscope.engine.wells.well import Well, name_key
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.gui.charts.source import SourcePane, facies_options
 from lithoscope.gui.forms import counted, label, row
-from lithoscope.gui.plot import Figure, LassoBox
+from lithoscope.gui.plot import Figure, LassoBox, Points
 from lithoscope.gui.theme import HIGHLIGHT, plot_font
 from lithoscope.gui.workspace import Workspace
 
@@ -76,7 +76,7 @@ class WellMap(SourcePane):
         chart.showGrid(True, True, 0.15)
         for side in "bottom", "left":
             chart.getAxis(side).tickStrings = lambda ticks, *_: [f"{tick:.9g}" for tick in ticks]
-        chart.getAxis("bottom").setTickDensity(0.6)
+        chart.getAxis("bottom").setTickDensity(0.9)
         cored, known = np.array([bool(well.core) for well in wells]), ~np.isnan(values)
         brushes = np.where(cored, colours.warning, colours.accent).astype(object)
         if self.measure.value != "core":
@@ -99,20 +99,18 @@ class WellMap(SourcePane):
         for chosen, symbol, width in (~cored, "o", size), (cored, "t1", 16):
             fills = [shared[brush] if isinstance(brush, str) else brush for brush in brushes[chosen]]
             chart.addItem(
-                pg.ScatterPlotItem(
-                    pos=self.places[chosen], symbol=symbol, size=width, brush=fills, pen=colours.muted
-                )
+                Points(pos=self.places[chosen], symbol=symbol, size=width, brush=fills, pen=colours.muted)
             )
         for well, place, value in (
             zip(wells, self.places, values, strict=True) if len(wells) <= _MOST_NAMES else ()
         ):
             text = pg.TextItem(
-                well.name + ("" if np.isnan(value) else f"\n{value:.0f}"), colours.text, anchor=(0.5, -0.25)
+                well.name + ("" if np.isnan(value) else f": {value:.0f}"), colours.text, anchor=(0.5, -0.25)
             )
             text.setFont(plot_font(10))
             text.setPos(*place)
             chart.addItem(text, ignoreBounds=True)
-        self._rings = pg.ScatterPlotItem(size=size + 11, brush=None, pen=pg.mkPen(HIGHLIGHT, width=2))
+        self._rings = Points(size=size + 11, brush=None, pen=pg.mkPen(HIGHLIGHT, width=2))
         chart.addItem(self._rings, ignoreBounds=True)
         self.box.autoRange(padding=0.18)
         off = len(self.workspace.wells) - len(wells)

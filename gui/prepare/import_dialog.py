@@ -22,10 +22,7 @@ class ImportDialog(Dialog):
     ) -> None:
         super().__init__(parent, f"Import {kind} from {path.name}", "Import")
         self._workspace, self._path, self._kind = workspace, path, kind
-        options = {
-            None: "None",
-            **{i: heading or f"Column {i + 1}" for i, heading in enumerate(preview.headings)},
-        }
+        options = dict(enumerate(preview.headings))
         self.fields = {field: Choice(options, "The column that holds it", "None") for field in preview.fields}
         self.unit = Choice(
             {"": "As stated, or each well's", "ft": "Feet", "m": "Metres"}, "The unit of the table's depths"

@@ -88,7 +88,6 @@ class RolesDialog(Dialog):
         self.curve.offer(
             {
                 _AUTOMATIC: "Automatic",
-                None: "No curve",
                 **{name: name for well in wells for name in well.curves},
             }
         )

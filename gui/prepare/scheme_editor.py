@@ -13,7 +13,7 @@ from lithoscope.gui.forms import Choice, ColourButton, Dialog, button, check, la
 from lithoscope.gui.patterns import facies_icon
 from lithoscope.gui.workspace import Workspace
 
-_HEADINGS = "Name", "Colour", "Pattern", "Neighbours", "Key", "Core labels"
+_HEADINGS = "Name", "Colour", "Pattern", "Neighbours", "Key", "Core labels", "Merge"
 
 
 class SchemeEditor(Dialog):
@@ -32,7 +32,7 @@ class SchemeEditor(Dialog):
         self._new_codes = {code: code for code in scheme.codes}
         self.name, self.table = QLineEdit(), QTableWidget(0, len(_HEADINGS))
         self.table.setHorizontalHeaderLabels(list(_HEADINGS))
-        self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().setMinimumWidth(40)
@@ -41,9 +41,9 @@ class SchemeEditor(Dialog):
         self.others.activated.connect(lambda: self._show(self.others.value or scheme))
         self.others.setVisible(not self._electrofacies)
         self.merge = button(
-            "Merge selected",
+            "Merge the ticked facies",
             lambda: self.attempt(self._merge),
-            "Select rows by their codes, with Ctrl or Shift.",
+            "They become one, under the first one's code.",
         )
         add = button("Add a facies", lambda: self.attempt(self._add))
         add.setVisible(not self._electrofacies)
@@ -97,11 +97,12 @@ class SchemeEditor(Dialog):
     def _merge(self) -> None:
         scheme = self._scheme()
         codes = [
-            scheme.codes[number]
-            for number in sorted(i.row() for i in self.table.selectionModel().selectedRows())
+            code
+            for code, editor in zip(scheme.codes, self._editors, strict=True)
+            if editor.chosen.isChecked()
         ]
         if len(codes) < 2:
-            raise LithoscopeError("Select two facies or more by clicking their codes, with Ctrl or Shift.")
+            raise LithoscopeError("Tick two facies or more in the Merge column.")
         self._new_codes = {old: codes[0] if new in codes else new for old, new in self._new_codes.items()}
         self._show(scheme.merged(codes))
 
@@ -142,7 +143,16 @@ class _Row:
         self.merges.setToolTip(
             tip("Codes or names in the core that count as this facies, separated by semicolons.")
         )
-        self.widgets = self.name, self.colour, self.pattern, self.neighbours, self.key, self.merges
+        self.chosen = check("", "Tick the facies that should become one, then press Merge.")
+        self.widgets = (
+            self.name,
+            self.colour,
+            self.pattern,
+            self.neighbours,
+            self.key,
+            self.merges,
+            self.chosen,
+        )
 
     def facies(self) -> Facies:
         old, name = self._old, self.name.text().strip()

@@ -3,17 +3,24 @@
 from typing import Any
 
 from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QInputDialog, QScrollArea, QVBoxLayout, QWidget
 
 from lithoscope.engine.tables import Table
 from lithoscope.engine.training import score_tables
 from lithoscope.engine.training.run import VARIANTS, Run
 from lithoscope.gui.forms import Choice, button, label, number, row, tip
-from lithoscope.gui.legend import Legend
+from lithoscope.gui.legend import Legend, entries_of
 from lithoscope.gui.pane import Pane
 from lithoscope.gui.plot import Figure
 from lithoscope.gui.results.pivot import PivotView
-from lithoscope.gui.results.score_charts import cases_of, draw_importance, draw_metrics, draw_reliability
+from lithoscope.gui.results.score_charts import (
+    cases_of,
+    draw_importance,
+    draw_metrics,
+    draw_reliability,
+    marked,
+)
 from lithoscope.gui.table_view import Role, TableView, copy_tables
 from lithoscope.gui.theme import ink, translucent
 from lithoscope.gui.workspace import Workspace
@@ -37,9 +44,9 @@ _SHORT = (
     "Correct",
     "Within\none",
     "Key\ncorrect",
-    "Key\nwithin one",
-    "Key\npred./act.",
-    "SD of\npred./act.",
+    "Key\nwithin 1",
+    "Key\nP/A",
+    "SD of\nP/A",
     "Scored on",
 )
 
@@ -56,6 +63,7 @@ class ResultsPane(Pane):
         self.view.setMaxVisibleItems(len(_VIEWS))
         self.thin = number(1.0, 0.05, 100, 2, "Beds thinner than this count as thin.", " m")
         self.runs, self.basis = TableView(), label("")
+        self.runs.padding = 0
         self.runs.setSelectionMode(TableView.SelectionMode.NoSelection)
         self.runs.setToolTip(tip("Click a run to use it. Double-click to rename it."))
         self.runs.clicked.connect(lambda index: workspace.use_run(self._run_at(index).key))
@@ -86,12 +94,16 @@ class ResultsPane(Pane):
         def style(row: int, column: int, role: int) -> Any:
             if role == Role.BackgroundRole and runs[row] is run:
                 return translucent(ink().accent, 60)
+            if role == Role.ForegroundRole and runs[row].optimistic:
+                return QColor(ink().warning)
+            if role == Role.DisplayRole and column == 0:
+                return marked(runs[row])
             return None
 
         self.runs.show_table(
             score_tables.metrics_table(runs, self.set.value, self.variant.value), style, _SHORT
         )
-        self.runs.setColumnHidden(7, len({each.split for each in runs}) == 1 or self.set.value == "train")
+        self.runs.setColumnHidden(7, True)  # said below, and in what is copied
         self.runs.fit_height(6)
         self._state_basis(run)
         self.mode.setVisible(self.view.value in ("pivot", "pivots"))
@@ -108,6 +120,8 @@ class ResultsPane(Pane):
             lines.append(f"{score.unclassified:,} samples had too few logs to be scored.")
         if run.model.from_core and not any(facies.key for facies in run.model.scheme.facies):
             lines.append("Name the facies and mark the key ones in Facies > Edit scheme.")
+        if any(each.optimistic for each in self.workspace.project.runs.values()):
+            lines.append("* Tested within the training wells, which flatters.")
         self.basis.setText(" ".join(lines))
         honest = self.set.value == "test" and run.split == "wells"
         self.basis.setStyleSheet("" if honest else f"color: {ink().warning}")
@@ -127,7 +141,10 @@ class ResultsPane(Pane):
         if view in ("pivot", "pivots"):
             for each in runs if view == "pivots" else [run]:
                 if score := each.score(*case):
-                    self._add(PivotView(self.workspace, each, score, self.mode.value), f"{each.name}. ")
+                    self._add(PivotView(self.workspace, each, score, self.mode.value), f"{marked(each)}. ")
+            if self.tables:
+                self._column.addWidget(legend := Legend())
+                legend.show_entries(entries_of([run.model.scheme]))
         else:
             makers = {
                 "summary": lambda: score_tables.summary_table([run]),
@@ -157,7 +174,7 @@ class ResultsPane(Pane):
         figure, legend = Figure(), Legend(symbols=view == "reliability")
         figure.begin()
         across = [
-            (each.name, each, self.set.value, self.variant.value)
+            (marked(each), each, self.set.value, self.variant.value)
             for each in runs
             if each.score(self.set.value, self.variant.value)
         ]

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
 
 from lithoscope.engine.training.metrics import Comparison
 from lithoscope.engine.training.run import Run
@@ -16,6 +17,10 @@ from lithoscope.gui.workspace import Workspace
 
 
 class PivotView(TableView):
+    """Rows are named in full where there is room, and otherwise by code."""
+
+    padding = 0
+
     def __init__(self, workspace: Workspace, run: Run, score: Comparison, mode: str) -> None:
         super().__init__()
         self._workspace, self._run, self._score = workspace, run, score
@@ -23,11 +28,21 @@ class PivotView(TableView):
         self._icons = [facies_icon(facies) for facies in self._facies]
         self.setAlternatingRowColors(False)
         self.setShowGrid(True)
-        self.show_table(pivot_table(score, run.model.scheme, mode), self._style)
+        self._brief = False
+        table = pivot_table(score, run.model.scheme, mode)
+        self.show_table(table, self._style, ["Core", *table.headings[1:-1], "Correct\n%"])
+        self._full_width = self.horizontalHeader().length()
         self.clicked.connect(self._select)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._brief = self.viewport().width() < self._full_width
+        self.resizeColumnToContents(0)
 
     def _style(self, row: int, column: int, role: int) -> Any:
         count, pivot, colours = len(self._facies), self._score.pivot, ink()
+        if column == 0 and self._brief and role == Role.DisplayRole:
+            return [*(str(facies.code) for facies in self._facies), "Total", "P/A %"][row]
         if row >= count or column > count:
             return translucent(colours.frame, 40) if role == Role.BackgroundRole else None
         if column == 0:

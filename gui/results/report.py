@@ -101,7 +101,10 @@ def _html(table: Table) -> str:
         + "</tr>"
         for row in table.rows
     )
-    return f"<p><b>{html.escape(table.title)}</b></p><table width='100%'><thead><tr>{head}</tr></thead>{rows}</table>"
+    return (
+        f"<p><b>{html.escape(table.title)}</b></p>"
+        f"<table width='100%'><thead><tr>{head}</tr></thead>{rows}</table>"
+    )
 
 
 def _side(cell: object) -> str:

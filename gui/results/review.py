@@ -17,11 +17,11 @@ class ReviewPane(Pane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.caption, self.table = label(""), TableView(sortable=True)
-        self.caption.setWordWrap(False)
         self.table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.clicked.connect(self._show_well)
-        self.body.addLayout(row(self.caption, None, table_buttons(self.table, workspace, "review")))
+        self.body.addLayout(heading := row(self.caption, table_buttons(self.table, workspace, "review")))
+        heading.setStretch(0, 1)
         self.body.addWidget(self.table)
         self._keys: list[str] = []
 
@@ -44,7 +44,7 @@ class ReviewPane(Pane):
         self.table.show_table(review_table(reviews), style)
         doubtful = sum(review.outcome != "ok" for review in reviews)
         self.caption.setText(
-            f"{run.name}: {doubtful:,} of {counted(len(reviews), 'well')} to look at. Click one to see it."
+            f"{run.name}: {doubtful:,} of {counted(len(reviews), 'well')} to look at. Click to see why."
         )
         return None
 

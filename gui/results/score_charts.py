@@ -12,8 +12,14 @@ from lithoscope.engine.wells.scheme import Facies
 from lithoscope.gui.legend import Entry
 from lithoscope.gui.plot import SYMBOLS, Figure, name_axis, patterned_boxes
 
+_COLOURS = "#4c86c6", "#e8923a", "#58a968", "#c85a5a", "#9a7bc8", "#49b3b3", "#c9b038", "#8c96a1"
+_HATCHES = "none", "diagonals", "dots", "grid", "waves", "dashes", "crosses"
 Case = tuple[str, Run, str, str]
 """A name, and a run with one of its sets and variants."""
+
+
+def marked(run: Run) -> str:
+    return run.name + "*" * run.optimistic
 
 
 def cases_of(run: Run) -> list[Case]:
@@ -82,4 +88,7 @@ def draw_importance(figure: Figure, run: Run) -> None:
 
 
 def _looks(names: Sequence[str]) -> list[Entry]:
-    return [(name, Facies.numbered(place, place, name)) for place, name in enumerate(names)]
+    return [
+        (name, Facies(place, name, _COLOURS[place % len(_COLOURS)], _HATCHES[place % len(_HATCHES)]))
+        for place, name in enumerate(names)
+    ]

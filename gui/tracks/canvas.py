@@ -21,7 +21,7 @@ from lithoscope.engine.arrays import Ints
 from lithoscope.engine.wells.well import name_key
 from lithoscope.gui.forms import tip
 from lithoscope.gui.theme import ink, translucent
-from lithoscope.gui.tracks.column import View, text_width, write
+from lithoscope.gui.tracks.column import Column, View, text_width, write
 from lithoscope.gui.tracks.curve_track import CurveTrack
 from lithoscope.gui.tracks.depth_columns import DepthColumn
 from lithoscope.gui.tracks.panel import Panel
@@ -116,10 +116,11 @@ class Canvas(QAbstractScrollArea):
         self.pointer = point if point and self.body.contains(point) else None
         text = ""
         if self.pointer and (place := self.under(self.pointer)):
-            (unit, depth), *rest = (
-                item for items in place[0].readout(place[2].depth_of(self.pointer.y())) for item in items
+            columns = zip(
+                place[0].columns, place[0].readout(place[2].depth_of(self.pointer.y())), strict=True
             )
-            text = "   ".join([f"{depth} {unit}", *(f"{name}: {value}" for name, value in rest)])
+            worded = (item for column, items in columns if not _in_track(column) for item in items)
+            text = "    ".join(f"{name}: {value}" for name, value in worded)
         self.pointed.emit(text)
         self.viewport().update()
 
@@ -234,10 +235,15 @@ class Canvas(QAbstractScrollArea):
             if not box.intersects(body):
                 continue
             for (column, part), items in zip(panel.boxes(box), panel.readout(view.depth_of(y)), strict=True):
-                if isinstance(column, CurveTrack | DepthColumn):
+                if _in_track(column):
                     above = y - 15 * len(items) - 2 if y - 15 * len(items) > body.top() else y + 3
                     for number, (_, value) in enumerate(items):
                         width = text_width(value) + 6
                         chip = QRectF(part.right() - width - 1, above + 15 * number, width, 15)
                         painter.fillRect(chip, QColor(colours.accent))
                         write(painter, chip, value, colours.paper)
+
+
+def _in_track(column: Column) -> bool:
+    """Whether the cursor's reading is a number, short enough to stand in the column itself."""
+    return isinstance(column, CurveTrack | DepthColumn)

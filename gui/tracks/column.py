@@ -1,5 +1,6 @@
 """What every column of a log plot shares: its depth scale, and ways to draw against it."""
 
+import textwrap
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -97,15 +98,20 @@ class Column:
     """The least that it needs."""
     stretch: float = 0
     """Its share of any spare width."""
-    header_height: float = 44
+    header_height: float = 46
     title = ""
     subtitle = ""
     help = ""
 
     def paint_header(self, painter: QPainter, box: QRectF, ink: Ink) -> None:
-        write(
-            painter, QRectF(box.left(), box.bottom() - 34, box.width(), 16), self.title, ink.text, bold=True
-        )
+        for above, line in enumerate(reversed(self._title_lines)):
+            write(
+                painter,
+                QRectF(box.left(), box.bottom() - 33 - 12 * above, box.width(), 16),
+                line,
+                ink.text,
+                bold=True,
+            )
         write(
             painter,
             QRectF(box.left(), box.bottom() - 19, box.width(), 16),
@@ -124,10 +130,14 @@ class Column:
         """Names and values under the cursor."""
         return []
 
-    def fit_titles(self, most: float = 110) -> None:
-        self.width = min(
-            max(self.width, text_width(self.title, bold=True) + 8, text_width(self.subtitle, 10) + 8), most
-        )
+    def fit_titles(self) -> None:
+        widths = [text_width(self.subtitle, 10), *(text_width(line, bold=True) for line in self._title_lines)]
+        self.width = min(max(self.width, max(widths) + 6), 110)
+
+    @property
+    def _title_lines(self) -> list[str]:
+        first, *rest = textwrap.wrap(self.title, 10, break_long_words=False) or [""]
+        return [first, " ".join(rest)] if rest else [first]
 
 
 def text_width(text: str, pixels: int = 11, bold: bool = False) -> float:

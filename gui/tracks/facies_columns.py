@@ -1,5 +1,6 @@
 """Columns of facies, and of how sure the model is."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.gui.legend import facies_label
 from lithoscope.gui.patterns import fill_facies
-from lithoscope.gui.theme import Ink
+from lithoscope.gui.theme import LIGHT, Ink
 from lithoscope.gui.tracks.column import Column, Sampling, View, fill_between, fill_boxes
 from lithoscope.gui.tracks.curve_track import CurveTrack, Drawn
 from lithoscope.gui.tracks.template import Trace
@@ -143,4 +144,6 @@ class ProbabilityTrack(CurveTrack):
         for number, facies in enumerate(self._log.scheme.facies):
             if (shares[:, number] * box.width() > 0.3).any():
                 fill_between(painter, view, edges[:, number], edges[:, number + 1], QColor(facies.colour))
-        self.paint_curves(painter, box, view)
+        self.paint_curves(
+            painter, box, replace(view, ink=LIGHT)
+        )  # it lies on the facies' colours in any theme

@@ -25,7 +25,7 @@ class LogView(PlotPane):
         self.add_action("tracks", "Edit tracks", lambda: TrackEditor(self, workspace).open())
         self.bar.addSeparator()
         self.go_to = QComboBox(
-            editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, minimumContentsLength=11
+            editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, minimumContentsLength=9
         )
         self.go_to.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.go_to.setToolTip(tip("Type a depth and press Enter, or pick a top (Ctrl+G)"))
@@ -43,8 +43,6 @@ class LogView(PlotPane):
         self.add_zoom_actions()
         self.bar.addSeparator()
         self.brush = Choice(help="The facies to paint")
-        self.brush.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.brush.setMinimumContentsLength(12)
         self._tools, group = Tools(self.canvas, workspace, lambda: self.brush.value), QActionGroup(self)
         self.tool_actions = {}
         for tool, (text, help) in TOOLS.items():
@@ -52,7 +50,7 @@ class LogView(PlotPane):
             action.setToolTip(tip(f"{text}. {help}"))
             action.setCheckable(True)
             group.addAction(action)
-        self._brush_slot = self.bar.addWidget(self.brush)
+        self.footer.insertWidget(0, self.brush)
         self.tool_actions["pan"].trigger()
 
     def refresh(self) -> str | None:
@@ -72,7 +70,6 @@ class LogView(PlotPane):
         self.brush.offer(
             {**{each.name: each.name for each in facies}, "": "Erase"}, facies[0].name if facies else ""
         )
-        self.brush.view().setMinimumWidth(self.brush.view().sizeHintForColumn(0) + 40)
         for index, each in enumerate(facies):
             self.brush.setItemIcon(index, facies_icon(each))
         self.tool_actions["paint"].setEnabled(bool(facies))
@@ -85,7 +82,7 @@ class LogView(PlotPane):
     def _use_tool(self) -> None:
         tool = next(tool for tool, action in self.tool_actions.items() if action.isChecked())
         self._tools.use(tool)
-        self._brush_slot.setVisible(tool == "paint")
+        self.brush.setVisible(tool == "paint")
         self.readout.setText(TOOLS[tool][1])
 
     def _use_template(self) -> None:

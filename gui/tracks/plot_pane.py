@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
-from lithoscope.gui.forms import column, label, tip
+from lithoscope.gui.forms import column, label, row, tip
 from lithoscope.gui.legend import Legend
 from lithoscope.gui.pane import Pane
 from lithoscope.gui.theme import icon
@@ -35,8 +35,8 @@ class PlotPane(Pane):
         self._sheet.setLayout(layout := column(self.canvas, self.legend))
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        for part in self.bar, self._sheet, self.readout:
-            self.body.addWidget(part)
+        self.footer = row(self.readout)
+        self.body.addLayout(column(self.bar, self._sheet, self.footer))
         self.body.setSpacing(2)
         self.canvas.pointed.connect(self.readout.setText)
         workspace.highlighted.connect(lambda: self.canvas.show_highlight(workspace.highlight))

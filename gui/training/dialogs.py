@@ -124,8 +124,7 @@ class TrainDialog(_CoreDialog):
         self.form.addRow("Minimum bed", self.min_bed)
         self.form.addRow(self.equalise)
         self.form.addRow(self.use_edits)
-        self.columns.addLayout(column(label("Options", bold=True), self.form), 4)
-        self.columns.itemAt(3).layout().addStretch()  # type: ignore[union-attr]
+        self.columns.addLayout(column(label("Options", bold=True), self.form, None), 4)
         self.resize(1080, 500)
 
     def apply(self) -> None:
@@ -150,8 +149,9 @@ class StudyDialog(_CoreDialog):
         self.preset.choose("Dubois 2004")
         self.body.addLayout(self.form)
         about = (
-            "As Dubois, Bohling and Chakrabarti (2004): the Bayes, fuzzy and network classifiers on one shared split, "
-            "with and without PE, then the network again with log10 switched and with equalised classes."
+            "As Dubois, Bohling and Chakrabarti (2004): the Bayes, fuzzy and network classifiers "
+            "on one shared split, "
+            "with and without PE, then the network with log10 switched, and with equalised classes."
         )
         self.body.insertWidget(0, label(about, muted=True))
         self.resize(560, 520)
@@ -173,7 +173,7 @@ class ElectrofaciesDialog(RecipeDialog):
         self.settings = SettingsForm("som")
         self.form.addRow("Electrofacies", self.groups)
         self.form.addRow("Seed", self.seed)
-        self.columns.addLayout(column(label("Map", bold=True), self.form, self.settings), 4)
+        self.columns.addLayout(column(label("Map", bold=True), self.form, self.settings, None), 4)
         self.resize(800, 440)
 
     def automatic_inputs(self, wells: Sequence[Well]) -> Sequence[str]:

@@ -1,0 +1,127 @@
+import csv
+import shutil
+from dataclasses import replace
+
+import joblib
+import numpy as np
+import pytest
+
+from lithoscope.engine import LithoscopeError, classify_files, classify_wells, convert, open_wells, parallel
+from lithoscope.engine.files.export import exported_logs
+from lithoscope.engine.files.vault import put_away
+from lithoscope.engine.progress import Cancelled, watching
+
+pytestmark = pytest.mark.filterwarnings("ignore::lithoscope.engine.errors.LithoscopeWarning")
+
+
+@pytest.fixture
+def wells(field_files, tmp_path):
+    return shutil.copytree(field_files / "las", tmp_path / "wells")
+
+
+@pytest.fixture
+def classify(run, field_files, tmp_path):
+    def go(source, name="out", **options):
+        return classify_files(run.model, [source], tmp_path / name, field_files / "tops.csv", **options)
+
+    return go
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def codes_in(path):
+    return exported_logs(open_wells(path)[0])["FACIES"].codes
+
+
+def test_one_bad_file_stops_no_other(classify, wells, run, field, tmp_path):
+    names = sorted(contents(wells))
+    (wells / "broken.las").write_text("~Version\nnonsense")
+    (wells / "stranger.las").write_text((wells / names[0]).read_text().replace(field[0].name, "Stranger"))
+    classify(wells)
+    assert sorted(contents(tmp_path / "out")) == [*names, "summary.csv"]
+    rows = list(csv.DictReader((tmp_path / "out" / "summary.csv").read_text("utf-8-sig").splitlines()))
+    assert [row["Outcome"] for row in rows[:2]] == ["failed"] * 2 and len(rows) == 12
+    assert "has no tops" in rows[1]["Why"]
+    assert (codes_in(tmp_path / "out" / names[-1]) == run.model.classify(field[-1]).codes).mean() > 0.99
+
+
+def test_the_sources_folder_is_refused_and_a_subfolder_is_not_read_again(classify, wells):
+    before = contents(wells)
+    with pytest.raises(LithoscopeError, match="never overwritten"):
+        classify(wells, "wells")
+    assert [len(classify(wells, "wells/out")) for _ in range(2)] == [10, 10]
+    assert contents(wells) == before
+
+
+def test_files_of_one_name_in_two_folders_both_come_out(classify, wells, tmp_path):
+    first, second = sorted(wells.iterdir())[:2]
+    (wells / "more").mkdir()
+    second.rename(wells / "more" / first.name)
+    assert (
+        len({review.file for review in classify(wells)}) == len(list((tmp_path / "out").glob("*.las"))) == 10
+    )
+
+
+def test_two_files_of_one_well_are_classified_as_one(classify, field, run, tmp_path):
+    well = replace(field[9], tops=())
+    for name, kept in ("a.las", ("GR", "ILD")), ("b.las", ("NPHI", "DPHI", "PE")):
+        curves = {key: curve for key, curve in well.curves.items() if key in kept}
+        convert(replace(well, curves=curves), tmp_path / "halves" / name)
+    (review,) = classify(tmp_path / "halves")
+    assert sorted(contents(tmp_path / "out")) == ["a.las", "summary.csv"] and set(review.missing) <= {"PE"}
+    assert (codes_in(tmp_path / "out" / "a.las") == run.model.classify(field[9]).codes).mean() > 0.99
+
+
+def test_two_wells_of_one_name_do_not_share_tops(classify, field, tmp_path):
+    for name, well in ("a.las", field[8]), ("b.las", field[9]):
+        convert(replace(well, name=field[9].name, tops=()), tmp_path / "twins" / name)
+    assert [review.outcome for review in classify(tmp_path / "twins")] == ["failed", "failed"]
+    assert list(contents(tmp_path / "out")) == ["summary.csv"]
+
+
+def test_a_bad_tops_table_stops_the_batch_before_it_starts(run, wells, tmp_path):
+    with pytest.raises(LithoscopeError, match=r"absent\.csv"):
+        classify_files(run.model, [wells], tmp_path / "out", tmp_path / "absent.csv")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_small_job_starts_no_worker(classify, wells, monkeypatch):
+    monkeypatch.setattr(joblib, "Parallel", None)
+    assert len(classify(wells)) == 10
+
+
+def test_workers_give_the_same_results(classify, wells, run, field, tmp_path, monkeypatch):
+    classify(wells, "alone", jobs=1)
+    monkeypatch.setattr(parallel, "_TRIAL", 0)
+    monkeypatch.setattr(parallel, "_WORTH_WORKERS", 0)
+    with joblib.parallel_config(verbose=0), pytest.MonkeyPatch.context() as patch:
+        started, real = [], joblib.Parallel
+        patch.setattr(joblib, "Parallel", lambda *a, **k: started.append(a) or real(*a, **k))
+        classify(wells, "together", jobs=2)
+        results = classify_wells(run.model, [put_away(well) for well in field], jobs=2)
+    assert len(started) == 2
+    assert contents(tmp_path / "together") == contents(tmp_path / "alone")
+    np.testing.assert_array_equal(results[field[9].key].log.load().codes, run.model.classify(field[9]).codes)
+
+
+def test_the_same_call_runs_on_a_dask_cluster(classify, wells, tmp_path):
+    from distributed import Client, LocalCluster
+
+    classify(wells, "alone")
+    cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    with cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
+        classify(wells, "cluster")
+        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 1
+    assert contents(tmp_path / "cluster") == contents(tmp_path / "alone")
+
+
+def test_cancelling_leaves_only_whole_files(classify, wells, tmp_path):
+    def watch(*_):
+        if len(list(tmp_path.glob("out/*.las"))) == 3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled), watching(watch):
+        classify(wells)
+    assert [len(codes_in(path)) > 100 for path in (tmp_path / "out").iterdir()] == [True] * 3

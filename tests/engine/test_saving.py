@@ -1,0 +1,215 @@
+import errno
+import io
+import json
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import zipfile
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lithoscope.engine import (
+    LithoscopeError,
+    Project,
+    Recipe,
+    classify_wells,
+    load_model,
+    load_project,
+    open_wells,
+    save_model,
+    save_project,
+    train,
+    with_role,
+)
+from lithoscope.engine.classifiers import METHODS
+from lithoscope.engine.files.export import convert
+from lithoscope.engine.wells.inputs import measured_values
+from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.normalise import normalisation_to
+from lithoscope.engine.wells.well import Exclusions
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+@pytest.fixture(scope="module")
+def project(field, run, scheme):
+    worked = replace(
+        with_role(field[0], "PE", None),
+        core_shift=1.5,
+        edits=Intervals().painted(2900, 2910, "Dolomite"),
+        exclusions=Exclusions(("A1 SH",), ((1.0, 2.0),), 2.0),
+    )
+    project = (
+        Project(layout={"section": [field[1].key]})
+        .with_wells([worked, *field[1:]])
+        .with_scheme(scheme, keep=True)
+    )
+    project = project.with_normalisation(
+        "GR", normalisation_to(field[1], "GR", measured_values(field[1], "GR"))
+    )
+    return project.with_runs([run]).with_results(run.key, classify_wells(run.model, field))
+
+
+def rewritten(path, **parts):
+    with zipfile.ZipFile(path) as archive:
+        kept = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in (kept | parts).items():
+            archive.writestr(name, content)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_saved_model_classifies_the_same(field, scheme, method, tmp_path):
+    model = train(field[:2], Recipe(method, inputs=("GR", "PE", "Rta")), scheme)
+    save_model(model, tmp_path / "model")
+    again = load_model(tmp_path / "model")
+    assert (again.recipe, again.scheme, again.preparation) == (model.recipe, model.scheme, model.preparation)
+    np.testing.assert_array_equal(
+        again.classify(field[9]).probabilities, model.classify(field[9]).probabilities
+    )
+
+
+def test_a_project_comes_back_whole(project, run, tmp_path):
+    save_project(project, tmp_path / "p")
+    again = load_project(tmp_path / "p")
+    (tmp_path / "p").unlink()
+    for name in "environments", "normalisations", "scheme", "schemes", "layout":
+        assert getattr(again, name) == getattr(project, name)
+    for key, well in project.wells.items():
+        other = again.wells[key]
+        assert all(getattr(other, f.name) == getattr(well, f.name) for f in fields(well) if f.name != "data")
+        np.testing.assert_equal(dict(other.samples.columns), dict(well.samples.columns))
+        np.testing.assert_array_equal(
+            *(each.facies_log(run.key, key).probabilities for each in (again, project))
+        )
+        assert again.is_stale(run.key, key) == project.is_stale(run.key, key)
+    assert again.runs[run.key].metrics() == run.metrics()
+    assert sum(again.is_stale(run.key, key) for key in again.wells) == 1
+
+
+def test_a_project_needs_no_source_file(tmp_path):
+    source = shutil.copy(Path(__file__).parent / "las_cases" / "23_export_fidelity.las", tmp_path)
+    wells = open_wells(source)
+    convert(wells[0], tmp_path / "before.las")
+    save_project(Project().with_wells(wells), tmp_path / "p")
+    with pytest.raises(LithoscopeError, match="source file"):
+        save_project(Project().with_wells(wells), source)
+    Path(source).unlink()
+    convert(load_project(tmp_path / "p").wells[wells[0].key], tmp_path / "after.las")
+    assert (tmp_path / "after.las").read_bytes() == (tmp_path / "before.las").read_bytes()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
+@pytest.mark.parametrize(
+    ("mishap", "status"),
+    [
+        (
+            "with watching(lambda at, _: at > 0.5 and os.kill(os.getpid(), 9)): save_project(project, path)",
+            -9,
+        ),
+        ("resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)); save_project(project, path)", 1),
+    ],
+    ids=["killed", "no room"],
+)
+def test_a_failed_save_leaves_the_last_one_whole(project, tmp_path, mishap, status):
+    path = tmp_path / "p"
+    save_project(project, path)
+    before = path.read_bytes()
+    script = (
+        "import os, resource, sys\n"
+        "from lithoscope.engine import load_project, save_project\n"
+        "from lithoscope.engine.progress import watching\n"
+        f"path = sys.argv[1]\nproject = load_project(path)\n{mishap}"
+    )
+    done = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True)
+    assert done.returncode == status and (status < 0 or "Nothing was changed there" in done.stderr)
+    assert path.read_bytes() == before and len(load_project(path).wells) == 10
+
+
+def test_a_disk_that_fills_at_the_last_moment_leaves_no_draft(project, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "p").write_text("the last save")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(LithoscopeError, match="No space left"):
+        save_project(project, tmp_path / "p")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["the last save"]
+
+
+@pytest.mark.parametrize(("name", "load"), [("project", load_project), ("model", load_model)])
+def test_a_newer_file_is_refused(name, load, tmp_path):
+    path = shutil.copy(
+        FORMATS / f"synthetic-1.{'lithoscope' if name == 'project' else 'lithomodel'}", tmp_path
+    )
+    rewritten(path, **{"manifest.json": json.dumps({"format": f"lithoscope-{name}", "version": 99})})
+    with pytest.raises(LithoscopeError, match="newer Lithoscope"):
+        load(path)
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return Path.touch, (self.path,)
+
+
+def test_opening_runs_no_code_from_the_file(run, tmp_path):
+    path, sprung, array = tmp_path / "model", tmp_path / "sprung", io.BytesIO()
+    np.save(array, np.array([Trap(sprung)], object))
+    save_model(run.model, path)
+    rewritten(path, **{"0.npy": array.getvalue()})
+    (tmp_path / "pickle").write_bytes(pickle.dumps(Trap(sprung)))
+    for each in path, tmp_path / "pickle":
+        with pytest.raises(LithoscopeError, match="damaged, or is not"):
+            load_model(each)
+    assert not sprung.exists()
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(st.sampled_from(["lithoscope", "lithomodel"]), st.floats(0, 1), st.binary(max_size=6), st.booleans())
+def test_a_damaged_file_gives_a_clear_error_or_the_same_content(tmp_path_factory, suffix, place, junk, cut):
+    whole, path = (
+        (FORMATS / f"synthetic-1.{suffix}").read_bytes(),
+        tmp_path_factory.mktemp("damaged") / "file",
+    )
+    at = int(place * len(whole))
+    path.write_bytes(whole[:at] + junk + (b"" if cut else whole[at + len(junk) :]))
+    try:
+        found = len(load_project(path).wells) if suffix == "lithoscope" else len(load_model(path).wells)
+    except LithoscopeError as error:
+        assert "file" in str(error)
+    else:
+        assert found in (2, 3)
+
+
+def test_version_1_files_still_open_and_classify_as_they_did():
+    project, model = (
+        load_project(FORMATS / "synthetic-1.lithoscope"),
+        load_model(FORMATS / "synthetic-1.lithomodel"),
+    )
+    well = list(project.wells.values())[-1]
+    assert {run.model.recipe.method for run in project.runs.values()} == {
+        "boosted",
+        "bayes",
+        "fuzzy",
+        "ann",
+        "hybrid",
+        "som",
+        "rbf",
+    }
+    assert well.edits and well.tops and project.scheme.name == "council-grove-8"
+    for key, run in project.runs.items():
+        saved = project.facies_log(key, well.key)
+        assert not project.is_stale(key, well.key)
+        for each in [run.model, model] if run.model.id == model.id else [run.model]:
+            np.testing.assert_allclose(each.classify(well).probabilities, saved.probabilities, atol=2e-3)
+    assert model.id in {run.model.id for run in project.runs.values()}
