@@ -17,6 +17,7 @@ from lithoscope.engine.wells.matching import uwi_key, well_key
 from lithoscope.engine.wells.well import Location, Samples, Top, Well, name_key
 
 _RECENT = 4  # wells tried under each key, which keeps a folder of namesakes linear
+_MOST_FILES = 100  # of one well; past that, the shared name or number is a template's
 _SAME_PLACE = 300.0  # metres; datums differ by nearly this
 _NEXT_RUN = 50.0  # metres of unlogged hole between two runs that only a name connects
 _PLACE_ITEM = re.compile(r"\n[ \t]*(FLD|LOC|CNTY|STAT)[ \t]*\.(.*)", re.I)
@@ -73,6 +74,8 @@ def _same_uwi(known: Well, new: Well) -> bool:
 def _same_well(known: Well, new: Well) -> bool:
     if _reopened(known, new):
         return True
+    if len(known.sources) >= _MOST_FILES:
+        return False
     if known.uwi and new.uwi:
         # A sidetrack often carries its parent's number; its name and its logs give it away.
         named = well_key(known.name) == well_key(new.name)
@@ -123,7 +126,7 @@ def _logs_agree(known: Well, new: Well) -> bool | None:
             for twin in namesakes(known, new.curves[name], values)
             if (both := present(own := known.samples.columns[twin][rows[rows >= 0]]) & present(values)).any()
         )
-        agree = [np.allclose(*pair, rtol=1e-3, atol=1e-3) for pair in pairs]
+        agree = [np.allclose(*pair, rtol=1e-5, atol=1e-3) for pair in pairs]
         if agree and not any(agree):
             return False
         verdict = True if agree else verdict

@@ -56,6 +56,8 @@ def judged_unit(well: Well, role: str, name: str) -> tuple[str, bool]:
         return unit + (", upward" if values[-1] < values[0] else ""), True
     values = values[:: len(values) // _ENOUGH + 1]
     lowest, usual, highest = entry.typical
+    if role == "DRHO" and ((values > 1.2) & (values < 3.2)).mean() > 0.9:
+        return entry.unit, False  # bulk density under the wrong name; a correction in kg/m3 ranges widely
 
     def sizes(unit: str) -> tuple[float, float]:
         ranked = np.sort(np.abs(entry.converted(values, unit)))

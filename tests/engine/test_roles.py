@@ -66,6 +66,11 @@ def test_impossible_values_are_missing_but_stay_in_the_curve(tmp_path):
     assert well.samples.columns["RHOB"][1] == -7953 and noted(well, "Impossible values of RHOB")
 
 
+def test_density_under_the_name_of_its_correction_is_not_rescaled(tmp_path):
+    assert not made(tmp_path, {"DRHO.G/CC": DENSITY}).roles
+    assert made(tmp_path, {"DRHO.G/CC": [-4, 2, 15, 30]}).roles["DRHO"].unit == "kg/m3"
+
+
 def test_values_are_a_copy():
     well = case(2)
     role_values(well, "GR")[:] = 0
