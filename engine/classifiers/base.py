@@ -1,11 +1,11 @@
 """The contract that every method keeps."""
 
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from lithoscope.engine.arrays import Floats
+from lithoscope.engine.arrays import Floats, Ints
 
 
 class Setting(NamedTuple):
@@ -29,6 +29,19 @@ class WellLogs(NamedTuple):
     """One column per name; NaN where missing, left out, or outside the model's zones."""
     zone_top: Floats
     zone_base: Floats
+    zones: tuple[str, ...] = ()
+    """The zones that the model was trained on."""
+    zone: Ints = np.empty(0, int)
+    """If there are `zones`, each sample's position among them, or -1."""
+
+    def at(self, rows: Ints) -> Self:
+        return self._replace(
+            depth=self.depth[rows],
+            values=self.values[rows],
+            zone_top=self.zone_top[rows],
+            zone_base=self.zone_base[rows],
+            zone=self.zone[rows] if self.zones else self.zone,
+        )
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -58,6 +71,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def features(self, logs: WellLogs) -> Floats:
         """X for every sample of a well. The papers' methods see one sample at a time."""
         return logs.values
+
+    def fit_arguments(self, logs: WellLogs) -> dict[str, Any]:
+        """What `fit` should be told about the columns of `features`."""
+        return {}
 
     def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
         """A well's probabilities, given their neighbours in depth. Rows of NaN are unclassified."""

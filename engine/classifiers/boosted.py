@@ -1,30 +1,81 @@
-"""Gradient-boosted trees."""
+"""Boosted trees that read each sample in its well, steadied by a small network."""
 
 from typing import Any, Self
 
-import lightgbm
 import numpy as np
-from scipy.special import softmax
-from sklearn.utils import Tags
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import Tags, check_random_state
 
-from lithoscope.engine import progress
-from lithoscope.engine.arrays import Floats
-from lithoscope.engine.classifiers.base import Classifier, Setting
+from lithoscope.engine.arrays import Floats, Ints
+from lithoscope.engine.classifiers import context, network, trees
+from lithoscope.engine.classifiers.base import Setting, WellLogs
+from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier
+from lithoscope.engine.classifiers.sampling import capped_by_class
+from lithoscope.engine.progress import checkpoint, steps
+
+_TREES = {"lambda_l2": 10, "feature_fraction": 0.35, "min_data_in_leaf": 10}
+_UNITS, _DAMPING, _ITERATIONS = 32, 3.0, 60
+# In spreads of each column: the shift of a log's level, and the noise for the trees and for the network.
+_SHIFT, _TREE_NOISE, _NETWORK_NOISE = 0.3, 0.2, 0.7
+_OUTAGE = 0.12  # how often each log, the tops or the baselines are hidden from a training sample
+_ROWS_WANTED, _MOST_COPIES = 6000, 3
+_MOST_FAVOUR = 8.0
+_SQUASH = 2.5  # in spreads: the furthest that a reading can pull the network
 
 
-class BoostedClassifier(Classifier):
+class BoostedClassifier(BlockwiseClassifier):
     title = "Boosted trees"
     summary = "Many small decision trees that read the logs above and below each sample. Best on new wells."
     settings = (
         Setting("rounds", "Rounds", "Each round adds one small tree for each facies.", 1, 1000),
         Setting("rate", "Learning rate", "How much each round counts. Lower needs more rounds.", 0.01, 1),
+        Setting(
+            "jitter",
+            "Jitter",
+            "How much the training logs are shifted and roughened, so that the model learns the rock and "
+            "not the well. Lower it if your logs are normalised and your facies differ only slightly.",
+            0,
+            3,
+        ),
+        Setting(
+            "favour",
+            "Favour rare facies",
+            "Raises the probabilities of rare facies, which would otherwise seldom be predicted. "
+            "At 0 every facies counts as often as it is in core.",
+            0,
+            1,
+        ),
+        Setting(
+            "network_vote",
+            "Network's share",
+            "The share of the vote given to a small neural network, which smooths the trees' steps.",
+            0,
+            1,
+        ),
+        Setting(
+            "max_samples",
+            "Most training samples",
+            "Above this number samples are drawn at random, thinning the commonest facies first.",
+            100,
+            50_000,
+        ),
     )
 
-    def __init__(self, rounds: int = 60, rate: float = 0.1, random_state: int = 0) -> None:
+    def __init__(
+        self,
+        rounds: int = 50,
+        rate: float = 0.16,
+        jitter: float = 1.0,
+        favour: float = 0.15,
+        network_vote: float = 0.3,
+        max_samples: int = 9000,
+        random_state: int = 0,
+    ) -> None:
         self.rounds = rounds
         self.rate = rate
+        self.jitter = jitter
+        self.favour = favour
+        self.network_vote = network_vote
+        self.max_samples = max_samples
         self.random_state = random_state
 
     def __sklearn_tags__(self) -> Tags:
@@ -32,29 +83,82 @@ class BoostedClassifier(Classifier):
         tags.input_tags.allow_nan = True
         return tags
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, ensure_all_finite="allow-nan")
-        check_classification_targets(y)
-        self.classes_, labels = np.unique(y, return_inverse=True)
-        parameters = {
-            "objective": "multiclass",
-            "num_class": max(len(self.classes_), 2),
-            "learning_rate": self.rate,
-            "num_leaves": 8,
-            "lambda_l2": 20,
-            "feature_fraction": 0.5,
-            "seed": self.random_state,
-            "num_threads": 1,
-            "verbosity": -1,
-        }
-        booster = lightgbm.Booster(parameters, lightgbm.Dataset(X, labels, params=parameters))
-        for _ in progress.steps(range(self.rounds)):
-            booster.update()
-        self.trees_ = booster.model_to_string()
-        return self
+    def features(self, logs: WellLogs) -> Floats:
+        return context.features(logs)
 
-    def predict_proba(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        X = validate_data(self, X, reset=False, ensure_all_finite="allow-nan")
-        scores = np.asarray(lightgbm.Booster(model_str=self.trees_).predict(X, raw_score=True, num_threads=1))
-        return softmax(scores[:, : len(self.classes_)], axis=1)
+    def fit_arguments(self, logs: WellLogs) -> dict[str, Any]:
+        return {"layout": context.layout(logs)}
+
+    def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
+        return context.smoothed(probabilities, logs)
+
+    def fit(self, X: Any, y: Any, groups: Any = None, layout: context.Layout | None = None) -> Self:
+        """Without a `layout`, each column is taken for a log of its own."""
+        self._layout = layout
+        try:
+            return super().fit(X, y, groups)
+        finally:
+            del self._layout
+
+    def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
+        random, classes = check_random_state(self.random_state), max(len(self.classes_), 2)
+        every = np.ones(X.shape[1], bool)
+        layout = self._layout or context.Layout(every, every, np.diag(every))
+        rows, _ = capped_by_class(labels, self.max_samples, random)
+        spread = self._learn_scaling(X[rows], layout)
+        share = np.bincount(labels) / len(labels)
+        favour = np.minimum(1 + self.favour / (len(share) * share), _MOST_FAVOUR)
+        self.class_weights_ = favour * share / np.bincount(labels[rows])  # which also undoes the thinning
+
+        copies = min(-(-_ROWS_WANTED // len(rows)), _MOST_COPIES)
+        X, labels = np.tile(X[rows].astype(np.float32), (copies, 1)), np.tile(labels[rows], copies)
+        weights = np.full(len(labels), 1 / copies)
+        for noise in steps([_TREE_NOISE, _NETWORK_NOISE]):
+            rough = _roughened(X, layout, self.jitter * spread, noise, random)
+            if noise == _TREE_NOISE:
+                options = {**_TREES, "learning_rate": self.rate, "seed": random.randint(1 << 30)}
+                grown = trees.grow(rough, labels, weights, classes, self.rounds, **options)
+                self.columns_, self.thresholds_, self.scores_ = grown
+            else:
+                objective = network.Objective(self._coded(rough), labels, weights, classes, _UNITS, _DAMPING)
+                self.hidden_weights_, self.output_weights_ = network.train(objective, _ITERATIONS, random)
+
+    def _learn_scaling(self, X: Floats, layout: context.Layout) -> Floats:
+        """Prepare `_coded`, and return each column's spread: a standard deviation that ignores spikes."""
+        ranked = np.sort(X, axis=0)  # NaN sorts last
+        places = np.outer([0, 0.05, 0.5, 0.95, 1], (~np.isnan(X)).sum(axis=0) - 1).astype(int)
+        least, low, self.centre_, high, most = np.nan_to_num(np.take_along_axis(ranked, places, axis=0))
+        spread = (high - low) / 3.3
+        scale = np.where(
+            (spread > 0) & ~((least == 0) & (most == 1) & (low + high == 1)), spread, 0.7 * (most - least)
+        )
+        # What never varied in training has no say, whatever it reads in a new well.
+        self.gain_ = 1 / np.where(scale > 1e-9, scale, np.inf)
+        self.telltales_ = layout.sources.argmax(axis=1)
+        return spread
+
+    def _coded(self, X: Floats) -> Floats:
+        """For the network: scaled columns with the usual value where missing, and which sources are missing."""
+        scaled = np.tanh(((X - self.centre_) * (self.gain_ / _SQUASH)).astype(np.float32))
+        missing = np.isnan(scaled)
+        scaled[missing] = 0.0
+        return np.hstack([_SQUASH * scaled, missing[:, self.telltales_]])
+
+    def _probabilities(self, X: Floats) -> Floats:
+        by_trees = trees.Trees(self.columns_, self.thresholds_, self.scores_).probabilities(X)
+        by_network = network.Layers(self.hidden_weights_, self.output_weights_).probabilities(self._coded(X))
+        mixed = (1 - self.network_vote) * by_trees + self.network_vote * by_network
+        weighted = mixed[:, : len(self.classes_)] * self.class_weights_
+        return weighted / weighted.sum(axis=1, keepdims=True)
+
+
+def _roughened(
+    X: Floats, layout: context.Layout, spread: Floats, noise: float, random: np.random.RandomState
+) -> Floats:
+    """The samples as other wells might have logged them: off calibration, noisy, and with logs missing."""
+    checkpoint()
+    draws = np.random.default_rng(random.randint(1 << 30))
+    deviation = spread * np.hypot(noise * layout.measured, _SHIFT * layout.levels)
+    rough = X + draws.standard_normal(X.shape, np.float32) * deviation.astype(np.float32)
+    rough[(draws.random((len(X), len(layout.sources))) < _OUTAGE) @ layout.sources] = np.nan
+    return rough

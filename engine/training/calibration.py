@@ -5,8 +5,6 @@ from scipy.optimize import minimize_scalar
 
 from lithoscope.engine.arrays import Floats, Ints
 
-_MOST_SAMPLES = 20_000
-
 
 def tempered(probabilities: Floats, temperature: float) -> Floats:
     """p ** (1 / temperature), summing to 1."""
@@ -16,8 +14,6 @@ def tempered(probabilities: Floats, temperature: float) -> Floats:
 
 def best_temperature(probabilities: Floats, labels: Ints) -> float:
     """The temperature at which mean confidence equals the share correct, on samples that were held out."""
-    every = len(labels) // _MOST_SAMPLES + 1
-    probabilities, labels = probabilities[::every], labels[::every]
     # Laplace's rule keeps a few perfect held-out samples from passing for certainty.
     correct = ((probabilities.argmax(axis=1) == labels).sum() + 1) / (len(labels) + 2)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
-from lithoscope.engine.arrays import Ints
+from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.classifiers.base import WellLogs
 from lithoscope.engine.progress import checkpoint, steps
 from lithoscope.engine.training.calibration import best_temperature
@@ -16,33 +16,54 @@ from lithoscope.engine.training.recipe import Recipe
 from lithoscope.engine.training.splits import inner_folds
 from lithoscope.engine.training.variants import best_of, candidates, columns_of, input_sets
 
+_MOST_CALIBRATED, _RUN = 20_000, 32
+
 
 def fit_predictor(
     examples: Sequence[Example], recipe: Recipe, classes: int, only_for: Sequence[WellLogs] | None = None
 ) -> Predictor:
     """A calibrated predictor. `only_for` skips fits that those logs would not use, and changes no result."""
     examples = [example for example in examples if (example.labels >= 0).any()]
+    prototype = recipe.estimator()
+    features = []
+    for example in examples:
+        checkpoint()
+        features.append(prototype.features(example.logs))
+    every = sum(int((example.labels >= 0).sum()) for example in examples) // _MOST_CALIBRATED + 1
     found, labels = [np.empty((0, classes))], [np.empty(0, int)]
-    stages = steps([*inner_folds(examples), None])
-    for held in stages:
+    for held in steps([*inner_folds(examples), None]):
         if held is None:
-            predictor = _fitted(examples, recipe, classes, only_for)
+            predictor = _fitted(examples, features, recipe, classes, only_for)
             continue
-        tested = [example.keeping(rows) for example, rows in zip(examples, held, strict=True) if rows.any()]
         kept = [example.keeping(~rows) for example, rows in zip(examples, held, strict=True)]
-        inner = _fitted(kept, recipe, classes, [example.logs for example in tested])
-        for example in tested:
-            prediction = inner.predict(example.logs)
-            scored = (example.labels >= 0) & (prediction.choice >= 0)
-            found.append(prediction.probabilities[scored])
-            labels.append(example.labels[scored])
+        tested = [
+            _sampled(example.keeping(rows), own, every)
+            for example, own, rows in zip(examples, features, held, strict=True)
+            if (example.labels[rows] >= 0).any()
+        ]
+        inner = _fitted(kept, features, recipe, classes, [logs for logs, _, _ in tested])
+        for logs, own, actual in tested:
+            prediction = inner.predict(logs, own)
+            found.append(prediction.probabilities[prediction.choice >= 0])
+            labels.append(actual[prediction.choice >= 0])
     if not sum(map(len, labels)):
         return predictor
     return replace(predictor, temperature=best_temperature(np.concatenate(found), np.concatenate(labels)))
 
 
+def _sampled(example: Example, features: Floats, every: int) -> tuple[WellLogs, Floats, Ints]:
+    """Logs, features and labels of one in `every` runs of labelled samples. Runs keep neighbours together."""
+    rows = np.flatnonzero(example.labels >= 0)
+    rows = rows[np.arange(len(rows)) // _RUN % every == 0]
+    return example.logs.at(rows), features[rows], example.labels[rows]
+
+
 def _fitted(
-    examples: Sequence[Example], recipe: Recipe, classes: int, only_for: Sequence[WellLogs] | None
+    examples: Sequence[Example],
+    by_well: Sequence[Floats],
+    recipe: Recipe,
+    classes: int,
+    only_for: Sequence[WellLogs] | None,
 ) -> Predictor:
     prototype, names = recipe.estimator(), examples[0].logs.names
     parts = []
@@ -50,9 +71,7 @@ def _fitted(
         checkpoint()
         if len(rows := np.flatnonzero(example.labels >= 0)):
             sets = input_sets(example.logs.values[rows], names)
-            parts.append(
-                (prototype.features(example.logs)[rows], example.labels[rows], sets, rows * 0 + number)
-            )
+            parts.append((by_well[number][rows], example.labels[rows], sets, rows * 0 + number))
     if not parts:
         return Predictor((), classes)
     features, labels, has, groups = map(np.concatenate, zip(*parts, strict=True))
@@ -60,7 +79,9 @@ def _fitted(
     def fit(inputs: int, rows: Ints, columns: np.ndarray) -> Fit:
         rows = rows[_equalised(labels[rows], recipe.seed)] if recipe.equalise else rows
         estimator = recipe.estimator()
-        extra = {"groups": groups[rows]} if has_fit_parameter(estimator, "groups") else {}
+        extra = estimator.fit_arguments(examples[0].logs)
+        if has_fit_parameter(estimator, "groups"):
+            extra["groups"] = groups[rows]
         return Fit(inputs, estimator.fit(features[np.ix_(rows, columns)], labels[rows], **extra))
 
     def rows_with(inputs: int) -> Ints:

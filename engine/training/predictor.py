@@ -35,13 +35,14 @@ class Predictor:
     classes: int
     temperature: float = 1.0
 
-    def predict(self, logs: WellLogs) -> Prediction:
+    def predict(self, logs: WellLogs, features: Floats | None = None) -> Prediction:
+        """`features` saves working them out again."""
         used = input_sets(logs.values, logs.names)
         probabilities = np.full((len(used), self.classes), np.nan, np.float32)
         if not self.fits:
             return Prediction(probabilities, np.full(len(used), -1), np.zeros_like(used))
         first = self.fits[0].estimator
-        features = first.features(logs)
+        features = first.features(logs) if features is None else features
         if takes_missing(first):
             self._fill(probabilities, np.flatnonzero(used), first, features[used > 0])
         else:
