@@ -10,7 +10,7 @@ from lithoscope.engine.classifiers import context, network, trees
 from lithoscope.engine.classifiers.base import Setting, WellLogs
 from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier
 from lithoscope.engine.classifiers.sampling import capped_by_class
-from lithoscope.engine.progress import checkpoint, steps
+from lithoscope.engine.progress import checkpoint
 
 _TREES = {"lambda_l2": 10, "feature_fraction": 0.35, "min_data_in_leaf": 10}
 _UNITS, _DAMPING, _ITERATIONS = 32, 3.0, 60
@@ -18,6 +18,7 @@ _UNITS, _DAMPING, _ITERATIONS = 32, 3.0, 60
 _SHIFT, _TREE_NOISE, _NETWORK_NOISE = 0.3, 0.2, 0.7
 _OUTAGE = 0.12  # how often each log, the tops or the baselines are hidden from a training sample
 _ROWS_WANTED, _MOST_COPIES = 6000, 3
+_FEWEST_OF_A_FACIES = 40
 _MOST_FAVOUR = 8.0
 _SQUASH = 2.5  # in spreads: the furthest that a reading can pull the network
 
@@ -106,22 +107,22 @@ class BoostedClassifier(BlockwiseClassifier):
         layout = self._layout or context.Layout(every, every, np.diag(every))
         rows, _ = capped_by_class(labels, self.max_samples, random)
         spread = self._learn_scaling(X[rows], layout)
+        # A facies of a few samples is repeated, or no tree would spend a leaf on it.
+        rows = np.repeat(rows, np.maximum(_FEWEST_OF_A_FACIES // np.bincount(labels[rows]), 1)[labels[rows]])
         share = np.bincount(labels) / len(labels)
         favour = np.minimum(1 + self.favour / (len(share) * share), _MOST_FAVOUR)
-        self.class_weights_ = favour * share / np.bincount(labels[rows])  # which also undoes the thinning
+        self.class_weights_ = favour * share / np.bincount(labels[rows])  # which also undoes the redrawing
 
         copies = min(-(-_ROWS_WANTED // len(rows)), _MOST_COPIES)
         X, labels = np.tile(X[rows].astype(np.float32), (copies, 1)), np.tile(labels[rows], copies)
         weights = np.full(len(labels), 1 / copies)
-        for noise in steps([_TREE_NOISE, _NETWORK_NOISE]):
-            rough = _roughened(X, layout, self.jitter * spread, noise, random)
-            if noise == _TREE_NOISE:
-                options = {**_TREES, "learning_rate": self.rate, "seed": random.randint(1 << 30)}
-                grown = trees.grow(rough, labels, weights, classes, self.rounds, **options)
-                self.columns_, self.thresholds_, self.scores_ = grown
-            else:
-                objective = network.Objective(self._coded(rough), labels, weights, classes, _UNITS, _DAMPING)
-                self.hidden_weights_, self.output_weights_ = network.train(objective, _ITERATIONS, random)
+        rough = _roughened(X, layout, self.jitter * spread, _TREE_NOISE, random)
+        options = {**_TREES, "learning_rate": self.rate, "seed": random.randint(1 << 30)}
+        grown = trees.grow(rough, labels, weights, classes, self.rounds, **options)
+        self.columns_, self.thresholds_, self.scores_ = grown
+        rough = _roughened(X, layout, self.jitter * spread, _NETWORK_NOISE, random)
+        objective = network.Objective(self._coded(rough), labels, weights, classes, _UNITS, _DAMPING)
+        self.hidden_weights_, self.output_weights_ = network.train(objective, _ITERATIONS, random)
 
     def _learn_scaling(self, X: Floats, layout: context.Layout) -> Floats:
         """Prepare `_coded`, and return each column's spread: a standard deviation that ignores spikes."""
@@ -129,16 +130,16 @@ class BoostedClassifier(BlockwiseClassifier):
         places = np.outer([0, 0.05, 0.5, 0.95, 1], (~np.isnan(X)).sum(axis=0) - 1).astype(int)
         least, low, self.centre_, high, most = np.nan_to_num(np.take_along_axis(ranked, places, axis=0))
         spread = (high - low) / 3.3
-        scale = np.where(
-            (spread > 0) & ~((least == 0) & (most == 1) & (low + high == 1)), spread, 0.7 * (most - least)
-        )
+        two_valued = ((least == X) | (most == X) | np.isnan(X)).all(axis=0)
+        scale = np.where(two_valued | (spread == 0), 0.7 * (most - least), spread)
         # What never varied in training has no say, whatever it reads in a new well.
         self.gain_ = 1 / np.where(scale > 1e-9, scale, np.inf)
-        self.telltales_ = layout.sources.argmax(axis=1)
+        varying = layout.sources & (self.gain_ > 0)
+        self.telltales_ = varying[varying.any(axis=1)].argmax(axis=1)
         return spread
 
     def _coded(self, X: Floats) -> Floats:
-        """For the network: scaled columns with the usual value where missing, and which sources are missing."""
+        """For the network: scaled columns, at their median where missing, and which sources are missing."""
         scaled = np.tanh(((X - self.centre_) * (self.gain_ / _SQUASH)).astype(np.float32))
         missing = np.isnan(scaled)
         scaled[missing] = 0.0

@@ -68,16 +68,16 @@ def _measured(logs: WellLogs) -> Mask:
 
 
 def _zone_parts(logs: WellLogs, rows: Ints) -> Ints:
-    starts, stops = runs(logs.zone_top[rows])
+    starts, stops = runs(0 * rows if _measured(logs).all() else logs.zone_top[rows])
     return stretches(logs.depth[rows]) + np.repeat(np.arange(len(starts)), stops - starts)
 
 
 def _views(logs: WellLogs, rows: Ints) -> list[Floats]:
     """Eight arrays of log by sample."""
     depth, values = logs.depth[rows], logs.values.T[_measured(logs)].take(rows, axis=1)
-    parts = stretches(depth)
-    above, below, peak = Windows(depth, parts).means(values, (-_SLOPE, 0), (0, _SLOPE), (-_PEAK, _PEAK))
-    zones = Windows(depth, parts if _measured(logs).all() else _zone_parts(logs, rows))
+    near = Windows(depth, stretches(depth))
+    above, below, peak = near.means(values, (-_SLOPE, 0), (0, _SLOPE), (-_PEAK, _PEAK))
+    zones = Windows(depth, _zone_parts(logs, rows))
     bed, beds = zones.means(values, (-_BED, _BED), (-_BEDS, _BEDS))
     environment = logs.values[rows, logs.names.index("NM-M")] if "NM-M" in logs.names else 0.0 * rows
     mean, median, score = _baselines(depth, values, np.digitize(environment, [1.5, np.inf]))

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from lithoscope.engine.arrays import Floats, Ints, Mask
-from lithoscope.engine.progress import steps
+from lithoscope.engine.progress import checkpoint, steps
 
 _QUESTIONS = 7  # a tree's answers fit in one byte
 _ANSWERS = (np.arange(1 << _QUESTIONS) >> np.arange(_QUESTIONS)[::-1, None] & 1).astype(bool)
@@ -64,11 +64,11 @@ def grow(X: Floats, labels: Ints, weights: Floats, classes: int, rounds: int, **
     booster = lightgbm.Booster(parameters, lightgbm.Dataset(X, labels, weight=weights, params=parameters))
     for _ in steps(range(rounds)):
         booster.update()
-    tables = [
-        _tabulated(tree["tree_structure"])
-        for first in steps(range(0, booster.current_iteration(), 10))
-        for tree in booster.dump_model(start_iteration=first, num_iteration=10)["tree_info"]
-    ]
+    tables = []
+    for first in range(0, booster.current_iteration(), 10):
+        checkpoint()
+        dumped = booster.dump_model(start_iteration=first, num_iteration=10)
+        tables += [_tabulated(tree["tree_structure"]) for tree in dumped["tree_info"]]
     columns, thresholds, scores = (np.reshape(t, (-1, classes, len(t[0]))) for t in zip(*tables, strict=True))
     return Trees(columns.swapaxes(1, 2).copy(), thresholds.swapaxes(1, 2).copy(), scores)
 

@@ -1,4 +1,4 @@
-"""Running means and medians over lengths of a well, whatever its sampling. Samples run along the last axis."""
+"""Running means and medians over lengths of a well, whatever its sampling. Values are log by sample."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ class Windows:
         self._depth = depth
 
     def means(self, values: Floats, *spans: tuple[float, float]) -> list[Floats]:
-        """For each span of offsets down from the sample, skipping NaN. A sample at its edge counts in part."""
+        """For each span of offsets down from the sample, skipping NaN. Edge samples count in part."""
         missing = np.isnan(values)
         # Logs without nulls share the last row's count.
         gappy = missing.any(axis=1)
