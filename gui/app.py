@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-import multiprocessing
 import os
 import sys
 import tempfile
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    multiprocessing.freeze_support()
     parser = argparse.ArgumentParser(prog="lithoscope", description="Classify facies from well logs.")
     parser.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="wells, folders, tables or a project"

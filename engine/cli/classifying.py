@@ -1,10 +1,13 @@
 """The commands that write facies logs: classify and demo."""
 
+import sys
+import threading
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from lithoscope.engine import parallel
 from lithoscope.engine.cli.terminal import remark, show
 from lithoscope.engine.errors import LithoscopeError
 from lithoscope.engine.files.batch import SUMMARY, classify_files
@@ -17,6 +20,7 @@ _MOST_REMARKS = 20
 def classify(options: Namespace) -> int:
     if options.jobs is not None and options.jobs < 1 and options.jobs != -1:
         raise LithoscopeError("--jobs must be 1 or more.")
+    parallel.may_fork = sys.platform == "linux" and threading.active_count() == 1
     model = load_model(options.model)
     if options.min_bed is not None:
         model = replace(model, recipe=replace(model.recipe, min_bed=options.min_bed))

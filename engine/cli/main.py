@@ -1,7 +1,6 @@
 """`lithoscope-cli`: its arguments, its progress bar and its errors."""
 
 import argparse
-import multiprocessing
 import os
 import pkgutil
 import sys
@@ -21,7 +20,6 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    multiprocessing.freeze_support()
     options = parser().parse_args(arguments)
     try:
         with warnings.catch_warnings(record=True) as notes, progress_bar():

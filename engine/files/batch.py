@@ -1,11 +1,13 @@
 """Folders of wells from LAS to LAS, a file at a time, so that memory does not grow with their number."""
 
+import uuid
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from lithoscope.engine.errors import BadFile, LithoscopeError, LithoscopeWarning
 from lithoscope.engine.files.atomic import StrPath
@@ -13,6 +15,7 @@ from lithoscope.engine.files.export import export_las
 from lithoscope.engine.files.handover import ExportNames
 from lithoscope.engine.files.open import find_files, read_wells
 from lithoscope.engine.files.spreadsheet import write_table
+from lithoscope.engine.files.tables import TablePreview, preview_table
 from lithoscope.engine.files.tables.grid import is_table
 from lithoscope.engine.parallel import in_parallel
 from lithoscope.engine.training.model import Model
@@ -48,7 +51,6 @@ def classify_files(
     """Write one LAS a well and a summary table to `folder`. A bad well is reported, and stops no other."""
     files = _sources(list(map(Path, paths)), Path(folder).resolve())
     names = ExportNames(folder, files)
-    worker = _Worker(model, _Tops(tops) if tops else None, probabilities, facies_only)
     tasks, reviews = list[_Task](), list[Review]()
     for path in files:
         try:
@@ -59,6 +61,7 @@ def classify_files(
             )
         except LithoscopeError as error:
             reviews.append(Review(path.name, str(error)))
+    worker = _Worker(model, _Tops.checked(tops, tasks) if tops else None, probabilities, facies_only)
     outcomes = list(in_parallel(worker.one, tasks, "Classifying", jobs))
     found = {number: outcome.review for number, outcome in enumerate(outcomes)}
     for group in _namesakes(outcomes):
@@ -97,16 +100,38 @@ def _namesakes(outcomes: Sequence[_Outcome]) -> list[list[int]]:
     return [group for group in groups.values() if len({outcomes[number].digest for number in group}) > 1]
 
 
+@dataclass(frozen=True)
 class _Tops:
-    def __init__(self, path: StrPath) -> None:
-        self.path = path
+    """A table of tops, which each process reads once."""
+
+    path: StrPath
+    columns: tuple[tuple[str, int | None], ...]
+    alone: bool
+    batch: uuid.UUID = field(default_factory=uuid.uuid4)
+    """Tells this reading from an earlier batch's, as the file may have changed between them."""
+
+    @classmethod
+    def checked(cls, path: StrPath, tasks: Sequence[_Task]) -> Self:
+        """Its columns are guessed with the first few wells, and a fault in them stops the whole batch."""
+        wells = []
+        for task in tasks[:3]:
+            with suppress(LithoscopeError):
+                wells.append(_well_of(task))
+        table = preview_table(path, "tops", wells)
+        table.apply_to([], alone=False)
+        tops = cls(path, tuple(table.columns.items()), len(tasks) == 1)
+        _TABLES.clear()
+        _TABLES[tops] = table
+        return tops
 
     def on(self, wells: Sequence[Well]) -> list[Well]:
-        from lithoscope.engine.files.tables import preview_table
+        if self not in _TABLES:
+            _TABLES.clear()
+            _TABLES[self] = preview_table(self.path, "tops", [], dict(self.columns))
+        return _TABLES[self].apply_to(wells, self.alone)
 
-        preview = preview_table(self.path, "tops", wells)
-        changed = {} if preview.problem else {well.key: well for well in preview.apply()}
-        return [changed.get(well.key, well) for well in wells]
+
+_TABLES: dict[_Tops, TablePreview] = {}
 
 
 @dataclass(frozen=True)
@@ -120,7 +145,7 @@ class _Worker:
         try:
             well = _well_of(task)
         except LithoscopeError as error:
-            return _Outcome(Review(task.target.stem, str(error)))
+            return _Outcome(_failure(task.target.stem, error, task.target))
         identity = (well_key(well.name), *([uwi_key(well.uwi)] if well.uwi else []))
         return _Outcome(self._written([well], [task.target])[0], identity, well.data.digest)
 
@@ -137,7 +162,7 @@ class _Worker:
         try:
             wells = self.tops.on(wells) if self.tops else wells
         except LithoscopeError as error:
-            return [Review(well.name, str(error)) for well in wells]
+            return [_failure(well.name, error, target) for well, target in zip(wells, targets, strict=True)]
         reviews = []
         for well, target in zip(wells, targets, strict=True):
             try:
@@ -147,9 +172,14 @@ class _Worker:
                     replace(review, file=target.name, export_notes=tuple(notes), reader_notes=well.notes)
                 )
             except LithoscopeError as error:
-                reviews.append(Review(well.name, str(error)))
+                reviews.append(_failure(well.name, error, target))
         return reviews
 
 
 def _well_of(task: _Task) -> Well:
     return task.source if isinstance(task.source, Well) else read_wells(task.source)[0]
+
+
+def _failure(name: str, error: LithoscopeError, target: Path) -> Review:
+    earlier = f" The {target.name} among the results is from an earlier batch." if target.exists() else ""
+    return Review(name, f"{error}{earlier}")

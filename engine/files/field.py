@@ -8,6 +8,7 @@ from pathlib import Path
 from lithoscope.engine.errors import LithoscopeError, LithoscopeWarning, MissingCurve
 from lithoscope.engine.files.atomic import StrPath
 from lithoscope.engine.files.open import find_files, read_wells
+from lithoscope.engine.files.tables import preview_table
 from lithoscope.engine.progress import steps
 from lithoscope.engine.wells.core import with_core_curve
 from lithoscope.engine.wells.merge import merge_wells
@@ -46,8 +47,6 @@ def read_each(paths: Iterable[StrPath], problems: list[str] | None = None) -> It
 
 def with_table(wells: Sequence[Well], path: StrPath, kind: str) -> list[Well]:
     """All the wells, with a table of tops, zones, core or locations applied."""
-    from lithoscope.engine.files.tables import preview_table
-
     preview = preview_table(path, kind, wells)
     changed = {well.key: well for well in preview.apply()}
     for note in preview.notes:

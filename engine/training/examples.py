@@ -13,6 +13,7 @@ from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.training.recipe import Recipe
 from lithoscope.engine.wells.exclusions import left_out
 from lithoscope.engine.wells.inputs import INPUTS, default_inputs, has_input, input_matrix, input_named
+from lithoscope.engine.wells.roles import has_role
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Normalisation, Well, name_key
 from lithoscope.engine.wells.zones import ZONE_INPUTS, in_zones, zone_limits, zones_of
@@ -58,7 +59,7 @@ class Preparation:
         """Whether the model leans on stratigraphy, and the well has none."""
         needed = [name for name in self.inputs if name in ZONE_INPUTS]
         return (
-            bool(self.zones and needed) and not well.tops and not any(name in well.roles for name in needed)
+            bool(self.zones and needed) and not well.tops and not any(has_role(well, name) for name in needed)
         )
 
     def logs(self, well: Well) -> WellLogs:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from lithoscope.engine.training.model import Model
 
 _UNFAMILIAR = 0.1  # of the samples
-_SHIFT = 3.0  # spreads of the training wells' levels
+_SHIFT = 2.75  # spreads of the training wells' levels
 _CONFIDENCE = 0.45
 _LEAST_PROPORTION_GAP = 0.25
 

@@ -25,28 +25,45 @@ def uwi_key(uwi: str) -> str:
     return re.sub(r"(?<=^\d{10})(00){1,2}$|(?<=^\d{12})00$", "", key)
 
 
+Key = tuple[str, object]
+
+
+def keys_of(well: Well) -> list[Key]:
+    """All that a table might call the well."""
+    keys: list[Key] = [("name", well_key(well.name)), ("squeezed", name_key(well.name))]
+    keys += [("uwi", uwi_key(well.uwi))] if well.uwi else []
+    return keys + [("file", well_key(PurePath(s).stem)) for s in well.sources if s.lower().endswith(".las")]
+
+
+def keys_sought(name: str, uwi: str = "") -> list[Key]:
+    """What a row's name and UWI may stand for, surest first."""
+    keys: list[Key] = [("uwi", uwi_key(uwi))] if uwi else []
+    if text := name or uwi:
+        keys += [("uwi", uwi_key(text)), ("name", well_key(text)), ("file", well_key(text))]
+        # With its numbers run together a name can only be compared in that form.
+        keys += [] if re.search(r"\d[\W_]+\d", text) else [("squeezed", name_key(text))]
+    return keys
+
+
+def named_outright(well: Well, name: str, uwi: str) -> bool:
+    """Whether a row gives the well's own name or UWI, and not just that of its file."""
+    return any(kind != "file" for kind, _ in set(keys_of(well)) & set(keys_sought(name, uwi)))
+
+
 class WellFinder:
     """Looks wells up by UWI, then by name, then by the name of their file."""
 
     def __init__(self, wells: Iterable[Well]) -> None:
-        self._index: dict[tuple[str, object], dict[str, Well]] = {}
+        self._index: dict[Key, dict[str, Well]] = {}
         for well in wells:
-            stems = [PurePath(source).stem for source in well.sources if source.lower().endswith(".las")]
-            keys = [("name", well_key(well.name)), ("squeezed", name_key(well.name))]
-            keys += [("uwi", uwi_key(well.uwi))] if well.uwi else []
-            for key in [*keys, *(("file", well_key(stem)) for stem in stems)]:
+            for key in keys_of(well):
                 self._index.setdefault(key, {})[well.key] = well
 
     def find(self, name: str, uwi: str = "") -> list[Well]:
         """Every well that a row may mean. A name never overrides a different UWI."""
-        if uwi and (found := self._index.get(("uwi", uwi_key(uwi)))):
+        keys = keys_sought(name, uwi)
+        if uwi and (found := self._index.get(keys[0])):
             same = [well for well in found.values() if well_key(well.name) == well_key(name)]
             return same or list(found.values())
-        text = name or uwi
-        keys: list[tuple[str, object]] = [("uwi", uwi_key(text)), ("name", well_key(text))]
-        keys.append(("file", well_key(text)))
-        # With its numbers run together a name can only be compared in that form.
-        if not re.search(r"\d[\W_]+\d", text):
-            keys.append(("squeezed", name_key(text)))
-        wells = next((self._index[key].values() for key in keys if key in self._index), ()) if text else ()
+        wells = next((self._index[key].values() for key in keys if key in self._index), ())
         return [well for well in wells if not (name and uwi and well.uwi)]

@@ -1,6 +1,9 @@
 import csv
 import shutil
 from dataclasses import replace
+from functools import partial
+from itertools import count
+from types import SimpleNamespace
 
 import joblib
 import numpy as np
@@ -89,14 +92,17 @@ def test_a_bad_tops_table_stops_the_batch_before_it_starts(run, wells, tmp_path)
 
 def test_a_small_job_starts_no_worker(classify, wells, monkeypatch):
     monkeypatch.setattr(joblib, "Parallel", None)
+    monkeypatch.setattr(parallel, "may_fork", False)
+    monkeypatch.setattr(parallel, "time", SimpleNamespace(perf_counter=partial(next, count(step=0.05))))
     assert len(classify(wells)) == 10
 
 
 def test_workers_give_the_same_results(classify, wells, run, field, tmp_path, monkeypatch):
     classify(wells, "alone", jobs=1)
     monkeypatch.setattr(parallel, "_TRIAL", 0)
-    monkeypatch.setattr(parallel, "_WORTH_WORKERS", 0)
-    with joblib.parallel_config(verbose=0), pytest.MonkeyPatch.context() as patch:
+    monkeypatch.setattr(parallel, "_WORTH_STARTING", 0)
+    monkeypatch.setattr(parallel, "may_fork", False)
+    with pytest.MonkeyPatch.context() as patch:
         started, real = [], joblib.Parallel
         patch.setattr(joblib, "Parallel", lambda *a, **k: started.append(a) or real(*a, **k))
         classify(wells, "together", jobs=2)
@@ -125,3 +131,25 @@ def test_cancelling_leaves_only_whole_files(classify, wells, tmp_path):
     with pytest.raises(Cancelled), watching(watch):
         classify(wells)
     assert [len(codes_in(path)) > 100 for path in (tmp_path / "out").iterdir()] == [True] * 3
+
+
+def test_a_well_gets_its_own_tops_though_its_file_is_named_after_another(classify, field, run, tmp_path):
+    convert(replace(field[9], tops=()), tmp_path / "in" / f"{field[8].name}.las")
+    classify(tmp_path / "in")
+    assert (
+        codes_in(tmp_path / "out" / f"{field[8].name}.las") == run.model.classify(field[9]).codes
+    ).mean() > 0.99
+
+
+def test_tops_that_name_no_well_serve_one_well_but_not_a_folder(run, field, tmp_path):
+    for well in field[8:]:
+        convert(replace(well, tops=()), tmp_path / "in" / f"{well.name}.las")
+    (tmp_path / "picks.csv").write_text(
+        "Zone,Top\n" + "".join(f"{name},{depth}\n" for name, depth in field[9].tops)
+    )
+    for source, failed in (
+        (tmp_path / "in" / f"{field[9].name}.las", [False]),
+        (tmp_path / "in", [True, True]),
+    ):
+        reviews = classify_files(run.model, [source], tmp_path / "out", tmp_path / "picks.csv")
+        assert [bool(review.problem) for review in reviews] == failed

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -18,10 +19,10 @@ from lithoscope.engine.files.tables.headings import FIELDS, is_vertical
 from lithoscope.engine.files.tables.layout import Layout, layouts
 from lithoscope.engine.files.tables.lengths import Lengths
 from lithoscope.engine.files.text import some
-from lithoscope.engine.progress import checkpoint
+from lithoscope.engine.progress import checkpoint, steps
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.intervals import label_of
-from lithoscope.engine.wells.matching import WellFinder
+from lithoscope.engine.wells.matching import Key, WellFinder, keys_of, keys_sought, named_outright
 from lithoscope.engine.wells.units import depth_unit_spelled
 from lithoscope.engine.wells.well import Location, Well
 from lithoscope.engine.wells.zones import with_tops
@@ -34,6 +35,8 @@ _NEEDED = {
     "locations": ("x", "y"),
 }
 _ANGLES = ("longitude", "latitude")
+Names = tuple[str, str]
+"""A well's name and UWI, as a row gives them."""
 
 
 def preview_table(
@@ -67,7 +70,7 @@ class TablePreview:
         self.unmatched: list[int] = []
         self.environments: dict[str, bool] = {}
         self.problem = ""
-        self._wells, self._finder = wells, WellFinder(wells)
+        self._path, self._wells, self._finder = path, wells, WellFinder(wells)
         self._layout = layout = self._best_sheet(path)
         body = list(islice(layout.body, MOST_ROWS + 1))
         if len(body) > MOST_ROWS:
@@ -77,17 +80,15 @@ class TablePreview:
         self.columns = guessed_columns(layout, kind, self._finder) | dict(columns)
         self.unit = unit
         self._body, self._numbers = body, [number for number, _ in body]
+        self._overflowing = next((number for number, cells in body if layout.overflows(cells)), None)
+        self._read_lengths: Lengths | None = None
         self._changed: list[Well] = []
         try:
-            self._check_columns()
-            if long := next((number for number, cells in body if layout.overflows(cells)), None):
-                raise Unusable(
-                    f"row {long} has more cells than headings. Quote any cell that holds the separator"
-                )
+            self._check_shape()
             if kind == "zones":
                 self._changed = self._with_zones()
             else:
-                rows = self._rows_by_well(well or self._implied_well(path))
+                rows = self._rows_by_well(well or self._implied_well(wells, self._finder, alone=True))
                 self._changed = self._with_locations(rows) if kind == "locations" else self._with_beds(rows)
         except Unusable as error:
             self.problem = f"{path.name}: {error}."
@@ -118,7 +119,12 @@ class TablePreview:
         at = self.columns.get(field)
         return "" if at is None else self.rows[row][at]
 
-    def _check_columns(self) -> None:
+    def _check_shape(self) -> None:
+        if self._overflowing:
+            raise Unusable(
+                f"row {self._overflowing} has more cells than headings. "
+                "Quote any cell that holds the separator"
+            )
         chosen = [at for at in self.columns.values() if at is not None]
         if not set(chosen) <= set(range(len(self.headings))) or len(set(chosen)) < len(chosen):
             raise Unusable(f"each field needs a column of its own, out of {len(self.headings)}. Choose again")
@@ -133,19 +139,38 @@ class TablePreview:
                     f"no column gives the {field}, among {listed}. Fill one headed {field.title()}"
                 )
 
-    def _implied_well(self, path: Path) -> Well | None:
-        named = self._wells if len(self._wells) == 1 else self._finder.find(self._layout.sheet or path.stem)
+    def _implied_well(self, wells: Sequence[Well], finder: WellFinder, alone: bool) -> Well | None:
+        named = wells if alone and len(wells) == 1 else finder.find(self._layout.sheet or self._path.stem)
         return named[0] if len(named) == 1 else None
 
-    def _rows_by_well(self, only: Well | None) -> dict[Well, list[int]]:
-        if not self._has("well") and not self._has("uwi"):
-            if only is None:
-                self.unmatched = list(range(len(self.rows)))
-                raise Unusable("no column names the well. Add one headed Well, or choose the well")
-            self.notes.append(f"No column names the well, so every row goes to {only.name}.")
-            return {only: list(range(len(self.rows)))}
-        found: dict[tuple[str, str], list[Well]] = {}
-        rows: dict[Well, list[int]] = {}
+    def apply_to(self, wells: Sequence[Well], alone: bool) -> list[Well]:
+        """Other wells with their tops or core, in a time that does not grow with the table.
+
+        A well that it does not name comes back as it is. `alone` says that these are all the wells.
+        """
+        finder, self.notes = WellFinder(wells), []
+        try:
+            self._check_shape()
+            if self._names_wells:
+                keys = (key for well in wells for key in keys_of(well))
+                hits = dict.fromkeys(names for key in keys for names in self._named.get(key, ()))
+                rows = self._matched(hits, finder) if hits else {}
+            else:
+                only = self._implied_well(wells, finder, alone)
+                rows = {only: list(range(len(self.rows)))} if only else {}
+            changed = {well.key: well for well in (self._with_beds(rows) if rows else ())}
+        except Unusable as error:
+            raise BadFile(f"{self._path.name}: {error}.") from None
+        return [changed.get(well.key, well) for well in wells]
+
+    @property
+    def _names_wells(self) -> bool:
+        return self._has("well") or self._has("uwi")
+
+    @cached_property
+    def _groups(self) -> dict[Names, list[int]]:
+        """Rows by the name and UWI that they give, or that the row above gave."""
+        groups: dict[Names, list[int]] = {}
         names, continued = ("", ""), []
         for row in range(len(self.rows)):
             own = self._cell(row, "well"), self._cell(row, "uwi")
@@ -153,21 +178,53 @@ class TablePreview:
                 names = own
             elif self._cell(row, "top"):
                 continued.append(row)
-            if names not in found:
-                checkpoint()
-                found[names] = self._finder.find(*names)
-            (rows.setdefault(found[names][0], []) if len(found[names]) == 1 else self.unmatched).append(row)
+            groups.setdefault(names, []).append(row)
         self._note("Rows that name no well, taken as the well above", continued)
+        return groups
+
+    @cached_property
+    def _named(self) -> dict[Key, list[Names]]:
+        index: dict[Key, list[Names]] = {}
+        for names in self._groups:
+            for key in keys_sought(*names):
+                index.setdefault(key, []).append(names)
+        return index
+
+    def _rows_by_well(self, only: Well | None) -> dict[Well, list[int]]:
+        if self._names_wells:
+            return self._matched(self._groups, self._finder)
+        if only is None:
+            self.unmatched = list(range(len(self.rows)))
+            raise Unusable("no column names the well. Add one headed Well, or choose the well")
+        self.notes.append(f"No column names the well, so every row goes to {only.name}.")
+        return {only: list(range(len(self.rows)))}
+
+    def _matched(self, groups: Collection[Names], finder: WellFinder) -> dict[Well, list[int]]:
+        found = {names: finder.find(*names) for names in steps(groups)}
+        claims: dict[Well, list[Names]] = {}
+        for names, wells in found.items():
+            if len(wells) == 1:
+                claims.setdefault(wells[0], []).append(names)
+        for well, own in claims.items():
+            # A file may be named after one well and hold another, whose own name then counts for more.
+            if len(own) > 1 and (outright := [names for names in own if named_outright(well, *names)]):
+                found |= {names: [] for names in own if names not in outright}
+                claims[well] = outright
+        self.unmatched = sorted(
+            row for names, wells in found.items() if len(wells) != 1 for row in self._groups[names]
+        )
         strangers = some([name or uwi or "(blank)" for (name, uwi), wells in found.items() if not wells])
         doubles = some([name or uwi for (name, uwi), wells in found.items() if len(wells) > 1])
         self.notes += [f"No open well matches {strangers}."] * bool(strangers)
         self.notes += [f"More than one well matches {doubles}; give their UWIs."] * bool(doubles)
-        if not rows:
+        if not claims:
             cause = (
                 f"more than one well matches {doubles}" if doubles else f"no open well matches {strangers}"
             )
             raise Unusable(f"{cause}. Check the names, or open those wells first")
-        return rows
+        return {
+            well: sorted(row for names in own for row in self._groups[names]) for well, own in claims.items()
+        }
 
     def _note(self, what: str, rows: Sequence[int]) -> None:
         if rows:
@@ -175,9 +232,9 @@ class TablePreview:
 
     def _lengths(self, *fields: str) -> Lengths:
         columns = {field: self.columns[field] for field in fields}
-        lengths = Lengths(self._layout, self._body, columns, self.unit)
-        self.unit = lengths.unit
-        return lengths
+        self._read_lengths = self._read_lengths or Lengths(self._layout, self._body, columns, self.unit)
+        self.unit = self._read_lengths.unit
+        return self._read_lengths
 
     def _label(self, row: int) -> str:
         cell = self._cell(row, "zone" if self.kind == "tops" else "facies")

@@ -1,0 +1,87 @@
+"""Opening, exporting, and whole folders from LAS to LAS."""
+
+from functools import partial
+from pathlib import Path
+
+import cloudpickle
+import lasio
+import notebook_batch
+import peers
+from timing import (
+    LABEL,
+    SCRATCH,
+    Ratio,
+    command_line,
+    data,
+    figure,
+    north_sea,
+    python,
+    seconds,
+    synthetic_field,
+    synthetic_model,
+)
+
+from lithoscope import engine
+
+
+def one_file():
+    path, out = data() / "north-sea" / "las" / "33_9-1.las", SCRATCH / "one.las"
+    yield Ratio(
+        "Open a 4 MB LAS",
+        seconds(partial(lasio.read, path), 5),
+        seconds(partial(engine.open_wells, path), 5),
+        6,
+    )
+    (well,), las = engine.open_wells(path), lasio.read(path)
+    log = engine.train(north_sea()[:3]).classify(well)
+    las.append_curve("FACIES", log.codes)
+    las.append_curve("FACIES_CONF", log.confidence)
+    theirs, ours = partial(las.write, str(out), version=2.0), partial(engine.export_las, well, log, out)
+    yield Ratio("Export it with facies", seconds(theirs, 5), seconds(ours, 5), 15)
+
+
+def batches():
+    field, (_, model) = synthetic_field(515), synthetic_model()
+    tables, cored = (field / "tops.csv", field / "zones.csv"), sorted(field.glob("las/*"))[:8]
+    labels = [
+        engine.load_scheme("council-grove-8").codes_at(well.core, well.depth) for well in engine.demo_field(8)
+    ]
+    peer = _peer(cored, ["GR", "ILD", "NPHI", "DPHI", "PE"], labels, tables)
+    yield _compared("515 synthetic wells", peer, model, field / "las", tables)
+
+    folder, model = data() / "north-sea" / "las", SCRATCH / "north-sea.lithomodel"
+    engine.save_model(engine.train(north_sea()), model)
+    files = sorted(folder.glob("*.las"))[::4]
+    peer = _peer(
+        files, ["GR", "RDEP", "NPHI", "RHOB", "DTC", "PEF"], [lasio.read(f)[LABEL] for f in files], ()
+    )
+    yield _compared("20 North Sea wells", peer, model, folder, ())
+
+
+def growth():
+    times = {}
+    for count in 515, 5150:
+        field, memory = synthetic_field(count), []
+        run = partial(
+            command_line, "classify", synthetic_model()[1], field / "las", "--tops", field / "tops.csv"
+        )
+        times[count] = seconds(
+            lambda run=run, memory=memory, n=count: memory.append(run("-o", SCRATCH / f"out-{n}"))
+        )
+        yield figure(f"Classify {count:,} wells: most memory in one process", memory[0], "MB")
+    yield figure("Time for 5,150 wells over that for 515", times[5150] / times[515], "x", "at most 11")
+
+
+def _peer(files, curves, labels, tables):
+    tops = notebook_batch.read_tops(*tables)
+    logs = [notebook_batch.inputs(las, curves, tops[las.well.WELL.value]) for las in map(lasio.read, files)]
+    (SCRATCH / "peer.pickle").write_bytes(cloudpickle.dumps((curves, peers.fit_seg(logs, labels, threads=1))))
+    return SCRATCH / "peer.pickle"
+
+
+def _compared(name, peer, model, wells, tables):
+    """Each as a whole process, with its imports."""
+    script, tops = Path(__file__).with_name("notebook_batch.py"), ("--tops", tables[0]) if tables else ()
+    theirs = seconds(partial(python, script, peer, wells, SCRATCH / "theirs", *tables), 2)
+    ours = seconds(partial(command_line, "classify", model, wells, *tops, "-o", SCRATCH / "ours"), 2)
+    return Ratio(f"Classify {name}, LAS to LAS", theirs, ours, 5)

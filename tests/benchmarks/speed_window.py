@@ -1,0 +1,183 @@
+"""The real window: starting, scrolling, stalls, and a project of thousands of wells."""
+
+import sys
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+import psutil
+import pyqtgraph as pg
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
+from timing import SCRATCH, Ratio, data, figure, python, seconds, synthetic_field, synthetic_model
+
+from lithoscope import engine
+from lithoscope.engine.training.run import Run
+from lithoscope.engine.wells.inputs import input_values
+from lithoscope.engine.wells.well import Samples
+from lithoscope.gui.app import start
+
+sys.path.append(str(Path(__file__).parents[1]))
+from driver import Driver, private_application
+
+_SHOWN = (
+    "import os\nfrom PySide6.QtTest import QTest\n"
+    "QTest.qWaitForWindowExposed(window)\nwindow.repaint()\nos._exit(0)"
+)
+_EMPTY = f"import pyqtgraph as pg\napp = pg.mkQApp()\nwindow = pg.PlotWidget()\nwindow.show()\n{_SHOWN}"
+_OURS = (
+    "from PySide6.QtWidgets import QApplication\nfrom lithoscope.gui.app import start\n"
+    f"app = QApplication([])\nwindow = start()\n{_SHOWN}"
+)
+
+
+class Watched(Driver):
+    """Notes the longest time for which the window's thread does not answer."""
+
+    def __init__(self, window):
+        super().__init__(window)
+        self.stall, self._last = 0.0, perf_counter()
+        self._beat = QTimer(window, interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._beat.timeout.connect(self._beaten)
+        self._beat.start()
+
+    def _beaten(self):
+        now = perf_counter()
+        self.stall, self._last = max(self.stall, now - self._last), now
+
+    def settle(self, seconds=0):
+        calm, loop = 0, QEventLoop()
+        while calm < 3:
+            QTimer.singleShot(5, loop.quit)
+            loop.exec()
+            calm = calm + 1 if self.workspace.jobs.idle else 0
+
+    def timed(self, work, action):
+        self.settle()
+        self.stall, self._last = 0.0, perf_counter()
+        took = seconds(action)
+        assert self.dialog is None, self.dialog.windowTitle()
+        return f"{figure(f'Window: {work}', took)} longest stall {1000 * self.stall:.0f} ms"
+
+    def through(self, name, *paths):
+        with self.choosing(*paths):
+            if self.command(name):
+                self.confirm()
+
+
+@contextmanager
+def window():
+    with private_application():
+        app = Watched(start())
+        app.window.resize(1366, 768)
+        app.settle()
+        yield app
+        app.close()
+
+
+def starting():
+    with private_application():
+        theirs, ours = (seconds(partial(python, "-c", script), 7) for script in (_EMPTY, _OURS))
+    yield Ratio("Start to a usable window, against an empty pyqtgraph one", theirs, ours, 1 / 1.5)
+
+
+@cache
+def _long_well(count):
+    well = next(well for well in engine.demo_field(14, seed=5) if "PE" in well.roles)
+    random, depth = np.random.default_rng(0), 1000 + 0.01 * np.arange(count)
+    columns = {
+        name: np.resize(v, count) * random.normal(1, 0.02, count) for name, v in well.samples.columns.items()
+    }
+    return replace(well, data=Samples(depth, columns), tops=(), core=type(well.core)())
+
+
+def _views(top, base):
+    """The whole well, then zooming in to a thousandth of it while scrolling down."""
+    spans = (base - top) * np.geomspace(1, 0.001, 30)
+    return [
+        (start, start + span)
+        for start, span in zip(top + (base - top - spans) * np.linspace(0, 1, 30), spans, strict=True)
+    ]
+
+
+def scrolling():
+    for count, goal in (200_000, 5), (1_000_000, 20):
+        well = _long_well(count)
+        model = engine.train(
+            engine.demo_field(8), engine.Recipe("bayes", inputs=("GR", "PHI", "N-D", "PE", "Rta"))
+        )
+        with window() as app:
+            run = Run(model)
+            project = engine.Project().with_wells([well]).with_runs([run])
+            app.workspace.begin(project.with_results(run.key, engine.classify_wells(model, [well])), None)
+            app.settle()
+            stock = pg.GraphicsLayoutWidget(show=True, size=app.canvas.size().toTuple())
+            plots = [stock.addPlot() for _ in range(5)]
+            for plot, name in zip(plots, model.recipe.inputs, strict=True):
+                plot.plot(input_values(well, name), well.depth * well.metres)
+            QTest.qWaitForWindowExposed(stock)
+            views = _views(*app.canvas.extent)
+
+            def theirs(stock=stock, plots=plots, views=views):
+                for view in views:
+                    for plot in plots:
+                        plot.setYRange(*view, padding=0)
+                    stock.viewport().repaint()
+
+            def ours(canvas=app.canvas, views=views):
+                for view in views:
+                    canvas.set_range(*view)
+                    canvas.viewport().repaint()
+
+            baseline = seconds(theirs) / 30
+            stock.close()
+            app.settle()
+            yield Ratio(f"Scroll and zoom {count:,} samples, a frame", baseline, seconds(ours, 2) / 30, goal)
+
+
+def north_sea_day():
+    with window() as app:
+        yield app.timed("open 20 North Sea wells", partial(app.drop, data() / "north-sea" / "las"))
+        yield app.timed("core from a curve", partial(app.through, "Core from a curve"))
+        yield app.timed("validate and train", app.train)
+        yield app.timed("classify all", partial(app.command, "Classify all wells"))
+        yield app.timed("crossplot of all samples", partial(app.pane, "Crossplot"))
+        app.workspace.select(list(app.workspace.project.wells))
+        yield app.timed("correlation of 20 wells", partial(app.pane, "Correlation"))
+        yield app.timed("export 20 wells", partial(app.through, "Facies logs", SCRATCH / "exported"))
+        yield app.timed("save the project", partial(app.through, "Save project", SCRATCH / "north-sea"))
+        yield app.timed("report as PDF", partial(app.through, "Report of the run", SCRATCH / "report"))
+        app.workspace.select(list(app.workspace.project.wells)[:1])
+        yield app.timed(
+            "one well as PDF at 1:500", partial(app.through, "Log plots as PDF", SCRATCH / "plot")
+        )
+
+
+def thousands_of_wells():
+    field = synthetic_field(5150)
+    with window() as app:
+        yield app.timed("open 5,150 wells", partial(app.drop, field / "las"))
+        yield app.timed("import their tops", partial(app.import_table, "Tops", field / "tops.csv"))
+        app.drop(synthetic_model()[1])
+        yield app.timed("classify them", partial(app.command, "Classify all wells"))
+        yield app.timed("save them as a project", partial(app.through, "Save project", SCRATCH / "basin"))
+    yield python(__file__, SCRATCH / "basin.lithoscope").rstrip()
+
+
+if __name__ == "__main__":  # in a process of its own, so that its memory is the project's alone
+    with window() as basin:
+        print(basin.timed("open that project", partial(basin.drop, Path(sys.argv[1]))))
+        search = basin.pane("Wells").search
+        print(
+            basin.timed(
+                "search it", lambda: [(QTest.keyClicks(search, key), basin.settle()) for key in "th12"]
+            )
+        )
+        print(
+            figure(
+                "Window: memory with it open", psutil.Process().memory_info().rss / 2**20, "MB", "under 1,024"
+            )
+        )

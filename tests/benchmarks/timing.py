@@ -1,0 +1,93 @@
+"""What the speed benchmarks share."""
+
+import os
+import subprocess
+import sys
+import warnings
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import NamedTuple
+
+from lithoscope import engine
+from lithoscope.engine.files.demo_files import write_field
+
+LABEL = "FORCE_2020_LITHOFACIES_LITHOLOGY"
+_SCRATCH = TemporaryDirectory(prefix="lithoscope-benchmark-")
+SCRATCH = Path(_SCRATCH.name)
+warnings.simplefilter("ignore", engine.LithoscopeWarning)
+
+
+class Ratio(NamedTuple):
+    work: str
+    baseline: float
+    ours: float
+    goal: float | None = None
+
+    def __str__(self):
+        goal = "" if self.goal is None else f"goal {self.goal:.3g}x"
+        times = f"{self.baseline:9.3f} s {self.ours:9.3f} s"
+        return f"{self.work:<62}{times} {self.baseline / self.ours:7.1f}x  {goal}"
+
+
+def figure(work, value, unit="s", goal=""):
+    return f"{work:<62}{'':11} {value:9.3f} {unit:<11} {goal and f'goal {goal}'}"
+
+
+def seconds(work, repeats=1):
+    """The least of several times."""
+    times = []
+    for _ in range(repeats):
+        start = perf_counter()
+        work()
+        times.append(perf_counter() - start)
+    return min(times)
+
+
+def python(*arguments):
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)], check=True, capture_output=True, text=True
+    ).stdout
+
+
+def command_line(*arguments):
+    """Run `lithoscope-cli`, and return its process's and its workers' greatest memory in MB."""
+    program = Path(sys.executable).with_name("lithoscope-cli")
+    process = subprocess.Popen(
+        [program, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, f"lithoscope-cli {arguments[0]} failed"
+    return usage.ru_maxrss / 1024
+
+
+def data():
+    if not os.environ.get("LITHOSCOPE_DATA"):
+        sys.exit("Set LITHOSCOPE_DATA to the folder that holds panoma/ and north-sea/.")
+    return Path(os.environ["LITHOSCOPE_DATA"])
+
+
+@cache
+def synthetic_field(wells):
+    """A folder of Panoma-sized synthetic wells in las/, with their tables."""
+    write_field(engine.demo_field(wells), SCRATCH / f"field-{wells}")
+    return SCRATCH / f"field-{wells}"
+
+
+@cache
+def synthetic_model():
+    model = engine.train(engine.demo_field(8), scheme=engine.load_scheme("council-grove-8"))
+    engine.save_model(model, SCRATCH / "synthetic.lithomodel")
+    return model, SCRATCH / "synthetic.lithomodel"
+
+
+@cache
+def north_sea():
+    return engine.open_wells(data() / "north-sea" / "las", label=LABEL)
+
+
+@cache
+def panoma():
+    tables = {kind: data() / "panoma" / f"{kind}.csv" for kind in ("tops", "zones", "core")}
+    return engine.open_wells(data() / "panoma" / "las", **tables)
