@@ -1,7 +1,7 @@
 """The plots in the middle of the window, and the panes that dock around them."""
 
-from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
+from PySide6.QtCore import QByteArray, QEvent, Qt
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget
 
 from lithoscope.gui.commands import PANES, PLOTS
 from lithoscope.gui.loading import Deferred
@@ -21,7 +21,7 @@ class Docks:
             self.plots.addTab(holder, name)
         self.docks = {name: QDockWidget(name, window) for name in PANES}
         for name, dock in self.docks.items():
-            self.holders[name] = Deferred(workspace, PANES[name][0], light=name == "Wells")
+            self.holders[name] = Deferred(workspace, PANES[name][0], name == "Wells", self._width(name))
             dock.setObjectName(name)
             dock.setWidget(self.holders[name])
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -47,6 +47,9 @@ class Docks:
         alone = not any(other.isVisible() and area(other) == area(dock) for other in self.docks.values())
         dock.show()
         dock.raise_()
+        QApplication.sendPostedEvents(
+            None, QEvent.Type.LayoutRequest
+        )  # a dock takes a size only once laid out
         if alone and area(dock) == _AREAS[PANES[name][1]]:
             self._size(name)
 
@@ -54,6 +57,8 @@ class Docks:
         self._window.restoreState(QByteArray.fromBase64(state.encode()))
 
     def _size(self, name: str) -> None:
+        self._window.resizeDocks([self.docks[name]], [self._width(name)], Qt.Orientation.Horizontal)
+
+    def _width(self, name: str) -> int:
         """In lines of text, so that the panes suit the font."""
-        width = self._window.fontMetrics().height() * (20 if PANES[name][1] == "left" else 32)
-        self._window.resizeDocks([self.docks[name]], [width], Qt.Orientation.Horizontal)
+        return self._window.fontMetrics().height() * (20 if PANES[name][1] == "left" else 32)

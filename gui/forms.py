@@ -220,6 +220,7 @@ class Dialog(QDialog):
         self.setLayout(column(self.body, self.problem, self.buttons))
         for each in self.buttons.buttons():
             each.setIcon(QIcon())
+            each.setProperty("autoDefault", False)  # or Enter could cancel
         if verb:
             self.ok.setDefault(True)
 

@@ -20,12 +20,7 @@ _ROW, _SWATCH, _MARGIN = 17, 22, 5
 def entries_of(schemes: Iterable[Scheme]) -> list[Entry]:
     """Each facies once, however many of the schemes have it."""
     found = {(f.code, f.name, f.colour, f.pattern): f for scheme in schemes for f in scheme.facies}
-    return [(facies_label(facies), facies) for facies in found.values()]
-
-
-def facies_label(facies: Facies) -> str:
-    """Code and name, unless the name already ends in the code."""
-    return facies.name if facies.name.endswith(f" {facies.code}") else f"{facies.code} {facies.name}"
+    return [(facies.label, facies) for facies in found.values()]
 
 
 def legend_height(entries: Sequence[Entry], width: float) -> int:

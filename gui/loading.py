@@ -7,6 +7,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -56,12 +57,16 @@ def _load(names: Sequence[str]) -> None:
 class Deferred(QWidget):
     """Holds a pane's place, and makes it when it is first shown."""
 
-    def __init__(self, workspace: Workspace, target: str, light: bool) -> None:
+    def __init__(self, workspace: Workspace, target: str, light: bool, width: int = 0) -> None:
         super().__init__()
         self._workspace, self._target, self._light = workspace, target, light
+        self._width = width
         self.pane: Any = None
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._width, 300)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._light:

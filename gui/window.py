@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QTimer
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -30,7 +30,8 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize() * 0.92)
-        self.restoreGeometry(QByteArray.fromBase64(str(QSettings().value("geometry", "")).encode()))
+        if not self.restoreGeometry(QByteArray.fromBase64(str(QSettings().value("geometry", "")).encode())):
+            self.setWindowState(Qt.WindowState.WindowMaximized)  # logs want all the room there is
         self._panes = str(QSettings().value("panes", ""))
         workspace.wanted.connect(self.docks.reveal)
         workspace.jobs.failed.connect(lambda error: show_error(self, error))

@@ -19,13 +19,13 @@ idle() {
     local before=-9 now
     while now=$(awk '{print $14 + $15}' "/proc/$app/stat") && ((now - before > 2)); do before=$now && sleep 0.7; done
 }
-expect() { timeout 60 xdotool search --sync --onlyvisible --name "$1" >/dev/null && idle; }
+expect() { timeout 60 xdotool search --sync --onlyvisible --name "$1" >/dev/null || exit 1; idle; }
 press() { xdotool key "$@" && idle; }
 choose() { expect "$1" && xdotool type "$2" && press Return; }
 
 for table in tops zones core; do expect "Import $table" && press Return; done
 press ctrl+t && expect '^Train$' && press Return
-xdotool mousemove --window "$(xdotool getactivewindow)" 80 362 click 1 && idle # STUART, the last well
+press ctrl+f && xdotool type stuart && idle && xdotool mousemove 60 148 click 1 && idle
 press F5
 press ctrl+e && expect "Export facies" && press Return
 choose "folder for the LAS" "$work/out"

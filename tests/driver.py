@@ -40,6 +40,12 @@ class Driver:
     def __init__(self, window):
         self.window, self.workspace = window, window.workspace
 
+    def size(self, width=1366, height=705):
+        """By default, what a 1366x768 laptop leaves for a window."""
+        self.window.showNormal()
+        self.window.resize(width, height)
+        self.settle()
+
     def settle(self, seconds=300):
         """Wait until no job is running and every view is drawn."""
         deadline, calm = time.monotonic() + seconds, 0

@@ -22,8 +22,7 @@ def shot(app, name):
 with private_application():
     IMAGES.mkdir(exist_ok=True)
     app = Driver(start(demo=True))
-    app.window.resize(1366, 705)
-    app.settle()
+    app.size()
     app.command("Train")
     shot(app, "train")
     app.confirm()

@@ -189,7 +189,7 @@ def main(data, out):
     out.mkdir(parents=True, exist_ok=True)
     with private_application():
         tour = Tour(start(), data / "panoma" if (data / "panoma").is_dir() else data, out)
-        tour.window.resize(1366, 705)
+        tour.size()
         try:
             tour.run()
         finally:

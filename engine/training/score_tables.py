@@ -12,8 +12,8 @@ from lithoscope.engine.wells.scheme import Scheme
 
 PIVOT_MODES = {
     "counts": "Counts",
-    "rows": "% of each core facies (rows)",
-    "columns": "% of each prediction (columns)",
+    "rows": "% of row",
+    "columns": "% of column",
 }
 _METRIC_NAMES = [name for name, _ in METRIC_WORDS.values()]
 
@@ -70,7 +70,7 @@ def pivot_table(score: Comparison, scheme: Scheme, mode: str = "counts") -> Tabl
     }
     right = 100 * ratio(np.diag(pivot), actual)
     rows: list[list[Cell]] = [
-        [f"{facies.code} {facies.name}", *cells[mode][i].tolist(), int(actual[i]), float(right[i])]
+        [facies.label, *cells[mode][i].tolist(), int(actual[i]), float(right[i])]
         for i, facies in enumerate(scheme.facies)
     ]
     rows.append(

@@ -44,6 +44,11 @@ class Facies:
     merges: tuple[str, ...] = ()
     """Core labels that count as this facies, besides its name. If there are none, its code does."""
 
+    @property
+    def label(self) -> str:
+        """Code and name, unless the name already ends in the code."""
+        return self.name if self.name.endswith(f" {self.code}") else f"{self.code} {self.name}"
+
     @classmethod
     def numbered(cls, position: int, code: int, name: str) -> Self:
         """A facies that looks unlike those at other positions. Only its name can give it a rock's pattern."""

@@ -93,7 +93,7 @@ class Browser(Pane):
             ]
         lines += [f"• {note}" for note in well.notes]
         roles = [
-            role if role == chosen.curve else f"{role} ← {chosen.curve}"
+            role if role == chosen.curve else f"{role}\u00a0←\u00a0{chosen.curve}"
             for role, chosen in well.roles.items()
             if chosen.curve
         ]

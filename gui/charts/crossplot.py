@@ -79,7 +79,7 @@ class Crossplot(SourcePane):
         if set(names) in ({"NPHI", "RHOB"}, {"NPHI", "DPHI"}):
             self._draw_minerals(names)
         self.legend.symbols = len(self.points) <= _MOST_SYMBOLS
-        self.legend.show_entries(entries_of([scheme]))
+        self.legend.show_entries(entries_of([scheme]) if scheme.name else [])
         self._light_up()
 
     def _cloud(self, pool: Pool, chosen: Mask, outline: QColor) -> list[pg.GraphicsObject]:

@@ -10,7 +10,6 @@ from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.summaries import facies_statistics
 from lithoscope.gui.charts.source import SourcePane, input_title
 from lithoscope.gui.forms import label, row
-from lithoscope.gui.legend import facies_label
 from lithoscope.gui.plot import Figure, name_axis, patterned_boxes
 from lithoscope.gui.table_view import TableView, table_buttons
 from lithoscope.gui.theme import HIGHLIGHT
@@ -81,7 +80,11 @@ class Histograms(SourcePane):
                 marks.setZValue(1)
                 chart.addItem(marks)
         chart.addItem(patterned_boxes(bars, self.figure.colours.frame))
-        name_axis(chart, "left", [f"{facies_label(scheme.facies[p])} ({counts[p].sum():,})" for p in present])
+        name_axis(
+            chart,
+            "left",
+            [f"{scheme.facies[p].label if scheme.name else 'All'} ({counts[p].sum():,})" for p in present],
+        )
         chart.setXRange(edges[0], edges[-1], padding=0.01)
         chart.showGrid(True, False, 0.15)
 

@@ -10,7 +10,7 @@ from lithoscope.engine.tables import Cell, Table
 from lithoscope.engine.training.model import Model
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.gui.forms import Choice, label, number, row
-from lithoscope.gui.legend import Legend, entries_of, facies_label
+from lithoscope.gui.legend import Legend, entries_of
 from lithoscope.gui.pane import Pane
 from lithoscope.gui.plot import SYMBOLS, Figure
 from lithoscope.gui.table_view import TableView
@@ -69,7 +69,7 @@ class Membership(Pane):
         self.legend.show_entries(entries_of([model.scheme]))
         facies = [model.scheme.facies[position] for position in fuzzy.classes_]
         rows: list[list[Cell]] = [
-            [facies_label(each), *degrees[:, i].tolist(), float(fuzzy.weights_ @ degrees[:, i])]
+            [each.label, *degrees[:, i].tolist(), float(fuzzy.weights_ @ degrees[:, i])]
             for i, each in enumerate(facies)
         ]
         rows += [["Window", *fuzzy.windows_.tolist(), ""], ["Weight", *fuzzy.weights_.tolist(), ""]]

@@ -164,7 +164,7 @@ def _paint_line(
     # Wide pens are many times slower than hairlines, so on screen weight comes from drawing again alongside.
     passes = 1 if thinned or on_paper(painter) else round(view.density) + 1
     shifts = [(n - (passes - 1) / 2) * 0.6 / view.density for n in range(passes)]
-    if each.trace.wrap and (x > box.right()).any():
+    if each.trace.wrap and not thinned and (x > box.right()).any():
         shifts += [shift - box.width() for shift in shifts]
     known = ~np.isnan(x)
     for start, stop in zip(*runs(known), strict=True):

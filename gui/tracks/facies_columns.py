@@ -11,7 +11,6 @@ from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.wells.facies_log import FaciesLog
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.gui.legend import facies_label
 from lithoscope.gui.patterns import fill_facies
 from lithoscope.gui.theme import LIGHT, Ink
 from lithoscope.gui.tracks.column import Column, Sampling, View, fill_between, fill_boxes
@@ -55,7 +54,7 @@ class IntervalColumn(Column):
 
     def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
         position = self._positions[self._intervals.index_at(np.array([depth]))[0]]
-        return [(self.title, facies_label(self.scheme.facies[position]))] if position >= 0 else []
+        return [(self.title, self.scheme.facies[position].label)] if position >= 0 else []
 
 
 class FaciesColumn(Column):
@@ -95,7 +94,7 @@ class FaciesColumn(Column):
         return [
             (
                 self.title,
-                facies_label(self.scheme.facies[position]) + (f" ({', '.join(marks)})" if marks else ""),
+                self.scheme.facies[position].label + (f" ({', '.join(marks)})" if marks else ""),
             )
         ]
 
@@ -122,7 +121,7 @@ class SecondColumn(Column):
 
     def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
         position = self._positions(np.array([sample]))[0]
-        return [("2nd", facies_label(self._log.scheme.facies[position]))] if position >= 0 else []
+        return [("2nd", self._log.scheme.facies[position].label)] if position >= 0 else []
 
     def _positions(self, samples: Ints) -> Ints:
         return np.where(samples >= 0, self._log.scheme.positions(self._log.at(samples).second), -1)

@@ -14,7 +14,7 @@ from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.legend import Entry, entries_of
 from lithoscope.gui.theme import HIGHLIGHT, Ink, translucent
-from lithoscope.gui.tracks.column import Column, Sampling, View, fill_boxes
+from lithoscope.gui.tracks.column import Column, Sampling, View, fill_boxes, text_width
 from lithoscope.gui.tracks.curve_track import CurveTrack, drawn
 from lithoscope.gui.tracks.depth_columns import DepthColumn, ZoneColumn
 from lithoscope.gui.tracks.facies_columns import (
@@ -80,7 +80,10 @@ class Panel:
 
     @property
     def width(self) -> float:
-        return sum(column.width for column in self.columns)
+        """The least that its columns and its name need."""
+        return max(
+            sum(column.width for column in self.columns), min(text_width(self.well.name, 13, True) + 4, 260)
+        )
 
     @property
     def header_height(self) -> float:
@@ -100,7 +103,9 @@ class Panel:
         return View(top, base, body.top(), body.height(), density, ink, self.sampling)
 
     def boxes(self, box: QRectF) -> list[tuple[Column, QRectF]]:
-        spare = (box.width() - self.width) / (sum(column.stretch for column in self.columns) or 1)
+        spare = (box.width() - sum(column.width for column in self.columns)) / (
+            sum(column.stretch for column in self.columns) or 1
+        )
         edges = np.round(
             box.left() + np.cumsum([0, *(c.width + spare * c.stretch for c in self.columns)])
         ).tolist()

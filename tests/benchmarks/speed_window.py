@@ -72,8 +72,7 @@ class Watched(Driver):
 def window():
     with private_application():
         app = Watched(start())
-        app.window.resize(1366, 768)
-        app.settle()
+        app.size()
         yield app
         app.close()
 

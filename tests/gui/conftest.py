@@ -23,11 +23,8 @@ def new_window(application):
     drivers = []
 
     def make():
-        window = Window()
-        window.resize(1366, 705)
-        window.show()
-        drivers.append(Driver(window))
-        drivers[-1].settle()
+        drivers.append(Driver(Window()))
+        drivers[-1].size()
         return drivers[-1]
 
     yield make
