@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -18,11 +18,12 @@ from lithoscope.engine.files.tables.guess import guessed_columns, headed_columns
 from lithoscope.engine.files.tables.headings import FIELDS, is_vertical
 from lithoscope.engine.files.tables.layout import Layout, layouts
 from lithoscope.engine.files.tables.lengths import Lengths
+from lithoscope.engine.files.tables.owners import Owners
 from lithoscope.engine.files.text import some
-from lithoscope.engine.progress import checkpoint, steps
+from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.intervals import label_of
-from lithoscope.engine.wells.matching import Key, WellFinder, keys_of, keys_sought, named_outright
+from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.units import depth_unit_spelled
 from lithoscope.engine.wells.well import Location, Well
 from lithoscope.engine.wells.zones import with_tops
@@ -35,8 +36,6 @@ _NEEDED = {
     "locations": ("x", "y"),
 }
 _ANGLES = ("longitude", "latitude")
-Names = tuple[str, str]
-"""A well's name and UWI, as a row gives them."""
 
 
 def preview_table(
@@ -148,15 +147,13 @@ class TablePreview:
 
         A well that it does not name comes back as it is. `alone` says that these are all the wells.
         """
-        finder, self.notes = WellFinder(wells), []
+        self.notes = []
         try:
             self._check_shape()
             if self._names_wells:
-                keys = (key for well in wells for key in keys_of(well))
-                hits = dict.fromkeys(names for key in keys for names in self._named.get(key, ()))
-                rows = self._matched(hits, finder) if hits else {}
+                rows = self._owners.match_only(wells).usable_rows()
             else:
-                only = self._implied_well(wells, finder, alone)
+                only = self._implied_well(wells, WellFinder(wells), alone)
                 rows = {only: list(range(len(self.rows)))} if only else {}
             changed = {well.key: well for well in (self._with_beds(rows) if rows else ())}
         except Unusable as error:
@@ -168,63 +165,22 @@ class TablePreview:
         return self._has("well") or self._has("uwi")
 
     @cached_property
-    def _groups(self) -> dict[Names, list[int]]:
-        """Rows by the name and UWI that they give, or that the row above gave."""
-        groups: dict[Names, list[int]] = {}
-        names, continued = ("", ""), []
-        for row in range(len(self.rows)):
-            own = self._cell(row, "well"), self._cell(row, "uwi")
-            if any(own) or self.kind == "locations":
-                names = own
-            elif self._cell(row, "top"):
-                continued.append(row)
-            groups.setdefault(names, []).append(row)
-        self._note("Rows that name no well, taken as the well above", continued)
-        return groups
-
-    @cached_property
-    def _named(self) -> dict[Key, list[Names]]:
-        index: dict[Key, list[Names]] = {}
-        for names in self._groups:
-            for key in keys_sought(*names):
-                index.setdefault(key, []).append(names)
-        return index
+    def _owners(self) -> Owners:
+        names = ((self._cell(row, "well"), self._cell(row, "uwi")) for row in range(len(self.rows)))
+        return Owners(names, carry_down=self.kind != "locations")
 
     def _rows_by_well(self, only: Well | None) -> dict[Well, list[int]]:
         if self._names_wells:
-            return self._matched(self._groups, self._finder)
+            match = self._owners.match_all(self._finder)
+            carried = [row for row in self._owners.carried if self._cell(row, "top")]
+            self._note("Rows that name no well, taken as the well above", carried)
+            self.unmatched, self.notes = match.unmatched, self.notes + match.notes
+            return match.usable_rows()
         if only is None:
             self.unmatched = list(range(len(self.rows)))
             raise Unusable("no column names the well. Add one headed Well, or choose the well")
         self.notes.append(f"No column names the well, so every row goes to {only.name}.")
         return {only: list(range(len(self.rows)))}
-
-    def _matched(self, groups: Collection[Names], finder: WellFinder) -> dict[Well, list[int]]:
-        found = {names: finder.find(*names) for names in steps(groups)}
-        claims: dict[Well, list[Names]] = {}
-        for names, wells in found.items():
-            if len(wells) == 1:
-                claims.setdefault(wells[0], []).append(names)
-        for well, own in claims.items():
-            # A file may be named after one well and hold another, whose own name then counts for more.
-            if len(own) > 1 and (outright := [names for names in own if named_outright(well, *names)]):
-                found |= {names: [] for names in own if names not in outright}
-                claims[well] = outright
-        self.unmatched = sorted(
-            row for names, wells in found.items() if len(wells) != 1 for row in self._groups[names]
-        )
-        strangers = some([name or uwi or "(blank)" for (name, uwi), wells in found.items() if not wells])
-        doubles = some([name or uwi for (name, uwi), wells in found.items() if len(wells) > 1])
-        self.notes += [f"No open well matches {strangers}."] * bool(strangers)
-        self.notes += [f"More than one well matches {doubles}; give their UWIs."] * bool(doubles)
-        if not claims:
-            cause = (
-                f"more than one well matches {doubles}" if doubles else f"no open well matches {strangers}"
-            )
-            raise Unusable(f"{cause}. Check the names, or open those wells first")
-        return {
-            well: sorted(row for names in own for row in self._groups[names]) for well, own in claims.items()
-        }
 
     def _note(self, what: str, rows: Sequence[int]) -> None:
         if rows:
