@@ -12,11 +12,11 @@ from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier
 from lithoscope.engine.classifiers.sampling import capped_by_class
 from lithoscope.engine.progress import checkpoint
 
-_TREES = {"lambda_l2": 10, "feature_fraction": 0.35, "min_data_in_leaf": 10}
-_UNITS, _DAMPING, _ITERATIONS = 32, 3.0, 60
+_TREES = {"lambda_l2": 30, "feature_fraction": 0.35, "min_data_in_leaf": 10}
+_UNITS, _DAMPING, _ITERATIONS = 32, 1.5, 60
 # In spreads of each column: the shift of a log's level, and the noise for the trees and for the network.
-_SHIFT, _TREE_NOISE, _NETWORK_NOISE = 0.3, 0.2, 0.7
-_OUTAGE = 0.12  # how often each log, the tops or the baselines are hidden from a training sample
+_SHIFT, _TREE_NOISE, _NETWORK_NOISE = 0.3, 0.2, 0.35
+_OUTAGE = 0.08  # how often each log, the tops or the baselines are hidden from a training sample
 _ROWS_WANTED, _MOST_COPIES = 6000, 3
 _FEWEST_OF_A_FACIES = 40
 _MOST_FAVOUR = 8.0
@@ -66,7 +66,7 @@ class BoostedClassifier(BlockwiseClassifier):
         rounds: int = 50,
         rate: float = 0.16,
         jitter: float = 1.0,
-        favour: float = 0.15,
+        favour: float = 0.4,
         network_vote: float = 0.3,
         max_samples: int = 9000,
         random_state: int = 0,
