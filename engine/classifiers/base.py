@@ -29,10 +29,6 @@ class WellLogs(NamedTuple):
     """One column per name; NaN where missing, left out, or outside the model's zones."""
     zone_top: Floats
     zone_base: Floats
-    zones: tuple[str, ...] = ()
-    """The zones that the model was trained on."""
-    zone: Ints = np.empty(0, int)
-    """If there are `zones`, each sample's position among them, or -1."""
 
     def at(self, rows: Ints) -> Self:
         return self._replace(
@@ -40,7 +36,6 @@ class WellLogs(NamedTuple):
             values=self.values[rows],
             zone_top=self.zone_top[rows],
             zone_base=self.zone_base[rows],
-            zone=self.zone[rows] if self.zones else self.zone,
         )
 
 
@@ -59,6 +54,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     summary: ClassVar[str]
     settings: ClassVar[tuple[Setting, ...]] = ()
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
+    calibration_share: ClassVar[float] = 1.0
+    """How much of the correction that fits on half of the wells need is applied to the fit on them all."""
     classes_: np.ndarray
 
     def predict_proba(self, X: Any) -> Floats:

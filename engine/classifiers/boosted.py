@@ -60,6 +60,7 @@ class BoostedClassifier(BlockwiseClassifier):
             50_000,
         ),
     )
+    calibration_share = 0.5  # it learns much from each further well
 
     def __init__(
         self,

@@ -33,7 +33,7 @@ def layout(logs: WellLogs) -> Layout:
     measured = _measured(logs)
     owner = np.concatenate([np.tile(np.flatnonzero(measured), _VIEWS), np.flatnonzero(~measured)])
     if not measured.all():
-        owner = np.append(owner, np.full(3 + len(logs.zones), len(measured)))
+        owner = np.append(owner, [len(measured)] * 3)
     view = np.minimum(np.arange(len(owner)) // measured.sum(), _VIEWS)
     sources = np.vstack([owner == np.unique(owner)[:, None], np.isin(view, _BASELINE_VIEWS)])
     return Layout(view == 0, view < _VIEWS, sources)
@@ -47,7 +47,7 @@ def features(logs: WellLogs) -> Floats:
     if len(rows := np.flatnonzero(~np.isnan(logs.values[:, measured]).all(axis=1))):
         blocks = [view.T for view in _views(logs, rows)]
         if not measured.all():
-            blocks += [logs.values[np.ix_(rows, ~measured)], *_stratigraphy(logs, rows)]
+            blocks += [logs.values[np.ix_(rows, ~measured)], _in_zone(logs, rows)]
         found[rows] = np.column_stack(blocks)
     return found
 
@@ -106,12 +106,8 @@ def _baselines(depth: Floats, values: Floats, environment: Ints) -> Floats:
     return found
 
 
-def _stratigraphy(logs: WellLogs, rows: Ints) -> list[Floats]:
-    """The zone's thickness, the distances to its top and base, and a flag for each of the model's zones."""
+def _in_zone(logs: WellLogs, rows: Ints) -> Floats:
+    """The zone's thickness, and the distances to its top and base."""
     depth, top, base = logs.depth[rows], logs.zone_top[rows], logs.zone_base[rows]
     # To the millimetre, so that like thicknesses stay alike whatever their depths and units.
-    found = [np.round(length, 3) for length in (base - top, depth - top, base - depth)]
-    if logs.zones:
-        zone = logs.zone[rows, None]
-        found.append(np.where(zone < 0, np.nan, zone == np.arange(len(logs.zones))))
-    return found
+    return np.column_stack([base - top, depth - top, base - depth]).round(3)

@@ -48,7 +48,8 @@ def fit_predictor(
             labels.append(actual[prediction.choice >= 0])
     if not sum(map(len, labels)):
         return predictor
-    return replace(predictor, temperature=best_temperature(np.concatenate(found), np.concatenate(labels)))
+    temperature = best_temperature(np.concatenate(found), np.concatenate(labels))
+    return replace(predictor, temperature=temperature**prototype.calibration_share)
 
 
 def _sampled(example: Example, features: Floats, every: int) -> tuple[WellLogs, Floats, Ints]:

@@ -108,9 +108,8 @@ def test_tops_play_no_part_unless_an_input_comes_from_them():
     )
 
 
-def test_each_zone_has_a_flag_that_is_missing_outside_the_zones():
-    logs = wavy(step=10.0, length=30.0)._replace(zones=("A", "B"), zone=np.array([1, -1, 0]))
-    np.testing.assert_array_equal(context.features(logs)[:, -2:], [[0, 1], [NAN, NAN], [1, 0]])
+def test_a_sample_knows_its_zones_thickness_and_its_place_in_it():
+    np.testing.assert_array_equal(context.features(wavy(step=1.0))[13, -3:], [10, 3, 7])
 
 
 def test_smoothing_softens_a_spike_but_not_a_top():
