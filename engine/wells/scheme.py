@@ -81,9 +81,9 @@ class Scheme:
     @classmethod
     def from_labels(cls, labels: Iterable[str]) -> Self:
         """Codes keep their numbers and neighbour the next number; names are numbered alphabetically."""
-        labels = set(labels)
-        codes = sorted(int(label) for label in labels if re.fullmatch(r"-?\d+", label))
-        names = {name_key(label): label for label in sorted(labels - set(map(str, codes)), reverse=True)}
+        names = {_label_key(label): label for label in sorted(set(labels), reverse=True)}
+        codes = sorted({int(key) for key in names if re.fullmatch(r"-?\d+", key)})
+        names = {key: label for key, label in names.items() if not re.fullmatch(r"-?\d+", key)}
         named = enumerate((names[key] for key in sorted(names)), start=max(codes, default=0) + 1)
         pairs = [*((code, f"Facies {code}") for code in codes), *named]
         facies = [Facies.numbered(position, *pair) for position, pair in enumerate(pairs)]
@@ -97,11 +97,9 @@ class Scheme:
 
     @cached_property
     def _by_label(self) -> dict[str, int]:
-        return {
-            _label_key(label): facies.code
-            for facies in self.facies
-            for label in (facies.name, *(facies.merges or [str(facies.code)]))
-        }
+        by_name = {_label_key(facies.name): facies.code for facies in self.facies}
+        by_code = {_label_key(label): f.code for f in self.facies for label in f.merges or [str(f.code)]}
+        return by_name | by_code
 
     @cached_property
     def close(self) -> Mask:
@@ -154,5 +152,6 @@ class Scheme:
 
 
 def _label_key(label: str) -> str:
-    # A sign or decimal point tells codes apart, though punctuation in a name means nothing.
-    return label if re.fullmatch(r"-?[\d.]+", label) else name_key(label)
+    """Punctuation in a name means nothing, but a code keeps its sign. "Facies 3" is the code 3."""
+    code = re.fullmatch(r"(?i)(?:facies )?(-?[\d.]+)", label)
+    return code[1] if code else name_key(label)

@@ -72,7 +72,11 @@ class Panel:
             shift = f"{well.core_shift:+g} {well.depth_unit}" if well.core_shift else ""
             self.columns.append(IntervalColumn("Core", shift, well.shifted_core, scheme))
         painted_scheme = contents.project.runs[contents.runs[0]].model.scheme if contents.runs else scheme
-        if well.edits and painted_scheme and all(shown.log.edited is None for shown in logs):
+        if well.edits and (not painted_scheme or painted_scheme.unknown(well.edits.labels)):
+            self.columns.append(
+                IntervalColumn("Painted", "not in scheme", well.edits, Scheme.from_labels(well.edits.labels))
+            )
+        elif well.edits and painted_scheme and all(shown.log.edited is None for shown in logs):
             self.columns.append(IntervalColumn("Painted", "", well.edits, painted_scheme))
         self.columns += map(FaciesColumn, logs)
         if logs and not contents.brief and logs[0].status != "from file":

@@ -161,3 +161,13 @@ def test_new_names_reach_a_run_but_a_merge_waits_for_training(project, run, sche
     assert edited.facies_log(run.key, field[0].key).scheme[1].name == "Loess"
     merged = project.with_scheme_edited(scheme, scheme.merged([1, 2]), {2: 1})
     assert len(merged.scheme.facies) == 7 and merged.runs[run.key].model.scheme == scheme
+
+
+def test_paint_made_before_the_facies_had_names_still_counts(scheme):
+    unnamed = Scheme.from_labels(["10", "Facies 2", "sand", "SAND"])
+    assert [(facies.code, facies.name) for facies in unnamed.facies] == [
+        (2, "Facies 2"),
+        (10, "Facies 10"),
+        (11, "SAND"),
+    ]
+    assert scheme.code_of(unnamed[2].name) == 2
