@@ -17,8 +17,8 @@ _UNITS, _DAMPING, _ITERATIONS = 32, 1.5, 60
 # In spreads of each column: the shift of a log's level, and the noise for the trees and for the network.
 _SHIFT, _TREE_NOISE, _NETWORK_NOISE = 0.3, 0.2, 0.35
 _OUTAGE = 0.08  # how often each log, the tops or the baselines are hidden from a training sample
-_ROWS_WANTED, _MOST_COPIES = 6000, 3
-_FEWEST_OF_A_FACIES = 40
+_ROWS_WANTED, _MOST_COPIES = 11_000, 3
+_FEWEST_OF_A_FACIES = 40  # fewer are repeated, or no tree would spend a leaf on them
 _MOST_FAVOUR = 8.0
 _SQUASH = 2.5  # in spreads: the furthest that a reading can pull the network
 
@@ -55,7 +55,7 @@ class BoostedClassifier(BlockwiseClassifier):
         Setting(
             "max_samples",
             "Most training samples",
-            "Above this number samples are drawn at random, thinning the commonest facies first.",
+            "Above this number the samples are thinned, the commonest facies first.",
             100,
             50_000,
         ),
@@ -103,18 +103,17 @@ class BoostedClassifier(BlockwiseClassifier):
             del self._layout
 
     def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
+        checkpoint()
         random, classes = check_random_state(self.random_state), max(len(self.classes_), 2)
         every = np.ones(X.shape[1], bool)
         layout = self._layout or context.Layout(every, every, np.diag(every))
-        rows, _ = capped_by_class(labels, self.max_samples, random)
+        rows = _drawn(labels, self.max_samples, random)
         spread = self._learn_scaling(X[rows], layout)
-        # A facies of a few samples is repeated, or no tree would spend a leaf on it.
-        rows = np.repeat(rows, np.maximum(_FEWEST_OF_A_FACIES // np.bincount(labels[rows]), 1)[labels[rows]])
         share = np.bincount(labels) / len(labels)
         favour = np.minimum(1 + self.favour / (len(share) * share), _MOST_FAVOUR)
         self.class_weights_ = favour * share / np.bincount(labels[rows])  # which also undoes the redrawing
 
-        copies = min(-(-_ROWS_WANTED // len(rows)), _MOST_COPIES)
+        copies = int(np.clip(round(_ROWS_WANTED / len(rows)), 1, _MOST_COPIES))
         X, labels = np.tile(X[rows].astype(np.float32), (copies, 1)), np.tile(labels[rows], copies)
         weights = np.full(len(labels), 1 / copies)
         rough = _roughened(X, layout, self.jitter * spread, _TREE_NOISE, random)
@@ -152,6 +151,16 @@ class BoostedClassifier(BlockwiseClassifier):
         mixed = (1 - self.network_vote) * by_trees + self.network_vote * by_network
         weighted = mixed[:, : len(self.classes_)] * self.class_weights_
         return weighted / weighted.sum(axis=1, keepdims=True)
+
+
+def _drawn(labels: Ints, most: int, random: np.random.RandomState) -> Ints:
+    """About `most` rows, evenly spaced within each facies, so that every well and bed has its share."""
+    quotas = np.bincount(labels[capped_by_class(labels, most, random)[0]]).clip(_FEWEST_OF_A_FACIES)
+    rows = []
+    for label, quota in enumerate(quotas):
+        own = np.flatnonzero(labels == label)
+        rows.append(own[(np.arange(quota) * len(own) + random.randint(len(own))) // quota])
+    return np.sort(np.concatenate(rows))
 
 
 def _roughened(

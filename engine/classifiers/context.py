@@ -46,9 +46,11 @@ def features(logs: WellLogs) -> Floats:
     # Dropping the rows that have no log makes a run of nulls a gap like any other.
     if len(rows := np.flatnonzero(~np.isnan(logs.values[:, measured]).all(axis=1))):
         blocks = [view.T for view in _views(logs, rows)]
+        checkpoint()
         if not measured.all():
             blocks += [logs.values[np.ix_(rows, ~measured)], _in_zone(logs, rows)]
         found[rows] = np.column_stack(blocks)
+        checkpoint()
     return found
 
 

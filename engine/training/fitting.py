@@ -30,7 +30,7 @@ def fit_predictor(
         checkpoint()
         features.append(prototype.features(example.logs))
     every = sum(int((example.labels >= 0).sum()) for example in examples) // _MOST_CALIBRATED + 1
-    found, labels = [np.empty((0, classes))], [np.empty(0, int)]
+    found, labels = list[Floats](), list[Ints]()
     for held in steps([*inner_folds(examples), None]):
         if held is None:
             predictor = _fitted(examples, features, recipe, classes, only_for)
@@ -78,12 +78,15 @@ def _fitted(
     features, labels, has, groups = map(np.concatenate, zip(*parts, strict=True))
 
     def fit(inputs: int, rows: Ints, columns: np.ndarray) -> Fit:
+        checkpoint()
         rows = rows[_equalised(labels[rows], recipe.seed)] if recipe.equalise else rows
         estimator = recipe.estimator()
         extra = estimator.fit_arguments(examples[0].logs)
         if has_fit_parameter(estimator, "groups"):
             extra["groups"] = groups[rows]
-        return Fit(inputs, estimator.fit(features[np.ix_(rows, columns)], labels[rows], **extra))
+        X = features[np.ix_(rows, columns)]
+        checkpoint()
+        return Fit(inputs, estimator.fit(X, labels[rows], **extra))
 
     def rows_with(inputs: int) -> Ints:
         return np.flatnonzero(has & inputs == inputs)
