@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import validate_data
 
 from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.classifiers import context, network, trees
@@ -101,6 +102,12 @@ class BoostedClassifier(BlockwiseClassifier):
             return super().fit(X, y, groups)
         finally:
             del self._layout
+
+    def _validated(self, X: Any, **options: Any) -> Any:
+        # Features come in single precision, and a field's worth is slow to widen.
+        return validate_data(
+            self, X, dtype=(np.float64, np.float32), ensure_all_finite="allow-nan", **options
+        )
 
     def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
         checkpoint()
