@@ -9,7 +9,8 @@ from sklearn.utils import check_random_state
 from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.classifiers import network
 from lithoscope.engine.classifiers.base import Setting
-from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier, blocks, mean_and_scale
+from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier, mean_and_scale
+from lithoscope.engine.classifiers.fitted import blocks
 from lithoscope.engine.classifiers.sampling import capped, capped_by_class, folds
 from lithoscope.engine.progress import steps
 

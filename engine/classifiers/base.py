@@ -1,11 +1,12 @@
 """The contract that every method keeps."""
 
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from lithoscope.engine.arrays import Floats, Ints
+from lithoscope.engine.arrays import Floats
+from lithoscope.engine.classifiers.fitted import Fitted, WellLogs
 
 
 class Setting(NamedTuple):
@@ -18,25 +19,6 @@ class Setting(NamedTuple):
     low: float = 0
     high: float = 0
     choices: tuple[str, ...] = ()
-
-
-class WellLogs(NamedTuple):
-    """One well as a classifier may see it, which is without its core. Lengths are in metres."""
-
-    depth: Floats
-    names: tuple[str, ...]
-    values: Floats
-    """One column per name; NaN where missing, left out, or outside the model's zones."""
-    zone_top: Floats
-    zone_base: Floats
-
-    def at(self, rows: Ints) -> Self:
-        return self._replace(
-            depth=self.depth[rows],
-            values=self.values[rows],
-            zone_top=self.zone_top[rows],
-            zone_base=self.zone_base[rows],
-        )
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -76,3 +58,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
         """A well's probabilities, given their neighbours in depth. Rows of NaN are unclassified."""
         return probabilities
+
+    def slimmed(self) -> Fitted:
+        """What a model keeps of this fit."""
+        return self

@@ -1,9 +1,8 @@
 """The 2004 report's discriminant: the facies at the smallest standardised distance."""
 
 import numpy as np
-from scipy.special import softmax
 
-from lithoscope.engine.arrays import Floats, Ints
+from lithoscope.engine.arrays import Floats, Ints, softmax
 from lithoscope.engine.classifiers.base import Setting
 from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier, mean_and_scale
 from lithoscope.engine.progress import steps

@@ -1,6 +1,5 @@
-"""What the papers' methods share: checked inputs, scaling, and work in blocks of bounded size."""
+"""What the methods share: checked inputs, scaling, and work in blocks of bounded size."""
 
-from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, Self
@@ -13,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.classifiers.base import Classifier
-from lithoscope.engine.progress import checkpoint
+from lithoscope.engine.classifiers.fitted import blocks
 
 _controller = cache(ThreadpoolController)
 
@@ -21,13 +20,6 @@ _controller = cache(ThreadpoolController)
 def one_thread() -> AbstractContextManager[Any]:
     """Keep sums in one order, so that a seed gives the same fit on any number of cores."""
     return _controller().limit(limits=1)
-
-
-def blocks(count: int, size: int = 2048) -> Iterator[slice]:
-    """Slices that cover `count` samples, with a chance to cancel before each."""
-    for start in range(0, count, size):
-        checkpoint()
-        yield slice(start, start + size)
 
 
 def mean_and_scale(X: Floats) -> tuple[Floats, Floats]:

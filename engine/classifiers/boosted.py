@@ -8,8 +8,10 @@ from sklearn.utils.validation import validate_data
 
 from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.classifiers import context, network, trees
-from lithoscope.engine.classifiers.base import Setting, WellLogs
+from lithoscope.engine.classifiers.base import Setting
 from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier
+from lithoscope.engine.classifiers.ensemble import Coding, Ensemble
+from lithoscope.engine.classifiers.fitted import Fitted, WellLogs
 from lithoscope.engine.classifiers.sampling import capped_by_class
 from lithoscope.engine.progress import checkpoint
 
@@ -21,7 +23,6 @@ _OUTAGE = 0.08  # how often each log, the tops or the baselines are hidden from 
 _ROWS_WANTED, _MOST_COPIES = 11_000, 3
 _FEWEST_OF_A_FACIES = 40  # fewer are repeated, or no tree would spend a leaf on them
 _MOST_FAVOUR = 8.0
-_SQUASH = 2.5  # in spreads: the furthest that a reading can pull the network
 
 
 class BoostedClassifier(BlockwiseClassifier):
@@ -92,9 +93,6 @@ class BoostedClassifier(BlockwiseClassifier):
     def fit_arguments(self, logs: WellLogs) -> dict[str, Any]:
         return {"layout": context.layout(logs)}
 
-    def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
-        return context.smoothed(probabilities, logs)
-
     def fit(self, X: Any, y: Any, groups: Any = None, layout: context.Layout | None = None) -> Self:
         """Without a `layout`, each column is taken for a log of its own."""
         self._layout = layout
@@ -128,11 +126,11 @@ class BoostedClassifier(BlockwiseClassifier):
         grown = trees.grow(rough, labels, weights, classes, self.rounds, **options)
         self.columns_, self.thresholds_, self.scores_ = grown
         rough = _roughened(X, layout, self.jitter * spread, _NETWORK_NOISE, random)
-        objective = network.Objective(self._coded(rough), labels, weights, classes, _UNITS, _DAMPING)
+        objective = network.Objective(self._coding.of(rough), labels, weights, classes, _UNITS, _DAMPING)
         self.hidden_weights_, self.output_weights_ = network.train(objective, _ITERATIONS, random)
 
     def _learn_scaling(self, X: Floats, layout: context.Layout) -> Floats:
-        """Prepare `_coded`, and return each column's spread: a standard deviation that ignores spikes."""
+        """Prepare `_coding`, and return each column's spread: a standard deviation that ignores spikes."""
         ranked = np.sort(X, axis=0)  # NaN sorts last
         places = np.outer([0, 0.05, 0.5, 0.95, 1], (~np.isnan(X)).sum(axis=0) - 1).astype(int)
         least, low, self.centre_, high, most = np.nan_to_num(np.take_along_axis(ranked, places, axis=0))
@@ -145,19 +143,17 @@ class BoostedClassifier(BlockwiseClassifier):
         self.telltales_ = varying[varying.any(axis=1)].argmax(axis=1)
         return spread
 
-    def _coded(self, X: Floats) -> Floats:
-        """For the network: scaled columns, at their median where missing, and which sources are missing."""
-        scaled = np.tanh(((X - self.centre_) * (self.gain_ / _SQUASH)).astype(np.float32))
-        missing = np.isnan(scaled)
-        scaled[missing] = 0.0
-        return np.hstack([_SQUASH * scaled, missing[:, self.telltales_]])
+    @property
+    def _coding(self) -> Coding:
+        return Coding(self.centre_, self.gain_, self.telltales_)
+
+    def slimmed(self) -> Fitted:
+        grown = trees.Trees(self.columns_, self.thresholds_, self.scores_)
+        layers = network.Layers(self.hidden_weights_, self.output_weights_)
+        return Ensemble(self.classes_, grown, self._coding, layers, self.network_vote, self.class_weights_)
 
     def _probabilities(self, X: Floats) -> Floats:
-        by_trees = trees.Trees(self.columns_, self.thresholds_, self.scores_).probabilities(X)
-        by_network = network.Layers(self.hidden_weights_, self.output_weights_).probabilities(self._coded(X))
-        mixed = (1 - self.network_vote) * by_trees + self.network_vote * by_network
-        weighted = mixed[:, : len(self.classes_)] * self.class_weights_
-        return weighted / weighted.sum(axis=1, keepdims=True)
+        return self.slimmed().predict_proba(X)
 
 
 def _drawn(labels: Ints, most: int, random: np.random.RandomState) -> Ints:

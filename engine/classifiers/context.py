@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lithoscope.engine.arrays import Floats, Ints, Mask, runs
-from lithoscope.engine.classifiers.base import WellLogs
+from lithoscope.engine.classifiers.fitted import WellLogs
 from lithoscope.engine.classifiers.windows import Windows, running_median
 from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.wells.depths import stretches, usual_step

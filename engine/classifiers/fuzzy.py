@@ -5,13 +5,13 @@ from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 from sklearn.utils import Tags, check_random_state
 
-from lithoscope.engine.arrays import Floats, Ints, Mask
+from lithoscope.engine.arrays import Floats, Ints, Mask, softmax
 from lithoscope.engine.classifiers import membership
 from lithoscope.engine.classifiers.base import Setting
-from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier, blocks
+from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier
+from lithoscope.engine.classifiers.fitted import blocks
 from lithoscope.engine.classifiers.sampling import capped, folds
 from lithoscope.engine.errors import LithoscopeError
 from lithoscope.engine.progress import checkpoint, steps

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lithoscope.engine.arrays import Floats, Ints
-from lithoscope.engine.classifiers.blockwise import blocks
+from lithoscope.engine.classifiers.fitted import blocks
 from lithoscope.engine.progress import steps
 
 # Both are products of a factor for rows and one for columns, so no table of node pairs is needed.

@@ -3,10 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import softmax
 
-from lithoscope.engine.arrays import Floats, Ints
+from lithoscope.engine.arrays import Floats, Ints, softmax
 from lithoscope.engine.progress import checkpoint
 
 
@@ -83,6 +81,8 @@ class Objective:
 
 def train(objective: Objective, iterations: int, random: np.random.RandomState) -> Layers:
     """At most `iterations` steps of L-BFGS from a random start."""
+    from scipy.optimize import minimize  # classifying does without it
+
     start = objective.start(random)
     found = minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": iterations})
     return objective.layers(found.x)

@@ -4,14 +4,14 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from scipy.special import softmax
 from sklearn.cluster import KMeans
 from sklearn.utils import check_random_state
 
-from lithoscope.engine.arrays import Floats, Ints
+from lithoscope.engine.arrays import Floats, Ints, softmax
 from lithoscope.engine.classifiers import kohonen
 from lithoscope.engine.classifiers.base import Setting
-from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier, blocks, mean_and_scale, one_thread
+from lithoscope.engine.classifiers.blockwise import BlockwiseClassifier, mean_and_scale, one_thread
+from lithoscope.engine.classifiers.fitted import blocks
 from lithoscope.engine.errors import LithoscopeError
 
 _FLOOR = 0.001

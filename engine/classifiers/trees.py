@@ -6,9 +6,8 @@ Reading them here is faster than LightGBM's predictor, and keeps a model file aw
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
-from lithoscope.engine.arrays import Floats, Ints, Mask
+from lithoscope.engine.arrays import Floats, Ints, Mask, softmax
 from lithoscope.engine.progress import checkpoint, steps
 
 _QUESTIONS = 7  # a tree's answers fit in one byte

@@ -17,6 +17,8 @@ from cattrs.preconf.json import make_converter
 
 from lithoscope.engine.arrays import Floats, Ints, Mask
 from lithoscope.engine.classifiers import METHODS, classifier_class
+from lithoscope.engine.classifiers.ensemble import Ensemble
+from lithoscope.engine.classifiers.fitted import Fitted
 from lithoscope.engine.errors import BadFile
 from lithoscope.engine.files.atomic import StrPath
 
@@ -32,8 +34,8 @@ def converter() -> cattrs.Converter:
     made.register_unstructure_hook(bytes, lambda data: np.frombuffer(data, np.uint8))
     made.register_structure_hook(bytes, lambda array, _: array.tobytes())
     made.register_structure_hook_func(lambda kind: kind in (np.ndarray, Floats, Ints, Mask), _array)
-    made.register_unstructure_hook_func(_is_estimator, _estimator_record)
-    made.register_structure_hook_func(_is_estimator, _estimator)
+    made.register_unstructure_hook_func(lambda kind: kind is Fitted, _estimator_record)
+    made.register_structure_hook_func(lambda kind: kind is Fitted, _estimator)
     return made
 
 
@@ -110,16 +112,13 @@ def _array(value: object, _: object) -> np.ndarray:
     return value
 
 
-def _is_estimator(kind: object) -> bool:
-    # Asked by shape, so that wells can be stored without importing scikit-learn.
-    return isinstance(kind, type) and hasattr(kind, "predict_proba")
-
-
 def _is_fitted_state(name: str) -> bool:
     return bool(re.fullmatch(r"[a-z]\w*_", name))
 
 
 def _estimator_record(estimator: Any) -> dict[str, Any]:
+    if isinstance(estimator, Ensemble):
+        return {"ensemble": converter().unstructure(estimator)}
     return {
         "method": next(method for method, name in METHODS.items() if name == type(estimator).__name__),
         "settings": estimator.get_params(),
@@ -128,6 +127,8 @@ def _estimator_record(estimator: Any) -> dict[str, Any]:
 
 
 def _estimator(record: dict[str, Any], _: object) -> Any:
+    if "ensemble" in record:
+        return converter().structure(record["ensemble"], Ensemble)
     estimator: Any = classifier_class(record["method"])(**record["settings"])
     estimator.__dict__.update(
         {name: value for name, value in record["state"].items() if _is_fitted_state(name)}

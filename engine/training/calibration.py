@@ -1,7 +1,6 @@
 """Temperature scaling: it makes probabilities honest and leaves the most likely facies as it is."""
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from lithoscope.engine.arrays import Floats, Ints
 
@@ -14,6 +13,8 @@ def tempered(probabilities: Floats, temperature: float) -> Floats:
 
 def best_temperature(probabilities: Floats, labels: Ints) -> float:
     """The temperature at which mean confidence equals the share correct, on samples that were held out."""
+    from scipy.optimize import minimize_scalar  # classifying does without it
+
     # Laplace's rule keeps a few perfect held-out samples from passing for certainty.
     correct = ((probabilities.argmax(axis=1) == labels).sum() + 1) / (len(labels) + 2)
 

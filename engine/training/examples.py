@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from lithoscope.engine.arrays import Ints, Mask
-from lithoscope.engine.classifiers.base import WellLogs
+from lithoscope.engine.classifiers.fitted import WellLogs
 from lithoscope.engine.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.training.recipe import Recipe

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from lithoscope.engine.arrays import Floats, Mask
-from lithoscope.engine.classifiers.base import WellLogs
+from lithoscope.engine.classifiers.fitted import WellLogs
 from lithoscope.engine.wells.zones import ZONE_INPUTS
 
 _LANDMARKS = 256

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 from lithoscope.engine.arrays import Floats, Ints
-from lithoscope.engine.classifiers.base import WellLogs
+from lithoscope.engine.classifiers.fitted import WellLogs
 from lithoscope.engine.progress import checkpoint, steps
 from lithoscope.engine.training.calibration import best_temperature
 from lithoscope.engine.training.examples import Example
-from lithoscope.engine.training.predictor import Fit, Predictor, takes_missing
+from lithoscope.engine.training.predictor import Fit, Predictor
 from lithoscope.engine.training.recipe import Recipe
 from lithoscope.engine.training.splits import inner_folds
 from lithoscope.engine.training.variants import best_of, candidates, columns_of, input_sets
@@ -77,6 +78,8 @@ def _fitted(
         return Predictor((), classes)
     features, labels, has, groups = map(np.concatenate, zip(*parts, strict=True))
 
+    takes_missing = bool(get_tags(prototype).input_tags.allow_nan)
+
     def fit(inputs: int, rows: Ints, columns: np.ndarray) -> Fit:
         checkpoint()
         rows = rows[_equalised(labels[rows], recipe.seed)] if recipe.equalise else rows
@@ -86,14 +89,14 @@ def _fitted(
             extra["groups"] = groups[rows]
         X = features[np.ix_(rows, columns)]
         checkpoint()
-        return Fit(inputs, estimator.fit(X, labels[rows], **extra))
+        return Fit(inputs, estimator.fit(X, labels[rows], **extra).slimmed(), takes_missing)
 
     def rows_with(inputs: int) -> Ints:
         return np.flatnonzero(has & inputs == inputs)
 
     if len(np.unique(labels)) < 2:
         return Predictor((), classes)
-    if takes_missing(prototype):
+    if takes_missing:
         return Predictor((fit((1 << len(names)) - 1, rows_with(0), np.arange(features.shape[1])),), classes)
     wanted = [inputs for inputs in candidates(has, names) if len(np.unique(labels[rows_with(inputs)])) > 1]
     if only_for is not None:

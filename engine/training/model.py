@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from lithoscope.engine.arrays import Floats, Mask
-from lithoscope.engine.classifiers.base import WellLogs
+from lithoscope.engine.classifiers.fitted import WellLogs
 from lithoscope.engine.errors import MissingCurve
 from lithoscope.engine.training.beds import thick_beds
 from lithoscope.engine.training.examples import Example, Preparation

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.utils import get_tags
 
 from lithoscope.engine.arrays import Floats, Ints
-from lithoscope.engine.classifiers.base import Classifier, WellLogs
+from lithoscope.engine.classifiers.fitted import Fitted, WellLogs
 from lithoscope.engine.training.calibration import tempered
 from lithoscope.engine.training.variants import best_of, columns_of, input_sets
 
@@ -24,8 +23,9 @@ class Prediction(NamedTuple):
 @dataclass(frozen=True)
 class Fit:
     inputs: int
-    """The set of inputs that it needs. An estimator that allows NaN has one fit, with all of them."""
-    estimator: Classifier
+    """The set of inputs that it needs. A method that takes missing values has one fit, with them all."""
+    estimator: Fitted
+    takes_missing: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Predictor:
             return Prediction(probabilities, np.full(len(used), -1), np.zeros_like(used))
         first = self.fits[0].estimator
         features = first.features(logs) if features is None else features
-        if takes_missing(first):
+        if self.fits[0].takes_missing:
             self._fill(probabilities, np.flatnonzero(used), first, features[used > 0])
         else:
             seen, index = np.unique(used, return_inverse=True)
@@ -56,11 +56,7 @@ class Predictor:
         return Prediction(probabilities, np.where(used > 0, probabilities.argmax(axis=1), -1), used)
 
     @staticmethod
-    def _fill(probabilities: Floats, rows: Ints, estimator: Classifier, features: Floats) -> None:
+    def _fill(probabilities: Floats, rows: Ints, estimator: Fitted, features: Floats) -> None:
         if len(rows):
             probabilities[rows] = 0.0
             probabilities[np.ix_(rows, estimator.classes_)] = estimator.predict_proba(features)
-
-
-def takes_missing(estimator: Classifier) -> bool:
-    return bool(get_tags(estimator).input_tags.allow_nan)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from lithoscope.engine.arrays import Floats, Mask
-from lithoscope.engine.classifiers.base import WellLogs
+from lithoscope.engine.classifiers.fitted import WellLogs
 from lithoscope.engine.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.progress import checkpoint, steps
 from lithoscope.engine.training.examples import Example, Preparation, gather, without_pe
@@ -159,9 +159,7 @@ class _Scoresheet:
             labels = np.where(rows & ~example.painted, example.labels, -1)[thin]
             if not (labels >= 0).any():
                 continue
-            logs = WellLogs._make(
-                part[thin] if isinstance(part, np.ndarray) else part for part in example.logs
-            )
+            logs = example.logs.at(np.arange(len(rows))[thin])
             right = [
                 int(
                     (

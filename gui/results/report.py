@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import QRectF, QSizeF, QUrl
+from PySide6.QtCore import QEventLoop, QRectF, QSizeF, QUrl
 from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
 
 from lithoscope.engine.files.atomic import StrPath
@@ -56,6 +56,7 @@ def chart_image(draw: Drawer) -> QImage:
 
 
 def write_report(path: StrPath, run: Run, charts: dict[str, QImage], sources: Iterable[StrPath] = ()) -> None:
+    QEventLoop()  # gives a worker thread the event dispatcher that a document's timers ask for
     document, scheme = QTextDocument(), run.model.scheme
     parts = [f"<h1>Facies classification: {html.escape(run.name)}</h1>", "<h2>Recipe and data</h2>"]
     parts += map(

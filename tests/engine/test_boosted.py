@@ -7,8 +7,8 @@ from threadpoolctl import threadpool_limits
 
 from lithoscope.engine import Recipe, load_scheme, train
 from lithoscope.engine.classifiers import context, trees
-from lithoscope.engine.classifiers.base import WellLogs
 from lithoscope.engine.classifiers.boosted import BoostedClassifier
+from lithoscope.engine.classifiers.fitted import WellLogs
 from lithoscope.engine.classifiers.windows import Windows, running_median
 from lithoscope.engine.wells.depths import stretches
 
