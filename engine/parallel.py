@@ -1,5 +1,6 @@
 """One function over many wells, on all cores once the job is large enough to repay starting workers."""
 
+import math
 import multiprocessing
 import sys
 import time
@@ -15,12 +16,10 @@ from lithoscope.engine.progress import steps
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_TRIAL = 0.04  # seconds of work done here, to judge the rest by
-_WORTH_FORKING, _WORTH_STARTING = (
-    0.25,
-    4.0,
-)  # seconds left; a new process takes over one to import its libraries
-_CHUNK = 0.3  # seconds of work for each worker between chances to cancel
+# Seconds of work that must remain. A process that is not forked has to import its libraries first.
+_WORTH_FORKING, _WORTH_STARTING = 0.25, 2.5
+_TRIAL = 0.1  # the share of that which is done here, to judge the rest by
+_ROUND = 1.0  # seconds between reports of progress
 
 may_fork = False
 """Set by a program that has no threads and no window, whose workers can then start at once."""
@@ -42,29 +41,34 @@ def _outcomes(
     function: Callable[[Item], Outcome], items: Sequence[Item], workers: int
 ) -> Generator[Outcome, None, None]:
     chosen = not isinstance(joblib.parallel.get_active_backend()[0], joblib.parallel.LokyBackend)
-    spent, each, done = 0.0, _CHUNK, 0
+    worth = _WORTH_FORKING if may_fork else _WORTH_STARTING
+    spent, each, done = 0.0, _ROUND, 0
     while done < len(items) and not chosen:
-        worth = _WORTH_FORKING if may_fork else _WORTH_STARTING
-        if workers > 1 and spent > _TRIAL and each * (len(items) - done) > worth:
+        if workers > 1 and spent > worth * _TRIAL and each * (len(items) - done) > worth:
             break
         start = time.perf_counter()
         outcome = function(items[done])
-        if done:  # the first pays for imports and caches
-            spent += time.perf_counter() - start
-            each = spent / done
-        done += 1
+        spent, done = spent + time.perf_counter() - start, done + 1
+        each = spent / done
         yield outcome
     if done == len(items):
         return
     backend = None if chosen else _backend()
     with threadpool_limits(1), joblib.Parallel(workers, backend, batch_size=1, max_nbytes=None) as pool:
         while done < len(items):
-            size = max(1, min(round(_CHUNK / each), -((done - len(items)) // workers)))
-            start, chunks = time.perf_counter(), [items[done + n * size :][:size] for n in range(workers)]
-            for outcomes in pool(joblib.delayed(_each)(function, chunk) for chunk in chunks):
-                done += len(outcomes)
+            start, share = time.perf_counter(), items[done:][: workers * math.ceil(_ROUND / each)]
+            for outcomes in pool(joblib.delayed(_each)(function, chunk) for chunk in _chunks(share, workers)):
                 yield from outcomes
-            each = min(each, (time.perf_counter() - start) / size)
+            done += len(share)
+            each = min(each, (time.perf_counter() - start) * workers / len(share))
+
+
+def _chunks(items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:
+    """Large ones first and small ones last, so that few are sent and the workers finish together."""
+    while items:
+        size = math.ceil(len(items) / (2 * workers))
+        yield items[:size]
+        items = items[size:]
 
 
 def _backend() -> Any:

@@ -35,10 +35,10 @@ def watching(watcher: Watcher) -> Iterator[None]:
         _position.reset(token)
 
 
-def checkpoint() -> None:
-    """Let the watcher cancel. Long loops call this at least every tenth of a second."""
+def checkpoint(done: float = 0.0, text: str = "") -> None:
+    """Let the watcher cancel, and say how much of this step is done. Call it ten times a second."""
     if position := _position.get():
-        position.watcher(position.start, position.text)
+        position.watcher(position.start + done * position.span, text or position.text)
 
 
 def steps(items: Collection[T], text: str | Callable[[T], str] = "") -> Iterator[T]:

@@ -1,7 +1,7 @@
 """The neural network of both papers."""
 
 from itertools import product
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.utils import check_random_state
@@ -107,6 +107,9 @@ class NetworkClassifier(BlockwiseClassifier):
         self.search = search
         self.max_samples = max_samples
         self.random_state = random_state
+
+    def lighter_settings(self) -> dict[str, Any]:
+        return {"networks": -(-self.networks // 4)}
 
     def _learn_coding(self, X: Floats, labels: Ints) -> None:
         """Prepare `_coded`."""

@@ -59,6 +59,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """A well's probabilities, given their neighbours in depth. Rows of NaN are unclassified."""
         return probabilities
 
+    def lighter_settings(self) -> dict[str, Any]:
+        """Changes that make the fits for calibration quicker, and leave their confidence much the same."""
+        return {}
+
     def slimmed(self) -> Fitted:
         """What a model keeps of this fit."""
         return self

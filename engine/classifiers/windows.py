@@ -20,6 +20,11 @@ class Windows:
     def means(self, values: Floats, *spans: tuple[float, float]) -> list[Floats]:
         """For each span of offsets down from the sample, skipping NaN. Edge samples count in part."""
         missing = np.isnan(values)
+        if self._last[0] == len(self._depth) and min(min(-a, b) for a, b in spans) > np.ptp(self._depth):
+            # Every window holds every sample, as a baseline's does in a short well.
+            count = (~missing).sum(axis=1, keepdims=True)
+            mean = np.where(missing, 0.0, values).sum(axis=1, keepdims=True) / np.where(count, count, np.nan)
+            return [np.broadcast_to(mean, values.shape)] * len(spans)
         # Logs without nulls share the last row's count.
         gappy = missing.any(axis=1)
         counts = len(values) + np.where(gappy, np.cumsum(gappy) - 1, gappy.sum())

@@ -1,5 +1,6 @@
 """The commands that write facies logs: classify and demo."""
 
+import gc
 import sys
 import threading
 from argparse import Namespace
@@ -22,6 +23,8 @@ def classify(options: Namespace) -> int:
         raise LithoscopeError("--jobs must be 1 or more.")
     parallel.may_fork = sys.platform == "linux" and threading.active_count() == 1
     model = load_model(options.model)
+    gc.freeze()  # or each forked worker would copy the pages that the collector touches
+    bytes(30 << 20)  # once glibc has freed a block this large, it reuses memory where it would map it afresh
     if options.min_bed is not None:
         model = replace(model, recipe=replace(model.recipe, min_bed=options.min_bed))
     forms = options.probabilities, options.facies_only

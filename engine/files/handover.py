@@ -14,7 +14,7 @@ from lithoscope.engine.wells.facies_log import FaciesLog
 from lithoscope.engine.wells.well import Well
 
 _MARK = b"classified by Lithoscope"
-_HEADER_BYTES = 1 << 20
+_HEADER_BYTES = 1 << 17
 
 
 class ExportNames:

@@ -9,12 +9,13 @@ from sklearn.utils.validation import has_fit_parameter
 
 from lithoscope.engine.arrays import Floats, Ints
 from lithoscope.engine.classifiers.fitted import WellLogs
-from lithoscope.engine.progress import checkpoint, steps
+from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.training.calibration import best_temperature
 from lithoscope.engine.training.examples import Example
 from lithoscope.engine.training.predictor import Fit, Predictor
 from lithoscope.engine.training.recipe import Recipe
-from lithoscope.engine.training.splits import inner_folds
+from lithoscope.engine.training.splits import Fold, inner_folds
+from lithoscope.engine.training.threads import core, in_threads
 from lithoscope.engine.training.variants import best_of, candidates, columns_of, input_sets
 
 _MOST_CALIBRATED, _RUN = 20_000, 32
@@ -26,23 +27,24 @@ def fit_predictor(
     """A calibrated predictor. `only_for` skips fits that those logs would not use, and changes no result."""
     examples = [example for example in examples if (example.labels >= 0).any()]
     prototype = recipe.estimator()
-    features = []
-    for example in examples:
-        checkpoint()
-        features.append(prototype.features(example.logs))
+    features = [prototype.features(example.logs) for example in examples]
     every = sum(int((example.labels >= 0).sum()) for example in examples) // _MOST_CALIBRATED + 1
     found, labels = list[Floats](), list[Ints]()
-    for held in steps([*inner_folds(examples), None]):
+
+    def fitted(held: Fold | None) -> tuple[Predictor, list[tuple[WellLogs, Floats, Ints]]]:
         if held is None:
-            predictor = _fitted(examples, features, recipe, classes, only_for)
-            continue
+            return _fitted(examples, features, recipe, classes, only_for), []
         kept = [example.keeping(~rows) for example, rows in zip(examples, held, strict=True)]
         tested = [
             _sampled(example.keeping(rows), own, every)
             for example, own, rows in zip(examples, features, held, strict=True)
             if (example.labels[rows] >= 0).any()
         ]
-        inner = _fitted(kept, features, recipe, classes, [logs for logs, _, _ in tested])
+        lighter = replace(recipe, settings={**recipe.settings, **prototype.lighter_settings()})
+        return _fitted(kept, features, lighter, classes, [logs for logs, _, _ in tested]), tested
+
+    (predictor, _), *halves = in_threads(fitted, [None, *inner_folds(examples)])
+    for inner, tested in halves:
         for logs, own, actual in tested:
             prediction = inner.predict(logs, own)
             found.append(prediction.probabilities[prediction.choice >= 0])
@@ -87,9 +89,10 @@ def _fitted(
         extra = estimator.fit_arguments(examples[0].logs)
         if has_fit_parameter(estimator, "groups"):
             extra["groups"] = groups[rows]
-        X = features[np.ix_(rows, columns)]
-        checkpoint()
-        return Fit(inputs, estimator.fit(X, labels[rows], **extra).slimmed(), takes_missing)
+        with core:
+            checkpoint()
+            estimator.fit(features[np.ix_(rows, columns)], labels[rows], **extra)
+        return Fit(inputs, estimator.slimmed(), takes_missing)
 
     def rows_with(inputs: int) -> Ints:
         return np.flatnonzero(has & inputs == inputs)
@@ -102,7 +105,7 @@ def _fitted(
     if only_for is not None:
         met = {int(each) for logs in only_for for each in np.unique(input_sets(logs.values, names))}
         wanted = [inputs for inputs in wanted if inputs in {best_of(wanted, each) for each in met}]
-    fits = [fit(inputs, rows_with(inputs), columns_of(inputs, len(names))) for inputs in steps(wanted)]
+    fits = in_threads(lambda inputs: fit(inputs, rows_with(inputs), columns_of(inputs, len(names))), wanted)
     return Predictor(tuple(fits), classes)
 
 

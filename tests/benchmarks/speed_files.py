@@ -62,14 +62,22 @@ def growth():
     times = {}
     for count in 515, 5150:
         field, memory = synthetic_field(count), []
-        run = partial(
-            command_line, "classify", synthetic_model()[1], field / "las", "--tops", field / "tops.csv"
+        arguments = (
+            synthetic_model()[1],
+            field / "las",
+            "--tops",
+            field / "tops.csv",
+            "-o",
+            SCRATCH / f"out-{count}",
         )
-        times[count] = seconds(
-            lambda run=run, memory=memory, n=count: memory.append(run("-o", SCRATCH / f"out-{n}"))
-        )
-        yield figure(f"Classify {count:,} wells: most memory in one process", memory[0], "MB")
+        watch = partial(_note_memory, memory)
+        times[count] = seconds(partial(command_line, "classify", *arguments, meanwhile=watch))
+        yield figure(f"Classify {count:,} wells: memory of the main process", max(memory), "MB")
     yield figure("Time for 5,150 wells over that for 515", times[5150] / times[515], "x", "at most 11")
+
+
+def _note_memory(found, process):
+    found.append(process.memory_info().rss / 2**20)
 
 
 def _peer(files, curves, labels, tables):

@@ -7,8 +7,10 @@ import warnings
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import NamedTuple
+
+import psutil
 
 from lithoscope import engine
 from lithoscope.engine.files.demo_files import write_field
@@ -51,15 +53,14 @@ def python(*arguments):
     ).stdout
 
 
-def command_line(*arguments):
-    """Run `lithoscope-cli`, and return its process's and its workers' greatest memory in MB."""
-    program = Path(sys.executable).with_name("lithoscope-cli")
-    process = subprocess.Popen(
-        [program, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"lithoscope-cli {arguments[0]} failed"
-    return usage.ru_maxrss / 1024
+def command_line(*arguments, meanwhile=None):
+    """Run `lithoscope-cli`. `meanwhile` is called with its process now and then."""
+    program, quiet = Path(sys.executable).with_name("lithoscope-cli"), subprocess.DEVNULL
+    process = psutil.Popen([program, *map(str, arguments)], stdout=quiet, stderr=quiet)
+    while meanwhile and process.poll() is None:
+        meanwhile(process)
+        sleep(0.1)
+    assert process.communicate() and process.returncode == 0, f"lithoscope-cli {arguments[0]} failed"
 
 
 def data():

@@ -99,7 +99,6 @@ def test_a_small_job_starts_no_worker(classify, wells, monkeypatch):
 
 def test_workers_give_the_same_results(classify, wells, run, field, tmp_path, monkeypatch):
     classify(wells, "alone", jobs=1)
-    monkeypatch.setattr(parallel, "_TRIAL", 0)
     monkeypatch.setattr(parallel, "_WORTH_STARTING", 0)
     monkeypatch.setattr(parallel, "may_fork", False)
     with pytest.MonkeyPatch.context() as patch:

@@ -35,7 +35,7 @@ def new_window(application):
         driver.settle()
         assert not left_open
     assert not [
-        thread for thread in threading.enumerate() if thread.name.startswith(("job", "view", "spare"))
+        thread for thread in threading.enumerate() if thread.name.startswith(("job", "view", "spare", "fit"))
     ]
 
 
