@@ -85,6 +85,8 @@ class NetworkClassifier(BlockwiseClassifier):
         # The paper names no size or damping: this is a small network with next to none.
         "Aliouane 2013": {"units": 10, "damping": 0.001, "iterations": 100, **_ONE_NETWORK},
     }
+    calibration_folds = 2
+    calibration_share = 0.5
     # Inputs that repeat each other, as PHI, NPHI and RHOB do, leave only noise to magnify.
     _LEAST_VARIANCE = 0.1
 

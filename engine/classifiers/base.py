@@ -36,8 +36,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
     summary: ClassVar[str]
     settings: ClassVar[tuple[Setting, ...]] = ()
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
+    calibration_folds: ClassVar[int] = 4
+    """Fits on few wells are weaker than the fit on them all, so few folds leave it underconfident."""
     calibration_share: ClassVar[float] = 1.0
-    """How much of the correction that fits on half of the wells need is applied to the fit on them all."""
+    """How much of the correction that those folds need is applied to the fit on all the wells."""
     classes_: np.ndarray
 
     def predict_proba(self, X: Any) -> Floats:

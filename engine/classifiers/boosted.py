@@ -62,6 +62,7 @@ class BoostedClassifier(BlockwiseClassifier):
             50_000,
         ),
     )
+    calibration_folds = 2
     calibration_share = 0.5  # it learns much from each further well
 
     def __init__(

@@ -43,7 +43,7 @@ def fit_predictor(
         lighter = replace(recipe, settings={**recipe.settings, **prototype.lighter_settings()})
         return _fitted(kept, features, lighter, classes, [logs for logs, _, _ in tested]), tested
 
-    (predictor, _), *halves = in_threads(fitted, [None, *inner_folds(examples)])
+    (predictor, _), *halves = in_threads(fitted, [None, *inner_folds(examples, prototype.calibration_folds)])
     for inner, tested in halves:
         for logs, own, actual in tested:
             prediction = inner.predict(logs, own)

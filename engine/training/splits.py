@@ -29,11 +29,15 @@ def outer_folds(
     return "wells", _by_wells(examples, free, count if count <= _MOST_IN_TURN else _FOLDS)
 
 
-def inner_folds(examples: Sequence[Example], count: int = 2) -> list[Fold]:
+def inner_folds(examples: Sequence[Example], count: int) -> list[Fold]:
     """Folds within the training data, for calibration: whole wells, or depth blocks if there is one well."""
     free = [_varied(example) for example in examples]
     wells = len(_names(examples, free))
-    return _by_wells(examples, free, min(count, wells)) if wells > 1 else _by_blocks(examples, free, count, 6)
+    return (
+        _by_wells(examples, free, min(count, wells))
+        if wells > 1
+        else _by_blocks(examples, free, count, 3 * count)
+    )
 
 
 def _varied(example: Example) -> bool:
