@@ -20,6 +20,7 @@ class _Position:
     start: float = 0.0
     span: float = 1.0
     text: str = ""
+    reached: float = 0.0
 
 
 _position: ContextVar[_Position | None] = ContextVar("position", default=None)
@@ -38,7 +39,8 @@ def watching(watcher: Watcher) -> Iterator[None]:
 def checkpoint(done: float = 0.0, text: str = "") -> None:
     """Let the watcher cancel, and say how much of this step is done. Call it ten times a second."""
     if position := _position.get():
-        position.watcher(position.start + done * position.span, text or position.text)
+        position.reached = max(position.reached, position.start + done * position.span)
+        position.watcher(position.reached, text or position.text)
 
 
 def steps(items: Collection[T], text: str | Callable[[T], str] = "") -> Iterator[T]:

@@ -56,13 +56,16 @@ def start(paths: Sequence[Path] = (), demo: bool = False) -> "Window":
     window = Window()
     sys.excepthook = lambda _, error, __: show_error(window, error)
     window.show()
-    if demo:
-        opening.open_demo(window, window.workspace)
-    elif paths:
-        opening.open_paths(window, window.workspace, paths)
-    else:
-        QTimer.singleShot(0, window, window.recovery.offer)
-    QTimer.singleShot(50, window, lambda: warm_up(window.workspace))
+
+    def begin() -> None:
+        if not window.recovery.offer():  # recovered work is never replaced by what was asked for
+            if demo:
+                opening.open_demo(window, window.workspace)
+            else:
+                opening.open_paths(window, window.workspace, paths)
+        warm_up(window.workspace)
+
+    QTimer.singleShot(0, window, begin)
     return window
 
 

@@ -28,8 +28,8 @@ class Recovery(QObject):
         workspace.changed.connect(self._changed)
         workspace.stored.connect(self._changed)
 
-    def offer(self) -> None:
-        """Ask about the latest copy that a crash left behind."""
+    def offer(self) -> bool:
+        """Ask about the latest copy that a crash left behind, and say whether it is being opened."""
         for path in sorted(data_folder().glob(f"unsaved-*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
             lock = _lock_of(path)
             if path == self._path or not lock.tryLock(0):
@@ -50,7 +50,8 @@ class Recovery(QObject):
                 self._workspace.jobs.run(
                     "Recovering", partial(read_project, path), partial(self._recovered, path)
                 )
-            return
+            return answer == buttons.Open
+        return False
 
     def finish(self) -> None:
         """The user has saved or given up their changes, and is leaving."""

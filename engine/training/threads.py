@@ -45,6 +45,7 @@ def in_threads(function: Callable[[Item], Outcome], items: Sequence[Item], text:
                 for future in progress.done:
                     future.result()
                 checkpoint(sum(fractions) / len(items), text)
+            checkpoint(1.0, text)
             return [future.result() for future in futures]
         finally:
             stop.set()

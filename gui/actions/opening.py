@@ -1,6 +1,7 @@
 """Opening wells and tables, however they arrive: by dialog, by drag and drop, or as arguments."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.errors import LithoscopeError
 from lithoscope.engine.progress import steps
+from lithoscope.engine.project import Project
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui import ask
@@ -60,8 +62,9 @@ def open_paths(window: QWidget, workspace: Workspace, paths: Sequence[Path]) -> 
         if problems and not wells and not tables:
             raise LithoscopeError("\n".join(problems[:8]))
         if wells:
-            _add_wells(workspace, wells, problems)
-        _import_each(window, workspace, tables)
+            _add_wells(window, workspace, wells, problems, lambda: _import_each(window, workspace, tables))
+        else:
+            _import_each(window, workspace, tables)
 
     workspace.jobs.run("Opening", read, done)
 
@@ -76,14 +79,12 @@ def open_demo(window: QWidget, workspace: Workspace, reservoir: bool = False) ->
         return demo_field(), load_scheme("council-grove-8")
 
     def done(found: tuple[list[Well], Scheme]) -> None:
-        from lithoscope.engine.project import Project
         from lithoscope.gui.tracks.template import built_in
 
         layout = {"template": built_in()["Aliouane 2013"].to_json()} if reservoir else {}
-        workspace.begin(Project(scheme=found[1], layout=layout).with_wells(found[0]), None)
+        workspace.begin(Project(scheme=found[1], layout={"demo": True, **layout}).with_wells(found[0]), None)
         workspace.say("These wells are synthetic. Press Train to try the whole job on them.")
 
-    # In a project of their own, so that synthetic wells can never train a model for real ones.
     projects.after_saving(window, workspace, lambda: workspace.jobs.run("Making the demo", made, done))
 
 
@@ -106,7 +107,15 @@ def _table_kind(path: Path) -> str | None:
     return None if kind == "logs" else kind
 
 
-def _add_wells(workspace: Workspace, new: list[Well], problems: list[str]) -> None:
+def _add_wells(
+    window: QWidget, workspace: Workspace, new: list[Well], problems: list[str], then: Callable[[], None]
+) -> None:
+    again = partial(_add_wells, window, workspace, new, problems, then)
+
+    def afresh() -> None:
+        workspace.begin(Project(), None)
+        again()
+
     def merged() -> tuple[object, list[Well]]:
         from lithoscope.engine.files.vault import put_away
         from lithoscope.engine.wells.merge import merge_wells
@@ -121,9 +130,12 @@ def _add_wells(workspace: Workspace, new: list[Well], problems: list[str]) -> No
         if (
             known is not workspace.project.wells
         ):  # the user changed a well meanwhile, and that must not be lost
-            _add_wells(workspace, new, problems)
+            again()
             return
         added = sum(well.key not in workspace.project.wells for well in wells)
+        if added and workspace.project.layout.get("demo"):  # synthetic wells must never train for real ones
+            projects.after_saving(window, workspace, afresh)
+            return
         if wells:
             workspace.edit_wells("Open wells", wells)
             workspace.select([min(wells, key=lambda well: well.name).key])
@@ -138,6 +150,7 @@ def _add_wells(workspace: Workspace, new: list[Well], problems: list[str]) -> No
         }
         notes = [f"{well.name}: {note}" for well in wells for note in well.notes]
         workspace.say(" ".join(text for text, applies in parts.items() if applies), problems + notes)
+        then()
 
     workspace.jobs.run("Opening", merged, done)
 

@@ -19,6 +19,7 @@ from timing import (
     seconds,
     synthetic_field,
     synthetic_model,
+    watched,
 )
 
 from lithoscope import engine
@@ -61,7 +62,7 @@ def batches():
 def growth():
     times = {}
     for count in 515, 5150:
-        field, memory = synthetic_field(count), []
+        field = synthetic_field(count)
         arguments = (
             synthetic_model()[1],
             field / "las",
@@ -70,14 +71,9 @@ def growth():
             "-o",
             SCRATCH / f"out-{count}",
         )
-        watch = partial(_note_memory, memory)
-        times[count] = seconds(partial(command_line, "classify", *arguments, meanwhile=watch))
-        yield figure(f"Classify {count:,} wells: memory of the main process", max(memory), "MB")
+        times[count], memory = watched("classify", *arguments)
+        yield f"{figure(f'Command line: classify {count:,} wells', times[count])} {memory:.0f} MB"
     yield figure("Time for 5,150 wells over that for 515", times[5150] / times[515], "x", "at most 11")
-
-
-def _note_memory(found, process):
-    found.append(process.memory_info().rss / 2**20)
 
 
 def _peer(files, curves, labels, tables):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from networks import ann_against_mlp, som_against_minisom
-from timing import SCRATCH, Ratio, command_line, data, figure, north_sea, panoma, seconds
+from timing import LABEL, SCRATCH, Ratio, command_line, data, figure, panoma, seconds, watched
 
 from lithoscope import engine
 from lithoscope.engine.classifiers import METHODS
@@ -25,9 +25,17 @@ def methods():
             f"{method}: validate and train, 9 Panoma wells",
             seconds(partial(engine.evaluate, panoma(), recipe)),
         )
-        yield figure(
-            f"{method}: train, 160,000 North Sea samples", seconds(partial(engine.train, north_sea(), recipe))
+        arguments = (
+            data() / "north-sea" / "las",
+            "--label",
+            LABEL,
+            "--method",
+            method,
+            "-o",
+            SCRATCH / "model",
         )
+        took, memory = watched("train", *arguments)
+        yield f"{figure(f'{method}: command line, train on 160,000 samples', took)} {memory:.0f} MB"
     table = data() / "panoma" / "facies_vectors.csv"
     for work, arguments in {
         "study": ("study", table),

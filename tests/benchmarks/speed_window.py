@@ -15,6 +15,7 @@ from PySide6.QtTest import QTest
 from timing import SCRATCH, Ratio, data, figure, python, seconds, synthetic_field, synthetic_model
 
 from lithoscope import engine
+from lithoscope.engine.classifiers import METHODS
 from lithoscope.engine.training.run import Run
 from lithoscope.engine.wells.inputs import input_values
 from lithoscope.engine.wells.well import Samples
@@ -61,6 +62,17 @@ class Watched(Driver):
         took = seconds(action)
         assert self.dialog is None, self.dialog.windowTitle()
         return f"{figure(f'Window: {work}', took)} longest stall {1000 * self.stall:.0f} ms"
+
+    def cancelled(self, method):
+        """The seconds from pressing Cancel in mid-training until the worker is free."""
+        dialog = self.command("Train")
+        dialog.methods.tick([method])
+        dialog.ok.click()
+        loop = QEventLoop()
+        QTimer.singleShot(400, loop.quit)
+        loop.exec()
+        assert self.workspace.jobs.current, f"{method} finished too soon to be cancelled"
+        return seconds(partial(self.click, self.window.status.cancel))
 
     def through(self, name, *paths):
         with self.choosing(*paths):
@@ -142,6 +154,9 @@ def north_sea_day():
         yield app.timed("open 20 North Sea wells", partial(app.drop, data() / "north-sea" / "las"))
         yield app.timed("core from a curve", partial(app.through, "Core from a curve"))
         yield app.timed("validate and train", app.train)
+        yield figure(
+            "Window: slowest cancel, of each method", max(map(app.cancelled, METHODS)), goal="under 0.5"
+        )
         yield app.timed("classify all", partial(app.command, "Classify all wells"))
         yield app.timed("crossplot of all samples", partial(app.pane, "Crossplot"))
         app.workspace.select(list(app.workspace.project.wells))

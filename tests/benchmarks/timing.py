@@ -63,6 +63,15 @@ def command_line(*arguments, meanwhile=None):
     assert process.communicate() and process.returncode == 0, f"lithoscope-cli {arguments[0]} failed"
 
 
+def watched(*arguments):
+    """The seconds that `lithoscope-cli` takes, and the most memory of its main process in MB."""
+    memory = []
+    took = seconds(
+        lambda: command_line(*arguments, meanwhile=lambda each: memory.append(each.memory_info().rss))
+    )
+    return took, max(memory) / 2**20
+
+
 def data():
     if not os.environ.get("LITHOSCOPE_DATA"):
         sys.exit("Set LITHOSCOPE_DATA to the folder that holds panoma/ and north-sea/.")

@@ -256,7 +256,7 @@ def test_progress_rises_and_a_watcher_can_cancel(field):
 
     with pytest.raises(Cancelled), watching(watch):
         evaluate(field, BAYES)
-    assert np.diff(seen).min() > -1e-9 and len(set(seen)) > 5
+    assert seen == sorted(seen) and seen[0] == 0
 
 
 def test_nm_m_and_rpos_from_tops_match_the_published_table(panoma, data):

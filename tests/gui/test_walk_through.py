@@ -1,4 +1,5 @@
 import time
+from pathlib import Path
 
 import lasio
 import numpy as np
@@ -6,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from lithoscope.engine.wells.zones import with_tops
 from lithoscope.gui.commands import COMMANDS, PANES, PLOTS
 from lithoscope.gui.loading import named
 
@@ -102,8 +104,6 @@ def test_the_browser_searches_selects_and_marks(classified, field):
 
 
 def test_one_bad_well_does_not_stop_classify_all(classified, field):
-    from lithoscope.engine.wells.zones import with_tops
-
     classified.workspace.edit_wells("", [with_tops(field[3], [])])
     classified.command("Classify all wells")
     review = classified.window.docks.holders["Review"].pane
@@ -157,3 +157,11 @@ def test_every_command_and_pane_exists():
         *PLOTS.values(),
     ]
     assert all(callable(named(target)) for target in targets)
+
+
+def test_the_users_wells_never_join_the_demos(app):
+    app.click(app.window.welcome.demo)
+    app.drop(Path(__file__).parents[1] / "engine" / "las_cases" / "15_descending.las")
+    assert [well.name for well in app.workspace.wells] == [
+        "TEASEL 1"
+    ] and app.workspace.project.scheme is None
