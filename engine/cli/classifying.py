@@ -59,7 +59,7 @@ def _report(reviews: Sequence[Review], folder: Path) -> int:
     failed = [review for review in reviews if review.problem]
     doubtful = sorted((review for review in reviews if review.reasons), key=ranked)
     remarks = [f"look at {review.well}: {'; '.join(review.reasons)}." for review in doubtful]
-    remarks += [f"note: {review.well}: {note}" for review in reviews for note in review.export_notes]
+    remarks += [f"note: {review.file}: {note}" for review in reviews for note in review.export_notes]
     for text in [f"error: {review.problem}" for review in failed] + remarks[:_MOST_REMARKS]:
         remark(text)
     if len(failed) < len(reviews):

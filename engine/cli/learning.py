@@ -147,5 +147,5 @@ def _recipes(options: Namespace, methods: Iterable[str]) -> list[Recipe]:
 def _save(model: Model, options: Namespace) -> None:
     save_model(model, options.output)
     samples, inputs = int(model.class_counts.sum()), ", ".join(model.recipe.inputs)
-    show(f"Trained {model.name} on {samples:,} samples of {len(model.wells)} wells, from {inputs}.")
+    show(f"Trained {model.name} on {samples:,} samples, in {len(model.wells)} of the wells, from {inputs}.")
     show(f"Saved {Path(options.output)}.")

@@ -80,6 +80,8 @@ def classify_files(
 
 def _sources(paths: Sequence[Path], folder: Path) -> list[Path]:
     """Earlier results in a subfolder of the wells' own are not wells."""
+    if folder.is_file():
+        raise BadFile(f"{folder} is a file. Name a folder for the results.")
     inside = any(path.is_dir() and path.resolve() in folder.parents for path in paths)
     files = [path.resolve() for path in find_files(paths)]
     files = [path for path in files if not (inside and path.parent == folder)]

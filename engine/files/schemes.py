@@ -1,6 +1,7 @@
 """Facies schemes as tables: the built-in ones, and the user's."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -143,3 +144,8 @@ def _neighbours(number: int, text: str, codes: dict[str, int]) -> tuple[int, ...
             raise LithoscopeError(f'row {number} has the neighbour "{part}", which is no facies here.')
         found += [code for code in listed if code is not None]
     return tuple(found)
+
+
+def fitting_schemes(labels: Collection[str]) -> list[Scheme]:
+    """The built-in schemes that have a facies for every label."""
+    return [scheme for scheme in map(load_scheme, BUILT_IN) if not scheme.unknown(labels)]

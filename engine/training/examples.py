@@ -9,6 +9,7 @@ import numpy as np
 from lithoscope.engine.arrays import Ints, Mask
 from lithoscope.engine.classifiers.fitted import WellLogs
 from lithoscope.engine.errors import LithoscopeError, MissingCurve
+from lithoscope.engine.files.schemes import fitting_schemes
 from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.training.recipe import Recipe
 from lithoscope.engine.wells.exclusions import left_out
@@ -112,9 +113,10 @@ def gather(
     painted = {label for well in chosen for label in well.edits.labels} if recipe.use_edits else set()
     scheme = scheme or Scheme.from_labels(core_labels(chosen) or painted)
     if unknown := scheme.unknown(core_labels(chosen) | painted):
+        others = " or ".join(other.name for other in fitting_schemes(core_labels(chosen) | painted))
         raise LithoscopeError(
             f"The scheme {scheme.name} has no facies {', '.join(unknown[:6])}, which the labels use. "
-            "Choose another scheme, or add or merge those facies."
+            f"Add or merge those facies, or choose {others or 'another scheme'}."
         )
     labels = [_labels(well, scheme, recipe.use_edits) for well in chosen]
     preparation = Preparation.learnt(chosen, recipe, [found >= 0 for found, _ in labels])

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGroupBox, QStackedWidget, QWidget
 
 from lithoscope.engine.classifiers import DEFAULT_METHOD, METHODS, classifier_class
 from lithoscope.engine.errors import LithoscopeError
-from lithoscope.engine.files.schemes import BUILT_IN, load_scheme
+from lithoscope.engine.files.schemes import fitting_schemes
 from lithoscope.engine.progress import steps
 from lithoscope.engine.training.electrofacies import find_electrofacies
 from lithoscope.engine.training.examples import core_labels
@@ -44,7 +44,7 @@ class _CoreDialog(RecipeDialog):
             )
         super().__init__(parent, workspace, title, verb, wells)
         project, labels = workspace.project, core_labels(wells)
-        known = (*filter(None, [project.scheme]), *project.schemes, *map(load_scheme, BUILT_IN))
+        known = (*filter(None, [project.scheme]), *project.schemes, *fitting_schemes(labels))
         fitting = {
             scheme: scheme.name for scheme in known if scheme == project.scheme or not scheme.unknown(labels)
         }

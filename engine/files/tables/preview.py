@@ -15,7 +15,7 @@ from lithoscope.engine.files.tables import numbers
 from lithoscope.engine.files.tables.beds import Bed, Unusable, core_from, depth_notes, tops_from
 from lithoscope.engine.files.tables.environments import environments_from
 from lithoscope.engine.files.tables.guess import guessed_columns, headed_columns, lengthened
-from lithoscope.engine.files.tables.headings import FIELDS, is_vertical
+from lithoscope.engine.files.tables.headings import FIELDS, columns_for, is_vertical
 from lithoscope.engine.files.tables.layout import Layout, layouts
 from lithoscope.engine.files.tables.lengths import Lengths
 from lithoscope.engine.files.tables.owners import Owners
@@ -233,6 +233,10 @@ class TablePreview:
                 for new, old in zip(after, beds, strict=True)
                 if (new.tops, new.roles) != (old.tops, old.roles)
             ]
+        if columns_for("description", [label := self.headings[self.columns["facies"] or 0]]):
+            self.notes.append(
+                f"Facies are taken from {label}, so each different wording is a facies of its own."
+            )
         if form != "intervals":
             how = "holds down to the next row" if form == "tops" else "is taken as a sample at its depth"
             self.notes.append(f"There is no base column, so each facies {how}.")
