@@ -22,6 +22,11 @@ class _Position:
     text: str = ""
     reached: float = 0.0
 
+    def restart(self) -> None:
+        """Each stage of a job fills the whole bar. Within a stage, progress never goes back."""
+        if self.span == 1:
+            self.reached = 0.0
+
 
 _position: ContextVar[_Position | None] = ContextVar("position", default=None)
 
@@ -50,10 +55,12 @@ def steps(items: Collection[T], text: str | Callable[[T], str] = "") -> Iterator
         yield from items
         return
     start, span, outer = position.start, position.span, position.text
+    position.restart()
     for done, item in enumerate(items):
         position.span = span / len(items)
         position.start = start + done * position.span
         position.text = (text(item) if callable(text) else text) or outer
         checkpoint()
         yield item
-    position.start, position.span, position.text = start + span, 0.0, outer
+    position.start, position.span, position.text = start, span, outer
+    position.restart()

@@ -29,7 +29,7 @@ def in_threads(function: Callable[[Item], Outcome], items: Sequence[Item], text:
         def watch(fraction: float, _: str) -> None:
             if stop.is_set():
                 raise Cancelled
-            fractions[number] = fraction
+            fractions[number] = max(fractions[number], 0.9 * fraction)
 
         with watching(watch):
             checkpoint()
