@@ -22,11 +22,6 @@ class _Position:
     text: str = ""
     reached: float = 0.0
 
-    def restart(self) -> None:
-        """Each stage of a job fills the whole bar. Within a stage, progress never goes back."""
-        if self.span == 1:
-            self.reached = 0.0
-
 
 _position: ContextVar[_Position | None] = ContextVar("position", default=None)
 
@@ -41,11 +36,11 @@ def watching(watcher: Watcher) -> Iterator[None]:
         _position.reset(token)
 
 
-def checkpoint(done: float = 0.0, text: str = "") -> None:
+def checkpoint(done: float = 0.0) -> None:
     """Let the watcher cancel, and say how much of this step is done. Call it ten times a second."""
     if position := _position.get():
         position.reached = max(position.reached, position.start + done * position.span)
-        position.watcher(position.reached, text or position.text)
+        position.watcher(position.reached, position.text)
 
 
 def steps(items: Collection[T], text: str | Callable[[T], str] = "") -> Iterator[T]:
@@ -55,7 +50,10 @@ def steps(items: Collection[T], text: str | Callable[[T], str] = "") -> Iterator
         yield from items
         return
     start, span, outer = position.start, position.span, position.text
-    position.restart()
+    if (
+        text and span == 1
+    ):  # each named stage of a job fills the whole bar; within it, progress never goes back
+        position.reached = 0.0
     for done, item in enumerate(items):
         position.span = span / len(items)
         position.start = start + done * position.span
@@ -63,4 +61,3 @@ def steps(items: Collection[T], text: str | Callable[[T], str] = "") -> Iterator
         checkpoint()
         yield item
     position.start, position.span, position.text = start, span, outer
-    position.restart()

@@ -72,7 +72,9 @@ def _scored(options: Namespace, wells: Sequence[Well], recipes: Sequence[Recipe]
     scheme, seeds = _scheme(options), range(options.seed, options.seed + max(options.seeds, 1))
     repeats = [
         [
-            validation.evaluate(wells, replace(recipe, seed=s), scheme, options.split, options.train_only)
+            validation.evaluate(
+                wells, replace(recipe, seed=s), scheme, options.split, options.train_only, scores_only=True
+            )
             for s in steps(seeds)
         ]
         for recipe in steps(recipes)

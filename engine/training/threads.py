@@ -8,7 +8,7 @@ from typing import TypeVar
 import joblib
 
 from lithoscope.engine.classifiers.blockwise import one_thread
-from lithoscope.engine.progress import Cancelled, checkpoint, watching
+from lithoscope.engine.progress import Cancelled, checkpoint, steps, watching
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -41,11 +41,12 @@ def in_threads(function: Callable[[Item], Outcome], items: Sequence[Item], text:
     with one_thread(), ThreadPoolExecutor(_THREADS, "fit") as pool:
         futures = [pool.submit(run, number) for number in range(len(items))]
         try:
-            while (progress := wait(futures, 0.02, FIRST_EXCEPTION)).not_done:
-                for future in progress.done:
-                    future.result()
-                checkpoint(sum(fractions) / len(items), text)
-            checkpoint(1.0, text)
+            for _ in steps([futures], text):
+                while (progress := wait(futures, 0.02, FIRST_EXCEPTION)).not_done:
+                    for future in progress.done:
+                        future.result()
+                    checkpoint(sum(fractions) / len(items))
+                checkpoint(1.0)
             return [future.result() for future in futures]
         finally:
             stop.set()

@@ -34,8 +34,12 @@ def evaluate(
     scheme: Scheme | None = None,
     split: str = "wells",
     train_only: Collection[str] = (),
+    scores_only: bool = False,
 ) -> Run:
-    """Validate the recipe, then train it on everything. Wells named in `train_only` are never held out."""
+    """Validate the recipe, then train it on everything. Wells named in `train_only` are never held out.
+
+    With `scores_only` the scores are the same and come sooner, but the run's model is not fit for other wells.
+    """
     if split not in ("wells", "random", "none"):
         raise LithoscopeError(f"There is no split called {split}. Choose wells, random or none.")
     recipe = recipe or Recipe()
@@ -51,20 +55,23 @@ def evaluate(
 
     def scored(held: Fold | None) -> Model:
         if held is None:
-            model = _model(examples, recipe, preparation, scheme)
+            own = _with_and_without_pe(examples) if scores_only else None
+            model = _model(examples, recipe, preparation, scheme, own)
             if split != "random":
                 trains.add(model, [example.labels >= 0 for example in examples])
             return model
         kept = [example.keeping(~rows) for example, rows in zip(examples, held, strict=True)]
-        met = [e.logs for e, rows in zip(examples, held, strict=True) if rows.any() or split == "random"]
-        model = _model(kept, recipe, preparation, scheme, met + [without_pe(logs) for logs in met])
+        met = [e for e, rows in zip(examples, held, strict=True) if rows.any() or split == "random"]
+        model = _model(kept, recipe, preparation, scheme, _with_and_without_pe(met))
         tests.add(model, held)
         tests.probe(model, held)
         if split == "random":
             trains.add(model, [~rows for rows in held])
         return model
 
-    model, *_ = in_threads(scored, [None, *folds], f"Training {recipe.title}")
+    model, *_ = in_threads(
+        scored, [*([] if scores_only and split == "random" else [None]), *folds], f"Training {recipe.title}"
+    )
     scores = {"train": trains.comparisons(), "test": tests.comparisons()}
     if (tested := scores["test"].get("all")) and tested.unclassified:
         notes.append(
@@ -85,6 +92,10 @@ def _model(
     if only_for is None and not predictor.fits:
         raise LithoscopeError("Too few labelled samples have the same inputs. Train with fewer inputs.")
     return Model.assembled(examples, recipe, preparation, scheme, predictor)
+
+
+def _with_and_without_pe(examples: Sequence[Example]) -> list[WellLogs]:
+    return [logs for example in examples for logs in (example.logs, without_pe(example.logs))]
 
 
 def _never_held_out(

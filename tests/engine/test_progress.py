@@ -10,8 +10,12 @@ def test_nested_steps_share_the_bar_and_each_stage_starts_afresh():
         for _ in steps("ab", "Reading"):
             for _ in steps("xy"):
                 pass
-        checkpoint(0.1, "Training")
-    assert list(dict.fromkeys(seen)) == [(n / 4, "Reading") for n in range(4)] + [(0.1, "Training")]
+        for _ in steps("a", "Training"):
+            checkpoint(0.1)
+    assert list(dict.fromkeys(seen)) == [(n / 4, "Reading") for n in range(4)] + [
+        (0, "Training"),
+        (0.1, "Training"),
+    ]
 
 
 def test_threads_keep_the_order_and_pass_an_error_on():

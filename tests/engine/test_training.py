@@ -21,6 +21,7 @@ from lithoscope.engine.classifiers import METHODS
 from lithoscope.engine.progress import Cancelled, watching
 from lithoscope.engine.training.beds import thick_beds
 from lithoscope.engine.training.electrofacies import map_nodes
+from lithoscope.engine.training.score_tables import score_records
 from lithoscope.engine.wells.inputs import input_values
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.well import Exclusions, Top
@@ -286,3 +287,11 @@ def test_electrofacies_of_real_spectral_gamma(data):
     codes, thorium = model.classify(well).codes, input_values(well, "Th")
     assert {"Th", "K", "U"} < set(model.recipe.inputs)
     assert np.nanmean(thorium[codes == 1]) < np.nanmean(thorium[codes == 4])
+
+
+@pytest.mark.parametrize("split", ["wells", "random"])
+def test_asking_for_scores_alone_changes_none_of_them(field, scheme, split):
+    whole, quick = (
+        score_records(evaluate(field, BAYES, scheme, split, scores_only=only)) for only in (False, True)
+    )
+    assert quick == whole and len(whole) == 6
