@@ -7,10 +7,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QObject, Qt, Signal
 
 from lithoscope.engine.progress import Cancelled, watching
+from lithoscope.gui.collector import collect_garbage_here
 
 T = TypeVar("T")
 
@@ -46,8 +46,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self._worker, self._quiet_worker = ThreadPoolExecutor(1, "job"), ThreadPoolExecutor(1, "view")
         self._spare_worker = ThreadPoolExecutor(1, "spare")
-        # Python's own collector could destroy Qt objects on a worker; this one runs on the window's thread.
-        self._collector = GarbageCollector()
+        collect_garbage_here(self, lambda: self.idle)
         self._queue: deque[Job] = deque()
         self._quiet: dict[object, Job] = {}
         self._stopped = False

@@ -38,7 +38,7 @@ def evaluate(
 ) -> Run:
     """Validate the recipe, then train it on everything. Wells named in `train_only` are never held out.
 
-    With `scores_only` the scores are the same and come sooner, but the run's model is not fit for other wells.
+    With `scores_only` the same scores come sooner, but the run's model is not fit for other wells.
     """
     if split not in ("wells", "random", "none"):
         raise LithoscopeError(f"There is no split called {split}. Choose wells, random or none.")

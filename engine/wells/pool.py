@@ -30,7 +30,8 @@ class Pool:
 
     def among(self, rows_by_well: Mapping[str, Ints]) -> Mask:
         parts = [
-            np.isin(rows, rows_by_well.get(key, [])) for key, rows in zip(self.keys, self.rows, strict=True)
+            np.isin(rows, rows_by_well[key]) if key in rows_by_well else np.zeros(len(rows), bool)
+            for key, rows in zip(self.keys, self.rows, strict=True)
         ]
         return np.concatenate([np.zeros(0, bool), *parts])
 

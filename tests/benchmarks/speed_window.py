@@ -10,8 +10,9 @@ from time import perf_counter
 import numpy as np
 import psutil
 import pyqtgraph as pg
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
+from stalls import Stalls, private_application
 from timing import SCRATCH, Ratio, data, figure, python, seconds, synthetic_field, synthetic_model
 
 from lithoscope import engine
@@ -20,9 +21,6 @@ from lithoscope.engine.training.run import Run
 from lithoscope.engine.wells.inputs import input_values
 from lithoscope.engine.wells.well import Samples
 from lithoscope.gui.app import start
-
-sys.path.append(str(Path(__file__).parents[1]))
-from driver import Driver, private_application
 
 _SHOWN = (
     "import os\nfrom PySide6.QtTest import QTest\n"
@@ -35,33 +33,17 @@ _OURS = (
 )
 
 
-class Watched(Driver):
-    """Notes the longest time for which the window's thread does not answer."""
+def _line(work, took, stall):
+    return f"{figure(f'Window: {work}', took)} longest stall {1000 * stall:.0f} ms"
 
-    def __init__(self, window):
-        super().__init__(window)
-        self.stall, self._last = 0.0, perf_counter()
-        self._beat = QTimer(window, interval=2, timerType=Qt.TimerType.PreciseTimer)
-        self._beat.timeout.connect(self._beaten)
-        self._beat.start()
 
-    def _beaten(self):
-        now = perf_counter()
-        self.stall, self._last = max(self.stall, now - self._last), now
-
-    def settle(self, seconds=0):
-        calm, loop = 0, QEventLoop()
-        while calm < 3:
-            QTimer.singleShot(5, loop.quit)
-            loop.exec()
-            calm = calm + 1 if self.workspace.jobs.idle else 0
-
+class Watched(Stalls):
     def timed(self, work, action):
         self.settle()
         self.stall, self._last = 0.0, perf_counter()
         took = seconds(action)
         assert self.dialog is None, self.dialog.windowTitle()
-        return f"{figure(f'Window: {work}', took)} longest stall {1000 * self.stall:.0f} ms"
+        return _line(work, took, self.stall)
 
     def cancelled(self, method):
         """The seconds from pressing Cancel in mid-training until the worker is free."""
@@ -150,6 +132,8 @@ def scrolling():
 
 
 def north_sea_day():
+    cold = python(Path(__file__).with_name("stalls.py"), data() / "panoma" / "las")
+    yield _line("from cold, open 9 wells and load the libraries", *map(float, cold.split()))
     with window() as app:
         yield app.timed("open 20 North Sea wells", partial(app.drop, data() / "north-sea" / "las"))
         yield app.timed("core from a curve", partial(app.through, "Core from a curve"))
