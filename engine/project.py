@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from lithoscope.engine.arrays import Floats
+from lithoscope.engine.errors import LithoscopeError
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Normalisation, Well
 
@@ -29,6 +31,8 @@ class Project:
     """By key, oldest first."""
     results: Mapping[str, Mapping[str, "Result"]] = field(default_factory=dict)
     """By run key, then by well key."""
+    tables: tuple[str, ...] = ()
+    """Absolute paths of the tables that were imported."""
     layout: Mapping[str, Any] = field(default_factory=dict)
     """The window's own JSON: tracks, panes and what is shown."""
 
@@ -90,13 +94,26 @@ class Project:
 
         Merges reach electrofacies at once. A model trained on core keeps its facies until trained again.
         """
-        same_facies = [new_codes.get(code, code) for code in old.codes] == list(new.codes) == list(old.codes)
+        # Equal codes are not enough: another scheme may give the same numbers to other rocks.
+        labels = self.core_labels - set(old.unknown(self.core_labels))
+        labels |= {facies.name for facies in old.facies if not new.unknown([facies.name])}
+        same_facies = old.codes == new.codes and all(
+            old.code_of(label) == new.code_of(label) for label in labels
+        )
         affected = [run for run in self.runs.values() if run.model.scheme == old]
         changed = self.with_runs(
             run.relabelled(new, new_codes) for run in affected if same_facies or not run.model.from_core
         )
         for_core = not affected or any(run.model.from_core for run in affected)
         return changed.with_scheme(new, keep=True) if for_core else changed
+
+    @cached_property
+    def core_scheme(self) -> Scheme | None:
+        """What core labels mean: the chosen scheme, or else one made from them."""
+        try:
+            return self.scheme or Scheme.from_labels(self.core_labels)
+        except LithoscopeError:  # no labels, or too many to be facies; training says which
+            return None
 
     def result(self, run_key: str, well_key: str) -> "Result | None":
         return self.results.get(run_key, {}).get(well_key)
@@ -117,9 +134,14 @@ class Project:
         result = self.result(run_key, well_key)
         return bool(result and result.is_stale(self.runs[run_key].model, self.wells[well_key]))
 
+    @cached_property
+    def core_labels(self) -> frozenset[str]:
+        return frozenset().union(*(well.core.labels for well in self.wells.values()))
+
     @property
     def sources(self) -> list[str]:
-        return [source for well in self.wells.values() for source in well.sources]
+        """The files that nothing may overwrite."""
+        return [*self.tables, *(source for well in self.wells.values() for source in well.sources)]
 
     def _adopted(self, well: Well) -> Well:
         environments = {**well.environments, **self.environments}

@@ -9,9 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from lithoscope.engine.arrays import Ints
-from lithoscope.engine.errors import LithoscopeError
 from lithoscope.engine.project import Project
-from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.jobs import Jobs
 
@@ -44,7 +42,6 @@ class Workspace(QObject):
         """The one selection of samples: rows by well key."""
         self._selection: Sequence[str] = ()
         self._run_key = ""
-        self._label_scheme: tuple[Project | None, Scheme | None] = None, None
 
     @property
     def wells(self) -> list[Well]:
@@ -69,20 +66,6 @@ class Workspace(QObject):
         """The run in use if it is of this method, or else the latest that is."""
         runs = [*self.project.runs.values(), self.run]
         return next((run for run in reversed(runs) if run and run.model.recipe.method == method), None)
-
-    @property
-    def core_scheme(self) -> Scheme | None:
-        """What core labels mean: the chosen scheme, or else one made from them."""
-        project = self.project
-        if project.scheme is None and self._label_scheme[0] is not project:
-            try:
-                found = Scheme.from_labels(
-                    set().union(*(well.core.labels for well in project.wells.values()))
-                )
-            except LithoscopeError:  # no labels, or too many to be facies; training says which
-                found = None
-            self._label_scheme = project, found
-        return project.scheme or self._label_scheme[1]
 
     @property
     def unsaved(self) -> bool:

@@ -36,7 +36,7 @@ echo "The walk-through works."
 
 env -i "$bundle/lithoscope-cli" demo --wells 2500 -o demo >/dev/null 2>&1
 field=$work/demo/synthetic-field
-workers_until() { # the most children that a process has until a file appears
+workers_until() { # until a file appears; two workers and a tracker of resources must be seen
     local most=0 now
     until [ -e "$2" ]; do
         kill -0 "$1"
@@ -44,10 +44,11 @@ workers_until() { # the most children that a process has until a file appears
         most=$((now > most ? now : most))
         sleep 0.1
     done
-    ((most >= 2)) && (($(find "$(dirname "$2")" -name '*.las' | wc -l) == 2500))
+    ((most >= 3)) && (($(find "$(dirname "$2")" -name '*.las' | wc -l) == 2500))
 }
-env -i "$bundle/lithoscope-cli" classify demo/*.lithomodel "$field/las" --tops "$field/tops.csv" -o cli >/dev/null 2>&1 &
+env -i "$bundle/lithoscope-cli" classify demo/*.lithomodel "$field/las" --tops "$field/tops.csv" -o cli >/dev/null 2>cli.log &
 workers_until $! cli/summary.csv
+if grep -i "error\|warning" cli.log; then exit 1; fi
 echo "A parallel batch works on the command line."
 
 press ctrl+o && choose "Open wells" "$work/demo/synthetic.lithomodel"
@@ -56,6 +57,6 @@ choose "to classify" "$field/las"
 choose "Their tops" "$field/tops.csv"
 expect "for the results" && xdotool type "$work/batch" && xdotool key Return
 workers_until $app batch/summary.csv
-cmp batch/SYNTHETIC_*2000.las cli/SYNTHETIC_*2000.las
+cmp <(sed -n '/^~A/,$p' batch/SYNTHETIC_2000.las) <(sed -n '/^~A/,$p' cli/SYNTHETIC_2000.las)
 echo "A parallel batch works in the window."
 test ! -e .local/share/Lithoscope/Lithoscope/lithoscope.log

@@ -26,7 +26,8 @@ def classify(options: Namespace) -> int:
     gc.freeze()  # or each forked worker would copy the pages that the collector touches
     bytes(30 << 20)  # once glibc has freed a block this large, it reuses memory where it would map it afresh
     if options.min_bed is not None:
-        model = replace(model, recipe=replace(model.recipe, min_bed=options.min_bed))
+        recipe = replace(model.recipe, min_bed=options.min_bed)
+        model = replace(model, name=recipe.title, recipe=recipe)  # so that the export says so
     forms = options.probabilities, options.facies_only
     return _report(
         classify_files(model, options.wells, options.output, options.tops, *forms, options.jobs),

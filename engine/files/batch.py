@@ -82,6 +82,10 @@ def _sources(paths: Sequence[Path], folder: Path) -> list[Path]:
     """Earlier results in a subfolder of the wells' own are not wells."""
     if folder.is_file():
         raise BadFile(f"{folder} is a file. Name a folder for the results.")
+    if (summary := folder / SUMMARY).is_file() and b"Well,Outcome," not in summary.read_bytes()[:20]:
+        raise BadFile(
+            f"{summary} is not from an earlier batch, and would be replaced. Choose another folder."
+        )
     inside = any(path.is_dir() and path.resolve() in folder.parents for path in paths)
     files = [path.resolve() for path in find_files(paths)]
     files = [path for path in files if not (inside and path.parent == folder)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from lithoscope.engine.errors import LithoscopeError
-from lithoscope.engine.files.atomic import StrPath
+from lithoscope.engine.files.atomic import StrPath, refuse_source
 from lithoscope.engine.files.export import export_intervals, export_las
 from lithoscope.engine.progress import steps
 from lithoscope.engine.project import Project
@@ -76,6 +76,7 @@ def export_wells(
 def export_beds(project: Project, run_key: str, wells: Sequence[Well], path: StrPath) -> list[str]:
     """The wells' facies intervals as one table. Returns notes for the user."""
     notes: list[str] = []
+    refuse_source(path, project.sources)
     export_intervals(_current_logs(project, run_key, wells, notes), path)
     return notes
 

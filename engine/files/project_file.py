@@ -38,6 +38,7 @@ class _Settings:
     scheme: Scheme | None
     schemes: tuple[Scheme, ...]
     layout: Mapping[str, Any]
+    tables: tuple[str, ...] = ()
 
 
 def save_project(project: Project, path: StrPath) -> None:

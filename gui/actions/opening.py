@@ -171,7 +171,7 @@ def _import_each(window: QWidget, workspace: Workspace, tables: Sequence[tuple[P
 
         if isinstance(found, Scheme):
             workspace.edit("Import scheme", workspace.project.with_scheme(found, keep=True))
-            unknown = found.unknown(set().union(*(well.core.labels for well in workspace.wells)))
+            unknown = found.unknown(workspace.project.core_labels)
             workspace.say(
                 f"Core is now read with {found.name}.", [f"It has no facies {label}." for label in unknown]
             )

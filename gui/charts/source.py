@@ -34,7 +34,7 @@ class Source:
 
 
 def source_of(workspace: Workspace, wells: list[Well], facies: str) -> Source:
-    project, run, scheme = workspace.project, workspace.run, workspace.core_scheme
+    project, run, scheme = workspace.project, workspace.run, workspace.project.core_scheme
     if facies == "core" and scheme:
         cored = [well for well in wells if well.core]
         return Source(cored, scheme, lambda well: scheme.codes_at(well.shifted_core, well.depth))
@@ -51,7 +51,7 @@ def facies_options(workspace: Workspace) -> dict[str, str]:
     run = workspace.run
     options = {
         ("predicted", "Predicted facies"): run and workspace.project.results.get(run.key),
-        ("core", "Core facies"): workspace.core_scheme and any(well.core for well in workspace.wells),
+        ("core", "Core facies"): workspace.project.core_scheme and any(well.core for well in workspace.wells),
         ("held out", "Held-out prediction"): run and run.held_out,
     }
     return dict(option for option, offered in options.items() if offered)

@@ -1,5 +1,6 @@
 """A table as it was understood, to check and correct before it is imported."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -57,9 +58,10 @@ class ImportDialog(Dialog):
 
     def apply(self) -> None:
         workspace, preview, kind = self._workspace, self._preview, self._kind
+        source = str(self._path.resolve())
 
         def done(wells: list[Well]) -> None:
-            project = workspace.project.with_wells(wells)
+            project = replace(workspace.project, tables=(*workspace.project.tables, source)).with_wells(wells)
             workspace.edit(
                 f"Import {kind}",
                 project.with_environments(preview.environments) if kind == "zones" else project,

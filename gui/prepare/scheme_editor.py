@@ -22,8 +22,8 @@ class SchemeEditor(Dialog):
         self._electrofacies = bool(run and not run.model.from_core)
         scheme = (
             run.model.scheme
-            if run and (self._electrofacies or not workspace.core_scheme)
-            else workspace.core_scheme
+            if run and (self._electrofacies or not workspace.project.core_scheme)
+            else workspace.project.core_scheme
         )
         if scheme is None:
             raise LithoscopeError("There are no facies to edit yet. Import core, or find electrofacies.")
@@ -63,9 +63,7 @@ class SchemeEditor(Dialog):
 
     def apply(self) -> None:
         scheme, workspace = self._scheme(), self._workspace
-        labels = (
-            set() if self._electrofacies else set().union(*(well.core.labels for well in workspace.wells))
-        )
+        labels = set() if self._electrofacies else workspace.project.core_labels
         if unknown := scheme.unknown(labels):
             raise LithoscopeError(f"The core has {', '.join(unknown[:6])}, which no facies here stands for.")
         if scheme != self._old:

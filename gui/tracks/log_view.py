@@ -65,7 +65,7 @@ class LogView(PlotPane):
             self.go_to.clear()
             self.go_to.addItems([top.name for top in well.tops])
             self.go_to.setCurrentIndex(-1)
-        scheme = run.model.scheme if run else self.workspace.core_scheme
+        scheme = run.model.scheme if run else self.workspace.project.core_scheme
         facies = scheme.facies if scheme else ()
         self.brush.offer(
             {**{each.name: each.name for each in facies}, "": "Erase"}, facies[0].name if facies else ""

@@ -20,7 +20,7 @@ def contents_of(workspace: Workspace) -> Contents:
     project, run = workspace.project, workspace.run
     others = [key for key in project.runs if project.layout.get("compare") and run and key != run.key]
     return Contents(
-        project, template_of(project.layout), workspace.core_scheme, [run.key, *others] if run else []
+        project, template_of(project.layout), workspace.project.core_scheme, [run.key, *others] if run else []
     )
 
 

@@ -70,7 +70,7 @@ class _CoreDialog(RecipeDialog):
             recipe.estimator()  # a bad setting is reported while the dialog is still open
         if scheme != workspace.project.scheme:
             workspace.edit("Choose scheme", workspace.project.with_scheme(scheme))
-        scheme = workspace.core_scheme
+        scheme = workspace.project.core_scheme
 
         def announce() -> None:
             workspace.wanted.emit("Results")

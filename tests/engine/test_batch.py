@@ -152,3 +152,11 @@ def test_tops_that_name_no_well_serve_one_well_but_not_a_folder(run, field, tmp_
     ):
         reviews = classify_files(run.model, [source], tmp_path / "out", tmp_path / "picks.csv")
         assert [bool(review.problem) for review in reviews] == failed
+
+
+def test_someones_own_summary_is_not_replaced(classify, wells, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "summary.csv").write_text("Well,Net pay")
+    with pytest.raises(LithoscopeError, match="not from an earlier batch"):
+        classify(wells)
+    assert contents(tmp_path / "out") == {"summary.csv": b"Well,Net pay"}

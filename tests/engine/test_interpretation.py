@@ -3,9 +3,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lithoscope.engine import Project, Recipe, classify_wells, evaluate, export_wells, open_wells, with_role
+from lithoscope.engine import (
+    Project,
+    Recipe,
+    classify_wells,
+    demo_reservoir,
+    evaluate,
+    export_wells,
+    load_scheme,
+    open_wells,
+    train,
+    with_role,
+)
 from lithoscope.engine.errors import LithoscopeError
 from lithoscope.engine.files.export import exported_logs
+from lithoscope.engine.training.run import Run
 from lithoscope.engine.wells.core_shift import suggest_core_shift
 from lithoscope.engine.wells.exclusions import left_out
 from lithoscope.engine.wells.inputs import input_values, measured_values
@@ -171,3 +183,11 @@ def test_paint_made_before_the_facies_had_names_still_counts(scheme):
         (11, "SAND"),
     ]
     assert scheme.code_of(unnamed[2].name) == 2
+
+
+def test_a_scheme_that_numbers_the_rocks_otherwise_does_not_rename_a_runs_facies():
+    project = Project().with_wells(demo_reservoir())
+    run, other = Run(train(project.wells.values(), Recipe("bayes"))), load_scheme("clayey-reservoir")
+    assert run.model.scheme.codes == other.codes and run.model.scheme[1].name != other[1].name
+    edited = project.with_runs([run]).with_scheme_edited(project.core_scheme, other, {})
+    assert edited.scheme == other and edited.runs[run.key].model.scheme == run.model.scheme

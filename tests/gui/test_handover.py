@@ -1,4 +1,6 @@
+import filecmp
 import re
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -135,3 +137,15 @@ def test_unsaved_work_is_recovered_after_a_crash(classified, new_window):
     assert len(other.workspace.wells) == 9 and other.workspace.unsaved
     other.close()
     assert not list(data_folder().glob("*.lithoscope"))
+
+
+def test_an_imported_table_is_never_overwritten(classified, field_files, tmp_path):
+    core = shutil.copy(field_files / "core.csv", tmp_path)
+    classified.import_table("Core", core)
+    dialog = classified.command("Facies logs")
+    dialog.form.choose("beds")
+    with classified.choosing(core):
+        classified.click(dialog.ok)
+    assert "never overwritten" in classified.dialog.text()
+    classified.dialog.accept()
+    assert filecmp.cmp(core, field_files / "core.csv", shallow=False)
