@@ -130,11 +130,13 @@ class _Tops:
         _TABLES[tops] = table
         return tops
 
-    def on(self, wells: Sequence[Well]) -> list[Well]:
+    def on(self, wells: Sequence[Well]) -> tuple[list[Well], list[str]]:
+        """The wells with their tops, and what was amiss in their rows."""
         if self not in _TABLES:
             _TABLES.clear()
             _TABLES[self] = preview_table(self.path, "tops", [], dict(self.columns))
-        return _TABLES[self].apply_to(wells, self.alone)
+        table = _TABLES[self]
+        return table.apply_to(wells, self.alone), [f"its tops: {note.rstrip('.')}" for note in table.notes]
 
 
 _TABLES: dict[_Tops, TablePreview] = {}
@@ -166,13 +168,17 @@ class _Worker:
 
     def _written(self, wells: list[Well], targets: Sequence[Path]) -> list[Review]:
         try:
-            wells = self.tops.on(wells) if self.tops else wells
+            wells, doubts = self.tops.on(wells) if self.tops else (wells, [])
         except LithoscopeError as error:
             return [_failure(well.name, error, target) for well, target in zip(wells, targets, strict=True)]
         reviews = []
         for well, target in zip(wells, targets, strict=True):
             try:
                 log, review = classify_and_review(self.model, well)
+                if doubts:
+                    review = replace(
+                        review, concern=max(review.concern, 1.0), reasons=(*review.reasons, *doubts)
+                    )
                 notes = export_las(well, log, target, self.probabilities, self.facies_only)
                 reviews.append(
                     replace(review, file=target.name, export_notes=tuple(notes), reader_notes=well.notes)

@@ -24,9 +24,7 @@ class Histograms(SourcePane):
         self.input, self.figure = self.choice({}, "The input to count"), Figure()
         self.body.addLayout(row(self.input, self.scope, self.facies, None))
         self.body.addWidget(self.figure, 1)
-        self.body.addWidget(
-            label("Each facies is scaled to its own peak. The end bars hold all beyond them.", muted=True)
-        )
+        self.body.addWidget(label("Each is scaled to its peak. End bars hold all beyond them.", muted=True))
         workspace.highlighted.connect(self.outdate)
 
     def refresh(self) -> str | None:

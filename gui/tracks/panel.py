@@ -37,7 +37,7 @@ class Contents:
     template: Template
     core_scheme: Scheme | None
     runs: Sequence[str]
-    """Keys of the runs to show; the first is the one in use."""
+    """Keys of the runs to show, the one in use first. Only a run on its own shows its probabilities."""
     brief: bool = False
     """Whether to leave out probabilities, and all but one facies log."""
 
@@ -79,7 +79,7 @@ class Panel:
         elif well.edits and painted_scheme and all(shown.log.edited is None for shown in logs):
             self.columns.append(IntervalColumn("Painted", "", well.edits, painted_scheme))
         self.columns += map(FaciesColumn, logs)
-        if logs and not contents.brief and logs[0].status != "from file":
+        if logs and not contents.brief and len(contents.runs) == 1 and logs[0].status != "from file":
             self.columns += [SecondColumn(logs[0].log), ProbabilityTrack(logs[0].log, self.sampling)]
 
     @property

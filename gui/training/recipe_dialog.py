@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
 
 from lithoscope.engine.errors import LithoscopeError
@@ -87,7 +88,7 @@ class RecipeDialog(Dialog):
             workspace.edit(
                 title, replace(project, layout={**project.layout, **({"compare": True} if runs[1:] else {})})
             )
-            workspace.use_run(runs[0].key)
+            workspace.use_run(max(runs, key=lambda run: np.nan_to_num(run.metrics().correct)).key)
             then()
 
         workspace.jobs.run(title, work, done)

@@ -160,3 +160,13 @@ def test_someones_own_summary_is_not_replaced(classify, wells, tmp_path):
     with pytest.raises(LithoscopeError, match="not from an earlier batch"):
         classify(wells)
     assert contents(tmp_path / "out") == {"summary.csv": b"Well,Net pay"}
+
+
+def test_a_top_without_a_depth_makes_its_well_need_a_look(run, field, wells, tmp_path):
+    rows = [
+        f"{w.name},{top.name},{'' if top is field[9].tops[3] else top.depth}" for w in field for top in w.tops
+    ]
+    (tmp_path / "tops.csv").write_text("\n".join(["Well,Zone,Top", *rows]))
+    reviews = classify_files(run.model, [wells], tmp_path / "out", tmp_path / "tops.csv")
+    (doubtful,) = (review for review in reviews if any("its tops" in reason for reason in review.reasons))
+    assert (doubtful.well, doubtful.outcome) == (field[9].name, "needs a look")

@@ -146,6 +146,7 @@ class TablePreview:
         """Other wells with their tops or core, in a time that does not grow with the table.
 
         A well that it does not name comes back as it is. `alone` says that these are all the wells.
+        Afterwards `notes` has what was amiss in their rows.
         """
         self.notes = []
         try:
@@ -155,7 +156,8 @@ class TablePreview:
             else:
                 only = self._implied_well(wells, WellFinder(wells), alone)
                 rows = {only: list(range(len(self.rows)))} if only else {}
-            changed = {well.key: well for well in (self._with_beds(rows) if rows else ())}
+            found = self._with_beds(rows, remark_on_unit=False) if rows else []
+            changed = {well.key: well for well in found}
         except Unusable as error:
             raise BadFile(f"{self._path.name}: {error}.") from None
         return [changed.get(well.key, well) for well in wells]
@@ -197,7 +199,7 @@ class TablePreview:
         text = "" if numbers.is_blank(cell) else " ".join(cell.split())
         return text if self.kind == "tops" else label_of(re.sub(r"^(-?\d+),0+$", r"\1", text))
 
-    def _with_beds(self, rows: Mapping[Well, list[int]]) -> list[Well]:
+    def _with_beds(self, rows: Mapping[Well, list[int]], remark_on_unit: bool = True) -> list[Well]:
         lengths = self._lengths("top", "base")
         heading = self.headings[self.columns["top"] or 0]
         form = (
@@ -220,7 +222,7 @@ class TablePreview:
         if len(skipped) == sum(map(len, rows.values())):
             raise Unusable("no row has both its depths and its name. Check the columns")
         self.notes += depth_notes(beds, lengths.assumed)
-        if lengths.assumed:
+        if lengths.assumed and remark_on_unit:
             units = {"m" if well.depth_unit == "m" else "ft" for well in beds}
             self.notes.append(
                 f"No depth unit is stated, so the well's is used: {' or '.join(sorted(units))}."
