@@ -1,8 +1,10 @@
 """Handing over: facies logs, log plots, reports and pictures."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QBuffer, QIODevice
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from lithoscope.engine.errors import LithoscopeError
@@ -14,7 +16,7 @@ from lithoscope.gui import ask
 from lithoscope.gui.forms import Choice, Dialog, check, counted, label
 from lithoscope.gui.pane import Pane
 from lithoscope.gui.paper import PAPERS
-from lithoscope.gui.results.report import chart_drawers, chart_image, write_report
+from lithoscope.gui.results.report import Drawer, chart_drawers, chart_image, write_report
 from lithoscope.gui.tracks.pdf import SCALES, write_log_plots
 from lithoscope.gui.tracks.plot_pane import contents_of
 from lithoscope.gui.workspace import Workspace
@@ -153,7 +155,13 @@ class PlotDialog(Dialog):
 def save_report(window: QWidget, workspace: Workspace) -> None:
     run, sources = workspace.run, workspace.project.sources
     if run and (path := ask.new_file(window, "Save the report", f"{run.name} report", "PDF (*.pdf)")):
-        charts = {caption: chart_image(draw) for caption, draw in chart_drawers(run).items()}
+        charts: dict[str, QImage] = {}
+
+        def draw_chart(caption: str, draw: Drawer, _: None) -> None:
+            charts[caption] = chart_image(draw)
+
+        for chart in chart_drawers(run).items():  # widgets draw on the window's thread, so one chart a turn
+            workspace.jobs.run("Writing the report", lambda: None, partial(draw_chart, *chart))
         workspace.jobs.run(
             "Writing the report",
             lambda: write_report(path, run, charts, sources),
