@@ -59,6 +59,9 @@ class Project:
         normalisations = (*others, normalisation) if normalisation else others
         return replace(self, normalisations=normalisations).with_wells(self.wells.values())
 
+    def with_layout(self, **items: Any) -> Self:
+        return replace(self, layout={**self.layout, **items})
+
     def with_runs(self, runs: Iterable["Run"]) -> Self:
         return replace(self, runs={**self.runs, **{run.key: run for run in runs}})
 

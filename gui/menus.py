@@ -1,6 +1,5 @@
 """The menu bar and toolbar, built from the table of commands."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -86,10 +85,10 @@ class Menus(QObject):
                     made.open()
 
         # What works on an empty project is light, and must not wait for the libraries.
-        start: Callable[[Callable[[], None]], None] = (
-            partial(when_loaded, self._workspace) if needs else lambda go: go()
-        )
-        start(run)
+        if needs:
+            when_loaded(self._workspace, run)
+        else:
+            run()
 
     def _add_edit_items(self) -> None:
         menu, history = self._menus["&Edit"], self._workspace.history

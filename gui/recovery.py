@@ -1,7 +1,6 @@
 """A spare copy of unsaved work, offered back after a crash."""
 
 import uuid
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -81,9 +80,7 @@ class Recovery(QObject):
     def _copy(self) -> None:
         workspace, path = self._workspace, self._path
         if workspace.unsaved:
-            project = replace(
-                workspace.project, layout={**workspace.project.layout, **layout_of(self._window, workspace)}
-            )
+            project = workspace.project.with_layout(**layout_of(self._window, workspace))
             workspace.jobs.spare(lambda: write_project(project, path), lambda _: self._tidy())
 
 

@@ -1,7 +1,6 @@
 """The window's state. Views read it and listen to its signals; they never call each other."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -80,7 +79,7 @@ class Workspace(QObject):
         self.edit(text, self.project.with_wells(wells))
 
     def edit_layout(self, text: str, **items: Any) -> None:
-        self.edit(text, replace(self.project, layout={**self.project.layout, **items}))
+        self.edit(text, self.project.with_layout(**items))
 
     def begin(self, project: Project, path: Path | None, saved: bool = True) -> None:
         """Start afresh with a project, as saved at `path`."""

@@ -9,7 +9,7 @@ from lithoscope.engine.classifiers.fitted import WellLogs
 from lithoscope.engine.classifiers.windows import Windows, running_median
 from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.wells.depths import stretches, usual_step
-from lithoscope.engine.wells.zones import ZONE_INPUTS
+from lithoscope.engine.wells.inputs import are_measured
 
 # How far each window reaches above and below its sample, in metres.
 _SMOOTHING, _SLOPE, _PEAK, _BED, _BEDS = 0.23, 0.5, 0.6, 1.2, 4.0
@@ -30,7 +30,7 @@ class Layout(NamedTuple):
 
 
 def layout(logs: WellLogs) -> Layout:
-    measured = _measured(logs)
+    measured = are_measured(logs.names)
     owner = np.concatenate([np.tile(np.flatnonzero(measured), _VIEWS), np.flatnonzero(~measured)])
     if not measured.all():
         owner = np.append(owner, [len(measured)] * 3)
@@ -41,7 +41,7 @@ def layout(logs: WellLogs) -> Layout:
 
 def features(logs: WellLogs) -> Floats:
     """One row per sample. Tops play a part only if NM-M or RPos is among the inputs."""
-    measured = _measured(logs)
+    measured = are_measured(logs.names)
     found = np.full((len(logs.depth), len(layout(logs).levels)), np.nan, np.float32)
     # Dropping the rows that have no log makes a run of nulls a gap like any other.
     if len(rows := np.flatnonzero(~np.isnan(logs.values[:, measured]).all(axis=1))):
@@ -65,18 +65,14 @@ def smoothed(probabilities: Floats, logs: WellLogs) -> Floats:
     return result
 
 
-def _measured(logs: WellLogs) -> Mask:
-    return np.array([name not in ZONE_INPUTS for name in logs.names])
-
-
 def _zone_parts(logs: WellLogs, rows: Ints) -> Ints:
-    starts, stops = runs(0 * rows if _measured(logs).all() else logs.zone_top[rows])
+    starts, stops = runs(0 * rows if are_measured(logs.names).all() else logs.zone_top[rows])
     return stretches(logs.depth[rows]) + np.repeat(np.arange(len(starts)), stops - starts)
 
 
 def _views(logs: WellLogs, rows: Ints) -> list[Floats]:
     """Eight arrays of log by sample."""
-    depth, values = logs.depth[rows], logs.values.T[_measured(logs)].take(rows, axis=1)
+    depth, values = logs.depth[rows], logs.values.T[are_measured(logs.names)].take(rows, axis=1)
     near = Windows(depth, stretches(depth))
     above, below, peak = near.means(values, (-_SLOPE, 0), (0, _SLOPE), (-_PEAK, _PEAK))
     zones = Windows(depth, _zone_parts(logs, rows))

@@ -13,7 +13,14 @@ from lithoscope.engine.files.schemes import fitting_schemes
 from lithoscope.engine.progress import checkpoint
 from lithoscope.engine.training.recipe import Recipe
 from lithoscope.engine.wells.exclusions import left_out
-from lithoscope.engine.wells.inputs import INPUTS, default_inputs, has_input, input_matrix, input_named
+from lithoscope.engine.wells.inputs import (
+    INPUTS,
+    are_measured,
+    default_inputs,
+    has_input,
+    input_matrix,
+    input_named,
+)
 from lithoscope.engine.wells.roles import has_role
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Normalisation, Well, name_key
@@ -92,7 +99,7 @@ def without_pe(logs: WellLogs) -> WellLogs:
 
 def enough(present: Mask, names: Sequence[str]) -> Mask:
     """Which rows have enough to go on: two measured logs, or the only one that the model uses."""
-    measured = np.array([name not in ZONE_INPUTS for name in names])
+    measured = are_measured(names)
     return present[:, measured].sum(axis=1) >= min(2, measured.sum())
 
 
@@ -111,9 +118,10 @@ def gather(
         )
     chosen.sort(key=lambda well: well.name)
     painted = {label for well in chosen for label in well.edits.labels} if recipe.use_edits else set()
-    scheme = scheme or Scheme.from_labels(core_labels(chosen) or painted)
-    if unknown := scheme.unknown(core_labels(chosen) | painted):
-        others = " or ".join(other.name for other in fitting_schemes(core_labels(chosen) | painted))
+    cored = core_labels(chosen)
+    scheme = scheme or Scheme.from_labels(cored or painted)
+    if unknown := scheme.unknown(cored | painted):
+        others = " or ".join(other.name for other in fitting_schemes(cored | painted))
         raise LithoscopeError(
             f"The scheme {scheme.name} has no facies {', '.join(unknown[:6])}, which the labels use. "
             f"Add or merge those facies, or choose {others or 'another scheme'}."

@@ -8,6 +8,7 @@ import numpy as np
 
 from lithoscope.engine.arrays import Floats, Mask
 from lithoscope.engine.classifiers.fitted import WellLogs
+from lithoscope.engine.wells.inputs import are_measured
 from lithoscope.engine.wells.zones import ZONE_INPUTS
 
 _LANDMARKS = 256
@@ -60,7 +61,7 @@ class Familiarity:
 
 
 def _measured(logs: WellLogs) -> Floats:
-    return logs.values[:, [name not in ZONE_INPUTS for name in logs.names]]
+    return logs.values[:, are_measured(logs.names)]
 
 
 def _levels(values: Floats) -> Floats:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.arrays import Floats
+from lithoscope.engine.arrays import Floats, Mask
 from lithoscope.engine.errors import LithoscopeError
 from lithoscope.engine.wells.normalise import normalised
 from lithoscope.engine.wells.roles import has_role, role_values
 from lithoscope.engine.wells.well import Well, name_key
-from lithoscope.engine.wells.zones import marine_indicator, relative_position
+from lithoscope.engine.wells.zones import ZONE_INPUTS, marine_indicator, relative_position
 
 
 class Input(NamedTuple):
@@ -122,3 +122,8 @@ def default_inputs(wells: Sequence[Well]) -> tuple[str, ...]:
     if "PHI" in common and "RHOB" not in common and "NPHI" in common:
         common.remove("NPHI")
     return tuple(common)
+
+
+def are_measured(names: Sequence[str]) -> Mask:
+    """Which inputs come from logs, and not from tops."""
+    return np.array([name not in ZONE_INPUTS for name in names])

@@ -1,7 +1,6 @@
 """Opening and saving projects and models."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,7 +54,7 @@ def save(
 
     def written() -> Project:
         project = workspace.project  # as earlier jobs have left it
-        write_project(replace(project, layout={**project.layout, **layout}), path)
+        write_project(project.with_layout(**layout), path)
         return project
 
     def done(project: Project) -> None:

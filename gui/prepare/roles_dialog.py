@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.progress import steps
 from lithoscope.engine.tables import Table
+from lithoscope.engine.wells.matrix import LIMESTONE
 from lithoscope.engine.wells.roles import MATRICES, ROLES, has_role, with_auto_role, with_role
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.forms import Choice, Dialog, button, counted, label, row, selected_spans, tip
@@ -124,6 +125,6 @@ def _described(well: Well, role: str) -> str:
         return "computed" if has_role(well, role) else "–"
     marks = [
         chosen.unit if chosen.unit != ROLES[role].unit else "",
-        chosen.matrix if chosen.matrix != "limestone" else "",
+        chosen.matrix if chosen.matrix != LIMESTONE else "",
     ]
     return f"{chosen.curve} ({', '.join(filter(None, marks))})" if any(marks) else chosen.curve

@@ -9,7 +9,7 @@ from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from lithoscope.engine.wells.well import Top, Well
-from lithoscope.engine.wells.zones import with_tops, zone_names
+from lithoscope.engine.wells.zones import BASE, with_tops, zone_names
 from lithoscope.gui.tracks.canvas import Canvas
 from lithoscope.gui.tracks.column import View
 from lithoscope.gui.workspace import Workspace
@@ -95,7 +95,7 @@ class Tools(QObject):
     def _name_top(self, well: Well, view: View, y: float) -> None:
         old = _top_near(well, view, y)
         title, depth = ("Rename top", old.depth) if old else ("Add top", _snapped(view, y))
-        names = list(dict.fromkeys([old.name if old else "", *zone_names(self._workspace.wells), "BASE"]))
+        names = list(dict.fromkeys([old.name if old else "", *zone_names(self._workspace.wells), BASE]))
         name, agreed = QInputDialog.getItem(
             self._canvas, title, f"Top at {depth:g} {well.depth_unit}:", names
         )

@@ -1,7 +1,6 @@
 """What every kind of run asks for: wells, inputs and a seed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
@@ -85,9 +84,7 @@ class RecipeDialog(Dialog):
             project = workspace.project
             for run in runs:
                 project = project.with_runs([run.renamed(project.free_name(run.name))])
-            workspace.edit(
-                title, replace(project, layout={**project.layout, **({"compare": True} if runs[1:] else {})})
-            )
+            workspace.edit(title, project.with_layout(compare=True) if runs[1:] else project)
             workspace.use_run(max(runs, key=lambda run: np.nan_to_num(run.metrics().correct)).key)
             then()
 
