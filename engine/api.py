@@ -1,22 +1,22 @@
 """The names that `lithoscope.engine` offers."""
 
-from lithoscope.engine.demo import demo_field, demo_reservoir
-from lithoscope.engine.errors import LithoscopeError, LithoscopeWarning
-from lithoscope.engine.files.batch import classify_files
-from lithoscope.engine.files.export import convert, export_intervals, export_las
-from lithoscope.engine.files.field import open_wells
-from lithoscope.engine.files.handover import export_wells
-from lithoscope.engine.files.model_file import load_model, save_model
-from lithoscope.engine.files.project_file import load_project, save_project
-from lithoscope.engine.files.schemes import load_scheme
-from lithoscope.engine.project import Project
-from lithoscope.engine.results import classify_wells
-from lithoscope.engine.training.electrofacies import find_electrofacies
-from lithoscope.engine.training.recipe import Recipe
-from lithoscope.engine.training.score_tables import pivot_table, summary_table, well_table
-from lithoscope.engine.training.study import study_recipes
-from lithoscope.engine.training.validation import evaluate, train
-from lithoscope.engine.wells.roles import with_role
+from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
+from lithoscope.engine.evaluation.score_tables import pivot_table, summary_table, well_table
+from lithoscope.engine.evaluation.validation import evaluate, train
+from lithoscope.engine.formats.export import convert, export_intervals, export_las
+from lithoscope.engine.formats.schemes import load_scheme
+from lithoscope.engine.learning.electrofacies import find_electrofacies
+from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.logs.roles import with_role
+from lithoscope.engine.project.project import Project
+from lithoscope.engine.storage.model_file import load_model, save_model
+from lithoscope.engine.storage.project_file import load_project, save_project
+from lithoscope.engine.workflows.batch import classify_files
+from lithoscope.engine.workflows.classifying import classify_wells
+from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
+from lithoscope.engine.workflows.exporting import export_wells
+from lithoscope.engine.workflows.opening import open_wells
+from lithoscope.engine.workflows.study import study_recipes
 
 __all__ = [
     "LithoscopeError",

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lithoscope.gui.window import Window
+    from lithoscope.gui.shell.window import Window
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,10 +38,10 @@ def start(paths: Sequence[Path] = (), demo: bool = False) -> "Window":
     from PySide6.QtWidgets import QApplication
 
     from lithoscope.gui.actions import opening
-    from lithoscope.gui.loading import warm_up
-    from lithoscope.gui.messages import data_folder, show_error
-    from lithoscope.gui.theme import THEMES, apply_theme, icon
-    from lithoscope.gui.window import Window
+    from lithoscope.gui.shell.loading import warm_up
+    from lithoscope.gui.shell.window import Window
+    from lithoscope.gui.widgets.messages import data_folder, show_error
+    from lithoscope.gui.widgets.theme import THEMES, apply_theme, icon
 
     QApplication.setOrganizationName("Lithoscope")
     QApplication.setApplicationName("Lithoscope")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from lithoscope.engine import LithoscopeWarning, Recipe, demo_field, evaluate, load_scheme, open_wells
-from lithoscope.engine.files.demo_files import write_field
+from lithoscope.engine.workflows.demo_files import write_field
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

@@ -13,7 +13,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 
-from lithoscope.gui.pane import Pane
+from lithoscope.gui.widgets.pane import Pane
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -26,7 +26,7 @@ def private_application():
     application = QApplication.instance() or QApplication([])
     with (
         tempfile.TemporaryDirectory() as folder,
-        mock.patch("lithoscope.gui.messages.QStandardPaths") as paths,
+        mock.patch("lithoscope.gui.widgets.messages.QStandardPaths") as paths,
     ):
         paths.writableLocation.return_value = folder
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)

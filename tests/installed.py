@@ -11,7 +11,7 @@ from pathlib import Path
 from driver import Driver, private_application
 
 from lithoscope.gui import app
-from lithoscope.gui.theme import icon
+from lithoscope.gui.widgets.theme import icon
 
 scripts, out = Path(sys.executable).parent, Path(sys.argv[1])
 assert Path(sys.prefix) in Path(app.__file__).parents, f"{app.__file__} is not an installed copy"

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from lithoscope.engine.files.open import read_wells
-from lithoscope.engine.files.schemes import load_scheme
-from lithoscope.engine.wells.facies_log import FaciesLog
+from lithoscope.engine.formats.schemes import load_scheme
+from lithoscope.engine.formats.well_files import read_wells
+from lithoscope.engine.wells.predictions import FaciesLog
 
 CASES = Path(__file__).parent / "engine" / "las_cases"
 NAN = np.nan

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lithoscope.engine import parallel
+from lithoscope.engine.base import parallel
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.cli.terminal import remark, show
-from lithoscope.engine.errors import LithoscopeError
-from lithoscope.engine.files.batch import SUMMARY, classify_files
-from lithoscope.engine.files.model_file import load_model, save_model
-from lithoscope.engine.training.review import Review, ranked
+from lithoscope.engine.evaluation.review import Review, urgency
+from lithoscope.engine.storage.model_file import load_model, save_model
+from lithoscope.engine.workflows.batch import SUMMARY, classify_files
 
 _MOST_REMARKS = 20
 
@@ -36,13 +36,13 @@ def classify(options: Namespace) -> int:
 
 
 def demo(options: Namespace) -> int:
-    from lithoscope.engine.demo import demo_field
-    from lithoscope.engine.files.demo_files import write_field
-    from lithoscope.engine.files.field import open_wells
-    from lithoscope.engine.files.schemes import load_scheme
-    from lithoscope.engine.training.recipe import Recipe
-    from lithoscope.engine.training.score_tables import summary_table
-    from lithoscope.engine.training.validation import evaluate
+    from lithoscope.engine.evaluation.score_tables import summary_table
+    from lithoscope.engine.evaluation.validation import evaluate
+    from lithoscope.engine.formats.schemes import load_scheme
+    from lithoscope.engine.learning.recipe import Recipe
+    from lithoscope.engine.workflows.demo import demo_field
+    from lithoscope.engine.workflows.demo_files import write_field
+    from lithoscope.engine.workflows.opening import open_wells
 
     recipe, folder, inputs = Recipe(seed=options.seed), options.output, options.output / "synthetic-field"
     if options.wells < 2:
@@ -58,7 +58,7 @@ def demo(options: Namespace) -> int:
 
 def _report(reviews: Sequence[Review], folder: Path) -> int:
     failed = [review for review in reviews if review.problem]
-    doubtful = sorted((review for review in reviews if review.reasons), key=ranked)
+    doubtful = sorted((review for review in reviews if review.reasons), key=urgency)
     remarks = [f"look at {review.well}: {'; '.join(review.reasons)}." for review in doubtful]
     remarks += [f"note: {review.file}: {note}" for review in reviews for note in review.export_notes]
     for text in [f"error: {review.problem}" for review in failed] + remarks[:_MOST_REMARKS]:

@@ -7,23 +7,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lithoscope.engine.classifiers import DEFAULT_METHOD, METHODS, classifier_class
+from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.progress import steps
 from lithoscope.engine.cli.terminal import show
-from lithoscope.engine.errors import LithoscopeError, LithoscopeWarning
-from lithoscope.engine.files.atomic import refuse_source
-from lithoscope.engine.files.field import open_wells
-from lithoscope.engine.files.model_file import save_model
-from lithoscope.engine.files.schemes import load_scheme
-from lithoscope.engine.progress import steps
-from lithoscope.engine.training import score_tables, validation
-from lithoscope.engine.training.electrofacies import find_electrofacies
-from lithoscope.engine.training.model import Model
-from lithoscope.engine.training.recipe import Recipe, Value
-from lithoscope.engine.training.run import Run
-from lithoscope.engine.training.study import study_recipes
-from lithoscope.engine.wells.inputs import PRESETS, input_named
+from lithoscope.engine.evaluation import score_tables, validation
+from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.formats.atomic import refuse_source
+from lithoscope.engine.formats.schemes import load_scheme
+from lithoscope.engine.learning.electrofacies import find_electrofacies
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.recipe import Recipe, Value
+from lithoscope.engine.logs.inputs import PRESETS, input_named
+from lithoscope.engine.methods.registry import DEFAULT_METHOD, METHODS, classifier_class
+from lithoscope.engine.storage.model_file import save_model
 from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.wells.well import Well, name_key
+from lithoscope.engine.wells.well import Well
+from lithoscope.engine.workflows.opening import open_wells
+from lithoscope.engine.workflows.study import study_recipes
 
 
 def train(options: Namespace) -> None:

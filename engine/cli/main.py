@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from lithoscope.engine.classifiers import DEFAULT_METHOD, METHODS
+from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.cli.terminal import progress_bar, remark
-from lithoscope.engine.errors import LithoscopeError, LithoscopeWarning
+from lithoscope.engine.methods.registry import DEFAULT_METHOD, METHODS
 
 
 class _Parser(argparse.ArgumentParser):

@@ -3,17 +3,17 @@
 import json
 from argparse import Namespace
 
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.cli.terminal import remark, show
-from lithoscope.engine.errors import LithoscopeError
-from lithoscope.engine.files import export
-from lithoscope.engine.files.field import open_wells, read_each
-from lithoscope.engine.files.vault import put_away
-from lithoscope.engine.wells.merge import merge_wells
+from lithoscope.engine.formats import export
+from lithoscope.engine.logs.merging import merge_wells
+from lithoscope.engine.storage.curve_store import spill_to_disk
+from lithoscope.engine.workflows.opening import open_wells, read_each
 
 
 def inspect(options: Namespace) -> int:
     problems: list[str] = []
-    wells = merge_wells([], [put_away(well) for well in read_each(options.wells, problems)])
+    wells = merge_wells([], [spill_to_disk(well) for well in read_each(options.wells, problems)])
     records = [
         {
             "well": well.name,

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from lithoscope.engine.progress import watching
+from lithoscope.engine.base.progress import watching
 
 _LOG_INTERVAL = 3.0  # seconds
 tqdm.monitor_interval = 0  # its watchdog thread would rule out forking workers

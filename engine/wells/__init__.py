@@ -1,1 +1,1 @@
-"""Wells, roles, units, zones, core and derived inputs."""
+"""Wells and what belongs to them: curves, zones, surveys, core and predictions."""

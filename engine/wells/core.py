@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from lithoscope.engine.arrays import runs
-from lithoscope.engine.errors import LithoscopeError
+from lithoscope.engine.base.arrays import equal_runs
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.wells.depths import TOLERANCE
 from lithoscope.engine.wells.intervals import Intervals
-from lithoscope.engine.wells.roles import curve_named
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Well, curve_named
 
 
 def with_core_curve(well: Well, curve_name: str) -> Well:
@@ -40,7 +39,7 @@ def lists_changes(well: Well) -> bool:
     columns = well.samples.columns.values()
     if not all(map(_is_discrete, columns)):
         return False
-    changes = np.unique(np.concatenate([runs(values[:-1])[0] for values in columns]))
+    changes = np.unique(np.concatenate([equal_runs(values[:-1])[0] for values in columns]))
     return len(changes) == well.data.count - 1
 
 

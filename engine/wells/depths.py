@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lithoscope.engine.arrays import Floats, Ints
+from lithoscope.engine.base.arrays import Floats, Ints
 
 METRES = {"m": 1.0, "ft": 0.3048, "0.1in": 0.00254}
 """Length of each depth unit that a well may have."""
@@ -20,7 +20,7 @@ def usual_step(depth: Floats) -> float:
     return float(np.partition(distances, len(distances) // 2)[len(distances) // 2]) if len(distances) else 0.0
 
 
-def stretches(depth: Floats) -> Ints:
+def stretch_numbers(depth: Floats) -> Ints:
     """For each sample, the number of its unbroken stretch of log. No window reaches across two."""
     return np.cumsum(np.diff(depth, prepend=depth[:1]) > _GAP * usual_step(depth))
 

@@ -13,7 +13,7 @@ def probability_ending(code: int) -> str:
     return f"_P{code}"
 
 
-def family(name: str, names: Iterable[str]) -> list[str]:
+def facies_family(name: str, names: Iterable[str]) -> list[str]:
     """Those of the names that belong to the facies curve of that name, itself included."""
     pattern = re.compile(f"{re.escape(name)}({_ENDINGS})(:\\d+)?", re.I)
     return list(filter(pattern.fullmatch, names))
@@ -23,4 +23,4 @@ def free_name(names: Iterable[str]) -> str:
     """FACIES, or the first of FACIES_2, FACIES_3... whose family would replace none of the names."""
     names = list(names)
     choices = ("FACIES" if number == 1 else f"FACIES_{number}" for number in count(1))
-    return next(name for name in choices if not family(name, names))
+    return next(name for name in choices if not facies_family(name, names))

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.arrays import Floats, Ints, runs
+from lithoscope.engine.base.arrays import Floats, Ints, equal_runs
 from lithoscope.engine.wells.depths import TOLERANCE, sample_bases
 
 
@@ -45,7 +45,7 @@ class Intervals:
     def from_samples(cls, depth: Floats, values: np.ndarray, bases: Floats | None = None) -> Self:
         """Beds of equal codes or names. A sample reaches down to its base, by default never across a gap."""
         bases = sample_bases(depth) if bases is None else bases
-        starts = np.union1d(runs(values)[0], np.flatnonzero(bases[:-1] < depth[1:]) + 1).astype(int)
+        starts = np.union1d(equal_runs(values)[0], np.flatnonzero(bases[:-1] < depth[1:]) + 1).astype(int)
         ends = np.append(starts[1:], len(depth))[: len(starts)] - 1
         beds = zip(depth[starts].tolist(), bases[ends].tolist(), map(label_of, values[starts]), strict=True)
         return cls(tuple(Interval(*bed) for bed in beds if bed[2] and bed[1] > bed[0]))
@@ -70,12 +70,12 @@ class Intervals:
         index = np.searchsorted(self.tops, nudged, side="right") - 1
         return np.where(nudged < self.bases[index], index, -1)
 
-    def shifted(self, down: float) -> Self:
+    def shift_by(self, down: float) -> Self:
         if not down:
             return self
         return type(self)(tuple(Interval(top + down, base + down, label) for top, base, label in self.items))
 
-    def painted(self, top: float, base: float, label: str) -> Self:
+    def paint(self, top: float, base: float, label: str) -> Self:
         """These intervals with a new one laid over them. An empty label erases."""
         above = [item._replace(base=min(item.base, top)) for item in self.items if item.top < top]
         below = [item._replace(top=max(item.top, base)) for item in self.items if item.base > base]

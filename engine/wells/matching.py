@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from lithoscope.engine.wells.well import Well, name_key
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.wells.well import Well
 
 
 def well_key(name: str) -> tuple[str, ...]:

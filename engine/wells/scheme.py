@@ -8,10 +8,10 @@ from typing import Self
 
 import numpy as np
 
-from lithoscope.engine.arrays import Floats, Ints, Mask
-from lithoscope.engine.errors import LithoscopeError
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.names import name_key
 from lithoscope.engine.wells.intervals import Intervals
-from lithoscope.engine.wells.well import name_key
 
 PATTERNS = (
     *("dots", "dashes", "bricks", "slanted-bricks", "dot-dash", "circles", "crosses"),
@@ -50,7 +50,7 @@ class Facies:
         return self.name if self.name.endswith(f" {self.code}") else f"{self.code} {self.name}"
 
     @classmethod
-    def numbered(cls, position: int, code: int, name: str) -> Self:
+    def with_default_look(cls, position: int, code: int, name: str) -> Self:
         """A facies that looks unlike those at other positions. Only its name can give it a rock's pattern."""
         neutral = _NEUTRAL[position % len(_NEUTRAL)]
         pattern = _ROCK_PATTERNS.get(name.casefold(), neutral)
@@ -86,7 +86,7 @@ class Scheme:
         names = {key: label for key, label in names.items() if not re.fullmatch(r"-?\d+", key)}
         named = enumerate((names[key] for key in sorted(names)), start=max(codes, default=0) + 1)
         pairs = [*((code, f"Facies {code}") for code in codes), *named]
-        facies = [Facies.numbered(position, *pair) for position, pair in enumerate(pairs)]
+        facies = [Facies.with_default_look(position, *pair) for position, pair in enumerate(pairs)]
         for position, code in enumerate(codes):
             facies[position] = replace(facies[position], neighbours=tuple({code - 1, code + 1} & set(codes)))
         return cls("From the labels", tuple(facies))
@@ -129,7 +129,7 @@ class Scheme:
         found = np.searchsorted(ranked, codes).clip(max=len(order) - 1)
         return np.where(ranked[found] == codes, order[found], -1)
 
-    def merged(self, codes: Collection[int], name: str = "") -> Self:
+    def merge_facies(self, codes: Collection[int], name: str = "") -> Self:
         """One facies in place of several. It has the first one's code and look, and all their neighbours."""
         parts = [facies for facies in self.facies if facies.code in codes]
         first = parts[0]

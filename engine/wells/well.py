@@ -9,14 +9,10 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from lithoscope.engine.arrays import Floats
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.intervals import Intervals
-
-
-def name_key(name: str) -> str:
-    """A name without case, spacing or punctuation, for matching zones, facies and headings."""
-    return "".join(filter(str.isalnum, name.casefold())) or name.strip()
 
 
 class Curve(NamedTuple):
@@ -164,7 +160,15 @@ class Well:
     @property
     def shifted_core(self) -> Intervals:
         """The core at log depth."""
-        return self.core.shifted(self.core_shift)
+        return self.core.shift_by(self.core_shift)
 
     def __repr__(self) -> str:
         return f"<Well {self.name}: {self.data.count} rows of {', '.join(self.curves)}>"
+
+
+def curve_named(well: Well, text: str) -> str:
+    """The name of the curve that a user means, in any letter case."""
+    matches = [name for name in well.curves if name.casefold() == text.strip().casefold()]
+    if not matches:
+        raise MissingCurve(f"{well.name} has no curve called {text}. Choose from {', '.join(well.curves)}.")
+    return text if text in matches else matches[0]

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lithoscope.engine.arrays import Floats
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.names import name_key
 from lithoscope.engine.wells.intervals import Interval, Intervals
-from lithoscope.engine.wells.well import Top, Well, name_key
+from lithoscope.engine.wells.well import Top, Well
 
 BASE = "BASE"
 _ENDS = {"base", "td", "totaldepth"}

@@ -7,19 +7,20 @@ from PySide6.QtCore import QBuffer, QIODevice
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from lithoscope.engine.errors import LithoscopeError
-from lithoscope.engine.files.atomic import atomic_write
-from lithoscope.engine.files.handover import export_beds, export_wells, stale_wells
-from lithoscope.engine.results import Result, classify_wells
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.formats.atomic import atomic_write
+from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.well import Well
-from lithoscope.gui import ask
-from lithoscope.gui.forms import Choice, Dialog, check, counted, label
-from lithoscope.gui.pane import Pane
-from lithoscope.gui.paper import PAPERS
-from lithoscope.gui.results.report import Drawer, chart_drawers, chart_image, write_report
-from lithoscope.gui.tracks.pdf import SCALES, write_log_plots
-from lithoscope.gui.tracks.plot_pane import contents_of
-from lithoscope.gui.workspace import Workspace
+from lithoscope.engine.workflows.classifying import classify_wells
+from lithoscope.engine.workflows.exporting import export_beds, export_wells, stale_wells
+from lithoscope.gui.plotting.paper import PAPERS
+from lithoscope.gui.plotting.tracks.pdf import SCALES, write_log_plots
+from lithoscope.gui.plotting.tracks.plot_pane import contents_of
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.views.results.report import Drawer, chart_drawers, chart_image, write_report
+from lithoscope.gui.widgets import file_dialogs
+from lithoscope.gui.widgets.forms import Choice, Dialog, check, count_text, label
+from lithoscope.gui.widgets.pane import Pane
 
 _FORMS = {
     "las": "LAS, with all the original curves",
@@ -30,10 +31,12 @@ _FORMS = {
 
 def _scopes(selected: Sequence[Well], every: Sequence[Well], noun: str) -> dict[tuple[Well, ...], str]:
     """Choices of wells: the selected ones if there are any, and all."""
-    named = selected[0].name if len(selected) == 1 else counted(len(selected), "selected well")
+    named = selected[0].name if len(selected) == 1 else count_text(len(selected), "selected well")
     scopes = {tuple(selected): named} if selected else {}
     return (
-        scopes if len(selected) == len(every) else scopes | {tuple(every): f"All {counted(len(every), noun)}"}
+        scopes
+        if len(selected) == len(every)
+        else scopes | {tuple(every): f"All {count_text(len(every), noun)}"}
     )
 
 
@@ -70,9 +73,9 @@ class ExportDialog(Dialog):
         workspace, run, wells, stale = self._workspace, self._run, self.wells.value, self._stale
         form, probabilities = self.form.value, self.probabilities.isChecked()
         if form == "beds":
-            place = ask.new_file(self, "Export intervals", "facies", ask.SPREADSHEETS)
+            place = file_dialogs.new_file(self, "Export intervals", "facies", file_dialogs.SPREADSHEETS)
         else:
-            place = ask.folder(self, "The folder for the LAS files")
+            place = file_dialogs.folder(self, "The folder for the LAS files")
         if not place:
             return False
 
@@ -87,7 +90,7 @@ class ExportDialog(Dialog):
             if found[0]:
                 workspace.edit("Classify", workspace.project.with_results(run.key, found[0]))
             written = len(wells) - sum(not result.log for result in found[0].values())
-            workspace.say(f"Exported {counted(written, 'well')} to {place}.", found[1])
+            workspace.say(f"Exported {count_text(written, 'well')} to {place}.", found[1])
 
         workspace.jobs.run("Exporting", export, done)
         return True
@@ -139,7 +142,7 @@ class PlotDialog(Dialog):
             workspace.highlight if self.lit.isChecked() else {},
         )
         if not (
-            path := ask.new_file(
+            path := file_dialogs.new_file(
                 self, "Save log plots", "log plots" if wells[1:] else wells[0].name, "PDF (*.pdf)"
             )
         ):
@@ -154,7 +157,9 @@ class PlotDialog(Dialog):
 
 def save_report(window: QWidget, workspace: Workspace) -> None:
     run, sources = workspace.run, workspace.project.sources
-    if run and (path := ask.new_file(window, "Save the report", f"{run.name} report", "PDF (*.pdf)")):
+    if run and (
+        path := file_dialogs.new_file(window, "Save the report", f"{run.name} report", "PDF (*.pdf)")
+    ):
         charts: dict[str, QImage] = {}
 
         def draw_chart(caption: str, draw: Drawer, _: None) -> None:
@@ -171,7 +176,7 @@ def save_report(window: QWidget, workspace: Workspace) -> None:
 
 def save_picture(window: QWidget, workspace: Workspace, pane: Pane, name: str) -> None:
     picture, buffer = pane.picture().grab(), QBuffer()
-    if path := ask.new_file(window, "Save a picture", name, "PNG (*.png)"):
+    if path := file_dialogs.new_file(window, "Save a picture", name, "PNG (*.png)"):
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
         picture.save(buffer, "PNG")
         with atomic_write(path, workspace.project.sources) as file:

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from lithoscope.engine.errors import LithoscopeError
-from lithoscope.engine.progress import steps
-from lithoscope.engine.project import Project
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.progress import steps
+from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
-from lithoscope.gui import ask
 from lithoscope.gui.actions import projects
-from lithoscope.gui.forms import counted
-from lithoscope.gui.workspace import Workspace
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets import file_dialogs
+from lithoscope.gui.widgets.forms import count_text
 
 if TYPE_CHECKING:
-    from lithoscope.engine.files.tables import TablePreview
+    from lithoscope.engine.formats.tables import TablePreview
 
 # The engine's readers are imported inside the jobs, so that the window never waits for them.
 
@@ -29,11 +29,11 @@ def open_files(window: QWidget, workspace: Workspace) -> None:
     kinds = (
         f"Wells, tables and projects (*.las *.LAS *.csv *.txt *.tsv *.xlsx *{projects.SUFFIX});;All files (*)"
     )
-    open_paths(window, workspace, ask.files(window, "Open wells", kinds))
+    open_paths(window, workspace, file_dialogs.files(window, "Open wells", kinds))
 
 
 def open_folder(window: QWidget, workspace: Workspace) -> None:
-    if folder := ask.folder(window, "Open a folder of LAS files"):
+    if folder := file_dialogs.folder(window, "Open a folder of LAS files"):
         open_paths(window, workspace, [folder])
 
 
@@ -49,12 +49,14 @@ def open_paths(window: QWidget, workspace: Workspace, paths: Sequence[Path]) -> 
         return
 
     def read() -> tuple[list[Well], list[str], list[tuple[Path, str]]]:
-        from lithoscope.engine.files.field import read_each
-        from lithoscope.engine.files.vault import put_away
+        from lithoscope.engine.storage.curve_store import spill_to_disk
+        from lithoscope.engine.workflows.opening import read_each
 
         tables = [(path, kind) for path in paths if (kind := _table_kind(path))]
         problems: list[str] = []
-        wells = [put_away(well) for well in read_each([p for p in paths if p not in dict(tables)], problems)]
+        wells = [
+            spill_to_disk(well) for well in read_each([p for p in paths if p not in dict(tables)], problems)
+        ]
         return wells, problems, tables
 
     def done(found: tuple[list[Well], list[str], list[tuple[Path, str]]]) -> None:
@@ -71,15 +73,15 @@ def open_paths(window: QWidget, workspace: Workspace, paths: Sequence[Path]) -> 
 
 def open_demo(window: QWidget, workspace: Workspace, reservoir: bool = False) -> None:
     def made() -> tuple[list[Well], Scheme]:
-        from lithoscope.engine.demo import demo_field, demo_reservoir
-        from lithoscope.engine.files.schemes import load_scheme
+        from lithoscope.engine.formats.schemes import load_scheme
+        from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 
         if reservoir:
             return demo_reservoir(), load_scheme("clayey-reservoir")
         return demo_field(), load_scheme("council-grove-8")
 
     def done(found: tuple[list[Well], Scheme]) -> None:
-        from lithoscope.gui.tracks.template import built_in
+        from lithoscope.gui.plotting.tracks.template import built_in
 
         layout = {"template": built_in()["Aliouane 2013"].to_json()} if reservoir else {}
         workspace.begin(Project(scheme=found[1], layout={"demo": True, **layout}).with_wells(found[0]), None)
@@ -89,19 +91,19 @@ def open_demo(window: QWidget, workspace: Workspace, reservoir: bool = False) ->
 
 
 def import_table(window: QWidget, workspace: Workspace, kind: str) -> None:
-    if path := ask.file(window, f"Import {kind}", ask.TABLES):
+    if path := file_dialogs.file(window, f"Import {kind}", file_dialogs.TABLES):
         _import_each(window, workspace, [(path, kind)])
 
 
 def remove_wells(window: QWidget, workspace: Workspace) -> None:
     keys = {well.key for well in workspace.selection}
-    workspace.edit(f"Remove {counted(len(keys), 'well')}", workspace.project.without_wells(keys))
+    workspace.edit(f"Remove {count_text(len(keys), 'well')}", workspace.project.without_wells(keys))
 
 
 def _table_kind(path: Path) -> str | None:
     if path.suffix.lower() not in _TABLE_SUFFIXES or not path.is_file():
         return None
-    from lithoscope.engine.files.tables import guess_kind
+    from lithoscope.engine.formats.tables import guess_kind
 
     kind = guess_kind(path)
     return None if kind == "logs" else kind
@@ -116,13 +118,13 @@ def _add_wells(
         workspace.begin(Project(), None)
         again()
 
-    def merged() -> tuple[object, list[Well]]:
-        from lithoscope.engine.files.vault import put_away
-        from lithoscope.engine.wells.merge import merge_wells
+    def merge_into_project() -> tuple[object, list[Well]]:
+        from lithoscope.engine.logs.merging import merge_wells
+        from lithoscope.engine.storage.curve_store import spill_to_disk
 
         project = workspace.project
         return project.wells, [
-            put_away(well) for well in steps(merge_wells(list(project.wells.values()), new))
+            spill_to_disk(well) for well in steps(merge_wells(list(project.wells.values()), new))
         ]
 
     def done(found: tuple[object, list[Well]]) -> None:
@@ -140,11 +142,11 @@ def _add_wells(
             workspace.edit_wells("Open wells", wells)
             workspace.select([min(wells, key=lambda well: well.name).key])
         parts = {
-            f"Opened {counted(added, 'well')}.": added,
-            f"Added to {counted(len(wells) - added, 'open well')}.": len(wells) - added,
+            f"Opened {count_text(added, 'well')}.": added,
+            f"Added to {count_text(len(wells) - added, 'open well')}.": len(wells) - added,
             "Those wells are open already.": not wells,
-            f"{counted(len(problems), 'file')} could not be read.": problems,
-            f"{counted(sum(bool(well.notes) for well in wells), 'well')} with notes from the reader.": any(
+            f"{count_text(len(problems), 'file')} could not be read.": problems,
+            f"{count_text(sum(bool(well.notes) for well in wells), 'well')} with notes from the reader.": any(
                 w.notes for w in wells
             ),
         }
@@ -152,7 +154,7 @@ def _add_wells(
         workspace.say(" ".join(text for text, applies in parts.items() if applies), problems + notes)
         then()
 
-    workspace.jobs.run("Opening", merged, done)
+    workspace.jobs.run("Opening", merge_into_project, done)
 
 
 def _import_each(window: QWidget, workspace: Workspace, tables: Sequence[tuple[Path, str]]) -> None:
@@ -161,13 +163,13 @@ def _import_each(window: QWidget, workspace: Workspace, tables: Sequence[tuple[P
     (path, kind), rest = tables[0], tables[1:]
 
     def read() -> "TablePreview | Scheme":
-        from lithoscope.engine.files.schemes import load_scheme
-        from lithoscope.engine.files.tables import preview_table
+        from lithoscope.engine.formats.schemes import load_scheme
+        from lithoscope.engine.formats.tables import preview_table
 
         return load_scheme(path) if kind == "scheme" else preview_table(path, kind, workspace.wells)
 
     def show(found: "TablePreview | Scheme") -> None:
-        from lithoscope.gui.prepare.import_dialog import ImportDialog
+        from lithoscope.gui.dialogs.importing.import_dialog import ImportDialog
 
         if isinstance(found, Scheme):
             workspace.edit("Import scheme", workspace.project.with_scheme(found, keep=True))

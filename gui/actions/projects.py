@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QWidget
 
-from lithoscope.engine.project import Project
-from lithoscope.gui import ask
-from lithoscope.gui.workspace import Workspace
+from lithoscope.engine.project.project import Project
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets import file_dialogs
 
 if TYPE_CHECKING:
-    from lithoscope.engine.training.run import Run
+    from lithoscope.engine.evaluation.run import Run
 
 SUFFIX, MODEL_SUFFIX = ".lithoscope", ".lithomodel"
 _PROJECTS, _MODELS = f"Lithoscope projects (*{SUFFIX})", f"Lithoscope models (*{MODEL_SUFFIX})"
@@ -28,7 +28,7 @@ def new_project(window: QWidget, workspace: Workspace) -> None:
 
 
 def open_project(window: QWidget, workspace: Workspace, path: Path | None = None) -> None:
-    if chosen := path or ask.file(window, "Open a project", _PROJECTS):
+    if chosen := path or file_dialogs.file(window, "Open a project", _PROJECTS):
 
         def done(project: Project) -> None:
             workspace.begin(project, chosen)
@@ -45,7 +45,7 @@ def save(
     path = None if ask_where else workspace.path
     if not (
         path := path
-        or ask.new_file(
+        or file_dialogs.new_file(
             window, "Save the project", workspace.path.stem if workspace.path else "project", _PROJECTS
         )
     ):
@@ -95,30 +95,30 @@ def layout_of(window: QWidget, workspace: Workspace) -> dict[str, object]:
 
 
 def read_project(path: Path) -> Project:
-    from lithoscope.engine.files.project_file import load_project
+    from lithoscope.engine.storage.project_file import load_project
 
     return load_project(path)
 
 
 def write_project(project: Project, path: Path) -> None:
-    from lithoscope.engine.files.project_file import save_project
+    from lithoscope.engine.storage.project_file import save_project
 
     save_project(project, path)
 
 
 def open_model(window: QWidget, workspace: Workspace, path: Path | None = None) -> None:
-    if not (chosen := path or ask.file(window, "Open a model", f"{_MODELS};;All files (*)")):
+    if not (chosen := path or file_dialogs.file(window, "Open a model", f"{_MODELS};;All files (*)")):
         return
 
     def read() -> "Run":
-        from lithoscope.engine.files.model_file import load_model
-        from lithoscope.engine.training.run import Run
+        from lithoscope.engine.evaluation.run import Run
+        from lithoscope.engine.storage.model_file import load_model
 
         return Run(load_model(chosen))
 
     def done(run: "Run") -> None:
         workspace.edit(
-            "Open model", workspace.project.with_runs([run.renamed(workspace.project.free_name(run.name))])
+            "Open model", workspace.project.with_runs([run.with_name(workspace.project.free_name(run.name))])
         )
         workspace.use_run(run.key)
         workspace.say(f"Opened the model {run.name}. Select wells and press Classify.")
@@ -127,10 +127,10 @@ def open_model(window: QWidget, workspace: Workspace, path: Path | None = None) 
 
 
 def save_model(window: QWidget, workspace: Workspace) -> None:
-    from lithoscope.engine.files import model_file
+    from lithoscope.engine.storage import model_file
 
     run, sources = workspace.run, workspace.project.sources
-    if run and (path := ask.new_file(window, "Save the model", run.name, _MODELS)):
+    if run and (path := file_dialogs.new_file(window, "Save the model", run.name, _MODELS)):
         workspace.jobs.run(
             "Saving the model",
             lambda: model_file.save_model(run.model, path, sources),

@@ -20,8 +20,8 @@ import pandas as pd
 from peers import Log, Predict, Predicted, fit_force, fit_seg
 
 from lithoscope.engine import LithoscopeWarning, Recipe, load_scheme, open_wells, train
-from lithoscope.engine.training.metrics import Comparison, six_metrics
-from lithoscope.engine.wells.inputs import default_inputs, input_matrix
+from lithoscope.engine.evaluation.metrics import Comparison, six_metrics
+from lithoscope.engine.logs.inputs import default_inputs, input_matrix
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 

@@ -11,10 +11,10 @@ from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from lithoscope.engine.classifiers.ann import NetworkClassifier
-from lithoscope.engine.classifiers.som import SomClassifier
-from lithoscope.engine.demo import demo_field, demo_reservoir
-from lithoscope.engine.wells.inputs import PRESETS, input_matrix
+from lithoscope.engine.logs.inputs import PRESETS, input_matrix
+from lithoscope.engine.methods.classifiers.ann import NetworkClassifier
+from lithoscope.engine.methods.classifiers.som import SomClassifier
+from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 
 
 def _timed(work):

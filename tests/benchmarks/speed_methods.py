@@ -6,7 +6,7 @@ from networks import ann_against_mlp, som_against_minisom
 from timing import LABEL, SCRATCH, Ratio, command_line, data, figure, panoma, seconds, watched
 
 from lithoscope import engine
-from lithoscope.engine.classifiers import METHODS
+from lithoscope.engine.methods.registry import METHODS
 
 
 def networks():

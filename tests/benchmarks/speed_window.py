@@ -16,9 +16,9 @@ from stalls import Stalls, private_application
 from timing import SCRATCH, Ratio, data, figure, python, seconds, synthetic_field, synthetic_model
 
 from lithoscope import engine
-from lithoscope.engine.classifiers import METHODS
-from lithoscope.engine.training.run import Run
-from lithoscope.engine.wells.inputs import input_values
+from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.methods.registry import METHODS
 from lithoscope.engine.wells.well import Samples
 from lithoscope.gui.app import start
 

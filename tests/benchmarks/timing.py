@@ -13,7 +13,7 @@ from typing import NamedTuple
 import psutil
 
 from lithoscope import engine
-from lithoscope.engine.files.demo_files import write_field
+from lithoscope.engine.workflows.demo_files import write_field
 
 LABEL = "FORCE_2020_LITHOFACIES_LITHOLOGY"
 _SCRATCH = TemporaryDirectory(prefix="lithoscope-benchmark-")

@@ -9,12 +9,13 @@ import joblib
 import numpy as np
 import pytest
 
-from lithoscope.engine import LithoscopeError, classify_files, classify_wells, convert, open_wells, parallel
-from lithoscope.engine.files.export import exported_logs
-from lithoscope.engine.files.vault import put_away
-from lithoscope.engine.progress import Cancelled, watching
+from lithoscope.engine import LithoscopeError, classify_files, classify_wells, convert, open_wells
+from lithoscope.engine.base import parallel
+from lithoscope.engine.base.progress import Cancelled, watching
+from lithoscope.engine.formats.export import exported_logs
+from lithoscope.engine.storage.curve_store import spill_to_disk
 
-pytestmark = pytest.mark.filterwarnings("ignore::lithoscope.engine.errors.LithoscopeWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::lithoscope.engine.base.errors.LithoscopeWarning")
 
 
 @pytest.fixture
@@ -105,7 +106,7 @@ def test_workers_give_the_same_results(classify, wells, run, field, tmp_path, mo
         started, real = [], joblib.Parallel
         patch.setattr(joblib, "Parallel", lambda *a, **k: started.append(a) or real(*a, **k))
         classify(wells, "together", jobs=2)
-        results = classify_wells(run.model, [put_away(well) for well in field], jobs=2)
+        results = classify_wells(run.model, [spill_to_disk(well) for well in field], jobs=2)
     assert len(started) == 2
     assert contents(tmp_path / "together") == contents(tmp_path / "alone")
     np.testing.assert_array_equal(results[field[9].key].log.load().codes, run.model.classify(field[9]).codes)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lithoscope.engine.classifiers.bayes import BayesClassifier
+from lithoscope.engine.methods.classifiers.bayes import BayesClassifier
 
 
 def test_distance_is_in_each_facies_own_deviations():

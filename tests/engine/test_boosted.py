@@ -6,11 +6,12 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from lithoscope.engine import Recipe, load_scheme, train
-from lithoscope.engine.classifiers import context, trees
-from lithoscope.engine.classifiers.boosted import BoostedClassifier
-from lithoscope.engine.classifiers.fitted import WellLogs
-from lithoscope.engine.classifiers.windows import Windows, running_median
-from lithoscope.engine.wells.depths import stretches
+from lithoscope.engine.methods.classifiers import context
+from lithoscope.engine.methods.classifiers.boosted import BoostedClassifier
+from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.methods.numerics import trees
+from lithoscope.engine.methods.numerics.windows import Windows, running_median
+from lithoscope.engine.wells.depths import stretch_numbers
 
 NAN = np.nan
 
@@ -43,7 +44,7 @@ def test_a_window_counts_edge_samples_in_part_and_skips_nulls():
 
 def test_a_window_stops_at_a_gap():
     depth = np.array([0, 1, 2, 9, 10, 11.0])
-    (mean,) = Windows(depth, stretches(depth)).means(np.array([[1, 1, 1, 7, 7, 7.0]]), (-50, 50))
+    (mean,) = Windows(depth, stretch_numbers(depth)).means(np.array([[1, 1, 1, 7, 7, 7.0]]), (-50, 50))
     np.testing.assert_allclose(mean[0], [1, 1, 1, 7, 7, 7])
 
 
@@ -104,7 +105,7 @@ def test_tops_play_no_part_unless_an_input_comes_from_them():
     np.testing.assert_array_equal(context.features(logs), context.features(bare))
     probabilities = np.random.default_rng(0).dirichlet([1, 1], len(logs.depth))
     np.testing.assert_array_equal(
-        context.smoothed(probabilities, logs), context.smoothed(probabilities, bare)
+        context.smooth_probabilities(probabilities, logs), context.smooth_probabilities(probabilities, bare)
     )
 
 
@@ -116,7 +117,7 @@ def test_smoothing_softens_a_spike_but_not_a_top():
     logs = wavy()
     sharp = np.eye(2)[(logs.depth >= 10).astype(int)]
     sharp[30], sharp[200:205] = [0, 1], NAN
-    smooth = context.smoothed(sharp, logs)
+    smooth = context.smooth_probabilities(sharp, logs)
     assert smooth[30, 0] > 0.5
     np.testing.assert_allclose(smooth[40:], sharp[40:], atol=1e-9)
 
@@ -125,7 +126,7 @@ def test_smoothing_softens_a_spike_but_not_a_top():
 def test_odd_depths_still_get_probabilities(depth):
     logs = wavy().at(np.arange(len(depth)))._replace(depth=np.array(depth))
     assert np.isfinite(context.features(logs)[:, context.layout(logs).levels]).all()
-    np.testing.assert_allclose(context.smoothed(np.full((len(depth), 2), 0.5), logs), 0.5)
+    np.testing.assert_allclose(context.smooth_probabilities(np.full((len(depth), 2), 0.5), logs), 0.5)
 
 
 def blobs(count=300):

@@ -8,8 +8,8 @@ from sklearn.datasets import make_blobs
 from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_estimator
 
-from lithoscope.engine.classifiers import METHODS, classifier_class
-from lithoscope.engine.progress import Cancelled, watching
+from lithoscope.engine.base.progress import Cancelled, watching
+from lithoscope.engine.methods.registry import METHODS, classifier_class
 
 QUICK = {"networks": 2, "iterations": 30, "presentations": 20, "rounds": 20}
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from lithoscope.engine.cli.main import main
-from lithoscope.engine.files.model_file import load_model
+from lithoscope.engine.storage.model_file import load_model
 
 CASES = Path(__file__).parent / "las_cases"
 

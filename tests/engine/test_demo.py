@@ -4,8 +4,8 @@ import sys
 import numpy as np
 import pytest
 
-from lithoscope.engine.demo import demo_field, demo_reservoir
-from lithoscope.engine.wells.inputs import PRESETS, has_input, input_matrix
+from lithoscope.engine.logs.inputs import PRESETS, has_input, input_matrix
+from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 
 
 def cored(wells, inputs):
@@ -73,5 +73,6 @@ def test_reservoir_has_eight_logs_thin_beds_and_clay_that_shows():
 
 
 def test_importing_the_demo_loads_no_heavy_library():
-    code = "import sys, lithoscope.engine.demo; print({'pandas', 'sklearn', 'scipy'} & set(sys.modules))"
+    code = "import sys, lithoscope.engine.workflows.demo\n"
+    code += "print({'pandas', 'sklearn', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -11,13 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from las_samples import CASES, NAN, assert_curves, case, facies_log, las_text, made, opened
 
-from lithoscope.engine.errors import BadFile
-from lithoscope.engine.files.export import convert, export_intervals, export_las, exported_logs
-from lithoscope.engine.files.open import read_wells
-from lithoscope.engine.files.spreadsheet import safe_cell, write_table
-from lithoscope.engine.files.tables import preview_table
+from lithoscope.engine.base.errors import BadFile
+from lithoscope.engine.formats.export import convert, export_intervals, export_las, exported_logs
+from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
+from lithoscope.engine.formats.tables import preview_table
+from lithoscope.engine.formats.well_files import read_wells
+from lithoscope.engine.logs.merging import merge_wells
 from lithoscope.engine.wells.intervals import Interval, Intervals
-from lithoscope.engine.wells.merge import merge_wells
 from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.well import Curve, Samples
 

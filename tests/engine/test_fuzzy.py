@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from lithoscope.engine.classifiers.fuzzy import FuzzyClassifier
-from lithoscope.engine.classifiers.sampling import folds
-from lithoscope.engine.errors import LithoscopeError
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.methods.classifiers.fuzzy import FuzzyClassifier
+from lithoscope.engine.methods.numerics.sampling import folds
 
 RULES = ["sum", "product", "harmonic", "minimum"]
 

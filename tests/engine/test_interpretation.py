@@ -15,16 +15,17 @@ from lithoscope.engine import (
     train,
     with_role,
 )
-from lithoscope.engine.errors import LithoscopeError
-from lithoscope.engine.files.export import exported_logs
-from lithoscope.engine.training.run import Run
-from lithoscope.engine.wells.core_shift import suggest_core_shift
-from lithoscope.engine.wells.exclusions import left_out
-from lithoscope.engine.wells.inputs import input_values, measured_values
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.formats.export import exported_logs
+from lithoscope.engine.logs.depth_matching import suggest_core_shift
+from lithoscope.engine.logs.exclusions import left_out_mask
+from lithoscope.engine.logs.inputs import input_values, measured_values
+from lithoscope.engine.logs.normalisation import normalisation_to
+from lithoscope.engine.summaries.statistics import facies_statistics
+from lithoscope.engine.summaries.thickness import thickness_table, thicknesses
 from lithoscope.engine.wells.intervals import Intervals
-from lithoscope.engine.wells.normalise import normalisation_to
 from lithoscope.engine.wells.scheme import Facies, Scheme
-from lithoscope.engine.wells.summaries import facies_statistics, thickness_table, thicknesses
 from lithoscope.engine.wells.well import Assignment, Curve, Exclusions, Samples, Top, Well
 from lithoscope.engine.wells.zones import in_zones, with_tops
 
@@ -50,26 +51,26 @@ def test_nm_m_and_rpos_follow_the_tops():
 
 
 def test_paint_overlays_and_erases():
-    edits = Intervals().painted(0, 10, "Sand").painted(4, 6, "Shale").painted(8, 12, "")
+    edits = Intervals().paint(0, 10, "Sand").paint(4, 6, "Shale").paint(8, 12, "")
     assert list(edits) == [(0, 4, "Sand"), (4, 6, "Shale"), (6, 8, "Sand")]
 
 
 @pytest.mark.parametrize("planted", [-6.5, 0, 4.0])
 def test_a_planted_core_shift_is_recovered(field, planted):
-    assert suggest_core_shift(replace(field[0], core=field[0].core.shifted(planted))).shift == -planted
+    assert suggest_core_shift(replace(field[0], core=field[0].core.shift_by(planted))).shift == -planted
 
 
 def test_a_planted_shift_is_recovered_on_real_core(panoma):
     well = next(well for well in panoma if well.name == "NOLAN")
-    assert suggest_core_shift(replace(well, core=well.core.shifted(5))).shift == pytest.approx(-5, abs=0.5)
+    assert suggest_core_shift(replace(well, core=well.core.shift_by(5))).shift == pytest.approx(-5, abs=0.5)
 
 
 def test_bad_hole_is_left_out():
     well = small_well(range(4), CALI=[8.5, 12, 9, 8.6], BS=[8.5] * 4, DRHO=[0, 0, -0.2, np.nan])
     for rules, expected in (Exclusions(washout=2), [1]), (Exclusions(density_correction=0.15), [2]):
-        assert np.flatnonzero(left_out(replace(well, exclusions=rules))).tolist() == expected
+        assert np.flatnonzero(left_out_mask(replace(well, exclusions=rules))).tolist() == expected
     no_bit_size = replace(with_role(well, "BS", None), exclusions=Exclusions(washout=2))
-    assert np.flatnonzero(left_out(no_bit_size)).tolist() == [1]
+    assert np.flatnonzero(left_out_mask(no_bit_size)).tolist() == [1]
 
 
 def test_normalising_matches_the_reference_in_the_chosen_zone_alone(field):
@@ -108,7 +109,7 @@ def test_thickness_by_zone_shares_a_cut_sample_and_spans_no_gap():
 def test_statistics_by_facies():
     well = replace(
         small_well(range(5), GR=[100, 120, 20, 40, 70]),
-        core=Intervals().painted(0, 2, "1").painted(2, 4, "Sand"),
+        core=Intervals().paint(0, 2, "1").paint(2, 4, "Sand"),
     )
     rows = facies_statistics([well], SCHEME, ["GR"]).rows
     assert [list(row[:3]) for row in rows] == [["All", 4, 70], ["Shale", 2, 110], ["Sand", 2, 30]]
@@ -116,7 +117,7 @@ def test_statistics_by_facies():
 
 
 def test_merging_facies_keeps_their_labels_and_neighbours(scheme):
-    merged = scheme.merged([4, 5], "Mud")
+    merged = scheme.merge_facies([4, 5], "Mud")
     assert [merged.code_of(label) for label in ("4", "5", scheme[5].name, "mud")] == [4] * 4
     assert merged[4].neighbours == (3, 6, 7) and 4 in merged[7].neighbours
 
@@ -132,7 +133,7 @@ def test_a_result_is_stale_only_when_its_inputs_change(project, run, field, tmp_
     well = field[9]
     moved = with_tops(well, [top._replace(depth=top.depth + (n == 2)) for n, top in enumerate(well.tops)])
     harmless = replace(
-        well, edits=Intervals().painted(0, 1e5, "3"), environments={**well.environments, "other": True}
+        well, edits=Intervals().paint(0, 1e5, "3"), environments={**well.environments, "other": True}
     )
     assert not project.with_wells([harmless]).is_stale(run.key, well.key)
     for changed in (
@@ -149,7 +150,7 @@ def test_a_result_is_stale_only_when_its_inputs_change(project, run, field, tmp_
 
 def test_edits_survive_classifying_again_and_are_marked_in_the_export(project, run, field, tmp_path):
     well = replace(
-        field[9], edits=Intervals().painted(field[9].depth[3], field[9].depth[9], run.model.scheme[8].name)
+        field[9], edits=Intervals().paint(field[9].depth[3], field[9].depth[9], run.model.scheme[8].name)
     )
     project = project.with_wells([well]).with_results(run.key, classify_wells(run.model, [well]))
     export_wells(project, run.key, [well], tmp_path)
@@ -171,7 +172,7 @@ def test_new_names_reach_a_run_but_a_merge_waits_for_training(project, run, sche
     renamed = replace(scheme, facies=(replace(scheme.facies[0], name="Loess"), *scheme.facies[1:]))
     edited = project.with_scheme_edited(scheme, renamed, {})
     assert edited.facies_log(run.key, field[0].key).scheme[1].name == "Loess"
-    merged = project.with_scheme_edited(scheme, scheme.merged([1, 2]), {2: 1})
+    merged = project.with_scheme_edited(scheme, scheme.merge_facies([1, 2]), {2: 1})
     assert len(merged.scheme.facies) == 7 and merged.runs[run.key].model.scheme == scheme
 
 

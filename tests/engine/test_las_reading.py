@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from las_samples import CASES, NAN, assert_curves, case, las_text, made, noted, opened
 
-from lithoscope.engine.errors import BadFile, LithoscopeError
-from lithoscope.engine.files import text
-from lithoscope.engine.files.export import convert
-from lithoscope.engine.files.las import read
-from lithoscope.engine.files.open import find_files, read_wells
-from lithoscope.engine.progress import Cancelled, watching
+from lithoscope.engine.base.errors import BadFile, LithoscopeError
+from lithoscope.engine.base.progress import Cancelled, watching
+from lithoscope.engine.formats import text
+from lithoscope.engine.formats.export import convert
+from lithoscope.engine.formats.las import read
+from lithoscope.engine.formats.well_files import find_files, read_wells
 
 DEPTH, GR, NPHI = [100, 100.5, 101], [45, 60, 75], [0.21, 0.18, 0.12]
 BASE = {"depth": DEPTH, "GR": GR, "NPHI": NPHI}
@@ -203,7 +203,8 @@ def test_find_files(tmp_path):
 
 def test_a_clean_file_and_a_built_in_scheme_need_no_pandas():
     script = (
-        "import sys; from lithoscope.engine.files import open, schemes; open.read_wells(sys.argv[1]); "
+        "import sys; from lithoscope.engine.formats import schemes, well_files; "
+        "well_files.read_wells(sys.argv[1]); "
         "schemes.load_scheme('force-2020'); sys.exit('pandas' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, CASES / "02_las3_comma.las"], check=True)

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from las_samples import NAN, assert_curves, case, facies_log, made, noted
 
-from lithoscope.engine.files.export import export_las, exported_logs
-from lithoscope.engine.files.open import read_wells
+from lithoscope.engine.formats.export import export_las, exported_logs
+from lithoscope.engine.formats.well_files import read_wells
+from lithoscope.engine.logs.merging import merge_wells
+from lithoscope.engine.logs.roles import role_values, with_role
 from lithoscope.engine.wells.core import with_core_curve
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.matching import WellFinder
-from lithoscope.engine.wells.merge import merge_wells
-from lithoscope.engine.wells.roles import role_values, with_role
 from lithoscope.engine.wells.well import Samples, Top
 
 DEPTH, GR, PE = [100, 100.5, 101], {"GR.API": [45, 60, 75]}, {"PE.B/E": [3.1, 4.2, 5.5]}

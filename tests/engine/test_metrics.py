@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from lithoscope.engine.files.schemes import load_scheme
-from lithoscope.engine.training.metrics import Comparison, six_metrics
-from lithoscope.engine.training.score_tables import pivot_table
+from lithoscope.engine.evaluation.metrics import Comparison, six_metrics
+from lithoscope.engine.evaluation.score_tables import pivot_table
+from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.wells.scheme import Facies, Scheme
 
 SCHEME = Scheme(

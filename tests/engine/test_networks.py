@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from lithoscope.engine.classifiers.ann import NetworkClassifier
-from lithoscope.engine.classifiers.fuzzy import FuzzyClassifier
-from lithoscope.engine.classifiers.hybrid import HybridClassifier
-from lithoscope.engine.classifiers.network import Layers, Objective
-from lithoscope.engine.classifiers.rbf import RbfClassifier
-from lithoscope.engine.classifiers.sampling import capped_by_class
+from lithoscope.engine.methods.classifiers.ann import NetworkClassifier
+from lithoscope.engine.methods.classifiers.fuzzy import FuzzyClassifier
+from lithoscope.engine.methods.classifiers.hybrid import HybridClassifier
+from lithoscope.engine.methods.classifiers.rbf import RbfClassifier
+from lithoscope.engine.methods.numerics.network import Layers, Objective
+from lithoscope.engine.methods.numerics.sampling import capped_by_class
 
 PAPER = NetworkClassifier.presets["Dubois 2004"]
 

@@ -1,7 +1,7 @@
 import pytest
 
-from lithoscope.engine.progress import checkpoint, steps, watching
-from lithoscope.engine.training.threads import in_threads
+from lithoscope.engine.base.progress import checkpoint, steps, watching
+from lithoscope.engine.base.threads import in_threads
 
 
 def test_nested_steps_share_the_bar_and_each_stage_starts_afresh():

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from lithoscope.engine import Recipe, open_wells, train
-from lithoscope.engine.training.review import classify_and_review, review_table
-from lithoscope.engine.wells.roles import with_role
+from lithoscope.engine.evaluation.review import classify_and_review, review_table
+from lithoscope.engine.logs.roles import with_role
 from lithoscope.engine.wells.zones import with_tops
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from las_samples import NAN, case, made, noted
 
-from lithoscope.engine.errors import LithoscopeError, MissingCurve
-from lithoscope.engine.files.open import read_wells
+from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
+from lithoscope.engine.formats.well_files import read_wells
+from lithoscope.engine.logs.inputs import has_input, input_values
+from lithoscope.engine.logs.roles import ROLES, has_role, role_values, with_auto_role, with_role
 from lithoscope.engine.wells.core import with_core_curve
-from lithoscope.engine.wells.inputs import has_input, input_values
-from lithoscope.engine.wells.roles import ROLES, has_role, role_values, with_auto_role, with_role
 
 DENSITY = np.array([2.2, 2.3, 2.4, 2.5])
 

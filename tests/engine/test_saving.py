@@ -28,11 +28,11 @@ from lithoscope.engine import (
     train,
     with_role,
 )
-from lithoscope.engine.classifiers import METHODS
-from lithoscope.engine.files.export import convert
-from lithoscope.engine.wells.inputs import measured_values
+from lithoscope.engine.formats.export import convert
+from lithoscope.engine.logs.inputs import measured_values
+from lithoscope.engine.logs.normalisation import normalisation_to
+from lithoscope.engine.methods.registry import METHODS
 from lithoscope.engine.wells.intervals import Intervals
-from lithoscope.engine.wells.normalise import normalisation_to
 from lithoscope.engine.wells.well import Exclusions
 
 FORMATS = Path(__file__).parent / "formats"
@@ -43,7 +43,7 @@ def project(field, run, scheme):
     worked = replace(
         with_role(field[0], "PE", None),
         core_shift=1.5,
-        edits=Intervals().painted(2900, 2910, "Dolomite"),
+        edits=Intervals().paint(2900, 2910, "Dolomite"),
         exclusions=Exclusions(("A1 SH",), ((1.0, 2.0),), 2.0),
     )
     project = (
@@ -125,7 +125,7 @@ def test_a_failed_save_leaves_the_last_one_whole(project, tmp_path, mishap, stat
     script = (
         "import os, resource, sys\n"
         "from lithoscope.engine import load_project, save_project\n"
-        "from lithoscope.engine.progress import watching\n"
+        "from lithoscope.engine.base.progress import watching\n"
         f"path = sys.argv[1]\nproject = load_project(path)\n{mishap}"
     )
     done = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True)

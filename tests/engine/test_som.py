@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_blobs
 
-from lithoscope.engine.classifiers import kohonen
-from lithoscope.engine.classifiers.som import SomClassifier
-from lithoscope.engine.errors import LithoscopeError
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.methods.classifiers.som import SomClassifier
+from lithoscope.engine.methods.numerics import kohonen
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from las_samples import CASES, NAN, assert_curves, case, noted
 
-from lithoscope.engine.errors import BadFile, LithoscopeError
-from lithoscope.engine.files.open import find_files, read_wells
-from lithoscope.engine.files.schemes import BUILT_IN, load_scheme, write_scheme
-from lithoscope.engine.files.tables import FIELDS, guess_kind, preview_table
-from lithoscope.engine.wells.inputs import input_values
+from lithoscope.engine.base.errors import BadFile, LithoscopeError
+from lithoscope.engine.formats.schemes import BUILT_IN, load_scheme, write_scheme
+from lithoscope.engine.formats.tables import FIELDS, guess_kind, preview_table
+from lithoscope.engine.formats.well_files import find_files, read_wells
+from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.wells.well import Samples
 
 WELL = replace(case(2), uwi="15-067-20311", data=Samples(np.arange(1000, 1300, 0.5), {}))

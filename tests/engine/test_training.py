@@ -16,13 +16,13 @@ from lithoscope.engine import (
     train,
     with_role,
 )
-from lithoscope.engine.arrays import runs
-from lithoscope.engine.classifiers import METHODS
-from lithoscope.engine.progress import Cancelled, watching
-from lithoscope.engine.training.beds import thick_beds
-from lithoscope.engine.training.electrofacies import map_nodes
-from lithoscope.engine.training.score_tables import score_records
-from lithoscope.engine.wells.inputs import input_values
+from lithoscope.engine.base.arrays import equal_runs
+from lithoscope.engine.base.progress import Cancelled, watching
+from lithoscope.engine.evaluation.score_tables import score_records
+from lithoscope.engine.learning.beds import thick_beds
+from lithoscope.engine.learning.electrofacies import map_nodes
+from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.methods.registry import METHODS
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.well import Exclusions, Top
 from lithoscope.engine.wells.zones import with_tops
@@ -147,7 +147,7 @@ def test_one_cored_well_is_validated_on_depth_blocks():
 
 
 def test_a_well_of_one_facies_trains_but_is_never_tested(field, scheme):
-    uniform = replace(field[0], core=Intervals().painted(0, 1e5, "8"))
+    uniform = replace(field[0], core=Intervals().paint(0, 1e5, "8"))
     run = evaluate([uniform, *field[1:4]], BAYES, scheme)
     assert uniform.name in run.model.wells and uniform.key not in run.held_out
     assert any("never tested" in note for note in run.notes)
@@ -155,7 +155,7 @@ def test_a_well_of_one_facies_trains_but_is_never_tested(field, scheme):
 
 def test_painted_facies_train_only_when_asked_and_are_never_scored(field, scheme):
     painted = replace(
-        field[9], edits=Intervals().painted(field[9].depth[0], field[9].depth[40], scheme[6].name)
+        field[9], edits=Intervals().paint(field[9].depth[0], field[9].depth[40], scheme[6].name)
     )
     wells = [*field[:3], painted]
     assert painted.name not in train(wells, BAYES, scheme).wells
@@ -193,7 +193,9 @@ def test_an_input_of_noise_ranks_last(field, scheme):
 
 def test_thick_beds_are_the_best_of_all_allowed_logs():
     random, depth = np.random.default_rng(0), np.arange(8) * 0.5
-    allowed = [c for c in map(np.array, product(range(3), repeat=8)) if np.diff(runs(c), axis=0).min() >= 3]
+    allowed = [
+        c for c in map(np.array, product(range(3), repeat=8)) if np.diff(equal_runs(c), axis=0).min() >= 3
+    ]
     for _ in range(20):
         probabilities = random.dirichlet(np.ones(3), 8)
         best = max(allowed, key=lambda codes: np.log(probabilities[np.arange(8), codes]).sum())
@@ -207,7 +209,7 @@ def test_thick_beds_stop_at_gaps_and_nulls():
 
 def test_a_model_keeps_its_minimum_bed(field, scheme):
     codes = train(field, replace(BAYES, min_bed=1.2), scheme).classify(field[9]).codes
-    assert np.diff(runs(codes), axis=0).min() == 8  # half-foot samples
+    assert np.diff(equal_runs(codes), axis=0).min() == 8  # half-foot samples
 
 
 def test_electrofacies_rise_in_shaliness_and_can_be_merged():
@@ -216,7 +218,7 @@ def test_electrofacies_rise_in_shaliness_and_can_be_merged():
     log, gamma = model.classify(wells[1]), input_values(wells[1], "GR")
     assert np.all(np.diff([gamma[log.codes == code].mean() for code in (1, 2, 3, 4)]) > 0)
     assert map_nodes(model, wells[1]).min() >= 0
-    merged = model.relabelled(model.scheme.merged([1, 2], "Sand"), {2: 1}).classify(wells[1])
+    merged = model.with_scheme(model.scheme.merge_facies([1, 2], "Sand"), {2: 1}).classify(wells[1])
     assert set(merged.codes) == {1, 3, 4} and merged.scheme[1].name == "Sand"
     np.testing.assert_allclose(merged.probabilities[:, 0], log.probabilities[:, :2].sum(axis=1), atol=1e-6)
 

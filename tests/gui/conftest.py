@@ -4,8 +4,8 @@ import pytest
 from driver import Driver, private_application
 
 from lithoscope.engine import Project, classify_wells
-from lithoscope.gui.theme import apply_theme
-from lithoscope.gui.window import Window
+from lithoscope.gui.shell.window import Window
+from lithoscope.gui.widgets.theme import apply_theme
 
 
 @pytest.fixture

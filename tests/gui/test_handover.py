@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QPushButton
 
 from lithoscope.engine import load_project
 from lithoscope.gui.actions.projects import recent
-from lithoscope.gui.messages import data_folder
+from lithoscope.gui.widgets.messages import data_folder
 
 
 def depth_labels(page, well):
@@ -48,7 +48,7 @@ def test_the_scale_on_the_page_is_true(classified, field, scheme, tmp_path, scal
 
 
 def test_the_report_holds_the_run_and_keeps_text_as_text(classified, run, field, tmp_path):
-    classified.workspace.edit("", classified.workspace.project.with_runs([run.renamed("<i>A & B</i>")]))
+    classified.workspace.edit("", classified.workspace.project.with_runs([run.with_name("<i>A & B</i>")]))
     with classified.choosing(tmp_path / "report.pdf"):
         classified.command("Report of the run")
     pages = PdfReader(tmp_path / "report.pdf").pages

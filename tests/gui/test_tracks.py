@@ -5,11 +5,11 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog
 
-from lithoscope.engine.wells.inputs import input_values
-from lithoscope.gui.theme import ink
-from lithoscope.gui.tracks.curve_track import CurveTrack
-from lithoscope.gui.tracks.template import templates
-from lithoscope.gui.tracks.thinning import Series, envelope
+from lithoscope.engine.logs.inputs import input_values
+from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
+from lithoscope.gui.plotting.tracks.template import templates
+from lithoscope.gui.plotting.tracks.thinning import Series, envelope
+from lithoscope.gui.widgets.theme import ink
 
 
 def tracks(app):

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QInputDialog
 
-from lithoscope.engine.training.electrofacies import map_nodes
-from lithoscope.engine.wells.inputs import input_values
-from lithoscope.gui.commands import PANES
+from lithoscope.engine.learning.electrofacies import map_nodes
+from lithoscope.engine.logs.inputs import input_values
+from lithoscope.gui.shell.commands import PANES
 
 
 def test_every_pane_has_content_or_advice_at_every_stage(app, field, run):
@@ -146,7 +146,7 @@ def test_roles_change_for_many_wells_at_once(classified, field):
 
 def test_preparing_steps_apply_and_undo(classified, field):
     workspace = classified.workspace
-    workspace.edit_wells("", [replace(field[0], core=field[0].core.shifted(3))])
+    workspace.edit_wells("", [replace(field[0], core=field[0].core.shift_by(3))])
     classified.select(field[0].name)
     before = workspace.project
     classified.click(classified.command("Shift core").use)

@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from lithoscope.engine.wells.zones import with_tops
-from lithoscope.gui.commands import COMMANDS, PANES, PLOTS
-from lithoscope.gui.loading import named
+from lithoscope.gui.shell.commands import COMMANDS, PANES, PLOTS
+from lithoscope.gui.shell.loading import resolve_target
 
 
 def walk_through(app, folders, tables, name, out):
@@ -156,7 +156,7 @@ def test_every_command_and_pane_exists():
         *(target for target, _ in PANES.values()),
         *PLOTS.values(),
     ]
-    assert all(callable(named(target)) for target in targets)
+    assert all(callable(resolve_target(target)) for target in targets)
 
 
 def test_the_users_wells_never_join_the_demos(app):

@@ -1,0 +1,1 @@
+"""Errors, arrays, names, progress and parallel work: what every other layer uses."""

@@ -1,0 +1,13 @@
+"""Names as people type them."""
+
+from collections.abc import Sequence
+
+
+def name_key(name: str) -> str:
+    """A name without case, spacing or punctuation, for matching zones, facies and headings."""
+    return "".join(filter(str.isalnum, name.casefold())) or name.strip()
+
+
+def list_first_few(texts: Sequence[str]) -> str:
+    """The first few of a list, for a note."""
+    return ", ".join(texts[:5]) + (f" and {len(texts) - 5:,} more" if len(texts) > 5 else "")

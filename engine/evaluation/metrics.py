@@ -1,0 +1,140 @@
+"""The report's six metrics, and the others that judge a facies log."""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.wells.depths import TOLERANCE
+from lithoscope.engine.wells.scheme import Scheme
+
+
+class Metrics(NamedTuple):
+    """The report's six. Those of key facies are NaN where the scheme or the core has none."""
+
+    correct: float
+    close: float
+    key_correct: float
+    key_close: float
+    key_ratio: float
+    ratio_sd: float
+
+
+METRIC_WORDS = {
+    "correct": ("Correct", "The share of samples whose predicted facies is the core's."),
+    "close": ("Within one facies", "The share that are correct, or given a neighbour of the core's facies."),
+    "key_correct": (
+        "Key facies correct",
+        "Of the samples that core puts in a key (pay) facies, the share correct.",
+    ),
+    "key_close": (
+        "Key within one",
+        "Of the samples that core puts in a key facies, the share within one facies.",
+    ),
+    "key_ratio": (
+        "Key predicted/actual",
+        "Key facies predicted, over key facies in core. Above 1 overstates pay.",
+    ),
+    "ratio_sd": (
+        "SD of predicted/actual",
+        "How unevenly facies are over- and under-predicted. 0 keeps proportions.",
+    ),
+}
+
+
+def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
+    """part / whole, and NaN where the whole is 0."""
+    return np.asarray(part) / np.where(whole, whole, np.nan)
+
+
+def six_metrics(pivot: Ints, scheme: Scheme) -> Metrics:
+    """From counts with core in rows and predictions in columns."""
+    key = np.array([facies.key for facies in scheme.facies])
+    actual, predicted = pivot.sum(axis=1), pivot.sum(axis=0)
+    right, near = np.diag(pivot), (pivot * scheme.close).sum(axis=1)
+    ratios = predicted[actual > 0] / actual[actual > 0]
+    overall = [float(ratio(count.sum(), actual.sum())) for count in (right, near)]
+    of_key = [float(ratio(count[key].sum(), actual[key].sum())) for count in (right, near, predicted)]
+    return Metrics._make([*overall, *of_key, float(ratios.std(ddof=1)) if len(ratios) > 1 else np.nan])
+
+
+class ThinBeds(NamedTuple):
+    in_core: int
+    found: float
+    """The share of thin core beds of which at least half is given the right facies."""
+    predicted: int
+    real: float
+    """The share of thin predicted beds of which at least half is that facies in core."""
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Core against prediction, sample by sample, in order of well and depth. Facies are scheme positions."""
+
+    classes: int
+    well: Ints
+    row: Ints
+    thickness: Floats
+    """Of each sample, in metres."""
+    actual: Ints
+    predicted: Ints
+    """-1 where the sample was not classified."""
+    confidence: Floats
+
+    def where(self, mask: Mask) -> Self:
+        return replace(self, **{item.name: getattr(self, item.name)[mask] for item in fields(self)[1:]})
+
+    @cached_property
+    def pivot(self) -> Ints:
+        """Counts, with core in rows and predictions in columns."""
+        pairs = (self.actual.astype(int) * self.classes + self.predicted)[self.predicted >= 0]
+        return np.bincount(pairs, minlength=self.classes**2).reshape(self.classes, self.classes)
+
+    @property
+    def unclassified(self) -> int:
+        return int((self.predicted < 0).sum())
+
+    @property
+    def f1(self) -> Floats:
+        """By facies; NaN for one that is neither in core nor predicted."""
+        return ratio(2 * np.diag(self.pivot), self.pivot.sum(axis=0) + self.pivot.sum(axis=1))
+
+    def reliability(self, bins: int = 10) -> tuple[Ints, Floats, Floats]:
+        """Samples, their mean confidence and their share correct, in equal bins of confidence."""
+        scored = self.where(self.predicted >= 0)
+        index = np.minimum((scored.confidence * bins).astype(int), bins - 1)
+        count = np.bincount(index, minlength=bins)
+        confidence, right = (
+            np.bincount(index, w, bins) for w in (scored.confidence, scored.actual == scored.predicted)
+        )
+        return count, ratio(confidence, count), ratio(right, count)
+
+    @property
+    def calibration_error(self) -> float:
+        """The mean distance between confidence and the share correct."""
+        count, confidence, correct = self.reliability()
+        return float(ratio(np.nansum(count * np.abs(confidence - correct)), count.sum()))
+
+    def thin_beds(self, thinner_than: float) -> ThinBeds:
+        """Beds under a thickness in metres. One that touches a gap has no known thickness."""
+        broken = np.append(True, (np.diff(self.row) != 1) | (np.diff(self.well) != 0))[: len(self.row)]
+
+        def count(facies: Ints) -> tuple[int, float]:
+            starts = broken | np.append(True, facies[1:] != facies[:-1])[: len(facies)]
+            bed = np.cumsum(starts) - 1
+            thickness = np.bincount(bed, self.thickness)
+            agreed = np.bincount(bed, self.thickness * (self.actual == self.predicted))
+            whole = (
+                ~broken[starts]
+                & ~np.append(broken[starts][1:], True)[: len(thickness)]
+                & (facies[starts] >= 0)
+            )
+            thin = whole & (thickness < thinner_than - TOLERANCE)
+            return int(thin.sum()), float(
+                ratio((2 * agreed >= thickness - TOLERANCE)[thin].sum(), thin.sum())
+            )
+
+        return ThinBeds(*count(self.actual), *count(self.predicted))

@@ -1,1 +1,0 @@
-"""LAS, tables, projects and models: the only code that touches disk."""

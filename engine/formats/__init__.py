@@ -1,0 +1,1 @@
+"""Files to wells and back. Nothing here knows of models."""

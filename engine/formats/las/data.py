@@ -1,0 +1,177 @@
+"""A data section as columns. NumPy parses clean blocks whole; no row is ever re-flowed into the next."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.names import list_first_few
+from lithoscope.engine.formats.las import cells
+from lithoscope.engine.formats.las.cells import BadLine, is_data
+from lithoscope.engine.formats.text import line_batches
+
+_BLANKS = bytes(range(33))
+_SAMPLE = 20  # lines from which the layout is judged
+
+
+@dataclass
+class Data:
+    numbers: Floats
+    """One row per column of the file; NaN for cells that are not numbers."""
+    words: dict[int, dict[int, str]] = field(default_factory=dict)
+    """By column and then row, the cells as written, wherever a column holds text."""
+    rows: bytes = b""
+    """One line a row, if they are valid LAS 2.0."""
+    comments: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class DataReader:
+    def __init__(self, text: bytes, curves: int, wrapped: bool) -> None:
+        self.text = text
+        self.comments: list[str] = []
+        self.notes: list[str] = []
+        self.short: dict[bool, list[str]] = {True: [], False: []}
+        self.skipped: list[str] = []
+        self.pattern = ""
+        sample = [
+            line
+            for line in islice(
+                filter(is_data, (line[0].decode() for line in re.finditer(rb".+", text))), _SAMPLE
+            )
+            if re.search(r"\d", line)
+        ]
+        self.delimiter = cells.delimiter_of(sample, curves, wrapped)
+        seen = "\n".join(sample)
+        self.decimal_comma = self.delimiter != "," and seen.count(",") > seen.count(".") and '"' not in seen
+        widths = [len(cells.split(line, self.delimiter, curves)) for line in sample]
+        # A depth alone on its line is a wrapped file, whatever WRAP says.
+        alone = widths[:1] == [1] and max(widths) > 1 and curves not in widths
+        self.wrapped = alone or (wrapped and any(width < curves for width in widths[:1]))
+        if alone and not wrapped:
+            self.notes.append("The data are wrapped, although WRAP says that they are not.")
+        fits = self.wrapped or curves in widths or not widths
+        self.width = curves if fits else Counter(widths).most_common(1)[0][0]
+
+    def read(self) -> Data:
+        if self.wrapped:
+            self.text = b"".join(list(self._unwrapped()))
+        else:
+            self._drop_cut_line()
+        parts: list[Floats] = []
+        words: dict[int, dict[int, str]] = {}
+        clean, line, count = True, 0, 0
+        for lines in line_batches(self.text):
+            numbers = self._clean(lines)
+            if numbers is None:
+                self._keep_comments(lines)
+                numbers = self._clean(_filled(lines))
+            if numbers is None:
+                numbers, clean = self._mended(lines, line, count, words), clean and not _filled(lines)
+            parts.append(numbers.T)
+            line, count = line + len(lines), count + len(numbers)
+        table = np.empty((self.width, count))
+        if parts:
+            np.concatenate(parts, axis=1, out=table)
+        rows = self._rows(one_line_each=line == count) if clean else b""
+        return Data(table, words, rows, self.comments, self.notes + self._row_notes())
+
+    def _keep_comments(self, lines: list[bytes]) -> None:
+        self.comments += [line.decode().rstrip() for line in lines if line.lstrip().startswith(b"#")]
+
+    def _drop_cut_line(self) -> None:
+        """A last line with no line end, and shorter than the even lines above, may stop in mid-number."""
+        start = self.text.rfind(b"\n") + 1
+        last = self.text[start:].decode()
+        if not is_data(last):
+            return
+        above = self.text[max(start - (_SAMPLE + 2) * 4 * len(last), 0) : start].splitlines()[1:][-_SAMPLE:]
+        lengths = {len(line.rstrip()) for line in above}
+        even = len(above) == _SAMPLE and len(lengths) == 1 and len(last) < min(lengths)
+        if even or len(cells.split(last, self.delimiter, self.width)) < self.width:
+            self.text = self.text[:start]
+            self.notes.append(f"The last line, at {last.split()[0][:20]}, is cut short and was left out.")
+
+    def _unwrapped(self) -> Iterator[bytes]:
+        def lines() -> Iterator[str]:
+            for batch in line_batches(self.text):
+                self._keep_comments(batch)
+                yield from map(bytes.decode, batch)
+
+        rows = cells.unwrapped(lines(), self.delimiter, self.width)
+        while batch := list(islice(rows, 5000)):
+            yield "".join(f"{row}\n" for row in batch).encode()
+
+    def _clean(self, lines: list[bytes]) -> Floats | None:
+        if not lines or not lines[0].strip(_BLANKS):
+            return None
+        if self.decimal_comma:
+            lines = [line.replace(b",", b".") for line in lines]
+        try:
+            numbers = np.loadtxt(lines, delimiter=self.delimiter, comments=None, ndmin=2, encoding="ascii")
+        except ValueError:
+            return None
+        if numbers.shape != (len(lines), self.width) or not np.isfinite(numbers).all():
+            return None
+        self.pattern = lines[-1].decode()
+        return numbers
+
+    def _rows(self, one_line_each: bool) -> bytes:
+        """The lines as LAS 2.0 has them. Those of most files are so already, and need no copy."""
+        spaced = not self.delimiter and not self.decimal_comma and b"\t" not in self.text
+        if spaced and one_line_each and self.text.endswith(b"\n"):
+            return self.text
+        marks = (self.delimiter or " ").encode() + b"\t" + b"," * self.decimal_comma
+        plain = bytes.maketrans(marks, b"  ."[: len(marks)])
+        blocks = [b"".join(_filled(lines)).translate(plain) for lines in line_batches(self.text)]
+        return b"".join([block if block[-1:] in b"\n" else block + b"\n" for block in blocks])
+
+    def _mended(self, lines: list[bytes], line: int, row: int, words: dict[int, dict[int, str]]) -> Floats:
+        """The numbers of a block that starts at that line and row. Its text goes into `words`."""
+        table = [
+            found
+            for at, text in enumerate(map(bytes.decode, lines), line)
+            if is_data(text) and (found := self._cells(text, at)) is not None
+        ]
+        numbers = np.empty((len(table), self.width))
+        for column, texts in enumerate(zip(*table, strict=True)):
+            known = {text: cells.number(text, self.decimal_comma) for text in set(texts)}
+            numbers[:, column] = [known[text] for text in texts]
+            if any(value != value and text for text, value in known.items()):
+                words.setdefault(column, {}).update(enumerate(texts, row))
+        return numbers
+
+    def _cells(self, line: str, at: int) -> list[str] | None:
+        found = cells.split(line.rstrip("\n"), self.delimiter, self.width)
+        if not any(found):
+            return None
+        if all(math.isnan(cells.number(cell, self.decimal_comma)) for cell in found):
+            self.skipped.append(line.strip()[:30])
+            return None
+        if len(found) > self.width:
+            raise BadLine(at, f"has {len(found)} values, but there are {self.width} curves")
+        if len(found) == self.width:
+            self.pattern = line
+            return found
+        fixed = not self.delimiter and not self.wrapped
+        placed = cells.placed(line, self.pattern, self.width) if fixed else None
+        self.short[placed is not None].append(found[0])
+        return placed
+
+    def _row_notes(self) -> list[str]:
+        kinds = (
+            ("Short rows, whose empty columns count as missing", self.short[True]),
+            ("Short rows, left out because it is unclear which values they lack", self.short[False]),
+            ("Lines of text among the data, left out", self.skipped),
+        )
+        return [f"{what}: {list_first_few(where)}." for what, where in kinds if where]
+
+
+def _filled(lines: list[bytes]) -> list[bytes]:
+    """Without comments and blank lines."""
+    return [line for line in lines if line.lstrip()[:1] not in (b"", b"#")]

@@ -1,0 +1,198 @@
+"""Sections and header items. lasio splits each line; its values stay text, so that 0012 is never 12."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+from urllib.parse import quote
+
+from lasio.reader import read_header_line
+
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.wells.well import Curve
+
+DEPTH_ITEMS = ("STRT", "STOP", "STEP", "NULL")
+_UNITLESS = {"VERS", "WRAP", "DLM", "NULL", "WELL", "UWI", "API"}
+_WELL_LABELS = {"well", "wellname", "name"}
+_STANDARD = {"ver": "V", "wel": "W", "cur": "C", "par": "P", "oth": "O", "asc": "A", "top": "T"}
+_LOG_PARTS = {"definition": "C", "parameter": "P", "parameters": "P", "data": "A"}
+_LONGEST_ITEM = 2000
+
+
+class Item(NamedTuple):
+    mnemonic: str
+    unit: str = ""
+    value: str = ""
+    description: str = ""
+
+    @property
+    def number(self) -> float:
+        """The number with which the value starts, or NaN."""
+        try:
+            return float(self.value.split()[0].replace(",", "."))
+        except (ValueError, IndexError):
+            return math.nan
+
+    @property
+    def line(self) -> str:
+        """As LAS 2.0 writes it."""
+        mnemonic = re.sub(r"[\s.:]+", "_", self.mnemonic).lstrip("~#") or "UNNAMED"
+        unit, value = re.sub(r"[\s:]", "", self.unit), " ".join(self.value.split())
+        description = " ".join(self.description.replace(":", ";").split())
+        return f"{mnemonic:<4} .{unit:<5} {value:<12} : {description}".rstrip()
+
+
+@dataclass(eq=False)
+class Section:
+    title: str
+    """The whole line, or "" for what comes before the first."""
+    blocks: list[bytes] = field(default_factory=list)
+    kind: str = ""
+    """V, W, C, P, O or A as in the standard; T for tops as items; "" for any other."""
+
+    @cached_property
+    def name(self) -> str:
+        """Such as tops_data[1]."""
+        return re.split(r"[\s|]", self.title.lstrip("~ \t"), maxsplit=1)[0].casefold()
+
+    @property
+    def text(self) -> str:
+        return b"".join(self.blocks).decode()
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.removesuffix("\n").split("\n") if any(self.blocks) else []
+
+
+class Header:
+    """A LAS file, cut into sections."""
+
+    def __init__(self, blocks: Iterable[bytes]) -> None:
+        self.sections = _sections(blocks)
+        self.notes: list[str] = []
+        for section, before in zip(self.sections[1:], self.sections, strict=False):
+            section.kind = _kind(section.name)
+            if before.kind == "C" and section.kind in ("W", "P") and not curves_of(before):
+                before.kind, section.kind = "", "C"
+                self.notes.append(f"The curves are listed under {section.title}, and were read from there.")
+        self.values_last = self._has_values_last()
+
+    def of_kind(self, kinds: str) -> list[Section]:
+        return [section for kind in kinds for section in self.sections if section.kind == kind]
+
+    def item_of(self, line: str, kind: str) -> Item | None:
+        return parse_item(line, kind, kind == "W" and self.values_last)
+
+    def items(self, kinds: str) -> list[Item]:
+        found = (self.item_of(line, s.kind) for s in self.of_kind(kinds) for line in s.lines)
+        return [item for item in found if item]
+
+    @cached_property
+    def by_mnemonic(self) -> dict[str, Item]:
+        """The first item that has a value, by upper-case mnemonic, from ~Version, ~Well and ~Parameter."""
+        return {item.mnemonic.upper(): item for item in reversed(self.items("VWP")) if item.value}
+
+    def __getitem__(self, mnemonic: str) -> Item:
+        return self.by_mnemonic.get(mnemonic) or Item(mnemonic)
+
+    def first_line(self, section: Section) -> int:
+        """The number in the file of the line after a section's title."""
+        before = self.sections[: self.sections.index(section)]
+        return len(before) + 1 + sum(block.count(b"\n") for other in before for block in other.blocks)
+
+    def definition(self, data: Section) -> Section | None:
+        """The section that names the columns of a data section."""
+        wanted = data.title.partition("|")[2].strip().casefold() or data.name.replace("_data", "_definition")
+        at = self.sections.index(data)
+        nearest = [*reversed(self.sections[:at]), *self.sections[at + 1 :]]
+        named = (s for s in nearest if s.name == wanted and s.kind != "A")
+        return next(named, None) or next((s for s in nearest if s.kind == "C" and data.kind == "A"), None)
+
+    def _has_values_last(self) -> bool:
+        """Whether ~Well puts values after the colon, as LAS 1.2 should and some other files do."""
+        lines = ((line, section.kind) for section in self.of_kind("VW") for line in section.lines)
+        items = {item.mnemonic.upper(): item for line in lines if (item := parse_item(*line))}
+        old, well = items.get("VERS", Item("")).number < 2, items.get("WELL", Item(""))
+        if name_key(well.description) in _WELL_LABELS:
+            return False
+        if name_key(well.value) in _WELL_LABELS:
+            return old or bool(well.description)
+        return old and (bool(well.description) or not well.value)
+
+
+@lru_cache(4096)
+def parse_item(line: str, kind: str, values_last: bool = False) -> Item | None:
+    """The item on a line of a section of that kind; None for a comment or free text."""
+    line = line.strip()
+    if not line or line[0] == "#" or len(line) > _LONGEST_ITEM or ("." not in line and ":" not in line):
+        return None
+    if ":" not in line:
+        name, dot, rest = line.partition(".")
+        line = name + dot + re.sub(r"\t\t+", " : ", rest, count=1)
+    try:
+        fields = read_header_line(
+            line.replace("\t", " "), section_name={"C": "Curves", "P": "Parameter"}.get(kind)
+        )
+    except AttributeError:  # how lasio says that no pattern fits
+        return None
+    name, unit, value, description = (fields[key] for key in ("name", "unit", "value", "descr"))
+    if not name and not (kind == "C" and any(map(str.isalnum, unit + description))):
+        return None
+    name = name or "UNNAMED"
+    values_last = values_last and name.upper() not in DEPTH_ITEMS and "." in line.partition(":")[0]
+    # lasio cuts at the last colon, which may be part of a time or a remark.
+    value, colon, more = value.partition(":" if kind == "C" or values_last else " : ")
+    value, description = value.strip(), f"{more.strip()}:{description}" if colon else description
+    if name.endswith(".") and unit.upper() == "1IN":
+        name, unit = name[:-1], ".1IN"
+    if unit and name.upper() in _UNITLESS and kind in "VW" and not (value and name.upper() == "NULL"):
+        unit, value = "", f"{unit} {value}".strip()
+    return Item(name, unit, description, value) if values_last else Item(name, unit, value, description)
+
+
+def curve_of(line: str) -> Curve | None:
+    """The curve on a line of ~Curve."""
+    item = parse_item(line, "C")
+    if item is None or (":" not in line and " " in item.mnemonic):
+        return None
+    if "." not in line.partition(":")[0]:
+        return Curve(item.mnemonic, "", item.value or item.description)
+    astray = item.value if re.fullmatch(r"[^\d\s{]\S*", item.value) else ""  # a unit after a space
+    return Curve(item.mnemonic, item.unit or astray, item.description)
+
+
+def curves_of(section: Section) -> list[Curve]:
+    return [curve for line in section.lines if (curve := curve_of(line))]
+
+
+def escape_text(text: str) -> str:
+    """Users' text in a form that a header line gives back exactly, through `urllib.parse.unquote`."""
+    return re.sub(r"[:\x00-\x1f]|%(?=[0-9a-fA-F]{2})|[^\S ]|^ | (?= |$)", lambda m: quote(m[0]), text)
+
+
+def _sections(blocks: Iterable[bytes]) -> list[Section]:
+    sections = [Section("")]
+    for block in blocks:
+        done = at = 0
+        while (at := block.find(b"~", at)) >= 0:
+            start, end = block.rfind(b"\n", 0, at) + 1, block.find(b"\n", at) + 1 or len(block)
+            if not block[start:at].strip():
+                sections[-1].blocks.append(block[done:start])
+                sections.append(Section(block[at:end].decode().strip()))
+                done = end
+            at = end
+        sections[-1].blocks.append(block[done:])
+    return sections
+
+
+def _kind(name: str) -> str:
+    subject, _, part = name.partition("[")[0].rpartition("_")
+    if part in _LOG_PARTS and subject:
+        return _LOG_PARTS[part] if subject == "log" else "A" if subject == "ascii" else ""
+    if name[:3] in _STANDARD:
+        return _STANDARD[name[:3]]
+    letters = re.match("[a-z]*", name)
+    initial = letters[0].upper() if letters else ""
+    return "A" if initial.startswith("ADEPT") else initial if initial in _STANDARD.values() else ""

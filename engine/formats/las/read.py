@@ -1,0 +1,180 @@
+"""A LAS file as a well."""
+
+import math
+import re
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from lithoscope.engine.base.errors import BadFile
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.formats import coordinates
+from lithoscope.engine.formats.columns import is_depth
+from lithoscope.engine.formats.las import cells
+from lithoscope.engine.formats.las.header import Header, Item, Section, curves_of
+from lithoscope.engine.formats.las.legend import restore_legends
+from lithoscope.engine.formats.las.logs import read_logs
+from lithoscope.engine.formats.text import MEGABYTE, text_blocks
+from lithoscope.engine.logs.combine import combine_curves
+from lithoscope.engine.logs.recognition import recognise_roles, role_of
+from lithoscope.engine.logs.units import ROLES, depth_unit_spelled
+from lithoscope.engine.wells.depths import METRES
+from lithoscope.engine.wells.well import Curve, Location, Top, Well
+
+MOST_BYTES = 1024 * MEGABYTE
+_MOST_SECTIONS = 1000
+_PLACEHOLDERS = re.compile(r"|unknown|none|na|null|well|wellname|uniquewellid|apinumber|0+|9+|9+250*|\W+")
+_LOG_UNITS = ("GR", "RT", "RHOB", "DT")
+
+
+def read_header(path: Path) -> Header:
+    header = Header(text_blocks(path, MOST_BYTES, heading=rb"\n~[Aa].*\n"))
+    if not header.of_kind("VWCA"):
+        raise BadFile(f"{path.name} is not a well log in LAS format: it has no ~Version or ~Curve section.")
+    if len(header.sections) > _MOST_SECTIONS:
+        raise BadFile(f"{path.name} has more than {_MOST_SECTIONS:,} sections. Split it into smaller files.")
+    return header
+
+
+def read_las(path: Path) -> Well:
+    header = read_header(path)
+    sets = log_sections(header)
+    if not sets:
+        raise BadFile(f"{path.name} {_why_no_logs(header)}")
+    if len({item.value for item in header.items("W") if item.mnemonic.upper() == "WELL" and item.value}) > 1:
+        raise BadFile(f"{path.name} holds more than one well. Split it into one file a well.")
+    # Surveys and other tables share the section type of logs, on depths of their own.
+    if len(sets) > 1:
+        sets.sort(key=lambda pair: -_log_count(pair[1]))
+    well = restore_legends(read_logs(path, header, *sets[0]), header)
+    notes = [*header.notes, *_free_text_notes(header)]
+    for data, definition in sets[1:]:
+        if _log_count(definition) or curves_of(definition) == curves_of(sets[0][1]):
+            well = combine_curves(well, read_logs(path, header, data, definition), "another data section")
+        else:
+            listed = ", ".join(curve.mnemonic for curve in curves_of(definition))
+            notes.append(f"A data section with no recognised log was not read: {listed}.")
+    name, uwi = identity(header)
+    if not name and not uwi:
+        notes.append("The header names no well, so it is named after the file.")
+    text = "".join(f"{s.title}\n{s.text}".removesuffix("\n") + "\n" for s in header.sections).removeprefix(
+        "\n"
+    )
+    return recognise_roles(
+        replace(
+            well,
+            name=name or uwi or path.stem,
+            uwi=uwi,
+            data=replace(well.samples, header=text),
+            tops=tops_of(header, well.depth_unit),
+            location=location_of(header),
+            sources=(str(path.resolve()),),
+            notes=(*notes, *well.notes),
+        )
+    )
+
+
+def log_sections(header: Header) -> list[tuple[Section, Section]]:
+    """Each section of data against depth, with its definition."""
+    pairs = [(s, header.definition(s)) for s in header.sections if s.kind == "A" or "_data" in s.name]
+    defined = [(data, definition) for data, definition in pairs if definition]
+    return [pair for pair in defined if pair[0].kind == "A"] or [
+        (data, definition)
+        for data, definition in defined
+        if any(is_depth(curve.mnemonic) for curve in curves_of(definition)[:1])
+    ]
+
+
+def identity(header: Header) -> tuple[str, str]:
+    """The well's name and UWI, or "" where the header has only a placeholder."""
+
+    def first(*mnemonics: str) -> str:
+        values = (" ".join(header[mnemonic].value.split()) for mnemonic in mnemonics)
+        return next((value for value in values if not _PLACEHOLDERS.fullmatch(name_key(value))), "")
+
+    return first("WELL", "WN", "WELL_NAME", "WELLNAME"), first("UWI", "API", "APIN", "UWID")
+
+
+def table_of(header: Header, subject: str) -> tuple[list[Curve], list[list[str]]]:
+    """The columns and rows of the LAS 3.0 data sections whose names match a pattern."""
+    curves: list[Curve] = []
+    rows: list[list[str]] = []
+    for section in header.sections:
+        definition = header.definition(section) if re.match(f"({subject})\\w*_data", section.name) else None
+        if definition and curves in ([], curves_of(definition)):
+            curves, lines = curves_of(definition), list(filter(cells.is_data, section.lines))
+            delimiter = cells.delimiter_of(lines[:20], len(curves), False)
+            rows += [cells.split(line, delimiter, len(curves)) for line in lines]
+    return curves, [["" if cell == header["NULL"].value else cell for cell in row] for row in rows]
+
+
+def tops_of(header: Header, unit: str) -> tuple[Top, ...]:
+    """Tops in the given depth unit, from LAS 3.0's table or from the items of a ~Tops section."""
+    items = [
+        item._replace(mnemonic=unquote(item.description)) if re.fullmatch(r"TOP\d+", item.mnemonic) else item
+        for item in header.items("T")
+    ]
+    curves, rows = table_of(header, "top")
+    if rows:
+        name = _column(curves, "TOPN", [math.isnan(cells.number(cell)) for cell in rows[0]])
+        top = _column(curves, "TOPT", [not math.isnan(cells.number(cell)) for cell in rows[0]])
+        items += [Item(row[name], curves[top].unit, row[top]) for row in rows if len(row) == len(curves)]
+    tops = (
+        Top(item.mnemonic, item.number * (METRES[depth_unit_spelled(item.unit) or unit] / METRES[unit]))
+        for item in items
+        if item.mnemonic and -999 < item.number < math.inf
+    )
+    return tuple(sorted(tops, key=lambda top: top.depth))
+
+
+def _column(curves: list[Curve], mnemonic: str, suits: list[bool]) -> int:
+    named = [curve.mnemonic.upper() == mnemonic for curve in curves]
+    return next((at for flags in (named, suits[: len(curves)]) for at, flag in enumerate(flags) if flag), 0)
+
+
+def _why_no_logs(header: Header) -> str:
+    if header.of_kind("A"):
+        return "has no ~Curve section to name its columns. Add one."
+    if any("_data" in section.name for section in header.sections):
+        return "holds intervals or tops, and no logs. Open the well's logs, then import it as core or tops."
+    return "has no ~A line to mark where its data start. Add one above the first row."
+
+
+def _log_count(definition: Section) -> int:
+    return sum(
+        role_of(curve) not in ("", "X", "Y", "TVDSS")
+        or any(ROLES[role].unit_spelled(curve.unit) for role in _LOG_UNITS)
+        for curve in curves_of(definition)
+    )
+
+
+def _free_text_notes(header: Header) -> list[str]:
+    lines = [
+        line.strip()
+        for section in header.of_kind("VWCP")
+        for line in section.lines
+        if not header.item_of(line, section.kind) and cells.is_data(line)
+    ]
+    return [f'Free text in the header is kept as comments, from "{lines[0][:40]}" on.'] if lines else []
+
+
+def location_of(header: Header) -> Location | None:
+    items = {item.mnemonic.upper(): item for item in header.items("O") if item.value} | header.by_mnemonic
+
+    def first(mnemonics: str) -> Item:
+        return next((items[mnemonic] for mnemonic in mnemonics.split() if mnemonic in items), Item(""))
+
+    def angle(item: Item) -> float:
+        return coordinates.degrees(f"{item.unit} {item.value}" if item.unit[-1:].isdigit() else item.value)
+
+    def metres(item: Item) -> float:
+        return item.number * METRES[depth_unit_spelled(item.unit) or "m"]
+
+    east, north = first("LONG LON LONGITUDE LNG SLON SLONG"), first("LATI LAT LATITUDE SLAT")
+    x = first("X XCOORD XWELL XLOC X_LOC XCRD XUTM UTMX UTME EASTING EAST SURFX")
+    y = first("Y YCOORD YWELL YLOC Y_LOC YCRD YUTM UTMY UTMN NORTHING NORTH SURFY")
+    if not x.value and east.number > 10_000 and north.number > 10_000:
+        x, y = east, north  # some programs put eastings and northings under these names
+    return coordinates.geographic(angle(east), angle(north)) or coordinates.projected_location(
+        metres(x), metres(y)
+    )

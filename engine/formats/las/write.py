@@ -1,0 +1,192 @@
+"""A well as LAS 2.0, with every item and comment of the header that it came with."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.formats.atomic import StrPath, atomic_write
+from lithoscope.engine.formats.las.header import Header, Item, Section, curve_of, escape_text
+from lithoscope.engine.formats.las.legend import encode_text_curve, legend_lines
+from lithoscope.engine.formats.las.read import identity, location_of, tops_of
+from lithoscope.engine.formats.las.rows import data_lines
+from lithoscope.engine.logs.units import depth_unit_spelled
+from lithoscope.engine.wells.well import Curve, Well
+
+_NULL = "-999.25"
+_DEPTH_UNITS = {"m": "M", "ft": "FT", "0.1in": ".1IN"}
+_REQUIRED = {
+    "COMP": "Company",
+    "WELL": "Well",
+    "FLD": "Field",
+    "LOC": "Location",
+    "CTRY PROV CNTY STAT": "Country",
+    "SRVC": "Service company",
+    "DATE": "Log date",
+    "UWI API": "Unique well identifier",
+}
+
+
+def write_las(well: Well, path: StrPath, added: Mapping[Curve, Floats], own_curves: bool = True) -> list[str]:
+    """Write the well's curves and then the added ones. Returns notes for the user."""
+    samples = well.samples
+    header = Header([samples.header.encode()])
+    index = well.index
+    if depth_unit_spelled(index.unit) != well.depth_unit:
+        index = Curve(
+            index.mnemonic if samples.header else "DEPT", _DEPTH_UNITS[well.depth_unit], index.description
+        )
+    own = well.curves if own_curves else {}
+    notes, parameters, columns = [], [], [samples.depth]
+    for position, name in enumerate(own, 1):
+        values = samples.columns[name]
+        if values.dtype.kind != "f":
+            values, table = encode_text_curve(position, values)
+            parameters += table
+            notes.append(f"{name} holds text, so it is written as codes, which ~Parameter names.")
+        columns.append(values)
+    curves = [index, *own.values(), *added]
+    parameters += [line for curve in curves for line in legend_lines(curve)]
+    # A NULL such as 0 would swallow facies codes and flags, and one such as **** is no number.
+    keeps_null = 999 <= abs(header["NULL"].number) < np.inf and not any(
+        (values == header["NULL"].number).any()
+        for values in (added.values() if samples.rows else [*columns, *added.values()])
+    )
+    null = header["NULL"].value.split()[0].replace(",", ".") if keeps_null else _NULL
+    source = samples.rows if own_curves and keeps_null else b""
+    lines = [
+        *_item_lines(header, "V", "~Version", _version_items(header)),
+        *_item_lines(header, "W", "~Well", _well_items(well, header, index.unit, null)),
+        *_curve_lines(header, curves),
+        *_item_lines(header, "P", "~Parameter", {}),
+        *parameters,
+        *_other_lines(well, header),
+        "~ASCII",
+    ]
+    opening = [_comment(line) for line in header.sections[0].lines]
+    with atomic_write(path, well.sources, durable=False) as file:
+        file.write("".join(f"{line}\n" for line in [*opening, *lines] if line.strip()).encode())
+        file.writelines(data_lines([*([] if source else columns), *added.values()], null, source))
+    return notes
+
+
+def _regular_step(depth: Floats) -> float:
+    """The step that gives every depth, but for rounding, or 0."""
+    mean = float(depth[-1] - depth[0]) / max(len(depth) - 1, 1)
+    rows = np.arange(len(depth))
+    choices = (round(mean, decimals) for decimals in (4, 6, 10))
+    return next((step for step in choices if np.abs(depth - depth[0] - rows * step).max() < step / 200), 0.0)
+
+
+def _version_items(header: Header) -> dict[str, Item]:
+    items = [
+        Item("VERS", "", "2.0", "CWLS Log ASCII Standard, version 2.0"),
+        Item("WRAP", "", "NO", "One line per depth"),
+    ]
+    items += [Item("DLM", "", "SPACE", "Delimiter")] * bool(header["DLM"].value)
+    return {item.mnemonic: item for item in items}
+
+
+def _well_items(well: Well, header: Header, unit: str, null: str) -> dict[str, Item]:
+    """Items that must be there, and those that must be true to the data."""
+    depth = well.depth
+    items = [
+        Item("STRT", unit, repr(float(depth[0])), "First depth"),
+        Item("STOP", unit, repr(float(depth[-1])), "Last depth"),
+        Item("STEP", unit, repr(_regular_step(depth)), "Step"),
+        Item("NULL", "", null, "Missing value"),
+    ]
+    name, uwi = identity(header)
+    items += [Item("WELL", "", well.name, "Well")] * (well.name != (name or uwi))
+    items += [Item("UWI", "", well.uwi, "Unique well identifier")] * (well.uwi != uwi)
+    if well.location and not location_of(header):
+        names, place_unit = (("LONG", "LATI"), "DEG") if well.location.geographic else (("X", "Y"), "M")
+        items += [
+            Item(name, place_unit, repr(float(value)), "Location")
+            for name, value in zip(names, well.location[:2], strict=True)
+            if not header[name].value
+        ]
+    have = {item.mnemonic.upper() for item in [*items, *header.items("W")]}
+    absent = (
+        Item(names.split()[0], "", "", what)
+        for names, what in _REQUIRED.items()
+        if have.isdisjoint(names.split())
+    )
+    return {item.mnemonic: item for item in [*items, *absent]}
+
+
+def _item_lines(header: Header, kind: str, title: str, wanted: Mapping[str, Item]) -> list[str]:
+    """The source's sections of a kind as one, with the wanted items in place of their namesakes."""
+    lines, left = [title], dict(wanted)
+    for line in (line for section in header.of_kind(kind) for line in section.lines):
+        item = header.item_of(line, kind)
+        if item is None or (item.mnemonic.upper() in wanted and item.mnemonic.upper() not in left):
+            lines.append(_comment(line))
+            continue
+        new = left.pop(item.mnemonic.upper(), item)
+        same = new.value == item.value or (
+            new.number == item.number
+            and re.fullmatch(r"[-+\d.]+", item.value)
+            and kind + new.mnemonic not in ("WWELL", "WUWI")
+        )
+        if not same or new.unit != item.unit:
+            description = new.description if kind == "V" else item.description or new.description
+            lines.append(new._replace(mnemonic=item.mnemonic, description=description).line)
+        else:
+            standard = re.match(r"[^.:]+\.[^\t]*:", line) and not (kind == "W" and header.values_last)
+            lines.append(line if standard else item.line)
+    return [*lines, *(item.line for item in left.values())]
+
+
+def _curve_lines(header: Header, curves: Sequence[Curve]) -> list[str]:
+    """Each curve's own line, under the comments that stood over it."""
+    written: dict[Curve, list[list[str]]] = {}
+    comments: list[str] = []
+    for line in (line for section in header.of_kind("C") for line in section.lines):
+        if (curve := curve_of(line)) and re.match(r"[^.:]+\..*:", line):
+            written.setdefault(curve, []).append([*comments, line])
+            comments = []
+        else:
+            comments.append(_comment(line))
+    lines = ["~Curve"]
+    for curve in curves:
+        found = written.get(curve._replace(legend=""))
+        lines += found.pop(0) if found else [Item(curve.mnemonic, curve.unit, "", curve.description).line]
+    unused = (line for groups in written.values() for group in groups for line in group)
+    return [*lines, *comments, *map(_comment, unused)]
+
+
+def _other_lines(well: Well, header: Header) -> list[str]:
+    """Sections that LAS 2.0 has no place for are kept as comments, and their tops in its own form."""
+    remarks = [line for section in header.of_kind("O") for line in section.lines]
+    remarks += _comments(line for section in header.of_kind("A") for line in section.lines)
+    extra: list[str] = []
+    for section in header.sections[1:]:
+        if section.kind in ("", "T") and _is_harmless(section):
+            extra += [section.title, *section.lines]
+        elif section.kind in ("", "T"):
+            remarks += _comments([section.title, *section.lines])
+    if not extra or not header.of_kind("T"):
+        unit, tops = _DEPTH_UNITS[well.depth_unit], tops_of(header, well.depth_unit)
+        items = [
+            Item(f"TOP{at}", unit, repr(top.depth), escape_text(top.name)) for at, top in enumerate(tops, 1)
+        ]
+        extra += ["~Tops", *(item.line for item in items)] if items else []
+    return [*extra, *(["~Other", *remarks] if remarks else [])]
+
+
+def _is_harmless(section: Section) -> bool:
+    """Whether a LAS 2.0 reader, which goes by a title's first letter and wants items, will get past it."""
+    lines = (line for line in map(str.strip, section.lines) if line and not line.startswith("#"))
+    return bool(re.fullmatch(r"[^\W_vwcpoa][^\W_]*", section.name)) and all(
+        "." in line and ":" in line for line in lines
+    )
+
+
+def _comments(lines: Iterable[str]) -> list[str]:
+    return list(map(_comment, lines))
+
+
+def _comment(line: str) -> str:
+    return line if line.lstrip()[:1] in ("#", "") else f"# {line}"

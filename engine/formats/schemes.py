@@ -1,0 +1,151 @@
+"""Facies schemes as tables: the built-in ones, and the user's."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from lithoscope import resources
+from lithoscope.engine.base.errors import BadFile, LithoscopeError
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.formats.atomic import StrPath
+from lithoscope.engine.formats.spreadsheets import write_table
+from lithoscope.engine.formats.tables.environments import NO, YES
+from lithoscope.engine.formats.tables.guess import headed_columns
+from lithoscope.engine.formats.tables.headings import is_known
+from lithoscope.engine.formats.tables.layout import Layout, layouts
+from lithoscope.engine.formats.tables.numbers import is_blank
+from lithoscope.engine.wells.intervals import label_of
+from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme
+
+BUILT_IN = ("council-grove-8", "council-grove-9", "council-grove-9-to-8", "clayey-reservoir", "force-2020")
+_FIELDS = ("code", "name", "colour", "pattern", "neighbours", "key", "merges", "scheme")
+_COLOUR_NAMES = {
+    **{"black": "000000", "white": "ffffff", "grey": "808080", "gray": "808080", "red": "ff0000"},
+    **{"green": "008000", "blue": "0000ff", "yellow": "ffff00", "orange": "ffa500", "brown": "a52a2a"},
+    **{"purple": "800080", "pink": "ffc0cb", "cyan": "00ffff", "magenta": "ff00ff", "gold": "ffd700"},
+}
+
+
+def load_scheme(name_or_path: StrPath) -> Scheme:
+    """A built-in scheme by its name, or one from a table with at least a name or a code for each facies."""
+    path = Path(name_or_path)
+    if (name := str(name_or_path).casefold()) in BUILT_IN:
+        path = Path(resources.__file__).with_name("schemes") / f"{name}.csv"
+    elif not path.is_file():
+        raise BadFile(
+            f"There is no scheme called {name_or_path}. Give a table, or one of {', '.join(BUILT_IN)}."
+        )
+    layout = max(layouts(path), key=lambda sheet: len(_columns(sheet)))
+    columns = _columns(layout)
+    if "name" not in columns and "code" not in columns:
+        raise BadFile(f"{path.name} has no column of facies. Head one Code and one Name.")
+    rows = {}
+    for number, cells in layout.body:
+        if layout.overflows(cells):
+            raise BadFile(f"{path.name}, row {number}, has more cells than there are headings. Correct it.")
+        if (
+            sum(map(bool, cells)) > 1
+            or _whole(cells[columns.get("code", 0)]) is not None
+            or "code" not in columns
+        ):
+            rows[number] = {field: cells[at] for field, at in columns.items()}
+    try:
+        facies = [_facies(position, number, row) for position, (number, row) in enumerate(rows.items())]
+        codes = {name_key(item.name): item.code for item in facies}
+        linked = (
+            replace(item, neighbours=_neighbours(number, row.get("neighbours", ""), codes))
+            for item, (number, row) in zip(facies, rows.items(), strict=True)
+        )
+        return Scheme(
+            next((row["scheme"] for row in rows.values() if row.get("scheme")), path.stem), tuple(linked)
+        )
+    except LithoscopeError as error:
+        raise BadFile(f"{path.name}: {error}") from None
+
+
+def write_scheme(scheme: Scheme, path: StrPath) -> None:
+    rows = [
+        (
+            *(
+                f.code,
+                f.name,
+                f.colour,
+                f.pattern,
+                " ".join(map(str, f.neighbours)),
+                "yes" if f.key else "no",
+            ),
+            "|".join(label.replace("%", "%25").replace("|", "%7C") for label in f.merges),
+            scheme.name,
+        )
+        for f in scheme.facies
+    ]
+    write_table(path, [field.title() for field in _FIELDS], rows)
+
+
+def _columns(layout: Layout) -> dict[str, int]:
+    found = {field: at for field, at in headed_columns(layout, _FIELDS).items() if at is not None}
+    if "code" in found and "name" not in found and not layout.is_numeric(found["code"]):
+        found["name"] = found.pop("code")
+    if not any(map(is_known, layout.headings)):
+        for at in range(len(layout.headings)):
+            coloured = all(cell.startswith("#") for cell in layout.column(at))
+            field = "code" if layout.is_numeric(at) else "colour" if coloured else "name"
+            found |= {field: at} if layout.column(at) and field not in found else {}
+    return found
+
+
+def _whole(text: str) -> int | None:
+    label = label_of(re.sub(r",0+$", "", re.sub(r"(?<=\d)[\s,'](?=\d{3}\b)", "", text)))
+    return int(label) if re.fullmatch(r"-?\d{1,15}", label) else None
+
+
+def _facies(position: int, number: int, row: dict[str, str]) -> Facies:
+    code = _whole(row.get("code", str(position + 1)))
+    if code is None:
+        raise LithoscopeError(f'row {number} has the code "{row["code"]}". Codes are whole numbers.')
+    plain = Facies.with_default_look(position, code, row.get("name") or f"Facies {code}")
+    pattern, key = row.get("pattern") or plain.pattern, row.get("key", "")
+    patterns = {name_key(known): known for known in PATTERNS}
+    if name_key(pattern) not in patterns:
+        raise LithoscopeError(f"row {number} has the pattern {pattern}. Choose from {', '.join(PATTERNS)}.")
+    if not is_blank(key) and label_of(key).casefold() not in (*YES, *NO, "key", "pay"):
+        raise LithoscopeError(f'row {number} has "{key}" under Key. Write yes or no.')
+    return replace(
+        plain,
+        colour=_colour(number, row.get("colour") or plain.colour),
+        pattern=patterns[name_key(pattern)],
+        key=not is_blank(key) and label_of(key).casefold() not in NO,
+        merges=tuple(unquote(label.strip()) for label in row.get("merges", "").split("|") if label.strip()),
+    )
+
+
+def _colour(number: int, text: str) -> str:
+    digits = _COLOUR_NAMES.get(text.casefold(), text.casefold().removeprefix("#"))
+    levels = [int(level) for level in re.findall(r"\d{1,9}", text)]
+    if re.fullmatch("[0-9a-f]{6}", digits):
+        return f"#{digits}"
+    if re.fullmatch("#[0-9a-fA-F]{3}", text):
+        return "#" + "".join(digit * 2 for digit in digits)
+    if len(levels) == 3 and max(levels) < 256 and "#" not in text:
+        return "#" + bytes(levels).hex()
+    raise LithoscopeError(f'row {number} has the colour "{text}". Write it as #rrggbb.')
+
+
+def _neighbours(number: int, text: str, codes: dict[str, int]) -> tuple[int, ...]:
+    """Codes or names, with any usual separator."""
+    if is_blank(text):
+        return ()
+    found = []
+    for part in filter(None, map(str.strip, re.split(r"[,;|]", text))):
+        listed = [codes[name_key(part)]] if name_key(part) in codes else list(map(_whole, part.split()))
+        if None in listed:
+            raise LithoscopeError(f'row {number} has the neighbour "{part}", which is no facies here.')
+        found += [code for code in listed if code is not None]
+    return tuple(found)
+
+
+def fitting_schemes(labels: Collection[str]) -> list[Scheme]:
+    """The built-in schemes that have a facies for every label."""
+    return [scheme for scheme in map(load_scheme, BUILT_IN) if not scheme.unknown(labels)]

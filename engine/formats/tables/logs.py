@@ -1,0 +1,243 @@
+"""A table of logs, with a row per sample, as wells."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats, equal_runs
+from lithoscope.engine.base.errors import BadFile, LithoscopeError
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.progress import checkpoint, steps
+from lithoscope.engine.formats import nulls
+from lithoscope.engine.formats.columns import (
+    MOST_CURVES,
+    by_name,
+    depth_order,
+    is_measurement,
+    unit_from_step,
+)
+from lithoscope.engine.formats.tables import numbers
+from lithoscope.engine.formats.tables.guess import headed_columns
+from lithoscope.engine.formats.tables.headings import columns_for
+from lithoscope.engine.formats.tables.layout import Layout, layouts
+from lithoscope.engine.logs.recognition import recognise_roles, role_of
+from lithoscope.engine.logs.roles import role_values
+from lithoscope.engine.wells.core import with_core_curve
+from lithoscope.engine.wells.depths import sample_bases
+from lithoscope.engine.wells.facies_curves import CONFIDENCE
+from lithoscope.engine.wells.intervals import label_of
+from lithoscope.engine.wells.matching import uwi_key, well_key
+from lithoscope.engine.wells.well import Curve, Samples, Top, Well
+from lithoscope.engine.wells.zones import BASE
+
+_CELLS = 50_000  # converted at a time
+_UNIT = re.compile(r"(.*?)\s*(?:\((.*)\)|\[(.*)\])")
+
+
+def curve_headed(heading: str, unit: str = "") -> Curve:
+    """GR (API) is a mnemonic and a unit, but GAM(NAT) is all mnemonic."""
+    found = _UNIT.fullmatch(heading)
+    if found and found[1] and not (role_of(Curve(heading)) and heading[-2].isalpha()):
+        return Curve(found[1], found[2] or found[3] or "")
+    return Curve(heading, unit.strip("()[]"))
+
+
+def read_log_table(path: Path) -> list[Well]:
+    sheets = [sheet for sheet in layouts(path) if headed_columns(sheet, ("top",))["top"] is not None]
+    if not sheets:
+        raise BadFile(f"{path.name} has no column of measured depth, so it holds no logs. Head one Depth.")
+    names = [sheet.sheet if len(sheets) > 1 else path.stem for sheet in sheets]
+    return [
+        well for sheet, name in zip(sheets, names, strict=True) for well in _LogTable(path, sheet).wells(name)
+    ]
+
+
+class _LogTable:
+    def __init__(self, path: Path, layout: Layout) -> None:
+        self.path, self.layout = path, layout
+        if len(layout.headings) > MOST_CURVES:
+            raise BadFile(f"{path.name} has more than {MOST_CURVES:,} columns. Remove some.")
+        self.fields = headed_columns(layout, ("well", "uwi", "top", "base"))
+        if 0 in columns_for("top", layout.headings) and layout.is_numeric(0):
+            self.fields["top"] = 0  # the index, even if a later column is called MD
+        self.depth = self.fields["top"] or 0
+        if self.fields.pop("base") is not None:
+            raise BadFile(f"{path.name} lists intervals, not logs. Import it as core or tops.")
+        kept = [at for at, text in enumerate(layout.headings) if text and at not in self.fields.values()]
+        self.curves = by_name(curve_headed(layout.headings[at], layout.units[at]) for at in kept)
+        self.positions = dict(zip(self.curves, kept, strict=True))
+        self.source = str(path.resolve())
+        self.notes: list[str] = []
+        self.identities: list[tuple[str, str]] = []
+        self._known: dict[object, int] = {}
+
+    def wells(self, default_name: str) -> list[Well]:
+        owners, columns = self._read()
+        order = np.argsort(owners, kind="stable")
+        groups = [order[start:stop] for start, stop in zip(*equal_runs(owners[order]), strict=True)]
+        # A footer in the well column, such as a total, has no depth.
+        groups = [rows for rows in groups if not np.isnan(columns[self.depth][rows]).all()]
+        wells = [
+            self._well(self.identities[int(owners[rows[0]])], default_name, rows, columns)
+            for rows in steps(groups)
+        ]
+        if not any(well.curves.keys() - {self._curve_for("zone")} for well in wells):
+            raise BadFile(f"{self.path.name} holds no logs. If it lists tops, import it as tops.")
+        environments = self._environments(wells)
+        return [replace(well, environments=environments) for well in wells]
+
+    def _read(self) -> tuple[np.ndarray, dict[int, np.ndarray]]:
+        """For each row the number of its well, and each column as numbers or as text."""
+        layout, owners = self.layout, list[int]()
+        parts: dict[int, list[Floats | Sequence[str]]] = {
+            at: [] for at in (self.depth, *self.positions.values())
+        }
+        mark = numbers.decimal_mark((row[at] for row in layout.sample for at in parts), layout.separator)
+        while batch := list(islice(layout.body, _CELLS // len(layout.headings) + 1)):
+            for number, cells in batch:
+                if layout.overflows(cells):
+                    raise BadFile(
+                        f"{self.path.name}, row {number}, has more cells than there are headings. Correct it."
+                    )
+            table = list(zip(*(cells for _, cells in batch), strict=False))
+            names = [
+                [""] * len(batch) if at is None else table[at] for at in map(self.fields.get, ("well", "uwi"))
+            ]
+            for identity in zip(*names, strict=True):
+                owners.append(owners[-1] if owners and not any(identity) else self._owner(identity))
+            for at, found in parts.items():
+                found.append(_plain_numbers(table[at], mark))
+        return np.array(owners), {at: self._column(at, found, mark) for at, found in parts.items()}
+
+    def _owner(self, identity: tuple[str, ...]) -> int:
+        if identity not in self._known:
+            name, uwi = identity
+            key = well_key(name), uwi_key(uwi)
+            if key not in self._known:
+                self._known[key] = len(self.identities)
+                self.identities.append((" ".join(name.split()), uwi))
+            self._known[identity] = self._known[key]
+        return self._known[identity]
+
+    def _column(self, at: int, parts: list[Floats | Sequence[str]], mark: str) -> np.ndarray:
+        heading, read, words = self.layout.headings[at], [], Counter[str]()
+        for part in parts:
+            checkpoint()
+            if not isinstance(part, np.ndarray):
+                try:
+                    known = {
+                        c: numbers.number(numbers.without_unit(c)[0] if at == self.depth else c, mark)
+                        for c in set(part)
+                    }
+                except numbers.Ambiguous as error:
+                    raise BadFile(f"{self.path.name}: under {heading}, {error}.") from None
+                strange = {
+                    cell for cell, value in known.items() if math.isnan(value) and not numbers.is_blank(cell)
+                }
+                words.update(cell for cell in part if cell in strange)
+                part = np.array([known[cell] for cell in part])
+            read.append(part)
+        values = np.concatenate(read)
+        if words and at != self.depth and not is_measurement(curve_headed(heading), values, words.total()):
+            return np.concatenate([_texts(part) for part in parts])
+        if words:
+            self.notes.append(
+                f"Cells of {heading} such as {next(iter(words))[:20]} count as missing: {words.total():,}."
+            )
+        if cleared := nulls.clear_undeclared(values):
+            self.notes.append(
+                f"{', '.join(f'{null:g}' for null in sorted(cleared))} counts as missing in {heading}."
+            )
+        return values
+
+    def _curve_for(self, field: str) -> str:
+        ranked = columns_for(field, list(self.curves))
+        # Facies that come with a confidence were predicted, and are no core.
+        names = (list(self.curves)[at] for at in ranked)
+        return next((name for name in names if name + CONFIDENCE not in self.curves), "")
+
+    def _well(
+        self, identity: tuple[str, str], default_name: str, rows: np.ndarray, table: dict[int, np.ndarray]
+    ) -> Well:
+        name, uwi = identity
+        order, notes = depth_order(table[self.depth][rows])
+        rows = rows if order is None else rows[order]
+        depth, unit = table[self.depth][rows], self.layout.depth_unit(self.depth)
+        unit = unit or next((numbers.without_unit(cell)[1] for cell in self.layout.column(self.depth)), "")
+        if (
+            not name
+            and not uwi
+            and order is not None
+            and 10 * np.count_nonzero(np.diff(depth) == 0) > len(depth)
+        ):
+            raise BadFile(
+                f"{self.path.name} repeats its depths, as several wells would. Add a column headed Well."
+            )
+        if not unit:
+            unit, note = unit_from_step(depth if len(depth) > 2 else np.unique(table[self.depth]))
+            notes.append(note)
+        index = curve_headed(self.layout.headings[self.depth])._replace(unit="")
+        samples = Samples(depth, {curve: table[at][rows] for curve, at in self.positions.items()})
+        well = Well(
+            name or uwi or default_name, unit, index, self.curves, samples, uwi, sources=(self.source,)
+        )
+        if zone := self._curve_for("zone"):
+            well = replace(well, tops=_tops(depth, samples.columns[zone]))
+        if facies := self._curve_for("facies"):
+            try:
+                well = with_core_curve(well, facies)
+            except LithoscopeError as error:
+                notes.append(str(error))
+        return recognise_roles(replace(well, notes=(*self.notes, *notes)))
+
+    def _environments(self, wells: Sequence[Well]) -> dict[str, bool]:
+        """Each zone is what most of its samples are."""
+        zone, votes = self._curve_for("zone"), dict[str, float]()
+        for well in wells:
+            if zone and "NM-M" in well.roles:
+                marine, zones = role_values(well, "NM-M") - 1.5, well.samples.columns[zone]
+                for start, stop in zip(*equal_runs(zones), strict=True):
+                    key = name_key(label_of(zones[start]))
+                    votes[key] = votes.get(key, 0.0) + float(np.nansum(marine[start:stop]))
+        return {key: vote > 0 for key, vote in votes.items() if key and vote}
+
+
+def _plain_numbers(cells: Sequence[str], mark: str) -> Floats | Sequence[str]:
+    """The cells as numbers if they all are plain ones or empty; otherwise as they are."""
+    text = "".join(cells)
+    if (
+        re.search(r"[^-+\d.,eE]", text)
+        or ("." in text and mark not in (".", "?"))
+        or ("," in text and mark != ",")
+    ):
+        return cells
+    try:
+        values = np.array([cell.replace(",", ".") or "nan" for cell in cells], float)
+    except ValueError:
+        return cells
+    return cells if np.isinf(values).any() else values
+
+
+def _texts(part: Floats | Sequence[str]) -> np.ndarray:
+    checkpoint()
+    cells = list(map(label_of, part)) if isinstance(part, np.ndarray) else part
+    known = {cell: "" if numbers.is_blank(cell) else " ".join(cell.split()) for cell in set(cells)}
+    return np.array([known[cell] for cell in cells])
+
+
+def _tops(depth: Floats, zones: np.ndarray) -> tuple[Top, ...]:
+    """A top wherever the zone changes, and a base where one ends with none below it."""
+    tops: list[Top] = []
+    for start in equal_runs(zones)[0]:
+        name = label_of(zones[start]) if zones.dtype.kind == "f" else str(zones[start])
+        if name_key(name or BASE) != name_key(tops[-1].name if tops else BASE):
+            tops.append(Top(name or BASE, float(depth[start])))
+    if tops and tops[-1].name != BASE:
+        tops.append(Top(BASE, float(sample_bases(depth)[-1])))
+    return tuple(tops)

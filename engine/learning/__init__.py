@@ -1,0 +1,1 @@
+"""From a recipe and wells to a calibrated model."""

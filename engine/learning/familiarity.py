@@ -1,0 +1,79 @@
+"""What the training logs looked like, so that a model can say when a well is unlike them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.logs.inputs import are_measured
+from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.zones import ZONE_INPUTS
+
+_LANDMARKS = 256
+_POOL = 8_000
+_MARGIN = 1.5  # times the radius within which the landmarks cover the training samples
+_LEAST_SPREAD = 0.15  # of a log's standard deviation: how much wells are taken to differ at the very least
+_BLOCK = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Familiarity:
+    """Apart from `centre` and `scale`, all is in standard deviations of the training samples."""
+
+    centre: Floats
+    scale: Floats
+    landmarks: Floats
+    """Points spread so that every training sample is near one."""
+    reach: float
+    usual_level: Floats
+    level_spread: Floats
+    """How much each log's level differs between the training wells."""
+
+    @classmethod
+    def learn(cls, wells: Sequence[WellLogs], trained: Sequence[Mask]) -> Self:
+        pool = np.concatenate([_measured(logs)[rows] for logs, rows in zip(wells, trained, strict=True)])
+        pool = np.ma.masked_invalid(pool[:: len(pool) // _POOL + 1])
+        centre, scale = pool.mean(axis=0).filled(0.0), pool.std(axis=0).filled(1.0)
+        scale[scale < 1e-9] = 1.0
+        landmarks, radius = _spread_out(((pool - centre) / scale).filled(0.0))
+        levels = np.ma.masked_invalid([(_levels(_measured(logs)) - centre) / scale for logs in wells])
+        # Few wells understate how much wells differ.
+        spread = np.maximum(levels.std(axis=0).filled(0.0), _LEAST_SPREAD) * (1 + 1 / len(wells))
+        reach = max(_MARGIN * radius, 1.5)
+        return cls(centre, scale, landmarks.round(1), reach, levels.mean(axis=0).filled(0.0), spread)
+
+    def unfamiliar(self, logs: WellLogs) -> Mask:
+        """Which samples are far from every landmark, in the logs that they have."""
+        values = ((_measured(logs) - self.centre) / self.scale).astype(np.float32)
+        present, values = ~np.isnan(values), np.nan_to_num(values)
+        marks = np.hstack([self.landmarks**2, -2 * self.landmarks]).astype(np.float32)
+        terms = np.hstack([present, values])
+        nearest = [(marks @ terms[i : i + _BLOCK].T).min(axis=0) for i in range(0, len(terms), _BLOCK)]
+        return np.concatenate(nearest) + (values**2).sum(axis=1) > self.reach**2
+
+    def shifts(self, logs: WellLogs) -> dict[str, float]:
+        """For each log, how far its level is from the training wells', in units of their own spread."""
+        levels = (_levels(_measured(logs)) - self.centre) / self.scale
+        names = [name for name in logs.names if name not in ZONE_INPUTS]
+        return dict(zip(names, ((levels - self.usual_level) / self.level_spread).tolist(), strict=True))
+
+
+def _measured(logs: WellLogs) -> Floats:
+    return logs.values[:, are_measured(logs.names)]
+
+
+def _levels(values: Floats) -> Floats:
+    """The mean of five percentiles, which feels a shifted baseline where the median alone does not."""
+    ranks = (~np.isnan(values)).sum(axis=0) * np.array([[1], [3], [5], [7], [9]]) // 10
+    return np.take_along_axis(np.sort(values, axis=0), ranks, axis=0).mean(axis=0)  # NaN sorts last
+
+
+def _spread_out(points: Floats) -> tuple[Floats, float]:
+    """Farthest-point sampling, so that rare rock gets landmarks too; and the radius that they cover."""
+    chosen, distances, squares = [0], np.full(len(points), np.inf), (points**2).sum(axis=1)
+    for _ in range(min(_LANDMARKS, len(points))):
+        distances = np.minimum(distances, squares + squares[chosen[-1]] - 2 * points @ points[chosen[-1]])
+        chosen.append(int(distances.argmax()))
+    return points[chosen[:-1]], float(np.sqrt(max(distances.max(), 0.0)))

@@ -1,0 +1,89 @@
+"""All the choices for one training run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.methods.registry import DEFAULT_METHOD, classifier_class
+
+if TYPE_CHECKING:
+    from lithoscope.engine.methods.contract import Classifier, Setting
+
+Value = bool | int | float | str
+_TRUTH = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    method: str = DEFAULT_METHOD
+    settings: Mapping[str, Value] = field(default_factory=dict)
+    """Those that differ from the method's defaults."""
+    inputs: tuple[str, ...] = ()
+    """If empty, the recognised logs that most training wells have, and NM-M and RPos where tops allow."""
+    log10: bool = True
+    """Whether gamma ray and resistivity are taken as logarithms."""
+    equalise: bool = False
+    """Whether training samples are redrawn so that every facies has as many."""
+    use_edits: bool = False
+    """Whether painted facies count as labels. They train, but are never scored against."""
+    min_bed: float = 0.0
+    """The thinnest bed to predict, in metres."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed < 2**32:
+            raise LithoscopeError(f"The seed must be from 0 to {2**32 - 1}, not {self.seed}.")
+        if not self.min_bed >= 0:
+            raise LithoscopeError(f"The minimum bed thickness must be 0 or more, not {self.min_bed}.")
+
+    def estimator(self) -> "Classifier":
+        """The method with these settings, not yet fitted."""
+        estimator = classifier_class(self.method)()
+        defaults = estimator.get_params()
+        declared = {setting.name: setting for setting in estimator.settings}
+        for name, value in self.settings.items():
+            if name not in declared:
+                raise LithoscopeError(
+                    f"{self.method} has no setting {name}. It has {', '.join(declared) or 'none'}."
+                )
+            estimator.set_params(**{name: _checked(declared[name], value, type(defaults[name]))})
+        return estimator.set_params(random_state=self.seed) if "random_state" in defaults else estimator
+
+    @property
+    def title(self) -> str:
+        """The method, and whatever sets this recipe apart from its defaults."""
+        marks = [f"{name} {value}" for name, value in self.settings.items()]
+        marks += [
+            mark
+            for mark, applies in {
+                "no log10": not self.log10,
+                "equalised": self.equalise,
+                "with edits": self.use_edits,
+                f"beds from {self.min_bed:.3g} m": self.min_bed,
+            }.items()
+            if applies
+        ]
+        return f"{self.method} ({', '.join(marks)})" if marks else self.method
+
+
+def _checked(setting: "Setting", given: Value, kind: type) -> Value:
+    try:
+        value = _TRUTH[str(given).lower()] if kind is bool else kind(str(given))
+    except (KeyError, ValueError):
+        wanted = {bool: "yes or no", int: "a whole number", float: "a number"}[kind]
+        raise LithoscopeError(f"The setting {setting.name} must be {wanted}, not {given}.") from None
+    if setting.choices and value not in setting.choices:
+        raise LithoscopeError(f"The setting {setting.name} must be one of {', '.join(setting.choices)}.")
+    if kind in (int, float) and not setting.low <= value <= setting.high:
+        raise LithoscopeError(f"The setting {setting.name} must be from {setting.low:g} to {setting.high:g}.")
+    return value

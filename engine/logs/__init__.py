@@ -1,0 +1,1 @@
+"""From curves to inputs: roles, units, formulas, edits, selections and merging."""

@@ -1,0 +1,86 @@
+"""The rock matrix that a porosity was computed for, and conversion to limestone."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.logs.units import TABLE, keys_of, words_of
+from lithoscope.engine.wells.well import Curve
+
+_MATRICES = TABLE["matrices"]
+MATRICES: tuple[str, ...] = tuple(_MATRICES)
+LIMESTONE = "limestone"
+_FLUID = 1.0  # g/cm3
+_SAME_DENSITY = 0.021  # dolomite is quoted from 2.85 to 2.88; limy sandstone, at 2.68, is none of the three
+_BY_WORD = {word: matrix for matrix, entry in _MATRICES.items() for word in entry["words"].split()}
+_BY_MNEMONIC = {key: matrix for matrix, entry in _MATRICES.items() for key in keys_of(entry["mnemonics"])}
+MATRIX_WORDS = frozenset(_BY_WORD)
+_NEUTRON_ITEM = re.compile(r"\n[ \t]*(?:MATR|MATRIX|NMAT|NMATR|NEUTRON_MATRIX|CNMAT)[ \t]*\.(.*)", re.I)
+_DENSITY_ITEM = re.compile(r"\n[ \t]*(?:MDEN|RHOMA?|DMAT|RHMA|MATD|DENSITY_MATRIX)[ \t]*\.(.*)", re.I)
+_DENSITY = re.compile(r"(?<![\d.])2[.,]?([6-9]\d)\d*(?:\.\d*)?(?!\d)")
+
+
+def density_porosity(density: Floats) -> Floats:
+    """Porosity on limestone, from bulk density in g/cm3."""
+    grain = _MATRICES[LIMESTONE]["density"]
+    return (grain - density) / (grain - _FLUID)
+
+
+def bulk_density(porosity: Floats, matrix: str) -> Floats:
+    """The density, in g/cm3, from which a density porosity was computed."""
+    grain = _MATRICES[matrix]["density"]
+    return grain - porosity * (grain - _FLUID)
+
+
+def on_limestone(role: str, porosity: Floats, matrix: str) -> Floats:
+    """NPHI or DPHI as it would read on limestone. Exact for density; for neutron, an average over tools."""
+    if matrix in ("", LIMESTONE):
+        return porosity
+    if role == "DPHI":
+        return density_porosity(bulk_density(porosity, matrix))
+    here, limestone = np.array(_MATRICES[matrix]["neutron"]).T
+    return porosity + np.interp(porosity, here, limestone - here)
+
+
+def fitted_grain_density(porosity: Floats, density: Floats) -> float | None:
+    """The grain density that turns RHOB into DPHI, if one value does so along the well."""
+    both = (porosity < 0.6) & ~np.isnan(density)
+    if both.sum() < 3:
+        return None
+    grains = np.sort((density[both] - porosity[both] * _FLUID) / (1 - porosity[both]))
+    low, middle, high = grains[np.arange(1, 4) * len(grains) // 4]
+    return float(middle) if high - low < 0.02 and 2.5 < middle < 3.0 else None
+
+
+def nearest_matrix(grain: float) -> tuple[str, bool]:
+    """The matrix nearest to a grain density, and whether it is near enough to be that one."""
+    miss, matrix = min((abs(entry["density"] - grain), matrix) for matrix, entry in _MATRICES.items())
+    return matrix, miss < _SAME_DENSITY
+
+
+@lru_cache(1024)
+def curve_matrix(curve: Curve) -> str:
+    """The matrix that a curve's own header line names, or ""."""
+    stated = _BY_MNEMONIC.get(name_key(curve.mnemonic)) or _named(curve.mnemonic) or _named(curve.unit)
+    # In a description, LS and SS may be the long and the short spacing; they count only if no word does.
+    return stated or _named(re.sub(r"\b\w\w\b", "", curve.description)) or _named(curve.description)
+
+
+def stated_grain_density(curve: Curve, header: str) -> float | None:
+    """The grain density in a DPHI curve's description, or else in the file's parameters."""
+    found = _DENSITY.search(" ".join([curve.description, *_DENSITY_ITEM.findall(header)]))
+    return 2 + int(found[1]) / 100 if found else None
+
+
+def header_matrix(header: str) -> str:
+    """The neutron matrix in the file's parameters, or ""."""
+    items = _NEUTRON_ITEM.findall(header)
+    return _named(" ".join(item.partition(":")[0] for item in items)) or _named(" ".join(items))
+
+
+def _named(text: str) -> str:
+    named = {_BY_WORD[word] for word in words_of(text) if word in _BY_WORD}
+    return named.pop() if len(named) == 1 else ""

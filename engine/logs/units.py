@@ -1,0 +1,115 @@
+"""The table of roles and units, and conversion to a role's fixed unit."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lithoscope import resources
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.names import name_key
+
+TABLE = tomllib.loads(Path(resources.__file__).with_name("roles.toml").read_text(encoding="utf-8"))
+
+
+class Conversion(NamedTuple):
+    scale: float = 1.0
+    form: str = "linear"
+    spellings: str = ""
+
+
+@dataclass(frozen=True)
+class Role:
+    """What a curve measures. `resources/roles.toml` explains the fields."""
+
+    description: str
+    conversions: Mapping[str, Conversion]
+    has_matrix: bool
+    mnemonics: tuple[str, ...]
+    implied: Mapping[str, str]
+    doubtful: frozenset[str]
+    described: frozenset[str]
+    unless: frozenset[str]
+    possible: tuple[float, float]
+    typical: tuple[float, float, float]
+    guesses: tuple[str, ...]
+
+    @property
+    def units(self) -> tuple[str, ...]:
+        """Those that a curve may be in."""
+        return tuple(self.conversions)
+
+    @property
+    def unit(self) -> str:
+        """The one in which values are handed on."""
+        return self.units[0]
+
+    def unit_spelled(self, text: str) -> str | None:
+        """Which of `units` a header means, if any."""
+        key = unit_key(text)
+        for unit, conversion in self.conversions.items():
+            if text == unit or key in conversion.spellings.split():
+                return unit
+        return None
+
+    def to_fixed_unit(self, values: Floats, unit: str) -> Floats:
+        """A new array in the fixed unit."""
+        scale, form, _ = self.conversions[unit]
+        if form == "linear" and abs(scale) <= 1:
+            return values * scale
+        with np.errstate(divide="ignore", over="ignore"):
+            if form == "reciprocal":
+                return scale / values
+            return 10.0**values if form == "log10" else values * scale
+
+    def blank_impossible(self, values: Floats) -> Floats:
+        """The same array, with NaN in place of what no rock could give."""
+        values[(values < self.possible[0]) | (values > self.possible[1])] = np.nan
+        return values
+
+
+def keys_of(text: str) -> tuple[str, ...]:
+    return tuple(map(name_key, text.split()))
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+@lru_cache(1024)
+def unit_key(text: str) -> str:
+    """One spelling for a unit, whatever its case, brackets, superscripts or micro sign."""
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("μ", "u").replace(" ", "")
+    return plain.strip("()[]").rstrip(".")
+
+
+def depth_unit_spelled(text: str) -> str:
+    """The key of `depths.METRES` that a header means, or ""."""
+    return next((unit for unit, known in TABLE["depths"].items() if unit_key(text) in known.split()), "")
+
+
+def _role(name: str, entry: dict[str, Any]) -> Role:
+    conversions = {unit: Conversion(**how) for unit, how in TABLE["units"][entry["units"]].items()}
+    implied = {name_key(mnemonic): unit for mnemonic, unit in entry.get("implied", {}).items()}
+    return Role(
+        description=entry["description"],
+        conversions=conversions,
+        has_matrix=name in ("NPHI", "DPHI"),
+        mnemonics=(*keys_of(entry["mnemonics"]), *implied),
+        implied=implied,
+        doubtful=frozenset(keys_of(entry.get("doubtful", ""))),
+        described=frozenset(keys_of(entry.get("described", ""))),
+        unless=frozenset(keys_of(entry.get("unless", ""))),
+        possible=tuple(entry["possible"]),
+        typical=tuple(entry["typical"]),
+        guesses=tuple(entry.get("guesses", list(conversions)[:1])),
+    )
+
+
+ROLES: Mapping[str, Role] = {name: _role(name, entry) for name, entry in TABLE["roles"].items()}

@@ -1,0 +1,1 @@
+"""The estimators, which see arrays and know nothing of wells or files."""

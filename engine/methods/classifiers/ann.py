@@ -1,0 +1,172 @@
+"""The neural network of both papers."""
+
+from itertools import product
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.base.progress import steps
+from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier, mean_and_scale
+from lithoscope.engine.methods.contract import Setting
+from lithoscope.engine.methods.fitted import blocks
+from lithoscope.engine.methods.numerics import network
+from lithoscope.engine.methods.numerics.sampling import cap_rows, capped_by_class, folds
+
+_SEARCHED_UNITS = (10, 25, 50)
+_SEARCHED_DAMPING = (10.0, 3.0, 1.0, 0.3, 0.1, 0.01)
+_FOLDS, _MOST_SEARCHED, _MOST_SCALED = 3, 4000, 8000
+_CAUTIOUS_DAMPING = 6.0
+_ONE_NETWORK = {"networks": 1, "caution": 0.0, "search": False}
+
+
+class NetworkClassifier(BlockwiseClassifier):
+    """Minimises cross-entropy summed over samples + damping * the sum of squared weights, as R's nnet."""
+
+    title = "Neural network"
+    summary = "One hidden layer of sigmoid units: the best of the 2004 report's three classifiers."
+    settings: ClassVar[tuple[Setting, ...]] = (
+        Setting(
+            "units",
+            "Hidden units",
+            "More units can draw more intricate boundaries between facies, and take longer to train.",
+            1,
+            200,
+        ),
+        Setting(
+            "damping",
+            "Damping",
+            "Holds the weights down to prevent overtraining. Raise it if the training wells score far "
+            "better than held-out ones.",
+            0,
+            100,
+        ),
+        Setting(
+            "iterations",
+            "Iterations",
+            "The most steps that training may take. Each is one L-BFGS step over all the samples.",
+            1,
+            10_000,
+        ),
+        Setting(
+            "networks",
+            "Networks averaged",
+            "Networks trained from different random starts, whose probabilities are averaged. More are "
+            "steadier and slower; the papers use one.",
+            1,
+            25,
+        ),
+        Setting(
+            "caution",
+            "Caution",
+            "The share of the vote given to one more, heavily damped network. It settles samples on which "
+            "the others disagree, which helps in new wells. The papers use none.",
+            0,
+            0.9,
+        ),
+        Setting(
+            "search",
+            "Search size and damping",
+            "Choose hidden units and damping, in place of those given, by holding out parts of the "
+            "training data. Training takes about three times as long.",
+        ),
+        Setting(
+            "max_samples",
+            "Most training samples",
+            "Above this number, each network draws its own samples, thinning the commonest facies first. "
+            "Every facies keeps its share of the weight.",
+            100,
+            50_000,
+        ),
+    )
+    presets = {  # noqa: RUF012
+        "Dubois 2004": {"units": 50, "damping": 0.1, "iterations": 100, **_ONE_NETWORK},
+        # The paper names no size or damping: this is a small network with next to none.
+        "Aliouane 2013": {"units": 10, "damping": 0.001, "iterations": 100, **_ONE_NETWORK},
+    }
+    calibration_folds = 2
+    calibration_share = 0.5
+    # Inputs that repeat each other, as PHI, NPHI and RHOB do, leave only noise to magnify.
+    _LEAST_VARIANCE = 0.1
+
+    def __init__(
+        self,
+        units: int = 50,
+        damping: float = 0.01,
+        iterations: int = 150,
+        networks: int = 12,
+        caution: float = 0.35,
+        search: bool = False,
+        max_samples: int = 8000,
+        random_state: int = 0,
+    ) -> None:
+        self.units = units
+        self.damping = damping
+        self.iterations = iterations
+        self.networks = networks
+        self.caution = caution
+        self.search = search
+        self.max_samples = max_samples
+        self.random_state = random_state
+
+    def lighter_settings(self) -> dict[str, Any]:
+        return {"networks": -(-self.networks // 4)}
+
+    def _learn_coding(self, X: Floats, labels: Ints) -> None:
+        """Prepare `_coded`."""
+
+    def _coded(self, X: Floats) -> Floats:
+        """What the network is told about each sample, before scaling."""
+        return X
+
+    def _scaled(self, X: Floats) -> Floats:
+        return np.vstack([(self._coded(X[block]) - self.mean_) @ self.scaling_ for block in blocks(len(X))])
+
+    def _learn_scaling(self, X: Floats) -> None:
+        """Standardise and decorrelate, so that a small difference between two like logs can count."""
+        coded = self._coded(X)
+        self.mean_, scale = mean_and_scale(coded)
+        standard = (coded - self.mean_) / scale
+        variances, axes = np.linalg.eigh(standard.T @ standard / len(X))
+        whitening = axes / np.sqrt(np.maximum(variances, self._LEAST_VARIANCE)) @ axes.T
+        self.scaling_ = whitening / scale[:, None]
+
+    def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
+        random = check_random_state(self.random_state)
+        self.units_, self.damping_ = self.units, self.damping
+        if self.search:
+            self.units_, self.damping_ = self._searched(X, labels, groups, random)
+        self._learn_coding(X, labels)
+        self._learn_scaling(X[cap_rows(len(X), _MOST_SCALED, random)])
+        plans = [(self.damping_, self.iterations, (1 - self.caution) / self.networks)] * self.networks
+        if self.caution:
+            plans.append((max(self.damping_, _CAUTIOUS_DAMPING), -(-self.iterations // 3), self.caution))
+        trained = []
+        for damping, iterations, _ in steps(plans):
+            rows, importance = capped_by_class(labels, self.max_samples, random)
+            objective = network.Objective(
+                self._scaled(X[rows]), labels[rows], importance, len(self.classes_), self.units_, damping
+            )
+            trained.append(network.train(objective, iterations, random))
+        self.hidden_weights_, self.output_weights_ = map(np.stack, zip(*trained, strict=True))
+        self.votes_ = np.array([vote for _, _, vote in plans])
+
+    def _searched(
+        self, X: Floats, labels: Ints, groups: np.ndarray | None, random: np.random.RandomState
+    ) -> tuple[int, float]:
+        """The units and damping that get most held-out samples right; in a tie, the simplest network."""
+        rows = cap_rows(len(X), _MOST_SEARCHED, random)
+        splits = folds(X[rows], None if groups is None else groups[rows], _FOLDS, random)
+        if not splits:
+            return self.units, self.damping
+        correct = dict.fromkeys(product(_SEARCHED_UNITS, _SEARCHED_DAMPING), 0)
+        for (units, damping), (fit, held) in steps(list(product(correct, splits))):
+            changes = {"units": units, "damping": damping, **_ONE_NETWORK}
+            trial = type(self)(**self.get_params() | changes).fit(X[rows[fit]], labels[rows[fit]])
+            correct[units, damping] += np.sum(trial.predict(X[rows[held]]) == labels[rows[held]])
+        return max(correct, key=correct.__getitem__)
+
+    def _probabilities(self, X: Floats) -> Floats:
+        scaled, networks = self._scaled(X), map(network.Layers, self.hidden_weights_, self.output_weights_)
+        return np.average([each.probabilities(scaled) for each in networks], axis=0, weights=self.votes_)

@@ -1,0 +1,70 @@
+"""The contract that every method keeps."""
+
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.methods.fitted import Fitted, WellLogs
+
+
+class Setting(NamedTuple):
+    """A constructor parameter that users may set. Its type and default are those of the signature."""
+
+    name: str
+    label: str
+    help: str
+    """One or two sentences, in a petrophysicist's words."""
+    low: float = 0
+    high: float = 0
+    choices: tuple[str, ...] = ()
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """A scikit-learn classifier that can be stored as data.
+
+    - It scales its own inputs, and takes `random_state` if it draws random numbers.
+    - Its fitted state is its attributes that end in an underscore, each an array, a number or text.
+    - It calls `progress.checkpoint` at least every tenth of a second while it fits or predicts.
+    - If it sets the `allow_nan` tag, one fit serves every sample. Otherwise a model holds one fit for
+      each set of inputs, as the report's PE and NoPE.
+    - `fit` may take `groups`, each sample's well, so that a search can hold out whole wells.
+    """
+
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    settings: ClassVar[tuple[Setting, ...]] = ()
+    presets: ClassVar[dict[str, dict[str, Any]]] = {}
+    calibration_folds: ClassVar[int] = 4
+    """Fits on few wells are weaker than the fit on them all, so few folds leave it underconfident."""
+    calibration_share: ClassVar[float] = 1.0
+    """How much of the correction that those folds need is applied to the fit on all the wells."""
+    classes_: np.ndarray
+
+    def predict_proba(self, X: Any) -> Floats:
+        raise NotImplementedError
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def features(self, logs: WellLogs) -> Floats:
+        """X for every sample of a well. The papers' methods see one sample at a time."""
+        return logs.values
+
+    def fit_arguments(self, logs: WellLogs) -> dict[str, Any]:
+        """What `fit` should be told about the columns of `features`."""
+        return {}
+
+    def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
+        """A well's probabilities, given their neighbours in depth. Rows of NaN are unclassified."""
+        return probabilities
+
+    def lighter_settings(self) -> dict[str, Any]:
+        """Changes that make the fits for calibration quicker, and leave their confidence much the same."""
+        return {}
+
+    def for_storage(self) -> Fitted:
+        """What a model keeps of this fit."""
+        return self

@@ -1,0 +1,1 @@
+"""The user's work, and whether its results still hold."""

@@ -1,0 +1,153 @@
+"""Everything that the user has done. Like a well, it never changes: each step makes a new one, for undo."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.well import Normalisation, Well
+
+if TYPE_CHECKING:
+    from lithoscope.engine.evaluation.run import Run
+    from lithoscope.engine.project.results import Result
+    from lithoscope.engine.wells.predictions import FaciesLog
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    wells: Mapping[str, Well] = field(default_factory=dict)
+    """By key."""
+    environments: Mapping[str, bool] = field(default_factory=dict)
+    """The zone table. Like `normalisations`, it holds for every well, those opened later too."""
+    normalisations: tuple[Normalisation, ...] = ()
+    scheme: Scheme | None = None
+    """The one that core is read with; if None, it comes from the labels."""
+    schemes: tuple[Scheme, ...] = ()
+    """Those that the user has imported or edited."""
+    runs: Mapping[str, "Run"] = field(default_factory=dict)
+    """By key, oldest first."""
+    results: Mapping[str, Mapping[str, "Result"]] = field(default_factory=dict)
+    """By run key, then by well key."""
+    tables: tuple[str, ...] = ()
+    """Absolute paths of the tables that were imported."""
+    layout: Mapping[str, Any] = field(default_factory=dict)
+    """The window's own JSON: tracks, panes and what is shown."""
+
+    def with_wells(self, wells: Iterable[Well]) -> Self:
+        """With these wells added, or in place of those that have their keys."""
+        return replace(self, wells={**self.wells, **{well.key: self._adopted(well) for well in wells}})
+
+    def without_wells(self, keys: Collection[str]) -> Self:
+        def kept(items: Mapping[str, Any]) -> dict[str, Any]:
+            return {key: item for key, item in items.items() if key not in keys}
+
+        return replace(
+            self, wells=kept(self.wells), results={run: kept(found) for run, found in self.results.items()}
+        )
+
+    def with_environments(self, environments: Mapping[str, bool]) -> Self:
+        return replace(self, environments={**self.environments, **environments}).with_wells(
+            self.wells.values()
+        )
+
+    def with_normalisation(self, name: str, normalisation: Normalisation | None) -> Self:
+        """With an input normalised in every well or, given None, as logged."""
+        others = tuple(each for each in self.normalisations if each.input != name)
+        normalisations = (*others, normalisation) if normalisation else others
+        return replace(self, normalisations=normalisations).with_wells(self.wells.values())
+
+    def with_layout(self, **items: Any) -> Self:
+        return replace(self, layout={**self.layout, **items})
+
+    def with_runs(self, runs: Iterable["Run"]) -> Self:
+        return replace(self, runs={**self.runs, **{run.key: run for run in runs}})
+
+    def free_name(self, name: str) -> str:
+        """The name, numbered if a run has it already."""
+        taken = {run.name for run in self.runs.values()}
+        return next(
+            each for each in (name, *(f"{name} {n + 2}" for n in range(len(taken)))) if each not in taken
+        )
+
+    def without_run(self, key: str) -> Self:
+        runs = {other: run for other, run in self.runs.items() if other != key}
+        return replace(
+            self, runs=runs, results={other: found for other, found in self.results.items() if other != key}
+        )
+
+    def with_results(self, run_key: str, results: Mapping[str, "Result"]) -> Self:
+        if run_key not in self.runs:
+            return self
+        found = {key: result for key, result in results.items() if key in self.wells}
+        return replace(self, results={**self.results, run_key: {**self.results.get(run_key, {}), **found}})
+
+    def with_scheme(self, scheme: Scheme | None, keep: bool = False) -> Self:
+        """With core read by this scheme, which `keep` adds to the project's own."""
+        if not (keep and scheme):
+            return replace(self, scheme=scheme)
+        return replace(
+            self, scheme=scheme, schemes=(*(s for s in self.schemes if s.name != scheme.name), scheme)
+        )
+
+    def with_scheme_edited(self, old: Scheme, new: Scheme, new_codes: Mapping[int, int]) -> Self:
+        """New names, looks, neighbours and key facies reach the runs that used the old scheme.
+
+        Merges reach electrofacies at once. A model trained on core keeps its facies until trained again.
+        """
+        # Equal codes are not enough: another scheme may give the same numbers to other rocks.
+        labels = self.core_labels - set(old.unknown(self.core_labels))
+        labels |= {facies.name for facies in old.facies if not new.unknown([facies.name])}
+        same_facies = old.codes == new.codes and all(
+            old.code_of(label) == new.code_of(label) for label in labels
+        )
+        affected = [run for run in self.runs.values() if run.model.scheme == old]
+        changed = self.with_runs(
+            run.with_scheme(new, new_codes) for run in affected if same_facies or not run.model.from_core
+        )
+        for_core = not affected or any(run.model.from_core for run in affected)
+        return changed.with_scheme(new, keep=True) if for_core else changed
+
+    @cached_property
+    def core_scheme(self) -> Scheme | None:
+        """What core labels mean: the chosen scheme, or else one made from them."""
+        try:
+            return self.scheme or Scheme.from_labels(self.core_labels)
+        except LithoscopeError:  # no labels, or too many to be facies; training says which
+            return None
+
+    def result(self, run_key: str, well_key: str) -> "Result | None":
+        return self.results.get(run_key, {}).get(well_key)
+
+    def facies_log(self, run_key: str, well_key: str) -> "FaciesLog | None":
+        """The run's prediction for the well, without edits; None if there is none on its present depths."""
+        result = self.result(run_key, well_key)
+        log = result.facies_log(self.runs[run_key].model) if result else None
+        return log if log and len(log.codes) == self.wells[well_key].data.count else None
+
+    def final_codes(self, run_key: str, well_key: str) -> Floats | None:
+        """The facies to hand over, with the well's edits; None if the result is missing or stale."""
+        log = None if self.is_stale(run_key, well_key) else self.facies_log(run_key, well_key)
+        return log.with_edits(self.wells[well_key]).codes if log else None
+
+    def is_stale(self, run_key: str, well_key: str) -> bool:
+        """Whether the well's inputs have changed since the run classified it."""
+        result = self.result(run_key, well_key)
+        return bool(result and result.is_stale(self.runs[run_key].model, self.wells[well_key]))
+
+    @cached_property
+    def core_labels(self) -> frozenset[str]:
+        return frozenset().union(*(well.core.labels for well in self.wells.values()))
+
+    @property
+    def sources(self) -> list[str]:
+        """The files that nothing may overwrite."""
+        return [*self.tables, *(source for well in self.wells.values() for source in well.sources)]
+
+    def _adopted(self, well: Well) -> Well:
+        environments = {**well.environments, **self.environments}
+        if environments == well.environments and well.normalisations == self.normalisations:
+            return well
+        return replace(well, environments=environments, normalisations=self.normalisations)

@@ -1,0 +1,1 @@
+"""Projects and models on disk."""

@@ -1,0 +1,78 @@
+"""Samples and results put away in a private scratch file, so that memory does not grow with the wells.
+
+An open project reads from here and never from its own file, which may be moved or saved over meanwhile.
+"""
+
+import tempfile
+import threading
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import IO, Any, Generic, Self, TypeVar
+
+from lithoscope.engine.base.errors import BadFile
+from lithoscope.engine.storage.records import pack, unpack
+from lithoscope.engine.wells.well import Samples, Well
+
+T = TypeVar("T")
+_lock = threading.Lock()
+
+
+@cache
+def _scratch() -> IO[bytes]:
+    return tempfile.TemporaryFile(prefix="lithoscope-")
+
+
+@dataclass(frozen=True)
+class Stored(Generic[T]):
+    kind: type[T]
+    offset: int
+    size: int
+
+    @classmethod
+    def put(cls, kind: type[T], packed: bytes) -> Self:
+        try:
+            with _lock:
+                offset = _scratch().seek(0, 2)
+                _scratch().write(packed)
+                _scratch().flush()
+        except OSError as error:
+            raise BadFile(
+                f"Cannot write to {tempfile.gettempdir()}: {error.strerror}. Free some space."
+            ) from error
+        return cls(kind, offset, len(packed))
+
+    def packed(self) -> bytes:
+        with _lock:
+            _scratch().seek(self.offset)
+            return _scratch().read(self.size)
+
+    def load(self) -> T:
+        return _recent(self)
+
+
+@lru_cache(maxsize=64)
+def _recent(stored: Stored[Any]) -> Any:
+    return unpack(stored.packed(), stored.kind)
+
+
+@dataclass(frozen=True)
+class StoredSamples:
+    count: int
+    digest: str
+    stored: Stored[Samples]
+
+    def load(self) -> Samples:
+        return self.stored.load()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker process has no way into this one's scratch file, so it is sent the samples.
+        return unpack, (self.stored.packed(), Samples)
+
+
+def spill_to_disk(well: Well) -> Well:
+    """The same well, with its samples loaded only when they are needed."""
+    if isinstance(well.data, StoredSamples):
+        return well
+    return replace(
+        well, data=StoredSamples(well.data.count, well.data.digest, Stored.put(Samples, pack(well.samples)))
+    )

@@ -1,0 +1,30 @@
+"""Models on disk."""
+
+import zipfile
+from collections.abc import Iterable
+
+import numpy as np
+
+from lithoscope.engine.formats.atomic import StrPath, atomic_write
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.storage.records import open_archive, read_record, write_manifest, write_record
+
+VERSION = 1
+
+
+def save_model(model: Model, path: StrPath, sources: Iterable[StrPath] = ()) -> None:
+    with atomic_write(path, sources) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        write_manifest(archive, "model", VERSION)
+        write_record(archive, model)
+
+
+def load_model(path: StrPath) -> Model:
+    with open_archive(path, "model", VERSION) as archive:
+        model = read_record(archive, Model)
+        # Parts that do not fit together show up now, as damage, and not in the middle of a batch.
+        depth, names = np.arange(3.0), model.preparation.inputs
+        logs = WellLogs(depth, names, np.ones((3, len(names))), depth, depth + 1)
+        model.predict(logs)
+        model.familiarity.unfamiliar(logs)
+        return model

@@ -1,0 +1,1 @@
+"""Statistics, thickness and pay, by well and zone."""

@@ -1,1 +1,0 @@
-"""Recipes, models, splits and metrics."""

@@ -1,0 +1,60 @@
+"""A facies log on a well's own depths, and the model that made it."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.well import Well
+
+
+@dataclass(frozen=True, eq=False)
+class FaciesLog:
+    """Each array has one row per sample of the well."""
+
+    scheme: Scheme
+    codes: Floats
+    """NaN where the sample was not classified."""
+    probabilities: Floats
+    """One column per facies of the scheme, in its order; NaN where the sample was not classified."""
+    unfamiliar: Mask
+    """Where the logs are unlike anything in training."""
+    variant: Ints
+    """Which of `variants` classified the sample, or -1."""
+    variants: tuple[str, ...]
+    """Names such as PE and NoPE, for the inputs that were used."""
+    model_name: str
+    model_id: str
+    method: str
+    trained_here: bool = False
+    """Whether this well's core was among the training data, so that agreement with it proves little."""
+    edited: Mask | None = None
+    """Where an interpreter's facies replaced the prediction. Only `with_edits` sets it."""
+
+    @property
+    def confidence(self) -> Floats:
+        """The model's probability for the facies in `codes`."""
+        return self.probabilities[np.arange(len(self.codes)), self.scheme.positions(self.codes)]
+
+    @property
+    def second(self) -> Floats:
+        """The most likely facies apart from the one in `codes`."""
+        others = np.nan_to_num(self.probabilities)
+        others[np.arange(len(others)), self.scheme.positions(self.codes)] = 0.0
+        best = others.argmax(axis=1)
+        return np.where(others[np.arange(len(others)), best] > 0, np.array(self.scheme.codes)[best], np.nan)
+
+    def at(self, rows: Ints) -> Self:
+        """Those rows alone."""
+        parts: dict[str, Any] = {name: a[rows] for name, a in vars(self).items() if isinstance(a, np.ndarray)}
+        return replace(self, **parts)
+
+    def with_edits(self, well: Well) -> Self:
+        """The log as it is handed over: the well's painted facies laid over the prediction."""
+        if not well.edits:
+            return self
+        painted = self.scheme.codes_at(well.edits, well.depth)
+        edited = ~np.isnan(painted)
+        return replace(self, codes=np.where(edited, painted, self.codes), edited=edited)

@@ -1,0 +1,1 @@
+"""Whole jobs, which the window, the command line and the API share."""

@@ -1,0 +1,1 @@
+"""Dialogs that import, prepare, train and export."""

@@ -1,0 +1,1 @@
+"""Dialogs that check a file before it is imported."""

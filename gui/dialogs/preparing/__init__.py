@@ -1,0 +1,1 @@
+"""Dialogs that get wells ready for training."""

@@ -1,0 +1,168 @@
+"""Names, colours, patterns, neighbours and key facies; and merging facies."""
+
+import re
+from dataclasses import replace
+
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QWidget
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.formats.schemes import BUILT_IN, load_scheme, write_scheme
+from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme
+from lithoscope.gui.plotting.patterns import facies_icon
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets import file_dialogs
+from lithoscope.gui.widgets.forms import Choice, ColourButton, Dialog, button, check, label, row, tip
+
+_HEADINGS = "Name", "Colour", "Pattern", "Neighbours", "Key", "Core labels", "Merge"
+
+
+class SchemeEditor(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        run = workspace.run
+        self._electrofacies = bool(run and not run.model.from_core)
+        scheme = (
+            run.model.scheme
+            if run and (self._electrofacies or not workspace.project.core_scheme)
+            else workspace.project.core_scheme
+        )
+        if scheme is None:
+            raise LithoscopeError("There are no facies to edit yet. Import core, or find electrofacies.")
+        super().__init__(parent, "Edit scheme", "Apply")
+        self._workspace, self._old = workspace, scheme
+        self._new_codes = {code: code for code in scheme.codes}
+        self.name, self.table = QLineEdit(), QTableWidget(0, len(_HEADINGS))
+        self.table.setHorizontalHeaderLabels(list(_HEADINGS))
+        self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.table.verticalHeader().setMinimumWidth(40)
+        known = (*workspace.project.schemes, *map(load_scheme, BUILT_IN))
+        self.others = Choice({each: each.name for each in known}, none="Replace with…")
+        self.others.activated.connect(lambda: self._show(self.others.value or scheme))
+        self.others.setVisible(not self._electrofacies)
+        self.merge = button(
+            "Merge the ticked facies",
+            lambda: self.attempt(self._merge),
+            "They become one, under the first one's code.",
+        )
+        add = button("Add a facies", lambda: self.attempt(self._add))
+        add.setVisible(not self._electrofacies)
+        self.body.addLayout(row("Scheme", self.name, self.others))
+        self.body.addWidget(self.table)
+        self.body.addLayout(
+            row(self.merge, add, None, button("Save as a table…", lambda: self.attempt(self._save)))
+        )
+        after = "classify again" if self._electrofacies else "train again"
+        self.body.addWidget(
+            label(
+                f"Names, looks, neighbours and key facies change at once. After a merge, {after}.", muted=True
+            )
+        )
+        self._show(scheme)
+        self.resize(860, 520)
+
+    def apply(self) -> None:
+        scheme, workspace = self._scheme(), self._workspace
+        labels = set() if self._electrofacies else workspace.project.core_labels
+        if unknown := scheme.unknown(labels):
+            raise LithoscopeError(f"The core has {', '.join(unknown[:6])}, which no facies here stands for.")
+        if scheme != self._old:
+            workspace.edit(
+                "Edit scheme", workspace.project.with_scheme_edited(self._old, scheme, self._new_codes)
+            )
+
+    def _scheme(self) -> Scheme:
+        name, facies = (
+            self.name.text().strip() or "My scheme",
+            tuple(editor.facies() for editor in self._editors),
+        )
+        if (name in BUILT_IN and facies != load_scheme(name).facies) or (
+            name == "From the labels" and facies != self._old.facies
+        ):
+            name = f"{name} (edited)"
+        return Scheme(name, facies)
+
+    def _show(self, scheme: Scheme) -> None:
+        self.name.setText(scheme.name)
+        self._editors = [_Row(facies) for facies in scheme.facies]
+        self.table.setRowCount(0)
+        self.table.setRowCount(len(scheme.facies))
+        self.table.setVerticalHeaderLabels(list(map(str, scheme.codes)))
+        for number, editor in enumerate(self._editors):
+            for place, widget in enumerate(editor.widgets):
+                self.table.setCellWidget(number, place, widget)
+
+    def _merge(self) -> None:
+        scheme = self._scheme()
+        codes = [
+            code
+            for code, editor in zip(scheme.codes, self._editors, strict=True)
+            if editor.chosen.isChecked()
+        ]
+        if len(codes) < 2:
+            raise LithoscopeError("Tick two facies or more in the Merge column.")
+        self._new_codes = {old: codes[0] if new in codes else new for old, new in self._new_codes.items()}
+        self._show(scheme.merge_facies(codes))
+
+    def _add(self) -> None:
+        scheme = self._scheme()
+        code = max(scheme.codes) + 1
+        self._show(
+            replace(
+                scheme,
+                facies=(*scheme.facies, Facies.with_default_look(len(scheme.codes), code, f"Facies {code}")),
+            )
+        )
+
+    def _save(self) -> None:
+        scheme = self._scheme()
+        if path := file_dialogs.new_file(self, "Save the scheme", scheme.name, file_dialogs.SPREADSHEETS):
+            write_scheme(scheme, path)
+
+
+class _Row:
+    def __init__(self, facies: Facies) -> None:
+        self._old = facies
+        self.name, self.colour, self.pattern = (
+            QLineEdit(facies.name),
+            ColourButton(facies.colour),
+            Choice(PATTERNS),
+        )
+        self.name.setCursorPosition(0)
+        for index, pattern in enumerate(PATTERNS):
+            self.pattern.setItemIcon(index, facies_icon(replace(facies, pattern=pattern)))
+        self.pattern.choose(facies.pattern)
+        self.neighbours = QLineEdit(", ".join(map(str, facies.neighbours)))
+        self.neighbours.setToolTip(
+            tip("The codes that count as within one facies of this. Either side may name the other.")
+        )
+        self.key = check("", "A key (pay) facies counts in the key metrics and in net thickness.", facies.key)
+        self.merges = QLineEdit("; ".join(facies.merges), placeholderText=str(facies.code))
+        self.merges.setCursorPosition(0)
+        self.merges.setToolTip(
+            tip("Codes or names in the core that count as this facies, separated by semicolons.")
+        )
+        self.chosen = check("", "Tick the facies that should become one, then press Merge.")
+        self.widgets = (
+            self.name,
+            self.colour,
+            self.pattern,
+            self.neighbours,
+            self.key,
+            self.merges,
+            self.chosen,
+        )
+
+    def facies(self) -> Facies:
+        old, name = self._old, self.name.text().strip()
+        if not name or not re.fullmatch(r"(-?\d+|[\s,;])*+", self.neighbours.text()):
+            raise LithoscopeError(
+                f"Facies {old.code} needs a name, and neighbours that are codes such as 2, 3."
+            )
+        merges = tuple(filter(None, map(str.strip, self.merges.text().split(";"))))
+        if name != old.name:  # core and paint may use the old name
+            merges = tuple(dict.fromkeys((*(merges or [str(old.code)]), old.name)))
+        neighbours = tuple(map(int, re.findall(r"-?\d+", self.neighbours.text())))
+        return Facies(
+            old.code, name, self.colour.colour, self.pattern.value, neighbours, self.key.isChecked(), merges
+        )

@@ -1,0 +1,36 @@
+"""Classifying wells as a job, and telling the user how it went."""
+
+from collections.abc import Sequence
+
+from lithoscope.engine.evaluation.review import Review, urgency
+from lithoscope.engine.project.results import Result
+from lithoscope.engine.wells.well import Well
+from lithoscope.engine.workflows.classifying import classify_wells
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets.forms import count_text
+
+
+def classify(workspace: Workspace, wells: Sequence[Well], run_key: str = "") -> None:
+    if not (run := workspace.project.runs.get(run_key, workspace.run)):
+        return
+
+    def done(results: dict[str, Result]) -> None:
+        workspace.edit("Classify", workspace.project.with_results(run.key, results))
+        tell_outcomes(workspace, [result.review for result in results.values()], f" with {run.name}")
+        if len(results) > 1 and any(result.review.outcome != "ok" for result in results.values()):
+            workspace.wanted.emit("Review")
+
+    workspace.jobs.run("Classifying", lambda: classify_wells(run.model, wells), done)
+
+
+def tell_outcomes(workspace: Workspace, reviews: Sequence[Review], how: str) -> None:
+    doubtful = sorted((review for review in reviews if review.outcome != "ok"), key=urgency)
+    failed = sum(bool(review.problem) for review in doubtful)
+    parts = [f"Classified {count_text(len(reviews) - failed, 'well')}{how}."]
+    parts += [f"{failed:,} failed."] * bool(failed) + [f"{len(doubtful) - failed:,} to look at."] * (
+        len(doubtful) > failed
+    )
+    workspace.say(
+        " ".join(parts),
+        [review.problem or f"{review.well}: {'; '.join(review.reasons)}." for review in doubtful],
+    )

@@ -1,0 +1,1 @@
+"""Figures, legends, patterns and log tracks, on screen and on paper."""

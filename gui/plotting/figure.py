@@ -1,0 +1,158 @@
+"""The pyqtgraph pieces that charts share."""
+
+import html
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QTransform
+
+from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.wells.scheme import Facies
+from lithoscope.gui.plotting.patterns import fill_facies
+from lithoscope.gui.widgets.theme import Ink, ink, plot_font
+
+SYMBOLS = "o", "t", "s", "d", "t1", "+", "star", "p", "x", "t2", "h", "t3"
+_MOST_CORNERS = 48
+
+
+class Lasso:
+    def __init__(self, corners: Floats) -> None:
+        self._corners = corners[:: len(corners) // _MOST_CORNERS + 1]
+
+    def holds(self, points: Floats) -> Mask:
+        """By the even-odd rule."""
+        inside = ((points >= self._corners.min(axis=0)) & (points <= self._corners.max(axis=0))).all(axis=1)
+        x, y = points[inside].T.copy()
+        odd = np.zeros(len(x), bool)
+        for (x1, y1), (x2, y2) in zip(self._corners, np.roll(self._corners, 1, axis=0), strict=True):
+            if y1 != y2:
+                odd ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) * ((x2 - x1) / (y2 - y1)))
+        inside[inside] = odd
+        return inside
+
+
+class LassoBox(pg.ViewBox):
+    """The left button draws a lasso or clicks a point. The wheel zooms, and the middle button pans."""
+
+    lassoed = Signal(object)
+    clicked = Signal(float, float, bool)
+    """Where, and whether Ctrl was down."""
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False)
+        self._corners: list[tuple[float, float]] = []
+        self._line = pg.PlotCurveItem(pen=pg.mkPen(ink().accent, width=2))
+        self._line.setZValue(100)
+        self.addItem(self._line, ignoreBounds=True)
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or axis is not None:
+            super().mouseDragEvent(event, axis)
+            return
+        event.accept()
+        if event.isStart():
+            self._corners = [self.mapToView(event.buttonDownPos()).toTuple()]
+        self._corners.append(self.mapToView(event.pos()).toTuple())
+        corners = np.array(self._corners + self._corners[:1])
+        self._line.setData(*(corners[:0] if event.isFinish() else corners).T)
+        if event.isFinish():
+            self.lassoed.emit(Lasso(corners))
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            adding = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+            self.clicked.emit(*self.mapToView(event.pos()).toTuple(), adding)
+
+
+class Points(pg.ScatterPlotItem):
+    """Symbols that let clicks through to the chart."""
+
+    def mouseClickEvent(self, event: Any) -> None:
+        event.ignore()
+
+
+class Figure(pg.GraphicsLayoutWidget):
+    """One chart or a grid of them, drawn afresh in the present theme."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.colours = ink()
+        self.setMinimumHeight(170)
+        self.ci.setContentsMargins(2, 4, 10, 2)
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 200)
+
+    def begin(self, colours: Ink | None = None) -> None:
+        self.colours = colours or ink()
+        self.clear()
+        self.setBackground(self.colours.paper)
+
+    def chart(
+        self, x: str = "", y: str = "", title: str = "", box: LassoBox | None = None, **place: int
+    ) -> pg.PlotItem:
+        made = self.addPlot(viewBox=box, enableMenu=False, **place)
+        made.setMouseEnabled(bool(box), bool(box))
+        if not box:
+            made.hideButtons()
+        for side, text in ("bottom", x), ("left", y):
+            axis = made.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(self.colours.frame)
+            axis.setTextPen(self.colours.text)
+            axis.setStyle(tickFont=plot_font(), maxTickLevel=1, maxTextLevel=0, tickLength=4)
+            axis.setTickDensity(1.5)
+            if text:
+                axis.setLabel(html.escape(text), color=self.colours.text)
+        if title:
+            made.setTitle(html.escape(title), color=self.colours.text, size="9pt")
+            made.titleLabel.setMinimumWidth(1)
+        return made
+
+
+def name_axis(chart: pg.PlotItem, side: str, names: Sequence[str]) -> None:
+    """Label 0, 1, 2... with names; on the left, from the top down."""
+    axis = chart.getAxis(side)
+    axis.setTicks([list(enumerate(names))])
+    axis.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 2.0)])
+    if side == "left":
+        metrics = pg.QtGui.QFontMetrics(plot_font())
+        axis.setWidth(max(map(metrics.horizontalAdvance, names), default=0) + 14)
+        chart.invertY()
+        chart.setYRange(-0.6, len(names) - 0.4, padding=0)
+
+
+class PixelItem(pg.GraphicsObject):
+    """Paints in pixels, given the transform from data, so that patterns and dots keep their size."""
+
+    def __init__(self, bounds: QRectF, paint: Callable[[QPainter, QTransform], None]) -> None:
+        super().__init__()
+        self._bounds, self._paint = bounds, paint
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        transform = painter.worldTransform()
+        painter.setWorldTransform(QTransform())
+        self._paint(painter, transform)
+
+
+def patterned_boxes(groups: Sequence[tuple[Facies, Sequence[QRectF]]], outline: str) -> PixelItem:
+    bounds = QRectF()
+    for _, boxes in groups:
+        for box in boxes:
+            bounds = bounds.united(box)
+
+    def paint(painter: QPainter, transform: QTransform) -> None:
+        painter.setPen(pg.mkPen(outline))
+        for facies, boxes in groups:
+            if placed := [transform.mapRect(box) for box in boxes if not box.isEmpty()]:
+                fill_facies(painter, placed, facies)
+                painter.drawRects(placed)
+
+    return PixelItem(bounds, paint)

@@ -1,0 +1,189 @@
+"""What every column of a log plot shares: its depth scale, and ways to draw against it."""
+
+import textwrap
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
+
+from lithoscope.engine.base.arrays import Floats, Ints, equal_runs
+from lithoscope.engine.wells.depths import sample_bases
+from lithoscope.gui.widgets.theme import Ink, plot_font
+
+CENTRE = Qt.AlignmentFlag.AlignCenter
+_FAR = 1e5  # pixels; Qt's rasteriser is slow or wrong far beyond the window
+
+
+class Sampling:
+    """A well's depths, for asking which sample lies at a depth."""
+
+    def __init__(self, depth: Floats) -> None:
+        self.depth, self.bases = depth, sample_bases(depth)
+
+    def at(self, depth: Floats | float) -> Ints:
+        """The sample that covers each depth, or -1."""
+        index = np.searchsorted(self.depth, depth, side="right") - 1
+        return np.where(depth <= self.bases[index], index, -1)
+
+
+@dataclass(frozen=True)
+class View:
+    """A range of one well's depth, laid on pixels from y down."""
+
+    top: float
+    base: float
+    y: float
+    height: float
+    density: float
+    """Rows of detail for each pixel."""
+    ink: Ink
+    sampling: Sampling
+
+    def y_of(self, depth: Floats | float) -> Floats:
+        return np.clip(self.y + (depth - self.top) * self.height / (self.base - self.top), -_FAR, _FAR)
+
+    def depth_of(self, y: float) -> float:
+        return self.top + (y - self.y) * (self.base - self.top) / self.height
+
+    @property
+    def rows(self) -> int:
+        return max(1, round(self.height * self.density))
+
+    @cached_property
+    def row_depths(self) -> Floats:
+        return self.top + (np.arange(self.rows) + 0.5) * (self.base - self.top) / self.rows
+
+    @cached_property
+    def row_samples(self) -> Ints:
+        return self.sampling.at(self.row_depths)
+
+    @cached_property
+    def ticks(self) -> tuple[Floats, Floats]:
+        """Depths to label, at least 55 pixels apart, and the finer ones of the grid."""
+        least = 55 * (self.base - self.top) / self.height
+        power = 10 ** np.floor(np.log10(least))
+        step, parts = next(
+            (power * n, parts) for n, parts in ((1, 5), (2, 4), (5, 5), (10, 5)) if power * n >= least
+        )
+        major, minor = (
+            np.arange(np.ceil(self.top / s), np.floor(self.base / s) + 1) * s for s in (step, step / parts)
+        )
+        return major, minor
+
+    def bands(self, box: QRectF, by_row: np.ndarray) -> dict[int, list[QRectF]]:
+        """For each value, the boxes of the rows that have it."""
+        starts, stops = equal_runs(by_row)
+        found: dict[int, list[QRectF]] = {}
+        left, width, each = box.left(), box.width(), self.height / self.rows
+        for value, start, stop in zip(by_row[starts].tolist(), starts.tolist(), stops.tolist(), strict=True):
+            found.setdefault(value, []).append(
+                QRectF(left, self.y + start * each, width, (stop - start) * each)
+            )
+        return found
+
+    def marks(self, box: QRectF, samples: Ints) -> list[QRectF]:
+        """Boxes over the given samples, in ascending order. However far out the zoom, none is lost."""
+        edges = np.linspace(self.top, self.base, self.rows + 1)
+        starting = np.diff(np.searchsorted(samples, np.searchsorted(self.sampling.depth, edges))) > 0
+        here = self.row_samples
+        covered = np.searchsorted(samples, here, side="right") > np.searchsorted(samples, here)
+        return self.bands(box, starting | covered).get(True, [])
+
+
+class Column:
+    width: float = 56
+    """The least that it needs."""
+    stretch: float = 0
+    """Its share of any spare width."""
+    header_height: float = 46
+    title = ""
+    subtitle = ""
+    help = ""
+
+    def paint_header(self, painter: QPainter, box: QRectF, ink: Ink) -> None:
+        for above, line in enumerate(reversed(self._title_lines)):
+            write(
+                painter,
+                QRectF(box.left(), box.bottom() - 33 - 12 * above, box.width(), 16),
+                line,
+                ink.text,
+                bold=True,
+            )
+        write(
+            painter,
+            QRectF(box.left(), box.bottom() - 19, box.width(), 16),
+            self.subtitle,
+            self.subtitle_colour(ink),
+            10,
+        )
+
+    def subtitle_colour(self, ink: Ink) -> str:
+        return ink.muted
+
+    def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
+        raise NotImplementedError
+
+    def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
+        """Names and values under the cursor."""
+        return []
+
+    def fit_titles(self) -> None:
+        widths = [text_width(self.subtitle, 10), *(text_width(line, bold=True) for line in self._title_lines)]
+        self.width = min(max(self.width, max(widths) + 6), 110)
+
+    @property
+    def _title_lines(self) -> list[str]:
+        first, *rest = textwrap.wrap(self.title, 10, break_long_words=False) or [""]
+        return [first, " ".join(rest)] if rest else [first]
+
+
+def text_width(text: str, pixels: int = 11, bold: bool = False) -> float:
+    return QFontMetricsF(plot_font(pixels, bold)).horizontalAdvance(text)
+
+
+def write(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    colour: str | QColor,
+    pixels: int = 11,
+    bold: bool = False,
+    align: Qt.AlignmentFlag = CENTRE,
+) -> None:
+    font = plot_font(pixels, bold)
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(
+        box, align, QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+    )
+
+
+def fill_boxes(painter: QPainter, boxes: list[QRectF], colour: str | QColor) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawRects(boxes)
+
+
+def polygon(x: Floats, y: Floats) -> QPolygonF:
+    made = pg.functions.create_qpolygonf(len(x))
+    points = pg.functions.ndarray_from_qpolygonf(made)
+    points[:, 0], points[:, 1] = x, y
+    return made
+
+
+def fill_between(
+    painter: QPainter, view: View, left: Floats | float, right: Floats | float, colour: QColor
+) -> None:
+    """Shade the rows where `right` lies to the right of `left`. Each is an x for every row of the view."""
+    left, right, y = np.broadcast_arrays(left, right, view.y_of(view.row_depths))
+    wide = right > left
+    if wide.any():
+        # Rows with nothing to shade are pinched to no width, so one polygon serves and gaps stay empty.
+        pinch = np.nan_to_num(np.fmin(left, right), nan=left[wide][0])
+        left, right = np.where(wide, left, pinch), np.where(wide, right, pinch)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawPolygon(polygon(np.append(left, right[::-1]), np.append(y, y[::-1])))

@@ -1,0 +1,67 @@
+"""The depth track, and the zones beside it."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import zones_of
+from lithoscope.gui.plotting.tracks.column import Column, View, text_width, write
+from lithoscope.gui.widgets.theme import plot_font, translucent
+
+_ENVIRONMENT_COLOURS = {True: "#4a90d9", False: "#d9a04a", None: "#8c96a1"}
+
+
+class DepthColumn(Column):
+    title = "Depth"
+
+    def __init__(self, well: Well) -> None:
+        self.subtitle = well.depth_unit
+        self.width = max(46, text_width(f"{well.depth[-1]:.1f}") + 8)
+
+    def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
+        major, minor = view.ticks
+        painter.setPen(QPen(QColor(view.ink.frame), 0))
+        painter.drawLines([QLineF(box.right() - 3, y, box.right(), y) for y in view.y_of(minor)])
+        for depth, y in zip(major, view.y_of(major), strict=True):
+            if box.top() + 5 < y < box.bottom() - 5:
+                write(
+                    painter,
+                    QRectF(box.left(), y - 8, box.width() - 2, 16),
+                    f"{depth + 0.0:.8g}",
+                    view.ink.text,
+                )
+
+    def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
+        return [(self.subtitle, f"{depth:.1f}")]
+
+
+class ZoneColumn(Column):
+    title = "Zone"
+    help = "Marine zones are blue and nonmarine ones tan."
+
+    def __init__(self, well: Well) -> None:
+        self._zones, self._environments = zones_of(well), well.environments
+        self.width = min(max([40, *(text_width(zone.label, 10) + 9 for zone in self._zones)]), 96)
+
+    def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
+        painter.setFont(plot_font(10))
+        painter.setPen(QColor(view.ink.text))
+        for top, base, name in self._zones:
+            if base > view.top and top < view.base:
+                upper, lower = view.y_of(np.array([max(top, view.top), min(base, view.base)]))
+                band = QRectF(box.left(), upper, box.width(), lower - upper)
+                painter.fillRect(
+                    band, translucent(_ENVIRONMENT_COLOURS[self._environments.get(name_key(name))], 48)
+                )
+                if band.height() >= 36:
+                    painter.drawText(band.adjusted(3, 1, -1, 0), Qt.TextFlag.TextWordWrap, name)
+                elif band.height() >= 9:
+                    line = QRectF(
+                        band.left() + 3, upper - 2 + min(band.height() - 9, 3), band.width() - 4, 14
+                    )
+                    write(painter, line, name, view.ink.text, 10, align=Qt.AlignmentFlag.AlignLeft)
+
+    def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
+        return [("Zone", zone.label) for zone in self._zones if zone.top <= depth < zone.base]

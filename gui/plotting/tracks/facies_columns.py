@@ -1,0 +1,148 @@
+"""Columns of facies, and of how sure the model is."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.gui.plotting.patterns import fill_facies
+from lithoscope.gui.plotting.tracks.column import Column, Sampling, View, fill_between, fill_boxes
+from lithoscope.gui.plotting.tracks.curve_track import CurveTrack, Drawn
+from lithoscope.gui.plotting.tracks.template import Trace
+from lithoscope.gui.widgets.theme import LIGHT, Ink
+
+UNFAMILIAR, EDITED = "#e5231b", "#101418"
+_STRIP = 5
+
+
+class Shown(NamedTuple):
+    """A facies log, and what to call it."""
+
+    title: str
+    status: str
+    log: FaciesLog
+
+
+def _paint_beds(painter: QPainter, box: QRectF, view: View, scheme: Scheme, by_row: Ints) -> None:
+    for position, boxes in view.bands(box, by_row).items():
+        if position >= 0:
+            fill_facies(painter, boxes, scheme.facies[position])
+
+
+class IntervalColumn(Column):
+    """Core or painted facies, drawn at their own depths and not the logs'."""
+
+    width = 42
+    stretch = 0.15
+
+    def __init__(self, title: str, subtitle: str, intervals: Intervals, scheme: Scheme) -> None:
+        self.title, self.subtitle, self.scheme, self._intervals = title, subtitle, scheme, intervals
+        codes = {label: scheme.code_of(label) for label in intervals.labels}
+        self._positions = scheme.positions(np.array([*(codes[item.label] for item in intervals), np.nan]))
+        self.fit_titles()
+
+    def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
+        _paint_beds(
+            painter, box, view, self.scheme, self._positions[self._intervals.index_at(view.row_depths)]
+        )
+
+    def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
+        position = self._positions[self._intervals.index_at(np.array([depth]))[0]]
+        return [(self.title, self.scheme.facies[position].label)] if position >= 0 else []
+
+
+class FaciesColumn(Column):
+    width = 48
+    stretch = 0.15
+
+    def __init__(self, shown: Shown) -> None:
+        self.title, self.subtitle, self.log = shown
+        self.scheme = self.log.scheme
+        self.help = f"{shown.title}: {_STATUS_HELP.get(shown.status, shown.status)}"
+        self._positions = np.append(self.scheme.positions(self.log.codes), -1)
+        self.unfamiliar = np.flatnonzero(self.log.unfamiliar)
+        self.edited = np.flatnonzero([] if self.log.edited is None else self.log.edited)
+        self.fit_titles()
+
+    def subtitle_colour(self, ink: Ink) -> str:
+        return ink.warning if self.subtitle in ("stale", "in training") else ink.muted
+
+    def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
+        _paint_beds(painter, box, view, self.scheme, self._positions[view.row_samples])
+        for samples, left, colour in (
+            (self.edited, box.left(), EDITED),
+            (self.unfamiliar, box.right() - _STRIP, UNFAMILIAR),
+        ):
+            if len(samples):
+                marks = view.marks(QRectF(left, box.top(), _STRIP, box.height()), samples)
+                fill_boxes(painter, [mark.adjusted(-1, 0, 1, 0) for mark in marks], "#ffffff")
+                fill_boxes(painter, marks, colour)
+
+    def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
+        log, position = self.log, self._positions[sample]
+        if position < 0:
+            return []
+        marks = [log.variants[log.variant[sample]]] if log.variant[sample] >= 0 else []
+        marks += ["unlike training"] * bool(log.unfamiliar[sample])
+        marks += ["painted"] * (log.edited is not None and bool(log.edited[sample]))
+        return [
+            (
+                self.title,
+                self.scheme.facies[position].label + (f" ({', '.join(marks)})" if marks else ""),
+            )
+        ]
+
+
+_STATUS_HELP = {
+    "predicted": "this well played no part in training.",
+    "held out": "predicted by a model that never saw these samples' core.",
+    "in training": "the model was trained on this well's core, so agreement with it proves little.",
+    "stale": "the well's inputs have changed since it was classified. Classify it again.",
+    "from file": "read from an exported LAS file.",
+}
+
+
+class SecondColumn(Column):
+    width = 26
+    title = "2nd"
+    help = "The second most likely facies."
+
+    def __init__(self, log: FaciesLog) -> None:
+        self._log = log
+
+    def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
+        _paint_beds(painter, box, view, self._log.scheme, self._positions(view.row_samples))
+
+    def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
+        position = self._positions(np.array([sample]))[0]
+        return [("2nd", self._log.scheme.facies[position].label)] if position >= 0 else []
+
+    def _positions(self, samples: Ints) -> Ints:
+        return np.where(samples >= 0, self._log.scheme.positions(self._log.at(samples).second), -1)
+
+
+class ProbabilityTrack(CurveTrack):
+    """The facies' probabilities, stacked from left to right, under the confidence curve."""
+
+    stretch = 0.6
+
+    def __init__(self, log: FaciesLog, sampling: Sampling) -> None:
+        super().__init__([Drawn(Trace("", 0, 1, "#101418"), "Confidence", "", log.confidence, sampling)])
+        self._log = log
+        self.help = "The probability of each facies, stacked. The line is that of the predicted one."
+
+    def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
+        shares = np.where(view.row_samples[:, None] >= 0, self._log.probabilities[view.row_samples], np.nan)
+        edges: Floats = box.left() + box.width() * np.cumsum(np.insert(shares, 0, 0, axis=1), axis=1)
+        for number, facies in enumerate(self._log.scheme.facies):
+            if (shares[:, number] * box.width() > 0.3).any():
+                fill_between(painter, view, edges[:, number], edges[:, number + 1], QColor(facies.colour))
+        self.paint_curves(
+            painter, box, replace(view, ink=LIGHT)
+        )  # it lies on the facies' colours in any theme

@@ -1,0 +1,78 @@
+"""Log plots on paper, at a true scale."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from lithoscope.engine.base.arrays import Ints
+from lithoscope.engine.base.progress import steps
+from lithoscope.engine.formats.atomic import StrPath
+from lithoscope.engine.wells.well import Well
+from lithoscope.gui.plotting.legend import legend_height, paint_legend
+from lithoscope.gui.plotting.paper import PIXEL, pdf_file
+from lithoscope.gui.plotting.tracks.column import write
+from lithoscope.gui.plotting.tracks.panel import Contents, Panel, legend_of
+from lithoscope.gui.widgets.theme import LIGHT
+
+SCALES = 48, 100, 200, 240, 500, 600, 1000, 1200, 2000, 5000
+_HEADING, _DENSITY = 42, 4
+_LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+
+
+def write_log_plots(
+    path: StrPath,
+    wells: Sequence[Well],
+    contents: Contents,
+    scale: int,
+    paper: str = "A4",
+    rows: Mapping[str, Ints] | None = None,
+) -> None:
+    """Each well on as many pages as it needs, or only the depths that its `rows`, by well key, span."""
+    with pdf_file(path, "Log plots", paper, contents.project.sources) as writer, QPainter(writer) as painter:
+        started = False
+        for well in steps(wells, lambda well: f"Plotting {well.name}"):
+            panel = Panel(well, contents)
+            # Columns too wide for the paper are drawn smaller, at the same depth scale.
+            shrink = min(1.0, writer.width() / (panel.width + 1))
+            page = QRectF(0, 0, writer.width() / shrink - 1, writer.height() / shrink - 1)
+            entries = legend_of([panel])
+            footer = legend_height(entries, page.width())
+            body = page.adjusted(0, _HEADING + panel.header_height, 0, -footer)
+            metres = PIXEL * shrink * scale
+            kept = (rows or {}).get(well.key, np.array([0, -1]))
+            first, last = panel.on_axis(well.depth[kept[0]]), panel.on_axis(panel.sampling.bases[kept[-1]])
+            pages = max(1, math.ceil((last - first) / (body.height() * metres)))
+            for number in steps(range(pages)):
+                if started:
+                    writer.newPage()
+                started = True
+                top = first + number * body.height() * metres
+                box = QRectF(
+                    body.left(), body.top(), body.width(), max(min(body.height(), (last - top) / metres), 1)
+                )
+                painter.save()
+                painter.scale(shrink, shrink)
+                _paint_heading(painter, page, well, f"Scale 1:{scale}", f"Page {number + 1} of {pages}")
+                panel.paint_header(painter, QRectF(0, _HEADING, page.width(), panel.header_height), LIGHT)
+                painter.setClipRect(page.adjusted(-1, -1, 1, 1))
+                panel.paint(painter, box, panel.view(top, top + box.height() * metres, box, _DENSITY, LIGHT))
+                paint_legend(painter, entries, QRectF(0, box.bottom(), page.width(), footer), LIGHT)
+                painter.restore()
+
+
+def _paint_heading(painter: QPainter, page: QRectF, well: Well, scale: str, number: str) -> None:
+    facts = [
+        f"UWI {well.uwi}" if well.uwi else "",
+        f"{well.depth[0]:g} to {well.depth[-1]:g} {well.depth_unit}",
+    ]
+    facts += [f"{well.location.x:.8g}, {well.location.y:.8g}"] if well.location else []
+    upper, lower = QRectF(0, 0, page.width(), 22), QRectF(0, 22, page.width(), 16)
+    write(painter, upper.adjusted(0, 0, -110, 0), well.name, LIGHT.text, 17, True, _LEFT)
+    write(painter, upper, scale, LIGHT.text, 13, True, _RIGHT)
+    write(
+        painter, lower.adjusted(0, 0, -110, 0), "   ·   ".join(filter(None, facts)), LIGHT.muted, align=_LEFT
+    )
+    write(painter, lower, number, LIGHT.muted, align=_RIGHT)

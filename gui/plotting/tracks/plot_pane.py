@@ -1,0 +1,73 @@
+"""What the log view and the correlation panel share: a canvas, its legend, and the zoom controls."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
+
+from lithoscope.gui.plotting.legend import Legend
+from lithoscope.gui.plotting.tracks.canvas import Canvas
+from lithoscope.gui.plotting.tracks.panel import Contents, Panel, legend_of
+from lithoscope.gui.plotting.tracks.template import template_of
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets.forms import column, label, row, tip
+from lithoscope.gui.widgets.pane import Pane
+from lithoscope.gui.widgets.theme import icon
+
+
+def contents_of(workspace: Workspace) -> Contents:
+    project, run = workspace.project, workspace.run
+    others = [key for key in project.runs if project.layout.get("compare") and run and key != run.key]
+    return Contents(
+        project, template_of(project.layout), workspace.project.core_scheme, [run.key, *others] if run else []
+    )
+
+
+class PlotPane(Pane):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, [workspace.selected])
+        self.bar, self.canvas, self.legend = QToolBar(iconSize=QSize(18, 18)), Canvas(), Legend()
+        self.readout = label("")
+        self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.readout.setFixedHeight(2 * self.fontMetrics().lineSpacing())
+        self._sheet = QWidget()
+        self._sheet.setLayout(layout := column(self.canvas, self.legend))
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        self.footer = row(self.readout)
+        self.body.addLayout(column(self.bar, self._sheet, self.footer))
+        self.body.setSpacing(2)
+        self.canvas.pointed.connect(self.readout.setText)
+        workspace.highlighted.connect(lambda: self.canvas.show_highlight(workspace.highlight))
+        self.canvas.show_highlight(workspace.highlight)
+
+    def picture(self) -> QWidget:
+        return self._sheet
+
+    def add_action(
+        self, picture: str, text: str, action: Callable[[], object], keys: Sequence[str] = ()
+    ) -> QAction:
+        made = self.bar.addAction(icon(picture), text)
+        made.setShortcuts([QKeySequence(key) for key in keys])
+        made.setToolTip(tip(f"{text} ({keys[0]})" if keys else text))
+        made.triggered.connect(lambda: action())
+        self.addAction(made)
+        return made
+
+    def add_zoom_actions(self) -> None:
+        self.add_action("zoom-in", "Zoom in", lambda: self.canvas.zoom(1.6), ["Ctrl++", "Ctrl+="])
+        self.add_action("zoom-out", "Zoom out", lambda: self.canvas.zoom(1 / 1.6), ["Ctrl+-"])
+        self.add_action(
+            "fit", "Show all depths", lambda: self.canvas.set_range(*self.canvas.extent), ["Ctrl+0"]
+        )
+
+    def show_later(self, build: Callable[[], list[Panel]]) -> None:
+        """Build panels on a worker, as long wells take a while. The range stays while the wells do."""
+
+        def show(panels: list[Panel]) -> None:
+            before, after = ([(p.well.key, p.datum) for p in each] for each in (self.canvas.panels, panels))
+            self.canvas.show_panels(panels, keep_range=before == after)
+            self.legend.show_entries(legend_of(panels))
+
+        self.workspace.jobs.quietly(self, build, show)

@@ -1,0 +1,45 @@
+"""Fewer points to draw, with every spike kept."""
+
+from functools import cached_property
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats
+
+_BLOCK = 32
+
+
+def envelope(depth: Floats, values: Floats, rows: int, highs: Floats | None = None) -> tuple[Floats, Floats]:
+    """Depths and values that draw the minimum and maximum of each of `rows` equal bands."""
+    starts = np.unique(np.searchsorted(depth, np.linspace(depth[0], depth[-1], rows, endpoint=False)))
+    ends = np.column_stack(
+        [np.fmin.reduceat(values, starts), np.fmax.reduceat(values if highs is None else highs, starts)]
+    )
+    ends[1::2] = ends[1::2, ::-1]  # to and fro, so that no stroke is spent going back
+    return np.repeat(depth[starts], 2), ends.ravel()
+
+
+class Series:
+    """A curve that can be drawn at any zoom in about the same time. NaN breaks the line."""
+
+    def __init__(self, depth: Floats, values: Floats) -> None:
+        self.depth, self.values = depth, values
+
+    @cached_property
+    def _blocks(self) -> tuple[Floats, Floats]:
+        starts = np.arange(0, len(self.values), _BLOCK)
+        return np.fmin.reduceat(self.values, starts), np.fmax.reduceat(self.values, starts)
+
+    def between(self, top: float, base: float, rows: int) -> tuple[Floats, Floats, bool]:
+        """Depths and values to draw on so many pixel rows, and whether they were thinned."""
+        first, last = np.searchsorted(self.depth, (top, base)) + np.array([-1, 1])
+        part = slice(max(first, 0), last)
+        depth = self.depth[part]
+        rows = max(1, int(rows * min(1.0, (depth[-1] - depth[0]) / (base - top))))
+        if len(depth) <= 2 * rows:
+            return depth, self.values[part], False
+        if len(depth) < 2 * _BLOCK * rows:
+            return *envelope(depth, self.values[part], rows), True
+        part = slice(part.start // _BLOCK, part.stop // _BLOCK + 1)
+        lows, highs = self._blocks
+        return *envelope(self.depth[::_BLOCK][part], lows[part], rows, highs[part]), True

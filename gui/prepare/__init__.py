@@ -1,1 +1,0 @@
-"""Dialogs that get wells ready: tables, roles, core shifts, normalisation and schemes."""

@@ -1,0 +1,88 @@
+"""The menus, as a table. What a command runs is imported when it is first used, so the window opens fast."""
+
+from typing import Any, NamedTuple
+
+
+class Command(NamedTuple):
+    menu: str
+    text: str
+    target: str
+    """Under lithoscope.gui: a function or a dialog class, called with the window and the workspace."""
+    needs: str = "wells"
+    """What must exist for it to be enabled: wells, a selection, a run, or "" for nothing."""
+    shortcut: str = ""
+    tip: str = ""
+    button: tuple[str, str] | None = None
+    """Its icon and its text on the toolbar."""
+    arguments: tuple[Any, ...] = ()
+    divided: bool = False
+    """Whether a line stands above it."""
+
+
+_OPENING, _PROJECTS, _CLASSIFYING, _EXPORTING = (
+    f"actions.{name}:" for name in ("opening", "projects", "classifying", "exporting")
+)
+_IMPORT, _TABLE = "&File/&Import", _OPENING + "import_table"
+
+# fmt: off
+COMMANDS = (
+    Command("&File", "Open &wells…", _OPENING + "open_files", "", "Ctrl+O",
+            "Open LAS files, or a table of logs", ("open", "Open")),
+    Command("&File", "Open a &folder…", _OPENING + "open_folder", "", "Ctrl+Shift+O"),
+    Command("&File/&Demo (synthetic)", "Carbonate &field", _OPENING + "open_demo", ""),
+    Command("&File/&Demo (synthetic)", "Clayey &reservoir", _OPENING + "open_demo", "", arguments=(True,)),
+    Command(_IMPORT, "&Tops…", _TABLE, tip="Import formation tops",
+            button=("tops", "Tops"), arguments=("tops",)),
+    Command(_IMPORT, "&Zones…", _TABLE, tip="Import a table of which zones are marine",
+            button=("zones", "Zones"), arguments=("zones",)),
+    Command(_IMPORT, "&Core…", _TABLE, tip="Import core facies, as intervals or samples",
+            button=("core", "Core"), arguments=("core",)),
+    Command(_IMPORT, "Core from a c&urve…", "dialogs.preparing.core_dialogs:CoreCurveDialog"),
+    Command(_IMPORT, "&Locations…", _TABLE, arguments=("locations",)),
+    Command(_IMPORT, "&Scheme…", _TABLE, arguments=("scheme",)),
+    Command("&File", "&New project", _PROJECTS + "new_project", "", "Ctrl+N", divided=True),
+    Command("&File", "Open a &project…", _PROJECTS + "open_project", ""),
+    Command("&File/&Recent projects", "", "", ""),
+    Command("&File", "&Save project", _PROJECTS + "save", "", "Ctrl+S"),
+    Command("&File", "Save project &as…", _PROJECTS + "save", "", "Ctrl+Shift+S", arguments=(True,)),
+    Command("&File", "Open a &model…", _PROJECTS + "open_model", "", divided=True),
+    Command("&File", "Save the m&odel…", _PROJECTS + "save_model", "run"),
+    Command("&Edit", "Remove the selected &wells", _OPENING + "remove_wells", "selection"),
+    Command("&Prepare", "Curves and &roles…", "dialogs.preparing.roles_dialog:RolesDialog",
+            shortcut="Ctrl+R"),
+    Command("&Prepare", "&Shift core…", "dialogs.preparing.core_dialogs:CoreShiftDialog"),
+    Command("&Prepare", "&Normalise a log…", "dialogs.preparing.normalise_dialog:NormaliseDialog"),
+    Command("&Prepare", "&Leave out samples…", "dialogs.preparing.leave_out_dialog:LeaveOutDialog"),
+    Command("F&acies", "&Train…", "dialogs.training.dialogs:TrainDialog", "wells", "Ctrl+T",
+            "Train on the cored wells, and score on wells held out", ("train", "Train")),
+    Command("F&acies", "Comparison &study…", "dialogs.training.dialogs:StudyDialog"),
+    Command("F&acies", "Find &electrofacies…", "dialogs.training.dialogs:ElectrofaciesDialog"),
+    Command("F&acies", "Edit sc&heme…", "dialogs.preparing.scheme_editor:SchemeEditor"),
+    Command("F&acies", "&Classify the selected wells", _CLASSIFYING + "classify_selected", "run", "F5",
+            button=("classify", "Classify"), divided=True),
+    Command("F&acies", "Classify &all wells", _CLASSIFYING + "classify_all", "run", "Shift+F5",
+            button=("classify-all", "Classify all")),
+    Command("F&acies", "Classify with every &run", _CLASSIFYING + "compare_runs", "run"),
+    Command("F&acies", "Classify a &folder, LAS to LAS…", _CLASSIFYING + "classify_folder", "run"),
+    Command("&File/&Export", "&Facies logs…", _EXPORTING + "ExportDialog", "run", "Ctrl+E",
+            "Export facies as LAS or as intervals", ("export", "Export")),
+    Command("&File/&Export", "&Log plots as PDF…", _EXPORTING + "PlotDialog", shortcut="Ctrl+P"),
+    Command("&File/&Export", "&Report of the run…", _EXPORTING + "save_report", "run"),
+    Command("&File/&Export/&Picture of", "", "", ""),
+    Command("&Help", "&About Lithoscope", "widgets.messages:about", ""),
+)
+# fmt: on
+
+PANES = {
+    "Wells": ("views.browser.pane:Browser", "left"),
+    "Results": ("views.results.pane:ResultsPane", "right"),
+    "Review": ("views.results.review:ReviewPane", "right"),
+    "Crossplot": ("views.charts.crossplot:Crossplot", "right"),
+    "Histograms": ("views.charts.histograms:Histograms", "right"),
+    "Statistics": ("views.charts.histograms:Statistics", "right"),
+    "Map": ("views.charts.well_map:WellMap", "right"),
+    "Thickness": ("views.charts.thickness:ThicknessPane", "right"),
+    "Membership": ("views.charts.membership:Membership", "right"),
+    "Self-organising map": ("views.charts.som_map:SomMap", "right"),
+}
+PLOTS = {"Logs": "views.logs.log_view:LogView", "Correlation": "views.correlation.panel:Correlation"}

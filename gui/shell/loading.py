@@ -1,0 +1,85 @@
+"""Loading the heavy libraries behind the window's back."""
+
+import gc
+import pkgutil
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+import pyqtgraph  # noqa: F401 (now, and not as a stall when the first well is drawn)
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from lithoscope.engine.methods.registry import METHODS
+from lithoscope.gui.state.workspace import Workspace
+
+# In pieces, so that the user's first job waits for one piece at most.
+_HEAVY = (
+    *(
+        "lithoscope.engine.formats.well_files",
+        "lithoscope.engine.formats.export",
+        "pandas",
+        "scipy.linalg",
+        "scipy.optimize",
+    ),
+    *(
+        "scipy.stats",
+        "sklearn.base",
+        *(f"lithoscope.engine.methods.classifiers.{method}" for method in METHODS),
+    ),
+    "lithoscope.engine.api",
+)
+_loaded: set[str] = set()
+
+
+def resolve_target(target: str) -> Any:
+    return pkgutil.resolve_name(f"lithoscope.gui.{target}")
+
+
+def warm_up(workspace: Workspace) -> None:
+    """On the job thread, as two threads importing one package can each see it half made."""
+    if waiting := [name for name in _HEAVY if name not in _loaded]:
+        workspace.jobs.run("", partial(_load, waiting[:1]), lambda _: warm_up(workspace))
+
+
+def when_loaded(workspace: Workspace, action: Callable[[], object]) -> None:
+    if len(_loaded) == len(_HEAVY):
+        action()
+    else:
+        workspace.jobs.run("Starting", partial(_load, _HEAVY), lambda _: action())
+
+
+def _load(names: Sequence[str]) -> None:
+    for name in names:
+        import_module(name)
+        if name not in _loaded:
+            gc.freeze()  # libraries are never garbage, and sweeping them would stall the window
+            _loaded.add(name)
+
+
+class Deferred(QWidget):
+    """Holds a pane's place, and makes it when it is first shown."""
+
+    def __init__(self, workspace: Workspace, target: str, light: bool, width: int = 0) -> None:
+        super().__init__()
+        self._workspace, self._target, self._light = workspace, target, light
+        self._width = width
+        self.pane: Any = None
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._width, 300)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._light:
+            self._make()
+        elif self.pane is None:
+            when_loaded(self._workspace, self._make)
+
+    def _make(self) -> None:
+        if self.pane is None:
+            self.pane = resolve_target(self._target)(self._workspace)
+            self._layout.addWidget(self.pane)

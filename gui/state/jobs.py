@@ -1,0 +1,118 @@
+"""Work off the window's thread: one job at a time with progress and cancel, and quiet work for views."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from lithoscope.engine.base.progress import Cancelled, watching
+from lithoscope.gui.state.collector import collect_garbage_here
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Job:
+    title: str
+    work: Callable[[], Any]
+    done: Callable[[Any], object]
+    fraction: float = 0.0
+    text: str = ""
+    cancelled: threading.Event = field(default_factory=threading.Event)
+
+    def run(self) -> Any:
+        with watching(self._watch):
+            self._watch(0.0, "")
+            return self.work()
+
+    def _watch(self, fraction: float, text: str) -> None:
+        if self.cancelled.is_set():
+            raise Cancelled
+        self.fraction, self.text = fraction, text
+
+
+class Jobs(QObject):
+    """`work` runs on a worker and touches no widget. `done` gets its result here, unless it was cancelled."""
+
+    changed = Signal()
+    failed = Signal(object)
+    _finished = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._worker, self._quiet_worker = ThreadPoolExecutor(1, "job"), ThreadPoolExecutor(1, "view")
+        self._spare_worker = ThreadPoolExecutor(1, "spare")
+        collect_garbage_here(self, lambda: self.idle)
+        self._queue: deque[Job] = deque()
+        self._quiet: dict[object, Job] = {}
+        self._stopped = False
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def current(self) -> Job | None:
+        """The job that the user is waiting for."""
+        return next((job for job in self._queue if job.title and not job.cancelled.is_set()), None)
+
+    @property
+    def idle(self) -> bool:
+        return not self._queue and not self._quiet
+
+    def run(self, title: str, work: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
+        """Queue a job. It starts after `done` of the one before, so it sees that one's changes."""
+        self._queue.append(Job(title, work, done))
+        if len(self._queue) == 1:
+            self._start(self._worker, self._queue[0])
+        self.changed.emit()
+
+    def quietly(self, owner: object, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Work that a view needs in order to draw. An owner's newer work drops its older."""
+        self.drop(owner)
+        self._quiet[owner] = Job("", work, done)
+        self._start(self._quiet_worker, self._quiet[owner])
+
+    def drop(self, owner: object) -> None:
+        if older := self._quiet.get(owner):
+            older.cancelled.set()
+
+    def spare(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Slow work that nothing should wait behind."""
+        job = self._quiet[object()] = Job("", work, done)
+        self._start(self._spare_worker, job)
+
+    def cancel(self) -> None:
+        for job in self._queue:
+            if job.title:
+                job.cancelled.set()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        """Cancel everything, and wait for the workers to notice."""
+        for job in *self._queue, *self._quiet.values():
+            job.cancelled.set()
+        self._queue.clear()
+        self._stopped = True
+        for worker in self._worker, self._quiet_worker, self._spare_worker:
+            worker.shutdown()
+
+    def _start(self, worker: ThreadPoolExecutor, job: Job) -> None:
+        if self._stopped:
+            return
+        worker.submit(job.run).add_done_callback(lambda future: self._finished.emit(job, future))
+
+    def _deliver(self, job: Job, future: Future[Any]) -> None:
+        try:
+            if not job.cancelled.is_set():
+                job.done(future.result())
+        except Exception as error:
+            self.failed.emit(error)
+        finally:
+            self._quiet = {owner: other for owner, other in self._quiet.items() if other is not job}
+            if self._queue and self._queue[0] is job:
+                self._queue.popleft()
+                if self._queue:
+                    self._start(self._worker, self._queue[0])
+                self.changed.emit()

@@ -1,0 +1,1 @@
+"""The views. They read the workspace and never call each other."""

@@ -1,0 +1,100 @@
+"""The well browser: search and select wells, and read what is known about the first."""
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QPlainTextEdit, QSplitter, QTableView
+
+from lithoscope.engine.base.arrays import equal_runs
+from lithoscope.engine.wells.well import Well
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.views.browser.well_list import HEADINGS, WellList
+from lithoscope.gui.widgets.forms import count_text, label, selected_spans
+from lithoscope.gui.widgets.pane import Pane
+
+
+class Browser(Pane):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.search = QLineEdit(placeholderText="Search by name or UWI", clearButtonEnabled=True)
+        self.search.textChanged.connect(self.outdate)
+        self.addAction("Search wells", "Ctrl+F", self.search.setFocus)
+        self.list, self.table = WellList(workspace), QTableView(showGrid=False, wordWrap=False)
+        self.table.setModel(self.list)
+        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.table.setTabKeyNavigation(False)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.table.selectionModel().selectionChanged.connect(self._tell_selection)
+        header = self.table.horizontalHeader()
+        header.setMinimumSectionSize(20)
+        header.setHighlightSections(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for column, heading in enumerate(HEADINGS[1:], start=1):
+            header.resizeSection(column, self.fontMetrics().horizontalAdvance(heading) + 9)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.sectionPressed.disconnect()  # a heading sorts, and selects nothing
+        header.sortIndicatorChanged.connect(self.outdate)
+        self.count, self.about = label("", muted=True), QPlainTextEdit(readOnly=True)
+        parts = QSplitter(Qt.Orientation.Vertical)
+        parts.addWidget(self.table)
+        parts.addWidget(self.about)
+        parts.setSizes([400, 190])
+        self.body.addWidget(self.search)
+        self.body.addWidget(parts, 1)
+        self.body.addWidget(self.count)
+        self._echo = False
+        workspace.selected.connect(self._show_selection)
+
+    def refresh(self) -> str | None:
+        if not self.workspace.project.wells:
+            return "No wells are open."
+        header, scrolled = self.table.horizontalHeader(), self.table.verticalScrollBar().value()
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        self.list.rebuild(self.search.text(), header.sortIndicatorSection(), descending)
+        self._show_selection(reveal=False)
+        self.table.verticalScrollBar().setValue(scrolled)
+        return None
+
+    def _tell_selection(self) -> None:
+        if not self._echo:
+            spans = selected_spans(self.table)
+            rows = (row for span in spans for row in range(span.top(), span.bottom() + 1))
+            self._echo = True
+            self.workspace.select(list(dict.fromkeys(self.list.wells[row].key for row in rows)))
+            self._echo = False
+
+    def _show_selection(self, reveal: bool = True) -> None:
+        selection, well = self.workspace.selection, self.workspace.well
+        if not self._echo:
+            keys = {well.key for well in selection}
+            chosen, spans = np.array([well.key in keys for well in self.list.wells], bool), QItemSelection()
+            for start, stop in zip(*equal_runs(chosen), strict=True):
+                if chosen[start]:
+                    spans.select(self.list.index(start, 0), self.list.index(stop - 1, len(HEADINGS) - 1))
+            self._echo = True
+            self.table.selectionModel().select(spans, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+            self._echo = False
+            if reveal and chosen.any():
+                self.table.scrollTo(self.list.index(int(chosen.argmax()), 0))
+        total, shown = len(self.workspace.project.wells), len(self.list.wells)
+        listed = count_text(total, "well") if shown == total else f"{shown:,} of {count_text(total, 'well')}"
+        self.count.setText(f"{listed}, {len(selection):,} selected")
+        self.about.setPlainText(self._about(well) if well else "")
+
+    def _about(self, well: Well) -> str:
+        lines = [f"{well.name}{f'  (UWI {well.uwi})' if well.uwi and well.uwi != well.name else ''}"]
+        lines.append(f"{count_text(well.data.count, 'sample')}, depth in {well.depth_unit}")
+        run = self.workspace.run
+        if run and (result := self.workspace.project.result(run.key, well.key)):
+            review = result.review
+            lines += [
+                f"⚠ {reason[0].upper()}{reason[1:]}"
+                for reason in filter(None, (review.problem, *review.reasons))
+            ]
+        lines += [f"• {note}" for note in well.notes]
+        roles = [
+            role if role == chosen.curve else f"{role}\u00a0←\u00a0{chosen.curve}"
+            for role, chosen in well.roles.items()
+            if chosen.curve
+        ]
+        return "\n".join([*lines, f"Roles: {', '.join(roles) or 'none recognised'}"])

@@ -1,0 +1,79 @@
+"""The wells as rows: name, and at a glance core, PE, tops and result."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.logs.inputs import has_input
+from lithoscope.engine.wells.well import Well
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets.forms import tip
+from lithoscope.gui.widgets.theme import ink
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+HEADINGS = "Well", "Core", "PE", "Tops", "Result"
+_MARKS = {"ok": "✓", "needs a look": "check"}
+
+
+class WellList(QAbstractTableModel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.wells: list[Well] = []
+
+    def rebuild(self, search: str, column: int, descending: bool) -> None:
+        wanted = name_key(search)
+        wells = [well for well in self._workspace.wells if wanted in _keys(well.name, well.uwi)[0]]
+        wells.sort(key=lambda well: _keys(well.name, well.uwi)[1], reverse=descending and column == 0)
+        if column > 0:
+            wells.sort(key=lambda well: self._mark(well, column, check=False), reverse=not descending)
+        self.beginResetModel()
+        self.wells = wells
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.wells)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(HEADINGS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        return (
+            HEADINGS[section]
+            if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+            else None
+        )
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        well, column = self.wells[index.row()], index.column()
+        if role == Role.DisplayRole:
+            return self._mark(well, column) if column else well.name
+        if role == Role.ToolTipRole and not column:
+            return tip("\n".join([well.name, *well.sources[:3]]))
+        if role == Role.TextAlignmentRole and column:
+            return Qt.AlignmentFlag.AlignCenter
+        if role == Role.ForegroundRole and column == 4 and self._mark(well, column) != "✓":
+            return QColor(ink().warning)
+        return None
+
+    def _mark(self, well: Well, column: int, check: bool = True) -> str:
+        if column < 4:
+            return "✓" if (well.core, column == 2 and has_input(well, "PE"), well.tops)[column - 1] else ""
+        project, run = self._workspace.project, self._workspace.run
+        if not (run and (result := project.result(run.key, well.key))):
+            return ""
+        outcome = result.review.outcome
+        return "stale" if check and project.is_stale(run.key, well.key) else _MARKS.get(outcome, outcome)
+
+
+@lru_cache(maxsize=100_000)
+def _keys(name: str, uwi: str) -> tuple[str, str]:
+    """What a search looks in, and what sorts well 2 before well 10."""
+    return f"{name_key(name)} {name_key(uwi)}", re.sub(
+        r"\d+", lambda digits: digits[0].zfill(16), name.casefold()
+    )

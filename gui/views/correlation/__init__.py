@@ -1,0 +1,1 @@
+"""Several wells side by side."""

@@ -1,0 +1,1 @@
+"""The selected well's log plot."""

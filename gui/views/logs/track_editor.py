@@ -1,0 +1,157 @@
+"""Choosing the curves, scales, colours, fills and order of the tracks."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.inputs import INPUTS
+from lithoscope.gui.plotting.tracks.column import Sampling
+from lithoscope.gui.plotting.tracks.curve_track import drawn
+from lithoscope.gui.plotting.tracks.template import (
+    FILLS,
+    RAW,
+    Template,
+    Trace,
+    built_in,
+    save_template,
+    template_of,
+)
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets.forms import Choice, ColourButton, Dialog, button, check, row
+
+_HEADINGS = "Curve", "New track", "Left", "Right", "Log scale", "Colour", "Dashed", "Wrap", "Fill"
+
+
+class TrackEditor(Dialog):
+    """One row per curve, from left to right. A curve either starts a track or shares the one before."""
+
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, "Edit tracks", "Apply")
+        self._workspace, self._template = workspace, template_of(workspace.project.layout)
+        self._editors: list[_Row] = []
+        self.table = QTableWidget(0, len(_HEADINGS))
+        self.table.setHorizontalHeaderLabels(list(_HEADINGS))
+        self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        curves = workspace.well.curves if workspace.well else {}
+        sources = {name: f"{name}: {item.description}" for name, item in INPUTS.items()}
+        self.source = Choice(sources | {RAW + name: f"{name}: as read from the file" for name in curves})
+        self.add = button("Add", lambda: self.attempt(self._add))
+        self.name = QLineEdit(placeholderText="Name it, to keep it for other wells and projects")
+        moves = {"Move up": -1, "Move down": 1, "Remove": 0}
+        buttons = [
+            button(text, partial(self.attempt, partial(self._move, down))) for text, down in moves.items()
+        ]
+        self.body.addWidget(self.table)
+        self.body.addLayout(row(self.source, self.add, None, *buttons))
+        self.body.addLayout(row("Save as template", self.name))
+        self._show(
+            [(trace, number == 0) for track in self._template.tracks for number, trace in enumerate(track)]
+        )
+        self.resize(860, 440)
+
+    def apply(self) -> None:
+        rows = self._rows()
+        numbered = zip(np.cumsum([starts for _, starts in rows]), rows, strict=True)
+        tracks = tuple(
+            tuple(trace for _, (trace, _) in group) for _, group in groupby(numbered, lambda item: item[0])
+        )
+        name = self.name.text().strip()
+        if name in built_in():
+            raise LithoscopeError(f"{name} is a built-in template. Choose another name.")
+        template = Template(
+            name or (self._template.name if tracks == self._template.tracks else "Custom"), tracks
+        )
+        if name:
+            save_template(template)
+        self._workspace.edit_layout("Edit tracks", template=template.to_json())
+
+    def _rows(self) -> list[tuple[Trace, bool]]:
+        return [(editor.trace(), editor.starts.isChecked()) for editor in self._editors]
+
+    def _show(self, rows: list[tuple[Trace, bool]]) -> None:
+        self._editors = [_Row(*each) for each in rows]
+        self.table.setRowCount(0)
+        self.table.setRowCount(len(rows))
+        for number, editor in enumerate(self._editors):
+            self.table.setItem(number, 0, QTableWidgetItem(editor.original.source.removeprefix(RAW)))
+            for place, widget in enumerate(editor.widgets, start=1):
+                self.table.setCellWidget(number, place, widget)
+
+    def _add(self) -> None:
+        usual = (trace for each in built_in().values() for track in each.tracks for trace in track)
+        trace = next((replace(t, fill="none") for t in usual if t.source == self.source.value), None)
+        self._show([*self._rows(), (trace or self._scaled_to_well(self.source.value), True)])
+        self.table.selectRow(self.table.rowCount() - 1)
+
+    def _scaled_to_well(self, source: str) -> Trace:
+        trace, well = Trace(source, 0, 1, "#55606b"), self._workspace.well
+        if well and (found := drawn(trace, well, Sampling(well.depth))).present:
+            low, high = np.nanpercentile(found.values, (0.5, 99.5))
+            step = 10 ** np.floor(np.log10((high - low) or 1))
+            return replace(
+                trace, left=float(np.floor(low / step) * step), right=float((high // step + 1) * step)
+            )
+        return trace
+
+    def _move(self, down: int) -> None:
+        """Move the current row up or down, or with 0 remove it."""
+        rows, at = self._rows(), self.table.currentRow()
+        if at >= 0 and 0 <= at + down < len(rows):
+            taken = rows.pop(at)
+            if down:
+                rows.insert(at + down, taken)
+            elif taken[1] and at < len(rows):
+                rows[at] = rows[at][0], True
+            self._show(rows)
+            self.table.selectRow(at + down)
+
+
+class _Row:
+    def __init__(self, trace: Trace, starts: bool) -> None:
+        self.original = trace
+        self.starts = check("", "Start a new track, or else share the one above", starts)
+        self.left, self.right = (QLineEdit(f"{end:.10g}") for end in (trace.left, trace.right))
+        for end in self.left, self.right:
+            end.setMaximumWidth(80)
+        self.logarithmic = check("", "A logarithmic scale, as for resistivity", trace.logarithmic)
+        self.colour = ColourButton(trace.colour)
+        self.dashed = check("", "A dashed line", trace.dashed)
+        self.wrap = check("", "Draw what runs off the right edge again from the left", trace.wrap)
+        self.fill = Choice(FILLS)
+        self.fill.choose(trace.fill)
+        self.widgets = (
+            self.starts,
+            self.left,
+            self.right,
+            self.logarithmic,
+            self.colour,
+            self.dashed,
+            self.wrap,
+            self.fill,
+        )
+
+    def trace(self) -> Trace:
+        name, logarithmic = self.original.source.removeprefix(RAW), self.logarithmic.isChecked()
+        try:
+            left, right = (float(end.text().replace(",", ".")) for end in (self.left, self.right))
+        except ValueError:
+            left = right = np.nan
+        if not np.isfinite(left - right) or left == right or (logarithmic and min(left, right) <= 0):
+            raise LithoscopeError(
+                f"The ends of {name} must be two different numbers, above zero on a log scale."
+            )
+        style = (
+            self.colour.colour,
+            logarithmic,
+            self.dashed.isChecked(),
+            self.wrap.isChecked(),
+            self.fill.value,
+        )
+        return Trace(self.original.source, left, right, *style)

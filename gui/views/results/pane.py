@@ -1,0 +1,213 @@
+"""The runs side by side, and the details of the one in use."""
+
+from typing import Any
+
+from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QInputDialog, QScrollArea, QVBoxLayout, QWidget
+
+from lithoscope.engine.base.tables import Table
+from lithoscope.engine.evaluation import score_tables
+from lithoscope.engine.evaluation.run import VARIANTS, Run
+from lithoscope.gui.plotting.figure import Figure
+from lithoscope.gui.plotting.legend import Legend, entries_of
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.views.results.pivot import PivotView
+from lithoscope.gui.views.results.score_charts import (
+    cases_of,
+    draw_importance,
+    draw_metrics,
+    draw_reliability,
+    marked,
+)
+from lithoscope.gui.widgets.forms import Choice, button, label, number, row, tip
+from lithoscope.gui.widgets.pane import Pane
+from lithoscope.gui.widgets.table_view import Role, TableView, copy_tables
+from lithoscope.gui.widgets.theme import ink, translucent
+
+_VIEWS = {
+    "pivot": "Pivot table",
+    "pivots": "Pivot tables of all runs",
+    "summary": "Train and test, PE and NoPE",
+    "wells": "Scores by well",
+    "facies": "Scores by facies",
+    "thin": "Thin beds",
+    "split": "Samples in each set",
+    "across": "Chart: metrics across runs",
+    "within": "Chart: train and test, PE and NoPE",
+    "reliability": "Chart: reliability of confidence",
+    "importance": "Chart: how much each input matters",
+    "recipe": "Recipe and notes",
+}
+_SHORT = (
+    "Run",
+    "Correct",
+    "Within\none",
+    "Key\ncorrect",
+    "Key\nwithin 1",
+    "Key\nP/A",
+    "SD of\nP/A",
+    "Scored on",
+)
+
+
+class ResultsPane(Pane):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.set = Choice(
+            {"test": "Test set", "train": "Training set"},
+            "Only the test set says how a model will do on new rock.",
+        )
+        self.variant = Choice(help="\n".join(f"{name}: {text.lower()}." for name, text in VARIANTS.items()))
+        self.view, self.mode = Choice(_VIEWS), Choice(score_tables.PIVOT_MODES)
+        self.view.setMaxVisibleItems(len(_VIEWS))
+        self.thin = number(1.0, 0.05, 100, 2, "Beds thinner than this count as thin.", " m")
+        self.runs, self.basis = TableView(), label("")
+        self.runs.padding = 0
+        self.runs.setSelectionMode(TableView.SelectionMode.NoSelection)
+        self.runs.setToolTip(tip("Click a run to use it. Double-click to rename it."))
+        self.runs.clicked.connect(lambda index: workspace.use_run(self._run_at(index).key))
+        self.runs.doubleClicked.connect(lambda index: self._rename(self._run_at(index)))
+        self.runs.addAction("Rename the run in use…", lambda: self._rename(workspace.run))
+        self.runs.addAction("Delete the run in use", self._delete)
+        self.details = QScrollArea(widgetResizable=True)
+        self.details.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.tables: list[TableView] = []
+        self.copy = button("Copy", self._copy, "Copy the metrics and the tables below, for a spreadsheet")
+        self.body.addLayout(row(self.set, self.variant, None, self.copy))
+        self.body.addWidget(self.runs)
+        self.body.addWidget(self.basis)
+        self.body.addLayout(row(self.view, self.mode, self.thin, None))
+        self.body.addWidget(self.details, 1)
+        for choice in self.set, self.variant, self.view, self.mode:
+            choice.currentIndexChanged.connect(self.outdate)
+        self.thin.valueChanged.connect(self.outdate)
+
+    def refresh(self) -> str | None:
+        run, runs = self.workspace.run, list(self.workspace.project.runs.values())
+        if run is None:
+            return "Scores appear here once you have trained a model."
+        variants = {"all": "All samples", "PE": "PE", "NoPE": "NoPE"}
+        scored = {variant for each in runs for found in each.scores.values() for variant in found}
+        self.variant.offer({key: text for key, text in variants.items() if key == "all" or key in scored})
+
+        def style(row: int, column: int, role: int) -> Any:
+            if role == Role.BackgroundRole and runs[row] is run:
+                return translucent(ink().accent, 60)
+            if role == Role.ForegroundRole and runs[row].optimistic:
+                return QColor(ink().warning)
+            if role == Role.DisplayRole and column == 0:
+                return marked(runs[row])
+            return None
+
+        self.runs.show_table(
+            score_tables.metrics_table(runs, self.set.value, self.variant.value), style, _SHORT
+        )
+        self.runs.setColumnHidden(7, True)  # said below, and in what is copied
+        self.runs.fit_height(6)
+        self._state_basis(run)
+        self.mode.setVisible(self.view.value in ("pivot", "pivots"))
+        self.thin.setVisible(self.view.value == "thin")
+        self.tables, self._column = [], QVBoxLayout(page := QWidget())
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._fill_details(run, runs)
+        self.details.setWidget(page)
+        return None
+
+    def _state_basis(self, run: Run) -> None:
+        lines = [f"{run.name}: {run.basis(self.set.value).lower()}."]
+        if (score := run.score(self.set.value, self.variant.value)) and score.unclassified:
+            lines.append(f"{score.unclassified:,} samples had too few logs to be scored.")
+        if run.model.from_core and not any(facies.key for facies in run.model.scheme.facies):
+            lines.append("Name the facies and mark the key ones in Facies > Edit scheme.")
+        if any(each.optimistic for each in self.workspace.project.runs.values()):
+            lines.append("* Tested within the training wells, which flatters.")
+        self.basis.setText(" ".join(lines))
+        honest = self.set.value == "test" and run.split == "wells"
+        self.basis.setStyleSheet("" if honest else f"color: {ink().warning}")
+
+    def _fill_details(self, run: Run, runs: list[Run]) -> None:
+        view, case = self.view.value, (self.set.value, self.variant.value)
+        if view == "recipe" or not any(run.scores.values()):
+            recipe = TableView()
+            recipe.show_table(score_tables.recipe_table(run))
+            recipe.wrap_last_column()
+            self.tables.append(recipe)
+            self._column.addWidget(recipe)
+            return
+        if view in ("across", "within", "reliability", "importance"):
+            self._add_chart(view, run, runs)
+            return
+        if view in ("pivot", "pivots"):
+            for each in runs if view == "pivots" else [run]:
+                if score := each.score(*case):
+                    self._add(PivotView(self.workspace, each, score, self.mode.value), f"{marked(each)}. ")
+            if self.tables:
+                self._column.addWidget(legend := Legend())
+                legend.show_entries(entries_of([run.model.scheme]))
+        else:
+            makers = {
+                "summary": lambda: score_tables.summary_table([run]),
+                "wells": lambda: score_tables.well_table(run, *case),
+                "facies": lambda: score_tables.facies_table(run, *case),
+                "thin": lambda: score_tables.thin_bed_table(runs, self.thin.value(), *case),
+                "split": lambda: score_tables.split_table(run),
+            }
+            table: Table = makers[view]()
+            if table.rows:
+                shown = TableView(sortable=view in ("wells", "facies"))
+                shown.show_table(table)
+                self._add(shown)
+        if not self.tables:
+            self._column.addWidget(
+                label("There is no such score with this validation, set and variant.", muted=True)
+            )
+        self._column.addStretch()
+
+    def _add(self, view: TableView, prefix: str = "") -> None:
+        view.fit_height(40)
+        self.tables.append(view)
+        self._column.addWidget(label(prefix + view.table.title, muted=True))
+        self._column.addWidget(view)
+
+    def _add_chart(self, view: str, run: Run, runs: list[Run]) -> None:
+        figure, legend = Figure(), Legend(symbols=view == "reliability")
+        figure.begin()
+        across = [
+            (marked(each), each, self.set.value, self.variant.value)
+            for each in runs
+            if each.score(self.set.value, self.variant.value)
+        ]
+        if view == "importance":
+            draw_importance(figure, run)
+        elif view == "reliability":
+            legend.show_entries(draw_reliability(figure, across))
+        else:
+            legend.show_entries(draw_metrics(figure, across if view == "across" else cases_of(run)))
+        self._column.addWidget(figure, 1)
+        self._column.addWidget(legend)
+        notes = {
+            "importance": "Measured on held-out samples. Inputs that stand in for each other both rank low.",
+            "reliability": "On the diagonal, samples given a confidence of 0.7 are right 7 times in 10.",
+        }
+        if view in notes:
+            self._column.addWidget(label(notes[view], muted=True))
+
+    def _run_at(self, index: QModelIndex) -> Run:
+        return list(self.workspace.project.runs.values())[index.row()]
+
+    def _rename(self, run: Run | None) -> None:
+        if run:
+            name, agreed = QInputDialog.getText(self, "Rename run", "Name:", text=run.name)
+            if agreed and name.strip():
+                self.workspace.edit(
+                    "Rename run", self.workspace.project.with_runs([run.with_name(name.strip())])
+                )
+
+    def _delete(self) -> None:
+        if run := self.workspace.run:
+            self.workspace.edit("Delete run", self.workspace.project.without_run(run.key))
+
+    def _copy(self) -> None:
+        copy_tables(view.table for view in (self.runs, *self.tables))
+        self.workspace.say("Copied the tables.")

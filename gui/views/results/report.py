@@ -1,0 +1,117 @@
+"""One PDF of a run: its data, recipe, scores, pivot tables and charts."""
+
+import html
+from collections.abc import Callable, Iterable, Sequence
+
+from PySide6.QtCore import QEventLoop, QRectF, QSizeF, QUrl
+from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
+
+from lithoscope.engine.base.tables import Table
+from lithoscope.engine.evaluation import score_tables
+from lithoscope.engine.evaluation.run import VARIANTS, Run
+from lithoscope.engine.formats.atomic import StrPath
+from lithoscope.gui.plotting.figure import Figure
+from lithoscope.gui.plotting.legend import Entry, legend_height, paint_legend
+from lithoscope.gui.plotting.paper import pdf_file
+from lithoscope.gui.views.results.score_charts import (
+    cases_of,
+    draw_importance,
+    draw_metrics,
+    draw_reliability,
+)
+from lithoscope.gui.widgets.theme import LIGHT, plot_font
+
+_WIDTH, _HEIGHT, _DENSITY = 680, 250, 3
+_STYLE = """
+    h1 {font-size: 20px} h2 {font-size: 15px; margin-top: 14px} p {margin-top: 10px; margin-bottom: 3px}
+    table {border-collapse: collapse} td, th {border: 1px solid #c5ccd3; padding: 2px 4px; font-size: 10px}
+    th {background: #eef1f4}
+"""
+Drawer = Callable[[Figure], Sequence[Entry] | None]
+
+
+def chart_drawers(run: Run) -> dict[str, Drawer]:
+    """By caption. Charts are widgets, so they are drawn on the window's thread, with `chart_image`."""
+    drawers: dict[str, Drawer] = {}
+    if any(run.scores.values()):
+        drawers["The six metrics"] = lambda figure: draw_metrics(figure, cases_of(run))
+    if run.score():
+        drawers["Reliability of confidence, test set"] = lambda f: draw_reliability(
+            f, [(run.name, run, "test", "all")]
+        )
+        drawers["How much each input matters, test set"] = lambda figure: draw_importance(figure, run)
+    return drawers
+
+
+def chart_image(draw: Drawer) -> QImage:
+    figure = Figure()
+    figure.begin(LIGHT)
+    entries = draw(figure) or []
+    figure.resize(_WIDTH, _HEIGHT)
+    figure.grab()  # lays the axes out
+    footer = legend_height(entries, _WIDTH)
+    image = QImage(_WIDTH * _DENSITY, (_HEIGHT + footer) * _DENSITY, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_DENSITY)
+    image.fill(QColor(LIGHT.paper))
+    with QPainter(image) as painter:
+        figure.scene().render(painter, QRectF(0, 0, _WIDTH, _HEIGHT), figure.ci.geometry())
+        paint_legend(painter, entries, QRectF(0, _HEIGHT, _WIDTH, footer), LIGHT)
+    figure.deleteLater()
+    return image
+
+
+def write_report(path: StrPath, run: Run, charts: dict[str, QImage], sources: Iterable[StrPath] = ()) -> None:
+    QEventLoop()  # gives a worker thread the event dispatcher that a document's timers ask for
+    document, scheme = QTextDocument(), run.model.scheme
+    parts = [f"<h1>Facies classification: {html.escape(run.name)}</h1>", "<h2>Recipe and data</h2>"]
+    parts += map(
+        _html,
+        (score_tables.recipe_table(run), score_tables.training_table(run), score_tables.scheme_table(scheme)),
+    )
+    if any(run.scores.values()):
+        set_ = "test" if run.score() else "train"
+        parts.append("<h2 style='page-break-before: always'>Scores</h2>")
+        parts += map(
+            _html,
+            (
+                score_tables.summary_table([run]),
+                score_tables.well_table(run, set_),
+                score_tables.facies_table(run, set_),
+            ),
+        )
+        parts.append(
+            f"<h2 style='page-break-before: always'>Pivot tables: {html.escape(run.basis(set_).lower())}</h2>"
+        )
+        for variant, score in reversed(list(run.scores[set_].items())):
+            table = score_tables.pivot_table(score, scheme)
+            parts.append(_html(table._replace(title=f"{VARIANTS[variant]}. {table.title}")))
+        parts.append("<h2 style='page-break-before: always'>Charts</h2>")
+    for number, (caption, image) in enumerate(charts.items()):
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"chart{number}"), image)
+        size = f"width='{_WIDTH}' height='{image.height() // _DENSITY}'"
+        parts.append(f"<p><b>{caption}</b><br><img src='chart{number}' {size}></p>")
+    document.setDefaultFont(plot_font())
+    document.setDefaultStyleSheet(_STYLE)
+    document.setHtml(f"<body style='color: {LIGHT.text}'>{''.join(parts)}</body>")
+    with pdf_file(path, run.name, "A4", sources) as writer:
+        document.documentLayout().setPaintDevice(writer)
+        document.setPageSize(QSizeF(writer.width(), writer.height()))
+        document.print_(writer)
+
+
+def _html(table: Table) -> str:
+    head = "".join(f"<th>{html.escape(heading).replace(chr(10), '<br>')}</th>" for heading in table.headings)
+    rows = "".join(
+        "<tr>"
+        + "".join(f"<td align='{_side(cell)}'>{html.escape(table.text(cell))}</td>" for cell in row)
+        + "</tr>"
+        for row in table.rows
+    )
+    return (
+        f"<p><b>{html.escape(table.title)}</b></p>"
+        f"<table width='100%'><thead><tr>{head}</tr></thead>{rows}</table>"
+    )
+
+
+def _side(cell: object) -> str:
+    return "left" if isinstance(cell, str) else "right"

@@ -1,0 +1,94 @@
+"""Charts of runs' scores, for the results pane and the report."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+
+from lithoscope.engine.evaluation.metrics import METRIC_WORDS
+from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.wells.scheme import Facies
+from lithoscope.gui.plotting.figure import SYMBOLS, Figure, name_axis, patterned_boxes
+from lithoscope.gui.plotting.legend import Entry
+
+_COLOURS = "#4c86c6", "#e8923a", "#58a968", "#c85a5a", "#9a7bc8", "#49b3b3", "#c9b038", "#8c96a1"
+_HATCHES = "none", "diagonals", "dots", "grid", "waves", "dashes", "crosses"
+Case = tuple[str, Run, str, str]
+"""A name, and a run with one of its sets and variants."""
+
+
+def marked(run: Run) -> str:
+    return run.name + "*" * run.optimistic
+
+
+def cases_of(run: Run) -> list[Case]:
+    return [
+        (f"{set_.title()}, {variant}", run, set_, variant)
+        for set_, variants in run.scores.items()
+        for variant in variants
+    ]
+
+
+def draw_metrics(figure: Figure, cases: Sequence[Case]) -> list[Entry]:
+    """The six metrics, one bar for each case: the report's Figures 4, 9, 12 and 14 to 16."""
+    chart, looks, bars = figure.chart(), _looks([name for name, *_ in cases]), []
+    height = 0.8 / max(len(cases), 1)
+    for place, ((_, run, set_, variant), (_, look)) in enumerate(zip(cases, looks, strict=True)):
+        values = [
+            (i - 0.4 + place * height, v) for i, v in enumerate(run.metrics(set_, variant)) if not np.isnan(v)
+        ]
+        bars.append((look, [QRectF(0, y, value, height) for y, value in values]))
+    chart.addItem(patterned_boxes(bars, figure.colours.frame))
+    chart.addLine(x=1, pen=figure.colours.muted)
+    chart.setXRange(0, max([1.0, *(box.right() for _, boxes in bars for box in boxes)]) * 1.04, padding=0)
+    chart.showGrid(True, False, 0.2)
+    name_axis(chart, "left", [name for name, _ in METRIC_WORDS.values()])
+    return looks
+
+
+def draw_reliability(figure: Figure, cases: Sequence[Case]) -> list[Entry]:
+    chart, entries = figure.chart("Confidence", "Share correct"), []
+    chart.plot([0, 1], [0, 1], pen=figure.colours.muted)
+    chart.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.03)
+    chart.showGrid(True, True, 0.15)
+    for place, ((name, run, set_, variant), (_, look)) in enumerate(
+        zip(cases, _looks([c[0] for c in cases]), strict=True)
+    ):
+        if score := run.score(set_, variant):
+            count, confidence, correct = score.reliability()
+            enough = count >= 10
+            style = {
+                "symbol": SYMBOLS[place % len(SYMBOLS)],
+                "symbolBrush": look.colour,
+                "symbolPen": figure.colours.text,
+            }
+            chart.plot(
+                confidence[enough],
+                correct[enough],
+                pen=pg.mkPen(look.colour, width=2),
+                antialias=True,
+                **style,
+            )
+            entries.append((f"{name}: error {score.calibration_error:.3f}", look))
+    return entries
+
+
+def draw_importance(figure: Figure, run: Run) -> None:
+    names = sorted(run.importance, key=lambda name: -run.importance[name])
+    chart = figure.chart("Points of percent correct lost when shuffled")
+    lost = [100 * run.importance[name] for name in names]
+    chart.addItem(
+        pg.BarGraphItem(
+            x0=0, width=lost, y=range(len(names)), height=0.7, brush=figure.colours.accent, pen=pg.mkPen(None)
+        )
+    )
+    chart.showGrid(True, False, 0.2)
+    name_axis(chart, "left", names)
+
+
+def _looks(names: Sequence[str]) -> list[Entry]:
+    return [
+        (name, Facies(place, name, _COLOURS[place % len(_COLOURS)], _HATCHES[place % len(_HATCHES)]))
+        for place, name in enumerate(names)
+    ]

@@ -1,0 +1,1 @@
+"""Forms, panes, tables and other parts of views and dialogs."""

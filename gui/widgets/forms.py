@@ -1,0 +1,262 @@
+"""Small widgets for dialogs and panes, in which users' text stays text."""
+
+import html
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QItemSelectionRange, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QCheckBox,
+    QColorDialog,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.gui.state.jobs import Jobs
+from lithoscope.gui.widgets.theme import ink
+
+T = TypeVar("T")
+W = TypeVar("W", bound=QWidget)
+Box = TypeVar("Box", QHBoxLayout, QVBoxLayout)
+Item = QWidget | QLayout | str | None
+"""In a row or column, text becomes a label, and None takes up the slack."""
+KEY = Qt.ItemDataRole.UserRole
+
+
+def add_tooltip(widget: W, help: str) -> W:
+    widget.setToolTip(tip(help))
+    return widget
+
+
+def tip(text: str) -> str:
+    """A tooltip that wraps, and that no markup in the text can alter."""
+    return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
+
+
+def selected_spans(view: QAbstractItemView) -> list[QItemSelectionRange]:
+    """What is selected, without an index for every cell."""
+    selection = view.selectionModel().selection()
+    return [selection.at(number) for number in range(selection.count())]
+
+
+def count_text(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def label(text: str, muted: bool = False, bold: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+    if muted:
+        made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    if bold:
+        font = made.font()
+        font.setBold(True)
+        made.setFont(font)
+    return made
+
+
+def button(text: str, clicked: Callable[[], object], help: str = "") -> QPushButton:
+    made = add_tooltip(QPushButton(text, autoDefault=False), help)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def check(text: str, help: str, checked: bool = False) -> QCheckBox:
+    made = add_tooltip(QCheckBox(text), help)
+    made.setChecked(checked)
+    return made
+
+
+class _Number(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        text, point = super().textFromValue(value), self.locale().decimalPoint()
+        return text.rstrip("0").removesuffix(point) if point in text else text
+
+
+def number(
+    value: float, low: float, high: float, decimals: int, help: str = "", suffix: str = ""
+) -> QDoubleSpinBox:
+    made = add_tooltip(_Number(decimals=decimals, minimum=low, maximum=high, suffix=suffix), help)
+    made.setValue(value)
+    made.setKeyboardTracking(False)
+    return made
+
+
+def row(*items: Item) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items)
+
+
+def column(*items: Item) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items)
+
+
+def _filled(layout: Box, items: Iterable[Item]) -> Box:
+    for item in items:
+        if item is None:
+            layout.addStretch()
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(QLabel(item) if isinstance(item, str) else item)
+    return layout
+
+
+class Choice(QComboBox):
+    """A drop-down list of texts, each standing for a value."""
+
+    def __init__(
+        self, options: Mapping[Any, str] | Iterable[str] = (), help: str = "", none: str = ""
+    ) -> None:
+        """`none` is the text of a first option that stands for None."""
+        super().__init__()
+        self._none: dict[Any, str] = {None: none} if none else {}
+        self.setToolTip(tip(help))
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._options: dict[Any, str] = {}
+        self.offer(options)
+
+    @property
+    def value(self) -> Any:
+        return list(self._options)[self.currentIndex()] if self._options else None
+
+    def offer(self, options: Mapping[Any, str] | Iterable[str], preferred: Any = None) -> None:
+        """Replace the options without a signal, keeping the present choice if it is still among them."""
+        options = self._none | (
+            dict(options) if isinstance(options, Mapping) else {text: text for text in options}
+        )
+        if list(options.items()) != list(self._options.items()):
+            kept = self.value if self._options and self.value in options else preferred
+            with QSignalBlocker(self):
+                self.clear()
+                self._options = options
+                self.addItems(list(options.values()))
+                self.choose(kept)
+
+    def choose(self, value: Any) -> None:
+        if value in self._options:
+            self.setCurrentIndex(list(self._options).index(value))
+
+
+class CheckList(QListWidget):
+    """Texts with tick boxes, each standing for a key."""
+
+    def __init__(self, help: str = "") -> None:
+        super().__init__()
+        self.setToolTip(tip(help))
+        self.setUniformItemSizes(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def offer(
+        self, options: Mapping[str, str], ticked: Collection[str], tips: Mapping[str, str] | None = None
+    ) -> None:
+        with QSignalBlocker(self):
+            self.clear()
+            for key, text in options.items():
+                item = QListWidgetItem(text, self)
+                item.setData(KEY, key)
+                item.setToolTip(tip((tips or {}).get(key, "")))
+            self.tick(ticked)
+
+    @property
+    def ticked(self) -> list[str]:
+        items = map(self.item, range(self.count()))
+        return [item.data(KEY) for item in items if item.checkState() == Qt.CheckState.Checked]
+
+    def tick(self, keys: Collection[str]) -> None:
+        """Tick these and no others, without a signal."""
+        keys = set(keys)
+        with QSignalBlocker(self):
+            for item in map(self.item, range(self.count())):
+                item.setCheckState(
+                    Qt.CheckState.Checked if item.data(KEY) in keys else Qt.CheckState.Unchecked
+                )
+
+
+class ColourButton(QPushButton):
+    def __init__(self, colour: str) -> None:
+        super().__init__(autoDefault=False)
+        self.setToolTip("Choose a colour")
+        self.set_colour(colour)
+        self.clicked.connect(lambda: self.set_colour(QColorDialog.getColor(QColor(self.colour), self)))
+
+    def set_colour(self, colour: str | QColor) -> None:
+        if QColor(colour).isValid():
+            self.colour = QColor(colour).name()
+            self.setStyleSheet(
+                f"QPushButton {{background: {self.colour}; border: 1px solid gray; margin: 3px}}"
+            )
+
+
+class Dialog(QDialog):
+    """Subclasses fill `body` and implement `apply`. A user's error there is shown, and the dialog stays."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str | None = "OK") -> None:
+        """With no verb there is nothing to apply, and the one button closes."""
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.body = QVBoxLayout()
+        self.problem = label("")
+        self.problem.setStyleSheet(f"color: {ink().warning}")
+        self.problem.hide()
+        standard = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(standard.Cancel if verb else standard.Close)
+        if verb:
+            self.ok = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons.accepted.connect(self._confirm)
+        self.buttons.rejected.connect(self.reject)
+        self.setLayout(column(self.body, self.problem, self.buttons))
+        for each in self.buttons.buttons():
+            each.setIcon(QIcon())
+            each.setProperty("autoDefault", False)  # or Enter could cancel
+        if verb:
+            self.ok.setDefault(True)
+
+    def apply(self) -> bool | None:
+        """Do what the dialog is for. Return False to stay open without a message."""
+        raise NotImplementedError
+
+    def complain(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.setVisible(bool(text))
+
+    def later(self, jobs: Jobs, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Work for this dialog on a worker. A user's error is shown here, and closing drops the result."""
+
+        def tried() -> T | LithoscopeError:
+            try:
+                return work()
+            except LithoscopeError as error:
+                return error
+
+        jobs.quietly(
+            self,
+            tried,
+            lambda found: self.complain(str(found)) if isinstance(found, LithoscopeError) else done(found),
+        )
+        self.finished.connect(lambda: jobs.drop(self))
+
+    def attempt(self, action: Callable[[], object]) -> bool:
+        try:
+            outcome = action()
+        except LithoscopeError as error:
+            self.complain(str(error))
+            return False
+        self.complain("")
+        return outcome is not False
+
+    def _confirm(self) -> None:
+        if self.attempt(self.apply):
+            self.accept()

@@ -1,0 +1,59 @@
+"""A view that redraws from the workspace, but only while it can be seen."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, Qt, QTimer, SignalInstance
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
+
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets.forms import label
+
+
+class Pane(QWidget):
+    """Subclasses fill `body` and implement `refresh`."""
+
+    def __init__(self, workspace: Workspace, signals: Iterable[SignalInstance] = ()) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._stale = True
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._refresh_if_seen)
+        self.hint = label("", muted=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint.setMargin(16)
+        self._content = QWidget()
+        self.body = QVBoxLayout(self._content)
+        self.body.setContentsMargins(4, 4, 4, 4)
+        self.body.setSpacing(4)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._content)
+        self._pages.addWidget(self.hint)
+        for signal in workspace.changed, *signals:
+            signal.connect(self.outdate)
+
+    def refresh(self) -> str | None:
+        """Redraw. If there is nothing to show, return what the user should do about it."""
+        raise NotImplementedError
+
+    def picture(self) -> QWidget:
+        """What a PNG of this view should hold."""
+        return self
+
+    def outdate(self) -> None:
+        self._stale = True
+        self._timer.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._timer.start()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.outdate()
+
+    def _refresh_if_seen(self) -> None:
+        if self._stale and self.isVisible():
+            self._stale = False
+            hint = self.refresh()
+            self.hint.setText(hint or "")
+            self._pages.setCurrentWidget(self.hint if hint else self._content)
