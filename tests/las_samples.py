@@ -41,9 +41,9 @@ def made(folder, columns, depth=None, **header):
 
 def assert_curves(well, depth, **columns):
     np.testing.assert_array_equal(well.depth, depth)
-    assert list(well.curves) == list(columns)
+    assert list(well.headings) == list(columns)
     for name, values in columns.items():
-        np.testing.assert_array_equal(well.samples.columns[name], values)
+        np.testing.assert_array_equal(well.values(name), values)
 
 
 def noted(well, words):
@@ -52,12 +52,23 @@ def noted(well, words):
 
 def facies_log(well, scheme=None, seed=0):
     """Random facies, with the first sample unclassified."""
-    scheme, count = scheme or load_scheme("council-grove-9-to-8"), well.data.count
+    scheme, count = scheme or load_scheme("council-grove-9-to-8"), well.row_count
     probabilities = np.random.default_rng(seed).dirichlet(np.ones(len(scheme.codes)), count)
     codes = np.array(scheme.codes, float)[probabilities.argmax(axis=1)]
     variant = np.arange(count) % 2
     codes[0], probabilities[0], variant[0] = NAN, NAN, -1
     unfamiliar = np.arange(count) % 3 == 2
     return FaciesLog(
-        scheme, codes, probabilities, unfamiliar, variant, ("PE", "NoPE"), "Run: 1", "0012", "ann"
+        well.key,
+        well.digest,
+        well.depth,
+        scheme,
+        codes,
+        probabilities,
+        unfamiliar,
+        variant,
+        ("PE", "NoPE"),
+        "Run: 1",
+        "0012",
+        "ann",
     )

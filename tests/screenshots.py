@@ -26,7 +26,9 @@ with private_application():
     app.command("Train")
     shot(app, "train")
     app.confirm()
-    app.select(next(well.name for well in app.workspace.wells if well.core and "PE" in well.roles))
+    app.select(
+        next(well.name for well in app.workspace.wells if well.core.descriptions and "PE" in well.roles)
+    )
     app.canvas.zoom(2)
     shot(app, "scores")
     app.command("Dark")

@@ -18,7 +18,7 @@ def inspect(options: Namespace) -> int:
         {
             "well": well.name,
             "uwi": well.uwi,
-            "rows": well.data.count,
+            "rows": well.row_count,
             "depth_unit": well.depth_unit,
             "roles": {role: chosen.curve for role, chosen in well.roles.items()},
             "notes": list(well.notes),
@@ -28,9 +28,7 @@ def inspect(options: Namespace) -> int:
     if options.json and wells:
         show(json.dumps(records, indent=2))
     for well in [] if options.json else wells:
-        show(
-            f"{well.name}: {well.data.count} rows, {well.depth[0]:g} to {well.depth[-1]:g} {well.depth_unit}"
-        )
+        show(f"{well.name}: {well.row_count} rows, {well.depth[0]:g} to {well.depth[-1]:g} {well.depth_unit}")
         for role, chosen in well.roles.items():
             show(f"  {role:<6}{chosen.curve:<14}{chosen.unit:<8}{chosen.matrix}".rstrip())
         for note in well.notes:

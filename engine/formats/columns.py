@@ -10,16 +10,16 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.recognition import role_of
+from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.depths import usual_step
-from lithoscope.engine.wells.well import Curve
 
 MOST_CURVES = 5000
 _STEPS_IN_FEET = (0.5, 1.0, 2.0)
 
 
-def by_name(curves: Iterable[Curve]) -> dict[str, Curve]:
+def by_name(curves: Iterable[Heading]) -> dict[str, Heading]:
     """Curves by mnemonic, with GR:2 for a second GR."""
-    named: dict[str, Curve] = {}
+    named: dict[str, Heading] = {}
     seen: Counter[str] = Counter()
     for curve in curves:
         name = curve.mnemonic
@@ -39,7 +39,7 @@ def text_column(texts: Iterable[str]) -> np.ndarray:
     return np.concatenate(parts)
 
 
-def is_measurement(curve: Curve, values: Floats, words: int) -> bool:
+def is_measurement(curve: Heading, values: Floats, words: int) -> bool:
     """Whether a column with that many cells of text is numbers with some spoilt, rather than a text curve."""
     numbers = values[~np.isnan(values)]
     return len(numbers) > 0 and bool(role_of(curve) or (len(numbers) > words and (numbers % 1).any()))

@@ -30,9 +30,9 @@ def export_las(
     well: Well, log: FaciesLog, path: StrPath, probabilities: bool = False, facies_only: bool = False
 ) -> list[str]:
     """Write LAS 2.0 with the well's curves unchanged, then its facies. Returns notes for the user."""
-    name = free_name([well.index.mnemonic, *well.curves])
+    name = free_name([well.index.mnemonic, *well.headings])
     notes = [] if name == "FACIES" else [f"{well.name} already has a FACIES curve, so the new one is {name}."]
-    curves = facies_curves(_edited(well, log), name, probabilities)
+    curves = facies_curves(_final_log(well, log), name, probabilities)
     return notes + write_las(well, path, curves, own_curves=not facies_only)
 
 
@@ -42,14 +42,14 @@ def convert(well: Well, path: StrPath) -> None:
     if suffix == ".las":
         write_las(well, path, {})
     elif suffix in (".csv", ".xlsx"):
-        write_table(path, [well.index.mnemonic, *well.curves], _sample_rows(well), well.sources)
+        write_table(path, [well.index.mnemonic, *well.headings], _sample_rows(well), well.sources)
     else:
         raise BadFile(f"Cannot write {Path(path).name}. End the name with .las, .csv or .xlsx.")
 
 
 def facies_intervals(well: Well, log: FaciesLog) -> list[tuple[str, float, float, str, int, str, str]]:
     """A row under `INTERVAL_HEADINGS` for each bed, edits included. No bed reaches across a gap."""
-    beds = Intervals.from_samples(well.depth, _edited(well, log).codes)
+    beds = Intervals.from_samples(well.depth, _final_log(well, log).codes)
     names = {str(facies.code): facies.name for facies in log.scheme.facies}
     return [
         (well.name, top, round(base, 10), names[code], int(code), well.depth_unit, well.uwi)
@@ -67,15 +67,15 @@ def export_intervals(pairs: Iterable[tuple[Well, FaciesLog]], path: StrPath) -> 
     write_table(path, INTERVAL_HEADINGS, rows, sources)
 
 
-def _edited(well: Well, log: FaciesLog) -> FaciesLog:
-    if len(log.codes) != well.data.count:
+def _final_log(well: Well, log: FaciesLog) -> FaciesLog:
+    if not log.belongs_to(well):
         raise LithoscopeError(
-            f"The depths of {well.name} have changed since it was classified. Classify it again."
+            f"These facies are another well's, or the depths of {well.name} have changed. Classify it again."
         )
-    return log.with_edits(well)
+    return log.with_paint(well)
 
 
 def _sample_rows(well: Well) -> Iterator[tuple[object, ...]]:
     columns = [well.depth, *well.samples.columns.values()]
-    for start in range(0, well.data.count, 1000):
+    for start in range(0, well.row_count, 1000):
         yield from zip(*(values[start : start + 1000].tolist() for values in columns), strict=True)

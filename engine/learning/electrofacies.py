@@ -32,7 +32,7 @@ def find_electrofacies(wells: Collection[Well], groups: int, recipe: Recipe | No
     )
     if groups < 2:
         raise LithoscopeError("Ask for two electrofacies or more.")
-    preparation = Preparation.learn(wells, recipe, [np.ones(well.data.count, bool) for well in wells])
+    preparation = Preparation.learn(wells, recipe, [np.ones(well.row_count, bool) for well in wells])
     if not set(preparation.inputs) & set(ZONE_INPUTS):
         preparation = replace(preparation, zones=())
     names, scheme = preparation.inputs, _scheme(groups)
@@ -57,7 +57,7 @@ def find_electrofacies(wells: Collection[Well], groups: int, recipe: Recipe | No
         else:
             continue
         fits.append(Fit(inputs, som))
-    by_well = np.split(labels, np.cumsum([well.data.count for well in wells])[:-1])
+    by_well = np.split(labels, np.cumsum([well.row_count for well in wells])[:-1])
     examples = [
         Example(*parts, np.zeros(len(parts[2]), bool)) for parts in zip(wells, logs, by_well, strict=True)
     ]

@@ -23,6 +23,7 @@ from lithoscope.engine.logs.inputs import (
 )
 from lithoscope.engine.logs.roles import has_role
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.paint import painted_labels
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Normalisation, Well
 from lithoscope.engine.wells.zones import ZONE_INPUTS, in_zones, zone_limits, zones_of
@@ -105,20 +106,26 @@ def has_enough_logs(present: Mask, names: Sequence[str]) -> Mask:
 
 
 def core_labels(wells: Collection[Well]) -> set[str]:
-    return set().union(*(well.core.labels for well in wells))
+    return set().union(*(well.core.descriptions.labels for well in wells))
 
 
 def gather_examples(
     wells: Collection[Well], recipe: Recipe, scheme: Scheme | None
 ) -> tuple[list[Example], Preparation, Scheme, list[str]]:
     """The wells that can train, by name; how they were prepared; their scheme; and what was left out."""
-    chosen = [well for well in wells if well.core or (recipe.use_edits and well.edits)]
+    chosen = [
+        well for well in wells if well.core.descriptions or (recipe.use_edits and painted_labels(well.paint))
+    ]
     if not chosen:
         raise LithoscopeError(
             "No well has core facies. Import a core table, or name the curve that holds them."
         )
     chosen.sort(key=lambda well: well.name)
-    painted = {label for well in chosen for label in well.edits.labels} if recipe.use_edits else set()
+    painted = (
+        {label for well in chosen for label in painted_labels(well.paint).labels}
+        if recipe.use_edits
+        else set()
+    )
     cored = core_labels(chosen)
     scheme = scheme or Scheme.from_labels(cored or painted)
     if unknown := scheme.unknown(cored | painted):
@@ -153,8 +160,8 @@ def gather_examples(
 
 def _labels(well: Well, scheme: Scheme, use_edits: bool) -> tuple[Ints, Mask]:
     checkpoint()
-    core = scheme.positions(scheme.codes_at(well.shifted_core, well.depth))
-    edits = scheme.positions(scheme.codes_at(well.edits, well.depth))
+    core = scheme.positions(scheme.codes_at(well.core.facies, well.depth))
+    edits = scheme.positions(scheme.codes_at(painted_labels(well.paint), well.depth))
     painted = (edits >= 0) & use_edits
     return np.where(painted, edits, core), painted
 

@@ -68,7 +68,7 @@ class Model:
             predictor=predictor,
             familiarity=Familiarity.learn([e.logs for e in examples], [e.labels >= 0 for e in examples]),
             wells=tuple(example.well.name for example in examples),
-            digests=tuple(example.well.data.digest for example in examples),
+            digests=tuple(example.well.digest for example in examples),
             class_counts=np.array(
                 [np.bincount(e.labels + 1, minlength=predictor.classes + 1)[1:] for e in examples]
             ),
@@ -102,6 +102,9 @@ class Model:
     def facies_log(self, well: Well, logs: WellLogs, prediction: Prediction) -> FaciesLog:
         sets, variant = np.unique(np.append(0, prediction.used), return_inverse=True)
         return FaciesLog(
+            well_key=well.key,
+            well_digest=well.digest,
+            depth=well.depth,
             scheme=self.scheme,
             codes=np.array([*self.scheme.codes, np.nan])[prediction.choice],
             probabilities=prediction.probabilities,
@@ -116,7 +119,7 @@ class Model:
 
     def trained_on(self, well: Well) -> bool:
         named = name_key(well.name) in map(name_key, self.wells)
-        return self.from_core and (named or well.data.digest in self.digests)
+        return self.from_core and (named or well.digest in self.digests)
 
     @property
     def merging(self) -> Mask:
@@ -142,7 +145,7 @@ class Model:
         if missing := [name for name in self.missing_inputs(well) if name not in ZONE_INPUTS]:
             return (
                 f"{well.name} has no {', '.join(missing)}, which leaves this model too little to go on. "
-                f"Assign some of {', '.join(list(well.curves)[:12]) or 'its curves'} to those roles, "
+                f"Assign some of {', '.join(list(well.headings)[:12]) or 'its curves'} to those roles, "
                 "or train without them."
             )
         return f"No sample of {well.name} has enough logs for this model, once those left out are set aside."

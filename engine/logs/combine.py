@@ -5,18 +5,15 @@ from itertools import count
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.matrix import curve_matrix
 from lithoscope.engine.logs.units import unit_key
+from lithoscope.engine.wells.curve import Heading, Samples, has_value
 from lithoscope.engine.wells.depths import TOLERANCE, usual_step
 from lithoscope.engine.wells.facies_curves import facies_family, free_name
-from lithoscope.engine.wells.well import Curve, Samples, Well
-
-
-def has_value(values: np.ndarray) -> Mask:
-    return ~np.isnan(values) if values.dtype.kind == "f" else values != ""
+from lithoscope.engine.wells.well import Well
 
 
 def depth_in(well: Well, other: Well) -> Floats:
@@ -39,11 +36,11 @@ def matching_rows(known: Floats, new: Floats) -> Ints:
     return np.where(alone, rows, -1)
 
 
-def namesakes(well: Well, curve: Curve, values: np.ndarray) -> list[str]:
+def namesakes(well: Well, curve: Heading, values: np.ndarray) -> list[str]:
     """The well's curves that have this one's mnemonic and type."""
     key = name_key(curve.mnemonic)
-    same = (name for name, own in well.curves.items() if name_key(own.mnemonic) == key)
-    return [name for name in same if well.samples.columns[name].dtype.kind == values.dtype.kind]
+    same = (name for name, own in well.headings.items() if name_key(own.mnemonic) == key)
+    return [name for name in same if well.values(name).dtype.kind == values.dtype.kind]
 
 
 def combine_curves(known: Well, new: Well, source: str) -> Well:
@@ -59,10 +56,10 @@ def combine_curves(known: Well, new: Well, source: str) -> Well:
     columns = {
         n: _spread(values, place[: samples.count], len(order)) for n, values in samples.columns.items()
     }
-    curves, roles, notes, changed = dict(known.curves), dict(known.roles), [], False
+    curves, roles, notes, changed = dict(known.headings), dict(known.roles), [], False
     for name, (curve, apart) in _incoming(known, new).items():
         checkpoint()
-        values = _spread(new.samples.columns[name], place[rows], len(order))
+        values = _spread(new.values(name), place[rows], len(order))
         has = has_value(values)
         twins = [] if apart else namesakes(known, curve, values)
         if any(np.array_equal(columns[twin][has], values[has]) for twin in twins):
@@ -91,34 +88,34 @@ def combine_curves(known: Well, new: Well, source: str) -> Well:
     notes += _sampling_notes(known, depth, extra, shift, source)
     data = Samples(np.concatenate([samples.depth, extra])[order], columns, _header(known, new, source))
     notes = list(dict.fromkeys([*known.notes, *new.notes, *notes]))
-    return replace(known, curves=curves, data=data, roles=roles, notes=tuple(notes))
+    return replace(known.with_samples(data, curves), roles=roles, notes=tuple(notes))
 
 
-def _incoming(known: Well, new: Well) -> dict[str, tuple[Curve, bool]]:
+def _incoming(known: Well, new: Well) -> dict[str, tuple[Heading, bool]]:
     """Each curve to bring over, as it will be called, and whether it must stay apart from its namesakes."""
-    incoming = {name: (curve, False) for name, curve in new.curves.items()}
+    incoming = {name: (curve, False) for name, curve in new.headings.items()}
     for chosen in new.roles.values():
         # The header that gave the matrix stays behind, so the curve must say it.
-        if chosen.matrix and curve_matrix(curve := new.curves[chosen.curve]) != chosen.matrix:
+        if chosen.matrix and curve_matrix(curve := new.headings[chosen.curve]) != chosen.matrix:
             description = f"{curve.description} ({chosen.matrix} matrix)".strip()
             incoming[chosen.curve] = curve._replace(description=description), False
-    taken, legends = list(known.curves), {curve.legend for curve in known.curves.values()}
-    for name, curve in new.curves.items():
+    taken, legends = list(known.headings), {curve.legend for curve in known.headings.values()}
+    for name, curve in new.headings.items():
         if curve.legend:
-            base = free_name([*taken, *set(new.curves) - set(facies_family(name, new.curves))])
+            base = free_name([*taken, *set(new.headings) - set(facies_family(name, new.headings))])
             base = base if facies_family(name, taken) else name
-            for member in facies_family(name, new.curves):
+            for member in facies_family(name, new.headings):
                 if curve.legend in legends:
                     incoming.pop(member, None)
                 else:
                     taken.append(base + member[len(name) :])
-                    incoming[member] = new.curves[member]._replace(mnemonic=taken[-1]), True
+                    incoming[member] = new.headings[member]._replace(mnemonic=taken[-1]), True
     return incoming
 
 
 def _header(known: Well, new: Well, source: str) -> str:
     """The known header, and the new one as comments, unless it is an export and so a copy."""
-    lines = [] if any(curve.legend for curve in new.curves.values()) else new.samples.header.splitlines()
+    lines = [] if any(curve.legend for curve in new.headings.values()) else new.samples.header.splitlines()
     comments = "".join(f"# {line}\n" for line in lines)
     return known.samples.header + (f"~Other\n# The header of {source}\n{comments}" if lines else "")
 
@@ -141,7 +138,7 @@ def _alike(known: Well, own: str, new: Well, other: str) -> bool:
     theirs = {role: chosen for role, chosen in new.roles.items() if chosen.curve == other}
     if shared := mine.keys() & theirs.keys():
         return all(mine[role][1:3] == theirs[role][1:3] for role in shared)
-    return unit_key(known.curves[own].unit) == unit_key(new.curves[other].unit)
+    return unit_key(known.headings[own].unit) == unit_key(new.headings[other].unit)
 
 
 def _sampling_notes(known: Well, depth: Floats, extra: Floats, shift: float, source: str) -> list[str]:

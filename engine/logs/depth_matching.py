@@ -25,7 +25,7 @@ def suggest_core_shift(well: Well, reach: float = 6.0) -> ShiftSuggestion:
     """The shift, within `reach` metres, at which core facies best explain the logs."""
     names = [name for name in default_inputs([well]) if name not in ZONE_INPUTS]
     step = usual_step(well.depth)
-    if len(well.core.labels) < 2 or not names or not step:
+    if len(well.core.descriptions.labels) < 2 or not names or not step:
         raise LithoscopeError(
             f"To suggest a shift, {well.name} needs logs, and core with two facies or more."
         )
@@ -33,10 +33,10 @@ def suggest_core_shift(well: Well, reach: float = 6.0) -> ShiftSuggestion:
     step = max(step, reach / well.metres / 100)
     count = round(reach / well.metres / step)
     shifts = step * np.arange(-count, count + 1)
-    facies = np.append(np.unique([item.label for item in well.core], return_inverse=True)[1], -1)
+    facies = np.append(np.unique([item.label for item in well.core.descriptions], return_inverse=True)[1], -1)
     agreement = np.zeros(len(shifts))
     for index, shift in enumerate(steps(shifts, "Comparing core with logs")):
-        labels = facies[well.core.index_at(well.depth - shift)]
+        labels = facies[well.core.descriptions.index_at(well.depth - shift)]
         agreement[index] = np.mean([_explained(log, labels) for log in logs])
     if not agreement.any():
         raise LithoscopeError(

@@ -12,7 +12,7 @@ _HOLE_SECTION = 100.0  # metres over which the hole is taken to have one gauge
 
 def left_out_mask(well: Well) -> Mask:
     rules = well.exclusions
-    mask = in_zones(well, rules.zones) if rules.zones else np.zeros(well.data.count, bool)
+    mask = in_zones(well, rules.zones) if rules.zones else np.zeros(well.row_count, bool)
     for top, base in rules.ranges:
         mask |= (well.depth >= top) & (well.depth < base)
     if rules.washout is not None:

@@ -101,7 +101,7 @@ def measured_values(well: Well, name: str) -> Floats:
 
 def input_matrix(well: Well, names: Sequence[str], log10: bool) -> Floats:
     """One column per input, as a classifier sees them."""
-    matrix = np.empty((well.data.count, len(names)), order="F")
+    matrix = np.empty((well.row_count, len(names)), order="F")
     for column, name in enumerate(names):
         values = input_values(well, name)
         matrix[:, column] = np.log10(np.maximum(values, 0.01)) if log10 and INPUTS[name].skewed else values

@@ -8,7 +8,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.logs.units import TABLE, keys_of, words_of
-from lithoscope.engine.wells.well import Curve
+from lithoscope.engine.wells.curve import Heading
 
 _MATRICES = TABLE["matrices"]
 MATRICES: tuple[str, ...] = tuple(_MATRICES)
@@ -62,14 +62,14 @@ def nearest_matrix(grain: float) -> tuple[str, bool]:
 
 
 @lru_cache(1024)
-def curve_matrix(curve: Curve) -> str:
+def curve_matrix(curve: Heading) -> str:
     """The matrix that a curve's own header line names, or ""."""
     stated = _BY_MNEMONIC.get(name_key(curve.mnemonic)) or _named(curve.mnemonic) or _named(curve.unit)
     # In a description, LS and SS may be the long and the short spacing; they count only if no word does.
     return stated or _named(re.sub(r"\b\w\w\b", "", curve.description)) or _named(curve.description)
 
 
-def stated_grain_density(curve: Curve, header: str) -> float | None:
+def stated_grain_density(curve: Heading, header: str) -> float | None:
     """The grain density in a DPHI curve's description, or else in the file's parameters."""
     found = _DENSITY.search(" ".join([curve.description, *_DENSITY_ITEM.findall(header)]))
     return 2 + int(found[1]) / 100 if found else None

@@ -10,12 +10,14 @@ import numpy as np
 
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.combine import combine_curves, depth_in, has_value, matching_rows, namesakes
-from lithoscope.engine.wells.core import curve_intervals, lists_changes
+from lithoscope.engine.logs.combine import combine_curves, depth_in, matching_rows, namesakes
+from lithoscope.engine.wells.core_curves import curve_intervals, lists_changes, with_core_facies
+from lithoscope.engine.wells.curve import Samples, has_value
 from lithoscope.engine.wells.facies_curves import facies_family
 from lithoscope.engine.wells.intervals import Interval, Intervals
+from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.matching import uwi_key, well_key
-from lithoscope.engine.wells.well import Location, Samples, Top, Well
+from lithoscope.engine.wells.well import Location, Top, Well
 
 _RECENT = 4  # wells tried under each key, which keeps a folder of namesakes linear
 _MOST_FILES = 100  # of one well; past that, the shared name or number is a template's
@@ -60,7 +62,7 @@ def _keys(well: Well) -> list[tuple[object, ...]]:
     name = well_key(well.name)
     keys: list[tuple[object, ...]] = [("source", source, name, well.uwi) for source in well.sources]
     keys += [("uwi", uwi_key(well.uwi))] if well.uwi else []
-    return [*keys, ("rows", name, well.data.count), ("name", name)]
+    return [*keys, ("rows", name, well.row_count), ("name", name)]
 
 
 def _reopened(known: Well, new: Well) -> bool:
@@ -117,19 +119,17 @@ def _logs_agree(known: Well, new: Well) -> bool | None:
         return None
     rows = matching_rows(known.depth, depth_in(known, new))
     predicted = {
-        n for name, curve in new.curves.items() if curve.legend for n in facies_family(name, new.curves)
+        n for name, curve in new.headings.items() if curve.legend for n in facies_family(name, new.headings)
     }
     verdict = None
-    for name in new.curves.keys() - predicted:
-        values = new.samples.columns[name][rows >= 0]
+    for name in new.headings.keys() - predicted:
+        values = new.values(name)[rows >= 0]
         if values.dtype.kind != "f":
             continue
         pairs = (
             (own[both], values[both])
-            for twin in namesakes(known, new.curves[name], values)
-            if (
-                both := has_value(own := known.samples.columns[twin][rows[rows >= 0]]) & has_value(values)
-            ).any()
+            for twin in namesakes(known, new.headings[name], values)
+            if (both := has_value(own := known.values(twin)[rows[rows >= 0]]) & has_value(values)).any()
         )
         agree = [np.allclose(*pair, rtol=1e-5, atol=1e-3) for pair in pairs]
         if agree and not any(agree):
@@ -140,7 +140,7 @@ def _logs_agree(known: Well, new: Well) -> bool | None:
 
 def _merged(known: Well, new: Well) -> Well:
     source = PurePath(new.sources[0]).name if new.sources else "another file"
-    if _reopened(known, new) and known.data.digest == new.data.digest:
+    if _reopened(known, new) and known.digest == new.digest:
         return known
     if lists_changes(new) and known.roles:
         well = _with_changes(known, new, source)
@@ -151,9 +151,11 @@ def _merged(known: Well, new: Well) -> Well:
     if well is known and _reopened(known, new):
         return known
     scale = new.metres / well.metres
-    if new.core and not well.core:
-        curve = new.core_curve if well.curves.get(new.core_curve) == new.curves.get(new.core_curve) else ""
-        well = replace(well, core=_scaled(new.core, scale), core_curve=curve)
+    if new.core.descriptions and not well.core.descriptions:
+        curve = (
+            new.core.curve if well.headings.get(new.core.curve) == new.headings.get(new.core.curve) else ""
+        )
+        well = with_core_facies(well, _scaled(new.core.descriptions, scale), curve)
     notes = () if well is known else (f"Merged with {source}.",)
     return replace(
         well,
@@ -169,26 +171,26 @@ def _merged(known: Well, new: Well) -> Well:
 def _in_place_of(known: Well, new: Well) -> Well:
     """The known well, in its own depth unit, with the new one's logs instead of its own."""
     same = known.depth_unit == new.depth_unit
-    data = new.data if same else replace(new.samples, depth=depth_in(known, new), rows=b"")
+    data = new.samples if same else replace(new.samples, depth=depth_in(known, new))
     index = new.index if same else known.index
-    return replace(known, index=index, curves=new.curves, data=data, roles=new.roles, notes=new.notes)
+    return replace(known.with_log_sets([LogSet(index, new.headings, data)]), roles=new.roles, notes=new.notes)
 
 
 def _with_changes(logs: Well, changes: Well, source: str) -> Well:
     """A log of facies changes, held down over the well's own depths, and as its core if it has none."""
     scale, columns = changes.metres / logs.metres, {}
-    beds = {name: _scaled(curve_intervals(changes, name), scale) for name in changes.curves}
+    beds = {name: _scaled(curve_intervals(changes, name), scale) for name in changes.headings}
     for name, values in changes.samples.columns.items():
         numeric = values.dtype.kind == "f"
         labels = [float(bed.label) if numeric else bed.label for bed in beds[name]]
         columns[name] = np.array([*labels, np.nan if numeric else ""])[beds[name].index_at(logs.depth)]
-    held = replace(changes, depth_unit=logs.depth_unit, data=Samples(logs.depth, columns))
+    held = replace(changes, depth_unit=logs.depth_unit).with_samples(Samples(logs.depth, columns))
     well = combine_curves(logs, held, source)
-    added = [name for name in well.curves if name not in logs.curves]
-    if well.core or len(beds) != 1 or not added:
+    added = [name for name in well.headings if name not in logs.headings]
+    if well.core.descriptions or len(beds) != 1 or not added:
         return well
     note = f"{added[0]} lists only changes of facies. It is held down to each next row, and taken as core."
-    return replace(well, core=next(iter(beds.values())), core_curve=added[0], notes=(*well.notes, note))
+    return replace(with_core_facies(well, next(iter(beds.values())), added[0]), notes=(*well.notes, note))
 
 
 def _scaled(intervals: Intervals, scale: float) -> Intervals:

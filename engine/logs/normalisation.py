@@ -41,7 +41,7 @@ def apply_normalisation(
 
 
 def _inside(well: Well, zone: str) -> Mask:
-    return in_zones(well, [zone]) if zone else np.ones(well.data.count, bool)
+    return in_zones(well, [zone]) if zone else np.ones(well.row_count, bool)
 
 
 def _ends(values: Floats) -> tuple[float, float] | None:

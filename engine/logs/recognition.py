@@ -11,7 +11,8 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs import matrix as matrices
 from lithoscope.engine.logs.units import ROLES, TABLE, Role, keys_of, unit_key, words_of
-from lithoscope.engine.wells.well import Assignment, Curve, Well
+from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.well import Assignment, Well
 
 _BY_MNEMONIC = {key: (name, rank) for name, role in ROLES.items() for rank, key in enumerate(role.mnemonics)}
 _VERSIONS = frozenset(keys_of(TABLE["versions"]))
@@ -34,19 +35,19 @@ def recognise_roles(well: Well) -> Well:
     return replace(well, roles=ordered, notes=tuple(dict.fromkeys(notes)))
 
 
-def role_of(curve: Curve) -> str:
+def role_of(curve: Heading) -> str:
     """The role that a mnemonic suggests, or ""."""
     return _BY_MNEMONIC.get(_known_key(curve.mnemonic), ("", 0))[0]
 
 
 def valid_values(well: Well, role: str, curve: str, unit: str) -> Floats:
     """A curve in the role's fixed unit, on its own matrix, without impossible values."""
-    return ROLES[role].blank_impossible(ROLES[role].to_fixed_unit(well.samples.columns[curve], unit))
+    return ROLES[role].blank_impossible(ROLES[role].to_fixed_unit(well.values(curve), unit))
 
 
 def judged_unit(well: Well, role: str, name: str) -> tuple[str, bool]:
     """The unit that a curve is really in, and whether its values are typical of the role in that unit."""
-    entry, curve, values = ROLES[role], well.curves[name], well.samples.columns[name]
+    entry, curve, values = ROLES[role], well.headings[name], well.values(name)
     values = values[~np.isnan(values)]
     stated = _stated_unit(entry, curve)
     if not len(values):
@@ -78,7 +79,7 @@ def judged_matrix(
     well: Well, role: str, chosen: Assignment, roles: Mapping[str, Assignment]
 ) -> tuple[str, str]:
     """The matrix of a porosity curve, and a note unless it is plainly limestone."""
-    curve, header = well.curves[chosen.curve], well.samples.header
+    curve, header = well.headings[chosen.curve], well.samples.header
     named = matrices.curve_matrix(curve)
     if role == "DPHI":
         fitted = _fitted_grain_density(well, chosen, roles)
@@ -124,7 +125,7 @@ def _known_key(mnemonic: str) -> str:
     return key if key in _BY_MNEMONIC and (ROLES[_BY_MNEMONIC[key][0]].has_matrix or not of_matrix) else ""
 
 
-def _stated_unit(role: Role, curve: Curve) -> str | None:
+def _stated_unit(role: Role, curve: Heading) -> str | None:
     spelled, implied = role.unit_spelled(curve.unit), role.implied.get(_known_key(curve.mnemonic))
     if implied and (not spelled or role.conversions[spelled].form != role.conversions[implied].form):
         return implied
@@ -134,9 +135,9 @@ def _stated_unit(role: Role, curve: Curve) -> str | None:
 def _candidates(well: Well) -> dict[str, list[str]]:
     """For each role, the curves whose mnemonics suggest it, best first."""
     ranked = []
-    for position, (name, curve) in enumerate(well.curves.items()):
+    for position, (name, curve) in enumerate(well.headings.items()):
         key = _known_key(curve.mnemonic)
-        if key and name != well.core_curve:
+        if key and name != well.core.curve:
             role, rank = _BY_MNEMONIC[key]
             matrix = matrices.curve_matrix(curve) if ROLES[role].has_matrix else ""
             ranked.append((matrix not in ("", matrices.LIMESTONE), rank, position, role, name))
@@ -146,7 +147,7 @@ def _candidates(well: Well) -> dict[str, list[str]]:
     return candidates
 
 
-def _objection(role: str, curve: Curve, candidates: Mapping[str, list[str]]) -> str:
+def _objection(role: str, curve: Heading, candidates: Mapping[str, list[str]]) -> str:
     """Why the header line shows that a curve is not what its mnemonic suggests."""
     entry, words, unit = ROLES[role], set(words_of(curve.description)), unit_key(curve.unit)
     if unit in _FOREIGN or (entry.has_matrix and unit in ("api", "gapi")):
@@ -172,19 +173,19 @@ def _best(
     entry = ROLES[role]
     usable, refusals = [], []
     for name in candidates[role]:
-        if well.samples.columns[name].dtype.kind != "f":
+        if well.values(name).dtype.kind != "f":
             refusals.append(f"{name} is not used as {role}: it holds text, not plain numbers.")
             continue
-        present = np.count_nonzero(~np.isnan(well.samples.columns[name]))
+        present = np.count_nonzero(~np.isnan(well.values(name)))
         if not present:
             continue
-        objection = _objection(role, well.curves[name], candidates)
+        objection = _objection(role, well.headings[name], candidates)
         if not objection:
             unit, typical = judged_unit(well, role, name)
             valid = int(np.count_nonzero(~np.isnan(valid_values(well, role, name, unit))))
             if valid and (typical or 2 * valid > present):
                 usable.append((Assignment(name, unit), valid, present, typical))
-                if 2 * valid >= well.data.count:
+                if 2 * valid >= well.row_count:
                     break
                 continue
             objection = "most of its values are impossible"
@@ -197,7 +198,7 @@ def _best(
     if role == "DPHI" and (grain := _odd_grain_density(well, chosen, roles, valid)):
         notes.append(f"{chosen.curve} is for a {grain:.2f} g/cm3 matrix, so DPHI is computed from RHOB.")
         return None
-    notes += _unit_notes(role, chosen, well.curves[chosen.curve], typical)
+    notes += _unit_notes(role, chosen, well.headings[chosen.curve], typical)
     if valid < present:
         notes.append(f"Impossible values of {chosen.curve} count as missing: {present - valid:,}.")
     if entry.has_matrix:
@@ -218,7 +219,7 @@ def _odd_grain_density(
     return grain if np.count_nonzero(~np.isnan(density)) >= 0.9 * valid else None
 
 
-def _unit_notes(role: str, chosen: Assignment, curve: Curve, typical: bool) -> list[str]:
+def _unit_notes(role: str, chosen: Assignment, curve: Heading, typical: bool) -> list[str]:
     entry = ROLES[role]
     if not typical:
         return [f"{chosen.curve} has unusual values for {role} in {chosen.unit}. Check its unit."]

@@ -27,7 +27,7 @@ def role_values(well: Well, role: str) -> Floats:
         values = valid_values(well, role, chosen.curve, chosen.unit)
         return on_limestone(role, values, chosen.matrix) if ROLES[role].has_matrix else values
     if not has_role(well, role):
-        return np.full(well.data.count, np.nan)
+        return np.full(well.row_count, np.nan)
     other = role_values(well, _STAND_INS[role])
     return ROLES[role].blank_impossible(
         density_porosity(other) if role == "DPHI" else bulk_density(other, LIMESTONE)
@@ -51,13 +51,13 @@ def with_auto_role(well: Well, role: str) -> Well:
 
 def _assigned(well: Well, role: str) -> Assignment | None:
     chosen = well.roles.get(role)
-    return chosen if chosen and chosen.curve not in ("", well.core_curve) else None
+    return chosen if chosen and chosen.curve not in ("", well.core.curve) else None
 
 
 def _checked(well: Well, role: str, curve: str, unit: str, matrix: str) -> Assignment:
     entry, curve = ROLES[role], curve_named(well, curve)
-    if curve == well.core_curve or well.samples.columns[curve].dtype.kind != "f":
-        what = "its core facies" if curve == well.core_curve else "text"
+    if curve == well.core.curve or well.values(curve).dtype.kind != "f":
+        what = "its core facies" if curve == well.core.curve else "text"
         raise LithoscopeError(f"{curve} in {well.name} holds {what}, so it cannot be {role}. Choose another.")
     known = entry.unit_spelled(unit) if unit else judged_unit(well, role, curve)[0]
     if known is None:

@@ -3,17 +3,15 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.project.results import Result
+from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Normalisation, Well
-
-if TYPE_CHECKING:
-    from lithoscope.engine.evaluation.run import Run
-    from lithoscope.engine.project.results import Result
-    from lithoscope.engine.wells.predictions import FaciesLog
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +25,9 @@ class Project:
     """The one that core is read with; if None, it comes from the labels."""
     schemes: tuple[Scheme, ...] = ()
     """Those that the user has imported or edited."""
-    runs: Mapping[str, "Run"] = field(default_factory=dict)
+    runs: Mapping[str, Run] = field(default_factory=dict)
     """By key, oldest first."""
-    results: Mapping[str, Mapping[str, "Result"]] = field(default_factory=dict)
+    results: Mapping[str, Mapping[str, Result]] = field(default_factory=dict)
     """By run key, then by well key."""
     tables: tuple[str, ...] = ()
     """Absolute paths of the tables that were imported."""
@@ -62,7 +60,7 @@ class Project:
     def with_layout(self, **items: Any) -> Self:
         return replace(self, layout={**self.layout, **items})
 
-    def with_runs(self, runs: Iterable["Run"]) -> Self:
+    def with_runs(self, runs: Iterable[Run]) -> Self:
         return replace(self, runs={**self.runs, **{run.key: run for run in runs}})
 
     def free_name(self, name: str) -> str:
@@ -78,7 +76,7 @@ class Project:
             self, runs=runs, results={other: found for other, found in self.results.items() if other != key}
         )
 
-    def with_results(self, run_key: str, results: Mapping[str, "Result"]) -> Self:
+    def with_results(self, run_key: str, results: Mapping[str, Result]) -> Self:
         if run_key not in self.runs:
             return self
         found = {key: result for key, result in results.items() if key in self.wells}
@@ -118,19 +116,19 @@ class Project:
         except LithoscopeError:  # no labels, or too many to be facies; training says which
             return None
 
-    def result(self, run_key: str, well_key: str) -> "Result | None":
+    def result(self, run_key: str, well_key: str) -> Result | None:
         return self.results.get(run_key, {}).get(well_key)
 
-    def facies_log(self, run_key: str, well_key: str) -> "FaciesLog | None":
+    def facies_log(self, run_key: str, well_key: str) -> FaciesLog | None:
         """The run's prediction for the well, without edits; None if there is none on its present depths."""
         result = self.result(run_key, well_key)
         log = result.facies_log(self.runs[run_key].model) if result else None
-        return log if log and len(log.codes) == self.wells[well_key].data.count else None
+        return log if log and log.belongs_to(self.wells[well_key]) else None
 
     def final_codes(self, run_key: str, well_key: str) -> Floats | None:
         """The facies to hand over, with the well's edits; None if the result is missing or stale."""
         log = None if self.is_stale(run_key, well_key) else self.facies_log(run_key, well_key)
-        return log.with_edits(self.wells[well_key]).codes if log else None
+        return log.with_paint(self.wells[well_key]).codes if log else None
 
     def is_stale(self, run_key: str, well_key: str) -> bool:
         """Whether the well's inputs have changed since the run classified it."""
@@ -139,7 +137,7 @@ class Project:
 
     @cached_property
     def core_labels(self) -> frozenset[str]:
-        return frozenset().union(*(well.core.labels for well in self.wells.values()))
+        return frozenset().union(*(well.core.descriptions.labels for well in self.wells.values()))
 
     @property
     def sources(self) -> list[str]:

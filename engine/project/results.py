@@ -1,7 +1,7 @@
 """Wells classified within a project, and whether their results still hold."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from typing import Protocol
 
@@ -11,6 +11,9 @@ from lithoscope.engine.evaluation.review import Review
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
+
+_NEVER_INPUTS = {"name", "uwi", "core", "paint", "sources", "notes", "key"}
+"""Every other field of a well may change what a model sees."""
 
 
 class SavedLog(Protocol):
@@ -22,9 +25,9 @@ class SavedLog(Protocol):
 @dataclass(frozen=True)
 class Result:
     review: Review
-    signature: str = ""
+    settings_digest: str = ""
     """Of all that could affect the well's inputs. While it holds, no sample need be loaded to check them."""
-    basis: str = ""
+    inputs_digest: str = ""
     """Of the inputs themselves, and of the model's facies codes."""
     log: SavedLog | None = None
     """None if the well could not be classified."""
@@ -43,29 +46,21 @@ class Result:
     def is_stale(self, model: Model, well: Well) -> bool:
         return (
             bool(self.log)
-            and self.signature != digest_settings(model, well)
-            and self.basis != digest_inputs(model, well)
+            and self.settings_digest != digest_settings(model, well)
+            and self.inputs_digest != digest_inputs(model, well)
         )
 
 
 def digest_settings(model: Model, well: Well) -> str:
-    parts = (
-        well.data.digest,
-        dict(well.roles),
-        well.core_curve,
-        well.tops,
-        dict(well.environments),
-        well.exclusions,
-    )
-    return _digest(repr((parts, model.class_codes)).encode())
+    settings = [getattr(well, field.name) for field in fields(well) if field.name not in _NEVER_INPUTS]
+    parts = [getattr(setting, "digest", setting) for setting in settings]
+    return _digest(repr((parts, well.core.curve, model.class_codes)).encode())
 
 
 @lru_cache(maxsize=256)
 def digest_inputs(model: Model, well: Well) -> str:
     logs = model.preparation.logs(well)
-    columns = np.column_stack(
-        [part for part in logs if isinstance(part, np.ndarray) and len(part) == len(logs.depth)]
-    )
+    columns = np.column_stack([logs.depth, logs.values, logs.zone_top, logs.zone_base])
     return _digest(np.where(np.isnan(columns), np.inf, columns).tobytes() + repr(model.class_codes).encode())
 
 

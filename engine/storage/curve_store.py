@@ -1,4 +1,4 @@
-"""Samples and results put away in a private scratch file, so that memory does not grow with the wells.
+"""Samples and results kept in a private scratch file, so that memory does not grow with the wells.
 
 An open project reads from here and never from its own file, which may be moved or saved over meanwhile.
 """
@@ -10,11 +10,21 @@ from functools import cache, lru_cache
 from typing import IO, Any, Generic, Self, TypeVar
 
 from lithoscope.engine.base.errors import BadFile
-from lithoscope.engine.storage.records import pack, unpack
-from lithoscope.engine.wells.well import Samples, Well
+from lithoscope.engine.storage.archives import pack, unpack
+from lithoscope.engine.storage.records import from_record, to_record
+from lithoscope.engine.wells.curve import Samples, SampleSource
+from lithoscope.engine.wells.well import Well
 
 T = TypeVar("T")
 _lock = threading.Lock()
+
+
+def pack_object(value: object) -> bytes:
+    return pack(to_record(value))
+
+
+def unpack_object(packed: bytes, kind: type[T]) -> T:
+    return from_record(unpack(packed), kind)
 
 
 @cache
@@ -47,12 +57,12 @@ class Stored(Generic[T]):
             return _scratch().read(self.size)
 
     def load(self) -> T:
-        return _recent(self)
+        return _load_recent(self)
 
 
 @lru_cache(maxsize=64)
-def _recent(stored: Stored[Any]) -> Any:
-    return unpack(stored.packed(), stored.kind)
+def _load_recent(stored: Stored[Any]) -> Any:
+    return unpack_object(stored.packed(), stored.kind)
 
 
 @dataclass(frozen=True)
@@ -66,13 +76,17 @@ class StoredSamples:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker process has no way into this one's scratch file, so it is sent the samples.
-        return unpack, (self.stored.packed(), Samples)
+        return unpack_object, (self.stored.packed(), Samples)
 
 
 def spill_to_disk(well: Well) -> Well:
     """The same well, with its samples loaded only when they are needed."""
-    if isinstance(well.data, StoredSamples):
+    if all(isinstance(log_set.data, StoredSamples) for log_set in well.log_sets):
         return well
-    return replace(
-        well, data=StoredSamples(well.data.count, well.data.digest, Stored.put(Samples, pack(well.samples)))
-    )
+    return well.with_log_sets(replace(log_set, data=store_samples(log_set.data)) for log_set in well.log_sets)
+
+
+def store_samples(data: SampleSource) -> StoredSamples:
+    if isinstance(data, StoredSamples):
+        return data
+    return StoredSamples(data.count, data.digest, Stored.put(Samples, pack_object(data.load())))

@@ -8,20 +8,22 @@ import numpy as np
 from lithoscope.engine.formats.atomic import StrPath, atomic_write
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.methods.fitted import WellLogs
-from lithoscope.engine.storage.records import open_archive, read_record, write_manifest, write_record
-
-VERSION = 1
+from lithoscope.engine.storage.archives import open_archive, read_record, write_manifest, write_record
+from lithoscope.engine.storage.migrations import upgrade_model
+from lithoscope.engine.storage.records import from_record, to_record
 
 
 def save_model(model: Model, path: StrPath, sources: Iterable[StrPath] = ()) -> None:
+    """Write a model as data. It holds no log curves or core. None of `sources` is ever overwritten."""
     with atomic_write(path, sources) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        write_manifest(archive, "model", VERSION)
-        write_record(archive, model)
+        write_manifest(archive, "model")
+        write_record(archive, to_record(model))
 
 
 def load_model(path: StrPath) -> Model:
-    with open_archive(path, "model", VERSION) as archive:
-        model = read_record(archive, Model)
+    """Open a model saved by this or any earlier Lithoscope."""
+    with open_archive(path, "model") as (archive, version):
+        model = from_record(upgrade_model(read_record(archive), version), Model)
         # Parts that do not fit together show up now, as damage, and not in the middle of a batch.
         depth, names = np.arange(3.0), model.preparation.inputs
         logs = WellLogs(depth, names, np.ones((3, len(names))), depth, depth + 1)

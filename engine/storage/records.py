@@ -1,136 +1,132 @@
-"""Dataclasses to bytes and back, as JSON and NumPy arrays in a zip. Reading runs no code from the file."""
+"""Objects to records and back, by their schemas. A record is plain dictionaries, lists and arrays."""
 
-import io
-import json
+import dataclasses
 import re
-import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any, TypeVar, get_type_hints
 
 import cattrs
 import numpy as np
 from cattrs.preconf.json import make_converter
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.base.errors import BadFile
-from lithoscope.engine.formats.atomic import StrPath
-from lithoscope.engine.methods.classifiers.ensemble import Ensemble
 from lithoscope.engine.methods.fitted import Fitted
 from lithoscope.engine.methods.registry import METHODS, classifier_class
+from lithoscope.engine.storage.schemas import PLAIN_FITS, SCHEMAS, STORED_AS_LISTS
 
 T = TypeVar("T")
-RECORD = "record.json"
-_MANIFEST = "manifest.json"
-_LARGEST_PART = 4 << 30
+Record = dict[str, Any]
 
 
-@cache
-def converter() -> cattrs.Converter:
-    made = make_converter()
-    made.register_unstructure_hook(bytes, lambda data: np.frombuffer(data, np.uint8))
-    made.register_structure_hook(bytes, lambda array, _: array.tobytes())
-    made.register_structure_hook_func(lambda kind: kind in (np.ndarray, Floats, Ints, Mask), _array)
-    made.register_unstructure_hook_func(lambda kind: kind is Fitted, _estimator_record)
-    made.register_structure_hook_func(lambda kind: kind is Fitted, _estimator)
-    return made
+class SchemaMismatch(Exception):
+    """A fault in the program, and not in a file: a type and its schema have drifted apart."""
 
 
-def write_record(archive: zipfile.ZipFile, value: object) -> None:
-    arrays: list[np.ndarray] = []
-
-    def reference(item: np.ndarray | np.generic) -> Any:
-        if isinstance(item, np.generic):
-            return item.item()
-        arrays.append(item)
-        return {"$array": len(arrays) - 1}
-
-    archive.writestr(RECORD, json.dumps(converter().unstructure(value), default=reference))
-    for number, array in enumerate(arrays):
-        with archive.open(f"{number}.npy", "w", force_zip64=array.nbytes > 1 << 30) as part:
-            np.save(part, array, allow_pickle=False)
+def to_record(value: object) -> Any:
+    return _shared_converter().unstructure(value)
 
 
-def read_record(archive: zipfile.ZipFile, kind: type[T]) -> T:
-    def resolved(item: dict[str, Any]) -> Any:
-        if not isinstance(item.get("$array"), int):
-            return item
-        return np.load(io.BytesIO(read_part(archive, f"{item['$array']}.npy")), allow_pickle=False)
-
-    return converter().structure(json.loads(read_part(archive, RECORD), object_hook=resolved), kind)
+def from_record(record: Any, kind: type[T]) -> T:
+    """Raises ValueError or TypeError if the record does not fit its schema."""
+    return _shared_converter().structure(record, kind)
 
 
-def read_part(archive: zipfile.ZipFile, name: str) -> bytes:
-    if archive.getinfo(name).file_size > _LARGEST_PART:
-        raise BadFile(f"A part of this file is over the limit of {_LARGEST_PART >> 30} GB.")
-    return archive.read(name)
+def stored_attributes(kind: type) -> dict[str, str]:
+    """A type's attributes, by the key that each is stored under."""
+    entries = (entry.partition("=") for entry in SCHEMAS[kind].split())
+    return {key: attribute or key for key, _, attribute in entries}
 
 
-def pack(value: object) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        write_record(archive, value)
-    return buffer.getvalue()
+def new_converter() -> cattrs.Converter:
+    """One that knows the schemas, and to which a caller may add hooks of its own."""
+    converter = make_converter(detailed_validation=False)
+    converter.register_unstructure_hook(bytes, lambda data: np.frombuffer(data, np.uint8))
+    converter.register_structure_hook(bytes, lambda array, _: array.tobytes())
+    converter.register_structure_hook_func(lambda kind: kind in (np.ndarray, Floats, Ints, Mask), _read_array)
+    converter.register_unstructure_hook_func(lambda kind: kind is Fitted, _write_fit)
+    converter.register_structure_hook_func(lambda kind: kind is Fitted, _read_fit)
+    converter.register_unstructure_hook_factory(_needs_schema, partial(_writer_for, converter))
+    converter.register_structure_hook_factory(_needs_schema, partial(_reader_for, converter))
+    return converter
 
 
-def unpack(data: bytes, kind: type[T]) -> T:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return read_record(archive, kind)
+_shared_converter = cache(new_converter)
 
 
-def write_manifest(archive: zipfile.ZipFile, what: str, version: int) -> None:
-    archive.writestr(_MANIFEST, json.dumps({"format": f"lithoscope-{what}", "version": version}))
+def _needs_schema(kind: Any) -> bool:
+    return isinstance(kind, type) and (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields"))
 
 
-@contextmanager
-def open_archive(path: StrPath, what: str, version: int) -> Iterator[zipfile.ZipFile]:
-    """A project or model file of a version that this program reads. Damage found inside becomes BadFile."""
-    name = Path(path).name
-    try:
-        with zipfile.ZipFile(path) as archive:
-            manifest = json.loads(read_part(archive, _MANIFEST))
-            if manifest["format"] != f"lithoscope-{what}":
-                raise BadFile(f"{name} is a {manifest['format']} file, not a Lithoscope {what}.")
-            if manifest["version"] > version:
-                raise BadFile(f"{name} was saved by a newer Lithoscope. Upgrade to open it.")
-            yield archive
-    except OSError as error:
-        raise BadFile(f"Cannot read {path}: {error.strerror or error}.") from error
-    except (
-        *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, MemoryError),
-        *(LookupError, ValueError, TypeError, AttributeError, cattrs.BaseValidationError),
-    ) as error:
-        raise BadFile(f"{name} is damaged, or is not a Lithoscope {what}.") from error
+def _fields_of(kind: type) -> list[tuple[str, str, Any]]:
+    """The key, attribute and type of each stored field."""
+    if kind not in SCHEMAS:
+        raise SchemaMismatch(f"{kind.__name__} has no schema. Add it to storage/schemas.py.")
+    types, attributes = get_type_hints(kind), stored_attributes(kind)
+    if differing := set(attributes.values()) ^ set(types):
+        raise SchemaMismatch(f"{kind.__name__} and its schema differ in {', '.join(sorted(differing))}.")
+    return [(key, attribute, types[attribute]) for key, attribute in attributes.items()]
 
 
-def _array(value: object, _: object) -> np.ndarray:
+def _writer_for(converter: cattrs.Converter, kind: type) -> Callable[[Any], Any]:
+    hooks = [(key, name, converter.get_unstructure_hook(hint)) for key, name, hint in _fields_of(kind)]
+
+    def write(value: Any) -> Any:
+        record = {key: hook(getattr(value, name)) for key, name, hook in hooks}
+        return list(record.values()) if kind in STORED_AS_LISTS else record
+
+    return write
+
+
+def _reader_for(converter: cattrs.Converter, kind: type) -> Callable[[Any, Any], Any]:
+    hooks = [(key, name, hint, converter.get_structure_hook(hint)) for key, name, hint in _fields_of(kind)]
+    keys = stored_attributes(kind).keys()
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    set_afterwards = [field.name for field in fields if not field.init]
+
+    def read(record: Any, _: Any) -> Any:
+        if kind in STORED_AS_LISTS:
+            record = dict(zip(keys, record, strict=True))
+        if record.keys() != keys:
+            raise ValueError(f"unknown or missing keys in a {kind.__name__}: {record.keys() ^ keys}")
+        values = {name: hook(record[key], hint) for key, name, hint, hook in hooks}
+        later = {name: values.pop(name) for name in set_afterwards}
+        made = kind(**values)
+        for name, value in later.items():
+            object.__setattr__(made, name, value)
+        return made
+
+    return read
+
+
+def _read_array(value: object, _: object) -> np.ndarray:
     if not isinstance(value, np.ndarray):
         raise TypeError("not an array")
     return value
 
 
-def _is_fitted_state(name: str) -> bool:
-    return bool(re.fullmatch(r"[a-z]\w*_", name))
+def _fitted_state(attributes: Record) -> Record:
+    """What scikit-learn's convention marks as learnt: public names that end in an underscore."""
+    return {name: value for name, value in attributes.items() if re.fullmatch(r"[a-z]\w*_", name)}
 
 
-def _estimator_record(estimator: Any) -> dict[str, Any]:
-    if isinstance(estimator, Ensemble):
-        return {"ensemble": converter().unstructure(estimator)}
+def _write_fit(fit: Any) -> Record:
+    for key, kind in PLAIN_FITS.items():
+        if isinstance(fit, kind):
+            return {key: to_record(fit)}
     return {
-        "method": next(method for method, name in METHODS.items() if name == type(estimator).__name__),
-        "settings": estimator.get_params(),
-        "state": {name: value for name, value in vars(estimator).items() if _is_fitted_state(name)},
+        "method": next(method for method, name in METHODS.items() if name == type(fit).__name__),
+        "settings": fit.get_params(),
+        "state": _fitted_state(vars(fit)),
     }
 
 
-def _estimator(record: dict[str, Any], _: object) -> Any:
-    if "ensemble" in record:
-        return converter().structure(record["ensemble"], Ensemble)
+def _read_fit(record: Record, _: object) -> Any:
+    for key, kind in PLAIN_FITS.items():
+        if record.keys() == {key}:
+            return from_record(record[key], kind)
+    if record.keys() != {"method", "settings", "state"}:
+        raise ValueError(f"unknown or missing keys in a fit: {set(record)}")
     estimator: Any = classifier_class(record["method"])(**record["settings"])
-    estimator.__dict__.update(
-        {name: value for name, value in record["state"].items() if _is_fitted_state(name)}
-    )
+    vars(estimator).update(_fitted_state(record["state"]))
     return estimator

@@ -21,7 +21,7 @@ def facies_statistics(
     values: list[Floats] = [np.empty((0, len(inputs)))]
     codes: list[Floats] = [np.empty(0)]
     for well in steps(wells):
-        found = codes_of(well) if codes_of else scheme.codes_at(well.shifted_core, well.depth)
+        found = codes_of(well) if codes_of else scheme.codes_at(well.core.facies, well.depth)
         if found is None:
             continue
         kept = ~np.isnan(found) & ~left_out_mask(well)

@@ -1,47 +1,85 @@
-"""Core facies from a curve."""
+"""What was learnt from a well's core, and the shifts that bring it to log depth."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import equal_runs
-from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.wells.depths import TOLERANCE
-from lithoscope.engine.wells.intervals import Intervals
-from lithoscope.engine.wells.well import Well, curve_named
+from lithoscope.engine.wells.intervals import Interval, Intervals
 
 
-def with_core_curve(well: Well, curve_name: str) -> Well:
-    """The well with a curve's codes or names as its core facies. That curve then plays no role."""
-    name = curve_named(well, curve_name)
-    if name == well.core_curve and well.core:
-        return well
-    if not _is_discrete(well.samples.columns[name]):
-        raise LithoscopeError(
-            f"{name} in {well.name} has fractions, so it is a measurement or was interpolated. "
-            "Choose a curve of whole facies codes or names."
-        )
-    roles = {role: chosen for role, chosen in well.roles.items() if chosen.curve != name}
-    return replace(well, core=curve_intervals(well, name), core_curve=name, core_shift=0.0, roles=roles)
+class CoreShift(NamedTuple):
+    """How far one cored interval moves. Its top and base are core depths."""
+
+    top: float
+    base: float
+    shift: float
+    """Added to core depths to give log depths."""
+    fitted: bool = False
+    """Whether it was fitted to this well's own core, which flatters the well's score."""
 
 
-def curve_intervals(well: Well, name: str) -> Intervals:
-    """The beds of a discrete curve. Where rows mark only the changes, each holds down to the next."""
-    depth = well.depth
-    bases = np.append(depth[1:], depth[-1] + 2 * TOLERANCE) if lists_changes(well) else None
-    return Intervals.from_samples(depth, well.samples.columns[name], bases)
+class Measurement(NamedTuple):
+    """One property of every plug."""
+
+    unit: str
+    values: Floats
+    """NaN where it was not measured."""
+    is_limit: Mask
+    """Where the value is only a limit of detection, as in <0.01."""
 
 
-def lists_changes(well: Well) -> bool:
-    """Whether the well is only a discrete log, with a row for each change and perhaps one to end it."""
-    if well.roles or not well.curves or well.data.count < 2 or any(c.legend for c in well.curves.values()):
-        return False
-    columns = well.samples.columns.values()
-    if not all(map(_is_discrete, columns)):
-        return False
-    changes = np.unique(np.concatenate([equal_runs(values[:-1])[0] for values in columns]))
-    return len(changes) == well.data.count - 1
+@dataclass(frozen=True, eq=False)
+class Plugs:
+    """Laboratory measurements, in order of core depth."""
+
+    depth: Floats
+    measurements: Mapping[str, Measurement]
 
 
-def _is_discrete(values: np.ndarray) -> bool:
-    return values.dtype.kind != "f" or not (values % 1 > 0).any()
+@dataclass(frozen=True)
+class Core:
+    """Depths are the core's own, in the well's depth unit, unless a name says otherwise."""
+
+    descriptions: Intervals = field(default_factory=Intervals)
+    curve: str = ""
+    """The curve that the descriptions were taken from, which is then never an input."""
+    plugs: Plugs | None = None
+    shifts: tuple[CoreShift, ...] = ()
+    """In depth order, without overlaps. Core outside them all stays where it is."""
+
+    def to_log_depth(self, core_depth: Floats) -> Floats:
+        log_depth = np.array(core_depth, float)
+        for top, base, shift, _ in self.shifts:
+            log_depth[(core_depth + TOLERANCE >= top) & (core_depth + TOLERANCE < base)] += shift
+        return log_depth
+
+    @cached_property
+    def facies(self) -> Intervals:
+        """The descriptions at log depth. Where shifted core overlaps, the deeper core is cut short."""
+        if not any(each.shift for each in self.shifts):
+            return self.descriptions
+        edges = sorted({edge for each in self.shifts for edge in (each.top, each.base)})
+        pieces = []
+        for top, base, label in self.descriptions:
+            cuts = [top, *(edge for edge in edges if top + TOLERANCE < edge < base - TOLERANCE), base]
+            pieces += [Interval(above, below, label) for above, below in pairwise(cuts)]
+        tops = np.array([piece.top for piece in pieces])
+        shifts = (self.to_log_depth(tops) - tops).round(9).tolist()
+        moved = [Interval(p.top + by, p.base + by, p.label) for p, by in zip(pieces, shifts, strict=True)]
+        beds, reached = [], -np.inf
+        for bed in sorted(moved):
+            if bed.base > reached + TOLERANCE:
+                beds.append(bed._replace(top=max(bed.top, reached)))
+                reached = bed.base
+        return Intervals(tuple(beds))
+
+
+def shift_all(shift: float, fitted: bool = False) -> tuple[CoreShift, ...]:
+    """One shift for all of a well's core."""
+    return (CoreShift(-np.inf, np.inf, shift, fitted),) if shift else ()

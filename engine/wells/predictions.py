@@ -6,14 +6,19 @@ from typing import Any, Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.wells.paint import painted_on
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class FaciesLog:
-    """Each array has one row per sample of the well."""
+    """The facies of one well. Each array has one row for each of its depths."""
 
+    well_key: str
+    well_digest: str
+    """Of the well's samples, so that the log still fits the well when its file is opened again."""
+    depth: Floats
     scheme: Scheme
     codes: Floats
     """NaN where the sample was not classified."""
@@ -31,7 +36,7 @@ class FaciesLog:
     trained_here: bool = False
     """Whether this well's core was among the training data, so that agreement with it proves little."""
     edited: Mask | None = None
-    """Where an interpreter's facies replaced the prediction. Only `with_edits` sets it."""
+    """Where an interpreter's facies replaced the prediction. Only `with_paint` sets it."""
 
     @property
     def confidence(self) -> Floats:
@@ -46,15 +51,24 @@ class FaciesLog:
         best = others.argmax(axis=1)
         return np.where(others[np.arange(len(others)), best] > 0, np.array(self.scheme.codes)[best], np.nan)
 
+    def belongs_to(self, well: Well) -> bool:
+        """Whether it was made for this well, and the well's depths are still the same."""
+        is_same_well = self.well_key == well.key or self.well_digest == well.digest
+        return is_same_well and np.array_equal(self.depth, well.depth)
+
+    def __repr__(self) -> str:
+        classified = np.count_nonzero(~np.isnan(self.codes))
+        return f"<FaciesLog by {self.model_name}: {classified} of {len(self.codes)} samples classified>"
+
     def at(self, rows: Ints) -> Self:
         """Those rows alone."""
         parts: dict[str, Any] = {name: a[rows] for name, a in vars(self).items() if isinstance(a, np.ndarray)}
         return replace(self, **parts)
 
-    def with_edits(self, well: Well) -> Self:
+    def with_paint(self, well: Well) -> Self:
         """The log as it is handed over: the well's painted facies laid over the prediction."""
-        if not well.edits:
+        if not (paint := painted_on(well.paint, self.model_id)):
             return self
-        painted = self.scheme.codes_at(well.edits, well.depth)
+        painted = self.scheme.codes_at(paint, well.depth)
         edited = ~np.isnan(painted)
         return replace(self, codes=np.where(edited, painted, self.codes), edited=edited)

@@ -1,65 +1,20 @@
-"""A well. It never changes: `dataclasses.replace` makes a new one, so undo and worker threads are safe."""
+"""A well. It never changes: each step makes a new one, so undo and worker threads are safe."""
 
-import hashlib
 import uuid
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple, Protocol, Self
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import MissingCurve
+from lithoscope.engine.base.names import list_first_few
+from lithoscope.engine.wells.core import Core
+from lithoscope.engine.wells.curve import Curve, Heading, Samples
 from lithoscope.engine.wells.depths import METRES
-from lithoscope.engine.wells.intervals import Intervals
-
-
-class Curve(NamedTuple):
-    """A curve's header line, as the file spells it."""
-
-    mnemonic: str
-    unit: str = ""
-    description: str = ""
-    legend: str = ""
-    """For facies that Lithoscope exported: the ~Parameter lines that give their scheme and model."""
-
-
-@dataclass(frozen=True, eq=False)
-class Samples:
-    """The bulk of a well, exactly as read. Depth never decreases, but it may repeat or be irregular."""
-
-    depth: Floats
-    columns: Mapping[str, np.ndarray]
-    """By curve name, without depth. Numbers are float64 with NaN for missing; text is `str_` with ""."""
-    header: str = ""
-    """The source LAS apart from its log data, so that an export can keep every item and comment."""
-    rows: bytes = b""
-    """The source's data lines in depth order, if an export can reuse them as they are."""
-
-    def load(self) -> Self:
-        return self
-
-    @property
-    def count(self) -> int:
-        return len(self.depth)
-
-    @cached_property
-    def digest(self) -> str:
-        found = hashlib.sha1(self.depth.tobytes(), usedforsecurity=False)
-        for name, values in self.columns.items():
-            found.update(name.encode() + values.tobytes())
-        return found.hexdigest()
-
-
-class SampleSource(Protocol):
-    """Samples in memory, or put away until they are needed."""
-
-    @property
-    def count(self) -> int: ...
-    @property
-    def digest(self) -> str: ...
-    def load(self) -> Samples: ...
+from lithoscope.engine.wells.log_sets import LogSet, LogSets, unique_names
+from lithoscope.engine.wells.paint import Paint
 
 
 class Assignment(NamedTuple):
@@ -109,31 +64,22 @@ class Normalisation:
     """Zone, low and high in the reference. The zone "" is the whole log."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Well:
-    """Depths of tops, core, edits and exclusions are in the well's own depth unit."""
+    """One borehole: its logs, tops and core. Every depth is measured depth, in the well's own unit."""
 
     name: str
     depth_unit: str
     """A key of `depths.METRES`."""
-    index: Curve
-    """The depth curve."""
-    curves: Mapping[str, Curve]
-    """By a name that is unique in the well: the mnemonic, then GR:2 for a second GR."""
-    data: SampleSource
+    log_sets: LogSets
     uwi: str = ""
     roles: Mapping[str, Assignment] = field(default_factory=dict)
     tops: tuple[Top, ...] = ()
     """In depth order."""
     environments: Mapping[str, bool] = field(default_factory=dict)
     """Whether each zone, by its `name_key`, is marine."""
-    core: Intervals = field(default_factory=Intervals)
-    core_shift: float = 0.0
-    """Added to core depths to give log depths."""
-    core_curve: str = ""
-    """The curve that the core was taken from, which is then never an input."""
-    edits: Intervals = field(default_factory=Intervals)
-    """Facies painted by the interpreter, labelled with their names."""
+    core: Core = field(default_factory=Core)
+    paint: tuple[Paint, ...] = ()
     exclusions: Exclusions = Exclusions()
     normalisations: tuple[Normalisation, ...] = ()
     location: Location | None = None
@@ -144,31 +90,75 @@ class Well:
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
     """Tells apart wells that share a name."""
 
+    @classmethod
+    def from_log_set(cls, name: str, depth_unit: str, log_set: LogSet, **rest: Any) -> Self:
+        return cls(name, depth_unit, LogSets((log_set,), METRES[depth_unit]), **rest)
+
+    def with_log_sets(self, log_sets: Iterable[LogSet]) -> Self:
+        """With these log sets in place of its own. No two of their curves may share a name."""
+        return replace(self, log_sets=LogSets(tuple(log_sets), self.metres))
+
+    def add_log_set(self, log_set: LogSet) -> Self:
+        """With one more log set, whose curves are numbered if their names are taken."""
+        renamed = log_set.with_names(unique_names(log_set.headings, self.headings))
+        return self.with_log_sets([*self.log_sets, renamed])
+
+    def with_samples(self, samples: Samples, headings: Mapping[str, Heading] | None = None) -> Self:
+        """With one log set of these samples, in place of all its own."""
+        known = headings or self.headings
+        headings = {name: known.get(name, Heading(name)) for name in samples.columns}
+        return self.with_log_sets([replace(self.log_sets[0], headings=headings, data=samples)])
+
+    @property
+    def curves(self) -> dict[str, Curve]:
+        """Every curve as it was delivered, by name."""
+        return {name: curve for log_set in self.log_sets for name, curve in log_set.curves.items()}
+
+    @property
+    def headings(self) -> Mapping[str, Heading]:
+        """Every curve's header line, by name. It loads no samples."""
+        return self.log_sets.headings
+
+    @property
+    def index(self) -> Heading:
+        """The header line of the depth curve."""
+        return self.log_sets[0].index
+
     @property
     def samples(self) -> Samples:
-        return self.data.load()
+        """Every curve on the well's one depth axis."""
+        return self.log_sets.load()
 
     @property
     def depth(self) -> Floats:
+        """The axis that models, tracks and exports use. It spans all the log sets."""
         return self.samples.depth
+
+    def values(self, curve: str) -> np.ndarray:
+        """A curve's read-only values at each of `depth`, in the file's own unit."""
+        return self.samples.columns[curve]
+
+    @property
+    def row_count(self) -> int:
+        return self.log_sets.count
+
+    @property
+    def digest(self) -> str:
+        """The same for wells whose samples are the same."""
+        return self.log_sets.digest
 
     @property
     def metres(self) -> float:
         """Metres in one unit of this well's depth."""
         return METRES[self.depth_unit]
 
-    @property
-    def shifted_core(self) -> Intervals:
-        """The core at log depth."""
-        return self.core.shift_by(self.core_shift)
-
     def __repr__(self) -> str:
-        return f"<Well {self.name}: {self.data.count} rows of {', '.join(self.curves)}>"
+        return f"<Well {self.name}: {self.row_count} rows of {list_first_few(list(self.headings))}>"
 
 
 def curve_named(well: Well, text: str) -> str:
     """The name of the curve that a user means, in any letter case."""
-    matches = [name for name in well.curves if name.casefold() == text.strip().casefold()]
+    matches = [name for name in well.headings if name.casefold() == text.strip().casefold()]
     if not matches:
-        raise MissingCurve(f"{well.name} has no curve called {text}. Choose from {', '.join(well.curves)}.")
+        raise MissingCurve(f"{well.name} has no curve called {text}. Choose from {', '.join(well.headings)}.")
     return text if text in matches else matches[0]

@@ -155,7 +155,7 @@ class _Worker:
         except LithoscopeError as error:
             return _Outcome(_failure(task.target.stem, error, task.target))
         identity = (well_key(well.name), *([uwi_key(well.uwi)] if well.uwi else []))
-        return _Outcome(self._written([well], [task.target])[0], identity, well.data.digest)
+        return _Outcome(self._written([well], [task.target])[0], identity, well.digest)
 
     def together(self, tasks: Sequence[_Task]) -> list[Review]:
         """Do files again as the wells that they merge into, in place of what each gave alone."""

@@ -9,24 +9,25 @@ from lithoscope.engine.base.parallel import in_parallel
 from lithoscope.engine.evaluation.review import Review, classify_and_review
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.project.results import Result, digest_inputs, digest_settings
-from lithoscope.engine.storage.curve_store import Stored
-from lithoscope.engine.storage.records import pack
+from lithoscope.engine.storage.curve_store import Stored, pack_object
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
 
 
 def classify_wells(model: Model, wells: Sequence[Well], jobs: int | None = None) -> dict[str, Result]:
     """By well key. A well that cannot be classified is reported in its review, and stops no other."""
-    found = in_parallel(partial(_classified, model), wells, "Classifying", jobs)
+    found = in_parallel(partial(_classify_and_pack, model), wells, "Classifying", jobs)
     return {
         well.key: replace(result, log=Stored.put(FaciesLog, packed) if packed else None)
         for well, (result, packed) in zip(wells, found, strict=True)
     }
 
 
-def _classified(model: Model, well: Well) -> tuple[Result, bytes]:
+def _classify_and_pack(model: Model, well: Well) -> tuple[Result, bytes]:
     try:
         log, review = classify_and_review(model, well)
     except LithoscopeError as error:
         return Result(Review(well.name, str(error))), b""
-    return Result(review, digest_settings(model, well), digest_inputs.__wrapped__(model, well)), pack(log)
+    return Result(review, digest_settings(model, well), digest_inputs.__wrapped__(model, well)), pack_object(
+        log
+    )

@@ -8,13 +8,16 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.matrix import LIMESTONE
+from lithoscope.engine.wells.core import Core
+from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import Intervals
-from lithoscope.engine.wells.well import Assignment, Curve, Location, Samples, Top, Well
+from lithoscope.engine.wells.log_sets import LogSet
+from lithoscope.engine.wells.well import Assignment, Location, Top, Well
 from lithoscope.engine.wells.zones import BASE
 
 
 class _Tool(NamedTuple):
-    curve: Curve
+    curve: Heading
     unit: str
     """As the role spells it."""
     blur: float
@@ -23,16 +26,16 @@ class _Tool(NamedTuple):
 
 
 _TOOLS = {
-    "GR": _Tool(Curve("GR", "GAPI", "Gamma ray"), "API", 0.9, 2),
-    "RT": _Tool(Curve("ILD", "OHMM", "Deep induction resistivity"), "ohm.m", 1.1, 3),
-    "NPHI": _Tool(Curve("NPHI", "V/V", "Neutron porosity, limestone matrix"), "v/v", 0.8, 4),
-    "DPHI": _Tool(Curve("DPHI", "V/V", "Density porosity, limestone matrix"), "v/v", 0.7, 4),
-    "PE": _Tool(Curve("PE", "B/E", "Photoelectric factor"), "b/e", 0.6, 2),
-    "TH": _Tool(Curve("THOR", "PPM", "Thorium"), "ppm", 1.2, 2),
-    "K": _Tool(Curve("POTA", "%", "Potassium"), "%", 1.2, 3),
-    "U": _Tool(Curve("URAN", "PPM", "Uranium"), "ppm", 1.2, 2),
-    "DT": _Tool(Curve("DT", "US/F", "Compressional slowness"), "us/ft", 1.2, 2),
-    "RHOB": _Tool(Curve("RHOB", "G/C3", "Bulk density"), "g/cm3", 0.7, 3),
+    "GR": _Tool(Heading("GR", "GAPI", "Gamma ray"), "API", 0.9, 2),
+    "RT": _Tool(Heading("ILD", "OHMM", "Deep induction resistivity"), "ohm.m", 1.1, 3),
+    "NPHI": _Tool(Heading("NPHI", "V/V", "Neutron porosity, limestone matrix"), "v/v", 0.8, 4),
+    "DPHI": _Tool(Heading("DPHI", "V/V", "Density porosity, limestone matrix"), "v/v", 0.7, 4),
+    "PE": _Tool(Heading("PE", "B/E", "Photoelectric factor"), "b/e", 0.6, 2),
+    "TH": _Tool(Heading("THOR", "PPM", "Thorium"), "ppm", 1.2, 2),
+    "K": _Tool(Heading("POTA", "%", "Potassium"), "%", 1.2, 3),
+    "U": _Tool(Heading("URAN", "PPM", "Uranium"), "ppm", 1.2, 2),
+    "DT": _Tool(Heading("DT", "US/F", "Compressional slowness"), "us/ft", 1.2, 2),
+    "RHOB": _Tool(Heading("RHOB", "G/C3", "Bulk density"), "g/cm3", 0.7, 3),
 }
 _REACH = np.arange(-4, 5)
 
@@ -130,7 +133,7 @@ def _field_well(number: int, seed: int, layers: _Layers) -> Well:
         "NPHI": (porosity + difference / 2) / 100,
         "DPHI": (porosity - difference / 2) / 100,
     }
-    return _logged(
+    return _log_rock(
         f"SYNTHETIC {number + 1:02}",
         depth,
         "ft",
@@ -138,7 +141,7 @@ def _field_well(number: int, seed: int, layers: _Layers) -> Well:
         seed,
         tops=tuple(map(Top, [*layers.zones, BASE], edges.tolist())),
         environments=layers.environments,
-        core=Intervals.from_samples(depth, facies + 1) if number < _CORED else Intervals(),
+        core=Core(Intervals.from_samples(depth, facies + 1)) if number < _CORED else Core(),
         location=Location(round(-101.3 + 1.3 * place[0], 5).item(), round(37.7 + place[1], 5).item(), True),
     )
 
@@ -195,18 +198,18 @@ def _reservoir_well(number: int, seed: int) -> Well:
         "NPHI": pores - 0.03 + 0.3 * clay + varied(0.012, 0.015),
         "PE": 1.81 - 0.6 * pores + 1.7 * clay + varied(0.1, 0.12),
     }
-    return _logged(
+    return _log_rock(
         f"SYNTHETIC CLAYEY {number + 1}",
         depth,
         "m",
         rock,
         seed,
-        core=Intervals.from_samples(depth, _RESERVOIR_FACIES[facies]),
+        core=Core(Intervals.from_samples(depth, _RESERVOIR_FACIES[facies])),
         location=Location(6.0 + 0.03 * number, 31.7 + 0.02 * number, True),
     )
 
 
-def _logged(name: str, depth: Floats, unit: str, rock: dict[str, Floats], seed: int, **rest: Any) -> Well:
+def _log_rock(name: str, depth: Floats, unit: str, rock: dict[str, Floats], seed: int, **rest: Any) -> Well:
     """The well whose curves are the rock's properties, by role, as tools would smooth them."""
     curves, columns, roles = {}, {}, {}
     for role, values in rock.items():
@@ -217,5 +220,6 @@ def _logged(name: str, depth: Floats, unit: str, rock: dict[str, Floats], seed: 
         curves[tool.curve.mnemonic], columns[tool.curve.mnemonic] = tool.curve, reading.round(tool.decimals)
         roles[role] = Assignment(tool.curve.mnemonic, tool.unit, LIMESTONE if tool.unit == "v/v" else "")
     note = f"Synthetic: made by Lithoscope from seed {seed}. Nothing in this well was measured."
-    index = Curve("DEPT", unit.upper(), "Measured depth")
-    return Well(name, unit, index, curves, Samples(depth, columns), roles=roles, notes=(note,), **rest)
+    index = Heading("DEPT", unit.upper(), "Measured depth")
+    log_set = LogSet(index, curves, Samples(depth, columns), "Synthetic")
+    return Well.from_log_set(name, unit, log_set, roles=roles, notes=(note,), **rest)

@@ -27,5 +27,7 @@ def write_field(wells: Sequence[Well], folder: Path) -> tuple[list[Path], dict[s
         [(zone, "marine" if marine[name_key(zone)] else "nonmarine") for zone in zone_names(wells)],
     )
     headings = ["Well", f"Top ({unit})", f"Base ({unit})", "Facies"]
-    write_table(tables["core"], headings, [(well.name, *bed) for well in wells for bed in well.core])
+    write_table(
+        tables["core"], headings, [(well.name, *bed) for well in wells for bed in well.core.descriptions]
+    )
     return files, tables

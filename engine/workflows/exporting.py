@@ -10,6 +10,7 @@ from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath, refuse_source
 from lithoscope.engine.formats.export import export_intervals, export_las
 from lithoscope.engine.project.project import Project
+from lithoscope.engine.wells.paint import painted_on
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
 
@@ -95,7 +96,7 @@ def _current_logs(
                 f"{well.name} was not exported. {result.review.problem if result else 'Classify it.'}"
             )
             continue
-        if unknown := log.scheme.unknown(well.edits.labels):
+        if unknown := log.scheme.unknown(painted_on(well.paint, log.model_id).labels):
             notes.append(
                 f"{well.name} is painted with {', '.join(unknown)}, which this run lacks; that is left out."
             )

@@ -11,7 +11,7 @@ from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.tables import preview_table
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.logs.merging import merge_wells
-from lithoscope.engine.wells.core import with_core_curve
+from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.well import Well
 
 

@@ -14,7 +14,7 @@ def study_recipes(wells: Collection[Well], shared: Recipe | None = None) -> list
     They share a seed, and so a split. Unless named, the inputs are the report's that the wells have.
     """
     shared = shared or Recipe()
-    usual = default_inputs([well for well in wells if well.core])
+    usual = default_inputs([well for well in wells if well.core.descriptions])
     inputs = shared.inputs or tuple(name for name in PRESETS["Dubois 2004"] if name in usual)
     bayes, fuzzy, ann = (
         replace(shared, method=name, settings={}, inputs=inputs) for name in ("bayes", "fuzzy", "ann")

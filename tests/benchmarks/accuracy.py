@@ -37,11 +37,14 @@ class Field(NamedTuple):
     penalty: np.ndarray | None = None
 
     def core(self, well: Well) -> np.ndarray:
-        return self.scheme.codes_at(well.shifted_core, well.depth)
+        return self.scheme.codes_at(well.core.facies, well.depth)
 
     def held_out(self) -> list[list[Well]]:
         """Wells sorted by name and dealt in turn. One whose core is a single facies only ever trains."""
-        wells = sorted((well for well in self.wells if len(well.core.labels) > 1), key=lambda well: well.name)
+        wells = sorted(
+            (well for well in self.wells if len(well.core.descriptions.labels) > 1),
+            key=lambda well: well.name,
+        )
         return [wells[fold :: self.folds] for fold in range(self.folds)]
 
 
@@ -58,7 +61,7 @@ def panoma_table(data: Path) -> Field:
 def north_sea(data: Path) -> Field:
     wells = open_wells(data / "north-sea/las", label="FORCE_2020_LITHOFACIES_LITHOLOGY")
     scheme = load_scheme("force-2020")
-    curves = sorted({name for well in wells for name in well.curves if not name.startswith("FORCE_2020")})
+    curves = sorted({name for well in wells for name in well.headings if not name.startswith("FORCE_2020")})
     penalty = pd.read_csv(data / "north-sea/penalty.csv", index_col=0)
     return Field(wells, scheme, 5, curves, penalty.loc[list(scheme.codes), map(str, scheme.codes)].to_numpy())
 
@@ -81,7 +84,7 @@ def peer(fit: Callable[..., Predict], field: Field, wells: Sequence[Well], seed:
         if fit is fit_seg:
             return well.depth, values
         absent = np.full(len(well.depth), np.nan)
-        columns = [well.samples.columns.get(name, absent) for name in field.curves] or list(values.T)
+        columns = [well.samples.columns.get(name, absent) for name in field.headings] or list(values.T)
         return well.depth, np.column_stack([well.depth, *columns])
 
     predict = fit([read(well) for well in wells], [field.core(well) for well in wells], seed)

@@ -26,7 +26,11 @@ def _timed(work):
 def _cored_samples(count):
     wells = [well for seed in range(2) for well in demo_field(8, seed) if "PE" in well.roles]
     X = np.vstack([input_matrix(well, PRESETS["Dubois 2004"], log10=True) for well in wells])
-    y = [int(well.core.items[index].label) for well in wells for index in well.core.index_at(well.depth)]
+    y = [
+        int(well.core.descriptions.items[index].label)
+        for well in wells
+        for index in well.core.descriptions.index_at(well.depth)
+    ]
     return X[:count], np.array(y[:count])
 
 

@@ -45,7 +45,8 @@ def batches():
     field, (_, model) = synthetic_field(515), synthetic_model()
     tables, cored = (field / "tops.csv", field / "zones.csv"), sorted(field.glob("las/*"))[:8]
     labels = [
-        engine.load_scheme("council-grove-8").codes_at(well.core, well.depth) for well in engine.demo_field(8)
+        engine.load_scheme("council-grove-8").codes_at(well.core.descriptions, well.depth)
+        for well in engine.demo_field(8)
     ]
     peer = _peer(cored, ["GR", "ILD", "NPHI", "DPHI", "PE"], labels, tables)
     yield _compared("515 synthetic wells", peer, model, field / "las", tables)

@@ -19,7 +19,8 @@ from lithoscope import engine
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.methods.registry import METHODS
-from lithoscope.engine.wells.well import Samples
+from lithoscope.engine.wells.core import Core
+from lithoscope.engine.wells.curve import Samples
 from lithoscope.gui.app import start
 
 _SHOWN = (
@@ -84,7 +85,7 @@ def _long_well(count):
     columns = {
         name: np.resize(v, count) * random.normal(1, 0.02, count) for name, v in well.samples.columns.items()
     }
-    return replace(well, data=Samples(depth, columns), tops=(), core=type(well.core)())
+    return replace(well.with_samples(Samples(depth, columns)), tops=(), core=Core())
 
 
 def _views(top, base):

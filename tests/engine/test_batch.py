@@ -71,8 +71,8 @@ def test_files_of_one_name_in_two_folders_both_come_out(classify, wells, tmp_pat
 def test_two_files_of_one_well_are_classified_as_one(classify, field, run, tmp_path):
     well = replace(field[9], tops=())
     for name, kept in ("a.las", ("GR", "ILD")), ("b.las", ("NPHI", "DPHI", "PE")):
-        curves = {key: curve for key, curve in well.curves.items() if key in kept}
-        convert(replace(well, curves=curves), tmp_path / "halves" / name)
+        curves = {key: well.values(key) for key in kept}
+        convert(well.with_samples(replace(well.samples, columns=curves)), tmp_path / "halves" / name)
     (review,) = classify(tmp_path / "halves")
     assert sorted(contents(tmp_path / "out")) == ["a.las", "summary.csv"] and set(review.missing) <= {"PE"}
     assert (codes_in(tmp_path / "out" / "a.las") == run.model.classify(field[9]).codes).mean() > 0.99

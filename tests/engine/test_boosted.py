@@ -186,9 +186,9 @@ def test_threads_change_nothing():
 
 
 def test_one_well_is_enough_to_train_on(field, scheme):
-    first, second = [well for well in field if well.core][:2]
+    first, second = [well for well in field if well.core.descriptions][:2]
     codes = train([first], Recipe(), scheme).classify(second).codes
-    core = scheme.codes_at(second.core, second.depth)
+    core = scheme.codes_at(second.core.descriptions, second.depth)
     assert (codes == core)[~np.isnan(core)].mean() > 0.4
 
 
@@ -202,7 +202,7 @@ def unseen(panoma):
 
 
 def correct(model, well):
-    core = model.scheme.codes_at(well.core, well.depth)
+    core = model.scheme.codes_at(well.core.descriptions, well.depth)
     return (model.classify(well).codes == core)[~np.isnan(core)].mean()
 
 
@@ -210,7 +210,7 @@ def test_a_model_trained_at_half_a_foot_works_at_a_tenth_of_a_metre(unseen):
     model, well, codes = unseen
     depth = np.arange(well.depth[0], well.depth[-1], 0.1 / well.metres)
     columns = {name: np.interp(depth, well.depth, values) for name, values in well.samples.columns.items()}
-    fine = replace(well, data=replace(well.samples, depth=depth, columns=columns, rows=b""))
+    fine = well.with_samples(replace(well.samples, depth=depth, columns=columns))
     nearest = np.abs(well.depth[:, None] - depth).argmin(axis=1)
     assert (model.classify(fine).codes[nearest] == codes).mean() > 0.9
     assert correct(model, fine) == pytest.approx(correct(model, well), abs=0.03)

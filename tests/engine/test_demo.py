@@ -10,17 +10,21 @@ from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 
 def cored(wells, inputs):
     X = np.vstack([input_matrix(well, inputs, log10=False) for well in wells])
-    labels = [well.core.items[at].label for well in wells for at in well.core.index_at(well.depth)]
+    labels = [
+        well.core.descriptions.items[at].label
+        for well in wells
+        for at in well.core.descriptions.index_at(well.depth)
+    ]
     return X, np.array(labels)
 
 
 def test_field_has_eight_cored_wells_five_with_pe_and_says_it_is_synthetic():
     wells = demo_field()
-    assert [bool(well.core) for well in wells] == [True] * 8 + [False] * 6
+    assert [bool(well.core.descriptions) for well in wells] == [True] * 8 + [False] * 6
     assert sum(has_input(well, "PE") for well in wells[:8]) == 5
     assert {has_input(well, "PE") for well in wells[8:]} == {True, False}
     assert len({well.location for well in wells}) == len({well.name for well in wells}) == 14
-    assert list(wells[0].curves) == ["GR", "ILD", "NPHI", "DPHI", "PE"]
+    assert list(wells[0].headings) == ["GR", "ILD", "NPHI", "DPHI", "PE"]
     assert all("SYNTHETIC" in well.name and "Synthetic" in well.notes[0] for well in wells + demo_reservoir())
 
 
@@ -28,7 +32,7 @@ def test_every_sample_has_its_inputs_and_a_facies_that_suits_its_zone():
     wells = demo_field(8)
     X, labels = cored(wells, ["GR", "PHI", "N-D", "Rta", "RPos", "NM-M"])
     assert np.isfinite(X).all()
-    assert all(well.core.index_at(well.depth).min() == 0 for well in wells)
+    assert all(well.core.descriptions.index_at(well.depth).min() == 0 for well in wells)
     assert set(labels) == set("12345678")
     assert np.array_equal(X[:, -1] == 1, np.isin(labels, ["1", "2"]))
 
@@ -52,10 +56,8 @@ def test_field_has_the_statistics_of_table_1(facies, share, means, deviations):
 
 def test_a_seed_gives_the_same_wells_whatever_the_size():
     few, more, other = demo_field(2), demo_field(5), demo_field(2, seed=1)
-    assert few[1].data.digest == more[1].data.digest != other[1].data.digest
-    assert (
-        demo_reservoir()[0].data.digest == demo_reservoir()[0].data.digest != demo_reservoir(1)[0].data.digest
-    )
+    assert few[1].digest == more[1].digest != other[1].digest
+    assert demo_reservoir()[0].digest == demo_reservoir()[0].digest != demo_reservoir(1)[0].digest
     assert len(demo_field(1, cycles=1)[0].tops) == 3
 
 
@@ -67,7 +69,7 @@ def test_reservoir_has_eight_logs_thin_beds_and_clay_that_shows():
         X, labels = cored([well], PRESETS["Aliouane 2013"])
         assert np.isfinite(X).all()
         assert set(labels) == set(names)
-        assert np.sum(well.core.bases - well.core.tops < 0.65) > 20
+        assert np.sum(well.core.descriptions.bases - well.core.descriptions.tops < 0.65) > 20
         rising = np.diff([X[labels == name].mean(axis=0) for name in names], axis=0) > 0
         assert rising[:, [0, 1, 2, 3, 6, 7]].all()
 

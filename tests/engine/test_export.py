@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from las_samples import CASES, NAN, assert_curves, case, facies_log, las_text, made, opened
+from well_changes import with_paint
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.export import convert, export_intervals, export_las, exported_logs
@@ -17,9 +18,9 @@ from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
 from lithoscope.engine.formats.tables import preview_table
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.merging import merge_wells
+from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.scheme import Facies, Scheme
-from lithoscope.engine.wells.well import Curve, Samples
 
 SEEDED = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 
@@ -40,7 +41,7 @@ def test_export_conforms_and_lasio_reads_it(number, out):
     assert (las.version.VERS.value, las.version.WRAP.value, las.well.STEP.value) == (2, "NO", 0.5)
     assert las.data.dtype == float
     np.testing.assert_array_equal(las.data[:, 0], well.depth)
-    np.testing.assert_array_equal(las.data[:, len(well.curves) + 1], log.codes)
+    np.testing.assert_array_equal(las.data[:, len(well.headings) + 1], log.codes)
     np.testing.assert_allclose(las.data[:, -8:], log.probabilities, atol=5e-5)
 
 
@@ -66,12 +67,12 @@ def test_version_1_2_header_is_turned_round(tmp_path, out):
 @pytest.mark.parametrize("facies_only", [False, True])
 def test_reopened_export_shows_the_same_column(probabilities, facies_only, tmp_path, out):
     well = made(tmp_path, {"GR.API": np.arange(50.0)})
-    well = replace(well, edits=Intervals((Interval(102, 104, "Mudstone"),)))
+    well = with_paint(well, Intervals((Interval(102, 104, "Mudstone"),)), "0012")
     log = facies_log(well)
     export_las(well, log, out, probabilities, facies_only)
-    again, log = read_wells(out)[0], log.with_edits(well)
+    again, log = read_wells(out)[0], log.with_paint(well)
     found = exported_logs(again)["FACIES"]
-    assert ("GR" in again.curves) != facies_only and found.codes[4:8].tolist() == [4] * 4
+    assert ("GR" in again.headings) != facies_only and found.codes[4:8].tolist() == [4] * 4
     for field in "codes", "second", "unfamiliar", "variant", "edited":
         np.testing.assert_array_equal(getattr(found, field), getattr(log, field))
     np.testing.assert_allclose(found.confidence, log.confidence, atol=5e-5)
@@ -82,8 +83,8 @@ def test_reopened_export_shows_the_same_column(probabilities, facies_only, tmp_p
 def test_existing_facies_curve_is_never_replaced(tmp_path, out):
     well = made(tmp_path, {"Facies.": [7, 7, 8], "FACIES_2_CONF.": [1, 1, 1]})
     assert "FACIES_3" in export_las(well, facies_log(well), out)[0]
-    assert read_wells(out)[0].samples.columns["Facies"].tolist() == [7, 7, 8]
-    assert exported_logs(replace(well, data=None)) == {}
+    assert read_wells(out)[0].values("Facies").tolist() == [7, 7, 8]
+    assert exported_logs(well.with_log_sets([replace(well.log_sets[0], data=None)])) == {}
 
 
 def test_null_of_zero_does_not_swallow_facies_zero(tmp_path, out):
@@ -120,7 +121,7 @@ def test_convert_to_csv(tmp_path):
 def test_any_numbers_read_back_exactly(tmp_path_factory, values, decimals):
     path, values = tmp_path_factory.getbasetemp() / "numbers.las", np.round(values, decimals)
     depth = np.arange(len(values)) * 0.1524
-    convert(replace(case(30), curves={"V": Curve("V")}, data=Samples(depth, {"V": values})), path)
+    convert(case(30).with_samples(Samples(depth, {"V": values})), path)
     assert_curves(read_wells(path)[0], depth, V=values)
 
 
@@ -128,12 +129,12 @@ def test_any_numbers_read_back_exactly(tmp_path_factory, values, decimals):
 @given(st.text(" :.~#%3A|\"'=\n\t\u2028é12", min_size=1, max_size=12))
 def test_users_text_reads_back_exactly(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "text.las"
-    well = replace(case(30), data=Samples(case(30).depth, {"Facies": np.array([text, "", "x"])}))
+    well = case(30).with_samples(Samples(case(30).depth, {"Facies": np.array([text, "", "x"])}))
     scheme = Scheme(text, (Facies(-1, text, "#102030", "dots", merges=(text, "x")),))
     export_las(well, replace(facies_log(well, scheme), model_name=text), path)
     again = read_wells(path)[0]
     log = exported_logs(again)["FACIES_2"]
-    assert (log.scheme, log.model_name, again.samples.columns["Facies"][0]) == (scheme, text, text)
+    assert (log.scheme, log.model_name, again.values("Facies")[0]) == (scheme, text, text)
 
 
 @pytest.mark.parametrize("name", ["beds.csv", "beds.xlsx"])
@@ -141,7 +142,7 @@ def test_intervals_import_again_as_core(name, tmp_path):
     well = replace(made(tmp_path, {"GR.API": [1] * 5}, [100, 100.5, 101, 101.5, 110]), name="=1+1")
     export_intervals([(well, replace(facies_log(well), codes=np.array([4, 4, NAN, 5, 5])))], tmp_path / name)
     (cored,) = preview_table(tmp_path / name, "core", [well]).apply()
-    assert cored.core.items == (
+    assert cored.core.descriptions.items == (
         (100, 101, "Mudstone"),
         (101.5, 102, "Wackestone"),
         (110, 110.5, "Wackestone"),
@@ -166,8 +167,8 @@ def test_well_from_a_table_exports_and_merges_with_its_export(data, out):
     again = read_wells(out)[0]
     assert (again.name, again.depth_unit, again.roles) == ("SHRIMPLIN", "ft", well.roles)
     (merged,) = merge_wells([well], [again])
-    assert merged.data.count == 471 and all(
-        n.startswith("FACIES_2") for n in merged.curves.keys() - well.curves
+    assert merged.row_count == 471 and all(
+        n.startswith("FACIES_2") for n in merged.headings.keys() - well.headings
     )
 
 

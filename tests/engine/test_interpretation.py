@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from well_changes import with_columns, with_paint
 
 from lithoscope.engine import (
     Project,
@@ -24,9 +25,13 @@ from lithoscope.engine.logs.inputs import input_values, measured_values
 from lithoscope.engine.logs.normalisation import normalisation_to
 from lithoscope.engine.summaries.statistics import facies_statistics
 from lithoscope.engine.summaries.thickness import thickness_table, thicknesses
+from lithoscope.engine.wells.core import Core
+from lithoscope.engine.wells.core_curves import with_core_facies
+from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.scheme import Facies, Scheme
-from lithoscope.engine.wells.well import Assignment, Curve, Exclusions, Samples, Top, Well
+from lithoscope.engine.wells.well import Assignment, Exclusions, Top, Well
 from lithoscope.engine.wells.zones import in_zones, with_tops
 
 SCHEME = Scheme("two", (Facies(1, "Shale", "#000000"), Facies(2, "Sand", "#ffffff", key=True)))
@@ -38,8 +43,11 @@ def small_well(depth, **curves):
         np.array(depth, float), {name: np.array(values, float) for name, values in curves.items()}
     )
     roles = {name: Assignment(name, units[name]) for name in curves}
-    return Well(
-        "Teasel", "m", Curve("DEPT", "M"), {name: Curve(name) for name in curves}, samples, roles=roles
+    return Well.from_log_set(
+        "Teasel",
+        "m",
+        LogSet(Heading("DEPT", "M"), {name: Heading(name) for name in curves}, samples),
+        roles=roles,
     )
 
 
@@ -57,12 +65,17 @@ def test_paint_overlays_and_erases():
 
 @pytest.mark.parametrize("planted", [-6.5, 0, 4.0])
 def test_a_planted_core_shift_is_recovered(field, planted):
-    assert suggest_core_shift(replace(field[0], core=field[0].core.shift_by(planted))).shift == -planted
+    assert (
+        suggest_core_shift(with_core_facies(field[0], field[0].core.descriptions.shift_by(planted))).shift
+        == -planted
+    )
 
 
 def test_a_planted_shift_is_recovered_on_real_core(panoma):
     well = next(well for well in panoma if well.name == "NOLAN")
-    assert suggest_core_shift(replace(well, core=well.core.shift_by(5))).shift == pytest.approx(-5, abs=0.5)
+    assert suggest_core_shift(
+        with_core_facies(well, well.core.descriptions.shift_by(5))
+    ).shift == pytest.approx(-5, abs=0.5)
 
 
 def test_bad_hole_is_left_out():
@@ -82,7 +95,7 @@ def test_normalising_matches_the_reference_in_the_chosen_zone_alone(field):
     inside, after = in_zones(well, [zone]), input_values(well, "GR")
     wanted = np.percentile(input_values(reference, "GR")[in_zones(reference, [zone])], (10, 90))
     np.testing.assert_allclose(np.percentile(after[inside], (10, 90)), wanted)
-    np.testing.assert_array_equal(after[~inside], well.samples.columns["GR"][~inside])
+    np.testing.assert_array_equal(after[~inside], well.values("GR")[~inside])
 
 
 def test_a_model_normalises_new_wells_as_it_did_its_own(field, scheme):
@@ -90,8 +103,8 @@ def test_a_model_normalises_new_wells_as_it_did_its_own(field, scheme):
     project = Project().with_wells(field[:4]).with_normalisation("GR", normalisation)
     run = evaluate(project.wells.values(), Recipe("bayes"), scheme)
     new = field[9]
-    columns = {**new.samples.columns, "GR": 1.5 * new.samples.columns["GR"] + 20}
-    miscalibrated = replace(new, data=replace(new.samples, columns=columns))
+    columns = {**new.samples.columns, "GR": 1.5 * new.values("GR") + 20}
+    miscalibrated = with_columns(new, **columns)
     np.testing.assert_array_equal(run.model.classify(miscalibrated).codes, run.model.classify(new).codes)
     assert field[0].key not in run.held_out  # its log set the scale
 
@@ -109,7 +122,7 @@ def test_thickness_by_zone_shares_a_cut_sample_and_spans_no_gap():
 def test_statistics_by_facies():
     well = replace(
         small_well(range(5), GR=[100, 120, 20, 40, 70]),
-        core=Intervals().paint(0, 2, "1").paint(2, 4, "Sand"),
+        core=Core(Intervals().paint(0, 2, "1").paint(2, 4, "Sand")),
     )
     rows = facies_statistics([well], SCHEME, ["GR"]).rows
     assert [list(row[:3]) for row in rows] == [["All", 4, 70], ["Shale", 2, 110], ["Sand", 2, 30]]
@@ -133,7 +146,8 @@ def test_a_result_is_stale_only_when_its_inputs_change(project, run, field, tmp_
     well = field[9]
     moved = with_tops(well, [top._replace(depth=top.depth + (n == 2)) for n, top in enumerate(well.tops)])
     harmless = replace(
-        well, edits=Intervals().paint(0, 1e5, "3"), environments={**well.environments, "other": True}
+        with_paint(well, Intervals().paint(0, 1e5, "3"), run.model.id),
+        environments={**well.environments, "other": True},
     )
     assert not project.with_wells([harmless]).is_stale(run.key, well.key)
     for changed in (
@@ -149,8 +163,10 @@ def test_a_result_is_stale_only_when_its_inputs_change(project, run, field, tmp_
 
 
 def test_edits_survive_classifying_again_and_are_marked_in_the_export(project, run, field, tmp_path):
-    well = replace(
-        field[9], edits=Intervals().paint(field[9].depth[3], field[9].depth[9], run.model.scheme[8].name)
+    well = with_paint(
+        field[9],
+        Intervals().paint(field[9].depth[3], field[9].depth[9], run.model.scheme[8].name),
+        run.model.id,
     )
     project = project.with_wells([well]).with_results(run.key, classify_wells(run.model, [well]))
     export_wells(project, run.key, [well], tmp_path)

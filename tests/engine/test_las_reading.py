@@ -282,5 +282,5 @@ def test_equals_lasio_where_lasio_is_right(name, data):
 )
 def test_field_file_matches_its_raw_text(name, well_name, rows, curve, depth, value, data):
     well = read_wells(data / "field/las" / f"{name}.las")[0]
-    assert (well.name, well.data.count) == (well_name, rows)
-    np.testing.assert_array_equal(well.samples.columns[curve][well.depth == depth], [value])
+    assert (well.name, well.row_count) == (well_name, rows)
+    np.testing.assert_array_equal(well.values(curve)[well.depth == depth], [value])

@@ -8,10 +8,13 @@ from lithoscope.engine.formats.export import export_las, exported_logs
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.merging import merge_wells
 from lithoscope.engine.logs.roles import role_values, with_role
-from lithoscope.engine.wells.core import with_core_curve
+from lithoscope.engine.wells.core import Core
+from lithoscope.engine.wells.core_curves import with_core_curve
+from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.matching import WellFinder
-from lithoscope.engine.wells.well import Samples, Top
+from lithoscope.engine.wells.paint import Paint, painted_labels
+from lithoscope.engine.wells.well import Top
 
 DEPTH, GR, PE = [100, 100.5, 101], {"GR.API": [45, 60, 75]}, {"PE.B/E": [3.1, 4.2, 5.5]}
 UWI = "UWI. 15-067-20311 :"
@@ -19,11 +22,18 @@ UWI = "UWI. 15-067-20311 :"
 
 def test_files_of_one_well_merge_and_keep_the_users_work(tmp_path):
     beds = Intervals((Interval(100, 101, "3"),))
-    known = replace(made(tmp_path, GR, items=UWI), tops=(Top("A", 100),), core=beds, edits=beds)
+    known = replace(
+        made(tmp_path, GR, items=UWI), tops=(Top("A", 100),), core=Core(beds), paint=(Paint("", beds),)
+    )
     known = with_role(known, "GR", None)
     (well,) = merge_wells([known], [made(tmp_path, PE, name="T-1", items="API. 15067203110000 :")])
     assert_curves(well, DEPTH, GR=[45, 60, 75], PE=[3.1, 4.2, 5.5])
-    assert (well.key, well.tops, well.core, well.edits) == (known.key, known.tops, beds, beds)
+    assert (well.key, well.tops, well.core.descriptions, painted_labels(well.paint)) == (
+        known.key,
+        known.tops,
+        beds,
+        beds,
+    )
     assert (well.roles["GR"].curve, well.roles["PE"].curve, len(well.sources)) == ("", "PE", 2)
 
 
@@ -90,7 +100,7 @@ def test_own_exports_add_only_their_facies(tmp_path):
         export_las(known, facies_log(known, seed=seed), tmp_path / f"{seed}.las")
         (well,) = merge_wells([well], read_wells(tmp_path / f"{seed}.las"))
     assert merge_wells([well], read_wells(tmp_path / "1.las")) == []
-    assert [name for name in well.curves if not name.startswith("FACIES_")] == ["GR", "FACIES"]
+    assert [name for name in well.headings if not name.startswith("FACIES_")] == ["GR", "FACIES"]
     for seed, log in enumerate(exported_logs(well).values()):
         np.testing.assert_allclose(log.confidence, facies_log(known, seed=seed).confidence, atol=1e-4)
     assert list(exported_logs(well)) == ["FACIES_2", "FACIES_3"]
@@ -100,7 +110,10 @@ def test_own_exports_add_only_their_facies(tmp_path):
 def test_log_of_facies_changes_is_core_for_its_well(order):
     (well,) = merge_wells([], [case(number) for number in order])
     assert_curves(well, DEPTH, GR=[45, 60, 75], NPHI=[0.21, 0.18, 0.12], Facies=[0, 0, 11])
-    assert with_core_curve(well, "facies").core.items == ((100, 100.75, "0"), (100.75, 103, "11"))
+    assert with_core_curve(well, "facies").core.descriptions.items == (
+        (100, 100.75, "0"),
+        (100.75, 103, "11"),
+    )
     assert merge_wells([well], [case(number) for number in order]) == []
 
 
@@ -113,7 +126,9 @@ def test_a_thousand_namesakes_are_not_all_compared_with_each_other():
             return self
 
     columns = [{**first.samples.columns, "GR": np.full(3, 1.01**number)} for number in range(1000)]
-    wells = [replace(first, key=str(id(c)), sources=(), data=Counted(first.depth, c)) for c in columns]
+    wells = [
+        replace(first.with_samples(Counted(first.depth, c)), key=str(id(c)), sources=()) for c in columns
+    ]
     assert len(merge_wells([], wells)) == 1000 and len(loads) < 100_000
 
 

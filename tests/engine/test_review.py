@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from well_changes import with_columns
 
 from lithoscope.engine import Recipe, open_wells, train
 from lithoscope.engine.evaluation.review import classify_and_review, review_table
@@ -23,8 +24,8 @@ def review_of(model, well):
 
 
 def altered(well, curve, change):
-    columns = {**well.samples.columns, curve: change(well.samples.columns[curve])}
-    return replace(well, name=f"altered {curve}", data=replace(well.samples, columns=columns))
+    columns = {**well.samples.columns, curve: change(well.values(curve))}
+    return replace(with_columns(well, **columns), name=f"altered {curve}")
 
 
 def test_a_sound_well_is_not_flagged(model, stuart):

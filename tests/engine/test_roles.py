@@ -8,7 +8,7 @@ from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.inputs import has_input, input_values
 from lithoscope.engine.logs.roles import ROLES, has_role, role_values, with_auto_role, with_role
-from lithoscope.engine.wells.core import with_core_curve
+from lithoscope.engine.wells.core_curves import with_core_curve
 
 DENSITY = np.array([2.2, 2.3, 2.4, 2.5])
 
@@ -63,7 +63,7 @@ def test_impossible_values_are_missing_but_stay_in_the_curve(tmp_path):
     well = made(tmp_path, {"RHOB.G/CC": [2.3, -7953, 2.4, 2.5], "DPHI.V/V": [0.2, 586, 0.1, 0.1]})
     np.testing.assert_array_equal(role_values(well, "RHOB"), [2.3, NAN, 2.4, 2.5])
     np.testing.assert_array_equal(role_values(well, "DPHI"), [0.2, NAN, 0.1, 0.1])
-    assert well.samples.columns["RHOB"][1] == -7953 and noted(well, "Impossible values of RHOB")
+    assert well.values("RHOB")[1] == -7953 and noted(well, "Impossible values of RHOB")
 
 
 def test_density_under_the_name_of_its_correction_is_not_rescaled(tmp_path):
@@ -74,7 +74,7 @@ def test_density_under_the_name_of_its_correction_is_not_rescaled(tmp_path):
 def test_values_are_a_copy():
     well = case(2)
     role_values(well, "GR")[:] = 0
-    assert well.samples.columns["GR"][0] == 45
+    assert well.values("GR")[0] == 45
 
 
 @pytest.mark.parametrize(
@@ -135,13 +135,16 @@ def test_bad_override(choice, cause):
 
 
 def test_has_role_loads_no_samples():
-    assert [role for role in ROLES if has_role(replace(case(2), data=None), role)] == ["GR", "NPHI"]
+    assert [role for role in ROLES if has_role(replace(case(2), log_sets=None), role)] == ["GR", "NPHI"]
 
 
 def test_core_from_a_curve():
     well = with_core_curve(case(5), "facies")
-    assert well.core.items == ((100, 100.5, "fine sand"), (101, 101.5, "mudstone"))
-    assert with_core_curve(case(30), "FACIES").core.items == ((100, 100.75, "0"), (100.75, 103, "11"))
+    assert well.core.descriptions.items == ((100, 100.5, "fine sand"), (101, 101.5, "mudstone"))
+    assert with_core_curve(case(30), "FACIES").core.descriptions.items == (
+        (100, 100.75, "0"),
+        (100.75, 103, "11"),
+    )
     assert not has_role(with_core_curve(case(2), "GR"), "GR")
     with pytest.raises(MissingCurve):
         with_core_curve(well, "LITH")

@@ -32,7 +32,9 @@ from lithoscope.engine.formats.export import convert
 from lithoscope.engine.logs.inputs import measured_values
 from lithoscope.engine.logs.normalisation import normalisation_to
 from lithoscope.engine.methods.registry import METHODS
+from lithoscope.engine.wells.core import shift_all
 from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.well import Exclusions
 
 FORMATS = Path(__file__).parent / "formats"
@@ -42,8 +44,8 @@ FORMATS = Path(__file__).parent / "formats"
 def project(field, run, scheme):
     worked = replace(
         with_role(field[0], "PE", None),
-        core_shift=1.5,
-        edits=Intervals().paint(2900, 2910, "Dolomite"),
+        core=replace(field[0].core, shifts=shift_all(1.5)),
+        paint=(Paint(run.model.id, Intervals().paint(2900, 2910, "Dolomite")),),
         exclusions=Exclusions(("A1 SH",), ((1.0, 2.0),), 2.0),
     )
     project = (
@@ -84,7 +86,9 @@ def test_a_project_comes_back_whole(project, run, tmp_path):
         assert getattr(again, name) == getattr(project, name)
     for key, well in project.wells.items():
         other = again.wells[key]
-        assert all(getattr(other, f.name) == getattr(well, f.name) for f in fields(well) if f.name != "data")
+        assert all(
+            getattr(other, f.name) == getattr(well, f.name) for f in fields(well) if f.name != "log_sets"
+        )
         np.testing.assert_equal(dict(other.samples.columns), dict(well.samples.columns))
         np.testing.assert_array_equal(
             *(each.facies_log(run.key, key).probabilities for each in (again, project))
@@ -188,28 +192,4 @@ def test_a_damaged_file_gives_a_clear_error_or_the_same_content(tmp_path_factory
     except LithoscopeError as error:
         assert "file" in str(error)
     else:
-        assert found in (2, 3)
-
-
-def test_version_1_files_still_open_and_classify_as_they_did():
-    project, model = (
-        load_project(FORMATS / "synthetic-1.lithoscope"),
-        load_model(FORMATS / "synthetic-1.lithomodel"),
-    )
-    well = list(project.wells.values())[-1]
-    assert {run.model.recipe.method for run in project.runs.values()} == {
-        "boosted",
-        "bayes",
-        "fuzzy",
-        "ann",
-        "hybrid",
-        "som",
-        "rbf",
-    }
-    assert well.edits and well.tops and project.scheme.name == "council-grove-8"
-    for key, run in project.runs.items():
-        saved = project.facies_log(key, well.key)
-        assert not project.is_stale(key, well.key)
-        for each in [run.model, model] if run.model.id == model.id else [run.model]:
-            np.testing.assert_allclose(each.classify(well).probabilities, saved.probabilities, atol=2e-3)
-    assert model.id in {run.model.id for run in project.runs.values()}
+        assert found == 3

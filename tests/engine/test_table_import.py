@@ -12,9 +12,9 @@ from lithoscope.engine.formats.schemes import BUILT_IN, load_scheme, write_schem
 from lithoscope.engine.formats.tables import FIELDS, guess_kind, preview_table
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.logs.inputs import input_values
-from lithoscope.engine.wells.well import Samples
+from lithoscope.engine.wells.curve import Samples
 
-WELL = replace(case(2), uwi="15-067-20311", data=Samples(np.arange(1000, 1300, 0.5), {}))
+WELL = replace(case(2), uwi="15-067-20311").with_samples(Samples(np.arange(1000, 1300, 0.5), {}))
 OTHER = replace(WELL, name="SORREL 2", uwi="", key="other")
 TOPS = "Well,Zone,Top\nTEASEL 1,A1 SH,1000.5\nTEASEL 1,A1 LM,1250\n"
 
@@ -146,7 +146,7 @@ def test_workbook_with_a_cover_sheet(tmp_path):
     ],
 )
 def test_core_as_intervals_samples_plugs_or_tops(content, core, table):
-    assert list(preview_table(table(content), "core", [WELL]).apply()[0].core) == core
+    assert list(preview_table(table(content), "core", [WELL]).apply()[0].core.descriptions) == core
 
 
 @pytest.mark.parametrize(
@@ -190,13 +190,13 @@ def test_table_of_logs(table):
     )
     first, second = read_wells(table(content))
     assert_curves(first, [10.1, 10.2], GR=[NAN, 50.5], NPHI=[25, 20], Lithology=["Sand", "Sand"])
-    assert (first.name, first.depth_unit, first.roles["NPHI"].unit, first.core.labels) == (
+    assert (first.name, first.depth_unit, first.roles["NPHI"].unit, first.core.descriptions.labels) == (
         "007",
         "m",
         "%",
         {"Sand"},
     )
-    assert not second.roles and not second.core
+    assert not second.roles and not second.core.descriptions
     with pytest.raises(BadFile, match="import it as tops"):
         read_wells(table(TOPS))
 
@@ -295,16 +295,16 @@ def test_field_table(name, well, count, first, data):
     kind = guess_kind(path)
     assert kind == ("tops" if "tops_" in name else "core")
     (found,) = preview_table(
-        path, kind, [replace(WELL, name=well, uwi="", depth_unit="m", data=logs)]
+        path, kind, [replace(WELL, name=well, uwi="", depth_unit="m").with_samples(logs)]
     ).apply()
-    beds = found.tops or found.core.items
+    beds = found.tops or found.core.descriptions.items
     assert (len(beds), beds[0][:2]) == (count, first)
 
 
 def test_panoma_table_and_las_files_give_the_same_inputs(data):
     tabled = {well.name: well for well in read_wells(data / "panoma/facies_vectors.csv")}
-    assert sum(well.data.count for well in tabled.values()) == 4149
-    assert sum((well.core.index_at(well.depth) >= 0).sum() for well in tabled.values()) == 4149
+    assert sum(well.row_count for well in tabled.values()) == 4149
+    assert sum((well.core.descriptions.index_at(well.depth) >= 0).sum() for well in tabled.values()) == 4149
     assert sum("PE" in well.roles for well in tabled.values()) == 8
     wells = [read_wells(path)[0] for path in find_files([data / "panoma/las"])]
     for kind in "tops", "zones", "core":

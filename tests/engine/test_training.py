@@ -3,6 +3,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from well_changes import with_paint
 
 from lithoscope.engine import (
     LithoscopeError,
@@ -23,6 +24,7 @@ from lithoscope.engine.learning.beds import thick_beds
 from lithoscope.engine.learning.electrofacies import map_nodes
 from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.methods.registry import METHODS
+from lithoscope.engine.wells.core_curves import with_core_facies
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.well import Exclusions, Top
 from lithoscope.engine.wells.zones import with_tops
@@ -32,11 +34,11 @@ QUICK = {"ann": {"iterations": 10, "networks": 1}, "hybrid": {"iterations": 10, 
 
 
 def with_columns(well, **columns):
-    return replace(well, data=replace(well.samples, columns={**well.samples.columns, **columns}, rows=b""))
+    return well.with_samples(replace(well.samples, columns={**well.samples.columns, **columns}))
 
 
 def blanked(well, rows, *curves):
-    columns = {name: well.samples.columns[name].copy() for name in curves}
+    columns = {name: well.values(name).copy() for name in curves}
     for values in columns.values():
         values[rows] = np.nan
     return with_columns(well, **columns)
@@ -44,7 +46,7 @@ def blanked(well, rows, *curves):
 
 @pytest.fixture
 def pe_well(field):
-    return next(well for well in field if "PE" in well.roles and well.core)
+    return next(well for well in field if "PE" in well.roles and well.core.descriptions)
 
 
 def test_default_inputs_are_the_reports(run):
@@ -54,10 +56,12 @@ def test_default_inputs_are_the_reports(run):
 @pytest.mark.parametrize("method", METHODS)
 def test_a_held_out_wells_core_never_reaches_its_prediction(field, scheme, method):
     wells, recipe = field[:3], Recipe(method, QUICK.get(method, {}))
-    scrambled = Intervals(tuple(bed._replace(label=str(int(bed.label) % 8 + 1)) for bed in wells[0].core))
+    scrambled = Intervals(
+        tuple(bed._replace(label=str(int(bed.label) % 8 + 1)) for bed in wells[0].core.descriptions)
+    )
     honest, altered = (
         evaluate([first, *wells[1:]], recipe, scheme)
-        for first in (wells[0], replace(wells[0], core=scrambled))
+        for first in (wells[0], with_core_facies(wells[0], scrambled))
     )
     own, other = ([each.held_out[well.key] for each in (honest, altered)] for well in wells[:2])
     before, after = own
@@ -96,7 +100,7 @@ def test_each_sample_is_classified_with_the_inputs_that_it_has(run, pe_well):
 
 
 def test_pe_scores_cover_only_samples_with_pe(run, field):
-    with_pe = sum(well.data.count for well in field if well.core and "PE" in well.roles)
+    with_pe = sum(well.row_count for well in field if well.core.descriptions and "PE" in well.roles)
     assert (
         len(run.score("test", "PE").row)
         == with_pe
@@ -140,34 +144,32 @@ def test_one_cored_well_is_validated_on_depth_blocks():
     run = evaluate([pilot], BAYES, load_scheme("clayey-reservoir"))
     assert run.split == "blocks" and run.optimistic
     assert {"Th", "K", "U", "DT"} < set(run.model.recipe.inputs)
-    assert len(run.score().row) == pilot.data.count
+    assert len(run.score().row) == pilot.row_count
     assert (
-        run.model.classify(other).codes == run.model.scheme.codes_at(other.core, other.depth)
+        run.model.classify(other).codes == run.model.scheme.codes_at(other.core.descriptions, other.depth)
     ).mean() > 0.6
 
 
 def test_a_well_of_one_facies_trains_but_is_never_tested(field, scheme):
-    uniform = replace(field[0], core=Intervals().paint(0, 1e5, "8"))
+    uniform = with_core_facies(field[0], Intervals().paint(0, 1e5, "8"))
     run = evaluate([uniform, *field[1:4]], BAYES, scheme)
     assert uniform.name in run.model.wells and uniform.key not in run.held_out
     assert any("never tested" in note for note in run.notes)
 
 
 def test_painted_facies_train_only_when_asked_and_are_never_scored(field, scheme):
-    painted = replace(
-        field[9], edits=Intervals().paint(field[9].depth[0], field[9].depth[40], scheme[6].name)
-    )
+    painted = with_paint(field[9], Intervals().paint(field[9].depth[0], field[9].depth[40], scheme[6].name))
     wells = [*field[:3], painted]
     assert painted.name not in train(wells, BAYES, scheme).wells
     run = evaluate(wells, replace(BAYES, use_edits=True), scheme)
     assert run.model.class_counts[-1].tolist() == [0, 0, 0, 0, 0, 40, 0, 0]
-    assert len(run.score().row) == sum(well.data.count for well in field[:3])
+    assert len(run.score().row) == sum(well.row_count for well in field[:3])
 
 
 def test_left_out_samples_are_neither_trained_on_nor_classified(field, scheme):
     well = replace(field[0], exclusions=Exclusions(ranges=((field[0].depth[5], field[0].depth[25]),)))
     run = evaluate([well, field[1]], BAYES, scheme)
-    assert run.model.class_counts[0].sum() == well.data.count - 20
+    assert run.model.class_counts[0].sum() == well.row_count - 20
     assert np.flatnonzero(np.isnan(run.model.classify(well).codes)).tolist() == list(range(5, 25))
 
 
@@ -185,7 +187,7 @@ def test_confidence_is_calibrated_on_held_out_wells(run):
 
 def test_an_input_of_noise_ranks_last(field, scheme):
     random = np.random.default_rng(0)
-    wells = [with_columns(well, GR=random.uniform(20, 120, well.data.count)) for well in field]
+    wells = [with_columns(well, GR=random.uniform(20, 120, well.row_count)) for well in field]
     importance = evaluate(wells, Recipe("bayes", inputs=("GR", "PHI", "Rta", "NM-M")), scheme).importance
     assert abs(importance["GR"]) < 0.02 and min(importance, key=importance.get) == "GR"
     assert importance["NM-M"] > 0.15
@@ -213,7 +215,7 @@ def test_a_model_keeps_its_minimum_bed(field, scheme):
 
 
 def test_electrofacies_rise_in_shaliness_and_can_be_merged():
-    wells = [replace(well, core=Intervals()) for well in demo_reservoir()]
+    wells = [with_core_facies(well, Intervals()) for well in demo_reservoir()]
     model = find_electrofacies(wells[:1], 4)
     log, gamma = model.classify(wells[1]), input_values(wells[1], "GR")
     assert np.all(np.diff([gamma[log.codes == code].mean() for code in (1, 2, 3, 4)]) > 0)

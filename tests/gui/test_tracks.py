@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog
 
 from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.wells.paint import painted_labels
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.template import templates
 from lithoscope.gui.plotting.tracks.thinning import Series, envelope
@@ -85,7 +86,7 @@ def test_painting_is_kept_apart_and_undone(classified, field, run):
     well, logs = field[9], classified.pane("Logs")
     classified.pick(logs.brush, run.model.scheme[6].name)
     classified.drag_depths("paint", well.depth[20], well.depth[60])
-    assert list(classified.workspace.well.edits) == [
+    assert list(painted_labels(classified.workspace.well.paint)) == [
         (well.depth[20], well.depth[60], run.model.scheme[6].name)
     ]
     classified.command("Classify the selected wells")

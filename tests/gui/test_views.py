@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -8,6 +6,7 @@ from PySide6.QtWidgets import QInputDialog
 
 from lithoscope.engine.learning.electrofacies import map_nodes
 from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.wells.core_curves import with_core_facies
 from lithoscope.gui.shell.commands import PANES
 
 
@@ -61,7 +60,7 @@ def test_a_pivot_cell_lights_up_its_samples_everywhere(classified, run, scheme):
     assert sum(map(len, lit.values())) == run.score().pivot[0, 1] > 0
     for key, rows in lit.items():
         well = classified.workspace.project.wells[key]
-        assert set(scheme.codes_at(well.core, well.depth)[rows]) == {1} and set(
+        assert set(scheme.codes_at(well.core.descriptions, well.depth)[rows]) == {1} and set(
             run.held_out[key].codes[rows]
         ) == {2}
     assert classified.canvas.panels[0].well.key in classified.canvas.highlight
@@ -146,7 +145,7 @@ def test_roles_change_for_many_wells_at_once(classified, field):
 
 def test_preparing_steps_apply_and_undo(classified, field):
     workspace = classified.workspace
-    workspace.edit_wells("", [replace(field[0], core=field[0].core.shift_by(3))])
+    workspace.edit_wells("", [with_core_facies(field[0], field[0].core.descriptions.shift_by(3))])
     classified.select(field[0].name)
     before = workspace.project
     classified.click(classified.command("Shift core").use)
@@ -155,7 +154,10 @@ def test_preparing_steps_apply_and_undo(classified, field):
     classified.confirm()
     classified.command("Leave out samples").ranges.setText("2910 - 2900,5; 10 to 20")
     classified.confirm()
-    assert (workspace.well.core_shift, workspace.well.exclusions.ranges) == (-3, ((2900.5, 2910), (10, 20)))
+    assert (workspace.well.core.shifts[0].shift, workspace.well.exclusions.ranges) == (
+        -3,
+        ((2900.5, 2910), (10, 20)),
+    )
     assert {well.normalisations[0].reference for well in workspace.wells} == {field[0].name}
     for _ in range(3):
         workspace.history.undo()
@@ -166,4 +168,4 @@ def test_core_from_a_curve(app, data):
     app.drop(data / "north-sea" / "las" / "32_2-1.las")
     assert app.command("Core from a curve").curve.value.endswith("LITHOLOGY")
     app.confirm()
-    assert {"30000", "65000"} <= app.workspace.well.core.labels
+    assert {"30000", "65000"} <= app.workspace.well.core.descriptions.labels

@@ -59,7 +59,7 @@ def test_tables_dropped_with_the_wells_are_previewed_in_turn(app, field_files):
     for kind in "core", "tops":
         assert kind in app.dialog.windowTitle()
         app.confirm()
-    assert sum(bool(well.core) for well in app.workspace.wells) == 8 and all(
+    assert sum(bool(well.core.descriptions) for well in app.workspace.wells) == 8 and all(
         w.tops for w in app.workspace.wells
     )
 
@@ -92,7 +92,9 @@ def test_the_browser_searches_selects_and_marks(classified, field):
         well.name: [browser.list.index(row, c).data() for c in range(1, 4)]
         for row, well in enumerate(browser.list.wells)
     }
-    assert marks == {w.name: ["✓" * bool(has) for has in (w.core, "PE" in w.roles, w.tops)] for w in field}
+    assert marks == {
+        w.name: ["✓" * bool(has) for has in (w.core.descriptions, "PE" in w.roles, w.tops)] for w in field
+    }
     classified.select(field[2].name, field[5].name)
     assert (
         classified.workspace.selection == [field[2], field[5]]

@@ -12,15 +12,16 @@ from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.las.header import Item, escape_text, parse_item
 from lithoscope.engine.formats.las.legend import MARK
 from lithoscope.engine.wells import facies_curves as endings
+from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme
-from lithoscope.engine.wells.well import Curve, Well
+from lithoscope.engine.wells.well import Well
 
 _DECIMALS = 4
 _SLIGHT = 1e-6  # stands for a probability that was rounded to 0
 
 
-def facies_curves(log: FaciesLog, name: str, probabilities: bool) -> dict[Curve, Floats]:
+def facies_curves(log: FaciesLog, name: str, probabilities: bool) -> dict[Heading, Floats]:
     unknown, second = np.isnan(log.codes), log.second
     checkpoint()
     runner_up = log.probabilities[np.arange(len(second)), log.scheme.positions(second)]
@@ -50,7 +51,7 @@ def facies_curves(log: FaciesLog, name: str, probabilities: bool) -> dict[Curve,
     for facies, values in zip(log.scheme.facies, log.probabilities.T, strict=True) if probabilities else ():
         columns.append((endings.probability_ending(facies.code), f"Probability of {facies.name}", values))
     curves = {
-        Curve(name + ending, "", what): values.astype(float).round(_DECIMALS)
+        Heading(name + ending, "", what): values.astype(float).round(_DECIMALS)
         for ending, what, values in columns
     }
     checksum = 0
@@ -68,7 +69,7 @@ def facies_curves(log: FaciesLog, name: str, probabilities: bool) -> dict[Curve,
     ]
     legend = "\n".join([*(item.line for item in items), _scheme_lines(log.scheme)])
     return {
-        Curve(name, "", "Facies code, named in the parameters", legend): log.codes.astype(float),
+        Heading(name, "", "Facies code, named in the parameters", legend): log.codes.astype(float),
         **curves,
     }
 
@@ -76,7 +77,7 @@ def facies_curves(log: FaciesLog, name: str, probabilities: bool) -> dict[Curve,
 def exported_logs(well: Well) -> dict[str, FaciesLog]:
     """The facies logs in a re-opened export, by curve name. It loads no samples if there are none."""
     logs = {}
-    for name, curve in well.curves.items():
+    for name, curve in well.headings.items():
         if curve.legend:
             try:
                 logs[name] = _log(well, name)
@@ -114,13 +115,13 @@ def _facies(items: dict[str, Item], at: str) -> Facies:
 def _log(well: Well, name: str) -> FaciesLog:
     items = {
         item.mnemonic: item
-        for line in well.curves[name].legend.splitlines()
+        for line in well.headings[name].legend.splitlines()
         if (item := parse_item(line, "P"))
     }
     facies = (_facies(items, key.removeprefix("_CODE")) for key in items if key.startswith("_CODE"))
     scheme = Scheme(unquote(items["_SCHEME"].value), tuple(facies))
     variants = tuple(unquote(item.description) for key, item in items.items() if key.startswith("_VAR"))
-    columns, count = well.samples.columns, well.data.count
+    columns, count = well.samples.columns, well.row_count
 
     def column(ending: str) -> Floats:
         return columns.get(name + ending, np.full(count, np.nan)).astype(float)
@@ -137,6 +138,9 @@ def _log(well: Well, name: str) -> FaciesLog:
     probabilities[np.isnan(codes) | np.isnan(column(endings.CONFIDENCE))] = np.nan
     variant = column(endings.VARIANT) - 1
     return FaciesLog(
+        well.key,
+        well.digest,
+        well.depth,
         scheme,
         codes,
         probabilities,

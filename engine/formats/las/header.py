@@ -11,7 +11,7 @@ from urllib.parse import quote
 from lasio.reader import read_header_line
 
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.wells.well import Curve
+from lithoscope.engine.wells.curve import Heading
 
 DEPTH_ITEMS = ("STRT", "STOP", "STEP", "NULL")
 _UNITLESS = {"VERS", "WRAP", "DLM", "NULL", "WELL", "UWI", "API"}
@@ -152,18 +152,18 @@ def parse_item(line: str, kind: str, values_last: bool = False) -> Item | None:
     return Item(name, unit, description, value) if values_last else Item(name, unit, value, description)
 
 
-def curve_of(line: str) -> Curve | None:
+def curve_of(line: str) -> Heading | None:
     """The curve on a line of ~Curve."""
     item = parse_item(line, "C")
     if item is None or (":" not in line and " " in item.mnemonic):
         return None
     if "." not in line.partition(":")[0]:
-        return Curve(item.mnemonic, "", item.value or item.description)
+        return Heading(item.mnemonic, "", item.value or item.description)
     astray = item.value if re.fullmatch(r"[^\d\s{]\S*", item.value) else ""  # a unit after a space
-    return Curve(item.mnemonic, item.unit or astray, item.description)
+    return Heading(item.mnemonic, item.unit or astray, item.description)
 
 
-def curves_of(section: Section) -> list[Curve]:
+def curves_of(section: Section) -> list[Heading]:
     return [curve for line in section.lines if (curve := curve_of(line))]
 
 

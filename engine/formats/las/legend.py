@@ -11,7 +11,8 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.columns import text_column
 from lithoscope.engine.formats.las.header import Header, Item, escape_text, parse_item
-from lithoscope.engine.wells.well import Curve, Well
+from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.well import Well
 
 MARK = "LITHOSCOPE"
 """The last part of the mnemonic of the parameter that opens a facies curve's legend."""
@@ -34,7 +35,7 @@ def encode_text_curve(column: int, values: np.ndarray) -> tuple[Floats, list[str
     ]
 
 
-def legend_lines(curve: Curve) -> list[str]:
+def legend_lines(curve: Heading) -> list[str]:
     """A legend's lines lack the curve's name, so that the curve can be renamed."""
     return [curve.mnemonic + line for line in curve.legend.splitlines()]
 
@@ -44,7 +45,7 @@ def restore_legends(well: Well, header: Header) -> Well:
     sections = [s for s in header.of_kind("P") if b"TEXT" in (raw := b"".join(s.blocks)) or b"_LITHOS" in raw]
     if not sections:
         return well
-    names = list(well.curves)
+    names = list(well.headings)
     legends: dict[str, list[str]] = {n: [] for n in names if f"{n}_{MARK}".upper() in header.by_mnemonic}
     texts: dict[str, dict[float, str]] = {}
     for section in sections:
@@ -62,9 +63,9 @@ def restore_legends(well: Well, header: Header) -> Well:
         section.blocks = ["".join(kept).encode()]
     columns = dict(well.samples.columns)
     columns |= {name: _as_text(columns[name], words) for name, words in texts.items()}
-    curves = {n: c._replace(legend="\n".join(legends.get(n, ()))) for n, c in well.curves.items()}
+    curves = {n: c._replace(legend="\n".join(legends.get(n, ()))) for n, c in well.headings.items()}
     rows = b"" if texts else well.samples.rows
-    return replace(well, curves=curves, data=replace(well.samples, columns=columns, rows=rows))
+    return well.with_samples(replace(well.samples, columns=columns).with_source_text("", rows), curves)
 
 
 def _as_text(values: np.ndarray, words: Mapping[float, str]) -> np.ndarray:

@@ -26,9 +26,11 @@ from lithoscope.engine.formats.las.header import Header, Section, curves_of
 from lithoscope.engine.formats.text import BLOCK, line_batches
 from lithoscope.engine.logs.recognition import role_of
 from lithoscope.engine.logs.units import depth_unit_spelled
+from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.intervals import label_of
-from lithoscope.engine.wells.well import Curve, Samples, Well
+from lithoscope.engine.wells.log_sets import LogSet
+from lithoscope.engine.wells.well import Well
 
 
 def read_logs(path: Path, header: Header, section: Section, definition: Section) -> Well:
@@ -70,12 +72,15 @@ def read_logs(path: Path, header: Header, section: Section, definition: Section)
     unit = _depth_unit(path, header, curves[at], depth, notes)
     rows = _ordered_rows(data.rows, order) if data.rows and at == 0 else b""
     section.blocks = ["".join(f"{comment}\n" for comment in data.comments).encode()]
-    return Well("", unit, curves[at], named, Samples(depth, columns, rows=rows), notes=tuple(notes))
+    log_set = LogSet(curves[at], named, Samples(depth, columns).with_source_text("", rows), path.name)
+    return Well.from_log_set("", unit, log_set, notes=tuple(notes))
 
 
-def _column_curves(listed: list[Curve], section: Section, width: int, notes: list[str]) -> list[Curve] | None:
+def _column_curves(
+    listed: list[Heading], section: Section, width: int, notes: list[str]
+) -> list[Heading] | None:
     """The curve in each column. Names on the ~A line outrank ~Curve if they all can be matched."""
-    left, named = list(listed), list[Curve]()
+    left, named = list(listed), list[Heading]()
     for word in section.title.split()[1:]:
         word = re.sub(r"\[.*\]$", "", word)
         same = (c for c in left if c.mnemonic.casefold() == word.casefold())
@@ -94,7 +99,9 @@ def _column_curves(listed: list[Curve], section: Section, width: int, notes: lis
     return named
 
 
-def _depth_column(path: Path, header: Header, curves: list[Curve], numbers: Floats, notes: list[str]) -> int:
+def _depth_column(
+    path: Path, header: Header, curves: list[Heading], numbers: Floats, notes: list[str]
+) -> int:
     """Which column is depth. If the data show that ~Curve has it out of place, `curves` is corrected."""
     at = next((i for i, curve in enumerate(curves) if is_depth(curve.mnemonic)), 0)
     if at == 0 or (depth_unit_spelled(curves[0].unit) and not role_of(curves[0]) and _ordered(numbers[0])):
@@ -124,7 +131,7 @@ def _starts_log(header: Header, first: Floats, other: Floats) -> bool:
 
 
 def _columns(
-    header: Header, curves: dict[str, Curve], positions: dict[str, int], data: Data, notes: list[str]
+    header: Header, curves: dict[str, Heading], positions: dict[str, int], data: Data, notes: list[str]
 ) -> dict[str, np.ndarray]:
     null, columns = header["NULL"], {}
     undeclared: dict[str, set[float]] = {}
@@ -144,7 +151,7 @@ def _columns(
 
 
 def _with_words(
-    name: str, curve: Curve, values: Floats, cells: dict[int, str], null: str, notes: list[str]
+    name: str, curve: Heading, values: Floats, cells: dict[int, str], null: str, notes: list[str]
 ) -> np.ndarray:
     """A column that has cells other than numbers: a text curve, or a measurement with some spoilt."""
     missing = np.isnan(values)
@@ -178,7 +185,7 @@ def _range_notes(header: Header, depth: Floats) -> list[str]:
     ]
 
 
-def _depth_unit(path: Path, header: Header, index: Curve, depth: Floats, notes: list[str]) -> str:
+def _depth_unit(path: Path, header: Header, index: Heading, depth: Floats, notes: list[str]) -> str:
     start = header["STRT"].unit
     own, other = depth_unit_spelled(index.unit), depth_unit_spelled(start)
     if own and other and own != other:

@@ -18,8 +18,9 @@ from lithoscope.engine.formats.text import MEGABYTE, text_blocks
 from lithoscope.engine.logs.combine import combine_curves
 from lithoscope.engine.logs.recognition import recognise_roles, role_of
 from lithoscope.engine.logs.units import ROLES, depth_unit_spelled
+from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.depths import METRES
-from lithoscope.engine.wells.well import Curve, Location, Top, Well
+from lithoscope.engine.wells.well import Location, Top, Well
 
 MOST_BYTES = 1024 * MEGABYTE
 _MOST_SECTIONS = 1000
@@ -62,10 +63,9 @@ def read_las(path: Path) -> Well:
     )
     return recognise_roles(
         replace(
-            well,
+            well.with_samples(well.samples.with_source_text(text, well.samples.rows)),
             name=name or uwi or path.stem,
             uwi=uwi,
-            data=replace(well.samples, header=text),
             tops=tops_of(header, well.depth_unit),
             location=location_of(header),
             sources=(str(path.resolve()),),
@@ -95,9 +95,9 @@ def identity(header: Header) -> tuple[str, str]:
     return first("WELL", "WN", "WELL_NAME", "WELLNAME"), first("UWI", "API", "APIN", "UWID")
 
 
-def table_of(header: Header, subject: str) -> tuple[list[Curve], list[list[str]]]:
+def table_of(header: Header, subject: str) -> tuple[list[Heading], list[list[str]]]:
     """The columns and rows of the LAS 3.0 data sections whose names match a pattern."""
-    curves: list[Curve] = []
+    curves: list[Heading] = []
     rows: list[list[str]] = []
     for section in header.sections:
         definition = header.definition(section) if re.match(f"({subject})\\w*_data", section.name) else None
@@ -127,7 +127,7 @@ def tops_of(header: Header, unit: str) -> tuple[Top, ...]:
     return tuple(sorted(tops, key=lambda top: top.depth))
 
 
-def _column(curves: list[Curve], mnemonic: str, suits: list[bool]) -> int:
+def _column(curves: list[Heading], mnemonic: str, suits: list[bool]) -> int:
     named = [curve.mnemonic.upper() == mnemonic for curve in curves]
     return next((at for flags in (named, suits[: len(curves)]) for at, flag in enumerate(flags) if flag), 0)
 

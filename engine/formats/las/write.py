@@ -12,7 +12,8 @@ from lithoscope.engine.formats.las.legend import encode_text_curve, legend_lines
 from lithoscope.engine.formats.las.read import identity, location_of, tops_of
 from lithoscope.engine.formats.las.rows import data_lines
 from lithoscope.engine.logs.units import depth_unit_spelled
-from lithoscope.engine.wells.well import Curve, Well
+from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.well import Well
 
 _NULL = "-999.25"
 _DEPTH_UNITS = {"m": "M", "ft": "FT", "0.1in": ".1IN"}
@@ -28,16 +29,18 @@ _REQUIRED = {
 }
 
 
-def write_las(well: Well, path: StrPath, added: Mapping[Curve, Floats], own_curves: bool = True) -> list[str]:
+def write_las(
+    well: Well, path: StrPath, added: Mapping[Heading, Floats], own_curves: bool = True
+) -> list[str]:
     """Write the well's curves and then the added ones. Returns notes for the user."""
     samples = well.samples
     header = Header([samples.header.encode()])
     index = well.index
     if depth_unit_spelled(index.unit) != well.depth_unit:
-        index = Curve(
+        index = Heading(
             index.mnemonic if samples.header else "DEPT", _DEPTH_UNITS[well.depth_unit], index.description
         )
-    own = well.curves if own_curves else {}
+    own = well.headings if own_curves else {}
     notes, parameters, columns = [], [], [samples.depth]
     for position, name in enumerate(own, 1):
         values = samples.columns[name]
@@ -139,9 +142,9 @@ def _item_lines(header: Header, kind: str, title: str, wanted: Mapping[str, Item
     return [*lines, *(item.line for item in left.values())]
 
 
-def _curve_lines(header: Header, curves: Sequence[Curve]) -> list[str]:
+def _curve_lines(header: Header, curves: Sequence[Heading]) -> list[str]:
     """Each curve's own line, under the comments that stood over it."""
-    written: dict[Curve, list[list[str]]] = {}
+    written: dict[Heading, list[list[str]]] = {}
     comments: list[str] = []
     for line in (line for section in header.of_kind("C") for line in section.lines):
         if (curve := curve_of(line)) and re.match(r"[^.:]+\..*:", line):

@@ -28,24 +28,26 @@ from lithoscope.engine.formats.tables.headings import columns_for
 from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.logs.recognition import recognise_roles, role_of
 from lithoscope.engine.logs.roles import role_values
-from lithoscope.engine.wells.core import with_core_curve
+from lithoscope.engine.wells.core_curves import with_core_curve
+from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.depths import sample_bases
 from lithoscope.engine.wells.facies_curves import CONFIDENCE
 from lithoscope.engine.wells.intervals import label_of
+from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.matching import uwi_key, well_key
-from lithoscope.engine.wells.well import Curve, Samples, Top, Well
+from lithoscope.engine.wells.well import Top, Well
 from lithoscope.engine.wells.zones import BASE
 
 _CELLS = 50_000  # converted at a time
 _UNIT = re.compile(r"(.*?)\s*(?:\((.*)\)|\[(.*)\])")
 
 
-def curve_headed(heading: str, unit: str = "") -> Curve:
+def curve_headed(heading: str, unit: str = "") -> Heading:
     """GR (API) is a mnemonic and a unit, but GAM(NAT) is all mnemonic."""
     found = _UNIT.fullmatch(heading)
-    if found and found[1] and not (role_of(Curve(heading)) and heading[-2].isalpha()):
-        return Curve(found[1], found[2] or found[3] or "")
-    return Curve(heading, unit.strip("()[]"))
+    if found and found[1] and not (role_of(Heading(heading)) and heading[-2].isalpha()):
+        return Heading(found[1], found[2] or found[3] or "")
+    return Heading(heading, unit.strip("()[]"))
 
 
 def read_log_table(path: Path) -> list[Well]:
@@ -87,7 +89,7 @@ class _LogTable:
             self._well(self.identities[int(owners[rows[0]])], default_name, rows, columns)
             for rows in steps(groups)
         ]
-        if not any(well.curves.keys() - {self._curve_for("zone")} for well in wells):
+        if not any(well.headings.keys() - {self._curve_for("zone")} for well in wells):
             raise BadFile(f"{self.path.name} holds no logs. If it lists tops, import it as tops.")
         environments = self._environments(wells)
         return [replace(well, environments=environments) for well in wells]
@@ -184,8 +186,12 @@ class _LogTable:
             notes.append(note)
         index = curve_headed(self.layout.headings[self.depth])._replace(unit="")
         samples = Samples(depth, {curve: table[at][rows] for curve, at in self.positions.items()})
-        well = Well(
-            name or uwi or default_name, unit, index, self.curves, samples, uwi, sources=(self.source,)
+        well = Well.from_log_set(
+            name or uwi or default_name,
+            unit,
+            LogSet(index, self.curves, samples, self.path.name),
+            uwi=uwi,
+            sources=(self.source,),
         )
         if zone := self._curve_for("zone"):
             well = replace(well, tops=_tops(depth, samples.columns[zone]))
@@ -201,7 +207,7 @@ class _LogTable:
         zone, votes = self._curve_for("zone"), dict[str, float]()
         for well in wells:
             if zone and "NM-M" in well.roles:
-                marine, zones = role_values(well, "NM-M") - 1.5, well.samples.columns[zone]
+                marine, zones = role_values(well, "NM-M") - 1.5, well.values(zone)
                 for start, stop in zip(*equal_runs(zones), strict=True):
                     key = name_key(label_of(zones[start]))
                     votes[key] = votes.get(key, 0.0) + float(np.nansum(marine[start:stop]))

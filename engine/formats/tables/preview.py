@@ -22,6 +22,7 @@ from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.lengths import Lengths
 from lithoscope.engine.formats.tables.owners import Owners
 from lithoscope.engine.logs.units import depth_unit_spelled
+from lithoscope.engine.wells.core_curves import with_core_facies
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.matching import WellFinder
@@ -244,9 +245,9 @@ class TablePreview:
             self.notes.append(f"There is no base column, so each facies {how}.")
         cores = {well: core_from(well, own, form) for well, own in beds.items()}
         return [
-            replace(well, core=core, core_curve="")
+            with_core_facies(well, core)
             for well, core in cores.items()
-            if core and core != well.core
+            if core and core != well.core.descriptions
         ]
 
     def _with_zones(self) -> list[Well]:

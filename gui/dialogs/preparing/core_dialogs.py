@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.depth_matching import ShiftSuggestion, suggest_core_shift
-from lithoscope.engine.wells.core import with_core_curve
+from lithoscope.engine.wells.core import shift_all
+from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -21,7 +22,10 @@ from lithoscope.gui.widgets.forms import Choice, Dialog, button, count_text, lab
 class CoreCurveDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Core from a curve", "Use as core")
-        self._workspace, counts = workspace, Counter(name for well in workspace.wells for name in well.curves)
+        self._workspace, counts = (
+            workspace,
+            Counter(name for well in workspace.wells for name in well.headings),
+        )
         likely = sorted(
             counts,
             key=lambda name: ("CONF" in name.upper(), not any(w in name.upper() for w in ("FAC", "LITH"))),
@@ -36,11 +40,13 @@ class CoreCurveDialog(Dialog):
 
     def apply(self) -> None:
         workspace, curve = self._workspace, self.curve.value
-        wells = [well for well in workspace.wells if curve in well.curves]
+        wells = [well for well in workspace.wells if curve in well.headings]
 
         def cored() -> list[Well]:
             found = [with_core_curve(well, curve) for well in steps(wells)]
-            Scheme.from_labels(label for well in found for label in well.core.labels)  # refuses a measurement
+            Scheme.from_labels(
+                label for well in found for label in well.core.descriptions.labels
+            )  # refuses a measurement
             return found
 
         workspace.jobs.run(
@@ -50,12 +56,13 @@ class CoreCurveDialog(Dialog):
 
 class CoreShiftDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        if not ((well := workspace.well) and well.core):
+        if not ((well := workspace.well) and well.core.descriptions):
             raise LithoscopeError("Select a well that has core, to shift it.")
         super().__init__(parent, f"Shift the core of {well.name}", "Shift")
-        self._workspace, self._well, self._suggested = workspace, well, well.core_shift
+        shift = well.core.shifts[0].shift if well.core.shifts else 0.0
+        self._workspace, self._well, self._suggested = workspace, well, shift
         self.shift = number(
-            well.core_shift,
+            shift,
             -1e6,
             1e6,
             4,
@@ -74,7 +81,8 @@ class CoreShiftDialog(Dialog):
         self.later(workspace.jobs, lambda: suggest_core_shift(well), self._show)
 
     def apply(self) -> None:
-        self._workspace.edit_wells("Shift core", [replace(self._well, core_shift=self.shift.value())])
+        core = replace(self._well.core, shifts=shift_all(self.shift.value()))
+        self._workspace.edit_wells("Shift core", [replace(self._well, core=core)])
 
     def _show(self, found: ShiftSuggestion) -> None:
         unit, colours, self._suggested = self._well.depth_unit, self.figure.colours, found.shift

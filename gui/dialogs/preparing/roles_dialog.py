@@ -89,7 +89,7 @@ class RolesDialog(Dialog):
         self.curve.offer(
             {
                 _AUTOMATIC: "Automatic",
-                **{name: name for well in wells for name in well.curves},
+                **{name: name for well in wells for name in well.headings},
             }
         )
         self.unit.offer(
@@ -101,7 +101,7 @@ class RolesDialog(Dialog):
     def _assign(self) -> None:
         (role, wells), curve, workspace = self._selected(), self.curve.value, self._workspace
         unit, matrix = self.unit.value, self.matrix.value if self.matrix.isEnabled() else ""
-        able = [well for well in wells if not curve or curve in well.curves]
+        able = [well for well in wells if not curve or curve in well.headings]
 
         def changed() -> Sequence[Well]:
             return [

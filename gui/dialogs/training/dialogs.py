@@ -15,6 +15,7 @@ from lithoscope.engine.learning.examples import core_labels
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.inputs import default_inputs
 from lithoscope.engine.methods.registry import DEFAULT_METHOD, METHODS, classifier_class
+from lithoscope.engine.wells.paint import painted_labels
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import ZONE_INPUTS
 from lithoscope.engine.workflows.study import study_recipes
@@ -35,7 +36,8 @@ class _CoreDialog(RecipeDialog):
 
     def __init__(self, parent: QWidget, workspace: Workspace, title: str, verb: str) -> None:
         wells = sorted(
-            (well for well in workspace.wells if well.core or well.edits), key=lambda well: well.name
+            (well for well in workspace.wells if well.core.descriptions or painted_labels(well.paint)),
+            key=lambda well: well.name,
         )
         if not wells:
             raise LithoscopeError(
@@ -110,7 +112,7 @@ class TrainDialog(_CoreDialog):
             "Learn from painted facies too",
             "Painted intervals train the model, but are never scored against.",
         )
-        self.use_edits.setEnabled(any(well.edits for well in self.chosen_wells))
+        self.use_edits.setEnabled(any(painted_labels(well.paint) for well in self.chosen_wells))
         self._unit = self.chosen_wells[0]
         self.min_bed = number(
             0,

@@ -57,8 +57,8 @@ def drawn(trace: Trace, well: Well, sampling: Sampling) -> Drawn:
     wanted = trace.source.removeprefix(RAW)
     for name, values in well.samples.columns.items():
         if name.casefold() == wanted.casefold() and values.dtype.kind == "f":
-            return Drawn(trace, name, well.curves[name].unit, values, sampling)
-    return Drawn(trace, wanted, "", np.full(well.data.count, np.nan), sampling)
+            return Drawn(trace, name, well.headings[name].unit, values, sampling)
+    return Drawn(trace, wanted, "", np.full(well.row_count, np.nan), sampling)
 
 
 class CurveTrack(Column):

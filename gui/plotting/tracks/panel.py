@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.logs.exclusions import left_out_mask
 from lithoscope.engine.project.project import Project
+from lithoscope.engine.wells.paint import painted_on
 from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.legend import Entry, entries_of
@@ -49,9 +50,9 @@ class Contents:
             if log := self.project.facies_log(run.key, well.key):
                 stale = self.project.is_stale(run.key, well.key)
                 status = "stale" if stale else "in training" if log.trained_here else "predicted"
-                found.append(Shown(run.name, status, log.with_edits(well)))
+                found.append(Shown(run.name, status, log.with_paint(well)))
             held = run.held_out.get(well.key)
-            if held and run.split != "random" and len(held.codes) == well.data.count:
+            if held and run.split != "random" and held.belongs_to(well):
                 found.append(Shown(run.name, "held out", held))
         found += [Shown(name, "from file", log) for name, log in exported_logs(well).items()]
         return found[:1] if self.brief else found
@@ -68,16 +69,18 @@ class Panel:
             CurveTrack([drawn(t, well, self.sampling) for t in track]) for track in contents.template.tracks
         ]
         logs, scheme = contents.facies_logs(well), contents.core_scheme
-        if well.core and scheme:
-            shift = f"{well.core_shift:+g} {well.depth_unit}" if well.core_shift else ""
-            self.columns.append(IntervalColumn("Core", shift, well.shifted_core, scheme))
-        painted_scheme = contents.project.runs[contents.runs[0]].model.scheme if contents.runs else scheme
-        if well.edits and (not painted_scheme or painted_scheme.unknown(well.edits.labels)):
+        if well.core.descriptions and scheme:
+            shift = "shifted" if well.core.shifts else ""
+            self.columns.append(IntervalColumn("Core", shift, well.core.facies, scheme))
+        model = contents.project.runs[contents.runs[0]].model if contents.runs else None
+        paint = painted_on(well.paint, model.id if model else "")
+        painted_scheme = model.scheme if model else scheme
+        if paint and (not painted_scheme or painted_scheme.unknown(paint.labels)):
             self.columns.append(
-                IntervalColumn("Painted", "not in scheme", well.edits, Scheme.from_labels(well.edits.labels))
+                IntervalColumn("Painted", "not in scheme", paint, Scheme.from_labels(paint.labels))
             )
-        elif well.edits and painted_scheme and all(shown.log.edited is None for shown in logs):
-            self.columns.append(IntervalColumn("Painted", "", well.edits, painted_scheme))
+        elif paint and painted_scheme and all(shown.log.edited is None for shown in logs):
+            self.columns.append(IntervalColumn("Painted", "", paint, painted_scheme))
         self.columns += map(FaciesColumn, logs)
         if logs and not contents.brief and len(contents.runs) == 1 and logs[0].status != "from file":
             self.columns += [SecondColumn(logs[0].log), ProbabilityTrack(logs[0].log, self.sampling)]

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QInputDialog, QMenu
 
+from lithoscope.engine.wells.paint import Paint, add_paint, painted_on
 from lithoscope.engine.wells.well import Top, Well
 from lithoscope.engine.wells.zones import BASE, with_tops, zone_names
 from lithoscope.gui.plotting.tracks.canvas import Canvas
@@ -80,9 +81,12 @@ class Tools(QObject):
                 {well.key: np.flatnonzero((well.depth >= top) & (well.depth < base) & moved)}
             )
         elif tool == "paint" and moved and base > top:
-            edits = well.edits.paint(top, base, self._brush())
+            run = self._workspace.run
+            model_id, can_train = (run.model.id, run.model.from_core) if run else ("", True)
+            beds = painted_on(well.paint, model_id).paint(top, base, self._brush())
+            paint = add_paint(well.paint, Paint(model_id, beds, can_train))
             self._workspace.edit_wells(
-                "Paint facies" if self._brush() else "Erase paint", [replace(well, edits=edits)]
+                "Paint facies" if self._brush() else "Erase paint", [replace(well, paint=paint)]
             )
         elif tool == "tops" and moved and (picked := _top_near(well, view, start.y())):
             self._change_top("Move top", well, picked, picked._replace(depth=_snapped(view, point.y())))

@@ -83,7 +83,7 @@ class Browser(Pane):
 
     def _about(self, well: Well) -> str:
         lines = [f"{well.name}{f'  (UWI {well.uwi})' if well.uwi and well.uwi != well.name else ''}"]
-        lines.append(f"{count_text(well.data.count, 'sample')}, depth in {well.depth_unit}")
+        lines.append(f"{count_text(well.row_count, 'sample')}, depth in {well.depth_unit}")
         run = self.workspace.run
         if run and (result := self.workspace.project.result(run.key, well.key)):
             review = result.review

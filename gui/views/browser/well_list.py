@@ -63,7 +63,11 @@ class WellList(QAbstractTableModel):
 
     def _mark(self, well: Well, column: int, check: bool = True) -> str:
         if column < 4:
-            return "✓" if (well.core, column == 2 and has_input(well, "PE"), well.tops)[column - 1] else ""
+            return (
+                "✓"
+                if (well.core.descriptions, column == 2 and has_input(well, "PE"), well.tops)[column - 1]
+                else ""
+            )
         project, run = self._workspace.project, self._workspace.run
         if not (run and (result := project.result(run.key, well.key))):
             return ""

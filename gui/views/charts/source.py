@@ -36,22 +36,23 @@ class Source:
 def source_of(workspace: Workspace, wells: list[Well], facies: str) -> Source:
     project, run, scheme = workspace.project, workspace.run, workspace.project.core_scheme
     if facies == "core" and scheme:
-        cored = [well for well in wells if well.core]
-        return Source(cored, scheme, lambda well: scheme.codes_at(well.shifted_core, well.depth))
+        cored = [well for well in wells if well.core.descriptions]
+        return Source(cored, scheme, lambda well: scheme.codes_at(well.core.facies, well.depth))
     if facies == "predicted" and run:
         classified = [well for well in wells if project.result(run.key, well.key)]
         return Source(classified, run.model.scheme, lambda well: project.final_codes(run.key, well.key))
     if facies == "held out" and run:
-        held = [w for w in wells if w.key in run.held_out and len(run.held_out[w.key].codes) == w.data.count]
+        held = [w for w in wells if w.key in run.held_out and run.held_out[w.key].belongs_to(w)]
         return Source(held, run.model.scheme, lambda well: run.held_out[well.key].codes)
-    return Source(wells, _NO_FACIES, lambda well: np.zeros(well.data.count))
+    return Source(wells, _NO_FACIES, lambda well: np.zeros(well.row_count))
 
 
 def facies_options(workspace: Workspace) -> dict[str, str]:
     run = workspace.run
     options = {
         ("predicted", "Predicted facies"): run and workspace.project.results.get(run.key),
-        ("core", "Core facies"): workspace.project.core_scheme and any(well.core for well in workspace.wells),
+        ("core", "Core facies"): workspace.project.core_scheme
+        and any(well.core.descriptions for well in workspace.wells),
         ("held out", "Held-out prediction"): run and run.held_out,
     }
     return dict(option for option, offered in options.items() if offered)

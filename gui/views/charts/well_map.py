@@ -78,7 +78,7 @@ class WellMap(SourcePane):
         for side in "bottom", "left":
             chart.getAxis(side).tickStrings = lambda ticks, *_: [f"{tick:.9g}" for tick in ticks]
         chart.getAxis("bottom").setTickDensity(0.9)
-        cored, known = np.array([bool(well.core) for well in wells]), ~np.isnan(values)
+        cored, known = np.array([bool(well.core.descriptions) for well in wells]), ~np.isnan(values)
         brushes = np.where(cored, colours.warning, colours.accent).astype(object)
         if self.measure.value != "core":
             brushes[:] = colours.paper

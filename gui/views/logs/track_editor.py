@@ -39,7 +39,7 @@ class TrackEditor(Dialog):
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setStretchLastSection(True)
-        curves = workspace.well.curves if workspace.well else {}
+        curves = workspace.well.headings if workspace.well else {}
         sources = {name: f"{name}: {item.description}" for name, item in INPUTS.items()}
         self.source = Choice(sources | {RAW + name: f"{name}: as read from the file" for name in curves})
         self.add = button("Add", lambda: self.attempt(self._add))

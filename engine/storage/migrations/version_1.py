@@ -1,0 +1,125 @@
+"""From format 1 to format 2. Format 1 stored named tuples as lists, and one depth axis a well."""
+
+import hashlib
+import math
+from collections import namedtuple
+from typing import Any
+
+import numpy as np
+
+from lithoscope.engine.base.progress import steps
+from lithoscope.engine.storage.parts import STILL_CURRENT, Parts
+from lithoscope.engine.storage.records import Record
+
+_METRES = {"m": 1.0, "ft": 0.3048, "0.1in": 0.00254}
+
+
+def upgrade_model(model: Record) -> Record:
+    for fit in model["predictor"]["fits"]:
+        if ensemble := fit["estimator"].get("ensemble"):
+            ensemble["trees"] = _name_values(ensemble["trees"], "columns thresholds scores")
+            ensemble["coding"] = _name_values(ensemble["coding"], "centre gain telltales")
+            ensemble["network"] = _name_values(ensemble["network"], "hidden output")
+    return model
+
+
+def upgrade_project(project: Record, parts: Parts) -> Record:
+    project.setdefault("tables", [])
+    wells, runs = project["wells"], project["runs"]
+    for run_key, results in project["results"].items():
+        for well_key, result in steps(results.items(), "Upgrading the project"):
+            _upgrade_result(result, wells[well_key], runs[run_key]["model"], parts)
+    for run in runs.values():
+        _upgrade_run(run, wells, parts)
+    for well in wells.values():
+        _upgrade_well(well, [run["model"] for run in runs.values()])
+    return project
+
+
+def _upgrade_run(run: Record, wells: Record, parts: Parts) -> None:
+    upgrade_model(run["model"])
+    for well_key, log in run["held_out"].items():
+        _upgrade_facies_log(log, wells.get(well_key), parts)
+
+
+def _upgrade_result(result: Record, well: Record, model: Record, parts: Parts) -> None:
+    is_current = result.pop("signature") == _settings_digest(well, model)
+    result["settings_digest"] = STILL_CURRENT if is_current else ""
+    result["inputs_digest"] = result.pop("basis")
+    if result["log"]:
+        log = parts.read(result["log"])
+        _upgrade_facies_log(log, well, parts)
+        parts.rewrite(result["log"], log)
+
+
+def _upgrade_facies_log(log: Record, well: Record | None, parts: Parts) -> None:
+    """Format 1 matched a log to its well by its length."""
+    count = len(log["codes"])
+    log.update(well_key="", well_digest="", depth=np.full(count, np.nan))
+    if well and well["data"]["rows"] == count:
+        depth = parts.read(well["data"]["part"])["depth"]
+        log.update(well_key=well["key"], well_digest=well["data"]["digest"], depth=depth)
+
+
+def _upgrade_well(well: Record, models: list[Record]) -> None:
+    log_set = {
+        "index": _upgrade_heading(well.pop("index")),
+        "headings": {name: _upgrade_heading(curve) for name, curve in well.pop("curves").items()},
+        "data": well.pop("data"),
+        "name": "",
+    }
+    well["log_sets"] = {"items": [log_set], "metres": _METRES[well["depth_unit"]]}
+    for role, assignment in well["roles"].items():
+        well["roles"][role] = _name_values(assignment, "curve unit matrix by_user")
+    if well["location"]:
+        well["location"] = _name_values(well["location"], "x y geographic")
+    _upgrade_core(well)
+    _upgrade_paint(well, models)
+
+
+def _upgrade_core(well: Record) -> None:
+    shifts = []
+    if shift := well.pop("core_shift"):
+        shifts.append({"top": -math.inf, "base": math.inf, "shift": shift, "fitted": False})
+    well["core"] = {
+        "descriptions": well["core"],
+        "curve": well.pop("core_curve"),
+        "plugs": None,
+        "shifts": shifts,
+    }
+
+
+def _upgrade_paint(well: Record, models: list[Record]) -> None:
+    """Format 1 laid a well's paint over every run, so each run keeps it."""
+    beds, well["paint"] = well.pop("edits"), []
+    if beds["items"]:
+        can_train = {"": True} | {model["id"]: model["from_core"] for model in models}
+        well["paint"] = [{"model_id": id, "beds": beds, "can_train": can} for id, can in can_train.items()]
+
+
+def _upgrade_heading(curve: list[str]) -> Record:
+    return _name_values([*curve, "file"], "mnemonic unit description legend origin")
+
+
+def _name_values(values: list[Any], keys: str) -> Record:
+    return dict(zip(keys.split(), values, strict=True))
+
+
+def _settings_digest(well: Record, model: Record) -> str:
+    """As format 1 worked it out: from the text of the Python objects, hence these names."""
+    make_type: Any = namedtuple
+    assignment = make_type("Assignment", "curve unit matrix by_user")
+    top = make_type("Top", "name depth")
+    exclusions = make_type("Exclusions", "zones ranges washout density_correction")
+    rules = well["exclusions"]
+    ranges = tuple(map(tuple, rules["ranges"]))
+    settings = (
+        well["data"]["digest"],
+        {role: assignment(*values) for role, values in well["roles"].items()},
+        well["core_curve"],
+        tuple(top(*values) for values in well["tops"]),
+        well["environments"],
+        exclusions(tuple(rules["zones"]), ranges, rules["washout"], rules["density_correction"]),
+    )
+    text = repr((settings, tuple(model["class_codes"])))
+    return hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()

@@ -1,0 +1,68 @@
+"""The bulk of a project file: samples and facies logs, which are copied in and out without being parsed."""
+
+import zipfile
+from typing import Any
+
+import cattrs
+
+from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.project.results import SavedLog
+from lithoscope.engine.storage.archives import pack, read_part, unpack
+from lithoscope.engine.storage.curve_store import Stored, StoredSamples, store_samples
+from lithoscope.engine.storage.records import Record, new_converter
+from lithoscope.engine.wells.curve import Samples, SampleSource
+from lithoscope.engine.wells.predictions import FaciesLog
+
+STILL_CURRENT = "current"
+"""The settings digest of a result that a migration found to be up to date."""
+
+
+class Parts:
+    """The numbered parts of an open project file."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._count = 0
+        self._rewritten: dict[str, Stored[Any]] = {}
+
+    def converter(self) -> cattrs.Converter:
+        """One that puts samples and facies logs in parts, and only their names in the record."""
+        converter = new_converter()
+        converter.register_unstructure_hook_func(lambda kind: kind is SavedLog, self._write_log)
+        converter.register_structure_hook_func(lambda kind: kind is SavedLog, self._read_log)
+        converter.register_unstructure_hook_func(lambda kind: kind is SampleSource, self._write_samples)
+        converter.register_structure_hook_func(lambda kind: kind is SampleSource, self._read_samples)
+        return converter
+
+    def add(self, packed: bytes) -> str:
+        """Write a packed record, and return the name of its part."""
+        checkpoint()
+        self._count += 1
+        name = f"parts/{self._count}.zip"
+        self._archive.writestr(name, packed)
+        return name
+
+    def read(self, name: str) -> Record:
+        return unpack(self._packed(name))
+
+    def rewrite(self, name: str, record: Record) -> None:
+        """For migrations: have the part read as this record from now on. The file stays as it is."""
+        self._rewritten[name] = Stored.put(dict, pack(record))
+
+    def _packed(self, name: str) -> bytes:
+        checkpoint()
+        return self._rewritten[name].packed() if name in self._rewritten else read_part(self._archive, name)
+
+    def _write_log(self, log: Stored[FaciesLog]) -> str:
+        return self.add(log.packed())
+
+    def _read_log(self, name: str, _: object) -> Stored[FaciesLog]:
+        return Stored.put(FaciesLog, self._packed(name))
+
+    def _write_samples(self, data: SampleSource) -> Record:
+        part = self.add(store_samples(data).stored.packed())
+        return {"rows": data.count, "digest": data.digest, "part": part}
+
+    def _read_samples(self, record: Record, _: object) -> StoredSamples:
+        stored = Stored.put(Samples, self._packed(record["part"]))
+        return StoredSamples(int(record["rows"]), str(record["digest"]), stored)

@@ -1,0 +1,100 @@
+"""What is stored of each type: the file format, written out so that renaming a field cannot change it.
+
+Each type lists its keys. `key=attribute` stores an attribute under another key. A file must have exactly
+these keys, so any change here needs a new format version and a migration.
+"""
+
+from lithoscope.engine.evaluation.metrics import Comparison
+from lithoscope.engine.evaluation.review import Review
+from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.learning.examples import Preparation
+from lithoscope.engine.learning.familiarity import Familiarity
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.predictor import Fit, Predictor
+from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.methods.classifiers.ensemble import Coding, Ensemble
+from lithoscope.engine.methods.numerics.network import Layers
+from lithoscope.engine.methods.numerics.trees import Trees
+from lithoscope.engine.project.project import Project
+from lithoscope.engine.project.results import Result
+from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Plugs
+from lithoscope.engine.wells.curve import Heading, Samples
+from lithoscope.engine.wells.intervals import Interval, Intervals
+from lithoscope.engine.wells.log_sets import LogSet, LogSets
+from lithoscope.engine.wells.paint import Paint
+from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.wells.scheme import Facies, Scheme
+from lithoscope.engine.wells.well import Assignment, Exclusions, Location, Normalisation, Top, Well
+
+VERSION = 2
+"""Of both projects and models."""
+
+_WELLS: dict[type, str] = {
+    Well: """
+        name depth_unit log_sets uwi sources notes key
+        roles exclusions normalisations
+        tops environments location
+        core paint
+    """,
+    LogSets: "items metres",
+    LogSet: "index headings data name",
+    Heading: "mnemonic unit description legend origin",
+    Samples: "depth columns header rows",
+    Assignment: "curve unit matrix by_user",
+    Exclusions: "zones ranges washout density_correction",
+    Normalisation: "input reference targets",
+    Top: "name depth",
+    Location: "x y geographic",
+    Core: "descriptions curve plugs shifts",
+    CoreShift: "top base shift fitted",
+    Plugs: "depth measurements",
+    Measurement: "unit values is_limit",
+    Intervals: "items",
+    Interval: "top base label",
+    Paint: "model_id beds can_train",
+    Scheme: "name facies",
+    Facies: "code name colour pattern neighbours key merges",
+    FaciesLog: """
+        well_key well_digest depth scheme codes probabilities unfamiliar variant variants
+        model_name model_id method trained_here edited
+    """,
+}
+
+_MODELS: dict[type, str] = {
+    Model: """
+        name id recipe preparation scheme class_codes predictor familiarity
+        wells digests class_counts from_core
+    """,
+    Recipe: "method settings inputs log10 equalise use_edits min_bed seed",
+    Preparation: "inputs log10 zones environments normalisations",
+    Familiarity: "centre scale landmarks reach usual_level level_spread",
+    Predictor: "fits classes temperature",
+    Fit: "inputs estimator takes_missing",
+    Ensemble: "classes_ trees coding network network_vote class_weights",
+    Trees: "columns thresholds scores",
+    Coding: "centre gain telltales",
+    Layers: "hidden output",
+}
+
+_PROJECTS: dict[type, str] = {
+    Project: """
+        wells runs results
+        environments normalisations scheme schemes
+        tables layout
+    """,
+    Run: "model split scores well_keys held_out importance notes key",
+    Comparison: "classes well row thickness actual predicted confidence",
+    Result: "review settings_digest inputs_digest log",
+    Review: """
+        well problem concern reasons classified unfamiliar confidence proportion_gap missing
+        trained_here file export_notes reader_notes
+    """,
+}
+
+SCHEMAS = _WELLS | _MODELS | _PROJECTS
+
+STORED_AS_LISTS = (Interval, Top)
+"""Types so numerous that only their values are stored, in the order of their keys."""
+
+PLAIN_FITS: dict[str, type] = {"ensemble": Ensemble}
+"""Fits that are plain data and not estimators, by the key that each is stored under."""

@@ -1,0 +1,103 @@
+"""A well's curves, grouped as they were delivered: a LAS file, a logging run or a DLIS frame."""
+
+import hashlib
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import count
+from typing import Self
+
+from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.wells.axis import common_axis, resample
+from lithoscope.engine.wells.curve import Curve, Heading, Samples, SampleSource
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LogSet:
+    """Curves on one depth axis, which is in the well's depth unit."""
+
+    index: Heading
+    """The depth curve."""
+    headings: Mapping[str, Heading]
+    """By a name that is unique in the well: the mnemonic, then GR:2 for a second GR."""
+    data: SampleSource
+    name: str = ""
+    """What to call it, such as the name of its file or frame."""
+
+    @property
+    def curves(self) -> dict[str, Curve]:
+        return {name: Curve(name, heading, self.data) for name, heading in self.headings.items()}
+
+    def with_names(self, new_names: Mapping[str, str]) -> Self:
+        """With its curves called as the mapping says. Those that it leaves out are dropped."""
+        if list(new_names.values()) == list(self.headings):
+            return self
+        samples = self.data.load()
+        return replace(
+            self,
+            headings={new: self.headings[old] for old, new in new_names.items()},
+            data=replace(samples, columns={new: samples.columns[old] for old, new in new_names.items()}),
+        )
+
+    def __repr__(self) -> str:
+        return f"<LogSet {self.name}: {self.data.count} rows of {len(self.headings)} curves>"
+
+
+@dataclass(frozen=True, eq=False)
+class LogSets:
+    """All of a well's log sets. As a source of samples, it gives every curve on one common axis."""
+
+    items: tuple[LogSet, ...]
+    metres: float
+    """The length of their depth unit."""
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __iter__(self) -> Iterator[LogSet]:
+        return iter(self.items)
+
+    def __getitem__(self, position: int) -> LogSet:
+        return self.items[position]
+
+    @cached_property
+    def headings(self) -> Mapping[str, Heading]:
+        if len(self.items) == 1:
+            return self.items[0].headings
+        return {name: heading for log_set in self.items for name, heading in log_set.headings.items()}
+
+    @cached_property
+    def count(self) -> int:
+        return self.items[0].data.count if len(self.items) == 1 else self.load().count
+
+    @cached_property
+    def digest(self) -> str:
+        digests = "".join(log_set.data.digest for log_set in self.items)
+        if len(self.items) == 1:
+            return digests
+        return hashlib.sha1(digests.encode(), usedforsecurity=False).hexdigest()
+
+    def load(self) -> Samples:
+        return self.items[0].data.load() if len(self.items) == 1 else _sample_on_common_axis(self)
+
+
+def unique_names(headings: Mapping[str, Heading], taken: Collection[str]) -> dict[str, str]:
+    """For each curve, a name that is not taken: its own, or else GR:2, GR:3 and so on."""
+    names: dict[str, str] = {}
+    for name, heading in headings.items():
+        numbered = (f"{heading.mnemonic}:{number}" for number in count(2))
+        used = {*taken, *headings, *names.values()}
+        names[name] = next(free for free in numbered if free not in used) if name in taken else name
+    return names
+
+
+@lru_cache(maxsize=16)
+def _sample_on_common_axis(log_sets: LogSets) -> Samples:
+    parts = [log_set.data.load() for log_set in log_sets]
+    axis = common_axis([part.depth for part in parts], log_sets.metres)
+    columns = {}
+    for part in parts:
+        for name, values in part.columns.items():
+            checkpoint()
+            columns[name] = resample(part.depth, values, axis)
+    return Samples(axis, columns, parts[0].header)
