@@ -1,33 +1,72 @@
-"""A small table of results, the same for the window, the terminal, spreadsheets and reports."""
+"""Tables of results. Each is a DataFrame, which also knows its title and how many decimals to show."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Cell = str | int | float
 
 
-class Table(NamedTuple):
-    title: str
-    headings: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
-    decimals: int = 2
+def make_table(
+    title: str, headings: Sequence[str], rows: Iterable[Sequence[Cell]], decimals: int = 2
+) -> DataFrame:
+    import pandas as pd  # it takes a third of a second, and a batch does without it
 
-    def text(self, cell: Cell) -> str:
-        """A cell as people read it. Missing is blank."""
-        if isinstance(cell, float):
-            return "" if cell != cell else f"{cell:.{self.decimals}f}"
-        return str(cell)
+    cells = pd.DataFrame(list(rows), columns=list(headings), dtype=object)
+    # Counts above percentages would otherwise become decimals.
+    has_counts = [any(isinstance(cell, int) for cell in column) for _, column in cells.items()]
+    table = cells.infer_objects()
+    for position, dtype in enumerate(table.dtypes):
+        if has_counts[position] and dtype.kind == "f":
+            table.isetitem(position, cells.iloc[:, position])  # type: ignore[arg-type]
+    return with_title(table, title, decimals)
 
-    def __str__(self) -> str:
-        lines = [[heading.replace("\n", " ") for heading in self.headings]]
-        lines += [[self.text(cell) for cell in row] for row in self.rows]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        worded = [any(isinstance(row[i], str) and row[i] for row in self.rows) for i in range(len(widths))]
-        aligned = (
-            "  ".join(
-                cell.ljust(width) if left else cell.rjust(width)
-                for cell, width, left in zip(line, widths, worded, strict=True)
-            ).rstrip()
-            for line in lines
-        )
-        return "\n".join([self.title, *aligned])
+
+def with_title(table: DataFrame, title: str, decimals: int | None = None) -> DataFrame:
+    titled = table.copy(deep=False)
+    titled.attrs.update(title=title, decimals=decimals_of(table) if decimals is None else decimals)
+    return titled
+
+
+def title_of(table: DataFrame) -> str:
+    return table.attrs.get("title", "")
+
+
+def decimals_of(table: DataFrame) -> int:
+    return table.attrs.get("decimals", 2)
+
+
+def rows_of(table: DataFrame) -> list[list[Any]]:
+    return table.to_numpy(object).tolist()
+
+
+def cell_text(cell: object, decimals: int = 2) -> str:
+    """A cell as people read it. Missing is blank."""
+    if isinstance(cell, float):
+        return "" if cell != cell else f"{cell:.{decimals}f}"
+    return str(cell)
+
+
+def table_text(table: DataFrame) -> str:
+    """The whole table under its title, for a terminal."""
+    texts = _as_texts(table)
+    if len(texts):
+        first = texts.iloc[:, 0]
+        width = max(first.str.len().max(), len(texts.columns[0]))
+        texts.isetitem(0, first.str.ljust(width))  # type: ignore[arg-type]
+        texts.columns = [texts.columns[0].ljust(width), *texts.columns[1:]]
+    return f"{title_of(table)}\n{texts.to_string(index=False) if len(texts) else ''}"
+
+
+def table_html(table: DataFrame) -> str:
+    """The table without its title. Users' text is escaped."""
+    return _as_texts(table).to_html(index=False, border=0, escape=True)
+
+
+def _as_texts(table: DataFrame) -> DataFrame:
+    decimals = decimals_of(table)
+    return table.astype(object).map(lambda cell: cell_text(cell, decimals))

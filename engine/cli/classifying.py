@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lithoscope.engine.base import parallel
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.cli.terminal import remark, show
+from lithoscope.engine.cli.terminal import remark, show, show_table
 from lithoscope.engine.evaluation.review import Review, urgency
 from lithoscope.engine.storage.model_file import load_model, save_model
 from lithoscope.engine.workflows.batch import SUMMARY, classify_files
@@ -51,7 +51,8 @@ def demo(options: Namespace) -> int:
     show(f"Wrote {len(files)} synthetic wells, with tops, zones and core, to {inputs}.")
     wells = open_wells(*files, tops=tables["tops"], zones=tables["zones"], core=tables["core"])
     run = evaluate(wells, recipe, load_scheme("council-grove-8"))
-    show(f"\nSynthetic data: these scores say nothing about real wells.\n{summary_table([run])}\n")
+    show("\nSynthetic data: these scores say nothing about real wells.")
+    show_table(summary_table([run]))
     save_model(run.model, folder / "synthetic.lithomodel")
     return _report(classify_files(run.model, files, folder, tables["tops"]), folder)
 

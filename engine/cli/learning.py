@@ -10,7 +10,7 @@ from pathlib import Path
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.cli.terminal import show
+from lithoscope.engine.cli.terminal import show, show_table
 from lithoscope.engine.evaluation import score_tables, validation
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.formats.atomic import refuse_source
@@ -41,22 +41,20 @@ def evaluate(options: Namespace) -> None:
     recipes = _recipes(options, dict.fromkeys(options.method or [DEFAULT_METHOD]))
     if repeats := _scored(options, _wells(options), recipes):
         for runs in repeats:
-            show(f"{score_tables.summary_table(runs)}\n")
+            show_table(score_tables.summary_table(runs))
             if score := runs[0].score():
-                show(f"{score_tables.pivot_table(score, runs[0].model.scheme)}\n")
-                show(f"{score_tables.well_table(runs[0])}\n")
-        if (thin := score_tables.thin_bed_table([runs[0] for runs in repeats], options.thin)).rows:
-            show(thin)
+                show_table(score_tables.pivot_table(score, runs[0].model.scheme))
+                show_table(score_tables.well_table(runs[0]))
+        if len(thin := score_tables.thin_bed_table([runs[0] for runs in repeats], options.thin)):
+            show_table(thin)
 
 
 def study(options: Namespace) -> None:
     wells = _wells(options)
     if repeats := _scored(options, wells, study_recipes(wells, _shared(options))):
-        show(
-            "\n\n".join(
-                map(str, [score_tables.split_table(repeats[0][0]), *map(score_tables.summary_table, repeats)])
-            )
-        )
+        show_table(score_tables.split_table(repeats[0][0]))
+        for runs in repeats:
+            show_table(score_tables.summary_table(runs))
 
 
 def methods(options: Namespace) -> None:

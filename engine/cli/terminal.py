@@ -4,10 +4,15 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
 from lithoscope.engine.base.progress import watching
+from lithoscope.engine.base.tables import table_text
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _LOG_INTERVAL = 3.0  # seconds
 tqdm.monitor_interval = 0  # its watchdog thread would rule out forking workers
@@ -39,3 +44,7 @@ def remark(text: str) -> None:
 def show(result: object) -> None:
     encoding = sys.stdout.encoding or "utf-8"
     tqdm.write(str(result).encode(encoding, "backslashreplace").decode(encoding), sys.stdout)
+
+
+def show_table(table: "DataFrame") -> None:
+    show(f"{table_text(table)}\n")

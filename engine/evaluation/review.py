@@ -1,5 +1,7 @@
 """Whether a classified well needs a look, and why."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -7,12 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.base.tables import Cell, Table
+from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from lithoscope.engine.learning.model import Model
 
 _UNFAMILIAR = 0.1  # of the samples
@@ -46,7 +50,7 @@ class Review:
         return "failed" if self.problem else "needs a look" if self.concern >= 1 else "ok"
 
 
-def classify_and_review(model: "Model", well: Well) -> tuple[FaciesLog, Review]:
+def classify_and_review(model: Model, well: Well) -> tuple[FaciesLog, Review]:
     logs = model.preparation.logs(well)
     log = model.classify_logs(well, logs)
     classified = ~np.isnan(log.codes)
@@ -84,7 +88,7 @@ def classify_and_review(model: "Model", well: Well) -> tuple[FaciesLog, Review]:
     )
 
 
-def _zone_symptoms(model: "Model", well: Well) -> dict[str, float]:
+def _zone_symptoms(model: Model, well: Well) -> dict[str, float]:
     trained, zones = set(map(name_key, model.preparation.zones)), zones_of(well).items
     if trained and not well.tops:
         return {"it has no tops, so it may reach outside the zones trained on": 1.0}
@@ -103,8 +107,13 @@ def urgency(review: Review) -> tuple[bool, float]:
     return not review.problem, -review.concern
 
 
-def review_table(reviews: Iterable[Review], files: bool = False) -> Table:
+def review_table(reviews: Iterable[Review], files: bool = False) -> DataFrame:
     """The wells that most need a look come first."""
+    return make_table("Wells, by need of a look", *review_rows(reviews, files))
+
+
+def review_rows(reviews: Iterable[Review], files: bool = False) -> tuple[list[str], list[list[Cell]]]:
+    """The headings and rows of `review_table`. A batch writes them without loading pandas."""
     rows: list[list[Cell]] = [
         [
             *(review.well, review.outcome, np.nan if review.problem else review.concern),
@@ -124,8 +133,7 @@ def review_table(reviews: Iterable[Review], files: bool = False) -> Table:
         "Proportion gap",
         "Classified %",
     )
-    return Table(
-        "Wells, by need of a look",
+    return (
         [*headings, "Missing inputs", "In training", "Why", *(["File", "Notes"] if files else [])],
         rows,
     )

@@ -1,14 +1,22 @@
 """A run's scores as tables."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lithoscope.engine.base.tables import Cell, Table
+from lithoscope.engine.base.tables import (
+    Cell,
+    make_table,
+)
 from lithoscope.engine.evaluation.metrics import METRIC_WORDS, Comparison, ratio, six_metrics
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.wells.scheme import Scheme
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 PIVOT_MODES = {
     "counts": "Counts",
@@ -42,13 +50,15 @@ def score_records(run: Run) -> list[dict[str, Any]]:
     ]
 
 
-def metrics_table(runs: Sequence[Run], set_: str = "test", variant: str = "all") -> Table:
+def metrics_table(runs: Sequence[Run], set_: str = "test", variant: str = "all") -> DataFrame:
     """One row per run, with what its scores rest on."""
     rows: list[list[Cell]] = [[run.name, *run.metrics(set_, variant), run.basis(set_)] for run in runs]
-    return Table(f"Six metrics: {set_} set, {variant} samples", ["Run", *_METRIC_NAMES, "Scored on"], rows)
+    return make_table(
+        f"Six metrics: {set_} set, {variant} samples", ["Run", *_METRIC_NAMES, "Scored on"], rows
+    )
 
 
-def summary_table(repeats: Sequence[Run]) -> Table:
+def summary_table(repeats: Sequence[Run]) -> DataFrame:
     """Every set and variant of one recipe, as the report's Tables 4, 6 and 8; of several runs, the mean."""
     first = repeats[0]
     cases = [(set_, variant) for set_, variants in first.scores.items() for variant in variants]
@@ -56,10 +66,10 @@ def summary_table(repeats: Sequence[Run]) -> Table:
     rows: list[list[Cell]] = [[name, *row] for name, row in zip(_METRIC_NAMES, means.T.tolist(), strict=True)]
     title = f"{first.name}. Test: {first.basis('test').lower()}"
     title += f"; mean of {len(repeats)} seeds" if len(repeats) > 1 else ""
-    return Table(title, ["Metric", *(f"{set_.title()}\n{variant}" for set_, variant in cases)], rows)
+    return make_table(title, ["Metric", *(f"{set_.title()} {variant}" for set_, variant in cases)], rows)
 
 
-def pivot_table(score: Comparison, scheme: Scheme, mode: str = "counts") -> Table:
+def pivot_table(score: Comparison, scheme: Scheme, mode: str = "counts") -> DataFrame:
     """Core in rows against predictions in columns, with totals, percent correct and predicted over actual."""
     pivot = score.pivot
     actual, predicted = pivot.sum(axis=1), pivot.sum(axis=0)
@@ -78,10 +88,12 @@ def pivot_table(score: Comparison, scheme: Scheme, mode: str = "counts") -> Tabl
     )
     rows.append(["Predicted/actual %", *(100 * ratio(predicted, actual)).tolist(), "", ""])
     headings = ["Core \\ predicted", *map(str, scheme.codes), "Total", "Correct %"]
-    return Table(f"Core (rows) against predicted (columns): {PIVOT_MODES[mode].lower()}", headings, rows, 0)
+    return make_table(
+        f"Core (rows) against predicted (columns): {PIVOT_MODES[mode].lower()}", headings, rows, 0
+    )
 
 
-def well_table(run: Run, set_: str = "test", variant: str = "all") -> Table:
+def well_table(run: Run, set_: str = "test", variant: str = "all") -> DataFrame:
     rows: list[list[Cell]] = []
     if score := run.score(set_, variant):
         for number in np.unique(score.well):
@@ -89,12 +101,12 @@ def well_table(run: Run, set_: str = "test", variant: str = "all") -> Table:
             metrics = six_metrics(part.pivot, run.model.scheme)
             seen = "no" if set_ == "test" and run.split == "wells" else "yes"
             rows.append([run.model.wells[number], len(part.row), *metrics, seen])
-    return Table(
+    return make_table(
         f"By well: {run.basis(set_).lower()}", ["Well", "Samples", *_METRIC_NAMES, "Well in training"], rows
     )
 
 
-def facies_table(run: Run, set_: str = "test", variant: str = "all") -> Table:
+def facies_table(run: Run, set_: str = "test", variant: str = "all") -> DataFrame:
     rows: list[list[Cell]] = []
     if score := run.score(set_, variant):
         pivot, scheme = score.pivot, run.model.scheme
@@ -122,12 +134,12 @@ def facies_table(run: Run, set_: str = "test", variant: str = "all") -> Table:
         "F1",
         "Predicted/actual",
     ]
-    return Table(f"By facies: {run.basis(set_).lower()}", headings, rows)
+    return make_table(f"By facies: {run.basis(set_).lower()}", headings, rows)
 
 
 def thin_bed_table(
     runs: Sequence[Run], thinner_than: float, set_: str = "test", variant: str = "all"
-) -> Table:
+) -> DataFrame:
     """Beds under a thickness in metres. A random split scatters a bed's samples, so it has no such score."""
     rows: list[list[Cell]] = [
         [run.name, *score.thin_beds(thinner_than), run.basis(set_)]
@@ -135,10 +147,10 @@ def thin_bed_table(
         if run.split != "random" and (score := run.score(set_, variant))
     ]
     headings = ["Run", "Thin beds in core", "Share found", "Thin beds predicted", "Share real", "Scored on"]
-    return Table(f"Beds thinner than {thinner_than:.3g} m", headings, rows)
+    return make_table(f"Beds thinner than {thinner_than:.3g} m", headings, rows)
 
 
-def split_table(run: Run) -> Table:
+def split_table(run: Run) -> DataFrame:
     """Samples by facies in each set, with and without PE: the report's Table 2."""
     names = [facies.name for facies in run.model.scheme.facies]
     columns: dict[str, list[Cell]] = {"Facies": [*names, "Total"]}
@@ -150,15 +162,15 @@ def split_table(run: Run) -> Table:
             for variant in ("all", "PE")
         )
         figures = {"all": every, "PE": with_pe, "no PE": every - with_pe, "ratio PE": ratio(with_pe, every)}
-        columns |= {f"{set_.title()}\n{name}": values.tolist() for name, values in figures.items()}
-    return Table(
+        columns |= {f"{set_.title()} {name}": values.tolist() for name, values in figures.items()}
+    return make_table(
         f"Samples. Test: {run.basis('test').lower()}",
         list(columns),
         list(zip(*columns.values(), strict=True)),
     )
 
 
-def recipe_table(run: Run) -> Table:
+def recipe_table(run: Run) -> DataFrame:
     model, recipe = run.model, run.model.recipe
     estimator = recipe.estimator()
     rows: list[list[str]] = [
@@ -183,17 +195,17 @@ def recipe_table(run: Run) -> Table:
         ["Model identity", model.id],
         *(["Note", note] for note in run.notes),
     ]
-    return Table("Recipe", ["Choice", "Value"], rows)
+    return make_table("Recipe", ["Choice", "Value"], rows)
 
 
-def training_table(run: Run) -> Table:
+def training_table(run: Run) -> DataFrame:
     model = run.model
     counts = (model.class_counts @ model.merging).astype(int).tolist()
     rows: list[list[Cell]] = [[name, *row, sum(row)] for name, row in zip(model.wells, counts, strict=True)]
-    return Table("Training samples by facies", ["Well", *map(str, model.scheme.codes), "Total"], rows)
+    return make_table("Training samples by facies", ["Well", *map(str, model.scheme.codes), "Total"], rows)
 
 
-def scheme_table(scheme: Scheme) -> Table:
+def scheme_table(scheme: Scheme) -> DataFrame:
     rows: list[list[Cell]] = [
         [
             facies.code,
@@ -205,4 +217,4 @@ def scheme_table(scheme: Scheme) -> Table:
             scheme.facies, scheme.close & ~np.eye(len(scheme.codes), dtype=bool), strict=True
         )
     ]
-    return Table(f"Scheme: {scheme.name}", ["Code", "Facies", "Neighbours", "Key"], rows)
+    return make_table(f"Scheme: {scheme.name}", ["Code", "Facies", "Neighbours", "Key"], rows)

@@ -10,10 +10,11 @@ from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.threads import in_threads
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.evaluation.scoresheet import Scoresheet
-from lithoscope.engine.learning.examples import Example, Preparation, gather_examples, without_pe
+from lithoscope.engine.learning.examples import Example, gather_examples, without_pe
 from lithoscope.engine.learning.fitting import fit_predictor
 from lithoscope.engine.learning.folds import Fold, outer_folds
 from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.scheme import Scheme

@@ -8,9 +8,10 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.learning.examples import Example, Preparation
+from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.predictor import Fit, Predictor
+from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.variants import columns_of, input_sets, input_sets_to_fit
 from lithoscope.engine.logs.inputs import default_inputs

@@ -11,9 +11,10 @@ from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.learning.beds import thick_beds
-from lithoscope.engine.learning.examples import Example, Preparation
+from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.predictor import Prediction, Predictor
+from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.variants import variant_name
 from lithoscope.engine.logs.inputs import has_input

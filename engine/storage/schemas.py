@@ -7,10 +7,10 @@ these keys, so any change here needs a new format version and a migration.
 from lithoscope.engine.evaluation.metrics import Comparison
 from lithoscope.engine.evaluation.review import Review
 from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.learning.examples import Preparation
 from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.predictor import Fit, Predictor
+from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.methods.classifiers.ensemble import Coding, Ensemble
 from lithoscope.engine.methods.numerics.network import Layers

@@ -1,23 +1,31 @@
 """Statistics of the logs, by facies."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.base.tables import Cell, Table
+from lithoscope.engine.base.tables import (
+    with_title,
+)
 from lithoscope.engine.logs.exclusions import left_out_mask
 from lithoscope.engine.logs.inputs import input_matrix
 from lithoscope.engine.summaries.thickness import CodesOf
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 
 def facies_statistics(
     wells: Collection[Well], scheme: Scheme, inputs: Sequence[str], codes_of: CodesOf | None = None
-) -> Table:
-    """Each input's mean and standard deviation by facies, of core unless given: the report's Table 1."""
+) -> DataFrame:
+    """Each input's mean and SD by facies, of core unless given: Table 1 of Dubois and others."""
     values: list[Floats] = [np.empty((0, len(inputs)))]
     codes: list[Floats] = [np.empty(0)]
     for well in steps(wells):
@@ -27,19 +35,17 @@ def facies_statistics(
         kept = ~np.isnan(found) & ~left_out_mask(well)
         values.append(input_matrix(well, inputs, log10=False)[kept])
         codes.append(found[kept])
-    every, labels = np.concatenate(values), np.concatenate(codes)
-    groups = [("All", every), *((facies.name, every[labels == facies.code]) for facies in scheme.facies)]
-    rows: list[list[Cell]] = [
-        [name, len(group), *(figure for column in group.T for figure in _mean_and_spread(column))]
-        for name, group in groups
-    ]
-    headings = [f"{name}\n{figure}" for name in inputs for figure in ("mean", "SD")]
-    return Table("Inputs by facies", ["Facies", "Count", *headings], rows)
+    return _summarise_by_facies(np.concatenate(values), np.concatenate(codes), inputs, scheme)
 
 
-def _mean_and_spread(values: Floats) -> tuple[float, float]:
-    values = values[~np.isnan(values)]
-    return (
-        float(values.mean()) if len(values) else np.nan,
-        float(values.std(ddof=1)) if len(values) > 1 else np.nan,
-    )
+def _summarise_by_facies(values: Floats, codes: Floats, inputs: Sequence[str], scheme: Scheme) -> DataFrame:
+    import pandas as pd
+
+    samples = pd.DataFrame(values, columns=list(inputs))
+    by_facies = samples.groupby(codes)
+    table = pd.DataFrame({"Facies": ["All", *(facies.name for facies in scheme.facies)]})
+    table["Count"] = [len(samples), *by_facies.size().reindex(scheme.codes, fill_value=0)]
+    for name in inputs:
+        table[f"{name} mean"] = [samples[name].mean(), *by_facies[name].mean().reindex(scheme.codes)]
+        table[f"{name} SD"] = [samples[name].std(), *by_facies[name].std().reindex(scheme.codes)]
+    return with_title(table, "Inputs by facies")

@@ -1,17 +1,25 @@
 """Thickness of each facies, by well and zone."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.base.tables import Cell, Table
+from lithoscope.engine.base.tables import (
+    Cell,
+    make_table,
+)
 from lithoscope.engine.wells.depths import sample_bases
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 WHOLE_WELL = "All zones"
 CodesOf = Callable[[Well], Floats | None]
@@ -49,7 +57,7 @@ def field_thicknesses(wells: Collection[Well], scheme: Scheme, codes_of: CodesOf
     return [item for well, codes in coded if codes is not None for item in thicknesses(well, codes, scheme)]
 
 
-def thickness_table(found: Iterable[Thickness], scheme: Scheme) -> Table:
+def thickness_table(found: Iterable[Thickness], scheme: Scheme) -> DataFrame:
     names = [facies.name for facies in scheme.facies]
     rows: list[list[Cell]] = []
     for item in found:
@@ -63,6 +71,6 @@ def thickness_table(found: Iterable[Thickness], scheme: Scheme) -> Table:
             ]
         )
     headings = ["Well", "Zone", "Unit", "Classified", "Unclassified", "Net", "Net %", *names]
-    return Table(
+    return make_table(
         "Thickness along hole; net is the key facies", headings + [f"{name} %" for name in names], rows, 1
     )

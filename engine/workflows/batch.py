@@ -11,7 +11,8 @@ from typing import NamedTuple, Self
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError, LithoscopeWarning
 from lithoscope.engine.base.parallel import in_parallel
-from lithoscope.engine.evaluation.review import Review, classify_and_review, review_table
+from lithoscope.engine.base.tables import cell_text
+from lithoscope.engine.evaluation.review import Review, classify_and_review, review_rows
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.export import export_las
 from lithoscope.engine.formats.spreadsheets import write_table
@@ -72,9 +73,9 @@ def classify_files(
     reviews += (found[number] for number in sorted(found))
     for note in names.notes:
         warnings.warn(note, LithoscopeWarning, stacklevel=2)
-    table = review_table(reviews, files=True)
-    rows = ([table.text(cell) if isinstance(cell, float) else cell for cell in row] for row in table.rows)
-    write_table(Path(folder) / SUMMARY, table.headings, rows, [*files, *filter(None, [tops])])
+    headings, rows = review_rows(reviews, files=True)
+    texts = ([cell_text(cell) if isinstance(cell, float) else cell for cell in row] for row in rows)
+    write_table(Path(folder) / SUMMARY, headings, texts, [*files, *filter(None, [tops])])
     return reviews
 
 

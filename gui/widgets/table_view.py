@@ -1,20 +1,32 @@
 """Tables of results on screen. Each copies to a spreadsheet."""
 
+from __future__ import annotations
+
 import csv
 import io
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QLayout, QTableView, QWidget
 
-from lithoscope.engine.base.tables import Cell, Table
+from lithoscope.engine.base.tables import (
+    Cell,
+    cell_text,
+    decimals_of,
+    make_table,
+    rows_of,
+    title_of,
+)
 from lithoscope.engine.evaluation.metrics import METRIC_WORDS
 from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import button, row, tip
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -38,7 +50,9 @@ _TIPS = {
 class TableModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.table = Table("", [], [])
+        self.table = make_table("", [], [])
+        self.rows: list[list[Cell]] = []
+        """The cells of the table, which are far quicker to reach in lists."""
         self.order: list[int] = []
         self.short: Sequence[str] = ()
         self.styler: Styler | None = None
@@ -47,15 +61,15 @@ class TableModel(QAbstractTableModel):
         return len(self.order)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return len(self.table.headings)
+        return len(self.table.columns)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         row, column = self.order[index.row()], index.column()
         if self.styler and (styled := self.styler(row, column, role)) is not None:
             return styled
-        cell = self.table.rows[row][column]
+        cell = self.rows[row][column]
         if role == Role.DisplayRole:
-            return self.table.text(cell)
+            return cell_text(cell, decimals_of(self.table))
         if role == Role.ToolTipRole and isinstance(cell, str):
             return tip(cell)
         if role == Role.TextAlignmentRole and not isinstance(cell, str):
@@ -63,19 +77,19 @@ class TableModel(QAbstractTableModel):
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self.table.headings):
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.table.columns):
             return None
-        heading = self.table.headings[section]
+        heading = self.table.columns[section]
         if role == Role.DisplayRole:
             return self.short[section] if self.short else _two_lines(heading)
         return tip(f"{heading}. {_TIPS[heading]}") if role == Role.ToolTipRole and heading in _TIPS else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         def key(row: int) -> tuple[int, Any]:
-            cell = self.table.rows[row][column]
+            cell = self.rows[row][column]
             return (2, cell.casefold()) if isinstance(cell, str) else (1, cell) if cell == cell else (0, 0)
 
-        if 0 <= column < len(self.table.headings):
+        if 0 <= column < len(self.table.columns):
             self.beginResetModel()
             self.order.sort(key=key, reverse=order == Qt.SortOrder.DescendingOrder)
             self.endResetModel()
@@ -107,15 +121,16 @@ class TableView(QTableView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     @property
-    def table(self) -> Table:
+    def table(self) -> DataFrame:
         """As it is sorted."""
-        return self.source.table._replace(rows=[self.source.table.rows[row] for row in self.source.order])
+        return self.source.table.iloc[self.source.order]
 
-    def show_table(self, table: Table, styler: Styler | None = None, short: Sequence[str] = ()) -> None:
+    def show_table(self, table: DataFrame, styler: Styler | None = None, short: Sequence[str] = ()) -> None:
         """`short` headings stand in for the table's own on screen."""
         self.source.beginResetModel()
         self.source.short = short
-        self.source.table, self.source.order, self.source.styler = table, list(range(len(table.rows))), styler
+        self.source.table, self.source.rows = table, rows_of(table)
+        self.source.order, self.source.styler = list(range(len(table))), styler
         self.source.endResetModel()
         header = self.horizontalHeader()
         if self.isSortingEnabled():
@@ -139,7 +154,7 @@ class TableView(QTableView):
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar + 2 * self.frameWidth())
 
 
-def copy_tables(tables: Iterable[Table]) -> None:
+def copy_tables(tables: Iterable[DataFrame]) -> None:
     """As tab-separated text, which spreadsheets paste into cells."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
@@ -160,23 +175,25 @@ def table_buttons(view: TableView, workspace: Workspace, name: str) -> QLayout:
     )
 
 
-def _save(parent: QWidget, workspace: Workspace, table: Table, name: str) -> None:
+def _save(parent: QWidget, workspace: Workspace, table: DataFrame, name: str) -> None:
     if path := file_dialogs.new_file(parent, "Save the table", name, file_dialogs.SPREADSHEETS):
-        headings, sources = _one_line(table.headings), workspace.project.sources
+        headings, sources = _one_line(table.columns), workspace.project.sources
         workspace.jobs.run(
             "Saving the table",
-            lambda: write_table(path, headings, table.rows, sources),
+            lambda: write_table(path, headings, rows_of(table), sources),
             lambda _: workspace.say(f"Saved {path}."),
         )
 
 
-def _lines(tables: Iterable[Table]) -> list[Sequence[Cell]]:
-    return [line for table in tables for line in ([table.title], _one_line(table.headings), *table.rows, [])][
-        :-1
-    ]
+def _lines(tables: Iterable[DataFrame]) -> list[list[Any]]:
+    return [
+        line
+        for table in tables
+        for line in ([title_of(table)], _one_line(table.columns), *rows_of(table), [])
+    ][:-1]
 
 
-def _one_line(headings: Sequence[str]) -> list[str]:
+def _one_line(headings: Iterable[str]) -> list[str]:
     return [heading.replace("\n", " ") for heading in headings]
 
 

@@ -112,7 +112,7 @@ def test_a_model_normalises_new_wells_as_it_did_its_own(field, scheme):
 def test_thickness_by_zone_shares_a_cut_sample_and_spans_no_gap():
     well = with_tops(small_well([0, 1, 2, 3, 50, 51]), [Top("A", 0), Top("B", 2.5)])
     table = thickness_table(thicknesses(well, np.array([1, 2, 2, np.nan, 2, 1]), SCHEME), SCHEME)
-    assert [list(row[1:9]) for row in table.rows] == [
+    assert [list(row[1:9]) for row in table.to_numpy(object)] == [
         ["All zones", "m", 5, 1, 3, 60, 2, 3],
         ["A", "m", 2.5, 0, 1.5, 60, 1, 1.5],
         ["B", "m", 2.5, 1, 1.5, 60, 1, 1.5],
@@ -124,7 +124,7 @@ def test_statistics_by_facies():
         small_well(range(5), GR=[100, 120, 20, 40, 70]),
         core=Core(Intervals().paint(0, 2, "1").paint(2, 4, "Sand")),
     )
-    rows = facies_statistics([well], SCHEME, ["GR"]).rows
+    rows = facies_statistics([well], SCHEME, ["GR"]).to_numpy(object)
     assert [list(row[:3]) for row in rows] == [["All", 4, 70], ["Shale", 2, 110], ["Sand", 2, 30]]
     assert rows[1][3] == pytest.approx(200**0.5)
 

@@ -47,8 +47,8 @@ def test_a_shifted_gamma_ray_is_named(model, stuart):
 def test_a_well_from_another_basin_ranks_above_the_fields_own(model, panoma, data):
     (stranger,) = open_wells(data / "north-sea" / "las" / "31_2-9.las")
     table = review_table(review_of(model, well) for well in [*panoma, stranger])
-    assert list(table.rows[0][:2]) == ["31/2-9", "needs a look"]
-    assert table.rows[0][table.headings.index("Unlike training %")] > 30
+    assert list(table.to_numpy(object)[0][:2]) == ["31/2-9", "needs a look"]
+    assert table.to_numpy(object)[0][table.columns.get_loc("Unlike training %")] > 30
 
 
 def test_missing_inputs_and_odd_zones_are_reasons(run, field):

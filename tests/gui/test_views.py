@@ -127,13 +127,13 @@ def test_membership_shows_the_chosen_samples_degrees(classified, field):
     membership = classified.pane("Membership")
     classified.pick(membership.input, 0)
     classified.drag_depths("select", field[9].depth[40], field[9].depth[60])
-    sums = [row[-1] for row in membership.table.table.rows[:-2]]
+    sums = [row[-1] for row in membership.table.table.to_numpy(object)[:-2]]
     assert np.argmax(sums) + 1 == classified.workspace.run.model.classify(field[9]).codes[40]
 
 
 def test_roles_change_for_many_wells_at_once(classified, field):
     dialog = classified.command("Curves and roles")
-    dialog.table.selectColumn(list(dialog.table.table.headings).index("NPHI"))
+    dialog.table.selectColumn(list(dialog.table.table.columns).index("NPHI"))
     dialog.matrix.choose("sandstone")
     classified.click(dialog.assign)
     dialog.reject()

@@ -32,7 +32,7 @@ def walk_through(app, folders, tables, name, out):
     app.drop(exported)
     assert ("boosted", "predicted") in app.columns()  # and so not stale
     with app.answering("Discard"):
-        correct = results.runs.table.rows[0][1]
+        correct = results.runs.table.to_numpy(object)[0][1]
         app.command("New project")
     app.drop(exported)
     np.testing.assert_array_equal(app.columns()["FACIES", "from file"].log.codes, predicted)
@@ -71,7 +71,7 @@ def test_the_import_preview_shows_strangers_and_takes_corrections(classified, fi
     with classified.choosing(tmp_path / "picks.csv"):
         dialog = classified.command("Tops")
     dialog.only_unmatched.click()
-    assert [row[0] for row in dialog.table.table.rows] == ["Nobody"]
+    assert [row[0] for row in dialog.table.table.to_numpy(object)] == ["Nobody"]
     classified.pick(dialog.fields["top"], 3)
     classified.confirm()
     assert ("Chase", 2905) in classified.workspace.well.tops
@@ -109,7 +109,7 @@ def test_one_bad_well_does_not_stop_classify_all(classified, field):
     classified.workspace.edit_wells("", [with_tops(field[3], [])])
     classified.command("Classify all wells")
     review = classified.window.docks.holders["Review"].pane
-    assert "Classified 9 wells" in classified.status and list(review.table.table.rows[0][:2]) == [
+    assert "Classified 9 wells" in classified.status and list(review.table.table.to_numpy(object)[0][:2]) == [
         field[3].name,
         "failed",
     ]

@@ -8,7 +8,9 @@ from typing import Any
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 
-from lithoscope.engine.base.tables import Table
+from lithoscope.engine.base.tables import (
+    make_table,
+)
 from lithoscope.engine.formats.tables import TablePreview, preview_table
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
@@ -93,7 +95,7 @@ class ImportDialog(Dialog):
         headings = [
             f"{heading}\n{f'→ {used[i]}' if i in used else ''}" for i, heading in enumerate(preview.headings)
         ]
-        self.table.show_table(Table("", headings, [preview.rows[number] for number in numbers]), style)
+        self.table.show_table(make_table("", headings, [preview.rows[number] for number in numbers]), style)
         self.count.setText(f"{count_text(len(preview.rows), 'row')}; {len(unmatched):,} match no open well.")
         self.only_unmatched.setEnabled(bool(unmatched) or self.only_unmatched.isChecked())
         self.notes.setPlainText("\n".join(preview.notes))

@@ -7,7 +7,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.base.tables import Table
+from lithoscope.engine.base.tables import (
+    make_table,
+)
 from lithoscope.engine.logs.matrix import LIMESTONE
 from lithoscope.engine.logs.roles import MATRICES, ROLES, has_role, with_auto_role, with_role
 from lithoscope.engine.wells.well import Well
@@ -65,7 +67,7 @@ class RolesDialog(Dialog):
 
         blank = [""] * len(roles)
         self.table.show_table(
-            Table("Roles", ["Well", *roles], [[well.name, *blank] for well in wells]), style
+            make_table("Roles", ["Well", *roles], [[well.name, *blank] for well in wells]), style
         )
         self._offer()
 

@@ -5,7 +5,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.base.tables import Cell, Table
+from lithoscope.engine.base.tables import (
+    Cell,
+    make_table,
+)
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.methods.classifiers.fuzzy import FuzzyClassifier
 from lithoscope.engine.wells.depths import usual_step
@@ -77,7 +80,7 @@ class Membership(Pane):
             f"{run.name}: degrees of membership of {well.name} at {well.depth[sample]:g} {well.depth_unit}"
         )
         self.caption.setText(title)
-        self.table.show_table(Table(title, ["Facies", *logs.names, "Weighted sum"], rows))
+        self.table.show_table(make_table(title, ["Facies", *logs.names, "Weighted sum"], rows))
         self.table.setVisible(self.input.value is not None)
         self.caption.setVisible(self.input.value is not None)
         self.table.fit_height(11)

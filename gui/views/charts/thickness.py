@@ -1,11 +1,11 @@
 """Thickness and proportion of each facies, and net, by well and zone."""
 
 import numpy as np
+from pandas import DataFrame
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QSplitter
 
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.base.tables import Table
 from lithoscope.engine.summaries.thickness import WHOLE_WELL, Thickness, field_thicknesses, thickness_table
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.zones import zone_names
@@ -46,12 +46,12 @@ class ThicknessPane(SourcePane):
         )
         zone = self.zone.value
 
-        def summed() -> tuple[list[Thickness], Table]:
+        def summed() -> tuple[list[Thickness], DataFrame]:
             found = field_thicknesses(source.wells, source.scheme, source.codes_of)
             found = [item for item in found if not zone or name_key(item.zone) == name_key(zone)]
             return found, thickness_table(found, source.scheme)
 
-        def show(both: tuple[list[Thickness], Table]) -> None:
+        def show(both: tuple[list[Thickness], DataFrame]) -> None:
             self._draw(both[0], source.scheme, len(source.wells))
             self.table.show_table(both[1])
 

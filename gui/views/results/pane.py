@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from pandas import DataFrame
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QInputDialog, QScrollArea, QVBoxLayout, QWidget
 
-from lithoscope.engine.base.tables import Table
+from lithoscope.engine.base.tables import (
+    title_of,
+)
 from lithoscope.engine.evaluation import score_tables
 from lithoscope.engine.evaluation.run import VARIANTS, Run
 from lithoscope.gui.plotting.figure import Figure
@@ -153,8 +156,8 @@ class ResultsPane(Pane):
                 "thin": lambda: score_tables.thin_bed_table(runs, self.thin.value(), *case),
                 "split": lambda: score_tables.split_table(run),
             }
-            table: Table = makers[view]()
-            if table.rows:
+            table: DataFrame = makers[view]()
+            if len(table):
                 shown = TableView(sortable=view in ("wells", "facies"))
                 shown.show_table(table)
                 self._add(shown)
@@ -167,7 +170,7 @@ class ResultsPane(Pane):
     def _add(self, view: TableView, prefix: str = "") -> None:
         view.fit_height(40)
         self.tables.append(view)
-        self._column.addWidget(label(prefix + view.table.title, muted=True))
+        self._column.addWidget(label(prefix + title_of(view.table), muted=True))
         self._column.addWidget(view)
 
     def _add_chart(self, view: str, run: Run, runs: list[Run]) -> None:

@@ -30,7 +30,7 @@ class PivotView(TableView):
         self.setShowGrid(True)
         self._brief = False
         table = pivot_table(score, run.model.scheme, mode)
-        self.show_table(table, self._style, ["Core", *table.headings[1:-1], "Correct\n%"])
+        self.show_table(table, self._style, ["Core", *table.columns[1:-1], "Correct\n%"])
         self._full_width = self.horizontalHeader().length()
         self.clicked.connect(self._select)
 

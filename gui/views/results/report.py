@@ -3,10 +3,15 @@
 import html
 from collections.abc import Callable, Iterable, Sequence
 
+from pandas import DataFrame
 from PySide6.QtCore import QEventLoop, QRectF, QSizeF, QUrl
 from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
 
-from lithoscope.engine.base.tables import Table
+from lithoscope.engine.base.tables import (
+    table_html,
+    title_of,
+    with_title,
+)
 from lithoscope.engine.evaluation import score_tables
 from lithoscope.engine.evaluation.run import VARIANTS, Run
 from lithoscope.engine.formats.atomic import StrPath
@@ -25,7 +30,7 @@ _WIDTH, _HEIGHT, _DENSITY = 680, 250, 3
 _STYLE = """
     h1 {font-size: 20px} h2 {font-size: 15px; margin-top: 14px} p {margin-top: 10px; margin-bottom: 3px}
     table {border-collapse: collapse} td, th {border: 1px solid #c5ccd3; padding: 2px 4px; font-size: 10px}
-    th {background: #eef1f4}
+    th {background: #eef1f4} td {text-align: right}
 """
 Drawer = Callable[[Figure], Sequence[Entry] | None]
 
@@ -84,7 +89,7 @@ def write_report(path: StrPath, run: Run, charts: dict[str, QImage], sources: It
         )
         for variant, score in reversed(list(run.scores[set_].items())):
             table = score_tables.pivot_table(score, scheme)
-            parts.append(_html(table._replace(title=f"{VARIANTS[variant]}. {table.title}")))
+            parts.append(_html(with_title(table, f"{VARIANTS[variant]}. {title_of(table)}")))
         parts.append("<h2 style='page-break-before: always'>Charts</h2>")
     for number, (caption, image) in enumerate(charts.items()):
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"chart{number}"), image)
@@ -99,19 +104,6 @@ def write_report(path: StrPath, run: Run, charts: dict[str, QImage], sources: It
         document.print_(writer)
 
 
-def _html(table: Table) -> str:
-    head = "".join(f"<th>{html.escape(heading).replace(chr(10), '<br>')}</th>" for heading in table.headings)
-    rows = "".join(
-        "<tr>"
-        + "".join(f"<td align='{_side(cell)}'>{html.escape(table.text(cell))}</td>" for cell in row)
-        + "</tr>"
-        for row in table.rows
-    )
-    return (
-        f"<p><b>{html.escape(table.title)}</b></p>"
-        f"<table width='100%'><thead><tr>{head}</tr></thead>{rows}</table>"
-    )
-
-
-def _side(cell: object) -> str:
-    return "left" if isinstance(cell, str) else "right"
+def _html(table: DataFrame) -> str:
+    cells = table_html(table).replace("<table ", "<table width='100%' ", 1)
+    return f"<p><b>{html.escape(title_of(table))}</b></p>{cells}"
