@@ -7,10 +7,13 @@ from lithoscope.engine.formats.export import convert, export_intervals, export_l
 from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.learning.electrofacies import find_electrofacies
 from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.logs.formulas import define
 from lithoscope.engine.logs.roles import with_role
+from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.model_file import load_model, save_model
 from lithoscope.engine.storage.project_file import load_project, save_project
+from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.workflows.batch import classify_files
 from lithoscope.engine.workflows.classifying import classify_wells
 from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
@@ -19,13 +22,16 @@ from lithoscope.engine.workflows.opening import open_wells
 from lithoscope.engine.workflows.study import study_recipes
 
 __all__ = [
+    "Formula",
     "LithoscopeError",
     "LithoscopeWarning",
     "Project",
     "Recipe",
+    "Selection",
     "classify_files",
     "classify_wells",
     "convert",
+    "define",
     "demo_field",
     "demo_reservoir",
     "evaluate",

@@ -8,6 +8,6 @@ def name_key(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold())) or name.strip()
 
 
-def list_first_few(texts: Sequence[str]) -> str:
+def list_first_few(texts: Sequence[str], most: int = 5) -> str:
     """The first few of a list, for a note."""
-    return ", ".join(texts[:5]) + (f" and {len(texts) - 5:,} more" if len(texts) > 5 else "")
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")

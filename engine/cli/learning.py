@@ -18,7 +18,7 @@ from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.learning.electrofacies import find_electrofacies
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.recipe import Recipe, Value
-from lithoscope.engine.logs.inputs import PRESETS, input_named
+from lithoscope.engine.logs.inputs import PRESETS
 from lithoscope.engine.methods.registry import DEFAULT_METHOD, METHODS, classifier_class
 from lithoscope.engine.storage.model_file import save_model
 from lithoscope.engine.wells.scheme import Scheme
@@ -108,11 +108,7 @@ def _scheme(options: Namespace) -> Scheme | None:
 
 def _shared(options: Namespace) -> Recipe:
     presets = {name_key(name): inputs for name, inputs in PRESETS.items()}
-    named = tuple(
-        input_named(name)
-        for name in options.inputs.split(",")
-        if name.strip() and name_key(name) not in presets
-    )
+    named = tuple(filter(None, map(str.strip, options.inputs.split(","))))
     return Recipe(
         inputs=presets.get(name_key(options.inputs), named),
         log10=not options.no_log10,

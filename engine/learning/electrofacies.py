@@ -36,7 +36,7 @@ def find_electrofacies(wells: Collection[Well], groups: int, recipe: Recipe | No
     preparation = Preparation.learn(wells, recipe, [np.ones(well.row_count, bool) for well in wells])
     if not set(preparation.inputs) & set(ZONE_INPUTS):
         preparation = replace(preparation, zones=())
-    names, scheme = preparation.inputs, _scheme(groups)
+    names, scheme = preparation.columns, _scheme(groups)
     logs = [preparation.logs(well) for well in steps(wells, "Reading logs")]
     values = np.concatenate([each.values for each in logs])
     has = input_sets(values, names)

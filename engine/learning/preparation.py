@@ -2,79 +2,153 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Mask
+from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import name_key
+from lithoscope.engine.learning.input_choice import category_key, define_inputs, find_input
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.exclusions import left_out_mask
+from lithoscope.engine.logs.formulas import fix_units, formulas_needed
 from lithoscope.engine.logs.inputs import (
-    INPUTS,
+    CATEGORY_MARK,
+    are_measured,
     default_inputs,
     has_input,
-    input_matrix,
-    input_named,
+    input_categories,
+    input_values,
+    is_modelled_as_log,
+    names_read,
 )
 from lithoscope.engine.logs.roles import has_role
+from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.standard_inputs import INPUTS, Input
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Normalisation, Well
-from lithoscope.engine.wells.zones import ZONE_INPUTS, in_zones, zone_limits, zones_of
+from lithoscope.engine.wells.zones import in_zones, zone_limits, zones_of
 
 
 @dataclass(frozen=True)
 class Preparation:
     """How a model turns any well into inputs, the same in training as afterwards."""
 
-    inputs: tuple[str, ...]
-    log10: bool
+    definitions: tuple[Input, ...]
+    logarithms: tuple[str, ...]
+    """The inputs that are taken as log10."""
     zones: tuple[str, ...]
     """The zones that it was trained on; empty if tops played no part."""
     environments: Mapping[str, bool]
     normalisations: tuple[Normalisation, ...]
+    formulas: tuple[Formula, ...]
+    selection: Selection
+    """Samples outside it are not classified. It names no wells."""
 
     @classmethod
     def learn(cls, wells: Sequence[Well], recipe: Recipe, labelled: Sequence[Mask]) -> Self:
-        inputs = tuple(dict.fromkeys(map(input_named, recipe.inputs))) or default_inputs(wells)
-        for name in inputs:
-            if not any(has_input(well, name) for well in wells):
-                remedy = "Import tops and zones" if name in ZONE_INPUTS else "Assign a curve to it"
-                raise MissingCurve(f"None of the training wells has {name}. {remedy}, or train without it.")
-        if not set(inputs) - set(ZONE_INPUTS):
+        replace(recipe.selection, wells=()).check(wells)
+        selection = replace(recipe.selection, wells=()).with_units_of(wells)
+        definitions = define_inputs(wells, recipe.inputs or default_inputs(wells), recipe.scales)
+        chosen = {find_input(wells, name).name: scale for name, scale in recipe.scales.items()}
+        logarithms = [
+            each.name
+            for each in definitions
+            if chosen.get(each.name, "log" if recipe.log10 and is_modelled_as_log(each) else "") == "log"
+        ]
+        names = [*(each.name for each in definitions), *selection.input_names]
+        defined = list({each.name: each for well in wells for each in well.formulas}.values())
+        formulas = [fix_units(each, wells) for each in formulas_needed(names, defined)]
+        read = {name_key(name) for each in formulas for name in names_read(each, formulas)}
+        read |= set(map(name_key, names))
+        normalisations = {n.input: n for w in wells for n in w.normalisations if _is_read(n.input, read)}
+        selected = [mask & selection.mask(well) for well, mask in zip(wells, labelled, strict=True)]
+        preparation = cls(
+            tuple(definitions),
+            tuple(logarithms),
+            _labelled_zones(wells, selected),
+            {zone: marine for well in wells for zone, marine in well.environments.items()},
+            tuple(normalisations.values()),
+            tuple(formulas),
+            selection,
+        )
+        if not are_measured(preparation.columns).any():
             raise MissingCurve(
-                "There is no log to train on. Assign curves to roles, and choose at least one."
+                "There is no log to train on. Assign curves to roles, or name the curves to use as inputs."
             )
-        environments = {zone: marine for well in wells for zone, marine in well.environments.items()}
-        normalisations = {n.input: n for well in wells for n in well.normalisations if n.input in inputs}
-        zones = _labelled_zones(wells, labelled)
-        return cls(inputs, recipe.log10, zones, environments, tuple(normalisations.values()))
+        return preparation
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.definitions)
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """What a method sees: each input, or for categories one column each, which is 1 or 0."""
+        columns = []
+        for each in self.definitions:
+            if each.scale == "categories":
+                columns += [each.name + CATEGORY_MARK + category for category in each.categories]
+            else:
+                columns.append(each.name)
+        return tuple(columns)
 
     def title_of(self, name: str) -> str:
-        """An input's name as the classifier sees it."""
-        return f"log10 {name}" if self.log10 and INPUTS[name].skewed else name
+        """An input's name as the method sees it."""
+        return f"log10 {name}" if name in self.logarithms else name
 
     def prepare_well(self, well: Well) -> Well:
-        """The well with the model's zone table and reference, which new wells need not carry."""
+        """The well with the model's zone table, reference and formulas, which new wells need not carry."""
         environments = {**self.environments, **well.environments}
-        return replace(well, environments=environments, normalisations=self.normalisations)
+        return replace(
+            well, environments=environments, normalisations=self.normalisations, formulas=self.formulas
+        )
+
+    def missing_inputs(self, well: Well) -> list[str]:
+        well = self.prepare_well(well)
+        return [name for name in self.inputs if not has_input(well, name)]
 
     def lacks_tops(self, well: Well) -> bool:
         """Whether the model leans on stratigraphy, and the well has none."""
-        needed = [name for name in self.inputs if name in ZONE_INPUTS]
-        return (
-            bool(self.zones and needed) and not well.tops and not any(has_role(well, name) for name in needed)
-        )
+        if well.tops:
+            return False
+        needed = [each.name for each in self.definitions if each.source == "tops"]
+        has_ready_made = any(has_role(well, name) for name in needed)
+        return bool(self.selection.zones or (self.zones and needed and not has_ready_made))
 
     def logs(self, well: Well) -> WellLogs:
         well = self.prepare_well(well)
-        values = input_matrix(well, self.inputs, self.log10)
+        values = np.empty((well.row_count, len(self.columns)), order="F")
+        columns = (column for each in self.definitions for column in self._columns_of(well, each))
+        for position, column in enumerate(columns):
+            values[:, position] = column
         values[left_out_mask(well)] = np.nan
+        if self.selection:
+            values[~self.selection.mask(well)] = np.nan
         if self.zones and well.tops:
             values[~in_zones(well, self.zones)] = np.nan
         top, base = zone_limits(well) if self.zones else [np.full(len(values), np.nan)] * 2
-        return WellLogs(well.depth * well.metres, self.inputs, values, top * well.metres, base * well.metres)
+        return WellLogs(well.depth * well.metres, self.columns, values, top * well.metres, base * well.metres)
+
+    def _columns_of(self, well: Well, each: Input) -> list[Floats]:
+        if each.scale != "categories":
+            values = input_values(well, each.name, each.unit)
+            return [np.log10(np.maximum(values, each.floor)) if each.name in self.logarithms else values]
+        # A category that training never met counts as missing.
+        found = input_categories(well, each.name)
+        known = {category_key(each, name): float(number) for number, name in enumerate(each.categories)}
+        numbers = np.array([*(known.get(category_key(each, name), np.nan) for name in found.names), np.nan])
+        at_samples = numbers[found.positions]
+        return [np.where(np.isnan(at_samples), np.nan, at_samples == number) for number in known.values()]
+
+
+def _is_read(name: str, keys: set[str]) -> bool:
+    """A formula may call an input by its role, as RT for Rta."""
+    roles = INPUTS[name].requires if name in INPUTS else ()
+    return name_key(name) in keys or (len(roles) == 1 and name_key(roles[0]) in keys)
 
 
 def _labelled_zones(wells: Sequence[Well], labelled: Sequence[Mask]) -> tuple[str, ...]:

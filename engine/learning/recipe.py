@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.methods.registry import DEFAULT_METHOD, classifier_class
 
 if TYPE_CHECKING:
@@ -25,11 +26,13 @@ _TRUTH = {
 
 @dataclass(frozen=True)
 class Recipe:
+    """All the choices for one training: `Recipe("rbf", settings={"centres": 60}, inputs=("GR", "SIGMA"))`."""
+
     method: str = DEFAULT_METHOD
     settings: Mapping[str, Value] = field(default_factory=dict)
     """Those that differ from the method's defaults."""
     inputs: tuple[str, ...] = ()
-    """If empty, the recognised logs that most training wells have, and NM-M and RPos where tops allow."""
+    """Roles, curves, formulas or Zone. If empty, the recognised logs that most training wells have."""
     log10: bool = True
     """Whether gamma ray and resistivity are taken as logarithms."""
     equalise: bool = False
@@ -39,8 +42,14 @@ class Recipe:
     min_bed: float = 0.0
     """The thinnest bed to predict, in metres."""
     seed: int = 0
+    scales: Mapping[str, str] = field(default_factory=dict)
+    """By input: linear, log or categories, where the suggested scale is not wanted."""
+    selection: Selection = field(default_factory=Selection)
+    """The samples to train on. The model keeps it, and classifies only such samples."""
 
     def __post_init__(self) -> None:
+        inputs = self.inputs.split(",") if isinstance(self.inputs, str) else self.inputs
+        object.__setattr__(self, "inputs", tuple(inputs))
         if not 0 <= self.seed < 2**32:
             raise LithoscopeError(f"The seed must be from 0 to {2**32 - 1}, not {self.seed}.")
         if not self.min_bed >= 0:
@@ -56,7 +65,7 @@ class Recipe:
                 raise LithoscopeError(
                     f"{self.method} has no setting {name}. It has {', '.join(declared) or 'none'}."
                 )
-            estimator.set_params(**{name: _checked(declared[name], value, type(defaults[name]))})
+            estimator.set_params(**{name: parse_setting(declared[name], value, type(defaults[name]))})
         return estimator.set_params(random_state=self.seed) if "random_state" in defaults else estimator
 
     @property
@@ -69,6 +78,7 @@ class Recipe:
                 "no log10": not self.log10,
                 "equalised": self.equalise,
                 "with edits": self.use_edits,
+                str(self.selection): self.selection,
                 f"beds from {self.min_bed:.3g} m": self.min_bed,
             }.items()
             if applies
@@ -76,7 +86,7 @@ class Recipe:
         return f"{self.method} ({', '.join(marks)})" if marks else self.method
 
 
-def _checked(setting: "Setting", given: Value, kind: type) -> Value:
+def parse_setting(setting: "Setting", given: Value, kind: type) -> Value:
     try:
         value = _TRUTH[str(given).lower()] if kind is bool else kind(str(given))
     except (KeyError, ValueError):

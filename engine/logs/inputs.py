@@ -1,93 +1,251 @@
-"""Inputs: the columns that a classifier sees. Each is a role, or is derived from roles or tops."""
+"""Inputs by name, and their values in a well.
 
-from collections.abc import Sequence
-from typing import NamedTuple
+A name means a formula, or else a standard input, or else a curve. `curve:K` means the curve K, where the
+standard input K would hide it.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
+from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.logs.expressions import Categories, evaluate_expression, parse_expression
 from lithoscope.engine.logs.normalisation import apply_normalisation
 from lithoscope.engine.logs.roles import has_role, role_values
+from lithoscope.engine.logs.standard_inputs import (
+    INPUTS,
+    PRESETS,
+    SKEWED,
+    USUAL,
+    ZONE,
+    Input,
+    Scale,
+    standard_input,
+)
+from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.wells.curve import kind_of
+from lithoscope.engine.wells.depths import METRES
+from lithoscope.engine.wells.formula import Formula
+from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.wells.zones import ZONE_INPUTS, marine_indicator, relative_position
+from lithoscope.engine.wells.zones import ZONE_INPUTS, marine_indicator, relative_position, zones_of
+
+__all__ = ["INPUTS", "PRESETS", "Input"]
+
+CURVE_PREFIX = "curve:"
+CATEGORY_MARK = " = "
+"""Between an input's name and a category, in the name of the column that is 1 in that category."""
+DEPTH_NAMES = ("depth", "dept", "md")
+
+_MOST_FORMULAS = 50  # that one formula may build on
+_MOST_SUGGESTED_CATEGORIES = 12
+_LOGARITHMIC_UNITS = re.compile(r"(ohmm?|омм|md|d|darcy|millidarcy|mmhom?|msm)")
+_LOGARITHMIC_SPREAD = 50.0  # the 95th percentile over the 5th
 
 
-class Input(NamedTuple):
-    description: str
-    unit: str
-    roles: tuple[str, ...]
-    """What it is made from."""
-    skewed: bool = False
-    """Whether the log10 option applies."""
-    usual: bool = True
-    """Whether it is used by default when most training wells have it."""
+def formula_named(well: Well, name: str) -> Formula | None:
+    return next((each for each in well.formulas if each.name.casefold() == name.casefold()), None)
 
 
-INPUTS = {
-    "GR": Input("Gamma ray", "API", ("GR",), skewed=True),
-    "PHI": Input("Mean of neutron and density porosity", "%", ("NPHI", "DPHI")),
-    "N-D": Input("Neutron minus density porosity", "%", ("NPHI", "DPHI")),
-    "PE": Input("Photoelectric factor", "b/e", ("PE",)),
-    "Rta": Input("Deep resistivity", "ohm.m", ("RT",), skewed=True),
-    "DT": Input("Compressional slowness", "us/ft", ("DT",)),
-    "RHOB": Input("Bulk density", "g/cm3", ("RHOB",)),
-    "NPHI": Input("Neutron porosity, limestone matrix", "v/v", ("NPHI",)),
-    "DPHI": Input("Density porosity, limestone matrix", "v/v", ("DPHI",), usual=False),
-    "Th": Input("Thorium", "ppm", ("TH",)),
-    "K": Input("Potassium", "%", ("K",)),
-    "U": Input("Uranium", "ppm", ("U",)),
-    "Rm": Input("Medium resistivity", "ohm.m", ("RM",), skewed=True, usual=False),
-    "Rs": Input("Shallow resistivity", "ohm.m", ("RS",), skewed=True, usual=False),
-    "DTS": Input("Shear slowness", "us/ft", ("DTS",), usual=False),
-    "SP": Input("Spontaneous potential", "mV", ("SP",), usual=False),
-    "CALI": Input("Caliper", "in", ("CALI",), usual=False),
-    "DRHO": Input("Density correction", "g/cm3", ("DRHO",), usual=False),
-    "NM-M": Input("1 in nonmarine zones, 2 in marine ones", "", ()),
-    "RPos": Input("Position in the zone: 1 at its top, 0 at its base", "", ()),
-}
-
-PRESETS = {
-    "Dubois 2004": ("GR", "PHI", "N-D", "PE", "Rta", "NM-M", "RPos"),
-    "Aliouane 2013": ("GR", "Th", "K", "U", "DT", "RHOB", "NPHI", "PE"),
-}
+def curve_for(well: Well, name: str) -> str | None:
+    """The well's own name for a curve, in any letter case; None if it has no such curve."""
+    name = name.removeprefix(CURVE_PREFIX)
+    if name in well.headings:
+        return name
+    return next((own for own in well.headings if own.casefold() == name.casefold()), None)
 
 
-def input_named(text: str) -> str:
-    """The input that a user means, whatever the case or punctuation."""
-    known = {name_key(item.roles[0]): name for name, item in INPUTS.items() if len(item.roles) == 1}
-    known |= {name_key(name): name for name in INPUTS}
-    if name_key(text) not in known:
-        raise LithoscopeError(f"There is no input called {text}. Choose from {', '.join(INPUTS)}.")
-    return known[name_key(text)]
+def input_for(well: Well, name: str) -> Input | None:
+    """What a name means in this well, with a suggested scale. None if it means nothing here."""
+    if formula := formula_named(well, name):
+        scale = _suggest_scale(formula.unit, input_values(well, name), categories=False)
+        return Input(formula.name, "formula", formula.expression, formula.unit, scale)
+    if standard := standard_input(name):
+        return standard
+    if (curve := curve_for(well, name)) is None:
+        return None
+    heading = well.headings[curve]
+    scale = _suggest_scale(heading.unit, well.values(curve), categories=True)
+    return Input(input_name_of(curve), "curve", heading.description, heading.unit, scale)
+
+
+def input_name_of(curve: str) -> str:
+    """The name under which a curve is an input, exactly as it was logged."""
+    return CURVE_PREFIX + curve if standard_input(curve) else curve
+
+
+def available_inputs(wells: Iterable[Well]) -> dict[str, int]:
+    """Every input of the wells, with how many have it: standard ones, formulas, then the other curves.
+
+    A curve that plays a role is offered as that role. It loads no samples.
+    """
+    counts = dict.fromkeys(INPUTS, 0)
+    for well in wells:
+        offered = {chosen.curve for role, chosen in well.roles.items() if standard_input(role)}
+        curves = [input_name_of(name) for name in well.headings if name not in offered]
+        for name in dict.fromkeys([*INPUTS, *(formula.name for formula in well.formulas), *curves]):
+            counts[name] = counts.get(name, 0) + has_input(well, name)
+    return {name: count for name, count in counts.items() if count}
 
 
 def has_input(well: Well, name: str) -> bool:
     """Whether the well can give the input. It loads no samples."""
-    if has_role(well, name):
+    if formula := formula_named(well, name):
+        return _can_compute(well, formula)
+    if not (standard := standard_input(name)):
+        return curve_for(well, name) is not None or name.casefold() in DEPTH_NAMES
+    if has_role(well, standard.name):
         return True
-    if name == "NM-M":
+    if standard.name == "NM-M":
         return any(name_key(top.name) in well.environments for top in well.tops)
-    if name == "RPos":
-        return len(well.tops) > 1
-    return all(has_role(well, role) for role in INPUTS[name].roles)
+    if standard.source == "tops":
+        return len(well.tops) > (0 if standard.name == ZONE else 1)
+    return all(has_role(well, role) for role in standard.requires)
 
 
-def input_values(well: Well, name: str) -> Floats:
-    """The input at every sample, in its fixed unit and normalised if asked; NaN where the well lacks it."""
-    values = measured_values(well, name)
-    for normalisation in well.normalisations:
-        if normalisation.input == name:
-            values = apply_normalisation(well, values, normalisation, INPUTS[name].unit == "ohm.m")
-    return values
+def input_values(well: Well, name: str, unit: str = "") -> Floats:
+    """The input at every sample, normalised if asked; NaN where the well lacks it.
+
+    A plain curve is converted to `unit`, if one is given. Text and zones are numbered from 0.
+    """
+    return _as_numbers(_Reader(well).read(name, unit))
 
 
 def measured_values(well: Well, name: str) -> Floats:
     """The input before any normalisation."""
-    if has_role(well, name):
-        return role_values(well, name)
-    match name:
+    return input_values(replace(well, normalisations=()), name)
+
+
+def input_categories(well: Well, name: str) -> Categories:
+    """The input as a name at each sample: a zone, a word, or a code."""
+    values = _Reader(well).read(name)
+    return values if isinstance(values, Categories) else _as_categories(values)
+
+
+def formula_values(well: Well, formula: Formula) -> Floats:
+    """A formula at every sample, whether or not the well holds it. Conditions give 1 and 0."""
+    return _Reader(well).compute(formula)
+
+
+def input_matrix(well: Well, names: Sequence[str], log10: bool = False) -> Floats:
+    """One column per input. With `log10`, standard inputs are scaled as a model's are by default."""
+    matrix = np.empty((well.row_count, len(names)), order="F")
+    for column, name in enumerate(names):
+        values, standard = input_values(well, name), INPUTS.get(name)
+        if log10 and standard and is_modelled_as_log(standard):
+            values = np.log10(np.maximum(values, standard.floor))
+        matrix[:, column] = values
+    return matrix
+
+
+def default_inputs(wells: Sequence[Well]) -> tuple[str, ...]:
+    """The usual inputs that at least half of the wells have."""
+    common = [name for name in USUAL if 2 * sum(_was_logged(w, name) for w in wells) >= max(len(wells), 1)]
+    # PHI and N-D already hold neutron porosity; beside RHOB it keeps samples that have only one of the two.
+    if "PHI" in common and "RHOB" not in common and "NPHI" in common:
+        common.remove("NPHI")
+    return tuple(common)
+
+
+def _was_logged(well: Well, name: str) -> bool:
+    """A density that is only computed from DPHI adds nothing to PHI and N-D."""
+    return has_input(well, name) and (name != "RHOB" or name in well.roles)
+
+
+def is_modelled_as_log(each: Input) -> bool:
+    return each.scale == "log" or each.name in SKEWED
+
+
+def are_measured(columns: Sequence[str]) -> Mask:
+    """Which of a model's columns are measurements, and not zone attributes or categories."""
+    return np.array([name not in ZONE_INPUTS and CATEGORY_MARK not in name for name in columns])
+
+
+def names_read(formula: Formula, formulas: Sequence[Formula]) -> list[str]:
+    """Every name that a formula reads, directly or through other formulas. Those come before it."""
+    by_name = {each.name.casefold(): each for each in formulas}
+    found: dict[str, str] = {}
+
+    def visit(current: Formula, chain: tuple[str, ...]) -> None:
+        if len(chain) > _MOST_FORMULAS or len(found.keys() & by_name.keys()) > _MOST_FORMULAS:
+            raise LithoscopeError(f"{formula.name} builds on more than {_MOST_FORMULAS} formulas. Use fewer.")
+        for name in parse_expression(current.expression).names:
+            key = name.casefold()
+            if key in chain:
+                raise LithoscopeError(
+                    f"{name} is defined by itself. Give the formula another name, "
+                    f"or write [{CURVE_PREFIX}{name}] for the curve."
+                )
+            if key in by_name and key not in found:
+                visit(by_name[key], (*chain, key))
+            found[key] = name
+
+    visit(formula, (formula.name.casefold(),))
+    return list(found.values())
+
+
+def unknown_input(name: str, wells: Sequence[Well]) -> MissingCurve:
+    choices = list_first_few(list(available_inputs(wells[:50])), 30)
+    return MissingCurve(f"There is no input or curve called {name}. Choose from {choices}.")
+
+
+def _can_compute(well: Well, formula: Formula) -> bool:
+    """A formula that allows for missing logs, with fill or missing, needs only one of them."""
+    has = [has_input(well, n) for n in names_read(formula, well.formulas) if not formula_named(well, n)]
+    return any(has) if re.search(r"(?i)\b(fill|missing)\s*\(", formula.expression) else all(has)
+
+
+class _Reader:
+    """Reads one well's inputs, and works out each formula once however often it is used."""
+
+    def __init__(self, well: Well) -> None:
+        self._well = well
+        self._computed: dict[str, Floats] = {}
+
+    def read(self, name: str, unit: str = "") -> Floats | Categories:
+        well, standard = self._well, standard_input(name)
+        if formula := formula_named(well, name):
+            if formula.name not in self._computed:
+                self._computed[formula.name] = self.compute(formula)
+            name, values = formula.name, self._computed[formula.name].copy()
+        elif standard and standard.name == ZONE:
+            return _zone_categories(well)
+        elif standard:
+            name, values = standard.name, _standard_values(well, standard)
+        elif (curve := curve_for(well, name)) is None:
+            is_depth = name.casefold() in DEPTH_NAMES
+            return _depth_in(well, unit) if is_depth else np.full(well.row_count, np.nan)
+        elif (values := well.values(curve)).dtype.kind != "f":
+            return _as_categories(values)
+        else:
+            values = values * _unit_factor(well, curve, unit)
+        for normalisation in well.normalisations:
+            if normalisation.input == name:
+                is_logarithmic = bool(standard and standard.scale == "log")
+                values = apply_normalisation(well, values, normalisation, is_logarithmic)
+        return values
+
+    def compute(self, formula: Formula) -> Floats:
+        names_read(formula, self._well.formulas)  # which refuses loops, and chains without end
+
+        def read(name: str) -> Any:
+            is_depth = name.casefold() in DEPTH_NAMES
+            if is_depth and not formula_named(self._well, name):
+                return _depth_in(self._well, formula.depth_unit)
+            return self.read(name, formula.curve_units.get(name.casefold(), ""))
+
+        return evaluate_expression(parse_expression(formula.expression), read, self._well.row_count)
+
+
+def _standard_values(well: Well, standard: Input) -> Floats:
+    if has_role(well, standard.name):
+        return role_values(well, standard.name)
+    match standard.name:
         case "PHI":
             return 50.0 * (role_values(well, "NPHI") + role_values(well, "DPHI"))
         case "N-D":
@@ -96,35 +254,59 @@ def measured_values(well: Well, name: str) -> Floats:
             return marine_indicator(well)
         case "RPos":
             return relative_position(well)
-    return role_values(well, INPUTS[name].roles[0])
+    return role_values(well, standard.requires[0])
 
 
-def input_matrix(well: Well, names: Sequence[str], log10: bool) -> Floats:
-    """One column per input, as a classifier sees them."""
-    matrix = np.empty((well.row_count, len(names)), order="F")
-    for column, name in enumerate(names):
-        values = input_values(well, name)
-        matrix[:, column] = np.log10(np.maximum(values, 0.01)) if log10 and INPUTS[name].skewed else values
-    return matrix
+def _depth_in(well: Well, unit: str) -> Floats:
+    return well.depth * (well.metres / METRES.get(unit, well.metres))
 
 
-def default_inputs(wells: Sequence[Well]) -> tuple[str, ...]:
-    """The usual inputs that at least half of the wells have."""
-
-    def logged(well: Well, name: str) -> bool:
-        return has_input(well, name) and (name != "RHOB" or name in well.roles)  # not one computed from DPHI
-
-    common = [
-        name
-        for name, item in INPUTS.items()
-        if item.usual and 2 * sum(logged(well, name) for well in wells) >= max(len(wells), 1)
-    ]
-    # PHI and N-D already hold neutron porosity; beside RHOB it keeps samples that have only one of the two.
-    if "PHI" in common and "RHOB" not in common and "NPHI" in common:
-        common.remove("NPHI")
-    return tuple(common)
+def _unit_factor(well: Well, curve: str, wanted: str) -> float:
+    """What brings a curve to the unit wanted. A curve that states no unit is taken as it is."""
+    own = well.headings[curve].unit
+    if not own or not wanted or name_key(own) == name_key(wanted):
+        return 1.0
+    for role in ROLES.values():
+        spelled = [role.unit_spelled(unit) for unit in (own, wanted)]
+        conversions = [role.conversions[unit] for unit in spelled if unit is not None]
+        if len(conversions) == 2 and all(each.form == "linear" for each in conversions):
+            return conversions[0].scale / conversions[1].scale
+    raise MissingCurve(
+        f"{curve} is in {own} in {well.name}, but is needed in {wanted}. Correct its unit, or leave it out."
+    )
 
 
-def are_measured(names: Sequence[str]) -> Mask:
-    """Which inputs come from logs, and not from tops."""
-    return np.array([name not in ZONE_INPUTS for name in names])
+def _zone_categories(well: Well) -> Categories:
+    zones = zones_of(well)
+    return Categories(tuple(zone.label for zone in zones), zones.index_at(well.depth))
+
+
+def _as_categories(values: np.ndarray) -> Categories:
+    found, index = np.unique(values, return_inverse=True)
+    names = [label_of(value) for value in found]
+    return Categories(tuple(names), np.where(np.array(names, str)[index] == "", -1, index))
+
+
+def _as_numbers(values: Floats | Categories) -> Floats:
+    if isinstance(values, Categories):
+        return np.where(values.positions < 0, np.nan, values.positions)
+    return values
+
+
+def _suggest_scale(unit: str, values: np.ndarray, categories: bool) -> Scale:
+    """Logarithmic for resistivity, permeability, and whatever else spans decades."""
+    kind = kind_of(values)
+    if kind == "text":
+        return "categories"
+    values = values[:: len(values) // 5000 + 1]
+    known = values[~np.isnan(values)]
+    if categories and kind == "discrete" and len(np.unique(known)) <= _MOST_SUGGESTED_CATEGORIES:
+        return "categories"
+    if not len(known):
+        return "linear"
+    low, middle, high = np.percentile(known, [5, 50, 95])
+    if _LOGARITHMIC_UNITS.fullmatch(name_key(unit)) and low >= 0:
+        return "log"
+    is_fraction = known.max() <= 1
+    spans_decades = low > 0 and high > _LOGARITHMIC_SPREAD * low and high > 5 * middle
+    return "log" if spans_decades and not is_fraction else "linear"

@@ -8,7 +8,10 @@ from typing import Any, Self
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.logs.formulas import add_formula, parse_formula
+from lithoscope.engine.logs.inputs import names_read
 from lithoscope.engine.project.results import Result
+from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Normalisation, Well
@@ -19,8 +22,9 @@ class Project:
     wells: Mapping[str, Well] = field(default_factory=dict)
     """By key."""
     environments: Mapping[str, bool] = field(default_factory=dict)
-    """The zone table. Like `normalisations`, it holds for every well, those opened later too."""
+    """The zone table. Like normalisations and formulas, it holds for every well, those opened later too."""
     normalisations: tuple[Normalisation, ...] = ()
+    formulas: tuple[Formula, ...] = ()
     scheme: Scheme | None = None
     """The one that core is read with; if None, it comes from the labels."""
     schemes: tuple[Scheme, ...] = ()
@@ -36,7 +40,14 @@ class Project:
 
     def with_wells(self, wells: Iterable[Well]) -> Self:
         """With these wells added, or in place of those that have their keys."""
-        return replace(self, wells={**self.wells, **{well.key: self._adopted(well) for well in wells}})
+        wells, formulas = list(wells), {each.name.casefold(): each for each in self.formulas}
+        for well in wells:  # a script may have defined formulas on the wells, before there was a project
+            if well.key not in self.wells:
+                formulas = {each.name.casefold(): each for each in well.formulas} | formulas
+        project = replace(self, formulas=tuple(formulas.values()))
+        if len(formulas) > len(self.formulas):
+            wells = [*self.wells.values(), *wells]
+        return replace(project, wells={**self.wells, **{well.key: project._adopt(well) for well in wells}})
 
     def without_wells(self, keys: Collection[str]) -> Self:
         def kept(items: Mapping[str, Any]) -> dict[str, Any]:
@@ -56,6 +67,20 @@ class Project:
         others = tuple(each for each in self.normalisations if each.input != name)
         normalisations = (*others, normalisation) if normalisation else others
         return replace(self, normalisations=normalisations).with_wells(self.wells.values())
+
+    def with_formula(self, formula: Formula | str) -> Self:
+        """With a formula such as `"VSH = (GR - 20) / 100"` in every well, in place of any of its name."""
+        new = parse_formula(formula) if isinstance(formula, str) else formula
+        formulas = add_formula(self.formulas, new, list(self.wells.values()))
+        return replace(self, formulas=formulas).with_wells(self.wells.values())
+
+    def without_formula(self, name: str) -> Self:
+        """Models that use it keep their own copy."""
+        others = tuple(each for each in self.formulas if each.name.casefold() != name.casefold())
+        for each in others:
+            if name.casefold() in map(str.casefold, names_read(each, self.formulas)):
+                raise LithoscopeError(f"{each.name} is computed from {name}. Change or delete it first.")
+        return replace(self, formulas=others).with_wells(self.wells.values())
 
     def with_layout(self, **items: Any) -> Self:
         return replace(self, layout={**self.layout, **items})
@@ -144,8 +169,13 @@ class Project:
         """The files that nothing may overwrite."""
         return [*self.tables, *(source for well in self.wells.values() for source in well.sources)]
 
-    def _adopted(self, well: Well) -> Well:
+    def _adopt(self, well: Well) -> Well:
         environments = {**well.environments, **self.environments}
-        if environments == well.environments and well.normalisations == self.normalisations:
+        if environments == well.environments and (well.normalisations, well.formulas) == (
+            self.normalisations,
+            self.formulas,
+        ):
             return well
-        return replace(well, environments=environments, normalisations=self.normalisations)
+        return replace(
+            well, environments=environments, normalisations=self.normalisations, formulas=self.formulas
+        )

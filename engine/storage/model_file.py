@@ -25,7 +25,7 @@ def load_model(path: StrPath) -> Model:
     with open_archive(path, "model") as (archive, version):
         model = from_record(upgrade_model(read_record(archive), version), Model)
         # Parts that do not fit together show up now, as damage, and not in the middle of a batch.
-        depth, names = np.arange(3.0), model.preparation.inputs
+        depth, names = np.arange(3.0), model.preparation.columns
         logs = WellLogs(depth, names, np.ones((3, len(names))), depth, depth + 1)
         model.predict(logs)
         model.familiarity.unfamiliar(logs)

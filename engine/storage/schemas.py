@@ -12,6 +12,8 @@ from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.predictor import Fit, Predictor
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.logs.selections import Lasso, Selection
+from lithoscope.engine.logs.standard_inputs import Input
 from lithoscope.engine.methods.classifiers.ensemble import Coding, Ensemble
 from lithoscope.engine.methods.numerics.network import Layers
 from lithoscope.engine.methods.numerics.trees import Trees
@@ -19,6 +21,7 @@ from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Plugs
 from lithoscope.engine.wells.curve import Heading, Samples
+from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.log_sets import LogSet, LogSets
 from lithoscope.engine.wells.paint import Paint
@@ -33,6 +36,7 @@ _WELLS: dict[type, str] = {
     Well: """
         name depth_unit log_sets uwi sources notes key
         roles exclusions normalisations
+        formulas
         tops environments location
         core paint
     """,
@@ -65,8 +69,12 @@ _MODELS: dict[type, str] = {
         name id recipe preparation scheme class_codes predictor familiarity
         wells digests class_counts from_core
     """,
-    Recipe: "method settings inputs log10 equalise use_edits min_bed seed",
-    Preparation: "inputs log10 zones environments normalisations",
+    Recipe: "method settings inputs log10 equalise use_edits min_bed seed scales selection",
+    Preparation: "definitions logarithms zones environments normalisations formulas selection",
+    Input: "name source description unit scale requires floor categories",
+    Formula: "name expression unit depth_unit curve_units",
+    Selection: "wells zones depths where lasso depth_unit curve_units",
+    Lasso: "x y corners logarithmic",
     Familiarity: "centre scale landmarks reach usual_level level_spread",
     Predictor: "fits classes temperature",
     Fit: "inputs estimator takes_missing",
@@ -79,7 +87,7 @@ _MODELS: dict[type, str] = {
 _PROJECTS: dict[type, str] = {
     Project: """
         wells runs results
-        environments normalisations scheme schemes
+        environments normalisations formulas scheme schemes
         tables layout
     """,
     Run: "model split scores well_keys held_out importance notes key",

@@ -13,6 +13,7 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.curve import Curve, Heading, Samples
 from lithoscope.engine.wells.depths import METRES
+from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.log_sets import LogSet, LogSets, unique_names
 from lithoscope.engine.wells.paint import Paint
 
@@ -82,6 +83,7 @@ class Well:
     paint: tuple[Paint, ...] = ()
     exclusions: Exclusions = Exclusions()
     normalisations: tuple[Normalisation, ...] = ()
+    formulas: tuple[Formula, ...] = ()
     location: Location | None = None
     sources: tuple[str, ...] = ()
     """Absolute paths of the files that it was read from."""

@@ -12,9 +12,26 @@ from lithoscope.engine.storage.parts import STILL_CURRENT, Parts
 from lithoscope.engine.storage.records import Record
 
 _METRES = {"m": 1.0, "ft": 0.3048, "0.1in": 0.00254}
+_UNITS = {
+    "GR": "API", "PHI": "%", "N-D": "%", "PE": "b/e", "Rta": "ohm.m", "DT": "us/ft", "RHOB": "g/cm3",
+    "NPHI": "v/v", "DPHI": "v/v", "Th": "ppm", "K": "%", "U": "ppm", "Rm": "ohm.m", "Rs": "ohm.m",
+    "DTS": "us/ft", "SP": "mV", "CALI": "in", "DRHO": "g/cm3", "NM-M": "", "RPos": "",
+}  # fmt: skip
+_ROLES = {"PHI": ["NPHI", "DPHI"], "N-D": ["NPHI", "DPHI"], "Rta": ["RT"], "NM-M": [], "RPos": []}
+_EVERYTHING: Record = {
+    "wells": [],
+    "zones": [],
+    "depths": [],
+    "where": "",
+    "lasso": None,
+    "depth_unit": "",
+    "curve_units": [],
+}
 
 
 def upgrade_model(model: Record) -> Record:
+    model["recipe"].update(scales={}, selection=_EVERYTHING)
+    _upgrade_preparation(model["preparation"])
     for fit in model["predictor"]["fits"]:
         if ensemble := fit["estimator"].get("ensemble"):
             ensemble["trees"] = _name_values(ensemble["trees"], "columns thresholds scores")
@@ -25,6 +42,7 @@ def upgrade_model(model: Record) -> Record:
 
 def upgrade_project(project: Record, parts: Parts) -> Record:
     project.setdefault("tables", [])
+    project["formulas"] = []
     wells, runs = project["wells"], project["runs"]
     for run_key, results in project["results"].items():
         for well_key, result in steps(results.items(), "Upgrading the project"):
@@ -34,6 +52,27 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
     for well in wells.values():
         _upgrade_well(well, [run["model"] for run in runs.values()])
     return project
+
+
+def _upgrade_preparation(preparation: Record) -> None:
+    names, log10 = preparation.pop("inputs"), preparation.pop("log10")
+    preparation["definitions"] = [_define_input(name) for name in names]
+    preparation["logarithms"] = [name for name in names if log10 and name in ("GR", "Rta", "Rm", "Rs")]
+    preparation.update(formulas=[], selection=_EVERYTHING)
+
+
+def _define_input(name: str) -> Record:
+    roles = _ROLES.get(name, [name.upper()])
+    return {
+        "name": name,
+        "source": "role" if roles else "tops",
+        "description": "",
+        "unit": _UNITS[name],
+        "scale": "log" if _UNITS[name] == "ohm.m" else "linear",
+        "requires": roles,
+        "floor": 0.01,
+        "categories": [],
+    }
 
 
 def _upgrade_run(run: Record, wells: Record, parts: Parts) -> None:
@@ -73,6 +112,7 @@ def _upgrade_well(well: Record, models: list[Record]) -> None:
         well["roles"][role] = _name_values(assignment, "curve unit matrix by_user")
     if well["location"]:
         well["location"] = _name_values(well["location"], "x y geographic")
+    well["formulas"] = []
     _upgrade_core(well)
     _upgrade_paint(well, models)
 

@@ -52,7 +52,7 @@ class SomMap(Pane):
         return None
 
     def _draw(self, model: Model, pool: Pool) -> None:
-        fit, names = model.predictor.fits[0], model.preparation.inputs
+        fit, names = model.predictor.fits[0], model.preparation.columns
         som = fit.estimator
         assert isinstance(som, SomClassifier)
         shape = som.u_matrix().shape
