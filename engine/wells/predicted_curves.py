@@ -1,0 +1,126 @@
+"""A predicted curve, and the curves in which it joins its well."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.wells.curve import Heading, Samples
+from lithoscope.engine.wells.log_sets import LogSet
+from lithoscope.engine.wells.well import Well
+
+MARK = "predicted by Lithoscope"
+"""In the description of every predicted curve, so that an export is known for one."""
+
+_FIGURES = 5
+
+
+class CurveNames(NamedTuple):
+    predicted: str
+    low: str
+    high: str
+    unfamiliar: str
+    filled: str
+    fill_flag: str
+
+
+_ENDINGS = CurveNames("_PRED", "_LOW", "_HIGH", "_UNFAM", "_FILLED", "_FILL_FLAG")
+
+
+def curve_names(target: str) -> CurveNames:
+    """The names of a target's predicted curves. What a LAS mnemonic cannot hold becomes an underscore."""
+    stem = re.sub(r"[^\w-]+", "_", target).strip("_") or "CURVE"
+    return CurveNames(*(stem + ending for ending in _ENDINGS))
+
+
+def predicted_targets(well: Well) -> list[str]:
+    """The targets, such as DTC, for which the well holds a prediction with its range."""
+    stems = [name.removesuffix(_ENDINGS.predicted) for name in well.headings if name.endswith("_PRED")]
+    return [stem for stem in stems if set(curve_names(stem)[:3]) <= set(well.headings)]
+
+
+def without_prediction(well: Well, target: str) -> Well:
+    """The well without the curves that Lithoscope predicted for this target."""
+    stale = {name for name in curve_names(target) if name in well.headings and _is_ours(well.headings[name])}
+    if not stale:
+        return well
+    kept = [
+        each.with_names({name: name for name in each.headings if name not in stale}) for each in well.log_sets
+    ]
+    return well.with_log_sets([each for each in kept if each.headings] or kept[:1])
+
+
+def _is_ours(heading: Heading) -> bool:
+    return MARK in heading.description
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PredictedCurve:
+    """One well's prediction, in the target's unit. Each array has one row for each of its depths."""
+
+    target: str
+    unit: str
+    depth: Floats
+    values: Floats
+    """NaN where the logs gave too little to go on."""
+    low: Floats
+    high: Floats
+    """With `low`, the range that should hold the true value at 80 % of depths."""
+    unfamiliar: Mask
+    """Where the logs are unlike anything in training."""
+    model_name: str
+    held_out: bool = False
+    """Whether the well was in training, and so was predicted by a fit that never saw it."""
+    filled: Floats | None = None
+    """The measured curve, with a prediction in its gaps."""
+    is_filled: Mask | None = None
+
+    def curves(self) -> dict[Heading, Floats]:
+        """Each curve's header line and values, as they are exported."""
+        names, unknown = curve_names(self.target), np.isnan(self.values)
+        model = re.sub(r"[:\s]+", " ", self.model_name) + (
+            ", with this well held out" if self.held_out else ""
+        )
+        stem = names.predicted.removesuffix(_ENDINGS.predicted)
+        entries = [
+            (names.predicted, self.unit, f"{stem} {MARK} ({model})", _round_to_figures(self.values)),
+            (names.low, self.unit, f"Low end of the 80 % range {MARK}", _round_to_figures(self.low)),
+            (names.high, self.unit, f"High end of the 80 % range {MARK}", _round_to_figures(self.high)),
+            (
+                names.unfamiliar,
+                "",
+                f"1 where {stem} was {MARK} from logs unlike any in training",
+                np.where(unknown, np.nan, self.unfamiliar),
+            ),
+        ]
+        if self.filled is not None and self.is_filled is not None:
+            filled = np.where(self.is_filled, _round_to_figures(self.filled), self.filled)
+            flag = np.where(np.isnan(filled), np.nan, self.is_filled)
+            entries += [
+                (names.filled, self.unit, f"{stem} as measured, with its gaps {MARK}", filled),
+                (names.fill_flag, "", f"1 where {names.filled} was {MARK}", flag),
+            ]
+        return {Heading(name, unit, what, origin="model"): values for name, unit, what, values in entries}
+
+    def add_to(self, well: Well) -> Well:
+        """The well with these curves, in place of any earlier prediction of the same target."""
+        well, curves = without_prediction(well, self.target), self.curves()
+        headings = {heading.mnemonic: heading for heading in curves}
+        samples = Samples(self.depth, dict(zip(headings, curves.values(), strict=True)))
+        return well.add_log_set(LogSet(well.index, headings, samples, f"Predicted {self.target}"))
+
+    def __repr__(self) -> str:
+        count = np.count_nonzero(~np.isnan(self.values))
+        return f"<PredictedCurve {self.target} by {self.model_name}: {count} of {len(self.values)} samples>"
+
+
+def _round_to_figures(values: Floats) -> Floats:
+    """To as many decimals as give most values five figures, and the smallest at least two."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    if not len(sizes):
+        return values
+    small, usual = np.log10(np.quantile(sizes[:: len(sizes) // 1000 + 1], [0.01, 0.5]))
+    decimals = max(_FIGURES - 1 - np.floor(usual), 1 - np.floor(small))
+    return values.round(int(np.clip(decimals, 0, 12)))
