@@ -27,6 +27,7 @@ from lithoscope.engine.wells.log_sets import LogSet, LogSets
 from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Facies, Scheme
+from lithoscope.engine.wells.survey import Survey
 from lithoscope.engine.wells.well import Assignment, Exclusions, Location, Normalisation, Top, Well
 
 VERSION = 2
@@ -38,6 +39,7 @@ _WELLS: dict[type, str] = {
         roles exclusions normalisations
         formulas
         tops environments location
+        tops_unit_assumed levels level survey elevation
         core paint
     """,
     LogSets: "items metres",
@@ -49,6 +51,7 @@ _WELLS: dict[type, str] = {
     Normalisation: "input reference targets",
     Top: "name depth",
     Location: "x y geographic",
+    Survey: "md tvd inclination azimuth",
     Core: "descriptions curve plugs shifts",
     CoreShift: "top base shift fitted",
     Plugs: "depth measurements",

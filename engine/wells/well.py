@@ -16,6 +16,7 @@ from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.log_sets import LogSet, LogSets, unique_names
 from lithoscope.engine.wells.paint import Paint
+from lithoscope.engine.wells.survey import Survey
 
 
 class Assignment(NamedTuple):
@@ -77,6 +78,12 @@ class Well:
     roles: Mapping[str, Assignment] = field(default_factory=dict)
     tops: tuple[Top, ...] = ()
     """In depth order."""
+    tops_unit_assumed: bool = False
+    """Whether the table of tops stated no depth unit, and nothing ruled out feet or metres."""
+    levels: Mapping[str, tuple[Top, ...]] = field(default_factory=dict)
+    """Where the tops came in levels, such as groups and formations: those of each level, coarsest first."""
+    level: str = ""
+    """Which of `levels` is in use as `tops`."""
     environments: Mapping[str, bool] = field(default_factory=dict)
     """Whether each zone, by its `name_key`, is marine."""
     core: Core = field(default_factory=Core)
@@ -85,6 +92,9 @@ class Well:
     normalisations: tuple[Normalisation, ...] = ()
     formulas: tuple[Formula, ...] = ()
     location: Location | None = None
+    survey: Survey | None = None
+    elevation: float | None = None
+    """The height above sea level of the point from which depth is measured, such as the kelly bushing."""
     sources: tuple[str, ...] = ()
     """Absolute paths of the files that it was read from."""
     notes: tuple[str, ...] = ()
