@@ -21,7 +21,7 @@ from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
 
-def train(wells: Collection[Well], recipe: Recipe | None = None, scheme: Scheme | None = None) -> Model:
+def train(wells: Collection[Well], recipe: Recipe | None = None, scheme: Scheme | str | None = None) -> Model:
     """A model from all the wells that have core. With no scheme, one is made from the labels."""
     recipe = recipe or Recipe()
     examples, preparation, scheme, notes = gather_examples(wells, recipe, scheme)
@@ -33,7 +33,7 @@ def train(wells: Collection[Well], recipe: Recipe | None = None, scheme: Scheme 
 def evaluate(
     wells: Collection[Well],
     recipe: Recipe | None = None,
-    scheme: Scheme | None = None,
+    scheme: Scheme | str | None = None,
     split: str = "wells",
     train_only: Collection[str] = (),
     scores_only: bool = False,
@@ -110,7 +110,7 @@ def _never_held_out(
         raise LithoscopeError(f"{strangers[0]} is not among the training wells.")
     references = {name_key(normalisation.reference) for normalisation in preparation.normalisations}
     reasons = {}
-    for well, _, labels, painted in examples:
+    for well, _, labels, painted, _ in examples:
         facies = len(np.unique(labels[(labels >= 0) & ~painted]))
         for reason, applies in {
             "its core is all one facies": facies == 1,

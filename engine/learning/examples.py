@@ -8,13 +8,13 @@ import numpy as np
 from lithoscope.engine.base.arrays import Ints, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.formats.schemes import fitting_schemes
+from lithoscope.engine.formats.schemes import fitting_schemes, load_scheme
+from lithoscope.engine.learning.boreholes import group_boreholes
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.inputs import (
-    are_measured,
-)
+from lithoscope.engine.logs.inputs import are_measured
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.own_predictions import refuse_own_prediction
 from lithoscope.engine.wells.paint import painted_labels
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -28,6 +28,8 @@ class Example(NamedTuple):
     labels: Ints
     painted: Mask
     """Which labels are the interpreter's edits, not core."""
+    borehole: int = -1
+    """The same for wells that share a name, a UWI or samples; -1 if that has not been worked out."""
 
     def keep_labels(self, rows: Mask) -> Self:
         return self._replace(labels=np.where(rows, self.labels, -1))
@@ -48,43 +50,26 @@ def core_labels(wells: Collection[Well]) -> set[str]:
 
 
 def gather_examples(
-    wells: Collection[Well], recipe: Recipe, scheme: Scheme | None
+    wells: Collection[Well], recipe: Recipe, scheme: Scheme | str | None
 ) -> tuple[list[Example], Preparation, Scheme, list[str]]:
     """The wells that can train, by name; how they were prepared; their scheme; and what was left out."""
-    chosen = [
-        well for well in wells if well.core.descriptions or (recipe.use_edits and painted_labels(well.paint))
-    ]
-    if not chosen:
-        raise LithoscopeError(
-            "No well has core facies. Import a core table, or name the curve that holds them."
-        )
-    chosen.sort(key=lambda well: well.name)
-    painted = (
-        {label for well in chosen for label in painted_labels(well.paint).labels}
-        if recipe.use_edits
-        else set()
-    )
-    cored = core_labels(chosen)
-    scheme = scheme or Scheme.from_labels(cored or painted)
-    if unknown := scheme.unknown(cored | painted):
-        others = " or ".join(other.name for other in fitting_schemes(cored | painted))
-        raise LithoscopeError(
-            f"The scheme {scheme.name} has no facies {', '.join(unknown[:6])}, which the labels use. "
-            f"Add or merge those facies, or choose {others or 'another scheme'}."
-        )
-    labels = [_labels(well, scheme, recipe.use_edits) for well in chosen]
+    chosen = _choose_labelled_wells(wells, recipe)
+    scheme = _choose_scheme(chosen, recipe, scheme)
+    labels = [_read_labels(well, scheme, recipe.use_edits) for well in chosen]
     preparation = Preparation.learn(chosen, recipe, [found >= 0 for found, _ in labels])
     examples, notes = [], []
-    for well, (found, edited) in zip(chosen, labels, strict=True):
+    for well, (found, painted) in zip(chosen, labels, strict=True):
         checkpoint()
-        logs = preparation.logs(well)
-        example = Example(well, logs, found, edited).keep_labels(
-            has_enough_logs(~np.isnan(logs.values), logs.names)
-        )
-        before, after = (found >= 0).sum(), (example.labels >= 0).sum()
-        if not before:
+        if not (found >= 0).any():
             notes.append(f"{well.name} is not used: its core lies outside its logs. Check the depth unit.")
-        elif after < before:
+            continue
+        logs = preparation.logs(well)
+        selected = Example(well, logs, found, painted)
+        if preparation.selection:
+            selected = selected.keep_labels(preparation.selection.mask(preparation.prepare_well(well)))
+        example = selected.keep_labels(has_enough_logs(~np.isnan(logs.values), logs.names))
+        before, after = (selected.labels >= 0).sum(), (example.labels >= 0).sum()
+        if after < before:
             notes.append(
                 f"{well.name}: {before - after} of {before} labelled samples are not used, "
                 "as they have too few logs, lie outside the zones, or were left out."
@@ -92,13 +77,60 @@ def gather_examples(
         if after:
             examples.append(example)
     if len({label for example in examples for label in np.unique(example.labels)} - {-1}) < 2:
-        raise LithoscopeError(" ".join(["Training needs two facies or more that have logs.", *notes[:2]]))
-    return examples, preparation, scheme, notes
+        within = f" The selection is: {preparation.selection}." if preparation.selection else ""
+        raise LithoscopeError(
+            " ".join([f"Training needs two facies or more that have logs.{within}", *notes[:2]])
+        )
+    return number_boreholes(examples), preparation, scheme, notes
 
 
-def _labels(well: Well, scheme: Scheme, use_edits: bool) -> tuple[Ints, Mask]:
+def _choose_labelled_wells(wells: Collection[Well], recipe: Recipe) -> list[Well]:
+    recipe.selection.check(list(wells))
+    chosen = [
+        well
+        for well in wells
+        if recipe.selection.includes(well)
+        and (well.core.descriptions or (recipe.use_edits and painted_labels(well.paint)))
+    ]
+    if not chosen:
+        raise LithoscopeError(
+            f"No {'selected ' if recipe.selection.wells else ''}well has core facies. "
+            "Import a core table, or name the curve that holds them."
+        )
+    for well in chosen:
+        refuse_own_prediction(well, well.core.curve)
+    return sorted(chosen, key=lambda well: well.name)
+
+
+def _choose_scheme(wells: Sequence[Well], recipe: Recipe, scheme: Scheme | str | None) -> Scheme:
+    cored, painted = core_labels(wells), set[str]()
+    if recipe.use_edits:
+        painted = {label for well in wells for label in painted_labels(well.paint).labels}
+    if scheme is None:
+        scheme = Scheme.from_labels(cored or painted)
+    elif not isinstance(scheme, Scheme):
+        scheme = load_scheme(scheme)
+    if unknown := scheme.unknown(cored | painted):
+        others = " or ".join(other.name for other in fitting_schemes(cored | painted))
+        raise LithoscopeError(
+            f"The scheme {scheme.name} has no facies {', '.join(unknown[:6])}, which the labels use. "
+            f"Add or merge those facies, or choose {others or 'another scheme'}."
+        )
+    return scheme
+
+
+def _read_labels(well: Well, scheme: Scheme, use_edits: bool) -> tuple[Ints, Mask]:
     checkpoint()
     core = scheme.positions(scheme.codes_at(well.core.facies, well.depth))
     edits = scheme.positions(scheme.codes_at(painted_labels(well.paint), well.depth))
     painted = (edits >= 0) & use_edits
     return np.where(painted, edits, core), painted
+
+
+def number_boreholes(examples: Sequence[Example]) -> list[Example]:
+    numbers = group_boreholes(
+        [example.well for example in examples],
+        [example.logs for example in examples],
+        [example.labels >= 0 for example in examples],
+    )
+    return [example._replace(borehole=number) for example, number in zip(examples, numbers, strict=True)]

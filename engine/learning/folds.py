@@ -1,12 +1,12 @@
 """Which samples are held out. A fold has one mask per well, true where its labels are kept from the fit."""
 
 from collections.abc import Collection, Sequence
+from itertools import compress
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Mask
-from lithoscope.engine.base.names import name_key
-from lithoscope.engine.learning.examples import Example
+from lithoscope.engine.learning.examples import Example, number_boreholes
 
 Fold = list[Mask]
 
@@ -17,54 +17,70 @@ _MOST_IN_TURN = 12
 def outer_folds(
     examples: Sequence[Example], split: str, seed: int, fixed: Collection[str]
 ) -> tuple[str, list[Fold]]:
-    """The split that could be made, and its folds. Wells whose keys are `fixed` only ever train."""
+    """The split that could be made, and its folds. Wells whose keys are `fixed` are not to be scored.
+
+    Such a well is still held out along with another well of its borehole.
+    """
     free = [example.well.key not in fixed for example in examples]
     if split == "none" or not any(free):
         return "none", []
     if split == "random":
         return split, [_random_third(examples, free, seed)]
-    count = len(_names(examples, free))
-    if count == 1 and len(_names(examples, [_varied(example) for example in examples])) <= 1:
-        return "blocks", _by_blocks(examples, free, _FOLDS, _FOLDS)
-    return "wells", _by_wells(examples, free, count if count <= _MOST_IN_TURN else _FOLDS)
+    boreholes = borehole_numbers(examples)
+    tested = _boreholes_among(boreholes, free)
+    varied = _boreholes_among(boreholes, [_has_varied_labels(example) for example in examples])
+    if len(tested) == 1 and len(varied) <= 1:
+        return "blocks", _hold_out_blocks(examples, [each in tested for each in boreholes], _FOLDS, _FOLDS)
+    count = len(tested) if len(tested) <= _MOST_IN_TURN else _FOLDS
+    return "wells", _hold_out_boreholes(examples, boreholes, tested, count)
 
 
 def inner_folds(examples: Sequence[Example], count: int) -> list[Fold]:
-    """Folds within the training data, for calibration: whole wells, or depth blocks if there is one well."""
-    free = [_varied(example) for example in examples]
-    wells = len(_names(examples, free))
-    return (
-        _by_wells(examples, free, min(count, wells))
-        if wells > 1
-        else _by_blocks(examples, free, count, 3 * count)
-    )
+    """Folds within the training data: whole boreholes, or depth blocks if there is only one."""
+    boreholes = borehole_numbers(examples)
+    tested = _boreholes_among(boreholes, [_has_varied_labels(example) for example in examples])
+    if len(tested) > 1:
+        return _hold_out_boreholes(examples, boreholes, tested, min(count, len(tested)))
+    return _hold_out_blocks(examples, [each in tested for each in boreholes], count, 3 * count)
 
 
-def _varied(example: Example) -> bool:
+def borehole_numbers(examples: Sequence[Example]) -> list[int]:
+    """For each example, a number that it shares with those of the same name, UWI or samples."""
+    if any(example.borehole < 0 for example in examples):
+        examples = number_boreholes(examples)
+    return [example.borehole for example in examples]
+
+
+def _has_varied_labels(example: Example) -> bool:
     labels = example.labels[example.labels >= 0]
     return bool(len(labels) and labels.min() < labels.max())
 
 
-def _names(examples: Sequence[Example], free: Sequence[bool]) -> list[str]:
-    # Wells of one name may be one borehole opened twice, so they are held out together.
-    return list(
-        dict.fromkeys(name_key(e.well.name) for e, is_free in zip(examples, free, strict=True) if is_free)
-    )
+def _boreholes_among(boreholes: Sequence[int], chosen: Sequence[bool]) -> list[int]:
+    return list(dict.fromkeys(compress(boreholes, chosen)))
 
 
-def _by_wells(examples: Sequence[Example], free: Sequence[bool], count: int) -> list[Fold]:
-    fold_of = {name: index % count for index, name in enumerate(_names(examples, free))}
+def _hold_out_boreholes(
+    examples: Sequence[Example], boreholes: Sequence[int], tested: Sequence[int], count: int
+) -> list[Fold]:
+    fold_of = {borehole: position % count for position, borehole in enumerate(tested)}
+    folds = [fold_of.get(borehole) for borehole in boreholes]
     return [
-        [np.full(len(e.labels), fold_of.get(name_key(e.well.name)) == fold) for e in examples]
+        [np.full(len(example.labels), own == fold) for example, own in zip(examples, folds, strict=True)]
         for fold in range(count)
     ]
 
 
-def _by_blocks(examples: Sequence[Example], free: Sequence[bool], count: int, blocks: int) -> list[Fold]:
+def _hold_out_blocks(
+    examples: Sequence[Example], free: Sequence[bool], count: int, blocks: int
+) -> list[Fold]:
+    """The free wells are one borehole, so they are cut at the same depths."""
+    depths = [example.logs.depth[example.labels >= 0] for example in compress(examples, free)]
+    labelled = np.sort(np.concatenate([[], *depths]))
     folds: list[Fold] = [[] for _ in range(count)]
     for example, is_free in zip(examples, free, strict=True):
-        labelled = example.labels >= 0
-        block = (np.cumsum(labelled) - 1).clip(0) * blocks // max(labelled.sum(), 1)
+        above = (np.searchsorted(labelled, example.logs.depth, side="right") - 1).clip(0)
+        block = above * blocks // max(len(labelled), 1)
         for number, fold in enumerate(folds):
             fold.append((block % count == number) & is_free)
     return folds
