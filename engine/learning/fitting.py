@@ -11,23 +11,37 @@ from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.base.threads import fit_slots, in_threads
 from lithoscope.engine.learning.calibration import best_temperature
+from lithoscope.engine.learning.decisions import decision_costs
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.folds import Fold, inner_folds
 from lithoscope.engine.learning.predictor import Fit, Predictor
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.variants import best_of, columns_of, input_sets, input_sets_to_fit
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.scheme import Scheme
 
 _MOST_CALIBRATED, _RUN = 20_000, 32
 
 
+def features_of(examples: Sequence[Example], recipe: Recipe) -> list[Floats]:
+    """What the method sees of each well. It holds no labels, so every fold can share it."""
+    estimator = recipe.estimator()
+    return [estimator.features(example.logs) for example in examples]
+
+
 def fit_predictor(
-    examples: Sequence[Example], recipe: Recipe, classes: int, only_for: Sequence[WellLogs] | None = None
+    examples: Sequence[Example],
+    recipe: Recipe,
+    scheme: Scheme | int,
+    only_for: Sequence[WellLogs] | None = None,
+    features: Sequence[Floats] | None = None,
 ) -> Predictor:
     """A calibrated predictor. `only_for` skips fits that those logs would not use, and changes no result."""
-    examples = [example for example in examples if (example.labels >= 0).any()]
-    prototype = recipe.estimator()
-    features = [prototype.features(example.logs) for example in examples]
+    classes = scheme if isinstance(scheme, int) else len(scheme.facies)
+    costs = None if isinstance(scheme, int) else decision_costs(recipe, scheme)
+    cored = [number for number, example in enumerate(examples) if (example.labels >= 0).any()]
+    examples, prototype = [examples[number] for number in cored], recipe.estimator()
+    features = features_of(examples, recipe) if features is None else [features[number] for number in cored]
     every = sum(int((example.labels >= 0).sum()) for example in examples) // _MOST_CALIBRATED + 1
     found, labels = list[Floats](), list[Ints]()
 
@@ -44,6 +58,7 @@ def fit_predictor(
         return _fitted(kept, features, lighter, classes, [logs for logs, _, _ in tested]), tested
 
     (predictor, _), *halves = in_threads(fitted, [None, *inner_folds(examples, prototype.calibration_folds)])
+    predictor = replace(predictor, costs=costs)
     for inner, tested in halves:
         for logs, own, actual in tested:
             prediction = inner.predict(logs, own)

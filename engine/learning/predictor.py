@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.learning.calibration import apply_temperature
+from lithoscope.engine.learning.decisions import choose_facies
 from lithoscope.engine.learning.variants import best_of, columns_of, input_sets
 from lithoscope.engine.methods.fitted import Fitted, WellLogs
+from lithoscope.engine.wells.costs import merge_costs
 
 
 class Prediction(NamedTuple):
@@ -28,12 +30,33 @@ class Fit:
     takes_missing: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Predictor:
     fits: tuple[Fit, ...]
     """Fullest first."""
     classes: int
     temperature: float = 1.0
+    costs: Floats | None = None
+    """Of each call, actual class by predicted class. None if the likeliest class is chosen."""
+    held_out: tuple[tuple[float, float], ...] = ()
+    """Mean confidence and share correct in each well, or part of one, that was held out for calibration."""
+
+    def decide(
+        self, prediction: Prediction, depth: Floats, merging: Mask | None, thinnest: float
+    ) -> Prediction:
+        """The prediction under the decision rule, in beds of at least `thinnest` metres.
+
+        `merging` is class by facies, if classes have been merged since training.
+        """
+        probabilities, costs = prediction.probabilities, self.costs
+        if merging is None and costs is None and not thinnest:
+            return prediction
+        if merging is not None:
+            probabilities = probabilities @ merging
+            costs = None if costs is None else merge_costs(costs, merging)
+        return Prediction(
+            probabilities, choose_facies(probabilities, depth, costs, thinnest), prediction.used
+        )
 
     def predict(self, logs: WellLogs, features: Floats | None = None) -> Prediction:
         """`features` saves working them out again."""

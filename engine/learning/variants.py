@@ -26,6 +26,12 @@ def columns_of(inputs: int, count: int) -> Mask:
     return (inputs >> np.arange(count) & 1).astype(bool)
 
 
+def name_variants(used: Ints, names: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
+    """Each sample's variant as a number, -1 where it is unclassified, and the name of each variant."""
+    sets, variant = np.unique(np.append(0, used), return_inverse=True)
+    return (variant[1:] - 1).astype(np.int16), tuple(variant_name(inputs, names) for inputs in sets[1:])
+
+
 def variant_name(inputs: int, names: Sequence[str]) -> str:
     """PE, NoPE, NoPE NoRta and so on."""
     lacking = [

@@ -27,6 +27,10 @@ class Trees(NamedTuple):
     """(rounds, classes, 2 ** questions), by the answers read as a binary number."""
 
     def probabilities(self, X: Floats) -> Floats:
+        return softmax(self.totals(X).T, axis=0).T
+
+    def totals(self, X: Floats) -> Floats:
+        """(samples, classes) sums of the trees' scores. Pass a few thousand samples at a time."""
         rounds, _, classes = self.columns.shape
         sided = np.empty((2 * X.shape[1], len(X)), np.float32)
         sided[::2] = X.T
@@ -42,11 +46,13 @@ class Trees(NamedTuple):
                 answers += answers
                 answers += (asked > self.thresholds[part, question, :, None]).view(np.uint8)
             total += self.scores.take(starts[part] + answers).sum(axis=0)
-        return softmax(total, axis=0).T
+        return total.T
 
 
-def grow(X: Floats, labels: Ints, weights: Floats, classes: int, rounds: int, **options: float) -> Trees:
-    """Boost on single-precision X. The options are LightGBM's."""
+def grow(
+    X: Floats, labels: Ints | Floats, weights: Floats | None, classes: int, rounds: int, **options: Any
+) -> Trees:
+    """Boost on single-precision X. Options are LightGBM's; to regress, give one class and an objective."""
     import lightgbm  # classifying does without it, and so need not wait for it
 
     parameters = {
