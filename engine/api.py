@@ -3,6 +3,7 @@
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.evaluation.score_tables import pivot_table, summary_table, well_table
 from lithoscope.engine.evaluation.validation import evaluate, train
+from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.export import convert, export_intervals, export_las
 from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.learning.electrofacies import find_electrofacies
@@ -13,6 +14,7 @@ from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.model_file import load_model, save_model
 from lithoscope.engine.storage.project_file import load_project, save_project
+from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.workflows.batch import classify_files
 from lithoscope.engine.workflows.classifying import classify_wells
@@ -22,6 +24,7 @@ from lithoscope.engine.workflows.opening import open_wells
 from lithoscope.engine.workflows.study import study_recipes
 
 __all__ = [
+    "CostTable",
     "Formula",
     "LithoscopeError",
     "LithoscopeWarning",
@@ -39,6 +42,7 @@ __all__ = [
     "export_las",
     "export_wells",
     "find_electrofacies",
+    "load_costs",
     "load_model",
     "load_project",
     "load_scheme",

@@ -14,6 +14,7 @@ from lithoscope.engine.cli.terminal import show, show_table
 from lithoscope.engine.evaluation import score_tables, validation
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.formats.atomic import refuse_source
+from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.learning.electrofacies import find_electrofacies
 from lithoscope.engine.learning.model import Model
@@ -92,7 +93,9 @@ def _wells(options: Namespace) -> list[Well]:
     tables = {kind: getattr(options, kind, None) for kind in ("tops", "zones", "core")}
     wells = open_wells(*options.wells, label=getattr(options, "label", None), **tables)
     if "output" in options:
-        named = filter(None, [*tables.values(), getattr(options, "scheme", None)])
+        named = filter(
+            None, [*tables.values(), *(getattr(options, kind, None) for kind in ("scheme", "costs"))]
+        )
         refuse_source(options.output, [*named, *(source for well in wells for source in well.sources)])
     if noted := [well.name for well in wells if well.notes]:
         listed = ", ".join(noted[:3]) + (f" and {len(noted) - 3} more" if noted[3:] else "")
@@ -115,6 +118,8 @@ def _shared(options: Namespace) -> Recipe:
         equalise=getattr(options, "equalise", False),
         min_bed=getattr(options, "min_bed", 0.0),
         seed=options.seed,
+        decision=getattr(options, "decision", "likeliest"),
+        costs=load_costs(options.costs) if getattr(options, "costs", None) else None,
     )
 
 

@@ -131,6 +131,14 @@ def _with_method(made: argparse.ArgumentParser, action: str) -> None:
     made.add_argument(
         "--min-bed", type=float, default=0.0, metavar="METRES", help="the thinnest bed to predict"
     )
+    deciding = made.add_mutually_exclusive_group()
+    deciding.add_argument(
+        "--decision",
+        choices=("likeliest", "neighbours"),
+        default="likeliest",
+        help="predict the likeliest facies, or count a near miss as half a mistake (likeliest)",
+    )
+    deciding.add_argument("--costs", metavar="FILE", help="predict the facies of least cost by this table")
     _with_settings(made)
 
 

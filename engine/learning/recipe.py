@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.methods.registry import DEFAULT_METHOD, classifier_class
+from lithoscope.engine.wells.costs import CostTable
 
 if TYPE_CHECKING:
     from lithoscope.engine.methods.contract import Classifier, Setting
 
+DECISIONS = ("likeliest", "neighbours", "costs")
 Value = bool | int | float | str
 _TRUTH = {
     "true": True,
@@ -46,10 +48,22 @@ class Recipe:
     """By input: linear, log or categories, where the suggested scale is not wanted."""
     selection: Selection = field(default_factory=Selection)
     """The samples to train on. The model keeps it, and classifies only such samples."""
+    decision: str = "likeliest"
+    """How probabilities become a facies: likeliest, neighbours (a near miss costs half) or costs."""
+    costs: CostTable | None = None
+    """The cost of each mistake, from `load_costs`. Giving it sets the decision to costs."""
 
     def __post_init__(self) -> None:
         inputs = self.inputs.split(",") if isinstance(self.inputs, str) else self.inputs
         object.__setattr__(self, "inputs", tuple(inputs))
+        if self.costs and self.decision == "likeliest":
+            object.__setattr__(self, "decision", "costs")
+        if self.decision not in DECISIONS:
+            raise LithoscopeError(
+                f"There is no decision called {self.decision}. Choose from {', '.join(DECISIONS)}."
+            )
+        if (self.decision == "costs") != isinstance(self.costs, CostTable):
+            raise LithoscopeError("A decision by costs needs a cost table, and no other decision takes one.")
         if not 0 <= self.seed < 2**32:
             raise LithoscopeError(f"The seed must be from 0 to {2**32 - 1}, not {self.seed}.")
         if not self.min_bed >= 0:
@@ -79,6 +93,7 @@ class Recipe:
                 "equalised": self.equalise,
                 "with edits": self.use_edits,
                 str(self.selection): self.selection,
+                f"by {self.decision}": self.decision != "likeliest",
                 f"beds from {self.min_bed:.3g} m": self.min_bed,
             }.items()
             if applies

@@ -20,6 +20,7 @@ from lithoscope.engine.methods.numerics.trees import Trees
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Plugs
+from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.intervals import Interval, Intervals
@@ -72,14 +73,15 @@ _MODELS: dict[type, str] = {
         name id recipe preparation scheme class_codes predictor familiarity
         wells digests class_counts from_core
     """,
-    Recipe: "method settings inputs log10 equalise use_edits min_bed seed scales selection",
+    Recipe: "method settings inputs log10 equalise use_edits min_bed seed scales selection decision costs",
+    CostTable: "labels costs",
     Preparation: "definitions logarithms zones environments normalisations formulas selection",
     Input: "name source description unit scale requires floor categories",
     Formula: "name expression unit depth_unit curve_units",
     Selection: "wells zones depths where lasso depth_unit curve_units",
     Lasso: "x y corners logarithmic",
     Familiarity: "centre scale landmarks reach usual_level level_spread",
-    Predictor: "fits classes temperature",
+    Predictor: "fits classes temperature costs held_out",
     Fit: "inputs estimator takes_missing",
     Ensemble: "classes_ trees coding network network_vote class_weights",
     Trees: "columns thresholds scores",

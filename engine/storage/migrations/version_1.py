@@ -30,7 +30,8 @@ _EVERYTHING: Record = {
 
 
 def upgrade_model(model: Record) -> Record:
-    model["recipe"].update(scales={}, selection=_EVERYTHING)
+    model["recipe"].update(scales={}, selection=_EVERYTHING, decision="likeliest", costs=None)
+    model["predictor"].update(costs=None, held_out=[])
     _upgrade_preparation(model["preparation"])
     for fit in model["predictor"]["fits"]:
         if ensemble := fit["estimator"].get("ensemble"):
