@@ -45,7 +45,7 @@ class Scoresheet:
             unfamiliar = model.familiarity.unfamiliar(example.logs)
             with self._lock:
                 for variant, (probabilities, choice, used) in found.items():
-                    blank = Prediction(probabilities * np.nan, choice * 0 - 1, used * 0)
+                    blank = Prediction(probabilities * np.nan, choice * 0 - 1, np.zeros_like(used))
                     kept = self._predictions[variant].setdefault(number, blank)
                     for whole, part in zip(kept, found[variant], strict=True):
                         whole[rows] = part[rows]

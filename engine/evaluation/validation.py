@@ -5,13 +5,14 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.threads import in_threads
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.evaluation.scoresheet import Scoresheet
 from lithoscope.engine.learning.examples import Example, gather_examples, without_pe
-from lithoscope.engine.learning.fitting import fit_predictor
+from lithoscope.engine.learning.fitting import features_of, fit_predictor
 from lithoscope.engine.learning.folds import Fold, outer_folds
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.preparation import Preparation
@@ -53,18 +54,19 @@ def evaluate(
         if e.well.key in fixed
     ]
     split, folds = outer_folds(examples, split, recipe.seed, fixed)
+    features = features_of(examples, recipe)
     tests, trains = Scoresheet(examples, scheme), Scoresheet(examples, scheme)
 
     def scored(held: Fold | None) -> Model:
         if held is None:
             own = _with_and_without_pe(examples) if scores_only else None
-            model = _model(examples, recipe, preparation, scheme, own)
+            model = _model(examples, recipe, preparation, scheme, own, features)
             if split != "random":
                 trains.add(model, [example.labels >= 0 for example in examples])
             return model
         kept = [example.keep_labels(~rows) for example, rows in zip(examples, held, strict=True)]
         met = [e for e, rows in zip(examples, held, strict=True) if rows.any() or split == "random"]
-        model = _model(kept, recipe, preparation, scheme, _with_and_without_pe(met))
+        model = _model(kept, recipe, preparation, scheme, _with_and_without_pe(met), features)
         tests.add(model, held)
         tests.probe(model, held)
         if split == "random":
@@ -89,8 +91,9 @@ def _model(
     preparation: Preparation,
     scheme: Scheme,
     only_for: Sequence[WellLogs] | None = None,
+    features: Sequence[Floats] | None = None,
 ) -> Model:
-    predictor = fit_predictor(examples, recipe, len(scheme.facies), only_for)
+    predictor = fit_predictor(examples, recipe, scheme, only_for, features)
     if only_for is None and not predictor.fits:
         raise LithoscopeError("Too few labelled samples have the same inputs. Train with fewer inputs.")
     return Model.assemble(examples, recipe, preparation, scheme, predictor)

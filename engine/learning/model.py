@@ -10,13 +10,12 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.learning.beds import thick_beds
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.predictor import Prediction, Predictor
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.learning.variants import variant_name
+from lithoscope.engine.learning.variants import name_variants
 from lithoscope.engine.logs.inputs import has_input
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.predictions import FaciesLog
@@ -86,22 +85,17 @@ class Model:
                 "Import its tops, or train without NM-M and RPos."
             )
         prediction = self.predict(logs)
-        if not prediction.used.any():
+        if (prediction.choice < 0).all():
             raise MissingCurve(self._why_not(well))
         return self.facies_log(well, logs, prediction)
 
     def predict(self, logs: WellLogs) -> Prediction:
         """With one column per facies of the scheme, and the recipe's minimum bed thickness."""
-        probabilities, choice, used = self.predictor.predict(logs)
-        if self.class_codes != self.scheme.codes:
-            probabilities = probabilities @ self.merging
-            choice = np.where(used > 0, probabilities.argmax(axis=1), -1)
-        if self.recipe.min_bed:
-            choice = thick_beds(probabilities, logs.depth, self.recipe.min_bed)
-        return Prediction(probabilities, choice, used)
+        merging = None if self.class_codes == self.scheme.codes else self.merging
+        return self.predictor.decide(self.predictor.predict(logs), logs.depth, merging, self.recipe.min_bed)
 
     def facies_log(self, well: Well, logs: WellLogs, prediction: Prediction) -> FaciesLog:
-        sets, variant = np.unique(np.append(0, prediction.used), return_inverse=True)
+        variant, variants = name_variants(prediction.used, logs.names)
         return FaciesLog(
             well_key=well.key,
             well_digest=well.digest,
@@ -110,8 +104,8 @@ class Model:
             codes=np.array([*self.scheme.codes, np.nan])[prediction.choice],
             probabilities=prediction.probabilities,
             unfamiliar=self.familiarity.unfamiliar(logs) & (prediction.choice >= 0),
-            variant=(variant[1:] - 1).astype(np.int16),
-            variants=tuple(variant_name(inputs, logs.names) for inputs in sets[1:]),
+            variant=variant,
+            variants=variants,
             model_name=self.name,
             model_id=self.id,
             method=self.recipe.method,

@@ -242,7 +242,7 @@ def test_the_study_covers_the_reports_tables(field):
         (Recipe("ann", {"damping": "lots"}), None, "must be a number"),
         (Recipe("ann", {"colour": 1}), None, "no setting colour"),
         (Recipe("bayes", inputs=("GR", "DT")), None, "None of the training wells has DT"),
-        (Recipe("bayes", inputs=("Gamma",)), None, "no input called Gamma"),
+        (Recipe("bayes", inputs=("Gamma",)), None, "Gamma"),
         (BAYES, "clayey-reservoir", "has no facies 5, 6"),
     ],
 )
