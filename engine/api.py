@@ -5,6 +5,7 @@ from lithoscope.engine.evaluation.score_tables import pivot_table, summary_table
 from lithoscope.engine.evaluation.validation import evaluate, train
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.export import convert, export_intervals, export_las
+from lithoscope.engine.formats.export_options import ExportOptions
 from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.learning.electrofacies import find_electrofacies
 from lithoscope.engine.learning.recipe import Recipe
@@ -20,14 +21,16 @@ from lithoscope.engine.workflows.batch import classify_files
 from lithoscope.engine.workflows.classifying import classify_wells
 from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 from lithoscope.engine.workflows.exporting import export_wells
-from lithoscope.engine.workflows.opening import open_wells
+from lithoscope.engine.workflows.opening import Opening, open_wells
 from lithoscope.engine.workflows.study import study_recipes
 
 __all__ = [
     "CostTable",
+    "ExportOptions",
     "Formula",
     "LithoscopeError",
     "LithoscopeWarning",
+    "Opening",
     "Project",
     "Recipe",
     "Selection",

@@ -3,6 +3,7 @@
 import math
 import multiprocessing
 import sys
+import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
@@ -22,7 +23,12 @@ _TRIAL = 0.1  # the share of that which is done here, to judge the rest by
 _ROUND = 1.0  # seconds between reports of progress
 
 may_fork = False
-"""Set by a program that has no threads and no window, whose workers can then start at once."""
+
+
+def allow_forking() -> None:
+    """For a program with no threads and no window. Its workers then start at once, with nothing to import."""
+    global may_fork
+    may_fork = sys.platform == "linux" and threading.active_count() == 1
 
 
 def in_parallel(
@@ -74,8 +80,10 @@ def _chunks(items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:
 def _backend() -> Any:
     if may_fork:
         return multiprocessing.get_context("fork")
-    # joblib's usual back end starts workers with `python -m`, which a bundled application cannot do.
-    return multiprocessing.get_context("spawn") if getattr(sys, "frozen", False) else "loky"
+    # joblib's usual back end starts workers with `python -m`, which a bundled application cannot do, and
+    # its workers die where there is no standard error, as under pythonw on Windows.
+    needs_spawning = getattr(sys, "frozen", False) or sys.stderr is None or sys.stdout is None
+    return multiprocessing.get_context("spawn") if needs_spawning else "loky"
 
 
 def _each(function: Callable[[Item], Outcome], chunk: Sequence[Item]) -> list[Outcome]:

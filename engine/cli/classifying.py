@@ -1,38 +1,32 @@
 """The commands that write facies logs: classify and demo."""
 
-import gc
-import sys
-import threading
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from lithoscope.engine.base import parallel
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.parallel import allow_forking
+from lithoscope.engine.cli.choices import batch_keywords
 from lithoscope.engine.cli.terminal import remark, show, show_table
 from lithoscope.engine.evaluation.review import Review, urgency
-from lithoscope.engine.storage.model_file import load_model, save_model
-from lithoscope.engine.workflows.batch import SUMMARY, classify_files
+from lithoscope.engine.storage.model_file import save_model
+from lithoscope.engine.workflows.batch import classify_files
+from lithoscope.engine.workflows.export_folder import SUMMARY
+from lithoscope.engine.workflows.opening import open_model
 
 _MOST_REMARKS = 20
 
 
 def classify(options: Namespace) -> int:
-    if options.jobs is not None and options.jobs < 1 and options.jobs != -1:
-        raise LithoscopeError("--jobs must be 1 or more.")
-    parallel.may_fork = sys.platform == "linux" and threading.active_count() == 1
-    model = load_model(options.model)
-    gc.freeze()  # or each forked worker would copy the pages that the collector touches
-    bytes(30 << 20)  # once glibc has freed a block this large, it reuses memory where it would map it afresh
+    keywords: dict[str, Any] = batch_keywords(options)
+    model = open_model(options.model)
     if options.min_bed is not None:
         recipe = replace(model.recipe, min_bed=options.min_bed)
         model = replace(model, name=recipe.title, recipe=recipe)  # so that the export says so
-    forms = options.probabilities, options.facies_only
-    return _report(
-        classify_files(model, options.wells, options.output, options.tops, *forms, options.jobs),
-        options.output,
-    )
+    allow_forking()
+    return report_batch(classify_files(model, options.wells, options.output, **keywords), options.output)
 
 
 def demo(options: Namespace) -> int:
@@ -54,10 +48,10 @@ def demo(options: Namespace) -> int:
     show("\nSynthetic data: these scores say nothing about real wells.")
     show_table(summary_table([run]))
     save_model(run.model, folder / "synthetic.lithomodel")
-    return _report(classify_files(run.model, files, folder, tables["tops"]), folder)
+    return report_batch(classify_files(run.model, files, folder, tables["tops"]), folder)
 
 
-def _report(reviews: Sequence[Review], folder: Path) -> int:
+def report_batch(reviews: Sequence[Review], folder: Path) -> int:
     failed = [review for review in reviews if review.problem]
     doubtful = sorted((review for review in reviews if review.reasons), key=urgency)
     remarks = [f"look at {review.well}: {'; '.join(review.reasons)}." for review in doubtful]

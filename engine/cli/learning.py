@@ -8,8 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.base.progress import steps
+from lithoscope.engine.cli.arguments import split_list
+from lithoscope.engine.cli.choices import opening_of, parse_pairs, selection_of
 from lithoscope.engine.cli.terminal import show, show_table
 from lithoscope.engine.evaluation import score_tables, validation
 from lithoscope.engine.evaluation.run import Run
@@ -17,30 +19,34 @@ from lithoscope.engine.formats.atomic import refuse_source
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.learning.electrofacies import find_electrofacies
+from lithoscope.engine.learning.input_choice import unused_curves
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.recipe import Recipe, Value
 from lithoscope.engine.logs.inputs import PRESETS
 from lithoscope.engine.methods.registry import DEFAULT_METHOD, METHODS, classifier_class
 from lithoscope.engine.storage.model_file import save_model
+from lithoscope.engine.storage.project_file import load_project
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.opening import open_wells
+from lithoscope.engine.workflows.opening import is_project, open_field
 from lithoscope.engine.workflows.study import study_recipes
 
 
 def train(options: Namespace) -> None:
-    (recipe,), scheme = _recipes(options, [options.method or DEFAULT_METHOD]), _scheme(options)
-    _save(validation.train(_wells(options), recipe, scheme), options)
+    (recipe,), scheme = _recipes(options, [options.method or DEFAULT_METHOD]), scheme_of(options)
+    wells = open_training_wells(options)
+    save_trained(validation.train(wells, recipe, scheme), wells, options)
 
 
 def electrofacies(options: Namespace) -> None:
     (recipe,) = _recipes(options, ["som"])
-    _save(find_electrofacies(_wells(options), options.groups, recipe), options)
+    wells = open_training_wells(options)
+    save_trained(find_electrofacies(wells, options.groups, recipe), wells, options)
 
 
 def evaluate(options: Namespace) -> None:
     recipes = _recipes(options, dict.fromkeys(options.method or [DEFAULT_METHOD]))
-    if repeats := _scored(options, _wells(options), recipes):
+    if repeats := _score(options, open_training_wells(options), recipes):
         for runs in repeats:
             show_table(score_tables.summary_table(runs))
             if score := runs[0].score():
@@ -51,8 +57,8 @@ def evaluate(options: Namespace) -> None:
 
 
 def study(options: Namespace) -> None:
-    wells = _wells(options)
-    if repeats := _scored(options, wells, study_recipes(wells, _shared(options))):
+    wells = open_training_wells(options)
+    if repeats := _score(options, wells, study_recipes(wells, shared_recipe(options))):
         show_table(score_tables.split_table(repeats[0][0]))
         for runs in repeats:
             show_table(score_tables.summary_table(runs))
@@ -67,9 +73,9 @@ def methods(options: Namespace) -> None:
             show(f"  {setting.name}={getattr(estimator, setting.name)}  {setting.help}{choices}")
 
 
-def _scored(options: Namespace, wells: Sequence[Well], recipes: Sequence[Recipe]) -> list[list[Run]]:
+def _score(options: Namespace, wells: Sequence[Well], recipes: Sequence[Recipe]) -> list[list[Run]]:
     """Runs by recipe and seed; or none, once they have been printed as JSON."""
-    scheme, seeds = _scheme(options), range(options.seed, options.seed + max(options.seeds, 1))
+    scheme, seeds = scheme_of(options), range(options.seed, options.seed + max(options.seeds, 1))
     repeats = [
         [
             validation.evaluate(
@@ -89,12 +95,17 @@ def _scored(options: Namespace, wells: Sequence[Well], recipes: Sequence[Recipe]
     return []
 
 
-def _wells(options: Namespace) -> list[Well]:
-    tables = {kind: getattr(options, kind, None) for kind in ("tops", "zones", "core")}
-    wells = open_wells(*options.wells, label=getattr(options, "label", None), **tables)
+def open_training_wells(options: Namespace) -> list[Well]:
+    opening = opening_of(options)
+    wells = open_field(options.wells, opening)
     if "output" in options:
         named = filter(
-            None, [*tables.values(), *(getattr(options, kind, None) for kind in ("scheme", "costs"))]
+            None,
+            [
+                *options.wells,
+                *opening.tables.values(),
+                *(getattr(options, kind, None) for kind in ("scheme", "costs")),
+            ],
         )
         refuse_source(options.output, [*named, *(source for well in wells for source in well.sources)])
     if noted := [well.name for well in wells if well.notes]:
@@ -105,21 +116,25 @@ def _wells(options: Namespace) -> list[Well]:
     return wells
 
 
-def _scheme(options: Namespace) -> Scheme | None:
-    return load_scheme(options.scheme) if options.scheme else None
+def scheme_of(options: Namespace) -> Scheme | None:
+    """The one named, or else the one that a project among the wells reads its core with."""
+    if options.scheme:
+        return load_scheme(options.scheme)
+    return next((load_project(path).scheme for path in options.wells if is_project(path)), None)
 
 
-def _shared(options: Namespace) -> Recipe:
+def shared_recipe(options: Namespace) -> Recipe:
     presets = {name_key(name): inputs for name, inputs in PRESETS.items()}
-    named = tuple(filter(None, map(str.strip, options.inputs.split(","))))
     return Recipe(
-        inputs=presets.get(name_key(options.inputs), named),
+        inputs=presets.get(name_key(options.inputs), split_list(options.inputs)),
         log10=not options.no_log10,
         equalise=getattr(options, "equalise", False),
         min_bed=getattr(options, "min_bed", 0.0),
-        seed=options.seed,
         decision=getattr(options, "decision", "likeliest"),
         costs=load_costs(options.costs) if getattr(options, "costs", None) else None,
+        seed=options.seed,
+        scales={name: scale.lower() for name, scale in parse_pairs(options.scale, "INPUT=SCALE").items()},
+        selection=selection_of(options),
     )
 
 
@@ -140,14 +155,18 @@ def _recipes(options: Namespace, methods: Iterable[str]) -> list[Recipe]:
             )
         for method in takers:
             settings[method][name] = value
-    recipes = [replace(_shared(options), method=method, settings=own) for method, own in settings.items()]
+    recipes = [
+        replace(shared_recipe(options), method=method, settings=own) for method, own in settings.items()
+    ]
     for recipe in recipes:
         recipe.estimator()  # a bad method or setting is reported before any well is read
     return recipes
 
 
-def _save(model: Model, options: Namespace) -> None:
+def save_trained(model: Model, wells: Sequence[Well], options: Namespace) -> None:
     save_model(model, options.output)
     samples, inputs = int(model.class_counts.sum()), ", ".join(model.recipe.inputs)
     show(f"Trained {model.name} on {samples:,} samples, in {len(model.wells)} of the wells, from {inputs}.")
+    if unused := unused_curves([well for well in wells if well.name in model.wells], model.recipe.inputs):
+        show(f"Curves not used: {list_first_few(unused, 20)}. --inputs takes any of them.")
     show(f"Saved {Path(options.output)}.")

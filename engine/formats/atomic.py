@@ -1,13 +1,13 @@
 """Writes that either finish or leave the old file whole."""
 
 import os
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from lithoscope.engine.base.errors import BadFile
+from lithoscope.engine.formats.drafts import new_draft, remove_abandoned_drafts
 
 StrPath = str | os.PathLike[str]
 
@@ -20,10 +20,11 @@ def atomic_write(path: StrPath, sources: Iterable[StrPath] = (), durable: bool =
     """
     path = Path(path)
     refuse_source(path, sources)
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        file = draft.open("wb")
+        if durable:
+            remove_abandoned_drafts(path.parent)
+        draft, file = new_draft(path.parent)
         try:
             with file:
                 yield file
@@ -34,9 +35,12 @@ def atomic_write(path: StrPath, sources: Iterable[StrPath] = (), durable: bool =
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise BadFile(
-            f"Cannot write {path}: {error.strerror or error}. Nothing was changed there."
-        ) from error
+        raise cannot_write(path, error) from error
+
+
+def cannot_write(path: Path, error: OSError) -> BadFile:
+    remedy = " Close it if another program has it open." if isinstance(error, PermissionError) else ""
+    return BadFile(f"Cannot write {path}: {error.strerror or error}. Nothing was changed there.{remedy}")
 
 
 def refuse_source(path: StrPath, sources: Iterable[StrPath]) -> None:

@@ -1,54 +1,108 @@
 """Wells and facies, handed over as LAS or as tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.atomic import StrPath
+from lithoscope.engine.formats.export_options import ExportOptions
 from lithoscope.engine.formats.las.facies import exported_logs, facies_curves
-from lithoscope.engine.formats.las.write import write_las
+from lithoscope.engine.formats.las.stamp import Stamp
+from lithoscope.engine.formats.las.write import LasContents, write_las
 from lithoscope.engine.formats.spreadsheets import write_table
+from lithoscope.engine.logs.inputs import curve_for, has_input, input_for, input_values
+from lithoscope.engine.logs.vertical import vertical_depth
+from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.facies_curves import free_name
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import zones_of
 
-__all__ = [
-    "INTERVAL_HEADINGS",
-    "convert",
-    "export_intervals",
-    "export_las",
-    "exported_logs",
-    "facies_intervals",
-]
+__all__ = ["exported_logs"]
 
 INTERVAL_HEADINGS = ("Well", "Top", "Base", "Facies", "Code", "Unit", "UWI")
+_COMPUTED_DECIMALS = 6
+
+Curves = dict[Heading, np.ndarray]
 
 
-def export_las(
-    well: Well, log: FaciesLog, path: StrPath, probabilities: bool = False, facies_only: bool = False
-) -> list[str]:
-    """Write LAS 2.0 with the well's curves unchanged, then its facies. Returns notes for the user."""
-    name = free_name([well.index.mnemonic, *well.headings])
-    notes = [] if name == "FACIES" else [f"{well.name} already has a FACIES curve, so the new one is {name}."]
-    curves = facies_curves(_final_log(well, log), name, probabilities)
-    return notes + write_las(well, path, curves, own_curves=not facies_only)
+class Export(NamedTuple):
+    """A LAS file that is ready to be written."""
+
+    contents: LasContents
+    notes: list[str]
+
+
+def export_las(well: Well, log: FaciesLog, path: StrPath, **options: Any) -> list[str]:
+    """Write LAS 2.0 with the well's curves unchanged, then its facies. Returns notes for the user.
+
+    The options are those of `ExportOptions`, such as `probabilities=True` or `mnemonic="LITH"`.
+    """
+    contents, notes = facies_export(well, log, ExportOptions(**options))
+    return notes + write_las(contents, path)
+
+
+def facies_export(
+    well: Well, log: FaciesLog, options: ExportOptions, held_out: FaciesLog | None = None
+) -> Export:
+    log = _final_log(well, log)
+    wanted = options.mnemonic or ("FAC" if options.short_names else "FACIES")
+    taken = [well.index.mnemonic, *well.headings]
+    name = free_name(taken, wanted)
+    notes = [] if name == wanted else [f"{well.name} already has a {wanted} curve, so the new one is {name}."]
+    added: Curves = facies_curves(
+        log, name, options.includes("probabilities"), options.includes("confidence")
+    )
+    if held_out and options.includes("held-out") and held_out.belongs_to(well):
+        added |= facies_curves(held_out, free_name([*taken, name], "HELD"), False, False)
+    if options.includes("core") and well.core.facies:
+        added |= _core_curve(well, log.scheme)
+    stamp = Stamp.of(well, is_painted=log.edited is not None and bool(log.edited.any()))
+    return Export(choose_contents(well, added, options, stamp), notes)
+
+
+def choose_contents(well: Well, added: Curves, options: ExportOptions, stamp: Stamp | None) -> LasContents:
+    """The well's curves that the options ask for, then the added ones, then zones and computed curves."""
+    named = options.named_curves
+    own = None if options.includes("original") else [c for name in named if (c := curve_for(well, name))]
+    added = dict(added)
+    if options.includes("zones") and well.tops:
+        added[Heading("ZONE", "", "Zone")] = _labels_at(zones_of(well), well)
+    if options.includes("computed"):
+        added |= computed_curves(well)
+    added |= _input_curves(well, [name for name in named if not curve_for(well, name)])
+    return LasContents(well, added, own, stamp, options.short_names)
+
+
+def computed_curves(well: Well) -> Curves:
+    """The formulas that the well can compute, and its TVD if it has a survey."""
+    curves = _input_curves(well, [formula.name for formula in well.formulas])
+    if well.survey:
+        heading = Heading("TVD", well.depth_unit.upper(), "True vertical depth, from the survey")
+        curves[heading] = vertical_depth(well, "TVD").round(4)
+    return curves
 
 
 def convert(well: Well, path: StrPath) -> None:
-    """Write the well as LAS 2.0 or as a table: depth ascending and first, then each curve as read."""
-    suffix = Path(path).suffix.lower()
+    """Write the well as .las, .csv or .xlsx: depth ascending and first, each curve as read, then formulas."""
+    suffix, contents = Path(path).suffix.lower(), LasContents(well, computed_curves(well))
     if suffix == ".las":
-        write_las(well, path, {})
+        write_las(contents, path)
     elif suffix in (".csv", ".xlsx"):
-        write_table(path, [well.index.mnemonic, *well.headings], _sample_rows(well), well.sources)
+        columns = contents.named_columns()
+        write_table(path, [well.index.mnemonic, *columns], _sample_rows(well, columns), well.sources)
     else:
         raise BadFile(f"Cannot write {Path(path).name}. End the name with .las, .csv or .xlsx.")
 
 
 def facies_intervals(well: Well, log: FaciesLog) -> list[tuple[str, float, float, str, int, str, str]]:
-    """A row under `INTERVAL_HEADINGS` for each bed, edits included. No bed reaches across a gap."""
+    """A row under `INTERVAL_HEADINGS` for each bed, paint included. No bed reaches across a gap."""
     beds = Intervals.from_samples(well.depth, _final_log(well, log).codes)
     names = {str(facies.code): facies.name for facies in log.scheme.facies}
     return [
@@ -58,7 +112,7 @@ def facies_intervals(well: Well, log: FaciesLog) -> list[tuple[str, float, float
 
 
 def export_intervals(pairs: Iterable[tuple[Well, FaciesLog]], path: StrPath) -> None:
-    """Write the beds of all the wells as one CSV or xlsx table, which imports again as core."""
+    """Write the beds of all the wells as one CSV or xlsx table."""
     rows, sources = [], set[str]()
     for well, log in pairs:
         checkpoint()
@@ -75,7 +129,30 @@ def _final_log(well: Well, log: FaciesLog) -> FaciesLog:
     return log.with_paint(well)
 
 
-def _sample_rows(well: Well) -> Iterator[tuple[object, ...]]:
-    columns = [well.depth, *well.samples.columns.values()]
+def _input_curves(well: Well, names: Iterable[str]) -> Curves:
+    found = (input_for(well, name) for name in names if has_input(well, name))
+    return {
+        Heading(each.name, each.unit, each.description): input_values(well, each.name).round(
+            _COMPUTED_DECIMALS
+        )
+        for each in found
+        if each
+    }
+
+
+def _core_curve(well: Well, scheme: Scheme) -> Curves:
+    """In the codes of the facies curve, unless the core has facies that its scheme lacks."""
+    heading, core = Heading("CORE_FAC", "", "Core facies, at log depth"), well.core.facies
+    return {
+        heading: _labels_at(core, well) if scheme.unknown(core.labels) else scheme.codes_at(core, well.depth)
+    }
+
+
+def _labels_at(intervals: Intervals, well: Well) -> np.ndarray:
+    return np.array([*(item.label for item in intervals), ""])[intervals.index_at(well.depth)]
+
+
+def _sample_rows(well: Well, curves: Mapping[str, np.ndarray]) -> Iterator[tuple[object, ...]]:
+    columns = [well.depth, *curves.values()]
     for start in range(0, well.row_count, 1000):
         yield from zip(*(values[start : start + 1000].tolist() for values in columns), strict=True)

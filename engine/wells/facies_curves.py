@@ -19,8 +19,8 @@ def facies_family(name: str, names: Iterable[str]) -> list[str]:
     return list(filter(pattern.fullmatch, names))
 
 
-def free_name(names: Iterable[str]) -> str:
+def free_name(names: Iterable[str], wanted: str = "FACIES") -> str:
     """FACIES, or the first of FACIES_2, FACIES_3... whose family would replace none of the names."""
     names = list(names)
-    choices = ("FACIES" if number == 1 else f"FACIES_{number}" for number in count(1))
+    choices = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
     return next(name for name in choices if not facies_family(name, names))

@@ -1,58 +1,21 @@
-"""A project's results as files, and the names that exports may take."""
+"""A project's results as files."""
 
-import itertools
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath, refuse_source
-from lithoscope.engine.formats.export import export_intervals, export_las
+from lithoscope.engine.formats.drafts import numbered_draft
+from lithoscope.engine.formats.export import export_intervals, facies_export
+from lithoscope.engine.formats.export_options import ExportOptions
+from lithoscope.engine.formats.las.stamp import Stamp
+from lithoscope.engine.formats.las.write import write_las_draft
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.paint import painted_on
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
-
-_MARK = b"classified by Lithoscope"
-_HEADER_BYTES = 1 << 17
-
-
-class ExportNames:
-    """One path in a folder for each export. Only an earlier export that is no source is ever replaced."""
-
-    def __init__(self, folder: StrPath, sources: Iterable[StrPath]) -> None:
-        self._folder = Path(folder)
-        resolved = self._folder.resolve()
-        self._taken = {path.name.casefold() for path in map(Path, sources) if path.parent == resolved}
-        self.notes: list[str] = []
-
-    def for_well(self, well: Well) -> Path:
-        """As its source if that is a LAS file, or else as the well."""
-        source = Path(well.sources[0] if well.sources else "")
-        if source.suffix.lower() == ".las":
-            return self.for_file(source)
-        stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", well.name)[:120].strip(" .") or "well"
-        reserved = re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem)  # Windows keeps these for devices
-        return self.for_file(Path(f"{stem}{'_' if reserved else ''}.las"))
-
-    def for_file(self, source: Path) -> Path:
-        first = source.name if source.suffix.lower() == ".las" else f"{source.name}.las"
-        others = (f"{source.stem}_facies{f'_{n}' if n > 1 else ''}.las" for n in itertools.count(1))
-        name = next(name for name in itertools.chain([first], others) if self._is_free(name))
-        self._taken.add(name.casefold())
-        if name != first:
-            self.notes.append(f"{first} is taken by another file, so the export is {name}.")
-        return self._folder / name
-
-    def _is_free(self, name: str) -> bool:
-        if name.casefold() in self._taken:
-            return False
-        try:
-            with (self._folder / name).open("rb") as file:
-                return _MARK in file.read(_HEADER_BYTES)
-        except OSError:  # there is nothing to lose, or the write itself will say what is wrong
-            return not (self._folder / name).is_file()
+from lithoscope.engine.workflows.export_folder import ExportFolder, exporting_into
 
 
 def stale_wells(project: Project, run_key: str, wells: Sequence[Well]) -> list[Well]:
@@ -64,14 +27,39 @@ def export_wells(
     run_key: str,
     wells: Sequence[Well],
     folder: StrPath,
-    probabilities: bool = False,
-    facies_only: bool = False,
+    overwrite: bool = True,
+    **options: Any,
 ) -> list[str]:
-    """One LAS a well. Returns notes for the user."""
-    names, notes = ExportNames(folder, project.sources), list[str]()
-    for well, log in _current_logs(project, run_key, wells, notes):
-        notes += export_las(well, log, names.for_well(well), probabilities, facies_only)
-    return notes + names.notes
+    """Write one LAS a well, with the choices of `ExportOptions`. Returns notes for the user.
+
+    Only a well's own unedited export is ever replaced, and with `overwrite=False` not even that.
+    """
+    run, chosen, notes = project.runs[run_key], ExportOptions(**options), list[str]()
+    logs = _current_logs(project, run_key, wells, notes)
+    with exporting_into(ExportFolder(folder, project.sources, overwrite), run.name, False) as exports:
+        for number, (well, log) in enumerate(logs):
+            contents, own_notes = facies_export(well, log, chosen, run.held_out.get(well.key))
+            draft = numbered_draft(exports.guard, number)
+            notes += own_notes + write_las_draft(contents, draft)
+            assert contents.stamp
+            review = project.results[run_key][well.key].review
+            exports.publish(well.key, draft, chosen.name_for(well, run.name), contents.stamp, review)
+    if problems := [review.problem for review in exports.reviews.values() if review.problem]:
+        written = len(exports.reviews) - len(problems)
+        raise BadFile(
+            f"{written:,} of {len(exports.reviews):,} wells were exported. {' '.join(problems[:3])}"
+        )
+    return notes + [note for review in exports.reviews.values() for note in review.export_notes]
+
+
+def exports_at_risk(
+    project: Project, run_key: str, wells: Sequence[Well], folder: StrPath, **options: Any
+) -> list[str]:
+    """The earlier exports that `export_wells` would replace, so that the user can be asked first."""
+    exports, chosen = ExportFolder(folder, project.sources), ExportOptions(**options)
+    name = project.runs[run_key].name
+    names = (exports.reserve_name(chosen.name_for(well, name), Stamp.of(well)) for well in steps(wells))
+    return [name for name in names if (exports.path / name).exists()]
 
 
 def export_beds(project: Project, run_key: str, wells: Sequence[Well], path: StrPath) -> list[str]:
@@ -89,6 +77,12 @@ def _current_logs(
         raise LithoscopeError(
             f"The inputs of {', '.join(stale[:5])} have changed. Classify again, then export."
         )
+    return _each_log(project, run_key, wells, notes)
+
+
+def _each_log(
+    project: Project, run_key: str, wells: Sequence[Well], notes: list[str]
+) -> Iterator[tuple[Well, FaciesLog]]:
     for well in steps([project.wells[well.key] for well in wells], "Exporting"):
         if not (log := project.facies_log(run_key, well.key)):
             result = project.result(run_key, well.key)

@@ -1,44 +1,115 @@
-"""A field in one call: wells from files and folders, with their tops, zones and core."""
+"""The one way in for wells: files are read, merged by borehole, and completed from tables."""
 
+import uuid
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, fields, replace
+from os import PathLike
 from pathlib import Path
+from typing import Any, Self
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, MissingCurve
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath
-from lithoscope.engine.formats.tables import preview_table
+from lithoscope.engine.formats.tables import TablePreview, preview_table
 from lithoscope.engine.formats.well_files import find_files, read_wells
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.logs.formulas import define
 from lithoscope.engine.logs.merging import merge_wells
+from lithoscope.engine.storage.model_file import load_model
+from lithoscope.engine.storage.project_file import load_project
 from lithoscope.engine.wells.core_curves import with_core_curve
+from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Well
 
+PROJECT_SUFFIX = ".lithoscope"
+_TABLE_KINDS = ("tops", "zones", "core", "locations")
+"""In the order in which they are applied."""
 
-def open_wells(
-    *paths: StrPath,
-    tops: StrPath | None = None,
-    zones: StrPath | None = None,
-    core: StrPath | None = None,
-    label: str | None = None,
-    locations: StrPath | None = None,
-) -> list[Well]:
-    """Wells from LAS files, folders and tables of logs. `label` names a curve that holds core facies.
+Paths = StrPath | Iterable[StrPath]
 
-    What the LAS reader repaired is in each well's `notes`; remarks on the tables come as warnings.
+
+@dataclass(frozen=True)
+class Opening:
+    """How wells are read, and what is added to them. Every function that opens wells takes these keywords."""
+
+    tops: StrPath | None = None
+    """A table of formation tops."""
+    zones: StrPath | None = None
+    """A table of which zones are marine."""
+    core: StrPath | None = None
+    """A table of core facies."""
+    locations: StrPath | None = None
+    """A table of where the wells are."""
+    label: str | None = None
+    """The curve that holds core facies."""
+    define: Sequence[str | Formula] = ()
+    """Formulas, such as `"VSH = (GR - 20) / 100"`."""
+
+    @classmethod
+    def take_from(cls, keywords: dict[str, Any]) -> Self:
+        """From those of the keywords that are its own, which it removes."""
+        names = [each.name for each in fields(cls) if each.name in keywords]
+        return cls(**{name: keywords.pop(name) for name in names})
+
+    @property
+    def tables(self) -> dict[str, StrPath]:
+        """Those that were given, by kind."""
+        return {kind: path for kind in _TABLE_KINDS if (path := getattr(self, kind)) is not None}
+
+
+def open_wells(*paths: Paths, **options: Any) -> list[Well]:
+    """Wells from log files, folders, tables of logs and projects, given one by one or in a list.
+
+    The options are those of `Opening`, such as `tops="tops.csv"` or `label="FACIES"`. What a reader repaired
+    is in each well's `notes`, and remarks on the tables come as warnings.
     """
-    wells = merge_wells([], list(read_each(paths)))
-    for kind, table in {"tops": tops, "zones": zones, "core": core, "locations": locations}.items():
-        if table is not None:
-            wells = with_table(wells, table, kind)
-    return _labelled(wells, label) if label else wells
+    return open_field(paths, Opening(**options))
 
 
-def read_each(paths: Iterable[StrPath], problems: list[str] | None = None) -> Iterator[Well]:
+def open_field(paths: Iterable[Paths], opening: Opening, problems: list[str] | None = None) -> list[Well]:
     """Given a list of `problems`, a file that cannot be read goes in it and stops no other."""
+    files = find_files(flatten_paths(paths))
+    saved = list(read_each([path for path in files if is_project(path)], problems, opening))
+    read = list(read_each([path for path in files if not is_project(path)], problems, opening))
+    wells = list(({well.key: well for well in [*saved, *merge_wells(saved, read)]}).values())
+    for kind, path in opening.tables.items():
+        wells = with_table(wells, path, kind)
+    return _complete(wells, opening)
+
+
+def open_model(path: Path) -> Model:
+    """The model in a model file, or that of a project's run in use."""
+    if not is_project(path):
+        return load_model(path)
+    project = load_project(path)
+    if not project.runs:
+        raise LithoscopeError(f"{path.name} has no trained model. Train one, and save the project.")
+    return project.runs.get(project.layout.get("run", ""), list(project.runs.values())[-1]).model
+
+
+def flatten_paths(paths: Iterable[Paths]) -> list[Path]:
+    groups = ([each] if isinstance(each, str | PathLike) else each for each in paths)
+    return [Path(path) for group in groups for path in group]
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == PROJECT_SUFFIX
+
+
+def read_file(path: Path, opening: Opening) -> list[Well]:
+    """The wells in one file, before any merging or table."""
+    if is_project(path):
+        return list(load_project(path).wells.values())
+    return read_wells(path)
+
+
+def read_each(
+    paths: Iterable[StrPath], problems: list[str] | None = None, opening: Opening | None = None
+) -> Iterator[Well]:
     for path in steps(find_files(paths), lambda path: f"Reading {path.name}"):
         try:
-            yield from read_wells(path)
+            yield from read_file(path, opening or Opening())
         except LithoscopeError as error:
             if problems is None:
                 raise
@@ -54,7 +125,58 @@ def with_table(wells: Sequence[Well], path: StrPath, kind: str) -> list[Well]:
     return [changed.get(well.key, well) for well in wells]
 
 
-def _labelled(wells: Sequence[Well], curve: str) -> list[Well]:
+@dataclass(frozen=True)
+class SharedTables:
+    """An opening's tables, for wells that come one at a time. Each process reads them once."""
+
+    opening: Opening
+    columns: dict[str, dict[str, int | None]]
+    alone: bool
+    """Whether there is only one well, which a table then need not name."""
+    batch: uuid.UUID = field(default_factory=uuid.uuid4)
+    """Tells this reading from an earlier batch's, as the files may have changed between them."""
+
+    @classmethod
+    def check(cls, opening: Opening, first_wells: Sequence[Well], alone: bool) -> Self:
+        """Work out the columns with the help of a few wells, and refuse a table that is unusable."""
+        previews = {kind: preview_table(path, kind, first_wells) for kind, path in opening.tables.items()}
+        for preview in previews.values():
+            preview.apply_to([], alone=False)
+        tables = cls(opening, {kind: preview.columns for kind, preview in previews.items()}, alone)
+        _PREVIEWS.clear()
+        _PREVIEWS[tables.batch] = previews
+        return tables
+
+    def complete(self, wells: list[Well]) -> tuple[list[Well], list[str]]:
+        """The wells with their rows of each table, and what was amiss in those rows."""
+        doubts = []
+        for kind, preview in self._previews().items():
+            wells = preview.apply_to(wells, self.alone)
+            doubts += [f"its {kind}: {note.rstrip('.')}" for note in preview.notes]
+        return _complete(wells, self.opening), doubts
+
+    def _previews(self) -> dict[str, TablePreview]:
+        if self.batch not in _PREVIEWS:
+            tables = self.opening.tables.items()
+            previews = {kind: preview_table(path, kind, [], self.columns[kind]) for kind, path in tables}
+            _PREVIEWS.clear()
+            _PREVIEWS[self.batch] = previews
+        return _PREVIEWS[self.batch]
+
+
+_PREVIEWS: dict[uuid.UUID, dict[str, TablePreview]] = {}
+
+
+def _complete(wells: list[Well], opening: Opening) -> list[Well]:
+    """What follows the tables, whether the wells come together or one at a time."""
+    if opening.label:
+        wells = _take_core_from(wells, opening.label)
+    if definitions := [opening.define] if isinstance(opening.define, str) else opening.define:
+        wells = define(wells, *definitions)
+    return wells
+
+
+def _take_core_from(wells: Sequence[Well], curve: str) -> list[Well]:
     labelled, absences = [], []
     for well in wells:
         try:
@@ -62,6 +184,6 @@ def _labelled(wells: Sequence[Well], curve: str) -> list[Well]:
         except MissingCurve as error:
             labelled.append(replace(well, notes=(*well.notes, f"It has no {curve}.")))
             absences.append(error)
-    if len(absences) == len(wells):
+    if absences and len(absences) == len(wells):
         raise absences[0]
     return labelled

@@ -84,7 +84,9 @@ class ExportDialog(Dialog):
             project = workspace.project.with_results(run.key, fresh)
             if form == "beds":
                 return fresh, export_beds(project, run.key, wells, place)
-            return fresh, export_wells(project, run.key, wells, place, probabilities, form == "facies")
+            return fresh, export_wells(
+                project, run.key, wells, place, probabilities=probabilities, facies_only=form == "facies"
+            )
 
         def done(found: tuple[dict[str, Result], list[str]]) -> None:
             if found[0]:

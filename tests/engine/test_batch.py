@@ -35,6 +35,10 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
+def summary(folder):
+    return list(csv.DictReader((folder / "summary.csv").read_text("utf-8-sig").splitlines()))
+
+
 def codes_in(path):
     return exported_logs(open_wells(path)[0])["FACIES"].codes
 
@@ -130,7 +134,11 @@ def test_cancelling_leaves_only_whole_files(classify, wells, tmp_path):
 
     with pytest.raises(Cancelled), watching(watch):
         classify(wells)
-    assert [len(codes_in(path)) > 100 for path in (tmp_path / "out").iterdir()] == [True] * 3
+    assert [len(codes_in(path)) > 100 for path in (tmp_path / "out").glob("*.las")] == [True] * 3
+    assert {*contents(tmp_path / "out")} == {
+        "summary.csv",
+        *(row["File"] for row in summary(tmp_path / "out")),
+    }
 
 
 def test_a_well_gets_its_own_tops_though_its_file_is_named_after_another(classify, field, run, tmp_path):

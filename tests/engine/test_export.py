@@ -69,7 +69,7 @@ def test_reopened_export_shows_the_same_column(probabilities, facies_only, tmp_p
     well = made(tmp_path, {"GR.API": np.arange(50.0)})
     well = with_paint(well, Intervals((Interval(102, 104, "Mudstone"),)), "0012")
     log = facies_log(well)
-    export_las(well, log, out, probabilities, facies_only)
+    export_las(well, log, out, probabilities=probabilities, facies_only=facies_only)
     again, log = read_wells(out)[0], log.with_paint(well)
     found = exported_logs(again)["FACIES"]
     assert ("GR" in again.headings) != facies_only and found.codes[4:8].tolist() == [4] * 4

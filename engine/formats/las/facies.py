@@ -21,7 +21,9 @@ _DECIMALS = 4
 _SLIGHT = 1e-6  # stands for a probability that was rounded to 0
 
 
-def facies_curves(log: FaciesLog, name: str, probabilities: bool) -> dict[Heading, Floats]:
+def facies_curves(
+    log: FaciesLog, name: str, probabilities: bool, confidence: bool = True
+) -> dict[Heading, Floats]:
     unknown, second = np.isnan(log.codes), log.second
     checkpoint()
     runner_up = log.probabilities[np.arange(len(second)), log.scheme.positions(second)]
@@ -44,6 +46,8 @@ def facies_curves(log: FaciesLog, name: str, probabilities: bool) -> dict[Headin
             np.where(log.variant < 0, np.nan, log.variant + 1),
         ),
     ]
+    if not confidence:
+        columns = []
     if log.edited is not None:
         columns.append(
             (endings.EDITED, "1 where an interpreter set the facies", np.where(unknown, np.nan, log.edited))

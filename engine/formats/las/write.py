@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.formats.atomic import StrPath, atomic_write
+from lithoscope.engine.formats.atomic import StrPath, atomic_write, cannot_write
+from lithoscope.engine.formats.columns import by_name
 from lithoscope.engine.formats.las.header import Header, Item, Section, curve_of, escape_text
 from lithoscope.engine.formats.las.legend import encode_text_curve, legend_lines
 from lithoscope.engine.formats.las.read import identity, location_of, tops_of
 from lithoscope.engine.formats.las.rows import data_lines
+from lithoscope.engine.formats.las.stamp import OPENING, Stamp, write_with_checksum
 from lithoscope.engine.logs.units import depth_unit_spelled
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.well import Well
@@ -29,48 +34,88 @@ _REQUIRED = {
 }
 
 
-def write_las(
-    well: Well, path: StrPath, added: Mapping[Heading, Floats], own_curves: bool = True
-) -> list[str]:
-    """Write the well's curves and then the added ones. Returns notes for the user."""
-    samples = well.samples
+class LasContents(NamedTuple):
+    """What a LAS file is to hold."""
+
+    well: Well
+    added: Mapping[Heading, np.ndarray]
+    """Curves that follow the well's own."""
+    own: Sequence[str] | None = None
+    """Which of the well's own curves to write, or None for all."""
+    stamp: Stamp | None = None
+    short_names: bool = False
+
+    def curves(self) -> list[tuple[Heading, np.ndarray]]:
+        """Without depth. An added curve is numbered if the well has one of its name."""
+        well = self.well
+        own = [(well.headings[n], well.values(n)) for n in (well.headings if self.own is None else self.own)]
+        taken = {well.index.mnemonic.upper(), *(heading.mnemonic.upper() for heading, _ in own)}
+        added = []
+        for heading, values in self.added.items():
+            numbered = (f"{heading.mnemonic}_{number}" for number in count(2))
+            name = next(name for name in chain([heading.mnemonic], numbered) if name.upper() not in taken)
+            taken.add(name.upper())
+            added.append((heading._replace(mnemonic=name), values))
+        return own + added
+
+    def named_columns(self) -> dict[str, np.ndarray]:
+        headings, columns = zip(*self.curves(), strict=True) if self.well.headings or self.added else ((), ())
+        return dict(zip(by_name(headings), columns, strict=True))
+
+
+def write_las(contents: LasContents, path: StrPath) -> list[str]:
+    """Write the file whole or not at all. Returns notes for the user."""
+    with atomic_write(path, contents.well.sources, durable=False) as file:
+        return write_las_to(file, contents)
+
+
+def write_las_draft(contents: LasContents, draft: Path) -> list[str]:
+    """Write to a hidden name, which the caller will change."""
+    try:
+        with draft.open("wb") as file:
+            return write_las_to(file, contents)
+    except OSError as error:
+        raise cannot_write(draft.parent, error) from error
+
+
+def write_las_to(file: BinaryIO, contents: LasContents) -> list[str]:
+    well, samples = contents.well, contents.well.samples
     header = Header([samples.header.encode()])
     index = well.index
     if depth_unit_spelled(index.unit) != well.depth_unit:
         index = Heading(
             index.mnemonic if samples.header else "DEPT", _DEPTH_UNITS[well.depth_unit], index.description
         )
-    own = well.headings if own_curves else {}
-    notes, parameters, columns = [], [], [samples.depth]
-    for position, name in enumerate(own, 1):
-        values = samples.columns[name]
+    notes, parameters, curves, columns = [], [], [index], [samples.depth]
+    for position, (heading, values) in enumerate(contents.curves(), 1):
         if values.dtype.kind != "f":
             values, table = encode_text_curve(position, values)
             parameters += table
-            notes.append(f"{name} holds text, so it is written as codes, which ~Parameter names.")
+            notes.append(f"{heading.mnemonic} holds text, so it is written as codes, which ~Parameter names.")
+        curves.append(heading)
         columns.append(values)
-    curves = [index, *own.values(), *added]
     parameters += [line for curve in curves for line in legend_lines(curve)]
+
+    added = columns[len(columns) - len(contents.added) :]
+    source = samples.rows if contents.own is None else b""
     # A NULL such as 0 would swallow facies codes and flags, and one such as **** is no number.
     keeps_null = 999 <= abs(header["NULL"].number) < np.inf and not any(
-        (values == header["NULL"].number).any()
-        for values in (added.values() if samples.rows else [*columns, *added.values()])
+        (values == header["NULL"].number).any() for values in (added if source else columns)
     )
     null = header["NULL"].value.split()[0].replace(",", ".") if keeps_null else _NULL
-    source = samples.rows if own_curves and keeps_null else b""
+    source = source if keeps_null else b""
     lines = [
+        *map(_comment, header.sections[0].lines),
         *_item_lines(header, "V", "~Version", _version_items(header)),
         *_item_lines(header, "W", "~Well", _well_items(well, header, index.unit, null)),
         *_curve_lines(header, curves),
         *_item_lines(header, "P", "~Parameter", {}),
         *parameters,
-        *_other_lines(well, header),
+        *_other_lines(well, header, contents.stamp),
         "~ASCII",
     ]
-    opening = [_comment(line) for line in header.sections[0].lines]
-    with atomic_write(path, well.sources, durable=False) as file:
-        file.write("".join(f"{line}\n" for line in [*opening, *lines] if line.strip()).encode())
-        file.writelines(data_lines([*([] if source else columns), *added.values()], null, source))
+    text = "".join(f"{line}\n" for line in lines if line.strip()).encode()
+    write_with_checksum(file, text, data_lines(added if source else columns, null, source))
     return notes
 
 
@@ -160,9 +205,11 @@ def _curve_lines(header: Header, curves: Sequence[Heading]) -> list[str]:
     return [*lines, *comments, *map(_comment, unused)]
 
 
-def _other_lines(well: Well, header: Header) -> list[str]:
+def _other_lines(well: Well, header: Header, stamp: Stamp | None) -> list[str]:
     """Sections that LAS 2.0 has no place for are kept as comments, and their tops in its own form."""
-    remarks = [line for section in header.of_kind("O") for line in section.lines]
+    remarks = [
+        line for section in header.of_kind("O") for line in section.lines if not line.startswith(OPENING)
+    ]
     remarks += _comments(line for section in header.of_kind("A") for line in section.lines)
     extra: list[str] = []
     for section in header.sections[1:]:
@@ -176,6 +223,8 @@ def _other_lines(well: Well, header: Header) -> list[str]:
             Item(f"TOP{at}", unit, repr(top.depth), escape_text(top.name)) for at, top in enumerate(tops, 1)
         ]
         extra += ["~Tops", *(item.line for item in items)] if items else []
+    if stamp:
+        remarks.append(stamp.line)
     return [*extra, *(["~Other", *remarks] if remarks else [])]
 
 

@@ -1,0 +1,111 @@
+"""Groups of options that several commands share."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from lithoscope.engine.methods.registry import DEFAULT_METHOD, METHODS
+
+
+def add_wells(command: ArgumentParser) -> None:
+    help = "a log file, a folder, a table of logs or a project"
+    command.add_argument("wells", nargs="+", type=Path, metavar="WELL", help=help)
+    add_reading(command)
+
+
+def add_reading(command: ArgumentParser) -> None:
+    """For every command that reads wells. Each option's name is a field of `Opening`."""
+    command.add_argument("--tops", type=Path, metavar="F", help="a table of formation tops")
+    help = 'a computed curve, such as "VSH=(GR-20)/100"; may be repeated'
+    command.add_argument("--define", action="append", default=[], metavar="NAME=FORMULA", help=help)
+
+
+def add_output(command: ArgumentParser, what: str) -> None:
+    command.add_argument("-o", "--output", type=Path, required=True, metavar=what)
+
+
+def add_json(command: ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_model(command: ArgumentParser) -> None:
+    help = "a model, or a project, whose run in use is taken"
+    command.add_argument("model", type=Path, metavar="MODEL", help=help)
+    command.add_argument("--jobs", type=int, metavar="N", help="the most cores to use (all)")
+
+
+def add_selection(command: ArgumentParser) -> None:
+    group = command.add_argument_group("which samples")
+    group.add_argument("--only-wells", action="append", default=[], metavar="A,B", help="only these wells")
+    group.add_argument("--only-zones", action="append", default=[], metavar="A,B", help="only these zones")
+    group.add_argument("--only-depths", default="", metavar="TOP-BASE", help="only these measured depths")
+    help = 'only samples that pass a cut-off, such as "PHI < 40"; may be repeated'
+    group.add_argument("--where", action="append", default=[], metavar="CONDITION", help=help)
+
+
+def add_export(command: ArgumentParser) -> None:
+    """Each option's name is a field of `ExportOptions`."""
+    group = command.add_argument_group("what is written")
+    help = (
+        "original, confidence, probabilities, core, zones, computed, and any curve or formula by name "
+        "(original,confidence)"
+    )
+    group.add_argument(
+        "--curves", type=split_list, default=("original", "confidence"), metavar="A,B", help=help
+    )
+    help = "a pattern with {file}, {well}, {uwi} and {model} ({file})"
+    group.add_argument("--file-name", default="{file}", metavar="PATTERN", help=help)
+    help = "keep mnemonics distinct when they are cut to 10 characters"
+    group.add_argument("--short-names", action="store_true", help=help)
+
+
+def add_settings(command: ArgumentParser) -> None:
+    help = "a setting, as NAME=VALUE or METHOD.NAME=VALUE; `methods` lists them"
+    command.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=help)
+
+
+def add_method(command: ArgumentParser, several: bool) -> None:
+    help = f"{', '.join(METHODS)} ({DEFAULT_METHOD})" + ("; may be repeated" if several else "")
+    action = "append" if several else "store"
+    command.add_argument("--method", action=action, type=str.lower, metavar="M", help=help)
+    command.add_argument("--equalise", action="store_true", help="train on as many samples of each facies")
+    help = "the thinnest bed to predict"
+    command.add_argument("--min-bed", type=float, default=0.0, metavar="METRES", help=help)
+    deciding = command.add_mutually_exclusive_group()
+    help = "predict the likeliest facies, or count a near miss as half a mistake (likeliest)"
+    deciding.add_argument("--decision", choices=("likeliest", "neighbours"), default="likeliest", help=help)
+    deciding.add_argument("--costs", metavar="F", help="predict the facies of least cost by this table")
+    add_settings(command)
+
+
+def add_inputs(command: ArgumentParser) -> None:
+    """For every command that makes a model."""
+    add_wells(command)
+    add_selection(command)
+    command.add_argument("--zones", type=Path, metavar="F", help="a table of which zones are marine")
+    help = "roles, curves, formulas and Zone; or a preset: dubois-2004, aliouane-2013 (the recognised logs)"
+    command.add_argument("--inputs", default="", metavar="A,B", help=help)
+    help = "linear, log or categories, in place of the scale suggested for an input; may be repeated"
+    command.add_argument("--scale", action="append", default=[], metavar="INPUT=SCALE", help=help)
+    command.add_argument("--no-log10", action="store_true", help="use GR and resistivity as they are")
+    command.add_argument("--seed", type=int, default=0, metavar="N")
+
+
+def add_labels(command: ArgumentParser) -> None:
+    labels = command.add_mutually_exclusive_group()
+    labels.add_argument("--core", type=Path, metavar="F", help="a table of core facies")
+    labels.add_argument("--label", metavar="CURVE", help="the curve that holds core facies")
+    command.add_argument("--scheme", metavar="NAME|F", help="a built-in scheme or a table (from the labels)")
+
+
+def add_scoring(command: ArgumentParser, split: str) -> None:
+    add_json(command)
+    help = f"hold out whole wells, or a random third, which is optimistic ({split})"
+    command.add_argument("--split", choices=("wells", "random"), default=split, help=help)
+    help = "never hold this well out"
+    command.add_argument("--train-only", action="append", default=[], metavar="WELL", help=help)
+    help = "repeat with N seeds, and print the means"
+    command.add_argument("--seeds", type=int, default=1, metavar="N", help=help)
+
+
+def split_list(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))

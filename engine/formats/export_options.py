@@ -1,0 +1,74 @@
+"""What a LAS export holds, and what it is called."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.wells.well import Well
+
+CURVE_GROUPS = {
+    "original": "The well's own curves",
+    "confidence": "Confidence, second choice and flags",
+    "probabilities": "A probability for each facies",
+    "core": "Core facies",
+    "zones": "Zones",
+    "computed": "Formulas and vertical depth",
+    "held-out": "The held-out prediction, in training wells",
+}
+NAME_FIELDS = ("{file}", "{well}", "{uwi}", "{model}")
+SHORT_NAME = 10
+"""Some programs keep only so many characters of a mnemonic."""
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    """The choices for LAS exports. Every function that exports takes these as keywords."""
+
+    curves: tuple[str, ...] = ("original", "confidence")
+    """Beside the facies: any of CURVE_GROUPS, and any curve or formula by name."""
+    probabilities: bool = False
+    """Short for adding "probabilities" to `curves`."""
+    facies_only: bool = False
+    """Short for leaving "original" out of `curves`."""
+    mnemonic: str = ""
+    """Of the facies curve. If empty, FACIES, or FAC with short names."""
+    short_names: bool = False
+    """Whether every mnemonic must stay distinct when it is cut to 10 characters."""
+    file_name: str = "{file}"
+    """A pattern, in which {file}, {well}, {uwi} and {model} are filled in."""
+
+    def __post_init__(self) -> None:
+        if self.mnemonic and not re.fullmatch(r"[A-Za-z][\w-]{0,31}", self.mnemonic, re.ASCII):
+            raise LithoscopeError(f"{self.mnemonic} cannot be a LAS mnemonic. Use letters, digits and _.")
+        fields = re.findall(r"\{[^}]*\}?", self.file_name.lower())
+        if not set(fields) <= set(NAME_FIELDS) or not set(fields) - {"{model}"}:
+            raise LithoscopeError(
+                f"The file name {self.file_name} needs {{file}}, {{well}} or {{uwi}}. "
+                "It may also have {model}."
+            )
+
+    def includes(self, group: str) -> bool:
+        if group == "original" and self.facies_only:
+            return False
+        return group in map(str.casefold, self.curves) or (group == "probabilities" and self.probabilities)
+
+    @property
+    def named_curves(self) -> list[str]:
+        return [name for name in self.curves if name.casefold() not in CURVE_GROUPS]
+
+    def name_for(self, well: Well, model_name: str) -> str:
+        """The export's file name. {file} is the well's own file, or its name if it came from a table."""
+        source = Path(well.sources[0] if well.sources else "")
+        is_las = source.suffix.lower() == ".las"
+        if is_las and self.file_name == "{file}":
+            return source.name
+        has_own_file = is_las or source.suffix.lower() in (".dlis", ".lis")
+        texts = source.stem if has_own_file else well.name, well.name, well.uwi or well.name, model_name
+        fields = dict(zip(NAME_FIELDS, texts, strict=True))
+        name = re.sub(r"\{\w+\}", lambda field: fields[field[0].lower()], self.file_name)
+        stem = (
+            re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", re.sub(r"(?i)\.las$", "", name))[:120].strip(" .") or "well"
+        )
+        is_device = re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem)  # names that Windows keeps
+        return f"{stem}{'_' if is_device else ''}.las"
