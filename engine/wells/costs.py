@@ -47,7 +47,7 @@ class CostTable:
         """The costs by position in the scheme. Labels that the scheme merges share their mean cost."""
         codes = [scheme.code_of(label) for label in self.labels]
         members = np.equal.outer(codes, scheme.codes)
-        absent = [f.label for f, found in zip(scheme.facies, members.any(axis=0), strict=True) if not found]
+        absent = [facies.label for facies in scheme.facies if facies.code not in codes]
         if absent:
             raise LithoscopeError(
                 f"The cost table has no row for {', '.join(absent[:6])}. "
