@@ -10,6 +10,7 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.logs.formulas import add_formula, parse_formula
 from lithoscope.engine.logs.inputs import names_read
+from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.predictions import FaciesLog
@@ -25,6 +26,8 @@ class Project:
     """The zone table. Like normalisations and formulas, it holds for every well, those opened later too."""
     normalisations: tuple[Normalisation, ...] = ()
     formulas: tuple[Formula, ...] = ()
+    selection: Selection = field(default_factory=Selection)
+    """The samples that charts and summaries use."""
     scheme: Scheme | None = None
     """The one that core is read with; if None, it comes from the labels."""
     schemes: tuple[Scheme, ...] = ()
@@ -81,6 +84,12 @@ class Project:
             if name.casefold() in map(str.casefold, names_read(each, self.formulas)):
                 raise LithoscopeError(f"{each.name} is computed from {name}. Change or delete it first.")
         return replace(self, formulas=others).with_wells(self.wells.values())
+
+    def with_selection(self, selection: Selection) -> Self:
+        """With the samples that charts and summaries use."""
+        wells = list(self.wells.values())
+        selection.check(wells)
+        return replace(self, selection=selection.with_units_of(wells))
 
     def with_layout(self, **items: Any) -> Self:
         return replace(self, layout={**self.layout, **items})

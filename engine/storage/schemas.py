@@ -92,7 +92,7 @@ _MODELS: dict[type, str] = {
 _PROJECTS: dict[type, str] = {
     Project: """
         wells runs results
-        environments normalisations formulas scheme schemes
+        environments normalisations formulas selection scheme schemes
         tables layout
     """,
     Run: "model split scores well_keys held_out importance notes key",

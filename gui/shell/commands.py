@@ -51,6 +51,7 @@ COMMANDS = (
     Command("&Prepare", "Curves and &roles…", "dialogs.preparing.roles_dialog:RolesDialog",
             shortcut="Ctrl+R"),
     Command("&Prepare", "&Shift core…", "dialogs.preparing.core_dialogs:CoreShiftDialog"),
+    Command("&Prepare", "&Calculator…", "dialogs.preparing.calculator:CalculatorDialog", shortcut="Ctrl+K"),
     Command("&Prepare", "&Normalise a log…", "dialogs.preparing.normalise_dialog:NormaliseDialog"),
     Command("&Prepare", "&Leave out samples…", "dialogs.preparing.leave_out_dialog:LeaveOutDialog"),
     Command("F&acies", "&Train…", "dialogs.training.dialogs:TrainDialog", "wells", "Ctrl+T",

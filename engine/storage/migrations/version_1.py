@@ -43,7 +43,7 @@ def upgrade_model(model: Record) -> Record:
 
 def upgrade_project(project: Record, parts: Parts) -> Record:
     project.setdefault("tables", [])
-    project["formulas"] = []
+    project.update(formulas=[], selection=_EVERYTHING)
     wells, runs = project["wells"], project["runs"]
     for run_key, results in project["results"].items():
         for well_key, result in steps(results.items(), "Upgrading the project"):

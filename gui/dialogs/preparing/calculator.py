@@ -1,0 +1,173 @@
+"""The calculator: named formulas, with a preview on the selected well as they are typed."""
+
+from dataclasses import replace
+from functools import partial
+from inspect import signature
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QPlainTextEdit, QWidget
+
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.logs.formula_functions import FUNCTIONS, READY_MADE
+from lithoscope.engine.logs.formulas import add_formula
+from lithoscope.engine.logs.inputs import INPUTS, available_inputs, formula_values, has_input
+from lithoscope.engine.project.project import Project
+from lithoscope.engine.wells.formula import Formula
+from lithoscope.engine.wells.well import Well
+from lithoscope.gui.plotting.figure import Figure
+from lithoscope.gui.plotting.tracks.thinning import envelope
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets.forms import Choice, Dialog, button, column, count_text, label, row
+
+_TYPING_PAUSE_MS = 120
+_PREVIEW_ROWS = 600
+_NEW = "New formula"
+_HINT = (
+    'Use + - * / ^, comparisons, and, or, not, if(GR > 90, 1, 0) and ZONE = "A1 SH". '
+    "Roles are in their fixed units: PHI in %, NPHI in v/v."
+)
+
+
+class CalculatorDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, "Calculator", "Save the formula")
+        self._workspace = workspace
+        self.formulas = QListWidget()
+        self.formulas.setFixedWidth(150)
+        self.delete = button("Delete", lambda: self.attempt(self._delete), "Models that use it keep a copy")
+        self.name, self.unit = QLineEdit(placeholderText="VSH"), QLineEdit(placeholderText="v/v")
+        self.unit.setMaximumWidth(110)
+        self.expression = QPlainTextEdit(placeholderText="(GR - 20) / 100", tabChangesFocus=True)
+        self.expression.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.ready_made = Choice(list(READY_MADE), "Start from a usual formula", none="Ready-made…")
+        self.curves = Choice(self._curve_choices(), "Put a curve in the formula", none="Curve…")
+        self.functions = Choice(_function_choices(), "Put a function in the formula", none="Function…")
+        self.figure, self.summary = Figure(), label("", muted=True)
+        self.figure.setFixedWidth(230)
+        self._lay_out()
+
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self.preview)
+        for signal in self.expression.textChanged, self.name.textEdited, self.unit.textEdited:
+            signal.connect(lambda *_: self._pause.start())
+        self.finished.connect(self._pause.stop)
+        self.ready_made.activated.connect(self._use_ready_made)
+        for choice in self.curves, self.functions:
+            choice.activated.connect(partial(self._insert, choice))
+        self.formulas.currentRowChanged.connect(self._show_chosen)
+        self._list_formulas()
+        self.resize(900, 480)
+
+    @property
+    def formula(self) -> Formula:
+        expression = " ".join(self.expression.toPlainText().split("\n")).strip()
+        return Formula(self.name.text().strip(), expression, self.unit.text().strip())
+
+    def apply(self) -> None:
+        formula = self.formula
+        self._workspace.edit(f"Define {formula.name}", self._workspace.project.with_formula(formula))
+        self._workspace.say(f"{formula.name} can now be used in tracks, charts, cut-offs and training.")
+
+    def preview(self) -> None:
+        self._pause.stop()
+        self.complain("")
+        self.summary.setText("")
+        self.figure.begin()
+        formula, project, well = self.formula, self._workspace.project, self._workspace.well
+        if formula.expression and well:
+            named = replace(formula, name=formula.name or "Preview")
+            self.later(self._workspace.jobs, lambda: _compute(project, well, named), self._draw)
+        else:
+            self._workspace.jobs.drop(self)
+
+    def _lay_out(self) -> None:
+        form = QFormLayout()
+        form.addRow("Name", row(self.name, "Unit", self.unit))
+        for choice in self.ready_made, self.curves, self.functions:
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            choice.setMinimumContentsLength(10)
+            choice.view().setMinimumWidth(choice.view().sizeHintForColumn(0) + 24)
+        inserting = row(self.ready_made, self.curves, self.functions)
+        editor = column(form, self.expression, inserting, label(_HINT, muted=True), self.summary)
+        self.body.addLayout(row(column(self.formulas, self.delete), editor, self.figure))
+
+    def _curve_choices(self) -> dict[str, str]:
+        choices = {}
+        for name in [*available_inputs(self._workspace.wells[:200]), "DEPTH"]:
+            standard = INPUTS.get(name)
+            detail = (
+                f": {standard.description} {f'({standard.unit})' if standard.unit else ''}"
+                if standard
+                else ""
+            )
+            choices[name if name.isidentifier() else f"[{name}]"] = name + detail
+        return choices
+
+    def _list_formulas(self) -> None:
+        self.formulas.clear()
+        self.formulas.addItems([_NEW, *(formula.name for formula in self._workspace.project.formulas)])
+        self.formulas.setCurrentRow(0)
+
+    def _show_chosen(self, position: int) -> None:
+        self.delete.setEnabled(position > 0)
+        self._show(self._workspace.project.formulas[position - 1] if position > 0 else Formula("", ""))
+
+    def _show(self, formula: Formula) -> None:
+        self.name.setText(formula.name)
+        self.unit.setText(formula.unit)
+        self.expression.setPlainText(formula.expression)
+        self.preview()
+
+    def _use_ready_made(self) -> None:
+        if title := self.ready_made.value:
+            self._show(READY_MADE[title])
+        self.ready_made.choose(None)
+
+    def _insert(self, choice: Choice, _: int = 0) -> None:
+        self.expression.insertPlainText(choice.value or "")
+        self.expression.setFocus()
+        choice.choose(None)
+
+    def _delete(self) -> None:
+        name = self.formulas.currentItem().text()
+        self._workspace.edit(f"Delete {name}", self._workspace.project.without_formula(name))
+        self._list_formulas()
+
+    def _draw(self, found: tuple[Well, Floats, Floats, str]) -> None:
+        well, depth, values, summary = found
+        self.summary.setText(summary)
+        self.figure.begin()
+        title = " ".join(filter(None, [self.formula.name, self.formula.unit and f"({self.formula.unit})"]))
+        chart = self.figure.chart(title, f"MD ({well.depth_unit})", well.name)
+        chart.invertY()
+        if not np.isnan(values).all():
+            chart.plot(values, depth, pen=pg.mkPen(self.figure.colours.accent), connect="finite")
+
+
+def _function_choices() -> dict[str, str]:
+    return {
+        f"{name}(": f"{name}({', '.join(signature(each).parameters)})" for name, each in FUNCTIONS.items()
+    }
+
+
+def _compute(project: Project, shown: Well, formula: Formula) -> tuple[Well, Floats, Floats, str]:
+    """A well that can compute the formula, the selected one if it can; its thinned curve; and a summary."""
+    formulas = add_formula(project.formulas, formula, [shown, *project.wells.values()])
+    wells = [replace(well, formulas=formulas) for well in (shown, *project.wells.values())]
+    able = [well for well in wells[1:] if has_input(well, formula.name)]
+    well = wells[0] if has_input(wells[0], formula.name) or not able else able[0]
+    values = formula_values(well, formula)
+    known = values[~np.isnan(values)]
+    summary = (
+        f"It can be computed in {len(able):,} of {count_text(len(wells) - 1, 'well')}. In {well.name} it "
+    )
+    if len(known):
+        summary += f"runs from {known.min():.4g} to {known.max():.4g}, with a mean of {known.mean():.4g}"
+        summary += f", and is missing at {count_text(len(values) - len(known), 'sample')}."
+    else:
+        summary += "has no values."
+    depth, thinned = envelope(well.depth, values, _PREVIEW_ROWS)
+    return well, depth, thinned, summary
