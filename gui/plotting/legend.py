@@ -82,6 +82,12 @@ class Legend(QWidget):
         self.setFixedHeight(min(legend_height(entries, self.width()), 8 * _ROW + 2 * _MARGIN))
         self.update()
 
+    def figure_height(self, width: float) -> int:
+        return legend_height(self.entries, width)
+
+    def paint_figure(self, painter: QPainter, box: QRectF) -> None:
+        paint_legend(painter, self.entries, box, ink(), self.symbols)
+
     def sizeHint(self) -> QSize:
         return QSize(200, self.height())
 

@@ -43,6 +43,7 @@ class Menus(QObject):
         self._menus["&File/&Export/&Picture of"].aboutToShow.connect(self._list_pictures)
         self._add_view_items()
         self._add_run_choice()
+        workspace.command_wanted.connect(lambda name: self.actions[name].trigger())
         workspace.changed.connect(self._update)
         workspace.selected.connect(self._update)
         self._update()

@@ -68,6 +68,10 @@ class Jobs(QObject):
             self._start(self._worker, self._queue[0])
         self.changed.emit()
 
+    def run_next(self, title: str, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """From a job's `done`: go on with more work, ahead of the jobs that were queued behind it."""
+        self._queue.insert(1, Job(title, work, done))
+
     def quietly(self, owner: object, work: Callable[[], T], done: Callable[[T], object]) -> None:
         """Work that a view needs in order to draw. An owner's newer work drops its older."""
         self.drop(owner)

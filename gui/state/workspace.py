@@ -1,6 +1,7 @@
 """The window's state. Views read it and listen to its signals; they never call each other."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from lithoscope.engine.base.arrays import Ints
+from lithoscope.engine.base.progress import steps
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.jobs import Jobs
@@ -29,7 +31,11 @@ class Workspace(QObject):
     said = Signal(str, list)
     """A message for the user, and the lines of its details."""
     wanted = Signal(str)
-    """The name of a pane that should come to the front."""
+    """The name of a view that should come to the front."""
+    depth_picked = Signal()
+    """`picked` has changed. The log view marks that depth, and scrolls to it if it is out of sight."""
+    command_wanted = Signal(str)
+    """The name of a command that a view's button stands for, as its menu has it without & or …"""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -39,6 +45,8 @@ class Workspace(QObject):
         self.history = QUndoStack(self, undoLimit=200)
         self.highlight: Mapping[str, Ints] = {}
         """The one selection of samples: rows by well key."""
+        self.picked: tuple[str, float] | None = None
+        """The well's key and the depth, in its own unit, that was last clicked."""
         self._selection: Sequence[str] = ()
         self._run_key = ""
 
@@ -71,9 +79,50 @@ class Workspace(QObject):
         return self.project is not self.saved
 
     def edit(self, text: str, project: Project) -> None:
-        """Make an undoable change."""
+        """Make an undoable change now. It must have been made from `self.project` as it is now."""
         if project is not self.project:
             self.history.push(_Change(text, self, project))
+
+    def change(
+        self, text: str, function: Callable[[Project], Project], then: Callable[[], object] = lambda: None
+    ) -> None:
+        """Queue an undoable change, which a worker makes to the project as it is when its turn comes.
+
+        If the project is edited meanwhile, the function runs again on the edited one, so neither is lost.
+        """
+
+        def work() -> tuple[Project, Project]:
+            before = self.project
+            return before, function(before)
+
+        def done(found: tuple[Project, Project]) -> None:
+            before, after = found
+            if self.project is not before:
+                if after.layout is not before.layout or not _differ_only_in_layout(before, self.project):
+                    self.jobs.run_next(text, work, done)
+                    return
+                after = self.project if after is before else replace(after, layout=self.project.layout)
+            self.edit(text, after)
+            then()
+
+        self.jobs.run(text, work, done)
+
+    def change_wells(
+        self,
+        text: str,
+        keys: Iterable[str],
+        function: Callable[[Well], Well],
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """As `change`, for each of these wells that is still in the project."""
+        keys = list(keys)
+
+        def change_each(project: Project) -> Project:
+            wells = [project.wells[key] for key in keys if key in project.wells]
+            changed = [new for well in steps(wells) if (new := function(well)) is not well]
+            return project.with_wells(changed) if changed else project
+
+        self.change(text, change_each, then)
 
     def edit_wells(self, text: str, wells: Iterable[Well]) -> None:
         self.edit(text, self.project.with_wells(wells))
@@ -86,6 +135,7 @@ class Workspace(QObject):
         self.history.clear()
         self.project, self.saved, self.path = project, project if saved else Project(), path
         self._run_key = project.layout.get("run", "")
+        self.picked = None
         self.highlight_samples({})
         self.changed.emit()
         self.begun.emit()
@@ -107,8 +157,25 @@ class Workspace(QObject):
         if self.highlight and self.well and self.well.key not in self.highlight:
             self.select([max(self.highlight, key=lambda key: len(self.highlight[key]))])
 
+    def pick_depth(self, key: str, depth: float) -> None:
+        """This depth of this well was clicked. The well becomes the one in the log view."""
+        self.picked = key, float(depth)
+        if not self.well or self.well.key != key:
+            self.select([key])
+        self.depth_picked.emit()
+
+    def go_to_depth(self, key: str, depth: float) -> None:
+        """Bring the log view to the front, at this depth of this well."""
+        self.wanted.emit("Logs")
+        self.pick_depth(key, depth)
+
     def say(self, text: str, details: Iterable[str] = ()) -> None:
         self.said.emit(text, list(details))
+
+
+def _differ_only_in_layout(one: Project, other: Project) -> bool:
+    names = [field.name for field in fields(Project) if field.name != "layout"]
+    return all(getattr(one, name) is getattr(other, name) for name in names)
 
 
 class _Change(QUndoCommand):

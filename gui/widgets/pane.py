@@ -1,9 +1,10 @@
 """A view that redraws from the workspace, but only while it can be seen."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, QTimer, SignalInstance
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer, SignalInstance
+from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from lithoscope.gui.state.workspace import Workspace
@@ -39,6 +40,35 @@ class Pane(QWidget):
     def picture(self) -> QWidget:
         """What a PNG of this view should hold."""
         return self
+
+    def figure_size(self) -> QSize:
+        """The size, in pixels at 96 to the inch, that suits an exported figure of this view."""
+        return QSize(800, 560)
+
+    def paint_figure(self, painter: QPainter, box: QRectF) -> None:
+        """Paint the view for export, in `ink()`, with its legend and without controls or scroll bars.
+
+        The painter may be on an image, an SVG or a PDF. Unless a view knows better, its visible children
+        that have a `paint_figure` of their own, such as charts and legends, are painted from top to bottom.
+        """
+        parts = self.figure_parts()
+        heights = [part.figure_height(box.width()) for part in parts]
+        shared = (box.height() - sum(heights)) / max(heights.count(0), 1)
+        top = box.top()
+        for part, height in zip(parts, heights, strict=True):
+            painter.save()
+            part.paint_figure(painter, QRectF(box.left(), top, box.width(), height or shared))
+            painter.restore()
+            top += height or shared
+
+    def figure_parts(self) -> list[Any]:
+        """Each has `paint_figure`, and `figure_height(width)`, which is 0 if it takes what room is left."""
+        parts = [
+            child
+            for child in self.findChildren(QWidget)
+            if hasattr(child, "figure_height") and child.isVisible() and child.height()
+        ]
+        return sorted(parts, key=lambda part: part.mapTo(self, part.rect().topLeft()).y())
 
     def outdate(self) -> None:
         self._stale = True
