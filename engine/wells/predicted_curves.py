@@ -1,12 +1,14 @@
 """A predicted curve, and the curves in which it joins its well."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.well import Well
@@ -29,10 +31,14 @@ class CurveNames(NamedTuple):
 _ENDINGS = CurveNames("_PRED", "_LOW", "_HIGH", "_UNFAM", "_FILLED", "_FILL_FLAG")
 
 
+def mnemonic_of(target: str) -> str:
+    """What a LAS mnemonic cannot hold becomes an underscore."""
+    return re.sub(r"[^\w-]+", "_", target).strip("_") or "CURVE"
+
+
 def curve_names(target: str) -> CurveNames:
-    """The names of a target's predicted curves. What a LAS mnemonic cannot hold becomes an underscore."""
-    stem = re.sub(r"[^\w-]+", "_", target).strip("_") or "CURVE"
-    return CurveNames(*(stem + ending for ending in _ENDINGS))
+    """The names of a target's predicted curves."""
+    return CurveNames(*(mnemonic_of(target) + ending for ending in _ENDINGS))
 
 
 def predicted_targets(well: Well) -> list[str]:
@@ -50,6 +56,16 @@ def without_prediction(well: Well, target: str) -> Well:
         each.with_names({name: name for name in each.headings if name not in stale}) for each in well.log_sets
     ]
     return well.with_log_sets([each for each in kept if each.headings] or kept[:1])
+
+
+def refuse_missing_predictions(well: Well, missing_inputs: Iterable[str]) -> None:
+    """A model that was trained on a predicted curve needs that curve to be predicted in a new well too."""
+    for name in missing_inputs:
+        if name.endswith(_ENDINGS.predicted):
+            raise MissingCurve(
+                f"{well.name} has no {name}, which this model needs. "
+                f"Predict {name.removesuffix(_ENDINGS.predicted)} in it first."
+            )
 
 
 def _is_ours(heading: Heading) -> bool:
@@ -83,7 +99,7 @@ class PredictedCurve:
         model = re.sub(r"[:\s]+", " ", self.model_name) + (
             ", with this well held out" if self.held_out else ""
         )
-        stem = names.predicted.removesuffix(_ENDINGS.predicted)
+        stem = mnemonic_of(self.target)
         entries = [
             (names.predicted, self.unit, f"{stem} {MARK} ({model})", _round_to_figures(self.values)),
             (names.low, self.unit, f"Low end of the 80 % range {MARK}", _round_to_figures(self.low)),
@@ -104,9 +120,16 @@ class PredictedCurve:
             ]
         return {Heading(name, unit, what, origin="model"): values for name, unit, what, values in entries}
 
+    def belongs_to(self, well: Well) -> bool:
+        return np.array_equal(self.depth, well.depth)
+
     def add_to(self, well: Well) -> Well:
         """The well with these curves, in place of any earlier prediction of the same target."""
         well, curves = without_prediction(well, self.target), self.curves()
+        if taken := [heading.mnemonic for heading in curves if heading.mnemonic in well.headings]:
+            raise LithoscopeError(
+                f"{well.name} already has a {taken[0]} that Lithoscope did not predict. Rename it first."
+            )
         headings = {heading.mnemonic: heading for heading in curves}
         samples = Samples(self.depth, dict(zip(headings, curves.values(), strict=True)))
         return well.add_log_set(LogSet(well.index, headings, samples, f"Predicted {self.target}"))

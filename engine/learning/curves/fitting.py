@@ -1,0 +1,85 @@
+"""Fitting a curve model, and setting its range on wells that the fits never saw."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats, Mask, equal_runs
+from lithoscope.engine.base.threads import fit_slots, in_threads
+from lithoscope.engine.learning.curves.examples import CurveExample, CurveTraining
+from lithoscope.engine.learning.curves.model import CurveModel, HeldOutFit, Span
+from lithoscope.engine.learning.curves.target import Target
+from lithoscope.engine.learning.familiarity import Familiarity
+from lithoscope.engine.learning.folds import Fold, inner_folds
+from lithoscope.engine.methods.regressors.fitted import FittedRegressor
+
+COVERAGE = 0.8
+_FOLDS = 3
+_MOST_CALIBRATED = 15_000
+
+
+def fit_curve_model(training: CurveTraining, examples: Sequence[CurveExample]) -> CurveModel:
+    """A calibrated model from these examples alone."""
+    examples = [example for example in examples if len(example.rows)]
+    count = sum(len(example.rows) for example in examples)
+    every = count // _MOST_CALIBRATED + 1
+
+    def fit_fold(held: Fold | None) -> tuple[HeldOutFit, Floats]:
+        if held is None:
+            return HeldOutFit(_fit(training, examples), ()), np.empty(0)
+        pairs = list(zip(examples, held, strict=True))
+        fit = _fit(training, [example.keep(~rows) for example, rows in pairs])
+        tested = [example.keep(rows) for example, rows in pairs if rows[example.rows].any()]
+        errors = [_relative_errors(fit, training.target, example, every) for example in tested]
+        spans = [span for example, rows in pairs for span in _spans_of(example, rows)]
+        return HeldOutFit(fit, tuple(spans)), np.concatenate(errors)
+
+    folds = inner_folds([example.for_folds() for example in examples], _FOLDS)
+    folds = [fold for fold in folds if 0 < _count_held(examples, fold) < count]
+    (whole, _), *others = in_threads(fit_fold, [None, *folds])
+    errors = np.concatenate([errors for _, errors in others] or [np.ones(1)])
+    trained = [example.for_folds().labels >= 0 for example in examples]
+    return CurveModel(
+        name=training.recipe.title,
+        recipe=training.recipe,
+        preparation=training.preparation,
+        target=training.target,
+        fit=whole.fit,
+        held_out_fits=tuple(fit for fit, _ in others),
+        range_factor=float(np.quantile(errors, min(COVERAGE * (1 + 1 / len(errors)), 1.0))),
+        familiarity=Familiarity.learn([example.logs for example in examples], trained),
+        wells=tuple(example.well.name for example in examples),
+        digests=tuple(example.well.log_sets[0].data.digest for example in examples),
+        sample_count=count,
+    )
+
+
+def _count_held(examples: Sequence[CurveExample], fold: Fold) -> int:
+    return sum(int(rows[example.rows].sum()) for example, rows in zip(examples, fold, strict=True))
+
+
+def _fit(training: CurveTraining, examples: Sequence[CurveExample]) -> FittedRegressor:
+    target = training.target
+    limits = target.to_model_scale(np.array([target.lowest, target.highest]))
+    with fit_slots:
+        regressor = training.recipe.regressor().fit(
+            np.concatenate([example.features for example in examples]),
+            np.concatenate([example.values for example in examples]).clip(*limits),
+            groups=np.repeat(np.arange(len(examples)), [len(example.rows) for example in examples]),
+            facies=np.concatenate([example.facies for example in examples]),
+            log_count=len(training.preparation.columns),
+        )
+    return regressor.fit_
+
+
+def _relative_errors(fit: FittedRegressor, target: Target, example: CurveExample, every: int) -> Floats:
+    """The size of each error, over the spread that the fit expected."""
+    values, spread = fit.estimate(example.features[::every])
+    values = target.to_model_scale(target.from_model_scale(values))
+    return np.abs(example.values[::every] - values) / np.maximum(spread, 1e-12)
+
+
+def _spans_of(example: CurveExample, is_held: Mask) -> list[Span]:
+    edges = np.concatenate([[-np.inf], example.logs.depth[1:], [np.inf]]).tolist()
+    runs = zip(*equal_runs(is_held), strict=True)
+    return [Span(example.well.name, edges[start], edges[stop]) for start, stop in runs if is_held[start]]

@@ -1,0 +1,149 @@
+"""A recipe for a curve, once trained."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
+from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.learning.curves.examples import logs_for_target, trusted_values
+from lithoscope.engine.learning.curves.target import Target
+from lithoscope.engine.learning.examples import has_enough_logs
+from lithoscope.engine.learning.familiarity import Familiarity
+from lithoscope.engine.learning.preparation import Preparation
+from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.methods.regressors.fitted import Estimate, FittedRegressor
+from lithoscope.engine.wells.predicted_curves import PredictedCurve, refuse_missing_predictions
+from lithoscope.engine.wells.well import Well
+
+
+class Span(NamedTuple):
+    """Part of a training well, in metres, top included."""
+
+    well: str
+    top: float
+    base: float
+
+
+class HeldOutFit(NamedTuple):
+    """A fit that never saw the target in some wells or, if there was only one, in some of its depths."""
+
+    fit: FittedRegressor
+    spans: tuple[Span, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CurveModel:
+    """Predicts one curve, with a range that holds the true value at 80 % of depths in new wells."""
+
+    name: str
+    recipe: Recipe
+    preparation: Preparation
+    target: Target
+    fit: FittedRegressor
+    held_out_fits: tuple[HeldOutFit, ...]
+    """They set the range. They also predict the training wells, whose own values so never leak."""
+    range_factor: float
+    """Half the range, over a fit's spread."""
+    familiarity: Familiarity
+    wells: tuple[str, ...]
+    """The wells that it was trained on."""
+    digests: tuple[str, ...]
+    """Of the first log set of each, to know it under another name."""
+    sample_count: int
+
+    def predict(self, well: Well, fill_gaps: bool = False) -> PredictedCurve:
+        """The well's curve. It raises MissingCurve, with the cause, if not one sample can be predicted.
+
+        With `fill_gaps` it also holds the measured curve, filled where that is missing or was left out.
+        """
+        return self.predict_logs(well, self.logs(well), fill_gaps)
+
+    def logs(self, well: Well) -> WellLogs:
+        return logs_for_target(self.preparation, self.target, well)
+
+    def predict_logs(self, well: Well, logs: WellLogs, fill_gaps: bool = False) -> PredictedCurve:
+        if fill_gaps:
+            self.check_can_fill()
+        refuse_missing_predictions(well, self.preparation.missing_inputs(well))
+        usable = has_enough_logs(~np.isnan(logs.values), logs.names)
+        if self.preparation.lacks_tops(well) or not usable.any():
+            raise MissingCurve(self._explain_failure(well))
+        features, training_name = self.fit.features(logs), self._training_name(well)
+        estimate = self._estimate(features, usable, logs.depth, training_name)
+        filled = is_filled = None
+        if fill_gaps:
+            # The well's own measured part is the best guide to its gaps, so the full fit is used.
+            best = self._estimate(features, usable, logs.depth, None) if training_name else estimate
+            measured = trusted_values(self.target, well)
+            is_filled = np.isnan(measured) & usable
+            filled = np.where(is_filled, self.target.from_model_scale(best.values), measured)
+        values, low, high = self.with_range(estimate)
+        return PredictedCurve(
+            target=self.target.name,
+            unit=self.target.unit,
+            depth=well.depth,
+            values=values,
+            low=low,
+            high=high,
+            unfamiliar=self.familiarity.unfamiliar(logs) & usable,
+            model_name=self.name,
+            held_out=training_name is not None,
+            filled=filled,
+            is_filled=is_filled,
+        )
+
+    def with_range(self, estimate: Estimate) -> tuple[Floats, Floats, Floats]:
+        """The values, and the low and high ends of their range, in the target's unit."""
+        to_unit, half = self.target.from_model_scale, self.range_factor * estimate.spread
+        centre = self.target.to_model_scale(to_unit(estimate.values))
+        return to_unit(centre), to_unit(centre - half), to_unit(centre + half)
+
+    def check_can_fill(self) -> None:
+        if self.target.source == "plugs":
+            raise LithoscopeError(f"{self.target.name} was measured on plugs, so it has no gaps to fill.")
+
+    def _estimate(self, features: Floats, usable: Mask, depth: Floats, training_name: str | None) -> Estimate:
+        values, spread = np.full((2, len(depth)), np.nan)
+        left = usable.copy()
+        for fit, spans in [*self.held_out_fits, (self.fit, None)]:
+            rows = left.copy()
+            if spans is not None:
+                own = [
+                    (depth >= each.top) & (depth < each.base) for each in spans if each.well == training_name
+                ]
+                rows &= np.any(own, axis=0)
+            if rows.any():
+                values[rows], spread[rows] = fit.estimate(features if rows.all() else features[rows])
+                left &= ~rows
+        return Estimate(values, spread)
+
+    def _training_name(self, well: Well) -> str | None:
+        """The well's name in training, if it was there. A namesake that lacks the target is another well."""
+        if (digest := well.log_sets[0].data.digest) in self.digests:
+            return self.wells[self.digests.index(digest)]
+        name = next((name for name in self.wells if name_key(name) == name_key(well.name)), None)
+        return name if self.target.source == "plugs" or self.target.is_in(well) else None
+
+    def _explain_failure(self, well: Well) -> str:
+        if self.preparation.lacks_tops(well):
+            return (
+                f"{well.name} has no tops, so it is not known where this model's zones lie. "
+                "Import its tops, or train without them."
+            )
+        if missing := self.preparation.missing_inputs(well):
+            return (
+                f"{well.name} has no {', '.join(missing)}, which leaves this model too little to go on. "
+                f"Assign some of {list_first_few(list(well.headings), 12)} to those roles, "
+                "or train without them."
+            )
+        return (
+            f"No sample of {well.name} has enough logs within the zones and the selection "
+            "that this model was trained on. Check its tops, and what is left out."
+        )
+
+    def __repr__(self) -> str:
+        return f"<CurveModel {self.name}: from {', '.join(self.preparation.inputs)}, {len(self.wells)} wells>"

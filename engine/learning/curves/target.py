@@ -1,0 +1,218 @@
+"""What a curve model predicts: where a well holds it, its unit, its scale and its limits."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
+from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.logs.inputs import (
+    CURVE_PREFIX,
+    curve_for,
+    formula_named,
+    has_input,
+    measured_values,
+    suggest_scale,
+    unit_factor,
+)
+from lithoscope.engine.logs.roles import has_role, role_values
+from lithoscope.engine.logs.standard_inputs import standard_input
+from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.wells.core import Measurement
+from lithoscope.engine.wells.depths import TOLERANCE, usual_step
+from lithoscope.engine.wells.well import Well
+
+TARGET_SCALES = ("linear", "log", "fraction")
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    source: Literal["plugs", "role", "curve", "formula"]
+    unit: str = ""
+    """That of the training wells' own values, in which predictions are given too."""
+    role: str = ""
+    is_log: bool = False
+    """Whether it is modelled, and scored, as log10."""
+    lowest: float = -np.inf
+    highest: float = np.inf
+
+    def is_in(self, well: Well) -> bool:
+        """Whether the well holds it. It loads no samples."""
+        if self.source == "plugs":
+            return _measurement_named(well, self.name) is not None
+        if self.source == "role":
+            return has_role(well, self.role)
+        return has_input(well, self.name if self.source == "formula" else CURVE_PREFIX + self.name)
+
+    def measured(self, well: Well) -> Floats:
+        """At each of the well's depths, in `unit`. A plug counts at its nearest sample."""
+        if not self.is_in(well):
+            return np.full(well.row_count, np.nan)
+        if self.source == "plugs":
+            return self._plugs_at_samples(well)
+        if self.source == "role":
+            return _from_fixed_unit(role_values(well, self.role), self.role, self.unit)
+        if self.source == "formula":
+            return measured_values(well, self.name)
+        curve = curve_for(well, self.name) or ""
+        if well.values(curve).dtype.kind != "f":
+            raise LithoscopeError(f"{curve} in {well.name} holds text. Train on it as facies instead.")
+        return well.values(curve) * unit_factor(well.headings[curve].unit, self.unit, curve, well)
+
+    def to_model_scale(self, values: Floats) -> Floats:
+        return np.log10(np.maximum(values, self.lowest)) if self.is_log else values
+
+    def from_model_scale(self, values: Floats) -> Floats:
+        """In `unit`, and within the limits."""
+        return (10.0 ** values.clip(-30, 30) if self.is_log else values).clip(self.lowest, self.highest)
+
+    @property
+    def scored_unit(self) -> str:
+        """That of an RMSE."""
+        return f"log10 {self.unit}".strip() if self.is_log else self.unit
+
+    def _plugs_at_samples(self, well: Well) -> Floats:
+        measurement, depth = _measurement_named(well, self.name), well.depth
+        assert measurement and well.core.plugs
+        values = measurement.values * unit_factor(measurement.unit, self.unit, self.name, well)
+        at = well.core.to_log_depth(well.core.plugs.depth)
+        rows = np.searchsorted((depth[1:] + depth[:-1]) / 2, at)
+        is_used = ~np.isnan(values) & (np.abs(depth[rows] - at) <= usual_step(depth) + TOLERANCE)
+        totals = np.bincount(rows[is_used], self.to_model_scale(values[is_used]), len(depth))
+        counts = np.bincount(rows[is_used], minlength=len(depth))
+        means = totals / np.where(counts, counts, np.nan)
+        return 10.0**means if self.is_log else means
+
+
+def available_targets(wells: Sequence[Well]) -> dict[str, int]:
+    """What could be predicted, with how many of the wells have it: plugs, formulas, then curves."""
+    counts: Counter[str] = Counter()
+    for well in wells:
+        counts.update(list(well.core.plugs.measurements) if well.core.plugs else [])
+    for well in wells:
+        plugs = well.core.plugs.measurements if well.core.plugs else {}
+        curves = [name for name, each in well.headings.items() if each.origin != "model" and not each.legend]
+        formulas = [each.name for each in well.formulas if has_input(well, each.name)]
+        counts.update(name for name in [*formulas, *curves] if name != well.core.curve and name not in plugs)
+    return dict(counts)
+
+
+def find_target(wells: Sequence[Well], name: str, scale: str = "") -> Target:
+    """What the name means in these wells. Without a `scale`, its unit and values decide."""
+    if scale and scale not in TARGET_SCALES:
+        raise LithoscopeError(f"The target's scale must be one of {', '.join(TARGET_SCALES)}, not {scale}.")
+    target = identify_target(wells, name.strip())
+    by_well = {well.name: target.measured(well) for well in wells if target.is_in(well)}
+    by_well = {well: known for well, found in by_well.items() if len(known := found[np.isfinite(found)])}
+    if not by_well:
+        where = "plug lies within the logs. Check their depth unit" if target.source == "plugs" else "value"
+        raise MissingCurve(f"There is nothing to learn {target.name} from: it has no {where}.")
+    values = np.concatenate(list(by_well.values()))
+    if values.min() == values.max():
+        raise LithoscopeError(f"{target.name} is {values[0]:g} everywhere, so there is nothing to predict.")
+    target = _with_scale(target, values, scale)
+    if target.source != "role" and not target.is_log:
+        _refuse_fractions_with_percentages(target, by_well)
+    return target
+
+
+def identify_target(wells: Sequence[Well], name: str) -> Target:
+    """The target without its scale and limits. It loads no samples."""
+    if plugs := [each for well in wells if (each := _measurement_named(well, name))]:
+        return Target(name, "plugs", _commonest([each.unit for each in plugs]))
+    if formula := next(filter(None, (formula_named(well, name) for well in wells)), None):
+        return Target(formula.name, "formula", formula.unit)
+    if curves := [(well, curve) for well in wells if (curve := curve_for(well, name))]:
+        name = _commonest([curve for _, curve in curves])
+        played = [_role_of(well, curve) for well, curve in curves]
+        # A well whose curve holds nothing possible gives it no role, and has no say.
+        role = _commonest(played)
+        if role and all(
+            own == role or role not in w.roles for own, (w, _) in zip(played, curves, strict=True)
+        ):
+            units = [well.roles[role].unit for well, _ in curves if role in well.roles]
+            return Target(name, "role", _commonest(units), role)
+        return Target(name, "curve", _commonest([well.headings[curve].unit for well, curve in curves]), role)
+    standard = standard_input(name)
+    if standard and len(standard.requires) == 1 and any(has_role(w, standard.requires[0]) for w in wells):
+        return Target(name.upper(), "role", standard.unit, standard.requires[0])
+    choices = list_first_few(list(available_targets(wells[:50])), 30)
+    raise MissingCurve(f"No well has a curve or plug measurement called {name}. Choose from {choices}.")
+
+
+def _measurement_named(well: Well, name: str) -> Measurement | None:
+    measurements = well.core.plugs.measurements if well.core.plugs else {}
+    alike = (each for own, each in measurements.items() if name_key(own) == name_key(name))
+    return measurements.get(name) or next(alike, None)
+
+
+def _commonest(texts: Sequence[str]) -> str:
+    """Ignoring blanks."""
+    return next(iter(Counter(filter(None, texts)).most_common(1)), ("",))[0]
+
+
+def _role_of(well: Well, curve: str) -> str:
+    return next((role for role, chosen in well.roles.items() if chosen.curve == curve), "")
+
+
+def _from_fixed_unit(values: Floats, role: str, unit: str) -> Floats:
+    entry = ROLES[role]
+    scale, form, _ = entry.conversions[unit if unit in entry.conversions else entry.unit]
+    with np.errstate(divide="ignore"):
+        if form == "reciprocal":
+            return scale / values
+        return np.log10(values) if form == "log10" else values / scale
+
+
+def _with_scale(target: Target, values: Floats, scale: str) -> Target:
+    is_never_negative = np.mean(values < 0) < 0.02 and (values > 0).any()
+    if scale == "log" and not is_never_negative:
+        raise LithoscopeError(f"{target.name} has negative values, so it needs a linear scale.")
+    whole = 0.0 if target.source == "role" else _whole_of_fraction(target.unit, values)
+    if scale == "fraction":
+        whole = 100.0 if np.median(values) > 1 else 1.0
+    if not scale and not whole and is_never_negative:
+        scale = suggest_scale(target.unit, values[values > 0], categories=False)
+    if scale == "log":
+        return replace(target, is_log=True, lowest=float(np.percentile(values[values > 0], 0.1)))
+    if whole and scale != "linear":
+        return replace(target, lowest=0.0, highest=whole)
+    if target.source == "role":
+        possible = _from_fixed_unit(np.array(ROLES[target.role].possible, float), target.role, target.unit)
+        return replace(target, lowest=float(possible.min()), highest=float(possible.max()))
+    return replace(target, lowest=0.0) if values.min() >= 0 else target
+
+
+def _could_be_fraction(unit: str) -> bool:
+    return not unit or ROLES["NPHI"].unit_spelled(unit) is not None
+
+
+def _whole_of_fraction(unit: str, values: Floats) -> float:
+    """1 for a fraction, 100 for a percentage, and 0 for anything else. Headers often confuse the two."""
+    if not _could_be_fraction(unit):
+        return 0.0
+    if ROLES["NPHI"].unit_spelled(unit) != "%" and np.mean((values >= 0) & (values <= 1)) >= 0.85:
+        return 1.0 if unit or values.max() < 5 else 0.0
+    return 100.0 if unit and np.mean((values >= 0) & (values <= 100)) >= 0.85 else 0.0
+
+
+def _refuse_fractions_with_percentages(target: Target, by_well: dict[str, Floats]) -> None:
+    if not _could_be_fraction(target.unit):
+        return
+    levels = {well: np.percentile(values, 90) for well, values in by_well.items() if len(values) >= 10}
+    small = [well for well, level in levels.items() if 0 < level <= 1]
+    large = [well for well, level in levels.items() if level > 1.5]
+    if (
+        small
+        and large
+        and 30 < min(map(levels.__getitem__, large)) / max(map(levels.__getitem__, small)) < 300
+    ):
+        raise LithoscopeError(
+            f"{target.name} looks like a fraction in {list_first_few(small)} and like a percentage in "
+            f"{list_first_few(large)}. State its unit, v/v or %, in each file."
+        )

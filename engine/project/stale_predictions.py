@@ -1,0 +1,65 @@
+"""A predicted curve leaves its well when what it was predicted from changes, so it is never out of date."""
+
+from collections.abc import Iterable, Mapping
+from typing import Protocol
+
+import numpy as np
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.evaluation.review import Review
+from lithoscope.engine.learning.curves.examples import trusted_values
+from lithoscope.engine.learning.curves.model import CurveModel
+from lithoscope.engine.learning.curves.run import CurveRun
+from lithoscope.engine.wells.predicted_curves import curve_names, without_prediction
+from lithoscope.engine.wells.well import Well
+
+Reviews = Mapping[str, Mapping[str, Review]]
+
+_NEVER_INPUTS = {"name", "uwi", "paint", "sources", "notes"}
+
+
+class Predicted(Protocol):
+    """What is needed of a project."""
+
+    @property
+    def wells(self) -> Mapping[str, Well]: ...
+    @property
+    def curve_runs(self) -> Mapping[str, CurveRun]: ...
+    @property
+    def curve_reviews(self) -> Reviews: ...
+
+
+def drop_stale_predictions(before: Predicted, wells: Iterable[Well]) -> tuple[dict[str, Well], Reviews]:
+    """The changed wells by key, without their stale predictions; and the reviews that still hold."""
+    changed = {well.key: well for well in wells}
+    reviews = {}
+    # Oldest first, as a later model may read an earlier one's prediction.
+    for run_key, run in before.curve_runs.items():
+        reviews[run_key] = kept = dict(before.curve_reviews.get(run_key, {}))
+        for key in kept.keys() & changed.keys():
+            if _could_differ(before.wells[key], changed[key]):
+                if kept[key].problem:
+                    del kept[key]
+                elif not _still_holds(run.model, before.wells[key], changed[key]):
+                    changed[key] = without_prediction(changed[key], run.model.target.name)
+                    del kept[key]
+    return changed, reviews
+
+
+def _could_differ(old: Well, new: Well) -> bool:
+    return any(
+        value is not getattr(new, name) for name, value in vars(old).items() if name not in _NEVER_INPUTS
+    )
+
+
+def _still_holds(model: CurveModel, old: Well, new: Well) -> bool:
+    names = curve_names(model.target.name)
+    if names.predicted not in new.headings or not np.array_equal(old.depth, new.depth):
+        return False
+    try:
+        pairs = [(model.logs(old).values, model.logs(new).values)]
+        if names.filled in new.headings:
+            pairs.append((trusted_values(model.target, old), trusted_values(model.target, new)))
+    except LithoscopeError:
+        return False
+    return all(np.array_equal(*pair, equal_nan=True) for pair in pairs)

@@ -1,0 +1,79 @@
+"""The scores of curve models, as tables and as records for JSON."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from lithoscope.engine.base.tables import Cell, make_table
+from lithoscope.engine.evaluation.run import SPLITS
+from lithoscope.engine.learning.curves.run import CurveMetrics, CurveRun
+from lithoscope.engine.methods.regressors.lines import LinearFit
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_HEADINGS = ("Samples", "RMSE", "R²", "Bias", "Inside 80 % range", "Range width")
+
+
+def curve_summary_table(runs: Sequence[CurveRun]) -> DataFrame:
+    """One row a run, over all its held-out samples."""
+    splits = dict.fromkeys(SPLITS[run.split] for run in runs)
+    rows: list[list[Cell]] = [[run.name, run.model.target.scored_unit, *run.metrics()] for run in runs]
+    headings = ["Model", "Unit", *_HEADINGS]
+    if len(splits) > 1:
+        headings.append("Validation")
+        rows = [[*row, SPLITS[run.split]] for row, run in zip(rows, runs, strict=True)]
+    return make_table(next(iter(splits)) if len(splits) == 1 else "Scores", headings, rows, _decimals(runs))
+
+
+def curve_well_table(run: CurveRun) -> DataFrame:
+    """One row for each held-out well."""
+    unit = run.model.target.scored_unit
+    title = f"{run.name}, by well{f', in {unit}' if unit else ''}. {SPLITS[run.split]}"
+    rows: list[list[Cell]] = [[name, *metrics] for name, metrics in run.metrics_by_well()]
+    return make_table(title, ["Well", *_HEADINGS], rows, _decimals([run]))
+
+
+def equation_table(run: CurveRun) -> DataFrame | None:
+    """The coefficients of a multilinear regression, or of each facies' own; None for other methods."""
+    model = run.model
+    if not isinstance(model.fit, LinearFit):
+        return None
+    equations, name = model.fit.equations(), ("log10 " if model.target.is_log else "") + model.target.name
+    units = {each.name: each.unit for each in model.preparation.definitions}
+    terms = [(model.preparation.title_of(each), units.get(each, "")) for each in model.preparation.columns]
+    rows: list[list[Cell]] = [
+        [*term, *coefficients]
+        for term, coefficients in zip([*terms, ("Intercept", "")], equations.T.tolist(), strict=True)
+    ]
+    return make_table(f"Coefficients for {name}", ["Term", "Unit", *model.fit.names], rows, 6)
+
+
+def curve_score_record(run: CurveRun) -> dict[str, Any]:
+    """The run's held-out scores, with None for what is unknown."""
+    model = run.model
+    return {
+        "target": model.target.name,
+        "unit": model.target.unit,
+        "scale": "log10" if model.target.is_log else "linear",
+        "method": model.recipe.method,
+        "model": model.name,
+        "inputs": list(model.preparation.inputs),
+        "seed": model.recipe.seed,
+        "split": run.split,
+        "set": "test",
+        **_as_record(run.metrics()),
+        "wells": [{"well": name, **_as_record(metrics)} for name, metrics in run.metrics_by_well()],
+    }
+
+
+def _as_record(metrics: CurveMetrics) -> dict[str, float | None]:
+    return {name: None if math.isnan(value) else value for name, value in metrics._asdict().items()}
+
+
+def _decimals(runs: Sequence[CurveRun]) -> int:
+    """Enough for three figures of the smallest RMSE."""
+    least = min((rmse for run in runs if (rmse := run.metrics().rmse) > 0), default=1.0)
+    return min(max(2 - math.floor(math.log10(least)), 2), 6)
