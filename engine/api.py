@@ -2,7 +2,6 @@
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.evaluation.score_tables import pivot_table, summary_table, well_table
-from lithoscope.engine.evaluation.validation import evaluate, train
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.export import convert, export_intervals, export_las
 from lithoscope.engine.formats.export_options import ExportOptions
@@ -15,6 +14,7 @@ from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.model_file import load_model, save_model
 from lithoscope.engine.storage.project_file import load_project, save_project
+from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_well_table, equation_table
 from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.workflows.batch import classify_files
@@ -22,7 +22,9 @@ from lithoscope.engine.workflows.classifying import classify_wells
 from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 from lithoscope.engine.workflows.exporting import export_wells
 from lithoscope.engine.workflows.opening import Opening, open_wells
+from lithoscope.engine.workflows.predicting import export_prediction, predict_files, predict_in_project
 from lithoscope.engine.workflows.study import study_recipes
+from lithoscope.engine.workflows.training import evaluate, train
 
 __all__ = [
     "CostTable",
@@ -37,12 +39,16 @@ __all__ = [
     "classify_files",
     "classify_wells",
     "convert",
+    "curve_summary_table",
+    "curve_well_table",
     "define",
     "demo_field",
     "demo_reservoir",
+    "equation_table",
     "evaluate",
     "export_intervals",
     "export_las",
+    "export_prediction",
     "export_wells",
     "find_electrofacies",
     "load_costs",
@@ -51,6 +57,8 @@ __all__ = [
     "load_scheme",
     "open_wells",
     "pivot_table",
+    "predict_files",
+    "predict_in_project",
     "save_model",
     "save_project",
     "study_recipes",

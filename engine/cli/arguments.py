@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from lithoscope.engine.methods.registry import DEFAULT_METHOD, METHODS
+from lithoscope.engine.methods.registry import CURVE_METHODS, DEFAULT_METHOD, METHODS
 
 
 def add_wells(command: ArgumentParser) -> None:
@@ -95,6 +95,14 @@ def add_labels(command: ArgumentParser) -> None:
     labels.add_argument("--core", type=Path, metavar="F", help="a table of core facies")
     labels.add_argument("--label", metavar="CURVE", help="the curve that holds core facies")
     command.add_argument("--scheme", metavar="NAME|F", help="a built-in scheme or a table (from the labels)")
+
+
+def add_target(command: ArgumentParser) -> None:
+    group = command.add_argument_group("predicting a curve in place of facies")
+    help = f"a curve, a formula or a plug measurement; the methods are then {', '.join(CURVE_METHODS)}"
+    group.add_argument("--target", default="", metavar="CURVE", help=help)
+    help = "how the target is modelled (by its unit and values)"
+    group.add_argument("--target-scale", choices=("linear", "log", "fraction"), default="", help=help)
 
 
 def add_scoring(command: ArgumentParser, split: str) -> None:

@@ -51,7 +51,7 @@ def demo(options: Namespace) -> int:
     return report_batch(classify_files(run.model, files, folder, tables["tops"]), folder)
 
 
-def report_batch(reviews: Sequence[Review], folder: Path) -> int:
+def report_batch(reviews: Sequence[Review], folder: Path, verb: str = "Classified") -> int:
     failed = [review for review in reviews if review.problem]
     doubtful = sorted((review for review in reviews if review.reasons), key=urgency)
     remarks = [f"look at {review.well}: {'; '.join(review.reasons)}." for review in doubtful]
@@ -59,6 +59,6 @@ def report_batch(reviews: Sequence[Review], folder: Path) -> int:
     for text in [f"error: {review.problem}" for review in failed] + remarks[:_MOST_REMARKS]:
         remark(text)
     if len(failed) < len(reviews):
-        show(f"Classified {len(reviews) - len(failed):,} of {len(reviews):,} wells into {folder}.")
+        show(f"{verb} {len(reviews) - len(failed):,} of {len(reviews):,} wells into {folder}.")
         show(f"{len(doubtful):,} need a look; {SUMMARY} there has every well's outcome.")
     return int(bool(failed))

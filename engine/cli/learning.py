@@ -10,6 +10,7 @@ from pathlib import Path
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.base.progress import steps
+from lithoscope.engine.cli import curves
 from lithoscope.engine.cli.arguments import split_list
 from lithoscope.engine.cli.choices import opening_of, parse_pairs, selection_of
 from lithoscope.engine.cli.terminal import show, show_table
@@ -23,7 +24,13 @@ from lithoscope.engine.learning.input_choice import unused_curves
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.recipe import Recipe, Value
 from lithoscope.engine.logs.inputs import PRESETS
-from lithoscope.engine.methods.registry import DEFAULT_METHOD, METHODS, classifier_class
+from lithoscope.engine.methods.registry import (
+    CURVE_METHODS,
+    DEFAULT_METHOD,
+    METHODS,
+    classifier_class,
+    regressor_class,
+)
 from lithoscope.engine.storage.model_file import save_model
 from lithoscope.engine.storage.project_file import load_project
 from lithoscope.engine.wells.scheme import Scheme
@@ -35,7 +42,10 @@ from lithoscope.engine.workflows.study import study_recipes
 def train(options: Namespace) -> None:
     (recipe,), scheme = _recipes(options, [options.method or DEFAULT_METHOD]), scheme_of(options)
     wells = open_training_wells(options)
-    save_trained(validation.train(wells, recipe, scheme), wells, options)
+    if recipe.target:
+        curves.train(wells, recipe, options)
+    else:
+        save_trained(validation.train(wells, recipe, scheme), wells, options)
 
 
 def electrofacies(options: Namespace) -> None:
@@ -46,7 +56,9 @@ def electrofacies(options: Namespace) -> None:
 
 def evaluate(options: Namespace) -> None:
     recipes = _recipes(options, dict.fromkeys(options.method or [DEFAULT_METHOD]))
-    if repeats := _score(options, open_training_wells(options), recipes):
+    if recipes[0].target:
+        curves.evaluate(open_training_wells(options), recipes, options)
+    elif repeats := _score(options, open_training_wells(options), recipes):
         for runs in repeats:
             show_table(score_tables.summary_table(runs))
             if score := runs[0].score():
@@ -65,8 +77,9 @@ def study(options: Namespace) -> None:
 
 
 def methods(options: Namespace) -> None:
-    for method in METHODS:
-        estimator = classifier_class(method)()
+    estimators = [(method, classifier_class(method)()) for method in METHODS]
+    for_curves = [(f"{method}, with --target", regressor_class(method)()) for method in CURVE_METHODS]
+    for method, estimator in estimators + for_curves:
         show(f"{method}: {estimator.summary}")
         for setting in estimator.settings:
             choices = f" One of {', '.join(setting.choices)}." if setting.choices else ""
@@ -133,6 +146,8 @@ def shared_recipe(options: Namespace) -> Recipe:
         decision=getattr(options, "decision", "likeliest"),
         costs=load_costs(options.costs) if getattr(options, "costs", None) else None,
         seed=options.seed,
+        target=getattr(options, "target", "").strip(),
+        target_scale=getattr(options, "target_scale", ""),
         scales={name: scale.lower() for name, scale in parse_pairs(options.scale, "INPUT=SCALE").items()},
         selection=selection_of(options),
     )
@@ -141,13 +156,12 @@ def shared_recipe(options: Namespace) -> Recipe:
 def _recipes(options: Namespace, methods: Iterable[str]) -> list[Recipe]:
     """A setting goes to the method that it names, or else to each that has it."""
     settings: dict[str, dict[str, Value]] = {method: {} for method in methods}
+    class_of = regressor_class if getattr(options, "target", "") else classifier_class
     for text in options.set:
         key, equals, value = map(str.strip, text.partition("="))
         only, _, name = key.rpartition(".")
         takers = [
-            m
-            for m in settings
-            if only in ("", m) and any(s.name == name for s in classifier_class(m).settings)
+            m for m in settings if only in ("", m) and any(s.name == name for s in class_of(m).settings)
         ]
         if not (equals and takers):
             raise LithoscopeError(
@@ -158,8 +172,11 @@ def _recipes(options: Namespace, methods: Iterable[str]) -> list[Recipe]:
     recipes = [
         replace(shared_recipe(options), method=method, settings=own) for method, own in settings.items()
     ]
-    for recipe in recipes:
-        recipe.estimator()  # a bad method or setting is reported before any well is read
+    for recipe in recipes:  # a bad method or setting is reported before any well is read
+        if recipe.target:
+            recipe.regressor()
+        else:
+            recipe.estimator()
     return recipes
 
 

@@ -61,7 +61,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _add_learning_commands(add_command: AddCommand) -> None:
-    train = add_command("train", "learning", "Train a model on the wells that have core.")
+    train = add_command("train", "learning", "Train a model of facies, or with --target of a curve.")
     evaluate = add_command("evaluate", "learning", "Score methods on held-out wells.")
     study = add_command("study", "learning", "Run the comparison study of Dubois and others (2004).")
     for command in train, evaluate, study:
@@ -69,9 +69,11 @@ def _add_learning_commands(add_command: AddCommand) -> None:
         shared.add_labels(command)
 
     shared.add_method(train, several=False)
+    shared.add_target(train)
     shared.add_output(train, "MODEL")
 
     shared.add_method(evaluate, several=True)
+    shared.add_target(evaluate)
     shared.add_scoring(evaluate, "wells")
     help = "what counts as a thin bed (1)"
     evaluate.add_argument("--thin", type=float, default=1.0, metavar="METRES", help=help)
@@ -99,6 +101,13 @@ def _add_batch_commands(add_command: AddCommand) -> None:
     help = "the thinnest bed, in place of the model's"
     classify.add_argument("--min-bed", type=float, metavar="METRES", help=help)
     shared.add_output(classify, "FOLDER")
+
+    predict = add_command("predict", "predicting", "Predict a curve; write one LAS a well and a summary.")
+    shared.add_model(predict)
+    shared.add_wells(predict)
+    shared.add_export(predict)
+    predict.add_argument("--fill", action="store_true", help="add the measured curve with its gaps filled")
+    shared.add_output(predict, "FOLDER")
 
     demo = add_command("demo", "classifying", "Do the whole job on a synthetic field.")
     demo.add_argument("--wells", type=int, default=14, metavar="N", help="the size of the field (14)")

@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.selections import Selection
-from lithoscope.engine.methods.registry import DEFAULT_METHOD, classifier_class
+from lithoscope.engine.methods.registry import DEFAULT_METHOD, classifier_class, regressor_class
 from lithoscope.engine.wells.costs import CostTable
 
 if TYPE_CHECKING:
     from lithoscope.engine.methods.contract import Classifier, Setting
+    from lithoscope.engine.methods.regressors.contract import Regressor
 
 DECISIONS = ("likeliest", "neighbours", "costs")
 Value = bool | int | float | str
+Method = TypeVar("Method", "Classifier", "Regressor")
 _TRUTH = {
     "true": True,
     "yes": True,
@@ -48,6 +50,10 @@ class Recipe:
     """By input: linear, log or categories, where the suggested scale is not wanted."""
     selection: Selection = field(default_factory=Selection)
     """The samples to train on. The model keeps it, and classifies only such samples."""
+    target: str = ""
+    """The curve or plug measurement to predict. If empty, facies."""
+    target_scale: str = ""
+    """linear, log or fraction. If empty, the target's unit and values decide."""
     decision: str = "likeliest"
     """How probabilities become a facies: likeliest, neighbours (a near miss costs half) or costs."""
     costs: CostTable | None = None
@@ -68,10 +74,20 @@ class Recipe:
             raise LithoscopeError(f"The seed must be from 0 to {2**32 - 1}, not {self.seed}.")
         if not self.min_bed >= 0:
             raise LithoscopeError(f"The minimum bed thickness must be 0 or more, not {self.min_bed}.")
+        if self.target and (self.equalise or self.use_edits or self.min_bed or self.costs):
+            raise LithoscopeError("Equalising, paint, costs and a minimum bed are for facies, not a curve.")
 
     def estimator(self) -> "Classifier":
-        """The method with these settings, not yet fitted."""
-        estimator = classifier_class(self.method)()
+        """The method for facies with these settings, not yet fitted."""
+        if self.target:
+            raise LithoscopeError(f"This recipe predicts {self.target}, and not facies.")
+        return self._apply_settings(classifier_class(self.method)())
+
+    def regressor(self) -> "Regressor":
+        """The method for a curve with these settings, not yet fitted."""
+        return self._apply_settings(regressor_class(self.method)())
+
+    def _apply_settings(self, estimator: Method) -> Method:
         defaults = estimator.get_params()
         declared = {setting.name: setting for setting in estimator.settings}
         for name, value in self.settings.items():
@@ -98,7 +114,8 @@ class Recipe:
             }.items()
             if applies
         ]
-        return f"{self.method} ({', '.join(marks)})" if marks else self.method
+        method = f"{self.target} {self.method}".strip()
+        return f"{method} ({', '.join(marks)})" if marks else method
 
 
 def parse_setting(setting: "Setting", given: Value, kind: type) -> Value:

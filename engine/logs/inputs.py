@@ -45,6 +45,7 @@ DEPTH_NAMES = ("depth", "dept", "md")
 _MOST_FORMULAS = 50  # that one formula may build on
 _MOST_SUGGESTED_CATEGORIES = 12
 _LOGARITHMIC_UNITS = re.compile(r"(ohmm?|омм|md|d|darcy|millidarcy|mmhom?|msm)")
+_MILLIDARCIES = {"md": 1.0, "millidarcy": 1.0, "d": 1000.0, "darcy": 1000.0}
 _LOGARITHMIC_SPREAD = 50.0  # the 95th percentile over the 5th
 
 
@@ -63,14 +64,14 @@ def curve_for(well: Well, name: str) -> str | None:
 def input_for(well: Well, name: str) -> Input | None:
     """What a name means in this well, with a suggested scale. None if it means nothing here."""
     if formula := formula_named(well, name):
-        scale = _suggest_scale(formula.unit, input_values(well, name), categories=False)
+        scale = suggest_scale(formula.unit, input_values(well, name), categories=False)
         return Input(formula.name, "formula", formula.expression, formula.unit, scale)
     if standard := standard_input(name):
         return standard
     if (curve := curve_for(well, name)) is None:
         return None
     heading = well.headings[curve]
-    scale = _suggest_scale(heading.unit, well.values(curve), categories=True)
+    scale = suggest_scale(heading.unit, well.values(curve), categories=True)
     return Input(input_name_of(curve), "curve", heading.description, heading.unit, scale)
 
 
@@ -223,7 +224,7 @@ class _Reader:
         elif (values := well.values(curve)).dtype.kind != "f":
             return _as_categories(values)
         else:
-            values = values * _unit_factor(well, curve, unit)
+            values = values * unit_factor(well.headings[curve].unit, unit, curve, well)
         for normalisation in well.normalisations:
             if normalisation.input == name:
                 is_logarithmic = bool(standard and standard.scale == "log")
@@ -261,11 +262,12 @@ def _depth_in(well: Well, unit: str) -> Floats:
     return well.depth * (well.metres / METRES.get(unit, well.metres))
 
 
-def _unit_factor(well: Well, curve: str, wanted: str) -> float:
+def unit_factor(own: str, wanted: str, curve: str, well: Well) -> float:
     """What brings a curve to the unit wanted. A curve that states no unit is taken as it is."""
-    own = well.headings[curve].unit
     if not own or not wanted or name_key(own) == name_key(wanted):
         return 1.0
+    if {name_key(own), name_key(wanted)} <= _MILLIDARCIES.keys():
+        return _MILLIDARCIES[name_key(own)] / _MILLIDARCIES[name_key(wanted)]
     for role in ROLES.values():
         spelled = [role.unit_spelled(unit) for unit in (own, wanted)]
         conversions = [role.conversions[unit] for unit in spelled if unit is not None]
@@ -293,7 +295,7 @@ def _as_numbers(values: Floats | Categories) -> Floats:
     return values
 
 
-def _suggest_scale(unit: str, values: np.ndarray, categories: bool) -> Scale:
+def suggest_scale(unit: str, values: np.ndarray, categories: bool) -> Scale:
     """Logarithmic for resistivity, permeability, and whatever else spans decades."""
     kind = kind_of(values)
     if kind == "text":

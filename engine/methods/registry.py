@@ -7,6 +7,7 @@ from lithoscope.engine.base.errors import LithoscopeError
 
 if TYPE_CHECKING:
     from lithoscope.engine.methods.contract import Classifier
+    from lithoscope.engine.methods.regressors.contract import Regressor
 
 METHODS = {
     "boosted": "BoostedClassifier",
@@ -17,6 +18,11 @@ METHODS = {
     "som": "SomClassifier",
     "rbf": "RbfClassifier",
 }
+CURVE_METHODS = {
+    "boosted": "BoostedRegressor",
+    "linear": "LinearRegressor",
+    "by-facies": "FaciesRegressor",
+}
 DEFAULT_METHOD = "boosted"
 
 
@@ -24,3 +30,10 @@ def classifier_class(method: str) -> "type[Classifier]":
     if method not in METHODS:
         raise LithoscopeError(f"There is no method called {method}. Choose from {', '.join(METHODS)}.")
     return getattr(import_module(f"{__package__}.classifiers.{method}"), METHODS[method])
+
+
+def regressor_class(method: str) -> "type[Regressor]":
+    if method not in CURVE_METHODS:
+        raise LithoscopeError(f"{method} cannot predict a curve. Choose from {', '.join(CURVE_METHODS)}.")
+    module = import_module(f"{__package__}.regressors.{method.replace('-', '_')}")
+    return getattr(module, CURVE_METHODS[method])

@@ -7,11 +7,14 @@ from typing import Any, Self
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.evaluation.review import Review
 from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.learning.curves.run import CurveRun
 from lithoscope.engine.logs.formulas import add_formula, parse_formula
 from lithoscope.engine.logs.inputs import names_read
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.project.results import Result
+from lithoscope.engine.project.stale_predictions import drop_stale_predictions
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
@@ -36,6 +39,10 @@ class Project:
     """By key, oldest first."""
     results: Mapping[str, Mapping[str, Result]] = field(default_factory=dict)
     """By run key, then by well key."""
+    curve_runs: Mapping[str, CurveRun] = field(default_factory=dict)
+    """The models that predict curves: by key, oldest first."""
+    curve_reviews: Mapping[str, Mapping[str, Review]] = field(default_factory=dict)
+    """By curve run key, then by well key: where it has predicted. The curves themselves are in the wells."""
     tables: tuple[str, ...] = ()
     """Absolute paths of the tables that were imported."""
     layout: Mapping[str, Any] = field(default_factory=dict)
@@ -50,14 +57,18 @@ class Project:
         project = replace(self, formulas=tuple(formulas.values()))
         if len(formulas) > len(self.formulas):
             wells = [*self.wells.values(), *wells]
-        return replace(project, wells={**self.wells, **{well.key: project._adopt(well) for well in wells}})
+        changed, reviews = drop_stale_predictions(self, [project._adopt(well) for well in wells])
+        return replace(project, wells={**self.wells, **changed}, curve_reviews=reviews)
 
     def without_wells(self, keys: Collection[str]) -> Self:
         def kept(items: Mapping[str, Any]) -> dict[str, Any]:
             return {key: item for key, item in items.items() if key not in keys}
 
         return replace(
-            self, wells=kept(self.wells), results={run: kept(found) for run, found in self.results.items()}
+            self,
+            wells=kept(self.wells),
+            results={run: kept(found) for run, found in self.results.items()},
+            curve_reviews={run: kept(found) for run, found in self.curve_reviews.items()},
         )
 
     def with_environments(self, environments: Mapping[str, bool]) -> Self:
@@ -97,9 +108,14 @@ class Project:
     def with_runs(self, runs: Iterable[Run]) -> Self:
         return replace(self, runs={**self.runs, **{run.key: run for run in runs}})
 
+    def with_curve_run(self, run: CurveRun) -> Self:
+        """With one more model of a curve, numbered if its name is taken."""
+        run = run.with_name(self.free_name(run.name))
+        return replace(self, curve_runs={**self.curve_runs, run.key: run})
+
     def free_name(self, name: str) -> str:
         """The name, numbered if a run has it already."""
-        taken = {run.name for run in self.runs.values()}
+        taken = {run.name for run in self.runs.values()} | {run.name for run in self.curve_runs.values()}
         return next(
             each for each in (name, *(f"{name} {n + 2}" for n in range(len(taken)))) if each not in taken
         )

@@ -13,6 +13,7 @@ from cattrs.preconf.json import make_converter
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.methods.fitted import Fitted
 from lithoscope.engine.methods.registry import METHODS, classifier_class
+from lithoscope.engine.methods.regressors.fitted import FittedRegressor
 from lithoscope.engine.storage.schemas import PLAIN_FITS, SCHEMAS, STORED_AS_LISTS
 
 T = TypeVar("T")
@@ -44,8 +45,8 @@ def new_converter() -> cattrs.Converter:
     converter.register_unstructure_hook(bytes, lambda data: np.frombuffer(data, np.uint8))
     converter.register_structure_hook(bytes, lambda array, _: array.tobytes())
     converter.register_structure_hook_func(lambda kind: kind in (np.ndarray, Floats, Ints, Mask), _read_array)
-    converter.register_unstructure_hook_func(lambda kind: kind is Fitted, _write_fit)
-    converter.register_structure_hook_func(lambda kind: kind is Fitted, _read_fit)
+    converter.register_unstructure_hook_func(lambda kind: kind in (Fitted, FittedRegressor), _write_fit)
+    converter.register_structure_hook_func(lambda kind: kind in (Fitted, FittedRegressor), _read_fit)
     converter.register_unstructure_hook_factory(_needs_schema, partial(_writer_for, converter))
     converter.register_structure_hook_factory(_needs_schema, partial(_reader_for, converter))
     return converter

@@ -7,6 +7,9 @@ these keys, so any change here needs a new format version and a migration.
 from lithoscope.engine.evaluation.metrics import Comparison
 from lithoscope.engine.evaluation.review import Review
 from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.learning.curves.model import CurveModel, HeldOutFit, Span
+from lithoscope.engine.learning.curves.run import CurveRun, HeldOutSamples
+from lithoscope.engine.learning.curves.target import Target
 from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.predictor import Fit, Predictor
@@ -17,6 +20,11 @@ from lithoscope.engine.logs.standard_inputs import Input
 from lithoscope.engine.methods.classifiers.ensemble import Coding, Ensemble
 from lithoscope.engine.methods.numerics.network import Layers
 from lithoscope.engine.methods.numerics.trees import Trees
+from lithoscope.engine.methods.regressors.blend import Blend, Columns
+from lithoscope.engine.methods.regressors.forest import Forest
+from lithoscope.engine.methods.regressors.lines import LinearFit
+from lithoscope.engine.methods.regressors.moments import Scaling
+from lithoscope.engine.methods.regressors.rock_types import RockTypes
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Plugs
@@ -73,7 +81,10 @@ _MODELS: dict[type, str] = {
         name id recipe preparation scheme class_codes predictor familiarity
         wells digests class_counts from_core
     """,
-    Recipe: "method settings inputs log10 equalise use_edits min_bed seed scales selection decision costs",
+    Recipe: """
+        method settings inputs log10 equalise use_edits min_bed seed scales selection decision costs
+        target target_scale
+    """,
     CostTable: "labels costs",
     Preparation: "definitions logarithms zones environments normalisations formulas selection",
     Input: "name source description unit scale requires floor categories",
@@ -89,9 +100,27 @@ _MODELS: dict[type, str] = {
     Layers: "hidden output",
 }
 
+_CURVE_MODELS: dict[type, str] = {
+    CurveModel: """
+        name recipe preparation target fit held_out_fits range_factor familiarity
+        wells digests sample_count
+    """,
+    Target: "name source unit role is_log lowest highest",
+    HeldOutFit: "fit spans",
+    Span: "well top base",
+    LinearFit: "scaling sums damping names",
+    Blend: "scaling target_mean target_spread columns trees forest rock_types trend_share votes",
+    Scaling: "centre gain covariance softness",
+    Columns: "pairs trend",
+    Forest: "roots columns thresholds children values",
+    RockTypes: "emphasis centres sums settings",
+    CurveRun: "model split held_out well_keys notes key",
+    HeldOutSamples: "well row measured predicted low high",
+}
+
 _PROJECTS: dict[type, str] = {
     Project: """
-        wells runs results
+        wells runs results curve_runs curve_reviews
         environments normalisations formulas selection scheme schemes
         tables layout
     """,
@@ -104,10 +133,10 @@ _PROJECTS: dict[type, str] = {
     """,
 }
 
-SCHEMAS = _WELLS | _MODELS | _PROJECTS
+SCHEMAS = _WELLS | _MODELS | _CURVE_MODELS | _PROJECTS
 
 STORED_AS_LISTS = (Interval, Top)
 """Types so numerous that only their values are stored, in the order of their keys."""
 
-PLAIN_FITS: dict[str, type] = {"ensemble": Ensemble}
+PLAIN_FITS: dict[str, type] = {"blend": Blend, "linear": LinearFit, "ensemble": Ensemble}
 """Fits that are plain data and not estimators, by the key that each is stored under."""

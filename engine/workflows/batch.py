@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lithoscope.engine.base.errors import BadFile
+from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.evaluation.review import Review, classify_and_review
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.drafts import numbered_draft
@@ -38,6 +38,8 @@ def classify_files(
     The options are those of `Opening` and `ExportOptions`. Only a well's own unedited export is ever
     replaced, and with `overwrite=False` not even that.
     """
+    if not isinstance(model, Model):
+        raise LithoscopeError(f"{model.name} predicts a curve, and not facies. Use predict_files with it.")
     options["tops"] = tops
     opening = Opening.take_from(options)
     chosen = ExportOptions(**options)
@@ -85,17 +87,19 @@ def export_batch(
     options: ExportOptions,
     jobs: int | None = None,
     overwrite: bool = True,
+    subject: str = "facies",
 ) -> list[Review]:
     """Write what `prepare` makes of each well, and a summary. A bad well is reported, and stops no other."""
     files = _source_files(paths, Path(folder).resolve())
     stream = WellStream.of(files, opening)
     sources = [*files, *opening.tables.values()]
     sources += [path for well in stream.sources if isinstance(well, Well) for path in well.sources]
-    with exporting_into(ExportFolder(folder, sources, overwrite), model_name, True, set(sources)) as exports:
+    title = "Classifying" if subject == "facies" else f"Predicting {subject}"
+    with exporting_into(
+        ExportFolder(folder, sources, overwrite, subject), model_name, True, set(sources)
+    ) as exports:
         exports.reviews.update((failure, Review(*failure)) for failure in stream.unreadable)
-        for number, found in stream.run(
-            _Exporter(prepare, model_name, options, exports.guard), "Classifying", jobs
-        ):
+        for number, found in stream.run(_Exporter(prepare, model_name, options, exports.guard), title, jobs):
             if found is None:
                 exports.withdraw(number)
             elif isinstance(found, Failure):

@@ -24,8 +24,11 @@ _UNFINISHED = "An export into this folder did not finish, so this file may be fr
 class ExportFolder:
     """Gives finished drafts their names. Use it through `exporting_into`."""
 
-    def __init__(self, path: StrPath, sources: Iterable[StrPath], overwrite: bool = True) -> None:
-        self.path, self._overwrite = Path(path), overwrite
+    def __init__(
+        self, path: StrPath, sources: Iterable[StrPath], overwrite: bool = True, subject: str = "facies"
+    ) -> None:
+        """`subject` is added to a name that is taken."""
+        self.path, self._overwrite, self._subject = Path(path), overwrite, subject
         resolved = self.path.resolve()
         self._taken = {each.name.casefold() for each in map(Path, sources) if each.parent == resolved}
         self.reviews: dict[object, Review] = {}
@@ -35,8 +38,8 @@ class ExportFolder:
 
     def reserve_name(self, wanted: str, stamp: Stamp) -> str:
         """The name wanted, or the first like it that would destroy nothing."""
-        stem = Path(wanted).stem
-        others = (f"{stem}_facies{f'_{number}' if number > 1 else ''}.las" for number in itertools.count(1))
+        stem = f"{Path(wanted).stem}_{self._subject}"
+        others = (f"{stem}{f'_{number}' if number > 1 else ''}.las" for number in itertools.count(1))
         name = next(name for name in itertools.chain([wanted], others) if self._is_free(name, stamp))
         self._taken.add(name.casefold())
         return name

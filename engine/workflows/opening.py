@@ -79,9 +79,12 @@ def open_field(paths: Iterable[Paths], opening: Opening, problems: list[str] | N
 
 
 def open_model(path: Path) -> Model:
-    """The model in a model file, or that of a project's run in use."""
+    """The facies model in a model file, or that of a project's run in use."""
     if not is_project(path):
-        return load_model(path)
+        model = load_model(path)
+        if not isinstance(model, Model):
+            raise LithoscopeError(f"{path.name} predicts {model.target.name}, and not facies. Use predict.")
+        return model
     project = load_project(path)
     if not project.runs:
         raise LithoscopeError(f"{path.name} has no trained model. Train one, and save the project.")

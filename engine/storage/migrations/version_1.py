@@ -31,6 +31,7 @@ _EVERYTHING: Record = {
 
 def upgrade_model(model: Record) -> Record:
     model["recipe"].update(scales={}, selection=_EVERYTHING, decision="likeliest", costs=None)
+    model["recipe"].update(target="", target_scale="")
     model["predictor"].update(costs=None, held_out=[])
     _upgrade_preparation(model["preparation"])
     for fit in model["predictor"]["fits"]:
@@ -44,6 +45,8 @@ def upgrade_model(model: Record) -> Record:
 def upgrade_project(project: Record, parts: Parts) -> Record:
     project.setdefault("tables", [])
     project.update(formulas=[], selection=_EVERYTHING)
+    project["formulas"] = []
+    project.update(curve_runs={}, curve_reviews={})
     wells, runs = project["wells"], project["runs"]
     for run_key, results in project["results"].items():
         for well_key, result in steps(results.items(), "Upgrading the project"):
