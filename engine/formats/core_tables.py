@@ -1,0 +1,102 @@
+"""Tables of lengths of core, each with a top and a base: photographs, and shifts."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+from lithoscope.engine.base.errors import BadFile
+from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.formats.tables.beds import Unusable
+from lithoscope.engine.formats.tables.layout import Layout, layouts
+from lithoscope.engine.formats.tables.lengths import Lengths
+from lithoscope.engine.wells.core import CoreShift
+from lithoscope.engine.wells.cored_intervals import with_core_shifts
+from lithoscope.engine.wells.matching import keys_of, keys_sought
+from lithoscope.engine.wells.well import Well
+
+MOST_ROWS = 20_000
+
+_HEADINGS = {
+    "Top": r"(core|depth)?(top|from|start)",
+    "Base": r"(core|depth)?(base|bot|to(?!p)|end)",
+    "Shift": r"(core|depth)?shift",
+    "File": r".*(file|photo|image|picture|path)",
+    "Well": r"well|uwi|borehole",
+    "Fitted": r"fitted",
+}
+_LENGTHS = "Top", "Base", "Shift"
+
+
+class CoreTable:
+    """Its columns are found by their headings, never by their position."""
+
+    def __init__(self, path: Path, needed: Sequence[str]) -> None:
+        self.name = path.name
+        sheets = layouts(path)
+        layout = next((each for each in sheets if set(needed) <= _find_columns(each).keys()), None)
+        if layout is None:
+            found = list_first_few([heading for heading in sheets[0].headings if heading]) or "no headings"
+            raise BadFile(f"{path.name} needs one column each headed {', '.join(needed)}. It has {found}.")
+        self._columns, self._rows = _find_columns(layout), list(islice(layout.body, MOST_ROWS + 1))
+        if len(self._rows) > MOST_ROWS:
+            raise BadFile(f"{path.name} has more than {MOST_ROWS:,} rows. Split it by well.")
+        lengths: Mapping[str, int | None] = {field: self._columns.get(field) for field in _LENGTHS}
+        self._lengths = Lengths(layout, self._rows, lengths, "")
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def text(self, row: int, field: str) -> str:
+        return self._rows[row][1][self._columns[field]] if field in self._columns else ""
+
+    def length(self, row: int, field: str, well: Well) -> float:
+        """In the well's depth unit, which is also assumed where the table states none."""
+        try:
+            value = self._lengths.at(row, field, well.depth_unit)
+        except Unusable as error:
+            raise BadFile(f"{self.name}: {error}.") from None
+        if math.isnan(value):
+            raise BadFile(f"Row {self._rows[row][0]} of {self.name} has no number for {field}. Fill it in.")
+        return value
+
+    def owner(self, row: int, wells: Sequence[Well]) -> Well | None:
+        """The well that the row names, or None if it names none."""
+        if not (name := self.text(row, "Well")):
+            return None
+        for key in keys_sought(name):
+            if len(named := [well for well in wells if key in keys_of(well)]) == 1:
+                return named[0]
+        known = list_first_few([well.name for well in wells])
+        raise BadFile(f"{self.name} names {name}, which is not exactly one of the wells: {known}.")
+
+
+def read_core_shifts(path: Path, wells: Sequence[Well]) -> list[Well]:
+    """All the wells, with the shifts of a table headed Well, Top, Base and Shift."""
+    table = CoreTable(path, _LENGTHS)
+    shifts: dict[Well, list[CoreShift]] = {}
+    for row in range(len(table)):
+        well = table.owner(row, wells) or (wells[0] if len(wells) == 1 else None)
+        if well is None:
+            raise BadFile(f"{path.name} does not say which well each shift is for. Add a column headed Well.")
+        top, base, shift = (table.length(row, field, well) for field in _LENGTHS)
+        is_fitted = table.text(row, "Fitted").lower() in ("yes", "y", "true", "1")
+        earlier = shifts.setdefault(well, [])
+        if base <= top or any(top < other.base and other.top < base for other in earlier):
+            raise BadFile(
+                f"In {path.name}, {top:g} to {base:g} of {well.name} is upside down or overlaps another. "
+                "Give each cored interval once, from its top to its base."
+            )
+        earlier.append(CoreShift(top, base, shift, is_fitted))
+    return [with_core_shifts(well, shifts[well]) if well in shifts else well for well in wells]
+
+
+def _find_columns(layout: Layout) -> dict[str, int]:
+    """The fields that exactly one heading names."""
+    keys, columns = [name_key(heading) for heading in layout.headings], {}
+    for field, pattern in _HEADINGS.items():
+        matches = [at for at, key in enumerate(keys) if re.match(pattern, key)]
+        if len(matches) == 1:
+            columns[field] = matches[0]
+    return columns

@@ -1,0 +1,100 @@
+"""The stretches of core that move as one, and moving them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.wells.core import CoreShift
+from lithoscope.engine.wells.well import Well
+
+GAP_M = 5.0
+"""Core on either side of a longer gap was cut separately."""
+SHORTEST_M = 1.0
+LARGEST_SHIFT_M = 1000.0
+_PLUG_M = 0.025
+
+
+def cored_intervals(well: Well) -> list[CoreShift]:
+    """All the well's core, divided at long gaps and where its shifts divide it, each with its shift."""
+    shifts, shortest = well.core.shifts, SHORTEST_M / well.metres
+    edges = [each.top for each in shifts]
+    next_tops = [*edges[1:], np.inf][: len(shifts)]
+    for each, next_top in zip(shifts, next_tops, strict=True):
+        if np.isfinite(each.base) and next_top - each.base > GAP_M / well.metres:
+            edges.append(each.base)
+    intervals = []
+    for top, base in _unbroken_core(well):
+        cuts = sorted(edge for edge in edges if top + shortest <= edge <= base - shortest)
+        intervals += [_with_present_shift(shifts, *ends) for ends in pairwise([top, *cuts, base])]
+    return intervals
+
+
+def interval_at(well: Well, core_depth: float) -> CoreShift:
+    """The cored interval that holds a core depth, or comes within a metre of it."""
+    intervals = cored_intervals(well)
+
+    def distance(interval: CoreShift) -> tuple[float, bool]:
+        return max(interval.top - core_depth, core_depth - interval.base, 0), core_depth >= interval.base
+
+    nearest = min(intervals, key=distance, default=None)
+    if nearest is None or not distance(nearest)[0] * well.metres <= SHORTEST_M:
+        known = ", ".join(f"{each.top:g} to {each.base:g}" for each in intervals)
+        remedy = f"Its core is at {known}." if known else "Import its core first."
+        raise LithoscopeError(f"{well.name} has no core at {core_depth:g} {well.depth_unit}. {remedy}")
+    return nearest
+
+
+def shift_core(well: Well, shift: float, at: float | None = None) -> Well:
+    """The well with the cored interval at core depth `at`, or else all its core, moved down by `shift`.
+
+    Both are in the well's depth unit. The shift counts from the core's own depths, not from an earlier shift.
+    """
+    chosen = cored_intervals(well) if at is None else [interval_at(well, at)]
+    return with_core_shifts(well, [CoreShift(each.top, each.base, shift) for each in chosen])
+
+
+def with_core_shifts(well: Well, shifts: Iterable[CoreShift]) -> Well:
+    """The well with these shifts in place of any that they overlap."""
+    new = list(shifts)
+    if not all(abs(each.shift) * well.metres <= LARGEST_SHIFT_M for each in new):
+        raise LithoscopeError(f"A core shift must be a number, and at most {LARGEST_SHIFT_M:g} m.")
+    kept = [old for old in cored_intervals(well) if not any(_overlap(old, n.top, n.base) > 0 for n in new)]
+    return replace(well, core=replace(well.core, shifts=tuple(sorted(kept + new))))
+
+
+def split_core(well: Well, at: float) -> Well:
+    """The well with a cored interval divided at a core depth, so that the two parts can move apart."""
+    whole = interval_at(well, at)
+    if min(at - whole.top, whole.base - at) * well.metres < SHORTEST_M:
+        raise LithoscopeError(f"Split a core at least {SHORTEST_M:g} m from its ends.")
+    return with_core_shifts(well, [whole._replace(base=at), whole._replace(top=at)])
+
+
+def _unbroken_core(well: Well) -> list[tuple[float, float]]:
+    """The top and base of each stretch of descriptions, plugs and photographs."""
+    core = well.core
+    plugs = core.plugs.depth if core.plugs else np.empty(0)
+    tops = np.concatenate([core.descriptions.tops, plugs, [photo.top for photo in core.photos]])
+    bases = np.concatenate(
+        [core.descriptions.bases, plugs + _PLUG_M / well.metres, [photo.base for photo in core.photos]]
+    )
+    if not len(tops):
+        return []
+    order = np.argsort(tops)
+    tops, reached = tops[order], np.maximum.accumulate(bases[order])
+    after_gap = np.flatnonzero(tops[1:] - reached[:-1] > GAP_M / well.metres) + 1
+    return list(zip(tops[[0, *after_gap]].tolist(), reached[[*(after_gap - 1), -1]].tolist(), strict=True))
+
+
+def _with_present_shift(shifts: Iterable[CoreShift], top: float, base: float) -> CoreShift:
+    owner = max(shifts, key=lambda each: _overlap(each, top, base), default=None)
+    if owner is None or _overlap(owner, top, base) <= 0:
+        return CoreShift(top, base, 0.0)
+    return owner._replace(top=top, base=base)
+
+
+def _overlap(interval: CoreShift, top: float, base: float) -> float:
+    return min(interval.base, base) - max(interval.top, top)

@@ -1,0 +1,168 @@
+"""Shifting each cored interval to log depth."""
+
+from dataclasses import replace
+
+import pyqtgraph as pg
+from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.progress import steps
+from lithoscope.engine.logs.depth_matching import NEAR_M, REACH_M, ShiftSuggestion, suggest_core_shifts
+from lithoscope.engine.wells.core import CoreShift
+from lithoscope.engine.wells.cored_intervals import LARGEST_SHIFT_M, cored_intervals, with_core_shifts
+from lithoscope.engine.wells.well import Well
+from lithoscope.engine.workflows.core import load_core_shifts
+from lithoscope.gui.plotting.figure import Figure
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets import file_dialogs
+from lithoscope.gui.widgets.forms import Dialog, button, count_text, label, number, row, tip
+
+_HEADINGS = "Well", "Core depths", "Shift down by", "Best fit", "Confidence", "From", "Advice"
+_SHIFT, _BEST = 2, 3
+_ADVICE = {
+    "move": "Move it",
+    "in place": "In place",
+    "unsure": "Unsure: leave it",
+    "no evidence": "No evidence",
+}
+_MOST_WELLS = 200
+
+
+class CoreShiftDialog(Dialog):
+    """One row for each cored interval of the selected wells, or of all if none of those has core."""
+
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        wells = _with_core(workspace.selection) or _with_core(workspace.wells)
+        if not wells:
+            raise LithoscopeError(
+                "No well has core to shift. Import descriptions, plugs or photographs first."
+            )
+        if len(wells) > _MOST_WELLS:
+            raise LithoscopeError(f"Select at most {_MOST_WELLS} cored wells, to shift their core.")
+        named = count_text(len(wells), "well") if wells[1:] else wells[0].name
+        super().__init__(parent, f"Shift the core of {named}", "Shift")
+        self._workspace, self._wells = workspace, wells
+        self._rows = [(well, interval) for well in wells for interval in cored_intervals(well)]
+        self._suggestions: list[ShiftSuggestion] = []
+        self.shifts: list[QDoubleSpinBox] = []
+        self.table = QTableWidget(len(self._rows), len(_HEADINGS))
+        self._fill_table()
+        self.figure, self.advice = Figure(), label("Comparing the core with the logs…")
+        self.figure.begin()
+        self.reach = number(REACH_M, 1, 100, 0, "How far from the core's own depth to look", " m")
+        self.reach.valueChanged.connect(self._suggest)
+        self.use = button("Use the sure suggestions", self._use_sure)
+        self.use_best = button("Use this best fit", self._use_best, "For the selected row, however unsure")
+        reset = button("Undo all shifts", self._reset)
+        self.body.addWidget(self.table, 1)
+        self.body.addLayout(row(self.use, self.use_best, reset, None, "Look within", self.reach))
+        self.body.addWidget(self.figure, 1)
+        self.body.addWidget(self.advice)
+        self.resize(760, 560)
+        self._suggest()
+
+    def apply(self) -> None:
+        changes: dict[str, list[CoreShift]] = {}
+        for number_in_table, (well, interval) in enumerate(self._rows):
+            shift = self.shifts[number_in_table].value()
+            if abs(shift - interval.shift) > 1e-4:
+                best = self._suggestions[number_in_table].best if self._suggestions else 0.0
+                # Adjusting a fitted shift, or typing one near the suggestion, still uses the well's own core.
+                is_fitted = interval.fitted or (bool(best) and abs(shift - best) * well.metres <= NEAR_M)
+                moved = interval._replace(shift=shift, fitted=is_fitted and bool(shift))
+                changes.setdefault(well.key, []).append(moved)
+        wells = [with_core_shifts(w, changes[w.key]) for w in self._workspace.wells if w.key in changes]
+        if wells:
+            self._workspace.edit_wells("Shift core", wells)
+
+    def _fill_table(self) -> None:
+        table = self.table
+        table.setHorizontalHeaderLabels(list(_HEADINGS))
+        table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        table.verticalHeader().hide()
+        table.horizontalHeader().setStretchLastSection(True)
+        for at, (well, interval) in enumerate(self._rows):
+            limit, help = (
+                LARGEST_SHIFT_M / well.metres,
+                "Added to core depths: a positive shift moves core down.",
+            )
+            shift = number(interval.shift, -limit, limit, 4, help, f" {well.depth_unit}")
+            shift.setSingleStep(0.1 if well.depth_unit == "m" else 0.5)
+            shift.valueChanged.connect(lambda _, at=at: self._select(at))
+            self.shifts.append(shift)
+            table.setItem(at, 0, QTableWidgetItem(well.name))
+            table.setItem(
+                at, 1, QTableWidgetItem(f"{interval.top:.1f} to {interval.base:.1f} {well.depth_unit}")
+            )
+            table.setCellWidget(at, _SHIFT, shift)
+        table.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        table.itemSelectionChanged.connect(self._draw_agreement)
+        table.setToolTip(
+            tip(f"Confidence is the chance that the true shift is within {NEAR_M:g} m of the best fit.")
+        )
+
+    def _suggest(self) -> None:
+        wells, reach = self._wells, self.reach.value()
+        self.use.setEnabled(False)
+        self.use_best.setEnabled(False)
+        self.later(
+            self._workspace.jobs,
+            lambda: [each for well in steps(wells) for each in suggest_core_shifts(well, reach)],
+            self._show_suggestions,
+        )
+
+    def _show_suggestions(self, suggestions: list[ShiftSuggestion]) -> None:
+        self._suggestions = suggestions
+        for at, each in enumerate(suggestions):
+            figures = [f"{each.best:+.2f}", f"{each.confidence:.0%}"] if each.evidence else ["", ""]
+            for place, text in enumerate([*figures, each.evidence, _ADVICE[each.verdict]], start=_BEST):
+                self.table.setItem(at, place, QTableWidgetItem(text))
+        self.table.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        moves = [at for at, each in enumerate(suggestions) if each.verdict == "move"]
+        self.use.setEnabled(bool(moves))
+        self.advice.setText(
+            f"{len(moves)} of {count_text(len(suggestions), 'cored interval')} should move. "
+            "Descriptions, plugs and photographs move together. Drag or split a core in the tracks."
+        )
+        self._select(moves[0] if moves else 0)
+
+    def _select(self, at: int) -> None:
+        self.table.setCurrentCell(at, 0)
+        self._draw_agreement()
+
+    def _use_sure(self) -> None:
+        for shift, suggestion in zip(self.shifts, self._suggestions, strict=True):
+            if suggestion.verdict == "move":
+                shift.setValue(suggestion.shift)
+
+    def _use_best(self) -> None:
+        at = self.table.currentRow()
+        self.shifts[at].setValue(self._suggestions[at].best)
+
+    def _reset(self) -> None:
+        for shift in self.shifts:
+            shift.setValue(0)
+
+    def _draw_agreement(self) -> None:
+        at = self.table.currentRow()
+        if at < 0 or not self._suggestions:
+            return
+        found, colours = self._suggestions[at], self.figure.colours
+        self.use_best.setEnabled(bool(found.evidence))
+        self.figure.begin()
+        chart = self.figure.chart(f"Shift ({self._rows[at][0].depth_unit})", "Log variance explained")
+        chart.plot(found.shifts, found.agreement, pen=pg.mkPen(colours.accent, width=2), antialias=True)
+        chart.addLine(x=self.shifts[at].value(), pen=colours.warning)
+
+
+def import_shifts(window: QWidget, workspace: Workspace) -> None:
+    if path := file_dialogs.file(window, "Import core shifts", file_dialogs.TABLES):
+        project = workspace.project.with_wells(load_core_shifts(workspace.wells, path))
+        workspace.edit("Import core shifts", replace(project, tables=(*project.tables, str(path.resolve()))))
+        workspace.say(f"Shifted the core as {path.name} says.")
+
+
+def _with_core(wells: list[Well]) -> list[Well]:
+    return [well for well in wells if well.core.descriptions or well.core.plugs or well.core.photos]
