@@ -87,7 +87,9 @@ def fill_facies(painter: QPainter, boxes: Sequence[QRectF], facies: Facies) -> N
 
 
 def on_paper(painter: QPainter) -> bool:
-    return painter.paintEngine().type() == painter.paintEngine().Type.Pdf
+    """Whether it draws lines and not pixels, as for PDF and SVG."""
+    engine = painter.paintEngine()
+    return engine.type() in (engine.Type.Pdf, engine.Type.SVG)
 
 
 def facies_icon(facies: Facies) -> QIcon:

@@ -24,14 +24,14 @@ def tracks(app):
 def test_one_sample_spike_survives_zooming_out():
     depth, gamma = np.arange(10_000.0), np.full(10_000, 60.0)
     gamma[4321] = 300.0
-    _, drawn = envelope(depth, gamma, rows=500)
+    _, drawn = envelope(depth, gamma, np.linspace(0, 10_000, 501))
     assert drawn.max() == 300.0
 
 
 def test_a_million_samples_thin_to_the_rows_with_spikes_and_gaps():
     depth, gamma = np.arange(1e6), np.full(1_000_000, 60.0)
     gamma[654_321], gamma[100_000:200_000] = 3.0, np.nan
-    where, drawn, thinned = Series(depth, gamma).between(0, 1e6, 500)
+    where, drawn, thinned = Series(depth, gamma).between(np.linspace(0, 1e6, 501))
     assert thinned and len(drawn) <= 1000 and np.isnan(drawn).mean() == pytest.approx(0.1, abs=0.01)
     assert where[np.nanargmin(drawn)] == pytest.approx(654_321, abs=2100)
 

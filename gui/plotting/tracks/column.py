@@ -10,7 +10,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
 
 from lithoscope.engine.base.arrays import Floats, Ints, equal_runs
+from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.depths import sample_bases
+from lithoscope.gui.plotting.tracks.depth_scale import DepthScale
 from lithoscope.gui.widgets.theme import Ink, plot_font
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -22,6 +24,7 @@ class Sampling:
 
     def __init__(self, depth: Floats) -> None:
         self.depth, self.bases = depth, sample_bases(depth)
+        self.after_gaps = np.flatnonzero(self.bases[:-1] < depth[1:]) + 1
 
     def at(self, depth: Floats | float) -> Ints:
         """The sample that covers each depth, or -1."""
@@ -31,30 +34,70 @@ class Sampling:
 
 @dataclass(frozen=True)
 class View:
-    """A range of one well's depth, laid on pixels from y down."""
+    """A range of one well's depth, laid on pixels from y down. Depths are measured unless they say not."""
 
-    top: float
-    base: float
+    ends: tuple[float, float]
+    """Its top and base in the scale's own terms: MD, TVD or TVDSS."""
     y: float
     height: float
     density: float
     """Rows of detail for each pixel."""
     ink: Ink
     sampling: Sampling
+    scale: DepthScale
+
+    @cached_property
+    def top(self) -> float:
+        return float(self.scale.to_md(self.ends[0]))
+
+    @cached_property
+    def base(self) -> float:
+        return float(self.scale.to_md(self.ends[1]))
 
     def y_of(self, depth: Floats | float) -> Floats:
-        return np.clip(self.y + (depth - self.top) * self.height / (self.base - self.top), -_FAR, _FAR)
+        return self.y_of_plotted(self.scale.from_md(depth))
+
+    def y_of_plotted(self, plotted: Floats) -> Floats:
+        top, base = self.ends
+        return np.minimum(np.maximum(self.y + (plotted - top) * self.height / (base - top), -_FAR), _FAR)
 
     def depth_of(self, y: float) -> float:
-        return self.top + (y - self.y) * (self.base - self.top) / self.height
+        top, base = self.ends
+        return float(self.scale.to_md(top + (y - self.y) * (base - top) / self.height))
+
+    def known_box(self, box: QRectF) -> QRectF:
+        """The part of a column's width, at any height, in which the hole's path is known."""
+        upper, lower = self._known_heights
+        return QRectF(box.left(), upper, box.width(), lower - upper)
+
+    @cached_property
+    def _known_heights(self) -> list[float]:
+        return self.y_of(np.array(self.scale.known)).tolist()
 
     @property
     def rows(self) -> int:
         return max(1, round(self.height * self.density))
 
     @cached_property
+    def row_edges(self) -> Floats:
+        return self.scale.to_md(np.linspace(*self.ends, self.rows + 1))
+
+    @cached_property
+    def thinning_edges(self) -> Floats:
+        """Rows are also cut where the hole starts and stops rising, so that none mixes hidden rock in."""
+        rising = self.scale.rising
+        if not len(rising):
+            return self.row_edges
+        return np.union1d(self.row_edges, rising[(rising > self.top) & (rising < self.base)])
+
+    @cached_property
+    def row_heights(self) -> Floats:
+        return self.y + (np.arange(self.rows) + 0.5) * self.height / self.rows
+
+    @cached_property
     def row_depths(self) -> Floats:
-        return self.top + (np.arange(self.rows) + 0.5) * (self.base - self.top) / self.rows
+        top, base = self.ends
+        return self.scale.to_md(top + (self.row_heights - self.y) * (base - top) / self.height)
 
     @cached_property
     def row_samples(self) -> Ints:
@@ -62,15 +105,14 @@ class View:
 
     @cached_property
     def ticks(self) -> tuple[Floats, Floats]:
-        """Depths to label, at least 55 pixels apart, and the finer ones of the grid."""
-        least = 55 * (self.base - self.top) / self.height
+        """Depths on the scale to label, at least 55 pixels apart, and the finer ones of the grid."""
+        top, base = self.ends
+        least = 55 * (base - top) / self.height
         power = 10 ** np.floor(np.log10(least))
         step, parts = next(
             (power * n, parts) for n, parts in ((1, 5), (2, 4), (5, 5), (10, 5)) if power * n >= least
         )
-        major, minor = (
-            np.arange(np.ceil(self.top / s), np.floor(self.base / s) + 1) * s for s in (step, step / parts)
-        )
+        major, minor = (np.arange(np.ceil(top / s), np.floor(base / s) + 1) * s for s in (step, step / parts))
         return major, minor
 
     def bands(self, box: QRectF, by_row: np.ndarray) -> dict[int, list[QRectF]]:
@@ -86,8 +128,7 @@ class View:
 
     def marks(self, box: QRectF, samples: Ints) -> list[QRectF]:
         """Boxes over the given samples, in ascending order. However far out the zoom, none is lost."""
-        edges = np.linspace(self.top, self.base, self.rows + 1)
-        starting = np.diff(np.searchsorted(samples, np.searchsorted(self.sampling.depth, edges))) > 0
+        starting = np.diff(np.searchsorted(samples, np.searchsorted(self.sampling.depth, self.row_edges))) > 0
         here = self.row_samples
         covered = np.searchsorted(samples, here, side="right") > np.searchsorted(samples, here)
         return self.bands(box, starting | covered).get(True, [])
@@ -102,6 +143,8 @@ class Column:
     title = ""
     subtitle = ""
     help = ""
+    pinned = False
+    """Whether it stays in sight when the others scroll sideways."""
 
     def paint_header(self, painter: QPainter, box: QRectF, ink: Ink) -> None:
         for above, line in enumerate(reversed(self._title_lines)):
@@ -129,6 +172,9 @@ class Column:
     def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
         """Names and values under the cursor."""
         return []
+
+    def move_core(self, core: Core) -> None:
+        """Show the core at these shifts, while it is being dragged."""
 
     def fit_titles(self) -> None:
         widths = [text_width(self.subtitle, 10), *(text_width(line, bold=True) for line in self._title_lines)]
@@ -178,7 +224,7 @@ def fill_between(
     painter: QPainter, view: View, left: Floats | float, right: Floats | float, colour: QColor
 ) -> None:
     """Shade the rows where `right` lies to the right of `left`. Each is an x for every row of the view."""
-    left, right, y = np.broadcast_arrays(left, right, view.y_of(view.row_depths))
+    left, right, y = np.broadcast_arrays(left, right, view.row_heights)
     wide = right > left
     if wide.any():
         # Rows with nothing to shade are pinched to no width, so one polygon serves and gaps stay empty.

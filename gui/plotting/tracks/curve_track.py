@@ -3,24 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lithoscope.engine.base.arrays import Floats, equal_runs
-from lithoscope.engine.logs.inputs import INPUTS, input_values
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.core import Core
 from lithoscope.gui.plotting.patterns import on_paper
-from lithoscope.gui.plotting.tracks.column import (
-    Column,
-    Sampling,
-    View,
-    fill_between,
-    polygon,
-    text_width,
-    write,
-)
-from lithoscope.gui.plotting.tracks.template import RAW, Trace
+from lithoscope.gui.plotting.tracks.column import Column, View, fill_between, polygon, text_width, write
 from lithoscope.gui.plotting.tracks.thinning import Series
+from lithoscope.gui.plotting.tracks.traces import LogTrace, PlugTrace, WellTrace
 from lithoscope.gui.widgets.theme import Ink, translucent
 
 _HEADER = 29
@@ -31,44 +22,22 @@ _SHALE, _GAS, _CROSSOVER = (
 )
 
 
-class Drawn:
-    """A trace, with one well's values."""
-
-    def __init__(self, trace: Trace, name: str, unit: str, values: Floats, sampling: Sampling) -> None:
-        self.trace, self.name, self.unit, self.values = trace, name, unit, values
-        self.present = not np.isnan(values).all()
-        depth, gaps = sampling.depth, np.flatnonzero(sampling.bases[:-1] < sampling.depth[1:]) + 1
-        if len(gaps):
-            depth, values = np.insert(depth, gaps, sampling.bases[gaps - 1]), np.insert(values, gaps, np.nan)
-        self.series = Series(depth, values)
-
-    def x_of(self, values: Floats, box: QRectF) -> Floats:
-        left, right = self.trace.left, self.trace.right
-        if self.trace.logarithmic:
-            values, left, right = np.log(np.maximum(values, 1e-9)), np.log(left), np.log(right)
-        return box.left() + box.width() * np.clip((values - left) / (right - left), -3, 4)
-
-
-def drawn(trace: Trace, well: Well, sampling: Sampling) -> Drawn:
-    if trace.source in INPUTS:
-        normalised = any(each.input == trace.source for each in well.normalisations)
-        unit = "normalised" if normalised else INPUTS[trace.source].unit
-        return Drawn(trace, trace.source, unit, input_values(well, trace.source), sampling)
-    wanted = trace.source.removeprefix(RAW)
-    for name, values in well.samples.columns.items():
-        if name.casefold() == wanted.casefold() and values.dtype.kind == "f":
-            return Drawn(trace, name, well.headings[name].unit, values, sampling)
-    return Drawn(trace, wanted, "", np.full(well.row_count, np.nan), sampling)
-
-
 class CurveTrack(Column):
     stretch = 1.0
 
-    def __init__(self, traces: Sequence[Drawn]) -> None:
+    def __init__(self, traces: Sequence[WellTrace]) -> None:
         self.traces = traces
+        self._logs = [each for each in traces if isinstance(each, LogTrace)]
+        self._plugs = [each for each in traces if isinstance(each, PlugTrace)]
         self.header_height = max(_HEADER * len(traces) + 4, Column.header_height)
-        self.width = max([58, *(min(text_width(f"{t.name} {t.unit}", 10) + 8, 130) for t in traces)])
-        self.help = "\n".join(INPUTS[t.trace.source].description for t in traces if t.trace.source in INPUTS)
+        labels = [f"{each.name} {each.unit}" for each in traces]
+        labels += [f"{each.trace.left:g}   {each.trace.right:g}" for each in traces]
+        self.width = min(max(58, *(text_width(label, 10) + 8 for label in labels)), 150)
+        self.help = "\n".join(f"{each.name}: {each.description}" for each in traces if each.description)
+
+    def move_core(self, core: Core) -> None:
+        for plugs in self._plugs:
+            plugs.move_core(core)
 
     def paint_header(self, painter: QPainter, box: QRectF, ink: Ink) -> None:
         for number, each in enumerate(reversed(self.traces)):
@@ -84,27 +53,38 @@ class CurveTrack(Column):
             ends = QRectF(box.left() + 3, y + 16, box.width() - 6, 13)
             write(painter, ends, f"{trace.left:g}", colour, 10, align=Qt.AlignmentFlag.AlignLeft)
             write(painter, ends, f"{trace.right:g}", colour, 10, align=Qt.AlignmentFlag.AlignRight)
-            painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine if trace.dashed else Qt.PenStyle.SolidLine))
-            painter.drawLine(QLineF(ends.left(), y + 15, ends.right(), y + 15))
+            if trace.band:
+                painter.fillRect(QRectF(ends.left(), y + 13, ends.width(), 5), translucent(colour, 55))
+            if isinstance(each, PlugTrace):
+                across = np.linspace(ends.left() + 3, ends.right() - 3, 5)
+                _paint_points(painter, across, np.full(5, y + 15), colour, filled=True)
+            else:
+                painter.setPen(
+                    QPen(colour, 1, Qt.PenStyle.DashLine if trace.dashed else Qt.PenStyle.SolidLine)
+                )
+                painter.drawLine(QLineF(ends.left(), y + 15, ends.right(), y + 15))
 
     def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
         self._paint_grid(painter, box, view)
         self.paint_curves(painter, box, view)
 
     def paint_curves(self, painter: QPainter, box: QRectF, view: View) -> None:
-        lines = [each.series.between(view.top, view.base, view.rows) for each in self.traces]
+        lines = [_line_in_view(each.series, view) for each in self._logs]
         above: Floats | float = np.nan
-        for number, (each, (depth, values, thinned)) in enumerate(zip(self.traces, lines, strict=True)):
-            if each.trace.fill != "none" or any(
-                t.trace.fill == "crossover" for t in self.traces[number + 1 :]
-            ):
-                if thinned:
-                    depth, values = depth[::2], (values[::2] + values[1::2]) / 2
-                x = each.x_of(np.interp(view.row_depths, depth, values, np.nan, np.nan), box)
+        for number, (each, line) in enumerate(zip(self._logs, lines, strict=True)):
+            if each.band:
+                ends = [each.x_of(_by_row(_line_in_view(end, view), view), box) for end in each.band]
+                colour = translucent(view.ink.curve(each.trace.colour), 55)
+                fill_between(painter, view, np.minimum(*ends), np.maximum(*ends), colour)
+            is_crossed = any(later.trace.fill == "crossover" for later in self._logs[number + 1 :])
+            if each.trace.fill != "none" or is_crossed:
+                x = each.x_of(_by_row(line, view), box)
                 _paint_fill(painter, box, view, each, x, above)
                 above = x
-        for each, (depth, values, thinned) in zip(self.traces, lines, strict=True):
+        for each, (depth, values, thinned) in zip(self._logs, lines, strict=True):
             _paint_line(painter, box, view, each, each.x_of(values, box), view.y_of(depth), thinned)
+        for plugs in self._plugs:
+            _paint_plugs(painter, box, view, plugs)
         if not any(each.present for each in self.traces):
             painter.translate(box.center())
             painter.rotate(-90)
@@ -112,11 +92,7 @@ class CurveTrack(Column):
             write(painter, QRectF(-box.height() / 2, -10, box.height(), 20), text, view.ink.muted, 12)
 
     def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
-        values = ((each.name, each.values[sample] if sample >= 0 else np.nan) for each in self.traces)
-        return [
-            (name, "–" if np.isnan(value) else f"{value:.{4 if abs(value) >= 100 else 3}g}")
-            for name, value in values
-        ]
+        return [(each.name, each.value_text(depth, sample)) for each in self.traces]
 
     def _paint_grid(self, painter: QPainter, box: QRectF, view: View) -> None:
         first = self.traces[0]
@@ -138,11 +114,46 @@ class CurveTrack(Column):
         ):
             painter.setPen(QPen(colour, 0.5 if on_paper(painter) else 0))
             painter.drawLines([QLineF(x, box.top(), x, box.bottom()) for x in across.tolist()])
-            painter.drawLines([QLineF(box.left(), y, box.right(), y) for y in view.y_of(down).tolist()])
+            painter.drawLines(
+                [QLineF(box.left(), y, box.right(), y) for y in view.y_of_plotted(down).tolist()]
+            )
+
+
+def _line_in_view(series: Series, view: View) -> tuple[Floats, Floats, bool]:
+    depth, values, thinned = series.between(view.thinning_edges)
+    if len(view.scale.rising):
+        values = np.where(view.scale.hides(depth), np.nan, values)
+    return depth, values, thinned
+
+
+def _by_row(line: tuple[Floats, Floats, bool], view: View) -> Floats:
+    depth, values, thinned = line
+    if thinned:
+        depth, values = depth[::2], (values[::2] + values[1::2]) / 2
+    return np.interp(view.row_depths, depth, values, np.nan, np.nan)
+
+
+def _paint_plugs(painter: QPainter, box: QRectF, view: View, plugs: PlugTrace) -> None:
+    """A plug that is off scale stands at the edge, so that it is not lost."""
+    seen = (plugs.depth >= view.top) & (plugs.depth <= view.base) & ~view.scale.hides(plugs.depth)
+    for chosen, filled in (seen & ~plugs.is_limit, True), (seen & plugs.is_limit, False):
+        x = np.clip(plugs.x_of(plugs.values[chosen], box), box.left(), box.right())
+        places = np.unique(np.round((x + 1j * view.y_of(plugs.depth[chosen])) * view.density)) / view.density
+        _paint_points(painter, places.real, places.imag, view.ink.curve(plugs.trace.colour), filled)
+
+
+def _paint_points(painter: QPainter, x: Floats, y: Floats, colour: QColor, filled: bool) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(x) < 1000)
+    painter.setPen(Qt.PenStyle.NoPen if filled else QPen(colour, 0.8))
+    painter.setBrush(colour if filled else Qt.BrushStyle.NoBrush)
+    for centre in map(QPointF, x.tolist(), y.tolist()):
+        painter.drawEllipse(centre, 2.0, 2.0)
+    painter.restore()
 
 
 def _paint_fill(
-    painter: QPainter, box: QRectF, view: View, each: Drawn, x: Floats, above: Floats | float
+    painter: QPainter, box: QRectF, view: View, each: LogTrace, x: Floats, above: Floats | float
 ) -> None:
     own = translucent(view.ink.curve(each.trace.colour), 55)
     match each.trace.fill:
@@ -161,7 +172,7 @@ def _paint_fill(
 
 
 def _paint_line(
-    painter: QPainter, box: QRectF, view: View, each: Drawn, x: Floats, y: Floats, thinned: bool
+    painter: QPainter, box: QRectF, view: View, each: LogTrace, x: Floats, y: Floats, thinned: bool
 ) -> None:
     pen = QPen(view.ink.curve(each.trace.colour), 0.9 if on_paper(painter) else 0)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)

@@ -8,23 +8,31 @@ from lithoscope.engine.base.names import name_key
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 from lithoscope.gui.plotting.tracks.column import Column, View, text_width, write
+from lithoscope.gui.plotting.tracks.depth_scale import DepthScale
 from lithoscope.gui.widgets.theme import plot_font, translucent
 
+_REFERENCE_HELP = {
+    "MD": "Measured depth, along the hole.",
+    "TVD": "True vertical depth below the point that measured depth starts from.",
+    "TVDSS": "True vertical depth below sea level.",
+}
 _ENVIRONMENT_COLOURS = {True: "#4a90d9", False: "#d9a04a", None: "#8c96a1"}
 
 
 class DepthColumn(Column):
-    title = "Depth"
+    pinned = True
 
-    def __init__(self, well: Well) -> None:
-        self.subtitle = well.depth_unit
-        self.width = max(46, text_width(f"{well.depth[-1]:.1f}") + 8)
+    def __init__(self, well: Well, scale: DepthScale | None = None) -> None:
+        self._scale = scale or DepthScale(well)
+        self.title, self.subtitle = self._scale.reference, well.depth_unit
+        self.help = self._scale.note or _REFERENCE_HELP[self.title]
+        self.width = max(48, text_width(f"{well.depth[-1]:.1f}") + 8)
 
     def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
         major, minor = view.ticks
         painter.setPen(QPen(QColor(view.ink.frame), 0))
-        painter.drawLines([QLineF(box.right() - 3, y, box.right(), y) for y in view.y_of(minor)])
-        for depth, y in zip(major, view.y_of(major), strict=True):
+        painter.drawLines([QLineF(box.right() - 3, y, box.right(), y) for y in view.y_of_plotted(minor)])
+        for depth, y in zip(major, view.y_of_plotted(major), strict=True):
             if box.top() + 5 < y < box.bottom() - 5:
                 write(
                     painter,
@@ -34,7 +42,7 @@ class DepthColumn(Column):
                 )
 
     def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
-        return [(self.subtitle, f"{depth:.1f}")]
+        return [(self.subtitle, f"{self._scale.from_md(depth):.1f}")]
 
 
 class ZoneColumn(Column):

@@ -8,20 +8,22 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.gui.plotting.patterns import fill_facies
 from lithoscope.gui.plotting.tracks.column import Column, Sampling, View, fill_between, fill_boxes
-from lithoscope.gui.plotting.tracks.curve_track import CurveTrack, Drawn
+from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.template import Trace
+from lithoscope.gui.plotting.tracks.traces import LogTrace
 from lithoscope.gui.widgets.theme import LIGHT, Ink
 
 UNFAMILIAR, EDITED = "#e5231b", "#101418"
 _STRIP = 5
 
 
-class Shown(NamedTuple):
+class NamedLog(NamedTuple):
     """A facies log, and what to call it."""
 
     title: str
@@ -42,10 +44,14 @@ class IntervalColumn(Column):
     stretch = 0.15
 
     def __init__(self, title: str, subtitle: str, intervals: Intervals, scheme: Scheme) -> None:
-        self.title, self.subtitle, self.scheme, self._intervals = title, subtitle, scheme, intervals
-        codes = {label: scheme.code_of(label) for label in intervals.labels}
-        self._positions = scheme.positions(np.array([*(codes[item.label] for item in intervals), np.nan]))
+        self.title, self.subtitle, self.scheme = title, subtitle, scheme
+        self._show_intervals(intervals)
         self.fit_titles()
+
+    def _show_intervals(self, intervals: Intervals) -> None:
+        codes = {label: self.scheme.code_of(label) for label in intervals.labels}
+        self._positions = self.scheme.positions(np.array([*(codes[bed.label] for bed in intervals), np.nan]))
+        self._intervals = intervals
 
     def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
         _paint_beds(
@@ -57,21 +63,32 @@ class IntervalColumn(Column):
         return [(self.title, self.scheme.facies[position].label)] if position >= 0 else []
 
 
+class CoreColumn(IntervalColumn):
+    pinned = True
+
+    def __init__(self, core: Core, scheme: Scheme) -> None:
+        is_shifted = any(each.shift for each in core.shifts)
+        super().__init__("Core", "shifted" if is_shifted else "", core.facies, scheme)
+
+    def move_core(self, core: Core) -> None:
+        self._show_intervals(core.facies)
+
+
 class FaciesColumn(Column):
     width = 48
     stretch = 0.15
 
-    def __init__(self, shown: Shown) -> None:
-        self.title, self.subtitle, self.log = shown
+    def __init__(self, named: NamedLog) -> None:
+        self.title, self.subtitle, self.log = named
         self.scheme = self.log.scheme
-        self.help = f"{shown.title}: {_STATUS_HELP.get(shown.status, shown.status)}"
+        self.help = f"{named.title}: {_STATUS_HELP.get(named.status, named.status)}"
         self._positions = np.append(self.scheme.positions(self.log.codes), -1)
         self.unfamiliar = np.flatnonzero(self.log.unfamiliar)
         self.edited = np.flatnonzero([] if self.log.edited is None else self.log.edited)
         self.fit_titles()
 
     def subtitle_colour(self, ink: Ink) -> str:
-        return ink.warning if self.subtitle in ("stale", "in training") else ink.muted
+        return ink.warning if self.subtitle.endswith(("stale", "in training")) else ink.muted
 
     def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
         _paint_beds(painter, box, view, self.scheme, self._positions[view.row_samples])
@@ -89,19 +106,18 @@ class FaciesColumn(Column):
         if position < 0:
             return []
         marks = [log.variants[log.variant[sample]]] if log.variant[sample] >= 0 else []
-        marks += ["unlike training"] * bool(log.unfamiliar[sample])
-        marks += ["painted"] * (log.edited is not None and bool(log.edited[sample]))
-        return [
-            (
-                self.title,
-                self.scheme.facies[position].label + (f" ({', '.join(marks)})" if marks else ""),
-            )
-        ]
+        if log.unfamiliar[sample]:
+            marks.append("unlike training")
+        if log.edited is not None and log.edited[sample]:
+            marks.append("painted")
+        title = f"{self.title}, held out" if self.subtitle.startswith("held out") else self.title
+        return [(title, self.scheme.facies[position].label + (f" ({', '.join(marks)})" if marks else ""))]
 
 
 _STATUS_HELP = {
     "predicted": "this well played no part in training.",
     "held out": "predicted by a model that never saw these samples' core.",
+    "held out, stale": "the well's inputs have changed since this run was scored. Train again.",
     "in training": "the model was trained on this well's core, so agreement with it proves little.",
     "stale": "the well's inputs have changed since it was classified. Classify it again.",
     "from file": "read from an exported LAS file.",
@@ -132,8 +148,9 @@ class ProbabilityTrack(CurveTrack):
 
     stretch = 0.6
 
-    def __init__(self, log: FaciesLog, sampling: Sampling) -> None:
-        super().__init__([Drawn(Trace("", 0, 1, "#101418"), "Confidence", "", log.confidence, sampling)])
+    def __init__(self, log: FaciesLog, sampling: Sampling, run_name: str = "") -> None:
+        trace = Trace("Confidence", 0, 1, "#101418")
+        super().__init__([LogTrace(trace, f"({run_name})" if run_name else "", log.confidence, sampling)])
         self._log = log
         self.help = "The probability of each facies, stacked. The line is that of the predicted one."
 
@@ -143,6 +160,5 @@ class ProbabilityTrack(CurveTrack):
         for number, facies in enumerate(self._log.scheme.facies):
             if (shares[:, number] * box.width() > 0.3).any():
                 fill_between(painter, view, edges[:, number], edges[:, number + 1], QColor(facies.colour))
-        self.paint_curves(
-            painter, box, replace(view, ink=LIGHT)
-        )  # it lies on the facies' colours in any theme
+        # The line lies on the facies' colours, which are the same in any theme.
+        self.paint_curves(painter, box, view if view.ink is LIGHT else replace(view, ink=LIGHT))

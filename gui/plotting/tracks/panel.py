@@ -1,7 +1,8 @@
 """One well's columns side by side. The screen, the correlation panel and paper all draw through this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -9,160 +10,139 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.logs.exclusions import left_out_mask
-from lithoscope.engine.project.project import Project
-from lithoscope.engine.wells.paint import painted_on
-from lithoscope.engine.wells.scheme import Facies, Scheme
+from lithoscope.engine.wells.scheme import Facies
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.legend import Entry, entries_of
 from lithoscope.gui.plotting.tracks.column import Column, Sampling, View, fill_boxes, text_width
-from lithoscope.gui.plotting.tracks.curve_track import CurveTrack, drawn
-from lithoscope.gui.plotting.tracks.depth_columns import DepthColumn, ZoneColumn
-from lithoscope.gui.plotting.tracks.facies_columns import (
-    EDITED,
-    UNFAMILIAR,
-    FaciesColumn,
-    IntervalColumn,
-    ProbabilityTrack,
-    SecondColumn,
-    Shown,
-)
-from lithoscope.gui.plotting.tracks.template import Template
+from lithoscope.gui.plotting.tracks.contents import Contents
+from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
+from lithoscope.gui.plotting.tracks.depth_columns import DepthColumn
+from lithoscope.gui.plotting.tracks.depth_scale import DepthScale
+from lithoscope.gui.plotting.tracks.facies_columns import EDITED, UNFAMILIAR, FaciesColumn, IntervalColumn
 from lithoscope.gui.widgets.theme import HIGHLIGHT, Ink, translucent
 
 
-@dataclass(frozen=True)
-class Contents:
-    """What to show of each well. It holds no widget, so panels can be built on a worker."""
-
-    project: Project
-    template: Template
-    core_scheme: Scheme | None
-    runs: Sequence[str]
-    """Keys of the runs to show, the one in use first. Only a run on its own shows its probabilities."""
-    brief: bool = False
-    """Whether to leave out probabilities, and all but one facies log."""
-
-    def facies_logs(self, well: Well) -> list[Shown]:
-        from lithoscope.engine.formats.export import exported_logs
-
-        found = []
-        for run in map(self.project.runs.__getitem__, self.runs):
-            if log := self.project.facies_log(run.key, well.key):
-                stale = self.project.is_stale(run.key, well.key)
-                status = "stale" if stale else "in training" if log.trained_here else "predicted"
-                found.append(Shown(run.name, status, log.with_paint(well)))
-            held = run.held_out.get(well.key)
-            if held and run.split != "random" and held.belongs_to(well):
-                found.append(Shown(run.name, "held out", held))
-        found += [Shown(name, "from file", log) for name, log in exported_logs(well).items()]
-        return found[:1] if self.brief else found
-
-
 class Panel:
-    def __init__(self, well: Well, contents: Contents, datum: float = 0.0) -> None:
-        self.well, self.sampling = well, Sampling(well.depth)
-        self.datum = datum
-        """The well's depth that lies at zero on the shared axis, which is in metres."""
+    def __init__(self, well: Well, contents: Contents, hung_from: float | None = None) -> None:
+        """`hung_from` is the measured depth to put at zero on the shared axis, which is in metres."""
+        self.well, self.contents, self.hung_from = well, contents, hung_from
+        self.sampling = Sampling(well.depth)
         self.left_out = np.flatnonzero(left_out_mask(well))
-        self.columns: list[Column] = [DepthColumn(well), *([ZoneColumn(well)] if well.tops else [])]
-        self.columns += [
-            CurveTrack([drawn(t, well, self.sampling) for t in track]) for track in contents.template.tracks
-        ]
-        logs, scheme = contents.facies_logs(well), contents.core_scheme
-        if well.core.descriptions and scheme:
-            shift = "shifted" if well.core.shifts else ""
-            self.columns.append(IntervalColumn("Core", shift, well.core.facies, scheme))
-        model = contents.project.runs[contents.runs[0]].model if contents.runs else None
-        paint = painted_on(well.paint, model.id if model else "")
-        painted_scheme = model.scheme if model else scheme
-        if paint and (not painted_scheme or painted_scheme.unknown(paint.labels)):
-            self.columns.append(
-                IntervalColumn("Painted", "not in scheme", paint, Scheme.from_labels(paint.labels))
-            )
-        elif paint and painted_scheme and all(shown.log.edited is None for shown in logs):
-            self.columns.append(IntervalColumn("Painted", "", paint, painted_scheme))
-        self.columns += map(FaciesColumn, logs)
-        if logs and not contents.brief and len(contents.runs) == 1 and logs[0].status != "from file":
-            self.columns += [SecondColumn(logs[0].log), ProbabilityTrack(logs[0].log, self.sampling)]
-
-    @property
-    def width(self) -> float:
+        self.columns = contents.build_columns(well, self.sampling)
+        self.width = max(sum(column.width for column in self.columns), text_width(well.name, 13, True) + 8)
         """The least that its columns and its name need."""
-        return max(
-            sum(column.width for column in self.columns), min(text_width(self.well.name, 13, True) + 4, 260)
-        )
+        self._use_reference(contents.reference)
+
+    def with_reference(self, reference: str) -> Self:
+        """The same columns against MD, TVD or TVDSS. No curve is read again."""
+        panel = copy(self)
+        panel._use_reference(reference)
+        return panel
+
+    def _use_reference(self, reference: str) -> None:
+        self.scale = scale = DepthScale(self.well, reference)
+        self.columns = [DepthColumn(self.well, scale), *self.columns[1:]]
+        self.datum = 0.0 if self.hung_from is None else float(scale.from_md(self.hung_from))
+        first, last = np.clip([self.sampling.depth[0], self.sampling.bases[-1]], *scale.known)
+        self.extent = self.on_axis(first), self.on_axis(last)
+        """On the shared axis."""
 
     @property
     def header_height(self) -> float:
         return max(column.header_height for column in self.columns)
 
-    @property
-    def extent(self) -> tuple[float, float]:
-        """On the shared axis."""
-        return self.on_axis(self.sampling.depth[0]), self.on_axis(self.sampling.bases[-1])
+    def on_axis(self, md: float) -> float:
+        return float((self.scale.from_md(md) - self.datum) * self.well.metres)
 
-    def on_axis(self, depth: float) -> float:
-        return float((depth - self.datum) * self.well.metres)
+    def from_axis(self, metres: float) -> float:
+        """The well's MD, TVD or TVDSS, whichever it is drawn in, at a place on the shared axis."""
+        return metres / self.well.metres + self.datum
+
+    def to_axis(self, plotted: float) -> float:
+        return (plotted - self.datum) * self.well.metres
 
     def view(self, top: float, base: float, body: QRectF, density: float, ink: Ink) -> View:
         """The view of a range of the shared axis."""
-        top, base = (end / self.well.metres + self.datum for end in (top, base))
-        return View(top, base, body.top(), body.height(), density, ink, self.sampling)
+        ends = self.from_axis(top), self.from_axis(base)
+        return View(ends, body.top(), body.height(), density, ink, self.sampling, self.scale)
 
-    def boxes(self, box: QRectF) -> list[tuple[Column, QRectF]]:
-        spare = (box.width() - sum(column.width for column in self.columns)) / (
-            sum(column.stretch for column in self.columns) or 1
-        )
-        edges = np.round(
-            box.left() + np.cumsum([0, *(c.width + spare * c.stretch for c in self.columns)])
-        ).tolist()
-        return [
+    def boxes(self, box: QRectF, seen: QRectF | None = None) -> list[tuple[Column, QRectF]]:
+        """Where each column lies, from the back to the front. Pinned ones stay within what is `seen`."""
+        spare = box.width() - sum(column.width for column in self.columns)
+        stretches = sum(column.stretch for column in self.columns) or 1
+        widths = [column.width + spare * column.stretch / stretches for column in self.columns]
+        edges = np.round(box.left() + np.cumsum([0, *widths])).tolist()
+        parts = [
             (column, QRectF(left, box.top(), right - left, box.height()))
             for column, left, right in zip(self.columns, edges, edges[1:], strict=False)
         ]
+        if seen is None or box.width() <= seen.width():
+            return parts
+        depth, *pinned = [part for column, part in parts if column.pinned]
+        depth.moveLeft(max(depth.left(), seen.left()))
+        left, right = depth.right(), seen.right()
+        for part in pinned:
+            part.moveLeft(max(part.left(), left))
+            left = part.right()
+        for part in reversed(pinned):
+            part.moveRight(min(part.right(), right))
+            right = part.left()
+        return sorted(parts, key=lambda each: each[0].pinned)
 
-    def paint_header(self, painter: QPainter, box: QRectF, ink: Ink) -> None:
-        painter.fillRect(box, QColor(ink.paper))
-        for column, part in self.boxes(box):
+    def paint_header(self, painter: QPainter, box: QRectF, ink: Ink, seen: QRectF | None = None) -> None:
+        for column, part in self.boxes(box, seen):
+            painter.fillRect(part, QColor(ink.paper))
             column.paint_header(painter, part, ink)
-        self._paint_frames(painter, box, ink)
+            _paint_frame(painter, part, ink)
 
     def paint(self, painter: QPainter, box: QRectF, view: View, highlight: Ints | None = None) -> None:
-        parts = self.boxes(box)
-        for column, part in parts:
-            painter.save()
-            painter.setClipRect(part, Qt.ClipOperation.IntersectClip)
-            column.paint(painter, part, view)
-            painter.restore()
-        logs = box.adjusted(parts[0][1].width(), 0, 0, 0)
-        if len(self.left_out):
-            fill_boxes(painter, view.marks(logs, self.left_out), translucent(view.ink.frame, 110))
-        if highlight is not None:
-            last = max(
-                (part.right() for column, part in parts if type(column) is CurveTrack), default=logs.right()
-            )
-            bands = view.marks(QRectF(logs.left(), 0, last - logs.left(), 0), highlight)
-            fill_boxes(painter, bands, translucent(HIGHLIGHT, 55))
-            fill_boxes(
-                painter, [QRectF(box.left(), band.top(), 4, band.height()) for band in bands], HIGHLIGHT
-            )
-        painter.setPen(QPen(translucent(view.ink.text, 190), 1))
-        tops = [float(view.y_of(top.depth)) for top in self.well.tops if view.top <= top.depth <= view.base]
-        painter.drawLines([QLineF(logs.left(), y, logs.right(), y) for y in tops])
-        self._paint_frames(painter, box, view.ink)
+        for column, part in self.boxes(box):
+            self.paint_column(painter, column, part, view, highlight)
+
+    def paint_column(
+        self, painter: QPainter, column: Column, box: QRectF, view: View, highlight: Ints | None = None
+    ) -> None:
+        """One column, under the marks and tops that run across them all."""
+        if column.pinned:
+            painter.fillRect(box, QColor(view.ink.paper))
+        painter.save()
+        painter.setClipRect(box.intersected(view.known_box(box)), Qt.ClipOperation.IntersectClip)
+        painter.save()
+        column.paint(painter, box, view)
+        painter.restore()
+        if isinstance(column, DepthColumn):
+            if highlight is not None:
+                fill_boxes(painter, view.marks(QRectF(box.left(), 0, 4, 0), highlight), HIGHLIGHT)
+        else:
+            if len(self.left_out):
+                fill_boxes(painter, view.marks(box, self.left_out), translucent(view.ink.frame, 110))
+            if highlight is not None and type(column) is CurveTrack:
+                fill_boxes(painter, view.marks(box, highlight), translucent(HIGHLIGHT, 55))
+            self._paint_tops(painter, box, view)
+        painter.restore()
+        _paint_frame(painter, box, view.ink)
 
     def readout(self, depth: float) -> list[list[tuple[str, str]]]:
-        """By column."""
+        """By column, at a measured depth."""
         sample = int(self.sampling.at(depth))
         return [column.readout(depth, sample) for column in self.columns]
 
-    def _paint_frames(self, painter: QPainter, box: QRectF, ink: Ink) -> None:
-        painter.setPen(QPen(QColor(ink.frame), 1))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRects([part for _, part in self.boxes(box)])
+    def _paint_tops(self, painter: QPainter, box: QRectF, view: View) -> None:
+        depths = np.array([top.depth for top in self.well.tops if view.top <= top.depth <= view.base])
+        if len(depths):
+            heights = view.y_of(depths[~view.scale.hides(depths)]).tolist()
+            painter.setPen(QPen(translucent(view.ink.text, 190), 1))
+            painter.drawLines([QLineF(box.left(), y, box.right(), y) for y in heights])
+
+
+def _paint_frame(painter: QPainter, box: QRectF, ink: Ink) -> None:
+    painter.setPen(QPen(QColor(ink.frame), 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(box)
 
 
 def legend_of(panels: Sequence[Panel]) -> list[Entry]:
+    """Each facies once, then the marks that are in use."""
     columns = [column for panel in panels for column in panel.columns]
     predicted = [column for column in columns if isinstance(column, FaciesColumn)]
     marks = {

@@ -13,12 +13,15 @@ from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.legend import legend_height, paint_legend
 from lithoscope.gui.plotting.paper import PIXEL, pdf_file
-from lithoscope.gui.plotting.tracks.column import write
-from lithoscope.gui.plotting.tracks.panel import Contents, Panel, legend_of
+from lithoscope.gui.plotting.tracks.column import text_width, write
+from lithoscope.gui.plotting.tracks.contents import Contents
+from lithoscope.gui.plotting.tracks.panel import Panel, legend_of
 from lithoscope.gui.widgets.theme import LIGHT
 
-SCALES = 48, 100, 200, 240, 500, 600, 1000, 1200, 2000, 5000
-_HEADING, _DENSITY = 42, 4
+SCALES = 10, 20, 48, 100, 200, 240, 500, 600, 1000, 1200, 2000, 5000
+_HEADING = 42
+_NOTE = 30
+_DENSITY = 4
 _LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 
 
@@ -39,11 +42,13 @@ def write_log_plots(
             shrink = min(1.0, writer.width() / (panel.width + 1))
             page = QRectF(0, 0, writer.width() / shrink - 1, writer.height() / shrink - 1)
             entries = legend_of([panel])
-            footer = legend_height(entries, page.width())
+            note_height = _NOTE if panel.scale.note else 0
+            footer = legend_height(entries, page.width()) + note_height
             body = page.adjusted(0, _HEADING + panel.header_height, 0, -footer)
             metres = PIXEL * shrink * scale
             kept = (rows or {}).get(well.key, np.array([0, -1]))
             first, last = panel.on_axis(well.depth[kept[0]]), panel.on_axis(panel.sampling.bases[kept[-1]])
+            first, last = np.clip([first, last], *panel.extent).tolist()
             pages = max(1, math.ceil((last - first) / (body.height() * metres)))
             for number in steps(range(pages)):
                 if started:
@@ -55,24 +60,33 @@ def write_log_plots(
                 )
                 painter.save()
                 painter.scale(shrink, shrink)
-                _paint_heading(painter, page, well, f"Scale 1:{scale}", f"Page {number + 1} of {pages}")
+                _paint_heading(
+                    painter,
+                    page,
+                    panel,
+                    f"Scale 1:{scale} {panel.scale.reference}",
+                    f"Page {number + 1} of {pages}",
+                )
                 panel.paint_header(painter, QRectF(0, _HEADING, page.width(), panel.header_height), LIGHT)
                 painter.setClipRect(page.adjusted(-1, -1, 1, 1))
                 panel.paint(painter, box, panel.view(top, top + box.height() * metres, box, _DENSITY, LIGHT))
-                paint_legend(painter, entries, QRectF(0, box.bottom(), page.width(), footer), LIGHT)
+                below = QRectF(0, box.bottom(), page.width(), footer)
+                paint_legend(painter, entries, below.adjusted(0, note_height, 0, 0), LIGHT)
+                painter.setPen(LIGHT.warning)
+                painter.drawText(below.adjusted(0, 2, 0, 0), Qt.TextFlag.TextWordWrap, panel.scale.note)
                 painter.restore()
 
 
-def _paint_heading(painter: QPainter, page: QRectF, well: Well, scale: str, number: str) -> None:
-    facts = [
-        f"UWI {well.uwi}" if well.uwi else "",
-        f"{well.depth[0]:g} to {well.depth[-1]:g} {well.depth_unit}",
-    ]
-    facts += [f"{well.location.x:.8g}, {well.location.y:.8g}"] if well.location else []
+def _paint_heading(painter: QPainter, page: QRectF, panel: Panel, scale: str, number: str) -> None:
+    well = panel.well
+    facts = [f"UWI {well.uwi}"] if well.uwi else []
+    facts.append(f"{well.depth[0]:g} to {well.depth[-1]:g} {well.depth_unit} MD")
+    if well.location:
+        facts.append(f"{well.location.x:.8g}, {well.location.y:.8g}")
     upper, lower = QRectF(0, 0, page.width(), 22), QRectF(0, 22, page.width(), 16)
-    write(painter, upper.adjusted(0, 0, -110, 0), well.name, LIGHT.text, 17, True, _LEFT)
+    name = upper.adjusted(0, 0, -text_width(scale, 13, True) - 10, 0)
+    size = int(min(17, 16 * name.width() / max(text_width(well.name, 17, True), 1)))
+    write(painter, name, well.name, LIGHT.text, max(size, 6), True, _LEFT)
     write(painter, upper, scale, LIGHT.text, 13, True, _RIGHT)
-    write(
-        painter, lower.adjusted(0, 0, -110, 0), "   ·   ".join(filter(None, facts)), LIGHT.muted, align=_LEFT
-    )
+    write(painter, lower.adjusted(0, 0, -110, 0), "   ·   ".join(facts), LIGHT.muted, align=_LEFT)
     write(painter, lower, number, LIGHT.muted, align=_RIGHT)

@@ -6,22 +6,23 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
+from lithoscope.engine.logs.vertical import DEPTH_REFERENCES
 from lithoscope.gui.plotting.legend import Legend
 from lithoscope.gui.plotting.tracks.canvas import Canvas
-from lithoscope.gui.plotting.tracks.panel import Contents, Panel, legend_of
+from lithoscope.gui.plotting.tracks.contents import Contents
+from lithoscope.gui.plotting.tracks.panel import Panel, legend_of
 from lithoscope.gui.plotting.tracks.template import template_of
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import column, label, row, tip
+from lithoscope.gui.widgets.forms import Choice, column, label, row, tip
 from lithoscope.gui.widgets.pane import Pane
-from lithoscope.gui.widgets.theme import icon
+from lithoscope.gui.widgets.theme import icon, ink
 
 
 def contents_of(workspace: Workspace) -> Contents:
     project, run = workspace.project, workspace.run
     others = [key for key in project.runs if project.layout.get("compare") and run and key != run.key]
-    return Contents(
-        project, template_of(project.layout), workspace.project.core_scheme, [run.key, *others] if run else []
-    )
+    runs = [run.key, *others] if run else []
+    return Contents(project, template_of(project.layout), runs, project.layout.get("depth", "MD"))
 
 
 class PlotPane(Pane):
@@ -36,10 +37,19 @@ class PlotPane(Pane):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         self.footer = row(self.readout)
-        self.body.addLayout(column(self.bar, self._sheet, self.footer))
+        self.note = label("")
+        self.note.hide()
+        self.reference = Choice(
+            DEPTH_REFERENCES, "Measured depth, true vertical depth, or true vertical depth below sea level"
+        )
+        self.reference.activated.connect(
+            lambda: workspace.edit_layout("Change depth", depth=self.reference.value)
+        )
+        self.body.addLayout(column(self.bar, self.note, self._sheet, self.footer))
         self.body.setSpacing(2)
         self.canvas.pointed.connect(self.readout.setText)
         workspace.highlighted.connect(lambda: self.canvas.show_highlight(workspace.highlight))
+        workspace.begun.connect(lambda: self.canvas.show_panels(()))
         self.canvas.show_highlight(workspace.highlight)
 
     def picture(self) -> QWidget:
@@ -58,16 +68,24 @@ class PlotPane(Pane):
     def add_zoom_actions(self) -> None:
         self.add_action("zoom-in", "Zoom in", lambda: self.canvas.zoom(1.6), ["Ctrl++", "Ctrl+="])
         self.add_action("zoom-out", "Zoom out", lambda: self.canvas.zoom(1 / 1.6), ["Ctrl+-"])
-        self.add_action(
-            "fit", "Show all depths", lambda: self.canvas.set_range(*self.canvas.extent), ["Ctrl+0"]
-        )
+        self.add_action("fit", "Show all depths", self.canvas.show_all, ["Ctrl+0"])
 
-    def show_later(self, build: Callable[[], list[Panel]]) -> None:
-        """Build panels on a worker, as long wells take a while. The range stays while the wells do."""
+    def show_later(self, build: Callable[[], list[Panel]], notes: Sequence[str] = ()) -> None:
+        """Build panels on a worker, as long wells take a while. `notes` stand above them."""
+        self.reference.choose(self.workspace.project.layout.get("depth", "MD"))
 
         def show(panels: list[Panel]) -> None:
-            before, after = ([(p.well.key, p.datum) for p in each] for each in (self.canvas.panels, panels))
-            self.canvas.show_panels(panels, keep_range=before == after)
+            said = [text for text in (*notes, *(panel.scale.note for panel in panels)) if text]
+            more = f" There are {len(said) - 2} more notes in this one's tooltip." if said[2:] else ""
+            self.note.setText(" ".join(said[:2]) + more)
+            self.note.setToolTip(tip("\n".join(said)))
+            self.note.setStyleSheet(f"color: {ink().warning}" if said else "")
+            self.note.setVisible(bool(said))
             self.legend.show_entries(legend_of(panels))
+            # The canvas must have its final height before the logs are fitted to it.
+            for layout in self._sheet.layout(), self.body, self._sheet.layout():
+                if layout:
+                    layout.activate()
+            self.canvas.show_panels(panels)
 
         self.workspace.jobs.quietly(self, build, show)

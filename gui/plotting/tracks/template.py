@@ -1,13 +1,14 @@
-"""Track templates. A trace names an input or a mnemonic, so that one template serves every well."""
+"""Track templates. A trace names an input, a curve or a plug measurement, so one template serves any well."""
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from typing import Any, Self
 
 from PySide6.QtCore import QSettings
 
+from lithoscope.engine.logs.inputs import CURVE_PREFIX
 from lithoscope.resources import FOLDER
 
 FILLS = {
@@ -17,8 +18,10 @@ FILLS = {
     "zero": "Either side of zero",
     "crossover": "Crossover with the curve above",
 }
-RAW = "curve:"
-"""Marks a source as a curve just as it was read, where otherwise it is an input."""
+PLUGS = "plugs:"
+"""Marks a source as a measurement of the core plugs, where otherwise it is an input."""
+AUTOMATIC = "Automatic"
+"""The name of the tracks that follow the data."""
 
 
 @dataclass(frozen=True)
@@ -31,19 +34,28 @@ class Trace:
     dashed: bool = False
     wrap: bool = False
     fill: str = "none"
+    band: tuple[str, ...] = ()
+    """Two sources, low and high, between which its range is shaded."""
+
+    @property
+    def name(self) -> str:
+        return self.source.removeprefix(CURVE_PREFIX).removeprefix(PLUGS)
+
+
+Track = tuple[Trace, ...]
 
 
 @dataclass(frozen=True)
 class Template:
     name: str
-    tracks: tuple[tuple[Trace, ...], ...]
+    tracks: tuple[Track, ...]
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        return cls(
-            data["name"],
-            tuple(tuple(Trace(**trace) for trace in track["traces"]) for track in data["tracks"]),
-        )
+        def read_trace(item: Mapping[str, Any]) -> Trace:
+            return replace(Trace(**item), band=tuple(item.get("band", ())))
+
+        return cls(data["name"], tuple(tuple(map(read_trace, track["traces"])) for track in data["tracks"]))
 
     def to_json(self) -> dict[str, Any]:
         return {"name": self.name, "tracks": [{"traces": list(map(asdict, track))} for track in self.tracks]}
@@ -68,5 +80,6 @@ def save_template(template: Template) -> None:
     QSettings().setValue("templates", json.dumps([t.to_json() for t in kept if t != built_in().get(t.name)]))
 
 
-def template_of(layout: Mapping[str, Any]) -> Template:
-    return Template.from_json(layout["template"]) if "template" in layout else built_in()["Dubois 2004"]
+def template_of(layout: Mapping[str, Any]) -> Template | None:
+    """The project's chosen template, or None if its tracks follow the data."""
+    return Template.from_json(layout["template"]) if layout.get("template") else None

@@ -9,9 +9,11 @@ from lithoscope.engine.base.arrays import Floats
 _BLOCK = 32
 
 
-def envelope(depth: Floats, values: Floats, rows: int, highs: Floats | None = None) -> tuple[Floats, Floats]:
-    """Depths and values that draw the minimum and maximum of each of `rows` equal bands."""
-    starts = np.unique(np.searchsorted(depth, np.linspace(depth[0], depth[-1], rows, endpoint=False)))
+def envelope(
+    depth: Floats, values: Floats, edges: Floats, highs: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """Depths and values that draw the minimum and maximum between each two `edges`."""
+    starts = np.unique(np.append(0, np.searchsorted(depth, edges[edges <= depth[-1]])))
     ends = np.column_stack(
         [np.fmin.reduceat(values, starts), np.fmax.reduceat(values if highs is None else highs, starts)]
     )
@@ -30,16 +32,16 @@ class Series:
         starts = np.arange(0, len(self.values), _BLOCK)
         return np.fmin.reduceat(self.values, starts), np.fmax.reduceat(self.values, starts)
 
-    def between(self, top: float, base: float, rows: int) -> tuple[Floats, Floats, bool]:
-        """Depths and values to draw on so many pixel rows, and whether they were thinned."""
-        first, last = np.searchsorted(self.depth, (top, base)) + np.array([-1, 1])
+    def between(self, edges: Floats) -> tuple[Floats, Floats, bool]:
+        """Depths and values to draw on pixel rows with these edges, and whether they were thinned."""
+        first, last = np.searchsorted(self.depth, edges[[0, -1]]) + np.array([-1, 1])
         part = slice(max(first, 0), last)
         depth = self.depth[part]
-        rows = max(1, int(rows * min(1.0, (depth[-1] - depth[0]) / (base - top))))
+        rows = max(1, int(np.ptp(np.searchsorted(edges, depth[[0, -1]]))))
         if len(depth) <= 2 * rows:
             return depth, self.values[part], False
         if len(depth) < 2 * _BLOCK * rows:
-            return *envelope(depth, self.values[part], rows), True
+            return *envelope(depth, self.values[part], edges), True
         part = slice(part.start // _BLOCK, part.stop // _BLOCK + 1)
         lows, highs = self._blocks
-        return *envelope(self.depth[::_BLOCK][part], lows[part], rows, highs[part]), True
+        return *envelope(self.depth[::_BLOCK][part], lows[part], edges, highs[part]), True

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QAbstractItemView, QLabel, QWidget
 
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.base.progress import steps
+from lithoscope.engine.logs.vertical import depth_references
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.gui.plotting.tracks.panel import Panel
@@ -37,7 +38,15 @@ class Correlation(PlotPane):
             {1: "First track", 2: "Two tracks", 99: "All tracks"}, "How much of the log view to show"
         )
         self.tracks.activated.connect(self.outdate)
-        for widget in self.choose, QLabel("  Flatten on "), self.flatten, self.tracks:
+        self.facies = Choice(
+            {"predicted": "Predicted", "held out": "Held out"},
+            "Held out shows each cored well as predicted by a model that never saw it",
+        )
+        self.facies.activated.connect(
+            lambda: workspace.edit_layout("Change facies shown", section_facies=self.facies.value)
+        )
+        widgets = self.choose, self.reference, QLabel(" Flatten on "), self.flatten, self.tracks, self.facies
+        for widget in widgets:
             self.bar.addWidget(widget)
         self.add_zoom_actions()
         Tools(self.canvas, workspace)
@@ -46,22 +55,45 @@ class Correlation(PlotPane):
         wells = section_wells(self.workspace)
         if len(self.workspace.wells) < 2:
             return "Open two wells or more to correlate them."
+        layout, contents = self.workspace.project.layout, contents_of(self.workspace)
+        wells, reference, notes = _wells_on_one_scale(wells, contents.reference)
         names = zone_names(wells)
-        self.flatten.offer({"": "Measured depth", **{name: name for name in names}})
-        self.flatten.choose(self.workspace.project.layout.get("flatten", names[0] if names else ""))
-        datums = [_depth_of(well, self.flatten.value) if self.flatten.value else 0.0 for well in wells]
-        lacking = ", ".join(well.name for well, datum in zip(wells, datums, strict=True) if datum is None)
-        self.readout.setText(
-            lacking and f"Hung from the top of the log, for want of {self.flatten.value}: {lacking}"
-        )
-        contents = contents_of(self.workspace)
-        template = replace(contents.template, tracks=contents.template.tracks[: self.tracks.value])
-        contents = replace(contents, template=template, brief=True)
-        pairs = list(zip(wells, datums, strict=True))
-        self.show_later(
-            lambda: [Panel(well, contents, well.depth[0] if d is None else d) for well, d in steps(pairs)]
-        )
+        self.flatten.offer({"": "Nothing", **{name: name for name in names}})
+        self.flatten.choose(layout.get("flatten", names[0] if names else ""))
+        self.facies.choose(layout.get("section_facies", "predicted"))
+        self.facies.setEnabled(bool(contents.runs))
+        flatten, track_count = self.flatten.value, self.tracks.value
+        contents = replace(contents, reference=reference, brief=self.facies.value)
+        if flatten and (lacking := [well.name for well in wells if _depth_of(well, flatten) is None]):
+            notes.append(f"Hung from the top of the log, for want of {flatten}: {list_first_few(lacking)}.")
+
+        def build() -> list[Panel]:
+            template = contents.template_for(wells)
+            brief = replace(contents, template=replace(template, tracks=template.tracks[:track_count]))
+            return [Panel(well, brief, _hanging_depth(well, flatten)) for well in steps(wells)]
+
+        self.show_later(build, notes)
         return None
+
+
+def _wells_on_one_scale(wells: list[Well], reference: str) -> tuple[list[Well], str, list[str]]:
+    """The wells to draw, their depth reference, and notes. MD beside vertical depth would mislead."""
+    able = [well for well in wells if reference in depth_references(well)]
+    if not able:
+        return wells, "MD", [f"Drawn in MD: no well has the survey or curve that {reference} needs."]
+    unable = [well.name for well in wells if well not in able]
+    return (
+        able,
+        reference,
+        [f"Not shown, for want of {reference}: {list_first_few(unable)}."] if unable else [],
+    )
+
+
+def _hanging_depth(well: Well, flatten: str) -> float | None:
+    if not flatten:
+        return None
+    depth = _depth_of(well, flatten)
+    return float(well.depth[0]) if depth is None else depth
 
 
 def _depth_of(well: Well, name: str) -> float | None:

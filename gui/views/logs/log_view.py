@@ -5,13 +5,14 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QComboBox
 
 from lithoscope.engine.base.names import name_key
-from lithoscope.gui.plotting.patterns import facies_icon
+from lithoscope.engine.wells.cored_intervals import cored_intervals
 from lithoscope.gui.plotting.tracks.panel import Panel
 from lithoscope.gui.plotting.tracks.pdf import SCALES
 from lithoscope.gui.plotting.tracks.plot_pane import PlotPane, contents_of
-from lithoscope.gui.plotting.tracks.template import templates
+from lithoscope.gui.plotting.tracks.template import AUTOMATIC, templates
 from lithoscope.gui.plotting.tracks.tools import TOOLS, Tools
 from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.views.logs.brush import Brush
 from lithoscope.gui.views.logs.track_editor import TrackEditor
 from lithoscope.gui.widgets.forms import Choice, tip
 
@@ -24,6 +25,7 @@ class LogView(PlotPane):
         self.bar.addWidget(self.template)
         self.add_action("tracks", "Edit tracks", lambda: TrackEditor(self, workspace).open())
         self.bar.addSeparator()
+        self.bar.addWidget(self.reference)
         self.go_to = QComboBox(
             editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, minimumContentsLength=9
         )
@@ -42,7 +44,7 @@ class LogView(PlotPane):
         self.bar.addWidget(self.scale)
         self.add_zoom_actions()
         self.bar.addSeparator()
-        self.brush = Choice(help="The facies to paint")
+        self.brush = Brush()
         self._tools, group = Tools(self.canvas, workspace, lambda: self.brush.value), QActionGroup(self)
         self.tool_actions = {}
         for tool, (text, help) in TOOLS.items():
@@ -58,21 +60,29 @@ class LogView(PlotPane):
         if well is None:
             return "Open a well to see its logs."
         contents = contents_of(self.workspace)
-        self.show_later(lambda: [Panel(well, contents)])
-        self.template.offer(dict.fromkeys([*templates(), contents.template.name]).keys())
-        self.template.choose(contents.template.name)
+        shown = self.canvas.panels[0] if self.canvas.panels else None
+        if (
+            shown
+            and shown.well is well
+            and contents.has_same_columns(shown.contents)
+            and contents.reference != shown.scale.wanted
+        ):
+            self.show_later(lambda: [shown.with_reference(contents.reference)])
+        else:
+            self.show_later(lambda: [Panel(well, contents)])
+        chosen = contents.template.name if contents.template else AUTOMATIC
+        self.template.offer(dict.fromkeys([AUTOMATIC, *templates(), chosen]).keys())
+        self.template.choose(chosen)
         with QSignalBlocker(self.go_to):
             self.go_to.clear()
             self.go_to.addItems([top.name for top in well.tops])
             self.go_to.setCurrentIndex(-1)
         scheme = run.model.scheme if run else self.workspace.project.core_scheme
-        facies = scheme.facies if scheme else ()
-        self.brush.offer(
-            {**{each.name: each.name for each in facies}, "": "Erase"}, facies[0].name if facies else ""
-        )
-        for index, each in enumerate(facies):
-            self.brush.setItemIcon(index, facies_icon(each))
-        self.tool_actions["paint"].setEnabled(bool(facies))
+        self.brush.offer_facies(scheme, run.model.id if run else "")
+        for tool, is_usable in ("paint", bool(scheme)), ("shift-core", bool(cored_intervals(well))):
+            if not is_usable and self.tool_actions[tool].isChecked():
+                self.tool_actions["pan"].trigger()
+            self.tool_actions[tool].setEnabled(is_usable)
         return None
 
     @property
@@ -82,11 +92,15 @@ class LogView(PlotPane):
     def _use_tool(self) -> None:
         tool = next(tool for tool, action in self.tool_actions.items() if action.isChecked())
         self._tools.use(tool)
+        if tool == "paint" and self.brush.isHidden():
+            self.brush.leave_erase()
         self.brush.setVisible(tool == "paint")
         self.readout.setText(TOOLS[tool][1])
 
     def _use_template(self) -> None:
-        if chosen := templates().get(self.template.value):
+        if self.template.value == AUTOMATIC:
+            self.workspace.edit_layout("Change tracks", template=None)
+        elif chosen := templates().get(self.template.value):
             self.workspace.edit_layout("Change tracks", template=chosen.to_json())
 
     def _use_scale(self) -> None:
@@ -101,23 +115,26 @@ class LogView(PlotPane):
         self.scale.update()
 
     def _go(self) -> None:
-        text, well = self.go_to.currentText().strip(), self.workspace.well
-        if not (text and well):
+        """To a top, or to a depth in the terms that the plot is drawn in."""
+        text, picked = self.go_to.currentText().strip(), self.go_to.currentIndex()
+        if not (text and self.canvas.panels):
             return
-        picked = self.go_to.currentIndex()
-        tops = [well.tops[picked]] if picked >= 0 and well.tops[picked].name == text else well.tops
+        panel = self.canvas.panels[0]
+        well = panel.well
+        tops = [top for top in well.tops[picked : picked + 1] if top.name == text]
+        tops += [top for top in well.tops if name_key(top.name) == name_key(text)]
         try:
-            named = (top.depth for top in tops if name_key(top.name) == name_key(text))
-            depth = next(named, None)
-            depth = float(text.removesuffix(well.depth_unit).replace(",", ".")) if depth is None else depth
+            if tops:
+                place = panel.on_axis(tops[0].depth)
+            else:
+                place = panel.to_axis(float(text.removesuffix(well.depth_unit).replace(",", ".")))
         except ValueError:
             self.readout.setText(f"{text} is neither a depth nor a top of this well.")
             return
-        (first, last), place = self.canvas.extent, depth * well.metres
+        first, last = self.canvas.extent
         if not first <= place <= last:
-            self.readout.setText(
-                f"The logs run from {well.depth[0]:g} to {well.depth[-1]:g} {well.depth_unit}."
-            )
+            ends = f"{panel.from_axis(first):g} to {panel.from_axis(last):g}"
+            self.readout.setText(f"The logs run from {ends} {well.depth_unit} {panel.scale.reference}.")
             return
         span = min(self.canvas.base - self.canvas.top, (last - first) / 2)
         self.canvas.set_range(place - span / 2, place + span / 2)

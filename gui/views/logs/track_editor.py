@@ -1,6 +1,5 @@
 """Choosing the curves, scales, colours, fills and order of the tracks."""
 
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
@@ -8,17 +7,18 @@ import numpy as np
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.inputs import INPUTS
-from lithoscope.gui.plotting.tracks.column import Sampling
-from lithoscope.gui.plotting.tracks.curve_track import drawn
+from lithoscope.engine.logs.inputs import INPUTS, available_inputs, input_name_of
+from lithoscope.engine.wells.well import Well
+from lithoscope.gui.plotting.tracks.automatic import suggest_trace
+from lithoscope.gui.plotting.tracks.plot_pane import contents_of
 from lithoscope.gui.plotting.tracks.template import (
+    AUTOMATIC,
     FILLS,
-    RAW,
+    PLUGS,
     Template,
     Trace,
     built_in,
     save_template,
-    template_of,
 )
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, ColourButton, Dialog, button, check, row
@@ -31,7 +31,8 @@ class TrackEditor(Dialog):
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Edit tracks", "Apply")
-        self._workspace, self._template = workspace, template_of(workspace.project.layout)
+        wells = [workspace.well] if workspace.well else []
+        self._workspace, self._template = workspace, contents_of(workspace).template_for(wells)
         self._editors: list[_Row] = []
         self.table = QTableWidget(0, len(_HEADINGS))
         self.table.setHorizontalHeaderLabels(list(_HEADINGS))
@@ -39,9 +40,9 @@ class TrackEditor(Dialog):
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setStretchLastSection(True)
-        curves = workspace.well.headings if workspace.well else {}
-        sources = {name: f"{name}: {item.description}" for name, item in INPUTS.items()}
-        self.source = Choice(sources | {RAW + name: f"{name}: as read from the file" for name in curves})
+        self.source = Choice(_sources_of(wells[0]) if wells else {})
+        self.source.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.source.setMinimumContentsLength(40)
         self.add = button("Add", lambda: self.attempt(self._add))
         self.name = QLineEdit(placeholderText="Name it, to keep it for other wells and projects")
         moves = {"Move up": -1, "Move down": 1, "Remove": 0}
@@ -63,11 +64,11 @@ class TrackEditor(Dialog):
             tuple(trace for _, (trace, _) in group) for _, group in groupby(numbered, lambda item: item[0])
         )
         name = self.name.text().strip()
-        if name in built_in():
+        if name in (AUTOMATIC, *built_in()):
             raise LithoscopeError(f"{name} is a built-in template. Choose another name.")
-        template = Template(
-            name or (self._template.name if tracks == self._template.tracks else "Custom"), tracks
-        )
+        if not name and tracks == self._template.tracks:
+            return
+        template = Template(name or "Custom", tracks)
         if name:
             save_template(template)
         self._workspace.edit_layout("Edit tracks", template=template.to_json())
@@ -80,25 +81,13 @@ class TrackEditor(Dialog):
         self.table.setRowCount(0)
         self.table.setRowCount(len(rows))
         for number, editor in enumerate(self._editors):
-            self.table.setItem(number, 0, QTableWidgetItem(editor.original.source.removeprefix(RAW)))
+            self.table.setItem(number, 0, QTableWidgetItem(editor.original.name))
             for place, widget in enumerate(editor.widgets, start=1):
                 self.table.setCellWidget(number, place, widget)
 
     def _add(self) -> None:
-        usual = (trace for each in built_in().values() for track in each.tracks for trace in track)
-        trace = next((replace(t, fill="none") for t in usual if t.source == self.source.value), None)
-        self._show([*self._rows(), (trace or self._scaled_to_well(self.source.value), True)])
+        self._show([*self._rows(), (suggest_trace(self._workspace.well, self.source.value), True)])
         self.table.selectRow(self.table.rowCount() - 1)
-
-    def _scaled_to_well(self, source: str) -> Trace:
-        trace, well = Trace(source, 0, 1, "#55606b"), self._workspace.well
-        if well and (found := drawn(trace, well, Sampling(well.depth))).present:
-            low, high = np.nanpercentile(found.values, (0.5, 99.5))
-            step = 10 ** np.floor(np.log10((high - low) or 1))
-            return replace(
-                trace, left=float(np.floor(low / step) * step), right=float((high // step + 1) * step)
-            )
-        return trace
 
     def _move(self, down: int) -> None:
         """Move the current row up or down, or with 0 remove it."""
@@ -111,6 +100,20 @@ class TrackEditor(Dialog):
                 rows[at] = rows[at][0], True
             self._show(rows)
             self.table.selectRow(at + down)
+
+
+def _sources_of(well: Well) -> dict[str, str]:
+    """All that can be drawn, with what the well has first."""
+    standard = {name: f"{name}: {each.description}" for name, each in INPUTS.items()}
+    sources = {name: standard[name] for name in available_inputs([well]) if name in standard}
+    sources |= {each.name: f"{each.name} = {each.expression}" for each in well.formulas}
+    for name, heading in well.headings.items():
+        sources[input_name_of(name)] = f"{name}: curve {heading.description}".rstrip()
+    for name in well.core.plugs.measurements if well.core.plugs else ():
+        sources[PLUGS + name] = f"{name}: core plugs"
+    return sources | {
+        name: f"{text} (not in this well)" for name, text in standard.items() if name not in sources
+    }
 
 
 class _Row:
@@ -138,7 +141,7 @@ class _Row:
         )
 
     def trace(self) -> Trace:
-        name, logarithmic = self.original.source.removeprefix(RAW), self.logarithmic.isChecked()
+        name, logarithmic = self.original.name, self.logarithmic.isChecked()
         try:
             left, right = (float(end.text().replace(",", ".")) for end in (self.left, self.right))
         except ValueError:
@@ -154,4 +157,4 @@ class _Row:
             self.wrap.isChecked(),
             self.fill.value,
         )
-        return Trace(self.original.source, left, right, *style)
+        return Trace(self.original.source, left, right, *style, band=self.original.band)

@@ -1,0 +1,140 @@
+"""Tracks that follow the data: the usual ones for the wells' logs, then whatever else matters."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+
+from lithoscope.engine.logs.depth_matching import is_permeability, is_porosity
+from lithoscope.engine.logs.inputs import available_inputs, has_input, input_for, input_name_of, input_values
+from lithoscope.engine.wells.predicted_curves import curve_names, predicted_targets
+from lithoscope.engine.wells.well import Well
+from lithoscope.gui.plotting.tracks.template import AUTOMATIC, PLUGS, Template, Trace, Track, built_in
+
+_USUAL = (
+    ("GR",),
+    ("RHOB", "NPHI"),
+    ("PHI",),
+    ("N-D",),
+    ("PE",),
+    ("Rta", "Rm", "Rs"),
+    ("DT",),
+    ("Th", "K", "U"),
+)
+_FEWEST_TRACKS, _MOST_TRACKS = 4, 9
+_COLOURS = "#55606b", "#0e8a8a", "#a23bb5", "#b36b00", "#1f6fc4"
+_PLUG_COLOUR, _PREDICTED_COLOUR, _MEASURED_COLOUR = "#b36b00", "#1f6fc4", "#1c232b"
+
+
+def automatic_template(wells: Sequence[Well], model_inputs: Collection[str] = ()) -> Template:
+    """Tracks for what at least half of the wells have, and for the model's inputs even if absent."""
+    wanted = [name for track in _USUAL for name in track if _is_logged(wells, name)]
+    if "RHOB" in wanted:  # density over neutron says all that these two do
+        wanted = [name for name in wanted if name not in ("PHI", "N-D")]
+    elif "PHI" in wanted:
+        wanted = [name for name in wanted if name != "NPHI"]
+    wanted += [name for name in model_inputs if name in ("GR", "PE", "Rta", "DT")]
+    groups = ([name for name in track if name in wanted] for track in _USUAL)
+    tracks = [tuple(_usual_trace(name) for name in group) for group in groups if group]
+
+    usual = {name for track in _USUAL for name in track}
+    colours = cycle(_COLOURS)
+    counts = available_inputs(wells)
+    others = [name for name, count in counts.items() if 2 * count >= len(wells) and name != "DPHI"]
+    for name in dict.fromkeys([*model_inputs, *others]):
+        has_room = len(tracks) < (_MOST_TRACKS if name in model_inputs else _FEWEST_TRACKS)
+        well = next((well for well in wells if has_input(well, name)), None)
+        if has_room and name not in usual and well and _is_measurement(well, name):
+            tracks.append((suggest_trace(well, name, next(colours)),))
+    return Template(AUTOMATIC, (*tracks, *(_plug_tracks(wells[0]) if len(wells) == 1 else ())))
+
+
+def predicted_tracks(well: Well, template: Template) -> list[Track]:
+    """For each predicted curve that the template lacks: its line and range, under what was measured."""
+    shown = {trace.name for track in template.tracks for trace in track}
+    tracks = []
+    for target in predicted_targets(well):
+        names = curve_names(target)
+        if names.predicted in shown:
+            continue
+        predicted = suggest_trace(well, names.predicted, _PREDICTED_COLOUR, (names.low, names.high))
+        track = [predicted]
+        predicted = replace(predicted, band=())
+        for name in well.core.plugs.measurements if well.core.plugs else ():
+            if curve_names(name) == names:
+                track.append(replace(predicted, source=PLUGS + name, colour=_PLUG_COLOUR))
+        for source in input_name_of(target), target:
+            measured = input_for(well, source) if has_input(well, source) else None
+            if measured and measured.unit in ("", well.headings[predicted.source].unit):
+                track.append(replace(predicted, source=source, colour=_MEASURED_COLOUR))
+                break
+        tracks.append(tuple(track))
+    return tracks
+
+
+def suggest_trace(
+    well: Well | None, source: str, colour: str = _COLOURS[0], band: tuple[str, ...] = ()
+) -> Trace:
+    """The usual style for a standard log, and otherwise a scale that fits the well's values."""
+    if source in _usual_traces():
+        return replace(_usual_trace(source), fill="none")
+    trace = Trace(source, 0, 1, colour, band=band)
+    if well is None:
+        return trace
+    if source.startswith(PLUGS):
+        plugs = well.core.plugs.measurements.get(trace.name) if well.core.plugs else None
+        values = plugs.values if plugs else np.empty(0)
+        logarithmic = bool(plugs and is_permeability(trace.name, plugs.unit))
+    else:
+        meaning = input_for(well, source)
+        values = np.concatenate([input_values(well, name) for name in band or [source]])
+        logarithmic = bool(meaning and meaning.scale == "log")
+    values = values[:: len(values) // 20_000 + 1]
+    values = values[np.isfinite(values) & (values > (0 if logarithmic else -np.inf))]
+    if not len(values):
+        return trace
+    low, high = np.percentile(values, (0.5, 99.5))
+    if logarithmic:
+        left, right = 10 ** np.floor(np.log10(low)), 10 ** (np.floor(np.log10(high)) + 1)
+        return replace(trace, left=float(left), right=float(right), logarithmic=True)
+    step = 10 ** np.floor(np.log10((high - low) or 1))
+    left, right = np.floor(low / step) * step, (np.floor(high / step) + 1) * step
+    return replace(trace, left=float(f"{left:.10g}") + 0.0, right=float(f"{right:.10g}"))
+
+
+def _plug_tracks(well: Well) -> list[Track]:
+    """The fullest porosity and the fullest permeability, or else the fullest measurement of any kind."""
+    measured = well.core.plugs.measurements if well.core.plugs else {}
+    names = sorted(measured, key=lambda name: np.isnan(measured[name].values).sum())
+    chosen = [name for name in names if is_porosity(name)][:1]
+    chosen += [name for name in names if is_permeability(name, measured[name].unit)][:1]
+    return [(suggest_trace(well, PLUGS + name, _PLUG_COLOUR),) for name in chosen or names[:1]]
+
+
+def _is_logged(wells: Sequence[Well], name: str) -> bool:
+    having = [well for well in wells if has_input(well, name) and (name != "RHOB" or name in well.roles)]
+    return 2 * len(having) >= len(wells)
+
+
+def _is_measurement(well: Well, name: str) -> bool:
+    """Not a label, a prediction, a depth or a coordinate."""
+    meaning = input_for(well, name)
+    if meaning is None or meaning.source == "tops" or meaning.scale == "categories":
+        return False
+    if meaning.source != "curve":
+        return True
+    curve = name.removeprefix("curve:")
+    has_other_role = any(chosen.curve == curve for chosen in well.roles.values())
+    is_predicted = curve in well.headings and well.curves[curve].origin == "model"
+    is_depth = curve.upper().startswith(("DEPT", "MD", "TVD"))
+    return not (curve == well.core.curve or has_other_role or is_predicted or is_depth)
+
+
+def _usual_traces() -> dict[str, Trace]:
+    traces = [trace for template in built_in().values() for track in template.tracks for trace in track]
+    return {trace.source: trace for trace in reversed(traces)}
+
+
+def _usual_trace(name: str) -> Trace:
+    return _usual_traces()[name]

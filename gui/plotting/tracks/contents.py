@@ -1,0 +1,126 @@
+"""What to show of each well, and the columns that show it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from lithoscope.engine.project.project import Project
+from lithoscope.engine.wells.paint import painted_on
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.well import Well
+from lithoscope.gui.plotting.tracks.automatic import automatic_template, predicted_tracks
+from lithoscope.gui.plotting.tracks.column import Column, Sampling
+from lithoscope.gui.plotting.tracks.core_columns import CoredIntervalColumn, PhotoColumn
+from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
+from lithoscope.gui.plotting.tracks.depth_columns import DepthColumn, ZoneColumn
+from lithoscope.gui.plotting.tracks.facies_columns import (
+    CoreColumn,
+    FaciesColumn,
+    IntervalColumn,
+    NamedLog,
+    ProbabilityTrack,
+    SecondColumn,
+)
+from lithoscope.gui.plotting.tracks.template import Template
+from lithoscope.gui.plotting.tracks.traces import read_trace
+
+
+@dataclass(frozen=True)
+class Contents:
+    """It holds no widget, so columns can be built on a worker."""
+
+    project: Project
+    template: Template | None
+    """None for tracks that follow each well's data."""
+    runs: Sequence[str]
+    """Keys of the runs to show, the one in use first."""
+    reference: str = "MD"
+    """MD, TVD or TVDSS."""
+    brief: str = ""
+    """For a correlation, the one facies log to show: predicted or held out."""
+
+    def has_same_columns(self, other: "Contents") -> bool:
+        """Whether the two differ at most in their depth reference."""
+        theirs = vars(other.project)
+        parts = (name for name in self.project.__dataclass_fields__ if name != "layout")
+        is_same_project = all(getattr(self.project, name) is theirs[name] for name in parts)
+        return is_same_project and self == replace(other, project=self.project, reference=self.reference)
+
+    def template_for(self, wells: Sequence[Well]) -> Template:
+        inputs = self.project.runs[self.runs[0]].model.preparation.inputs if self.runs else ()
+        return self.template or automatic_template(wells, inputs)
+
+    def build_columns(self, well: Well, sampling: Sampling) -> list[Column]:
+        template = self.template_for([well])
+        tracks = [*template.tracks, *([] if self.brief else predicted_tracks(well, template))]
+        columns: list[Column] = [DepthColumn(well)]
+        if well.tops:
+            columns.append(ZoneColumn(well))
+        columns += [CurveTrack([read_trace(trace, well, sampling) for trace in track]) for track in tracks]
+        columns += self._core_columns(well)
+        logs = self._facies_logs(well)
+        columns += self._paint_columns(well, logs)
+        facies = [FaciesColumn(log) for log in logs]
+        if facies:
+            facies[0].pinned = True
+        columns += facies
+        model = self.project.runs[self.runs[0]].model if self.runs else None
+        if (
+            logs
+            and model
+            and not self.brief
+            and logs[0].log.model_id == model.id
+            and logs[0].status != "from file"
+        ):
+            name = logs[0].title if len(self.runs) > 1 else ""
+            columns += [SecondColumn(logs[0].log), ProbabilityTrack(logs[0].log, sampling, name)]
+        return columns
+
+    def _core_columns(self, well: Well) -> list[Column]:
+        core, scheme = well.core, self.project.core_scheme
+        columns: list[Column] = []
+        if not self.brief and (core.shifts or core.plugs or core.photos):
+            columns.append(CoredIntervalColumn(well))
+        if not self.brief and core.photos:
+            columns.append(PhotoColumn(well))
+        if core.descriptions and scheme:
+            columns.append(CoreColumn(core, scheme))
+        return columns
+
+    def _paint_columns(self, well: Well, logs: Sequence[NamedLog]) -> list[Column]:
+        """Paint that no facies log shows. Another model's paint is not shown at all."""
+        model = self.project.runs[self.runs[0]].model if self.runs else None
+        layers = {"": (painted_on(well.paint, ""), self.project.core_scheme)}
+        if model:
+            layers = {"no model": layers[""], "": (painted_on(well.paint, model.id), model.scheme)}
+        is_on_log = any(
+            each.log.edited is not None and model and each.log.model_id == model.id for each in logs
+        )
+        columns: list[Column] = []
+        for subtitle, (beds, scheme) in layers.items():
+            if beds and (not scheme or scheme.unknown(beds.labels)):
+                columns.append(
+                    IntervalColumn("Painted", "not in scheme", beds, Scheme.from_labels(beds.labels))
+                )
+            elif beds and scheme and (subtitle or not is_on_log):
+                columns.append(IntervalColumn("Painted", subtitle, beds, scheme))
+        return columns
+
+    def _facies_logs(self, well: Well) -> list[NamedLog]:
+        from lithoscope.engine.formats.export import exported_logs
+
+        found = []
+        for run in (self.project.runs[key] for key in self.runs):
+            held = run.held_out.get(well.key)
+            if run.split == "random" or (held and not held.belongs_to(well)):
+                held = None
+            log = self.project.facies_log(run.key, well.key)
+            if log and not (held and self.brief == "held out"):
+                status = "in training" if log.trained_here else "predicted"
+                if self.project.is_stale(run.key, well.key):
+                    status = "stale"
+                found.append(NamedLog(run.name, status, log.with_paint(well)))
+            if held:
+                is_stale = False  # STALE
+                found.append(NamedLog(run.name, "held out, stale" if is_stale else "held out", held))
+        found += [NamedLog(name, "from file", log) for name, log in exported_logs(well).items()]
+        return found[:1] if self.brief else found

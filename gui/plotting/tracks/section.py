@@ -1,0 +1,112 @@
+"""Panels side by side: their places, names and headers, the lines between tops, and a figure of it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from lithoscope.engine.base.names import name_key
+from lithoscope.gui.plotting.legend import legend_height, paint_legend
+from lithoscope.gui.plotting.patterns import on_paper
+from lithoscope.gui.plotting.tracks.column import View, text_width, write
+from lithoscope.gui.plotting.tracks.panel import Panel, legend_of
+from lithoscope.gui.widgets.theme import Ink, translucent
+
+TITLE_HEIGHT = 22
+_GAP = 44
+_MOST_SPARE = 90  # that each well of several takes on screen
+
+
+class Place(NamedTuple):
+    panel: Panel
+    box: QRectF
+    view: View
+
+
+def least_width(panels: Sequence[Panel]) -> float:
+    return sum(round(panel.width) + _GAP for panel in panels) - _GAP
+
+
+def head_height(panels: Sequence[Panel]) -> float:
+    return TITLE_HEIGHT + max((panel.header_height for panel in panels), default=0)
+
+
+def lay_out(
+    panels: Sequence[Panel],
+    body: QRectF,
+    span: tuple[float, float],
+    density: float,
+    ink: Ink,
+    fill: bool = False,
+) -> list[Place]:
+    """From the left of `body`, and past its right if they need more. `span` is on the shared axis."""
+    spare = max(body.width() - least_width(panels), 0) / max(len(panels), 1)
+    if len(panels) > 1 and not fill:
+        spare = min(spare, _MOST_SPARE)
+    places, left = [], body.left()
+    for panel in panels:
+        box = QRectF(round(left), body.top(), round(panel.width) + int(spare), body.height())
+        places.append(Place(panel, box, panel.view(*span, body, density, ink)))
+        left += box.width() + _GAP
+    return places
+
+
+def paint_heads(painter: QPainter, places: Sequence[Place], seen: QRectF, ink: Ink) -> None:
+    """The names and headers of the wells that can be seen, above `seen`."""
+    top = seen.top() - head_height([place.panel for place in places])
+    for panel, box, _ in places:
+        if not box.intersects(seen):
+            continue
+        header = QRectF(box.left(), top + TITLE_HEIGHT, box.width(), seen.top() - top - TITLE_HEIGHT)
+        panel.paint_header(painter, header, ink, seen if len(places) == 1 else None)
+        # The name is centred on what can be seen of the well, but never leaves the well or loses letters.
+        name = QRectF(0, top, text_width(panel.well.name, 13, True) + 4, TITLE_HEIGHT)
+        left = box.intersected(seen).center().x() - name.width() / 2
+        name.moveLeft(min(max(left, box.left()), box.right() - name.width()))
+        write(painter, name, panel.well.name, ink.text, 13, True)
+
+
+def paint_ties(painter: QPainter, places: Sequence[Place], body: QRectF, ink: Ink) -> None:
+    """Join each top to its namesake in the next well."""
+    painter.save()
+    painter.setClipRect(body, Qt.ClipOperation.IntersectClip)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(translucent(ink.text, 190), 1))
+    for left, right in pairwise(places):
+        if right.box.left() > body.left() and left.box.right() < body.right():
+            starts, ends = _heights_of_tops(left), _heights_of_tops(right)
+            for name in starts.keys() & ends.keys():
+                painter.drawLine(QLineF(left.box.right(), starts[name], right.box.left(), ends[name]))
+    painter.restore()
+
+
+def _heights_of_tops(place: Place) -> dict[str, float]:
+    scale, (first, last) = place.panel.scale, place.panel.scale.known
+    tops = [top for top in place.panel.well.tops if first <= top.depth <= last and not scale.hides(top.depth)]
+    return {name_key(top.name): float(place.view.y_of(top.depth)) for top in reversed(tops)}
+
+
+def paint_section(
+    painter: QPainter, box: QRectF, panels: Sequence[Panel], span: tuple[float, float], ink: Ink
+) -> None:
+    """Every well whole in `box`, with the legend. What does not fit is drawn smaller, never cut off."""
+    shrink = min(1.0, box.width() / (least_width(panels) + 2))
+    painter.save()
+    painter.fillRect(box, QColor(ink.paper))
+    painter.translate(box.topLeft())
+    painter.scale(shrink, shrink)
+    page = QRectF(0, 0, box.width() / shrink - 1, box.height() / shrink - 1)
+    entries = legend_of(panels)
+    footer = legend_height(entries, page.width())
+    body = page.adjusted(0, head_height(panels), 0, -footer)
+    body.setHeight(max(body.height(), 1))
+    density = 4 * shrink if on_paper(painter) else painter.deviceTransform().m22()
+    places = lay_out(panels, body, span, density, ink, fill=True)
+    for panel, part, view in places:
+        panel.paint(painter, part, view)
+    paint_heads(painter, places, body, ink)
+    paint_ties(painter, places, body, ink)
+    paint_legend(painter, entries, QRectF(0, body.bottom(), page.width(), footer), ink)
+    painter.restore()
