@@ -61,23 +61,33 @@ class CoreTable:
             raise BadFile(f"Row {self._rows[row][0]} of {self.name} has no number for {field}. Fill it in.")
         return value
 
+    def wells_named(self, row: int, wells: Sequence[Well]) -> list[Well]:
+        for key in keys_sought(self.text(row, "Well")):
+            if named := [well for well in wells if key in keys_of(well)]:
+                return named
+        return []
+
     def owner(self, row: int, wells: Sequence[Well]) -> Well | None:
         """The well that the row names, or None if it names none."""
         if not (name := self.text(row, "Well")):
             return None
-        for key in keys_sought(name):
-            if len(named := [well for well in wells if key in keys_of(well)]) == 1:
-                return named[0]
+        if len(named := self.wells_named(row, wells)) == 1:
+            return named[0]
         known = list_first_few([well.name for well in wells])
         raise BadFile(f"{self.name} names {name}, which is not exactly one of the wells: {known}.")
 
 
-def read_core_shifts(path: Path, wells: Sequence[Well]) -> list[Well]:
-    """All the wells, with the shifts of a table headed Well, Top, Base and Shift."""
+def read_core_shifts(path: Path, wells: Sequence[Well], are_all: bool = True) -> list[Well]:
+    """The wells, with the shifts of a table headed Well, Top, Base and Shift.
+
+    A row that names none of them is refused if they `are_all` the wells, and otherwise passed over.
+    """
     table = CoreTable(path, _LENGTHS)
     shifts: dict[Well, list[CoreShift]] = {}
     for row in range(len(table)):
-        well = table.owner(row, wells) or (wells[0] if len(wells) == 1 else None)
+        if not are_all and table.text(row, "Well") and not table.wells_named(row, wells):
+            continue
+        well = table.owner(row, wells) or (wells[0] if are_all and len(wells) == 1 else None)
         if well is None:
             raise BadFile(f"{path.name} does not say which well each shift is for. Add a column headed Well.")
         top, base, shift = (table.length(row, field, well) for field in _LENGTHS)

@@ -24,7 +24,7 @@ def tracks(app):
 def test_one_sample_spike_survives_zooming_out():
     depth, gamma = np.arange(10_000.0), np.full(10_000, 60.0)
     gamma[4321] = 300.0
-    _, drawn = envelope(depth, gamma, np.linspace(0, 10_000, 501))
+    _, drawn = envelope(depth, gamma, rows=500)
     assert drawn.max() == 300.0
 
 

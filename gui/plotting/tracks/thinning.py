@@ -9,7 +9,12 @@ from lithoscope.engine.base.arrays import Floats
 _BLOCK = 32
 
 
-def envelope(
+def envelope(depth: Floats, values: Floats, rows: int) -> tuple[Floats, Floats]:
+    """Depths and values that draw the minimum and maximum of each of `rows` equal bands."""
+    return _envelope_between(depth, values, np.linspace(depth[0], depth[-1], rows, endpoint=False))
+
+
+def _envelope_between(
     depth: Floats, values: Floats, edges: Floats, highs: Floats | None = None
 ) -> tuple[Floats, Floats]:
     """Depths and values that draw the minimum and maximum between each two `edges`."""
@@ -41,7 +46,7 @@ class Series:
         if len(depth) <= 2 * rows:
             return depth, self.values[part], False
         if len(depth) < 2 * _BLOCK * rows:
-            return *envelope(depth, self.values[part], edges), True
+            return *_envelope_between(depth, self.values[part], edges), True
         part = slice(part.start // _BLOCK, part.stop // _BLOCK + 1)
         lows, highs = self._blocks
-        return *envelope(self.depth[::_BLOCK][part], lows[part], edges, highs[part]), True
+        return *_envelope_between(self.depth[::_BLOCK][part], lows[part], edges, highs[part]), True
