@@ -146,7 +146,7 @@ def test_dragged_core_takes_its_plugs_and_photographs_along(classified, field, t
     Image.new("RGB", (50, 900), "#00ff00").save(path := tmp_path / f"{top:g}-{top + 9:g}.png")
     with classified.choosing(path):
         classified.command("Core photographs")
-    classified.drag_depths("shift-core", top, top + 20)
+    classified.drag_depths("core", top, top + 20)
     [moved] = classified.workspace.well.core.shifts
     assert moved.shift == pytest.approx(20, abs=0.7) and moved.fitted
     canvas = classified.canvas

@@ -30,12 +30,12 @@ TOOLS = {
     "select": ("Select depths", "Drag over a depth range to light it up in every view. Click to clear."),
     "paint": ("Paint facies", "Drag to paint a facies over an interval. The prediction is kept underneath."),
     "tops": ("Edit tops", "Drag a top to move it. Double-click a top to rename it, or elsewhere to add one."),
-    "shift-core": ("Shift core", "Drag a cored interval up or down. Right-click in it to split it."),
+    "core": ("Shift core", "Drag a cored interval up or down. Right-click in it to split it."),
 }
 _CURSORS = {
     "pan": Qt.CursorShape.ArrowCursor,
     "tops": Qt.CursorShape.SplitVCursor,
-    "shift-core": Qt.CursorShape.SizeVerCursor,
+    "core": Qt.CursorShape.SizeVerCursor,
 }
 _REACH = 6  # pixels within which a top can be picked up
 
@@ -87,7 +87,7 @@ class Tools(QObject):
         tool, start, (panel, _, view), top = self._press
         if tool == "pan":
             canvas.scroll_to(top + (start.y() - point.y()) * (canvas.base - canvas.top) / view.height)
-        elif tool == "shift-core":
+        elif tool == "core":
             if moved := _dragged_core(panel.well, view, start.y(), point.y()):
                 self._preview_core(self._press.place, with_core_shifts(panel.well, [moved]))
                 canvas.pointed.emit(f"Shift: {moved.shift:+.2f} {panel.well.depth_unit}")
@@ -102,7 +102,7 @@ class Tools(QObject):
         tool, start, view = press.tool, press.point.y(), press.place.view
         is_click = abs(point.y() - start) <= 2
         top, base = sorted(_nearest_sample_edge(view, y) for y in (start, point.y()))
-        if tool == "shift-core":
+        if tool == "core":
             self._preview_core(press.place, press.place.panel.well)
         if tool == "select":
             inside = (well.depth >= top) & (well.depth < base)
@@ -114,7 +114,7 @@ class Tools(QObject):
         elif tool == "tops" and (picked := _top_near(well, view, start)):
             moved_top = picked._replace(depth=_nearest_sample_edge(view, point.y()))
             self._change_top("Move top", well, picked, moved_top)
-        elif tool == "shift-core" and (moved := _dragged_core(well, view, start, point.y())):
+        elif tool == "core" and (moved := _dragged_core(well, view, start, point.y())):
             shifted = with_core_shifts(well, [moved])
             self._preview_core(press.place, shifted)
             self._workspace.edit_wells("Shift core", [shifted])

@@ -79,7 +79,7 @@ class LogView(PlotPane):
             self.go_to.setCurrentIndex(-1)
         scheme = run.model.scheme if run else self.workspace.project.core_scheme
         self.brush.offer_facies(scheme, run.model.id if run else "")
-        for tool, is_usable in ("paint", bool(scheme)), ("shift-core", bool(cored_intervals(well))):
+        for tool, is_usable in ("paint", bool(scheme)), ("core", bool(cored_intervals(well))):
             if not is_usable and self.tool_actions[tool].isChecked():
                 self.tool_actions["pan"].trigger()
             self.tool_actions[tool].setEnabled(is_usable)
