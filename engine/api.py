@@ -8,6 +8,7 @@ from lithoscope.engine.formats.export_options import ExportOptions
 from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.learning.electrofacies import find_electrofacies
 from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.logs.depth_matching import match_core, suggest_core_shifts
 from lithoscope.engine.logs.formulas import define
 from lithoscope.engine.logs.roles import with_role
 from lithoscope.engine.logs.selections import Selection
@@ -15,10 +16,12 @@ from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.model_file import load_model, save_model
 from lithoscope.engine.storage.project_file import load_project, save_project
 from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_well_table, equation_table
+from lithoscope.engine.wells.cored_intervals import shift_core, split_core
 from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.workflows.batch import classify_files
 from lithoscope.engine.workflows.classifying import classify_wells
+from lithoscope.engine.workflows.core import add_core_photos, core_shift_table, load_core_shifts
 from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 from lithoscope.engine.workflows.exporting import export_wells
 from lithoscope.engine.workflows.opening import Opening, open_wells
@@ -36,11 +39,13 @@ __all__ = [
     "Project",
     "Recipe",
     "Selection",
+    "add_core_photos",
     "classify_files",
     "classify_wells",
     "convert",
     "curve_summary_table",
     "curve_well_table",
+    "core_shift_table",
     "define",
     "demo_field",
     "demo_reservoir",
@@ -51,17 +56,22 @@ __all__ = [
     "export_prediction",
     "export_wells",
     "find_electrofacies",
+    "load_core_shifts",
     "load_costs",
     "load_model",
     "load_project",
     "load_scheme",
+    "match_core",
     "open_wells",
     "pivot_table",
     "predict_files",
     "predict_in_project",
     "save_model",
     "save_project",
+    "shift_core",
+    "split_core",
     "study_recipes",
+    "suggest_core_shifts",
     "summary_table",
     "train",
     "well_table",

@@ -90,10 +90,17 @@ def add_inputs(command: ArgumentParser) -> None:
     command.add_argument("--seed", type=int, default=0, metavar="N")
 
 
-def add_labels(command: ArgumentParser) -> None:
+def add_core(command: ArgumentParser) -> None:
     labels = command.add_mutually_exclusive_group()
     labels.add_argument("--core", type=Path, metavar="F", help="a table of core facies")
     labels.add_argument("--label", metavar="CURVE", help="the curve that holds core facies")
+    command.add_argument("--core-shifts", type=Path, metavar="F", help="a table of shifts by cored interval")
+
+
+def add_labels(command: ArgumentParser) -> None:
+    add_core(command)
+    help = "first shift each cored interval for which the logs make that sure"
+    command.add_argument("--match-core", action="store_true", help=help)
     command.add_argument("--scheme", metavar="NAME|F", help="a built-in scheme or a table (from the labels)")
 
 

@@ -117,7 +117,7 @@ def open_training_wells(options: Namespace) -> list[Well]:
             [
                 *options.wells,
                 *opening.tables.values(),
-                *(getattr(options, kind, None) for kind in ("scheme", "costs")),
+                *(getattr(options, kind, None) for kind in ("scheme", "costs", "core_shifts")),
             ],
         )
         refuse_source(options.output, [*named, *(source for well in wells for source in well.sources)])

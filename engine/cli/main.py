@@ -51,12 +51,13 @@ def parser() -> argparse.ArgumentParser:
     def add_command(name: str, module: str, help: str) -> argparse.ArgumentParser:
         """The function of that name, in that module, is imported only if the command is run."""
         command = commands.add_parser(name, help=help, description=help)
-        command.set_defaults(function=f"{module}:{name}")
+        command.set_defaults(function=f"{module}:{name.replace('-', '_')}")
         return command
 
     _add_learning_commands(add_command)
     _add_batch_commands(add_command)
     _add_reading_commands(add_command)
+    _add_core_command(add_command)
     return top
 
 
@@ -113,6 +114,18 @@ def _add_batch_commands(add_command: AddCommand) -> None:
     demo.add_argument("--wells", type=int, default=14, metavar="N", help="the size of the field (14)")
     demo.add_argument("--seed", type=int, default=0, metavar="N")
     shared.add_output(demo, "FOLDER")
+
+
+def _add_core_command(add_command: AddCommand) -> None:
+    match = add_command("match-core", "core", "Suggest the shifts that bring core to log depth.")
+    shared.add_wells(match)
+    shared.add_core(match)
+    shared.add_json(match)
+    help = "a folder or table of core photographs, for the project; may be repeated"
+    match.add_argument("--photos", type=Path, action="append", default=[], metavar="F", help=help)
+    match.add_argument("--reach", type=float, default=6.0, metavar="METRES", help="how far to look (6)")
+    help = "the shifts as .csv or .xlsx, or a .lithoscope project with the sure ones applied"
+    match.add_argument("-o", "--output", type=Path, metavar="OUT", help=help)
 
 
 def _add_reading_commands(add_command: AddCommand) -> None:

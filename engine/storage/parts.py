@@ -10,6 +10,7 @@ from lithoscope.engine.project.results import SavedLog
 from lithoscope.engine.storage.archives import pack, read_part, unpack
 from lithoscope.engine.storage.curve_store import Stored, StoredSamples, store_samples
 from lithoscope.engine.storage.records import Record, new_converter
+from lithoscope.engine.wells.core import ImageSource
 from lithoscope.engine.wells.curve import Samples, SampleSource
 from lithoscope.engine.wells.predictions import FaciesLog
 
@@ -32,13 +33,15 @@ class Parts:
         converter.register_structure_hook_func(lambda kind: kind is SavedLog, self._read_log)
         converter.register_unstructure_hook_func(lambda kind: kind is SampleSource, self._write_samples)
         converter.register_structure_hook_func(lambda kind: kind is SampleSource, self._read_samples)
+        converter.register_unstructure_hook_func(lambda kind: kind is ImageSource, self._write_image)
+        converter.register_structure_hook_func(lambda kind: kind is ImageSource, self._read_image)
         return converter
 
-    def add(self, packed: bytes) -> str:
+    def add(self, packed: bytes, extension: str = "zip") -> str:
         """Write a packed record, and return the name of its part."""
         checkpoint()
         self._count += 1
-        name = f"parts/{self._count}.zip"
+        name = f"parts/{self._count}.{extension}"
         self._archive.writestr(name, packed)
         return name
 
@@ -58,6 +61,12 @@ class Parts:
 
     def _read_log(self, name: str, _: object) -> Stored[FaciesLog]:
         return Stored.put(FaciesLog, self._packed(name))
+
+    def _write_image(self, image: ImageSource) -> str:
+        return self.add(image.packed(), "jpg")
+
+    def _read_image(self, name: str, _: object) -> ImageSource:
+        return Stored.put(bytes, self._packed(name))
 
     def _write_samples(self, data: SampleSource) -> Record:
         part = self.add(store_samples(data).stored.packed())

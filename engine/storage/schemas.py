@@ -27,7 +27,7 @@ from lithoscope.engine.methods.regressors.moments import Scaling
 from lithoscope.engine.methods.regressors.rock_types import RockTypes
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
-from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Plugs
+from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Photo, Plugs
 from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.formula import Formula
@@ -61,7 +61,8 @@ _WELLS: dict[type, str] = {
     Top: "name depth",
     Location: "x y geographic",
     Survey: "md tvd inclination azimuth",
-    Core: "descriptions curve plugs shifts",
+    Core: "descriptions curve plugs shifts photos",
+    Photo: "top base name image",
     CoreShift: "top base shift fitted",
     Plugs: "depth measurements",
     Measurement: "unit values is_limit",

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -42,6 +42,22 @@ class Plugs:
     measurements: Mapping[str, Measurement]
 
 
+class ImageSource(Protocol):
+    """A JPEG image, kept on disk until it is needed."""
+
+    def packed(self) -> bytes: ...
+    def __hash__(self) -> int: ...
+
+
+class Photo(NamedTuple):
+    """A photograph of one length of core, upright. Its top and base are core depths."""
+
+    top: float
+    base: float
+    name: str
+    image: ImageSource
+
+
 @dataclass(frozen=True)
 class Core:
     """Depths are the core's own, in the well's depth unit, unless a name says otherwise."""
@@ -52,6 +68,8 @@ class Core:
     plugs: Plugs | None = None
     shifts: tuple[CoreShift, ...] = ()
     """In depth order, without overlaps. Core outside them all stays where it is."""
+    photos: tuple[Photo, ...] = ()
+    """In depth order."""
 
     def to_log_depth(self, core_depth: Floats) -> Floats:
         log_depth = np.array(core_depth, float)

@@ -11,9 +11,11 @@ from typing import Any, Self
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, MissingCurve
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath
+from lithoscope.engine.formats.core_tables import read_core_shifts
 from lithoscope.engine.formats.tables import TablePreview, preview_table
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.learning.model import Model
+from lithoscope.engine.logs.depth_matching import match_core
 from lithoscope.engine.logs.formulas import define
 from lithoscope.engine.logs.merging import merge_wells
 from lithoscope.engine.storage.model_file import load_model
@@ -43,6 +45,10 @@ class Opening:
     """A table of where the wells are."""
     label: str | None = None
     """The curve that holds core facies."""
+    core_shifts: StrPath | None = None
+    """A table of shifts by cored interval."""
+    match_core: bool = False
+    """Whether to shift each cored interval for which the logs make that sure."""
     define: Sequence[str | Formula] = ()
     """Formulas, such as `"VSH = (GR - 20) / 100"`."""
 
@@ -156,7 +162,7 @@ class SharedTables:
         for kind, preview in self._previews().items():
             wells = preview.apply_to(wells, self.alone)
             doubts += [f"its {kind}: {note.rstrip('.')}" for note in preview.notes]
-        return _complete(wells, self.opening), doubts
+        return _complete(wells, self.opening, self.alone), doubts
 
     def _previews(self) -> dict[str, TablePreview]:
         if self.batch not in _PREVIEWS:
@@ -170,10 +176,14 @@ class SharedTables:
 _PREVIEWS: dict[uuid.UUID, dict[str, TablePreview]] = {}
 
 
-def _complete(wells: list[Well], opening: Opening) -> list[Well]:
+def _complete(wells: list[Well], opening: Opening, are_all: bool = True) -> list[Well]:
     """What follows the tables, whether the wells come together or one at a time."""
     if opening.label:
         wells = _take_core_from(wells, opening.label)
+    if opening.core_shifts:
+        wells = read_core_shifts(Path(opening.core_shifts), wells, are_all)
+    if opening.match_core:
+        wells = [match_core(well) for well in wells]
     if definitions := [opening.define] if isinstance(opening.define, str) else opening.define:
         wells = define(wells, *definitions)
     return wells

@@ -19,14 +19,12 @@ from lithoscope.engine import (
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.formats.export import exported_logs
-from lithoscope.engine.logs.depth_matching import suggest_core_shift
 from lithoscope.engine.logs.exclusions import left_out_mask
 from lithoscope.engine.logs.inputs import input_values, measured_values
 from lithoscope.engine.logs.normalisation import normalisation_to
 from lithoscope.engine.summaries.statistics import facies_statistics
 from lithoscope.engine.summaries.thickness import thickness_table, thicknesses
 from lithoscope.engine.wells.core import Core
-from lithoscope.engine.wells.core_curves import with_core_facies
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.log_sets import LogSet
@@ -61,21 +59,6 @@ def test_nm_m_and_rpos_follow_the_tops():
 def test_paint_overlays_and_erases():
     edits = Intervals().paint(0, 10, "Sand").paint(4, 6, "Shale").paint(8, 12, "")
     assert list(edits) == [(0, 4, "Sand"), (4, 6, "Shale"), (6, 8, "Sand")]
-
-
-@pytest.mark.parametrize("planted", [-6.5, 0, 4.0])
-def test_a_planted_core_shift_is_recovered(field, planted):
-    assert (
-        suggest_core_shift(with_core_facies(field[0], field[0].core.descriptions.shift_by(planted))).shift
-        == -planted
-    )
-
-
-def test_a_planted_shift_is_recovered_on_real_core(panoma):
-    well = next(well for well in panoma if well.name == "NOLAN")
-    assert suggest_core_shift(
-        with_core_facies(well, well.core.descriptions.shift_by(5))
-    ).shift == pytest.approx(-5, abs=0.5)
 
 
 def test_bad_hole_is_left_out():

@@ -130,6 +130,7 @@ def _upgrade_core(well: Record) -> None:
         "descriptions": well["core"],
         "curve": well.pop("core_curve"),
         "plugs": None,
+        "photos": [],
         "shifts": shifts,
     }
 
