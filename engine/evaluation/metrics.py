@@ -1,5 +1,6 @@
-"""The report's six metrics, and the others that judge a facies log."""
+"""The six metrics of Dubois and others (2004), and the others that judge a facies log."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -8,12 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.wells.depths import TOLERANCE
+from lithoscope.engine.learning.expectation import MissedBed
+from lithoscope.engine.wells.depths import TOLERANCE, sample_bases
 from lithoscope.engine.wells.scheme import Scheme
+
+_WIDEST_BREAK_M = 10.0  # of other rock, within what counts as one missed bed
 
 
 class Metrics(NamedTuple):
-    """The report's six. Those of key facies are NaN where the scheme or the core has none."""
+    """The six metrics. Those of key facies are NaN where the scheme or the core has none."""
 
     correct: float
     close: float
@@ -43,6 +47,11 @@ METRIC_WORDS = {
         "How unevenly facies are over- and under-predicted. 0 keeps proportions.",
     ),
 }
+METRIC_NAMES = [name for name, _ in METRIC_WORDS.values()]
+COMMONEST_WORDS = (
+    "Always commonest",
+    "The share correct from always guessing the commonest facies of training. A model must beat it.",
+)
 
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
@@ -70,7 +79,7 @@ class ThinBeds(NamedTuple):
     """The share of thin predicted beds of which at least half is that facies in core."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
     """Core against prediction, sample by sample, in order of well and depth. Facies are scheme positions."""
 
@@ -84,6 +93,28 @@ class Comparison:
     """-1 where the sample was not classified."""
     confidence: Floats
 
+    @classmethod
+    def of_well(cls, number: int, depth: Floats, labels: Ints, choice: Ints, probabilities: Floats) -> Self:
+        """From the samples that have a label. Depths are in metres."""
+        rows = np.flatnonzero(labels >= 0)
+        return cls(
+            classes=probabilities.shape[1],
+            well=np.full(len(rows), number, np.int16),
+            row=rows.astype(np.int32),
+            thickness=(sample_bases(depth) - depth)[rows].astype(np.float32),
+            actual=labels[rows].astype(np.int8),
+            predicted=choice[rows].astype(np.int8),
+            confidence=probabilities[rows, choice[rows]].astype(np.float32),
+        )
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        names = [item.name for item in fields(cls)[1:]]
+        return replace(parts[0], **{n: np.concatenate([getattr(part, n) for part in parts]) for n in names})
+
+    def __repr__(self) -> str:
+        return f"<Comparison: {np.trace(self.pivot):,} of {len(self.row):,} samples correct>"
+
     def where(self, mask: Mask) -> Self:
         return replace(self, **{item.name: getattr(self, item.name)[mask] for item in fields(self)[1:]})
 
@@ -96,6 +127,23 @@ class Comparison:
     @property
     def unclassified(self) -> int:
         return int((self.predicted < 0).sum())
+
+    def share_of(self, position: int) -> float:
+        """One facies' share of the scored core, which is the score of always guessing it."""
+        return float(ratio(self.pivot[position].sum(), self.pivot.sum()))
+
+    def thickest_miss(self, depth: Floats) -> MissedBed | None:
+        """In one well with these depths, the most rock of one facies in a row that was all given others."""
+        most, thickest = 0.0, None
+        for position in np.unique(self.actual).tolist():
+            own = self.where((self.actual == position) & (self.predicted >= 0))
+            depths, is_missed = depth[own.row], own.predicted != position
+            bed = np.cumsum(~is_missed | (np.diff(depths, prepend=-np.inf) > _WIDEST_BREAK_M))
+            thickness = np.bincount(bed, own.thickness * is_missed, minlength=1)
+            if thickness.max() > most:
+                most, missed = float(thickness.max()), depths[(bed == thickness.argmax()) & is_missed]
+                thickest = MissedBed(position, float(missed[0]), float(missed[-1]), most)
+        return thickest
 
     @property
     def f1(self) -> Floats:

@@ -1,42 +1,58 @@
-"""Whether a classified well needs a look, and why."""
+"""How far to trust a classified well: the share correct to expect, and whether it needs a look."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf, isnan, nan
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.tables import Cell, make_table
+from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS, six_metrics
+from lithoscope.engine.evaluation.pe_scoring import OPTIONAL_INPUT
+from lithoscope.engine.evaluation.well_scores import BLIND, HELD_OUT, IN_TRAINING, compare_with_core
+from lithoscope.engine.learning.expectation import CoreScore, Expectation, ExpectedShare
+from lithoscope.engine.learning.familiarity import Familiarity
+from lithoscope.engine.learning.log_checks import Correction
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.stratigraphy import check_tops
+from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.wells.zones import zones_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from lithoscope.engine.learning.model import Model
+Symptoms = dict[str, float]
+"""Each in words, with its size over its limit."""
 
-_UNFAMILIAR = 0.1  # of the samples
-_SHIFT = 2.75  # spreads of the training wells' levels
-_CONFIDENCE = 0.45
-_LEAST_PROPORTION_GAP = 0.25
+_MOST_UNFAMILIAR = 0.1  # of the samples
+_MOST_SHIFT = 2.75  # spreads of the training wells' levels
+_LEAST_CONFIDENCE = 0.45
+_LEAST_CORRECT = 0.4  # of the core, or of its key facies
+_MOST_UNDER_COMMONEST = 0.05
+_THICKEST_MISS_M = 30.0
+_LEAST_CORED = 20  # samples; a score on fewer is chance
+_NO_RECORD = Expectation(np.empty(0), np.empty(0))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Review:
+    """How far to trust one classified well. A figure that does not apply is NaN."""
+
     well: str
     problem: str = ""
     """Why the well has no result."""
     concern: float = 0.0
     """The worst symptom over its limit, so that from 1 up the well needs a look."""
     reasons: tuple[str, ...] = ()
-    classified: float = np.nan
-    unfamiliar: float = np.nan
-    confidence: float = np.nan
-    proportion_gap: float = np.nan
+    classified: float = nan
+    unfamiliar: float = nan
+    confidence: float = nan
+    proportion_gap: float = nan
     """The share of samples that would have to change facies to give the training proportions."""
     missing: tuple[str, ...] = ()
     trained_here: bool = False
@@ -44,96 +60,198 @@ class Review:
     """The LAS that a batch wrote."""
     export_notes: tuple[str, ...] = ()
     reader_notes: tuple[str, ...] = ()
+    expected: float = nan
+    """The share correct to expect, from the logs alone."""
+    expected_low: float = nan
+    expected_high: float = nan
+    """Four wells in five should fall between these."""
+    correct: float = nan
+    """The real share correct, where there is core."""
+    commonest: float = nan
+    """What always guessing the commonest facies would score on that core."""
+    key_correct: float = nan
+    scored_on: str = ""
+    """What `correct` rests on: held out, blind or in training."""
+    correction: Correction | None = None
+    """For a log that seems miscalibrated."""
 
     @property
     def outcome(self) -> str:
+        """Failed, needs a look, or ok."""
         return "failed" if self.problem else "needs a look" if self.concern >= 1 else "ok"
+
+    @property
+    def share_correct(self) -> float:
+        """The real share if it was honestly measured, and otherwise the expected one."""
+        return self.correct if self.scored_on in (HELD_OUT, BLIND) else self.expected
+
+    def describe_share(self) -> str:
+        if self.scored_on in (HELD_OUT, BLIND):
+            return f"{self.correct:.2f} correct {self.scored_on}"
+        if isnan(self.expected):
+            return ""
+        return f"expect {self.expected:.2f} correct ({self.expected_low:.2f} to {self.expected_high:.2f})"
+
+    def __repr__(self) -> str:
+        parts = self.outcome, self.describe_share(), self.problem, *self.reasons[:1]
+        return f"<Review {self.well}: {'; '.join(filter(None, parts))}>"
+
+
+def review_well(model: Model, well: Well) -> Review:
+    """Classify the well, and say how far to trust the result."""
+    return classify_and_review(model, well)[1]
 
 
 def classify_and_review(model: Model, well: Well) -> tuple[FaciesLog, Review]:
+    doubts = check_tops(model.preparation, model.stratigraphy, well)
     logs = model.preparation.logs(well)
     log = model.classify_logs(well, logs)
-    classified = ~np.isnan(log.codes)
-    unfamiliar, confidence = (
-        float(log.unfamiliar[classified].mean()),
-        float(log.confidence[classified].mean()),
+    choice = log.scheme.positions(log.codes)
+    rows = np.flatnonzero(choice >= 0)
+    review = Review(
+        well.name,
+        classified=len(rows) / len(choice),
+        unfamiliar=np.count_nonzero(log.unfamiliar) / len(rows),
+        confidence=float(log.probabilities[rows, choice[rows]].sum(dtype=float)) / len(rows),
+        proportion_gap=model.proportion_gap(choice),
+        missing=tuple(model.missing_inputs(well)),
+        trained_here=log.trained_here,
     )
-    counts = model.class_counts @ model.merging
-    usual = counts.sum(axis=0) / counts.sum()
-    # A well of one facies, such as a collection of samples, says nothing of how wells differ.
-    varied = counts[(counts > 0).sum(axis=1) > 1]
-    gaps = np.abs(varied / varied.sum(axis=1, keepdims=True) - usual).sum(axis=1) / 2
-    found = np.bincount(log.scheme.positions(log.codes[classified]), minlength=len(usual)) / classified.sum()
-    gap = float(np.abs(found - usual).sum() / 2)
-    missing = model.missing_inputs(well)
-    symptoms = {
-        f"{unfamiliar:.0%} of samples are unlike any in training": unfamiliar / _UNFAMILIAR,
-        f"mean confidence is only {confidence:.2f}": _CONFIDENCE / confidence,
-        "facies proportions are unusual": gap / min(1.25 * gaps.max(initial=_LEAST_PROPORTION_GAP), 0.7),
-        # Classifying without PE is routine, and is validated as NoPE.
-        f"it has no {', '.join(missing)}": len(missing) - 0.5 * ("PE" in missing),
-    }
-    for name, shift in model.familiarity.shifts(logs).items():
-        if not np.isnan(shift):
-            symptoms[f"{name} reads {'higher' if shift > 0 else 'lower'} than in the training wells"] = (
-                abs(shift) / _SHIFT
-            )
-    symptoms |= _zone_symptoms(model, well)
-    reasons = tuple(
-        reason for reason in sorted(symptoms, key=lambda reason: -symptoms[reason]) if symptoms[reason] >= 1
+    symptoms = find_log_symptoms(model.familiarity, logs, review.unfamiliar, review.missing)
+    symptoms |= dict.fromkeys(doubts, 1.0)
+    symptoms[f"mean confidence is only {review.confidence:.2f}"] = _LEAST_CONFIDENCE / review.confidence
+    symptoms["facies proportions are unusual"] = review.proportion_gap / min(
+        1.25 * model.training_gaps[1], 0.7
     )
-    figures = float(classified.mean()), unfamiliar, confidence, gap
-    return log, Review(
-        well.name, "", float(max(symptoms.values())), reasons, *figures, tuple(missing), log.trained_here
+    correction = None
+    if model.log_checks:
+        concern, worst = model.log_checks.find_worst(logs, well.location, model.preparation.logarithms)
+        if worst and concern >= 1:
+            correction, symptoms[worst.describe_fault()] = worst, concern
+    review = _add_core_score(review, model, well, logs, log, symptoms)
+    expected, low, high = _expect_share(model, logs, choice, review)
+    reasons = sorted(
+        (reason for reason in symptoms if symptoms[reason] >= 1), key=lambda each: -symptoms[each]
+    )
+    return log, replace(
+        review,
+        concern=float(max(symptoms.values())),
+        reasons=tuple(reasons),
+        expected=expected,
+        expected_low=low,
+        expected_high=high,
+        correction=correction,
     )
 
 
-def _zone_symptoms(model: Model, well: Well) -> dict[str, float]:
-    trained, zones = set(map(name_key, model.preparation.zones)), zones_of(well).items
-    if trained and not well.tops:
-        return {"it has no tops, so it may reach outside the zones trained on": 1.0}
-    known = [number for number, zone in enumerate(zones) if name_key(zone.label) in trained]
-    symptoms = {}
-    if known and (
-        between := [z.label for z in zones[known[0] : known[-1]] if name_key(z.label) not in trained]
-    ):
-        symptoms[f"{', '.join(between[:4])} is not a zone of the model, and is left unclassified"] = 1.0
-    if known and np.isinf(zones[known[-1]].base) and "RPos" in model.preparation.inputs:
-        symptoms[f"no top ends {zones[-1].label}, so it is taken to reach the bottom of the log"] = 1.0
+def find_log_symptoms(
+    familiarity: Familiarity, logs: WellLogs, unfamiliar: float, missing: Iterable[str]
+) -> Symptoms:
+    """What may be wrong with a well's logs, whatever is predicted from them."""
+    symptoms = {f"{unfamiliar:.0%} of samples are unlike any in training": unfamiliar / _MOST_UNFAMILIAR}
+    if missing := list(missing):
+        symptoms[f"it has no {', '.join(missing)}"] = len(missing) - 0.5 * (OPTIONAL_INPUT in missing)
+    for name, shift in familiarity.shifts(logs).items():
+        if not isnan(shift):
+            side = "higher" if shift > 0 else "lower"
+            symptoms[f"{name} reads {side} than in the training wells"] = abs(shift) / _MOST_SHIFT
     return symptoms
 
 
-def urgency(review: Review) -> tuple[bool, float]:
-    return not review.problem, -review.concern
+def _expect_share(model: Model, logs: WellLogs, choice: Ints, review: Review) -> ExpectedShare:
+    if not model.from_core:
+        return ExpectedShare(nan, nan, nan)
+    # Confidence means little in rock that the model has never met.
+    estimate = model.estimate_share(logs, choice, review.confidence) * (1 - review.unfamiliar / 2)
+    # A short log, or a model that knows few wells, may stray further than the held-out wells did.
+    shortness = model.class_counts.sum() / len(model.wells) / (review.classified * len(choice))
+    widening = min(max(float(shortness), 1.0) ** 0.25, 2.0) * (1 + 1 / len(model.wells) ** 2 / 2)
+    return (model.expectation or _NO_RECORD).find_range(estimate, widening)
+
+
+def _add_core_score(
+    review: Review, model: Model, well: Well, logs: WellLogs, log: FaciesLog, symptoms: Symptoms
+) -> Review:
+    """With the well's score, if it has one. What is poor about the score joins `symptoms`."""
+    if log.trained_here and (score := model.held_out_score(logs)):
+        scored_on, metrics = HELD_OUT, six_metrics(score.pivot, model.scheme)
+        commonest = float(score.pivot[model.commonest].sum() / score.pivot.sum())
+    elif found := compare_with_core(model, well, log):
+        scored_on, metrics, commonest = found.scored_on, found.metrics, found.commonest
+        score = CoreScore(found.comparison.pivot, found.comparison.thickest_miss(logs.depth))
+    else:
+        return review
+    if score.pivot.sum() < _LEAST_CORED:
+        return review
+    review = replace(
+        review,
+        correct=metrics.correct,
+        commonest=commonest,
+        key_correct=metrics.key_correct,
+        scored_on=scored_on,
+    )
+    if scored_on != IN_TRAINING:
+        symptoms |= _find_score_symptoms(review, model, well, score)
+    return review
+
+
+def _find_score_symptoms(review: Review, model: Model, well: Well, score: CoreScore) -> Symptoms:
+    how, facies = review.scored_on, model.scheme.facies
+    poor = f"{how}, only {review.correct:.2f} of its core is matched"
+    symptoms = {poor: _LEAST_CORRECT / max(review.correct, 0.1)}
+    worse = (
+        f"{how}, it scores under the {review.commonest:.2f} of always guessing {facies[model.commonest].name}"
+    )
+    symptoms[worse] = min((review.commonest - review.correct) / _MOST_UNDER_COMMONEST, 2.0)
+    if score.pivot[[each.key for each in facies]].sum() >= _LEAST_CORED:
+        poor = f"{how}, only {review.key_correct:.2f} of its key facies are found"
+        symptoms[poor] = _LEAST_CORRECT / max(review.key_correct, 0.1)
+    if score.missed:
+        position, top, base, thickness = score.missed
+        depths = f"{top / well.metres:.0f} to {base / well.metres:.0f} {well.depth_unit}"
+        missed = f"{how}, none of the {facies[position].name} from {depths} is found"
+        symptoms[missed] = min(thickness / _THICKEST_MISS_M, 2.0)
+    return symptoms
+
+
+def urgency(review: Review) -> tuple[bool, float, float]:
+    """A sort key: failures first, then the lowest share correct, or without one the greatest concern."""
+    share = review.share_correct
+    return not review.problem, inf if isnan(share) else share, -review.concern
 
 
 def review_table(reviews: Iterable[Review], files: bool = False) -> DataFrame:
-    """The wells that most need a look come first."""
-    return make_table("Wells, by need of a look", *review_rows(reviews, files))
+    """One row a well. Those that are least to be trusted come first."""
+    return make_table("Wells, least trusted first", *review_rows(reviews, files))
 
 
 def review_rows(reviews: Iterable[Review], files: bool = False) -> tuple[list[str], list[list[Cell]]]:
     """The headings and rows of `review_table`. A batch writes them without loading pandas."""
-    rows: list[list[Cell]] = [
-        [
-            *(review.well, review.outcome, np.nan if review.problem else review.concern),
-            *(100 * review.unfamiliar, review.confidence, review.proportion_gap, 100 * review.classified),
-            *(", ".join(review.missing), "yes" if review.trained_here else ""),
-            review.problem or "; ".join(review.reasons),
-            *([review.file, " ".join(review.export_notes + review.reader_notes)] if files else []),
-        ]
-        for review in sorted(reviews, key=urgency)
-    ]
-    headings = (
-        "Well",
-        "Outcome",
-        "Concern",
-        "Unlike training %",
-        "Confidence",
-        "Proportion gap",
-        "Classified %",
-    )
-    return (
-        [*headings, "Missing inputs", "In training", "Why", *(["File", "Notes"] if files else [])],
-        rows,
-    )
+    rows = [list(_describe_review(review, files).values()) for review in sorted(reviews, key=urgency)]
+    return list(_describe_review(Review(""), files)), rows
+
+
+def _describe_review(review: Review, files: bool) -> dict[str, Cell]:
+    cells: dict[str, Cell] = {
+        "Well": review.well,
+        "Outcome": review.outcome,
+        "Expected correct": review.expected,
+        "Expected from": review.expected_low,
+        "Expected to": review.expected_high,
+        "Correct in core": review.correct,
+        COMMONEST_WORDS[0]: review.commonest,
+        "Key facies correct": review.key_correct,
+        "Scored": review.scored_on,
+        "Concern": nan if review.problem else review.concern,
+        "Unlike training %": 100 * review.unfamiliar,
+        "Confidence": review.confidence,
+        "Proportion gap": review.proportion_gap,
+        "Classified %": 100 * review.classified,
+        "Missing inputs": ", ".join(review.missing),
+        "In training": "yes" if review.trained_here else "",
+        "Correction": str(review.correction or ""),
+        "Why": review.problem or "; ".join(review.reasons),
+    }
+    if files:
+        cells |= {"File": review.file, "Notes": " ".join(review.export_notes + review.reader_notes)}
+    return cells

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lithoscope.engine.base.tables import (
-    Cell,
-    make_table,
-)
-from lithoscope.engine.evaluation.metrics import METRIC_WORDS, Comparison, ratio, six_metrics
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.names import list_first_few
+from lithoscope.engine.base.tables import Cell, make_table
+from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS, METRIC_NAMES, Comparison, ratio, six_metrics
+from lithoscope.engine.evaluation.pe_scoring import ALL, WITH_OPTIONAL
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.wells.scheme import Scheme
 
@@ -23,7 +23,22 @@ PIVOT_MODES = {
     "rows": "% of row",
     "columns": "% of column",
 }
-_METRIC_NAMES = [name for name, _ in METRIC_WORDS.values()]
+
+
+def with_baseline(metrics: Sequence[Any], baseline: Cell) -> list[Any]:
+    """The six metrics, or their names, with that of always guessing the commonest facies second."""
+    return [metrics[0], baseline, *metrics[1:]]
+
+
+_METRIC_NAMES = with_baseline(METRIC_NAMES, COMMONEST_WORDS[0])
+
+
+def _figures(run: Run, set_: str, variant: str) -> list[float]:
+    return with_baseline(run.metrics(set_, variant), run.baseline(set_, variant))
+
+
+def _list_runs(runs: Run | Sequence[Run]) -> Sequence[Run]:
+    return [runs] if isinstance(runs, Run) else runs
 
 
 def score_records(run: Run) -> list[dict[str, Any]]:
@@ -40,6 +55,7 @@ def score_records(run: Run) -> list[dict[str, Any]]:
                 name: None if np.isnan(value) else value
                 for name, value in run.metrics(set_, variant)._asdict().items()
             },
+            "commonest": None if np.isnan(baseline := run.baseline(set_, variant)) else baseline,
             "samples": len(score.row),
             "unclassified": score.unclassified,
             "codes": list(run.model.scheme.codes),
@@ -50,27 +66,45 @@ def score_records(run: Run) -> list[dict[str, Any]]:
     ]
 
 
-def metrics_table(runs: Sequence[Run], set_: str = "test", variant: str = "all") -> DataFrame:
-    """One row per run, with what its scores rest on."""
-    rows: list[list[Cell]] = [[run.name, *run.metrics(set_, variant), run.basis(set_)] for run in runs]
-    return make_table(
-        f"Six metrics: {set_} set, {variant} samples", ["Run", *_METRIC_NAMES, "Scored on"], rows
-    )
+def metrics_table(
+    runs: Run | Sequence[Run], set_: str = "test", variant: str = "all", against: Run | None = None
+) -> DataFrame:
+    """One row per run, with what its scores rest on, and whether they compare with `against` or the first."""
+    runs = _list_runs(runs)
+    against = against or runs[0]
+    rows: list[list[Cell]] = []
+    for run in runs:
+        difference = run.differs_from(against)
+        comparable = f"not with {against.name}: {difference}" if difference else ""
+        rows.append([run.name, *_figures(run, set_, variant), run.basis(set_), comparable])
+    headings = ["Run", *_METRIC_NAMES, "Scored on", "Comparable"]
+    return make_table(f"Six metrics: {set_} set, {variant} samples", headings, rows)
 
 
-def summary_table(repeats: Sequence[Run]) -> DataFrame:
-    """Every set and variant of one recipe, as the report's Tables 4, 6 and 8; of several runs, the mean."""
+def summary_table(repeats: Run | Sequence[Run]) -> DataFrame:
+    """Every set and variant of a run. Given several runs of one recipe, their mean."""
+    repeats = _list_runs(repeats)
     first = repeats[0]
     cases = [(set_, variant) for set_, variants in first.scores.items() for variant in variants]
-    means = np.mean([[run.metrics(*case) for case in cases] for run in repeats], axis=0)
+    means = np.mean([[_figures(run, *case) for case in cases] for run in repeats], axis=0)
+    means = means.reshape(len(cases), len(_METRIC_NAMES))
     rows: list[list[Cell]] = [[name, *row] for name, row in zip(_METRIC_NAMES, means.T.tolist(), strict=True)]
     title = f"{first.name}. Test: {first.basis('test').lower()}"
     title += f"; mean of {len(repeats)} seeds" if len(repeats) > 1 else ""
     return make_table(title, ["Metric", *(f"{set_.title()} {variant}" for set_, variant in cases)], rows)
 
 
-def pivot_table(score: Comparison, scheme: Scheme, mode: str = "counts") -> DataFrame:
-    """Core in rows against predictions in columns, with totals, percent correct and predicted over actual."""
+def pivot_table(score: Run | Comparison, scheme: Scheme | None = None, mode: str = "counts") -> DataFrame:
+    """Core in rows against predictions in columns, with totals, percent correct and predicted over actual.
+
+    It takes a run, for its test set, or else one of a run's scores and their scheme.
+    """
+    if isinstance(score, Run):
+        if (tested := score.score()) is None:
+            raise LithoscopeError(f"{score.name} was not validated, so it has no pivot table.")
+        score, scheme = tested, score.model.scheme
+    if scheme is None or mode not in PIVOT_MODES:
+        raise LithoscopeError(f"A pivot table needs a scheme, and a mode from {', '.join(PIVOT_MODES)}.")
     pivot = score.pivot
     actual, predicted = pivot.sum(axis=1), pivot.sum(axis=0)
     cells = {
@@ -80,33 +114,38 @@ def pivot_table(score: Comparison, scheme: Scheme, mode: str = "counts") -> Data
     }
     right = 100 * ratio(np.diag(pivot), actual)
     rows: list[list[Cell]] = [
-        [facies.label, *cells[mode][i].tolist(), int(actual[i]), float(right[i])]
+        [facies.name, *cells[mode][i].tolist(), int(actual[i]), float(right[i])]
         for i, facies in enumerate(scheme.facies)
     ]
     rows.append(
         ["Total samples", *predicted.tolist(), int(pivot.sum()), 100 * six_metrics(pivot, scheme).correct]
     )
     rows.append(["Predicted/actual %", *(100 * ratio(predicted, actual)).tolist(), "", ""])
-    headings = ["Core \\ predicted", *map(str, scheme.codes), "Total", "Correct %"]
+    headings = ["Core \\ predicted", *(facies.name for facies in scheme.facies), "Total", "Correct %"]
     return make_table(
         f"Core (rows) against predicted (columns): {PIVOT_MODES[mode].lower()}", headings, rows, 0
     )
 
 
 def well_table(run: Run, set_: str = "test", variant: str = "all") -> DataFrame:
+    """A run's scores, well by well."""
     rows: list[list[Cell]] = []
     if score := run.score(set_, variant):
         for number in np.unique(score.well):
             part = score.where(score.well == number)
-            metrics = six_metrics(part.pivot, run.model.scheme)
+            metrics = with_baseline(
+                six_metrics(part.pivot, run.model.scheme), part.share_of(run.model.commonest)
+            )
+            name = run.model.wells[number]
             seen = "no" if set_ == "test" and run.split == "wells" else "yes"
-            rows.append([run.model.wells[number], len(part.row), *metrics, seen])
-    return make_table(
-        f"By well: {run.basis(set_).lower()}", ["Well", "Samples", *_METRIC_NAMES, "Well in training"], rows
-    )
+            rows.append([name, len(part.row), *metrics, seen, "yes" if name in run.fitted_shifts else ""])
+    headings = ["Well", "Samples", *_METRIC_NAMES, "Well in training", "Core shift fitted"]
+    table = make_table(f"By well: {run.basis(set_).lower()}", headings, rows)
+    return table if run.fitted_shifts else table.iloc[:, :-1]
 
 
 def facies_table(run: Run, set_: str = "test", variant: str = "all") -> DataFrame:
+    """A run's scores, facies by facies."""
     rows: list[list[Cell]] = []
     if score := run.score(set_, variant):
         pivot, scheme = score.pivot, run.model.scheme
@@ -151,17 +190,22 @@ def thin_bed_table(
 
 
 def split_table(run: Run) -> DataFrame:
-    """Samples by facies in each set, with and without PE: the report's Table 2."""
+    """Samples by facies in each set, by variant: Table 2 of Dubois and others (2004)."""
     names = [facies.name for facies in run.model.scheme.facies]
     columns: dict[str, list[Cell]] = {"Facies": [*names, "Total"]}
     for set_ in run.scores:
-        every, with_pe = (
+        every, having = (
             np.append(np.bincount(score.actual, minlength=len(names)), len(score.row))
             if (score := run.score(set_, variant))
             else np.zeros(len(names) + 1, int)
-            for variant in ("all", "PE")
+            for variant in (ALL, WITH_OPTIONAL)
         )
-        figures = {"all": every, "PE": with_pe, "no PE": every - with_pe, "ratio PE": ratio(with_pe, every)}
+        figures = {
+            ALL: every,
+            WITH_OPTIONAL: having,
+            f"no {WITH_OPTIONAL}": every - having,
+            f"ratio {WITH_OPTIONAL}": ratio(having, every),
+        }
         columns |= {f"{set_.title()} {name}": values.tolist() for name, values in figures.items()}
     return make_table(
         f"Samples. Test: {run.basis('test').lower()}",
@@ -171,12 +215,21 @@ def split_table(run: Run) -> DataFrame:
 
 
 def recipe_table(run: Run) -> DataFrame:
+    """Every choice that made the run, and its notes."""
     model, recipe = run.model, run.model.recipe
-    estimator = recipe.estimator()
+    estimator, definitions = recipe.estimator(), model.preparation.definitions
     rows: list[list[str]] = [
         ["Method", f"{estimator.title} ({recipe.method})"],
         *([setting.label, str(getattr(estimator, setting.name))] for setting in estimator.settings),
         ["Inputs", ", ".join(map(model.preparation.title_of, recipe.inputs))],
+        *(
+            ["Categories", f"{e.name}: {list_first_few(e.categories, 12)}"]
+            for e in definitions
+            if e.categories
+        ),
+        *(["Formula", f"{each.name} = {each.expression}"] for each in model.preparation.formulas),
+        *([["Curves not used", list_first_few(model.unused_curves, 40)]] if model.unused_curves else []),
+        ["Selection", str(recipe.selection)],
         *(["Normalised", f"{each.input} to {each.reference}"] for each in model.preparation.normalisations),
         ["Zones", ", ".join(model.preparation.zones) or "any"],
         ["Scheme", model.scheme.name],
@@ -185,13 +238,11 @@ def recipe_table(run: Run) -> DataFrame:
             ("core and painted facies" if recipe.use_edits else "core") if model.from_core else "none",
         ],
         ["Classes equalised", "yes" if recipe.equalise else "no"],
+        ["Decision", recipe.decision],
         ["Minimum bed", f"{recipe.min_bed:.3g} m" if recipe.min_bed else "none"],
         ["Validation", run.basis("test")],
         ["Seed", str(recipe.seed)],
-        [
-            "Wells",
-            ", ".join(model.wells[:50]) + (f" and {len(model.wells) - 50} more" if model.wells[50:] else ""),
-        ],
+        ["Wells", list_first_few(model.wells, 50)],
         ["Model identity", model.id],
         *(["Note", note] for note in run.notes),
     ]
@@ -202,7 +253,9 @@ def training_table(run: Run) -> DataFrame:
     model = run.model
     counts = (model.class_counts @ model.merging).astype(int).tolist()
     rows: list[list[Cell]] = [[name, *row, sum(row)] for name, row in zip(model.wells, counts, strict=True)]
-    return make_table("Training samples by facies", ["Well", *map(str, model.scheme.codes), "Total"], rows)
+    return make_table(
+        "Training samples by facies", ["Well", *(each.name for each in model.scheme.facies), "Total"], rows
+    )
 
 
 def scheme_table(scheme: Scheme) -> DataFrame:

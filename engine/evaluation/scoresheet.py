@@ -10,12 +10,13 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.evaluation.metrics import Comparison
-from lithoscope.engine.learning.examples import Example, without_pe
+from lithoscope.engine.evaluation.pe_scoring import ALL, VARIANTS, make_variants
+from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.predictor import Prediction
-from lithoscope.engine.wells.depths import sample_bases
+from lithoscope.engine.logs.inputs import CATEGORY_MARK
+from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.predictions import FaciesLog
-from lithoscope.engine.wells.scheme import Scheme
 
 _IMPORTANCE_SAMPLES = 1500  # a well; it is thinned to this many before each input is shuffled
 
@@ -23,105 +24,97 @@ _IMPORTANCE_SAMPLES = 1500  # a well; it is thinned to this many before each inp
 class Scoresheet:
     """Takes predictions, each for the samples that its fold stands for, from any thread."""
 
-    def __init__(self, examples: Sequence[Example], scheme: Scheme) -> None:
-        self._examples, self._classes = examples, len(scheme.facies)
+    def __init__(self, examples: Sequence[Example], features: Sequence[Floats]) -> None:
+        self._examples, self._features = examples, features
         self._predictions: dict[str, dict[int, Prediction]] = defaultdict(dict)
-        self._covered = [np.zeros(len(example.labels), bool) for example in examples]
-        self._unfamiliar = [mask.copy() for mask in self._covered]
+        self._scored: dict[tuple[str, int], Mask] = {}
+        self._unfamiliar = [np.zeros(len(example.labels), bool) for example in examples]
         self._lost: dict[str, int] = defaultdict(int)
         self._probed = 0
         self._lock = threading.Lock()
+        self.estimates: dict[int, float] = {}
+        """By well number, for wells held out whole: the share correct that the fold's model expected."""
 
     def add(self, model: Model, masks: Sequence[Mask]) -> None:
         for number, (example, rows) in enumerate(zip(self._examples, masks, strict=True)):
             if not rows.any():
                 continue
             checkpoint()
-            found = {"all": model.predict(example.logs)}
-            if "PE" in example.logs.names:
-                found["NoPE"] = (
-                    model.predict(without_pe(example.logs)) if _has_pe(example).any() else found["all"]
-                )
+            usual = model.predict(example.logs, self._features[number])
             unfamiliar = model.familiarity.unfamiliar(example.logs)
-            with self._lock:
-                for variant, (probabilities, choice, used) in found.items():
-                    blank = Prediction(probabilities * np.nan, choice * 0 - 1, np.zeros_like(used))
-                    kept = self._predictions[variant].setdefault(number, blank)
-                    for whole, part in zip(kept, found[variant], strict=True):
-                        whole[rows] = part[rows]
-                self._covered[number] |= rows
-                self._unfamiliar[number] |= rows & unfamiliar
+            cored = rows & (example.labels >= 0) & ~example.painted
+            for name, variant in make_variants(example.logs).items():
+                prediction = usual if variant.logs is example.logs else model.predict(variant.logs)
+                with self._lock:
+                    self._keep_rows(name, number, prediction, rows)
+                    self._scored[name, number] = (
+                        self._scored.get((name, number), False) | cored & variant.rows
+                    )
+                    self._unfamiliar[number] |= rows & unfamiliar
+            choice = np.where(cored, usual.choice, -1)
+            if rows.all() and (choice >= 0).any():
+                confidence = float(usual.probabilities[choice >= 0, choice[choice >= 0]].mean())
+                self.estimates[number] = model.estimate_share(example.logs, choice, confidence)
+
+    def _keep_rows(self, variant: str, number: int, prediction: Prediction, rows: Mask) -> None:
+        if rows.all():
+            self._predictions[variant][number] = prediction
+            return
+        probabilities, choice, used = prediction
+        blank = Prediction(probabilities * np.nan, np.full_like(choice, -1), np.zeros_like(used))
+        for whole, part in zip(self._predictions[variant].setdefault(number, blank), prediction, strict=True):
+            whole[rows] = part[rows]
 
     def probe(self, model: Model, masks: Sequence[Mask]) -> None:
         """Count the correct samples that are lost when each input is shuffled within its well."""
         random = np.random.default_rng(model.recipe.seed)
         for example, rows in zip(self._examples, masks, strict=True):
-            thin = slice(None, None, len(rows) // _IMPORTANCE_SAMPLES + 1)
-            labels = np.where(rows & ~example.painted, example.labels, -1)[thin]
-            if not (labels >= 0).any():
+            step = len(rows) // _IMPORTANCE_SAMPLES + 1
+            labels = np.where(rows & ~example.painted, example.labels, -1)[::step]
+            if not (cored := labels >= 0).any():
                 continue
-            logs = example.logs.at(np.arange(len(rows))[thin])
-            right = [
-                int(
-                    (
-                        (model.predictor.predict(logs._replace(values=values)).choice == labels)
-                        & (labels >= 0)
-                    ).sum()
-                )
-                for values in [
-                    logs.values,
-                    *(_shuffled(logs.values, i, random) for i in range(len(logs.names))),
-                ]
-            ]
+            logs, names = example.logs.at(np.arange(0, len(rows), step)), model.preparation.inputs
+            usual, *shuffled = (
+                np.count_nonzero((model.predictor.predict(each).choice == labels)[cored])
+                for each in (logs, *(_shuffle_input(logs, name, random) for name in names))
+            )
             checkpoint()
             with self._lock:
-                self._probed += thin.step * int((labels >= 0).sum())
-                for name, count in zip(logs.names, right[1:], strict=True):
-                    self._lost[name] += thin.step * (right[0] - count)
+                self._probed += step * int(cored.sum())
+                for name, count in zip(names, shuffled, strict=True):
+                    self._lost[name] += step * int(usual - count)
 
     def importance(self) -> dict[str, float]:
         return {name: lost / self._probed for name, lost in self._lost.items()}
 
     def comparisons(self) -> dict[str, Comparison]:
-        found = {variant: self._compared(variant, False) for variant in self._predictions}
-        if "NoPE" in found:
-            found["PE"] = self._compared("all", True)
-        return {
-            variant: found[variant]
-            for variant in ("PE", "NoPE", "all")
-            if variant in found and len(found[variant].row)
-        }
+        found = {variant: self._compare(variant) for variant in VARIANTS if variant in self._predictions}
+        return {variant: comparison for variant, comparison in found.items() if len(comparison.row)}
 
     def facies_logs(self, model: Model) -> dict[str, FaciesLog]:
         logs = {}
-        for number, prediction in self._predictions.get("all", {}).items():
+        for number, prediction in sorted(self._predictions.get(ALL, {}).items()):
             example = self._examples[number]
             log = model.facies_log(example.well, example.logs, prediction)
             unfamiliar = self._unfamiliar[number] & (prediction.choice >= 0)
             logs[example.well.key] = replace(log, unfamiliar=unfamiliar, trained_here=False)
         return logs
 
-    def _compared(self, variant: str, with_pe: bool) -> Comparison:
+    def _compare(self, variant: str) -> Comparison:
         parts = []
         for number, (probabilities, choice, _) in sorted(self._predictions[variant].items()):
             example = self._examples[number]
-            scored = self._covered[number] & (example.labels >= 0) & ~example.painted
-            rows = np.flatnonzero(scored & _has_pe(example) if with_pe else scored)
-            thickness = sample_bases(example.logs.depth) - example.logs.depth
-            confidence = probabilities[rows, choice[rows]]
-            parts.append(
-                (rows * 0 + number, rows, thickness[rows], example.labels[rows], choice[rows], confidence)
-            )
-        kinds = np.int16, np.int32, np.float32, np.int8, np.int8, np.float32
-        columns = zip(zip(*parts, strict=True), kinds, strict=True)
-        return Comparison(self._classes, *(np.concatenate(column).astype(kind) for column, kind in columns))
+            labels = np.where(self._scored[variant, number], example.labels, -1)
+            parts.append(Comparison.of_well(number, example.logs.depth, labels, choice, probabilities))
+        return Comparison.join(parts)
 
 
-def _has_pe(example: Example) -> Mask:
-    return ~np.isnan(example.logs.values[:, example.logs.names.index("PE")])
-
-
-def _shuffled(values: Floats, column: int, random: np.random.Generator) -> Floats:
-    values, present = values.copy(), ~np.isnan(values[:, column])
-    values[present, column] = random.permutation(values[present, column])
-    return values
+def _shuffle_input(logs: WellLogs, name: str, random: np.random.Generator) -> WellLogs:
+    """The columns of an input's categories move together."""
+    columns = [
+        at for at, each in enumerate(logs.names) if each == name or each.startswith(name + CATEGORY_MARK)
+    ]
+    values = logs.values.copy()
+    rows = np.flatnonzero(~np.isnan(values[:, columns]).all(axis=1))
+    values[np.ix_(rows, columns)] = values[np.ix_(random.permutation(rows), columns)]
+    return logs._replace(values=values)

@@ -35,10 +35,6 @@ class Example(NamedTuple):
         return self._replace(labels=np.where(rows, self.labels, -1))
 
 
-def without_pe(logs: WellLogs) -> WellLogs:
-    return logs._replace(values=np.where([name == "PE" for name in logs.names], np.nan, logs.values))
-
-
 def has_enough_logs(present: Mask, names: Sequence[str]) -> Mask:
     """Which rows have enough to go on: two measured logs, or the only one that the model uses."""
     measured = are_measured(names)

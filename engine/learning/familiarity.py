@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.logs.inputs import are_measured
 from lithoscope.engine.methods.fitted import WellLogs
-from lithoscope.engine.wells.zones import ZONE_INPUTS
 
 _LANDMARKS = 256
 _POOL = 8_000
@@ -33,12 +33,16 @@ class Familiarity:
 
     @classmethod
     def learn(cls, wells: Sequence[WellLogs], trained: Sequence[Mask]) -> Self:
-        pool = np.concatenate([_measured(logs)[rows] for logs, rows in zip(wells, trained, strict=True)])
+        pool = np.concatenate(
+            [_measured_values(logs)[rows] for logs, rows in zip(wells, trained, strict=True)]
+        )
         pool = np.ma.masked_invalid(pool[:: len(pool) // _POOL + 1])
         centre, scale = pool.mean(axis=0).filled(0.0), pool.std(axis=0).filled(1.0)
         scale[scale < 1e-9] = 1.0
-        landmarks, radius = _spread_out(((pool - centre) / scale).filled(0.0))
-        levels = np.ma.masked_invalid([(_levels(_measured(logs)) - centre) / scale for logs in wells])
+        landmarks, radius = _choose_landmarks(((pool - centre) / scale).filled(0.0))
+        levels = np.ma.masked_invalid(
+            [(_find_levels(_measured_values(logs)) - centre) / scale for logs in wells]
+        )
         # Few wells understate how much wells differ.
         spread = np.maximum(levels.std(axis=0).filled(0.0), _LEAST_SPREAD) * (1 + 1 / len(wells))
         reach = max(_MARGIN * radius, 1.5)
@@ -46,7 +50,7 @@ class Familiarity:
 
     def unfamiliar(self, logs: WellLogs) -> Mask:
         """Which samples are far from every landmark, in the logs that they have."""
-        values = ((_measured(logs) - self.centre) / self.scale).astype(np.float32)
+        values = ((_measured_values(logs) - self.centre) / self.scale).astype(np.float32)
         present, values = ~np.isnan(values), np.nan_to_num(values)
         marks = np.hstack([self.landmarks**2, -2 * self.landmarks]).astype(np.float32)
         terms = np.hstack([present, values])
@@ -55,22 +59,22 @@ class Familiarity:
 
     def shifts(self, logs: WellLogs) -> dict[str, float]:
         """For each log, how far its level is from the training wells', in units of their own spread."""
-        levels = (_levels(_measured(logs)) - self.centre) / self.scale
-        names = [name for name in logs.names if name not in ZONE_INPUTS]
+        levels = (_find_levels(_measured_values(logs)) - self.centre) / self.scale
+        names = compress(logs.names, are_measured(logs.names))
         return dict(zip(names, ((levels - self.usual_level) / self.level_spread).tolist(), strict=True))
 
 
-def _measured(logs: WellLogs) -> Floats:
+def _measured_values(logs: WellLogs) -> Floats:
     return logs.values[:, are_measured(logs.names)]
 
 
-def _levels(values: Floats) -> Floats:
+def _find_levels(values: Floats) -> Floats:
     """The mean of five percentiles, which feels a shifted baseline where the median alone does not."""
     ranks = (~np.isnan(values)).sum(axis=0) * np.array([[1], [3], [5], [7], [9]]) // 10
     return np.take_along_axis(np.sort(values, axis=0), ranks, axis=0).mean(axis=0)  # NaN sorts last
 
 
-def _spread_out(points: Floats) -> tuple[Floats, float]:
+def _choose_landmarks(points: Floats) -> tuple[Floats, float]:
     """Farthest-point sampling, so that rare rock gets landmarks too; and the radius that they cover."""
     chosen, distances, squares = [0], np.full(len(points), np.inf), (points**2).sum(axis=1)
     for _ in range(min(_LANDMARKS, len(points))):

@@ -1,31 +1,43 @@
 """A recipe once trained."""
 
 import hashlib
+import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.base.errors import MissingCurve
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.errors import LithoscopeWarning, MissingCurve
+from lithoscope.engine.base.names import list_first_few
+from lithoscope.engine.learning.boreholes import fingerprints, keep_fingerprints, shares_readings
 from lithoscope.engine.learning.examples import Example
+from lithoscope.engine.learning.expectation import CoreScore, Expectation
 from lithoscope.engine.learning.familiarity import Familiarity
+from lithoscope.engine.learning.input_choice import unused_curves
+from lithoscope.engine.learning.log_checks import LogChecks
 from lithoscope.engine.learning.predictor import Prediction, Predictor
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
 from lithoscope.engine.learning.variants import name_variants
-from lithoscope.engine.logs.inputs import has_input
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.matching import uwi_key, well_key
+from lithoscope.engine.wells.predicted_curves import refuse_missing_predictions
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.wells.zones import ZONE_INPUTS, in_zones
+from lithoscope.engine.wells.zones import in_zones
+
+_LEAST_PROPORTION_GAP = 0.25
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
+    """A trained recipe, with all that it needs to classify new wells. It holds no log curves or core."""
+
     name: str
     id: str
     """The same for the same recipe on the same data."""
@@ -44,6 +56,18 @@ class Model:
     """Training samples by well and class."""
     from_core: bool = True
     """False for electrofacies, which are found in the logs alone."""
+    uwis: tuple[str, ...] = ()
+    inputs_digests: tuple[str, ...] = ()
+    """Of each training well's inputs. Like all that follows, models of format 1 lack them."""
+    fingerprints: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    """Of the training samples, to know them in a copy or a sidetrack."""
+    unused_curves: tuple[str, ...] = ()
+    """The curves of the training wells that no input reads."""
+    stratigraphy: Stratigraphy = field(default_factory=Stratigraphy)
+    log_checks: LogChecks | None = None
+    expectation: Expectation | None = None
+    held_out_scores: tuple[CoreScore | None, ...] = ()
+    """For each training well, if whole wells were held out."""
 
     @classmethod
     def assemble(
@@ -53,12 +77,16 @@ class Model:
         preparation: Preparation,
         scheme: Scheme,
         predictor: Predictor,
+        for_new_wells: bool = True,
     ) -> Self:
+        """A model that only serves to score one fold is not `for_new_wells`, and skips their checks."""
         examples = [example for example in examples if (example.labels >= 0).any()]
+        wells, logs = [example.well for example in examples], [example.logs for example in examples]
+        labelled = [example.labels >= 0 for example in examples]
         identity = hashlib.sha1(repr((recipe, preparation, scheme.codes)).encode(), usedforsecurity=False)
-        for example in examples:
+        for example in examples if for_new_wells else ():
             identity.update(example.labels.tobytes() + np.nan_to_num(example.logs.values).tobytes())
-        return cls(
+        model = cls(
             name=recipe.title,
             id=identity.hexdigest()[:10],
             recipe=replace(recipe, inputs=preparation.inputs),
@@ -66,33 +94,51 @@ class Model:
             scheme=scheme,
             class_codes=scheme.codes,
             predictor=predictor,
-            familiarity=Familiarity.learn([e.logs for e in examples], [e.labels >= 0 for e in examples]),
-            wells=tuple(example.well.name for example in examples),
-            digests=tuple(example.well.digest for example in examples),
+            familiarity=Familiarity.learn(logs, labelled),
+            wells=tuple(well.name for well in wells),
+            digests=tuple(well.digest for well in wells),
             class_counts=np.array(
                 [np.bincount(e.labels + 1, minlength=predictor.classes + 1)[1:] for e in examples]
             ),
+            expectation=Expectation.learn(examples, predictor.classes),
+        )
+        if not for_new_wells:
+            return model
+        return replace(
+            model,
+            uwis=tuple(well.uwi for well in wells),
+            inputs_digests=tuple(map(digest_logs, logs)),
+            fingerprints=np.unique(np.concatenate(list(map(keep_fingerprints, logs, labelled)))),
+            unused_curves=tuple(unused_curves([*map(preparation.prepare_well, wells)], preparation.inputs)),
+            stratigraphy=Stratigraphy.learn(wells, preparation.zones),
+            log_checks=LogChecks.learn(logs, [well.location for well in wells], preparation.logarithms),
+        )
+
+    def __repr__(self) -> str:
+        facies, inputs = len(self.scheme.facies), list_first_few(self.preparation.inputs, 8)
+        return (
+            f"<Model {self.name}: {facies} facies from {inputs}; trained on {len(self.wells)} of the wells>"
         )
 
     def classify(self, well: Well) -> FaciesLog:
-        """The well's facies. It raises MissingCurve, with the cause, if not one sample can be classified."""
+        """The well's facies. Faulty tops, or too few logs, raise an error; doubtful tops give a warning."""
+        for doubt in check_tops(self.preparation, self.stratigraphy, well):
+            warnings.warn(f"{well.name}: {doubt}.", LithoscopeWarning, stacklevel=2)
         return self.classify_logs(well, self.preparation.logs(well))
 
     def classify_logs(self, well: Well, logs: WellLogs) -> FaciesLog:
-        if self.preparation.lacks_tops(well):
-            raise MissingCurve(
-                f"{well.name} has no tops, so it is not known where this model's zones lie. "
-                "Import its tops, or train without NM-M and RPos."
-            )
+        """As `classify`, for a well whose tops have been checked and whose inputs are at hand."""
+        refuse_missing_predictions(well, self.missing_inputs(well) if self._reads_curves else ())
         prediction = self.predict(logs)
         if (prediction.choice < 0).all():
-            raise MissingCurve(self._why_not(well))
+            raise MissingCurve(self._explain_empty_result(well))
         return self.facies_log(well, logs, prediction)
 
-    def predict(self, logs: WellLogs) -> Prediction:
+    def predict(self, logs: WellLogs, features: Floats | None = None) -> Prediction:
         """With one column per facies of the scheme, and the recipe's minimum bed thickness."""
         merging = None if self.class_codes == self.scheme.codes else self.merging
-        return self.predictor.decide(self.predictor.predict(logs), logs.depth, merging, self.recipe.min_bed)
+        prediction = self.predictor.predict(logs, features)
+        return self.predictor.decide(prediction, logs.depth, merging, self.recipe.min_bed)
 
     def facies_log(self, well: Well, logs: WellLogs, prediction: Prediction) -> FaciesLog:
         variant, variants = name_variants(prediction.used, logs.names)
@@ -109,38 +155,115 @@ class Model:
             model_name=self.name,
             model_id=self.id,
             method=self.recipe.method,
-            trained_here=self.trained_on(well),
+            trained_here=self.trained_on(well, logs),
         )
 
-    def trained_on(self, well: Well) -> bool:
-        named = name_key(well.name) in map(name_key, self.wells)
-        return self.from_core and (named or well.digest in self.digests)
+    def trained_on(self, well: Well, logs: WellLogs | None = None) -> bool:
+        """Whether it is a training well by name, UWI or content, or is cored and shares their samples."""
+        if not self.from_core:
+            return False
+        uwi, namesakes = (
+            uwi_key(well.uwi) if well.uwi else "",
+            self._uwis_by_name.get(well_key(well.name), ()),
+        )
+        if well.digest in self.digests or any(not (uwi and other) or uwi == other for other in namesakes):
+            return True
+        if uwi and any(uwi in uwis for uwis in self._uwis_by_name.values()):
+            return True
+        if not (well.core.descriptions and len(self.fingerprints)):
+            return False
+        return shares_readings(self.fingerprints, fingerprints(logs or self.preparation.logs(well)))
+
+    def held_out_score(self, logs: WellLogs) -> CoreScore | None:
+        """How a well with exactly these inputs scored when it was held out."""
+        scores = dict(zip(self.inputs_digests, self.held_out_scores, strict=False))
+        return scores.get(digest_logs(logs)) if scores else None
+
+    @cached_property
+    def _reads_curves(self) -> bool:
+        return any(each.source in ("curve", "formula") for each in self.preparation.definitions)
+
+    @cached_property
+    def _uwis_by_name(self) -> dict[tuple[str, ...], list[str]]:
+        found: dict[tuple[str, ...], list[str]] = {}
+        for name, uwi in zip(self.wells, self.uwis or [""] * len(self.wells), strict=True):
+            found.setdefault(well_key(name), []).append(uwi_key(uwi) if uwi else "")
+        return found
 
     @property
     def merging(self) -> Mask:
         """Class by facies: which facies each class counts as."""
         return np.equal.outer(self.class_codes, self.scheme.codes)
 
+    @cached_property
+    def proportions(self) -> Floats:
+        """Each facies' share of the training samples."""
+        counts = self.class_counts.sum(axis=0) @ self.merging
+        return counts / counts.sum()
+
+    @cached_property
+    def commonest(self) -> int:
+        """The position in the scheme of the facies that is commonest in training."""
+        return int(self.proportions.argmax())
+
+    def proportion_gap(self, choice: Ints) -> float:
+        """The share of classified samples that must change facies to give the training proportions."""
+        counts = np.bincount(choice + 1, minlength=len(self.proportions) + 1)[1:]
+        return float(np.abs(counts / counts.sum() - self.proportions).sum() / 2)
+
+    @cached_property
+    def training_gaps(self) -> tuple[float, float]:
+        """The mean and the largest `proportion_gap` of the training wells' labels."""
+        counts = self.class_counts @ self.merging
+        # A well of one facies, such as a collection of samples, says nothing of how wells differ.
+        varied = counts[(counts > 0).sum(axis=1) > 1]
+        gaps = np.abs(varied / varied.sum(axis=1, keepdims=True) - self.proportions).sum(axis=1) / 2
+        return float(gaps.sum()) / max(len(gaps), 1), float(gaps.max(initial=_LEAST_PROPORTION_GAP))
+
+    def estimate_share(self, logs: WellLogs, choice: Ints, confidence: float) -> float:
+        """The share correct to expect, before any correction from held-out wells."""
+        if self.expectation is None or self.class_codes != self.scheme.codes:
+            return confidence
+        unusual_gap = self.proportion_gap(choice) - self.training_gaps[0]
+        return self.expectation.estimate(logs, choice, confidence, unusual_gap)
+
     def with_scheme(self, scheme: Scheme, new_codes: Mapping[int, int] | None = None) -> Self:
         """The model with its facies renamed or, where `new_codes` maps two to one, merged."""
         codes = tuple((new_codes or {}).get(code, code) for code in self.class_codes)
-        return replace(self, scheme=scheme, class_codes=codes)
+        scores = self.held_out_scores if len(scheme.codes) == len(self.scheme.codes) else ()
+        return replace(self, scheme=scheme, class_codes=codes, held_out_scores=scores)
 
     def missing_inputs(self, well: Well) -> list[str]:
-        prepared = self.preparation.prepare_well(well)
-        return [name for name in self.preparation.inputs if not has_input(prepared, name)]
+        """The model's inputs that the well cannot give."""
+        return self.preparation.missing_inputs(well)
 
-    def _why_not(self, well: Well) -> str:
-        zones = self.preparation.zones
+    def _explain_empty_result(self, well: Well) -> str:
+        preparation, zones = self.preparation, self.preparation.zones
         if zones and well.tops and not in_zones(well, zones).any():
             return (
                 f"No sample of {well.name} lies in the zones that this model was trained on "
-                f"({', '.join(zones[:4])}{'...' if zones[4:] else ''}). Check its tops and their depth unit."
+                f"({list_first_few(zones, 4)}). Check its tops and their depth unit."
             )
-        if missing := [name for name in self.missing_inputs(well) if name not in ZONE_INPUTS]:
+        from_tops = {each.name for each in preparation.definitions if each.source == "tops"}
+        missing = [name for name in self.missing_inputs(well) if name not in from_tops]
+        if preparation.selection and not preparation.selection.mask(preparation.prepare_well(well)).any():
+            lacking = f" It has no {', '.join(missing)}." if missing else ""
+            return (
+                f"This model classifies only samples {preparation.selection}, and {well.name} has none."
+                f"{lacking} Check its tops, depths and logs, or train on a wider selection."
+            )
+        if missing:
             return (
                 f"{well.name} has no {', '.join(missing)}, which leaves this model too little to go on. "
                 f"Assign some of {', '.join(list(well.headings)[:12]) or 'its curves'} to those roles, "
                 "or train without them."
             )
         return f"No sample of {well.name} has enough logs for this model, once those left out are set aside."
+
+
+def digest_logs(logs: WellLogs) -> str:
+    """The same for the same inputs. Single precision hides the last digits, in which machines differ."""
+    columns = np.column_stack([logs.depth, logs.values, logs.zone_top, logs.zone_base]).astype(np.float32)
+    return hashlib.sha1(
+        np.where(np.isnan(columns), np.inf, columns).tobytes(), usedforsecurity=False
+    ).hexdigest()

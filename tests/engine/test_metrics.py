@@ -57,7 +57,7 @@ def test_unclassified_samples_are_counted_apart():
 )
 def test_pivot_table_modes(mode, cells):
     table = pivot_table(compared([0, 0, 0, 0, 1, 2], [0, 1, 1, 1, 1, 2]), SCHEME, mode)
-    assert list(table.to_numpy(object)[0]) == ["1 Shale", *cells, 4, 25.0]
+    assert list(table.to_numpy(object)[0]) == ["Shale", *cells, 4, 25.0]
     assert list(table.to_numpy(object)[-2]) == ["Total samples", 1, 4, 1, 6, 50.0]
     assert list(table.to_numpy(object)[-1][1:4]) == [25.0, 400.0, 100.0]
 

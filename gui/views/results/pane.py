@@ -11,7 +11,8 @@ from lithoscope.engine.base.tables import (
     title_of,
 )
 from lithoscope.engine.evaluation import score_tables
-from lithoscope.engine.evaluation.run import VARIANTS, Run
+from lithoscope.engine.evaluation.pe_scoring import VARIANTS
+from lithoscope.engine.evaluation.run import Run
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.plotting.legend import Legend, entries_of
 from lithoscope.gui.state.workspace import Workspace
@@ -45,12 +46,14 @@ _VIEWS = {
 _SHORT = (
     "Run",
     "Correct",
+    "Always\ncommonest",
     "Within\none",
     "Key\ncorrect",
     "Key\nwithin 1",
     "Key\nP/A",
     "SD of\nP/A",
     "Scored on",
+    "Comparable",
 )
 
 
@@ -106,7 +109,7 @@ class ResultsPane(Pane):
         self.runs.show_table(
             score_tables.metrics_table(runs, self.set.value, self.variant.value), style, _SHORT
         )
-        self.runs.setColumnHidden(7, True)  # said below, and in what is copied
+        self.runs.setColumnHidden(8, True)  # said below, and in what is copied
         self.runs.fit_height(6)
         self._state_basis(run)
         self.mode.setVisible(self.view.value in ("pivot", "pivots"))

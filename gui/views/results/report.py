@@ -13,7 +13,8 @@ from lithoscope.engine.base.tables import (
     with_title,
 )
 from lithoscope.engine.evaluation import score_tables
-from lithoscope.engine.evaluation.run import VARIANTS, Run
+from lithoscope.engine.evaluation.pe_scoring import VARIANTS
+from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.plotting.legend import Entry, legend_height, paint_legend

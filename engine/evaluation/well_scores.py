@@ -1,0 +1,117 @@
+"""Any classified well against its core, whether it was blind or in training."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.tables import Cell, make_table, title_of, with_title
+from lithoscope.engine.evaluation.metrics import (
+    COMMONEST_WORDS,
+    METRIC_NAMES,
+    Comparison,
+    Metrics,
+    six_metrics,
+)
+from lithoscope.engine.evaluation.score_tables import pivot_table, with_baseline
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.logs.depth_matching import fitted_shift_note
+from lithoscope.engine.wells.own_predictions import refuse_own_prediction
+from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.well import Well
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+BLIND, HELD_OUT, IN_TRAINING = "blind", "held out", "in training"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WellScore:
+    """One well's predicted facies against its core. Painted facies play no part."""
+
+    well: str
+    scored_on: str
+    """Blind, held out, or in training, where agreement proves little."""
+    comparison: Comparison
+    scheme: Scheme
+    commonest: float
+    """The share that would be correct if every sample were given the commonest facies of training."""
+    unknown: int = 0
+    """Classified samples whose core is of a facies that the model lacks. They count as wrong."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def metrics(self) -> Metrics:
+        """The six metrics."""
+        found, known = six_metrics(self.comparison.pivot, self.scheme), self.comparison.pivot.sum()
+        share = float(known / (known + self.unknown))
+        return found._replace(correct=found.correct * share, close=found.close * share)
+
+    def pivot_table(self, mode: str = "counts") -> DataFrame:
+        """Core in rows against predictions in columns."""
+        table = pivot_table(self.comparison, self.scheme, mode)
+        return with_title(table, f"{self.well}, {self.scored_on}. {title_of(table)}")
+
+    def __repr__(self) -> str:
+        figures = f"{self.metrics.correct:.2f} correct, against {self.commonest:.2f} for the commonest facies"
+        return f"<WellScore {self.well}, {self.scored_on}: {figures}>"
+
+
+def score_well(model: Model, well: Well, log: FaciesLog | None = None) -> WellScore:
+    """The model's facies against the well's core. Without `log`, the well is classified first."""
+    if not model.from_core:
+        raise LithoscopeError(f"{model.name} was found without core, so core cannot score it.")
+    if not well.core.descriptions:
+        raise LithoscopeError(f"{well.name} has no core facies. Import a core table, or name their curve.")
+    refuse_own_prediction(well, well.core.curve)
+    if score := compare_with_core(model, well, log or model.classify(well)):
+        return score
+    raise LithoscopeError(
+        f"No classified sample of {well.name} has core of a facies in {model.scheme.name}. "
+        "Check the core's depths and labels."
+    )
+
+
+def compare_with_core(model: Model, well: Well, log: FaciesLog, scored_on: str = "") -> WellScore | None:
+    """None if no sample has both core and a prediction."""
+    if not (model.from_core and well.core.descriptions):
+        return None
+    scheme = log.scheme
+    labels = scheme.positions(scheme.codes_at(well.core.facies, well.depth))
+    choice = scheme.positions(log.codes)
+    comparison = Comparison.of_well(0, well.depth * well.metres, labels, choice, log.probabilities)
+    if not (known := int(comparison.pivot.sum())):
+        return None
+    strange = scheme.unknown(well.core.facies.labels)
+    is_strange = np.array([*(bed.label in strange for bed in well.core.facies), False]) if strange else None
+    unknown = (
+        0 if is_strange is None else int(is_strange[well.core.facies.index_at(well.depth[choice >= 0])].sum())
+    )
+    notes = []
+    if unknown:
+        notes.append(f"{unknown:,} samples are of facies that the model lacks, and count as wrong")
+    if shifted := fitted_shift_note(well):
+        notes.append(shifted)
+    commonest = comparison.share_of(model.commonest) * known / (known + unknown)
+    scored_on = scored_on or (IN_TRAINING if log.trained_here else BLIND)
+    return WellScore(well.name, scored_on, comparison, scheme, commonest, unknown, tuple(notes))
+
+
+def score_table(scores: Iterable[WellScore]) -> DataFrame:
+    """One row for each of the wells' scores."""
+    rows: list[list[Cell]] = [
+        [
+            *(score.well, score.scored_on, int(score.comparison.pivot.sum()) + score.unknown),
+            *with_baseline(score.metrics, score.commonest),
+            "; ".join(score.notes),
+        ]
+        for score in scores
+    ]
+    headings = ["Well", "Scored", "Samples", *with_baseline(METRIC_NAMES, COMMONEST_WORDS[0]), "Notes"]
+    return make_table("Classified wells against their core", headings, rows)

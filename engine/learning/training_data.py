@@ -1,0 +1,50 @@
+"""The training samples in the form that scikit-learn takes."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lithoscope.engine.learning.examples import gather_examples
+from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.well import Well
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
+
+class TrainingData(NamedTuple):
+    """One row for each labelled sample, indexed by well and depth."""
+
+    X: DataFrame
+    """The inputs as a method sees them; NaN where missing."""
+    y: Series
+    """Facies codes."""
+    groups: Series
+    """What to hold out together: the well's name, or that of the first well of the same borehole."""
+
+    def __repr__(self) -> str:
+        samples, inputs = self.X.shape
+        return f"<TrainingData: {samples:,} samples, {inputs} inputs, {self.groups.nunique()} groups>"
+
+
+def training_data(
+    wells: Collection[Well], recipe: Recipe | None = None, scheme: Scheme | str | None = None
+) -> TrainingData:
+    """X, y and groups, from exactly the samples that `train` would use."""
+    import pandas as pd
+
+    examples, preparation, scheme, _ = gather_examples(wells, recipe or Recipe(), scheme)
+    first_names = {example.borehole: example.well.name for example in reversed(examples)}
+    columns, inputs, codes, groups = [preparation.title_of(name) for name in preparation.columns], [], [], []
+    for example in examples:
+        rows = np.flatnonzero(example.labels >= 0)
+        places = [[example.well.name] * len(rows), example.well.depth[rows]]
+        index = pd.MultiIndex.from_arrays(places, names=["Well", "Depth"])
+        inputs.append(pd.DataFrame(example.logs.values[rows], index, columns))
+        codes.append(pd.Series(np.array(scheme.codes)[example.labels[rows]], index, name="Facies"))
+        groups.append(pd.Series(first_names[example.borehole], index, name="Borehole"))
+    return TrainingData(pd.concat(inputs), pd.concat(codes), pd.concat(groups))
