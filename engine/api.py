@@ -1,13 +1,22 @@
 """The names that `lithoscope.engine` offers."""
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
-from lithoscope.engine.evaluation.score_tables import pivot_table, summary_table, well_table
+from lithoscope.engine.evaluation.review import review_table, review_well
+from lithoscope.engine.evaluation.score_tables import (
+    facies_table,
+    metrics_table,
+    pivot_table,
+    summary_table,
+    well_table,
+)
+from lithoscope.engine.evaluation.well_scores import score_table, score_well
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.export import convert, export_intervals, export_las
 from lithoscope.engine.formats.export_options import ExportOptions
 from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.learning.electrofacies import find_electrofacies
 from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.learning.training_data import training_data
 from lithoscope.engine.logs.depth_matching import match_core, suggest_core_shifts
 from lithoscope.engine.logs.formulas import define
 from lithoscope.engine.logs.roles import with_role
@@ -43,9 +52,9 @@ __all__ = [
     "classify_files",
     "classify_wells",
     "convert",
+    "core_shift_table",
     "curve_summary_table",
     "curve_well_table",
-    "core_shift_table",
     "define",
     "demo_field",
     "demo_reservoir",
@@ -55,6 +64,7 @@ __all__ = [
     "export_las",
     "export_prediction",
     "export_wells",
+    "facies_table",
     "find_electrofacies",
     "load_core_shifts",
     "load_costs",
@@ -62,18 +72,24 @@ __all__ = [
     "load_project",
     "load_scheme",
     "match_core",
+    "metrics_table",
     "open_wells",
     "pivot_table",
     "predict_files",
     "predict_in_project",
+    "review_table",
+    "review_well",
     "save_model",
     "save_project",
+    "score_table",
+    "score_well",
     "shift_core",
     "split_core",
     "study_recipes",
     "suggest_core_shifts",
     "summary_table",
     "train",
+    "training_data",
     "well_table",
     "with_role",
 ]

@@ -19,6 +19,7 @@ from lithoscope.engine.logs.vertical import vertical_depth
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.facies_curves import free_name
 from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.own_predictions import INTERVAL_HEADINGS
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -26,7 +27,6 @@ from lithoscope.engine.wells.zones import zones_of
 
 __all__ = ["exported_logs"]
 
-INTERVAL_HEADINGS = ("Well", "Top", "Base", "Facies", "Code", "Unit", "UWI")
 _COMPUTED_DECIMALS = 6
 
 Curves = dict[Heading, np.ndarray]

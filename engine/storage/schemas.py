@@ -10,11 +10,14 @@ from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.learning.curves.model import CurveModel, HeldOutFit, Span
 from lithoscope.engine.learning.curves.run import CurveRun, HeldOutSamples
 from lithoscope.engine.learning.curves.target import Target
+from lithoscope.engine.learning.expectation import CoreScore, Expectation, MissedBed
 from lithoscope.engine.learning.familiarity import Familiarity
+from lithoscope.engine.learning.log_checks import Correction, LogChecks
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.predictor import Fit, Predictor
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.learning.stratigraphy import Stratigraphy
 from lithoscope.engine.logs.selections import Lasso, Selection
 from lithoscope.engine.logs.standard_inputs import Input
 from lithoscope.engine.methods.classifiers.ensemble import Coding, Ensemble
@@ -81,7 +84,13 @@ _MODELS: dict[type, str] = {
     Model: """
         name id recipe preparation scheme class_codes predictor familiarity
         wells digests class_counts from_core
+        uwis inputs_digests fingerprints unused_curves stratigraphy log_checks expectation held_out_scores
     """,
+    Stratigraphy: "zones columns",
+    LogChecks: "centre covariance figures places usual_length",
+    Expectation: "centres spreads errors",
+    CoreScore: "pivot missed",
+    MissedBed: "position top base thickness",
     Recipe: """
         method settings inputs log10 equalise use_edits min_bed seed scales selection decision costs
         target target_scale
@@ -125,13 +134,15 @@ _PROJECTS: dict[type, str] = {
         environments normalisations formulas selection scheme schemes
         tables layout
     """,
-    Run: "model split scores well_keys held_out importance notes key",
+    Run: "model split scores well_keys held_out importance notes key fitted_shifts",
     Comparison: "classes well row thickness actual predicted confidence",
     Result: "review settings_digest inputs_digest log",
     Review: """
         well problem concern reasons classified unfamiliar confidence proportion_gap missing
         trained_here file export_notes reader_notes
+        expected expected_low expected_high correct commonest key_correct scored_on correction
     """,
+    Correction: "role gain offset",
 }
 
 SCHEMAS = _WELLS | _MODELS | _CURVE_MODELS | _PROJECTS

@@ -33,6 +33,9 @@ def upgrade_model(model: Record) -> Record:
     model["recipe"].update(scales={}, selection=_EVERYTHING, decision="likeliest", costs=None)
     model["recipe"].update(target="", target_scale="")
     model["predictor"].update(costs=None, held_out=[])
+    model.update(uwis=[], inputs_digests=[], fingerprints=np.zeros(0, np.int64), unused_curves=[])
+    model.update(log_checks=None, expectation=None, held_out_scores=[])
+    model["stratigraphy"] = {"zones": model["preparation"]["zones"], "columns": []}
     _upgrade_preparation(model["preparation"])
     for fit in model["predictor"]["fits"]:
         if ensemble := fit["estimator"].get("ensemble"):
@@ -81,11 +84,14 @@ def _define_input(name: str) -> Record:
 
 def _upgrade_run(run: Record, wells: Record, parts: Parts) -> None:
     upgrade_model(run["model"])
+    run["fitted_shifts"] = []
     for well_key, log in run["held_out"].items():
         _upgrade_facies_log(log, wells.get(well_key), parts)
 
 
 def _upgrade_result(result: Record, well: Record, model: Record, parts: Parts) -> None:
+    figures = "expected expected_low expected_high correct commonest key_correct"
+    result["review"].update(dict.fromkeys(figures.split(), math.nan), scored_on="", correction=None)
     is_current = result.pop("signature") == _settings_digest(well, model)
     result["settings_digest"] = STILL_CURRENT if is_current else ""
     result["inputs_digest"] = result.pop("basis")
