@@ -8,10 +8,13 @@ from typing import Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.wells.depths import TOLERANCE
 
 _POINTS_PER_ARC = 32  # at which an arc is searched for a vertical depth
 _HALVINGS = 40
+_ROUNDING = 0.05  # what rounded angles add up to over a whole survey
+_MOST_TVD_MISFIT = 0.005  # of the depth, which is more than any method of calculation explains
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,7 +59,8 @@ class Survey:
         beyond = md - inside
         upper_slope, lower_slope = self._end_slopes
         extension = beyond * np.where(beyond < 0, upper_slope, lower_slope)
-        return self.tvd[arc] + self._drop_along(arc, fraction) + extension
+        misfit = self.tvd[arc + 1] - self.tvd[arc] - self._drop_along(arc, np.ones_like(fraction))
+        return self.tvd[arc] + self._drop_along(arc, fraction) + fraction * misfit + extension
 
     def md_at(self, tvd: float) -> list[float]:
         """Every measured depth at which the hole, run straight on at both ends, meets a vertical depth."""
@@ -122,3 +126,70 @@ class Survey:
 
     def __repr__(self) -> str:
         return f"<Survey: {len(self.md)} stations from {self.md[0]:g} to {self.md[-1]:g}>"
+
+
+def survey_from_stations(
+    md: Floats, inclination: Floats | None = None, azimuth: Floats | None = None, tvd: Floats | None = None
+) -> Survey:
+    """A survey from stations as a file lists them, or a LithoscopeError that names the faulty one.
+
+    With angles, the file's own `tvd` (NaN where it has none) gives the tie-in and checks the rest.
+    """
+    columns = [np.full(len(md), np.nan) if each is None else each for each in (inclination, azimuth, tvd)]
+    md, tilt, bearing, stated = _order_stations(np.column_stack([md, *columns])).T.copy()
+    if inclination is None:
+        if (is_too_steep := np.abs(np.diff(stated)) > 1.01 * np.diff(md) + 1).any():
+            raise LithoscopeError(
+                f"TVD changes faster than MD below {md[is_too_steep.argmax()]:g}. Check the columns."
+            )
+        return Survey(md, stated)
+    if (is_impossible := ~((tilt >= 0) & (tilt < 180) & (np.abs(bearing) <= 720))).any():
+        at = is_impossible.argmax()
+        raise LithoscopeError(
+            f"the station at {md[at]:g} has inclination {tilt[at]:g} and azimuth {bearing[at]:g}. "
+            "Check the columns."
+        )
+    tie_in = float(stated[0]) if _can_tie_in(md[0], tilt[0], stated[0]) else None
+    return _compare_with_file(Survey.from_angles(md, tilt, bearing % 360, tie_in), md, stated)
+
+
+def _can_tie_in(md: float, inclination: float, tvd: float) -> bool:
+    """A TVD beyond its MD, or well short of it in a shallow upright hole, is from another datum."""
+    most_shortfall = md * (0.01 if inclination < 1 and md < 600 else 0.9)
+    return -0.5 <= md - tvd <= most_shortfall + 0.5
+
+
+def _compare_with_file(survey: Survey, md: Floats, stated: Floats) -> Survey:
+    """Refuse angles that contradict the file's TVD. Where the two differ only by rounding, keep the file's.
+
+    The contractor worked from angles that were not yet rounded, and other programs show those depths.
+    """
+    misfit = survey.tvd_at(md) - stated
+    if np.isnan(misfit).all():
+        return survey
+    if len(md) == len(survey.md) and (np.abs(misfit) < _ROUNDING).all() and (stated.round(1) != stated).any():
+        return replace(survey, tvd=stated)
+    misfit -= misfit[~np.isnan(misfit)][0]
+    if (is_off := np.abs(misfit) > 1 + _MOST_TVD_MISFIT * md).any():
+        at = is_off.argmax()
+        raise LithoscopeError(
+            f"the angles put the station at {md[at]:g} at a TVD of {stated[at] + misfit[at]:.1f}, "
+            f"and the file at {stated[at]:g}. Check the columns and their units."
+        )
+    return survey
+
+
+def _order_stations(stations: Floats) -> Floats:
+    """From the top down, and each once. Depths that go back are two surveys in one, or a mistyped depth."""
+    if len(stations) > 1 and (np.diff(stations[:, 0]) <= 0).all():
+        stations = stations[::-1]
+    steps = np.diff(stations[:, 0])
+    if (goes_back := steps < -TOLERANCE).any():
+        above, below = stations[goes_back.argmax() :, 0][:2]
+        raise LithoscopeError(
+            f"depth goes back from {above:g} to {below:g}. List one hole, in order of depth."
+        )
+    stations = stations[np.append(steps > TOLERANCE, True)] if len(stations) else stations
+    if len(stations) < 2:
+        raise LithoscopeError("there are fewer than two stations. Check the columns.")
+    return stations

@@ -1,4 +1,4 @@
-"""Zones from tops, and the report's two geologic constraining variables."""
+"""Zones from tops, and the two geologic constraining variables of Dubois and others (2004)."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,6 +11,8 @@ from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.well import Top, Well
 
 BASE = "BASE"
+FINEST = "Finest"
+"""The level that gives each depth the finest unit that the tops have there."""
 _ENDS = {"base", "td", "totaldepth"}
 ZONE_INPUTS = ("NM-M", "RPos")
 
@@ -53,7 +55,29 @@ def in_zones(well: Well, names: Iterable[str]) -> np.ndarray:
 def with_tops(well: Well, tops: Iterable[Top]) -> Well:
     """The well with these tops. NM-M and RPos follow them, in place of any ready-made columns."""
     roles = {role: chosen for role, chosen in well.roles.items() if role not in ZONE_INPUTS}
-    return replace(well, tops=tuple(sorted(tops, key=lambda top: top.depth)), roles=roles)
+    in_order = tuple(sorted(tops, key=lambda top: top.depth))
+    return replace(well, tops=in_order, roles=roles, tops_faults=())
+
+
+def level_names(wells: Iterable[Well]) -> list[str]:
+    """Every level that the wells' tops came in, once."""
+    fullest_first = sorted(wells, key=lambda well: -len(well.levels))
+    return list(dict.fromkeys(level for well in fullest_first for level in well.levels))
+
+
+def with_level(well: Well, level: str) -> Well:
+    """The well with the tops of a level such as "Formation", or "Finest". Edits stay with their level.
+
+    A well whose tops came in one level keeps them. One with other levels but not this one has no zones.
+    """
+    if not well.levels or name_key(level) == name_key(well.level):
+        return well
+    levels = {**well.levels, well.level: well.tops}
+    name = next((own for own in levels if name_key(own) == name_key(level)), level)
+    kept = {own: tops for own, tops in levels.items() if tops}
+    return replace(
+        with_tops(well, levels.get(name, ())), levels=kept, level=name, tops_faults=well.tops_faults
+    )
 
 
 def marine_indicator(well: Well) -> Floats:

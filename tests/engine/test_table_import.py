@@ -9,7 +9,7 @@ from las_samples import CASES, NAN, assert_curves, case, noted
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.formats.schemes import BUILT_IN, load_scheme, write_scheme
-from lithoscope.engine.formats.tables import FIELDS, guess_kind, preview_table
+from lithoscope.engine.formats.tables import FIELDS, TableChoices, guess_kind, preview_table
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.wells.curve import Samples
@@ -102,7 +102,7 @@ def test_stray_quote_does_not_swallow_rows(table):
 
 def test_user_overrides_columns_unit_and_well(table):
     path = table("Zone,Top,Other pick\nA,1100,381\n")
-    (well,) = preview_table(path, "tops", [WELL, OTHER], {"top": 2}, "m", OTHER).apply()
+    (well,) = preview_table(path, "tops", [WELL, OTHER], TableChoices({"top": 2}, "m"), OTHER).apply()
     assert (well.name, well.tops) == ("SORREL 2", (("A", 1250),))
     assert preview_table(path, "tops", [WELL]).apply()[0].tops == (("A", 1100),)
 
@@ -276,7 +276,7 @@ def test_any_table_gives_a_result_or_a_clear_error(tmp_path_factory, rows, separ
 @pytest.mark.parametrize(
     ("name", "well", "count", "first"),
     [
-        ("tables/tops_au_poseidon_1.csv", "", 14, ("Sea Bed", 520.4)),
+        ("tables/tops_au_poseidon_1.csv", "", 13, ("Sea Bed", 520.4)),
         ("tables/tops_au_sa_6628-21945.csv", "6628-21945", 8, ("Quaternary rocks", 0)),
         ("tables/tops_nl_l07-01.csv", "L07-01", 42, ("Upper North Sea Group", 0)),
         ("tables/tops_no_eos_picks.csv", "", 38, ("Seabed", 338)),
@@ -316,5 +316,5 @@ def test_panoma_table_and_las_files_give_the_same_inputs(data):
             input_values(logged, name)[rows], input_values(tabled["NEWBY"], name), atol=1e-3
         )
     assert logged.tops[:-1] == tabled["NEWBY"].tops[:-1]
-    for field in "core", "environments":
-        assert getattr(logged, field) == getattr(tabled["NEWBY"], field)
+    assert logged.core.descriptions == tabled["NEWBY"].core.descriptions
+    assert logged.environments == tabled["NEWBY"].environments

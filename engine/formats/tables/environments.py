@@ -1,12 +1,14 @@
 """Which zones are marine, from the words and codes that people use."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.formats.tables.beds import Unusable
 from lithoscope.engine.formats.tables.numbers import is_blank
+from lithoscope.engine.formats.tables.table import Table, Unusable
 from lithoscope.engine.wells.intervals import label_of
+from lithoscope.engine.wells.well import Well
 
 YES = ("yes", "y", "true", "t", "x", "1")
 NO = ("no", "n", "false", "f", "0")
@@ -14,14 +16,17 @@ _NONMARINE = re.compile(r"no[nt]marine\w*|nm|continental|terrestrial|fluvial|all
 _MARINE = re.compile(r"(shallow|deep|open|restricted|marginal)?marine|m")
 
 
-def environments_from(heading: str, rows: Sequence[tuple[int, str, str]]) -> dict[str, bool]:
-    """Whether each zone is marine, by `name_key`, from rows of number, zone and environment."""
+def read_environments(table: Table) -> dict[str, bool]:
+    """Whether each zone is marine, by `name_key`."""
+    positions = range(len(table.body))
+    rows = [(table.row_number(at), table.cell(at, "zone"), table.cell(at, "environment")) for at in positions]
+    table.note_rows("Rows with no environment", [at for at in positions if not table.text(at, "environment")])
     stated = [
         (number, zone, cell, name_key(label_of(cell.replace(",", "."))))
         for number, zone, cell in rows
         if zone and not is_blank(cell)
     ]
-    asks = name_key(heading).removeprefix("is")
+    asks = name_key(table.heading("environment")).removeprefix("is")
     if asks in ("marine", "nonmarine") and all(key != "2" for *_, key in stated):
         answers = {word: (word in YES) == (asks == "marine") for word in YES + NO}
     else:
@@ -40,3 +45,14 @@ def environments_from(heading: str, rows: Sequence[tuple[int, str, str]]) -> dic
     if not found:
         raise Unusable("no row gives a zone and its environment. Check the columns")
     return found
+
+
+def apply_environments(environments: Mapping[str, bool], wells: Sequence[Well]) -> list[Well]:
+    """The wells that these change. A ready-made NM-M column gives way where they contradict it."""
+    changed = []
+    for well in wells:
+        if not environments.items() <= well.environments.items():
+            differs = any(well.environments.get(zone, new) != new for zone, new in environments.items())
+            roles = {role: chosen for role, chosen in well.roles.items() if role != "NM-M" or not differs}
+            changed.append(replace(well, environments={**well.environments, **environments}, roles=roles))
+    return changed

@@ -1,37 +1,32 @@
 """The cells of a delimited text file, a workbook or a Petrel export, as text."""
 
 import csv
-import io
 import re
 import unicodedata
-import warnings
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.formats.table_suffixes import TABLE_SUFFIXES, UNREAD_SUFFIXES
+from lithoscope.engine.formats.tables import dialects
+from lithoscope.engine.formats.tables.workbooks import Row, visible_sheets, workbook_format
 from lithoscope.engine.formats.text import MEGABYTE, line_batches, open_within_limit, text_blocks
 
 MOST_BYTES = 512 * MEGABYTE
-_WORKBOOKS = (".xlsx", ".xlsm")
-_UNREAD = (".xls", ".xlsb", ".ods", ".numbers")
-_TABLES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".prn", *_WORKBOOKS, *_UNREAD)
 _MARKS = "\t;|,"
 _SPACES, _GAPS = " ", "  "
+_RULE = re.compile(r"[#$\s]*[-=_*]{3}[-=_*+\s]*")
 _GUARDED = re.compile(r"^'(?=[-=+@])")
 _PLAIN = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width letters and digits
     **dict.fromkeys(map(ord, "\n\r\t\u00a0\u2009\u202f\u3000"), ord(" ")),
     **dict.fromkeys(map(ord, "\0\u200b\ufeff")),
 }
-
-Row = tuple[int, list[str]]
-"""A row's number as the user sees it, and its cells."""
 
 
 class Sheet(NamedTuple):
@@ -42,30 +37,38 @@ class Sheet(NamedTuple):
 
 
 def is_table(path: Path) -> bool:
-    """By its extension, unless it is a LAS file saved under another."""
-    if path.suffix.lower() not in _TABLES:
+    """By its extension or its lack of one, unless it is a LAS file saved under that name."""
+    if path.suffix.lower() not in (*TABLE_SUFFIXES, *UNREAD_SUFFIXES, ""):
         return False
     with open_within_limit(path, MOST_BYTES) as file:
-        return not re.search(rb"(?im)^\W{0,9}~V(ers|\s)", file.read(8192))
+        start = file.read(8192)
+    is_binary = not path.suffix and b"\0" in start
+    return not is_binary and not re.search(rb"(?im)^\W{0,9}~(V(ers|\s)|W(ell|\s))", start)
 
 
 def sheets(path: Path) -> Iterator[Sheet]:
-    if path.suffix.lower() in _UNREAD:
+    if path.suffix.lower() in UNREAD_SUFFIXES:
         raise BadFile(f"{path.name} is in a format that cannot be read. Save it as .xlsx or .csv.")
-    if path.suffix.lower() in _WORKBOOKS:
-        yield from _workbook(path)
+    if workbook_format(path, MOST_BYTES):
+        for name, rows in visible_sheets(path, MOST_BYTES):
+            yield Sheet(name, _tidy_rows(rows))
         return
     batches = (batch for block in text_blocks(path, MOST_BYTES) for batch in line_batches(block))
-    lines = map(bytes.decode, chain.from_iterable(batches))
-    opening = list(islice(lines, 300))
-    if "BEGIN HEADER" in map(str.strip, opening):
-        yield Sheet("", _filled(_petrel(chain(opening, lines))), _SPACES)
-        return
-    separator = _separator([line for line in opening if line.strip()])
-    yield Sheet("", _filled(_split(chain(opening, lines), separator, path.name)), separator)
+    rest = map(bytes.decode, chain.from_iterable(batches))
+    opening = list(islice(rest, 300))
+    lines = chain(opening, rest)
+    if dialects.is_petrel(opening):
+        yield Sheet("", _tidy_rows(dialects.petrel_rows(lines)), _SPACES)
+    elif dialects.is_rms_well(opening):
+        yield Sheet("", _tidy_rows(dialects.rms_rows(lines, path.name)), _SPACES)
+    elif starts := dialects.column_starts(opening):
+        yield Sheet("", _tidy_rows(dialects.fixed_width_rows(lines, starts)), _GAPS)
+    else:
+        separator = _separator([line for line in opening if line.strip()])
+        yield Sheet("", _tidy_rows(_split(lines, separator, path.name)), separator)
 
 
-def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+def _tidy_rows(rows: Iterable[Row]) -> Iterator[Row]:
     for count, (number, cells) in enumerate(rows):
         if count % 1000 == 0:
             checkpoint()
@@ -73,7 +76,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
         if not text.isascii() or "'" in text or not text.isprintable():
             cells = [_GUARDED.sub("", unicodedata.normalize("NFC", cell).translate(_PLAIN)) for cell in cells]
         cells = list(map(str.strip, cells))
-        if any(cells):
+        if any(cells) and not _RULE.fullmatch(text):
             yield number, cells
 
 
@@ -102,8 +105,9 @@ def _split(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
 
 def _words(line: str, separator: str) -> list[str]:
     line = re.sub(r"^#\s+", "#", line.strip())
-    cells = re.split(r"\s{2,}|\t", line) if separator == _GAPS else re.findall(r'"[^"]*"|\S+', line)
-    return [cell.strip('"') for cell in cells]
+    if separator == _SPACES:
+        return dialects.quoted_words(line)
+    return [cell.strip('"') for cell in re.split(r"\s{2,}|\t", line)]
 
 
 def _separator(lines: Sequence[str]) -> str:
@@ -133,58 +137,3 @@ def _separator(lines: Sequence[str]) -> str:
     lined_up = 3 * max(widths.values(), default=0) > 2 * len(rows)
     crowded = any(re.search(r"\d[.,]\d+ -?\d|^[-\d.,]+ [-\d.,]+$", cell) for row in rows for cell in row)
     return max([*marks, _GAPS if lined_up and not crowded else _SPACES], key=merit)
-
-
-def _petrel(lines: Iterable[str]) -> Iterator[Row]:
-    """Petrel lists the headings one a line, between BEGIN HEADER and END HEADER."""
-    headings: list[str] | None = None
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if line == "BEGIN HEADER":
-            headings = []
-        elif headings is None:
-            yield number, [line] if line.startswith(("#", "VERSION")) else _words(line, _SPACES)
-        elif line == "END HEADER":
-            yield number, headings
-            headings = None
-        else:
-            headings.append(line.rpartition(",")[2])
-
-
-def _workbook(path: Path) -> Iterator[Sheet]:
-    import openpyxl
-
-    damaged = BadFile(f"{path.name} is damaged, locked or not a workbook. Save it again as .xlsx.")
-
-    def rows(sheet: Any) -> Iterator[Row]:
-        sheet.reset_dimensions()  # some programs write a wrong size, and rows past it would be lost
-        numbered = enumerate(sheet.iter_rows(values_only=True), 1)
-        while True:
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    batch = list(islice(numbered, 200))
-            except Exception as error:
-                raise damaged from error
-            if not batch:
-                return
-            checkpoint()
-            yield from ((number, list(map(_cell_text, cells))) for number, cells in batch)
-
-    with open_within_limit(path, MOST_BYTES) as file:
-        content = io.BytesIO(file.read())
-    try:
-        unpacked = sum(item.file_size for item in zipfile.ZipFile(content).infolist())
-        with warnings.catch_warnings(action="ignore"):
-            book = unpacked <= MOST_BYTES and openpyxl.load_workbook(content, read_only=True, data_only=True)
-    except Exception as error:  # openpyxl raises whatever its XML and zip readers do
-        raise damaged from error
-    if not book:
-        raise BadFile(f"{path.name} unpacks to more than {MOST_BYTES // MEGABYTE} MB. Split it.")
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            yield Sheet(sheet.title, _filled(rows(sheet)))
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return "" if value is None else str(value).removesuffix(" 00:00:00")

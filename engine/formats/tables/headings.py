@@ -4,56 +4,100 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from lithoscope.engine.logs.units import depth_unit_spelled, words_of
+from lithoscope.engine.formats.tables.depth_marks import (
+    UNUSABLE,
+    length_unit_spelled,
+    marks_in,
+    split_words,
+)
 
 FIELDS = {
-    "tops": ("well", "uwi", "zone", "top", "base"),
+    "tops": ("well", "uwi", "zone", "top", "base", "level", "set", "elevation"),
     "zones": ("zone", "environment"),
-    "core": ("well", "uwi", "top", "base", "facies"),
-    "locations": ("well", "uwi", "x", "y", "longitude", "latitude"),
+    "core": ("well", "uwi", "top", "base", "facies", "set"),
+    "plugs": ("well", "uwi", "depth", "log_depth", "core_number"),
+    "survey": ("well", "uwi", "md", "inclination", "azimuth", "tvd", "tvdss"),
+    "locations": ("well", "uwi", "x", "y", "longitude", "latitude", "elevation"),
+    "elevations": ("well", "uwi", "elevation"),
 }
+"""The fields of each kind of table, in the order that they are shown."""
 
-_MD = r"(md|mdrt|mdkb|mdrkb|measureddepth|measured|ah|ahd)"
-_DATUM = r"(kb|rkb|rt|df|bkb|bgl|brt)?"
+DEPTH_FIELDS = ("top", "base", "depth", "log_depth", "md")
+NUMERIC_FIELDS = (*DEPTH_FIELDS, "x", "y", "elevation", "inclination", "azimuth", "tvd", "tvdss")
+
+_MD = r"(md|measured|ah|ahd)"
+_DATUM = r"([br]?kb|b?rt|b?df|b?rf|b?gl|bgs|bsf|[wc][ms]sf|csf[ab]?|mcd|bml)?"
+_DEPTH = (
+    r"(dept?h?s?|tiefe|teufe|profondeur|profundidade?|profondità|diepte|dybde?|dyp|djup|глубина|深度|井深)"
+)
 _ROCK_UNIT = r"(zone|formation|fm|form|surface|horizon|marker|pick|strat\w*|lithostrat\w*)"
-_WHOSE = r"(core|zone|formation|interval|unit)?"
-_NOT_FACIES = r"(?!.*(conf|prob|minor|second|colou?r|source|2nd|top|base|depth|pred))"
+_WHOSE = r"(core|zone|formation|fm|interval|unit|pick|marker)?"
+_NOT_FACIES = r"(?!.*(conf|prob|minor|second|colou?r|source|2nd|top|base|depth|pred|crv|curve|npdid))"
+_ALONG_HOLE = rf"{_DEPTH}?{_MD}{_DATUM}{_DEPTH}?"
+_SITE = r"(surface|surf|utm|wellhead)?"
 
 # For each field, patterns for a heading in lower case without punctuation or unit, best first.
 _PATTERNS = {
-    "uwi": (r"uwi\w*|uniquewell(id|identifier)", r"(well)?api(n|no|num|number|\d\d)?"),
+    "uwi": (r"(well)?uwi|uniquewell(id|identifier)", r"uwi\w+", r"(well)?api(n|no|num|number|\d\d)?"),
     "well": (
         r"(well|wellbore|borehole|bore|hole|drillhole|dh|wlb)(name)?s?|wellcommonname|commonwellname",
         r"(well|wellbore|borehole|bore|hole|drillhole|dh|bh)(id|no|number|identifier|label)|wellidentifier\w+",
-        r"(lease|site)(name|id)?|sitid|bohrung|puits|pozo|poço|brønn|put",
+        r"(lease|site)(name|id)?|sitid|bohrung|puits|pozo|poço|brønn|put|boorgat|скважина|井名|井号",
     ),
     "zone": (
-        rf"{_ROCK_UNIT}(name|unit|unitname|tops?|topname)?s?|(top|unit)name|topn",
+        rf"{_ROCK_UNIT}(name|unit|unitname|tops?|topname|log)?s?|(top|unit)name|topn|пласт|层位",
         r"(unit|member|layer|interval|group|tops?|name|pick|zone|horizon)(s|id|code)?",
     ),
     "top": (
         rf"(top|from|start)(depth)?{_MD}{_DATUM}|{_MD}{_DATUM}(top|from)",
-        rf"(depth)?{_MD}{_DATUM}(depth)?",
-        rf"{_WHOSE}(tops?(depth)?|depth(top|from)|(from|start|upper)(depth)?)",
+        _ALONG_HOLE,
+        rf"{_WHOSE}(tops?(depth)?|depth(top|from)|(from|start|upper)(depth)?){_DATUM}|кровля|顶深",
         r"(lith|top|core)t",
-        rf"(core|log|sample|pick|driller?s?)?(dept?h?){_DATUM}|pick|tiefe|teufe|profondeur|profundidad",
+        rf"(core|log|sample|pick|driller?s?)?{_DEPTH}{_DATUM}|pick",
     ),
     "base": (
         rf"(base|bottom|bot|btm|to|end)(depth)?{_MD}{_DATUM}|{_MD}{_DATUM}(base|bottom|to)",
-        rf"{_WHOSE}((base|bottom|bot|btm|to|end|stop|lower)(depth)?|depth(base|bottom|to))",
+        rf"{_WHOSE}((base|bottom|bot|btm|to|end|stop|lower)(depth)?|depth(base|bottom|to)){_DATUM}|подошва|底深",
         r"(lith|top|core)b",
     ),
+    "level": (r"(strat\w*|unit|zone)?(level|rank|hierarchy|order)", r"(strat\w*|unit)type"),
+    "set": (r"(data|tops?|zones?|interval)?set(name)?|zonation|\w*(crv|curve)type",),
     "facies": (
         r"(core|litho)?facies",
         rf"{_NOT_FACIES}\w*facies\w*",
-        rf"{_NOT_FACIES}(\w*lith\w*|rock(type|class)?|class|label)",
+        rf"{_NOT_FACIES}(?!.*desc)(\w*lith\w*|rock(type|class)?|class|label)",
+        rf"{_NOT_FACIES}\w*lith\w*",
     ),
     "description": (r"\w*desc\w*",),
     "environment": (r"\w*environment\w*|env|nmm|(is)?(non)?marine\w*|setting",),
-    "x": (r"(surface|surf|utm|wellhead)?(x|easting|east)(loc|coord|coordinate|utm)?|utme",),
-    "y": (r"(surface|surf|utm|wellhead)?(y|northing|north)(loc|coord|coordinate|utm)?|utmn",),
-    "longitude": (r"(surface|surf)?(longitude|long?|lng)(dd|deg|nad\d+|wgs\d+)?",),
-    "latitude": (r"(surface|surf)?(latitude|lati?)(dd|deg|nad\d+|wgs\d+)?",),
+    "depth": (
+        rf"(orig\w*|core|driller?s?|unshifted|uncorrected|raw){_DEPTH}{_MD}?{_DATUM}",
+        rf"{_DEPTH}(orig\w*|core|driller?s?|unshifted|uncorrected|raw)",
+        rf"(plug|sample)?{_DEPTH}{_DATUM}|{_ALONG_HOLE}",
+        r"top(depth)?|depth(top|from)",
+    ),
+    "log_depth": (
+        rf"(log|loggers?|wireline|(log)?shift(ed)?|corr(ected)?|adj(usted)?|matched)(core)?{_DEPTH}{_MD}?{_DATUM}",
+        rf"(core)?{_DEPTH}(log|loggers?|shifted|corr(ected)?|adj(usted)?|matched)",
+    ),
+    "core_number": (r"(core|kern|kjerne)(no|nr|num|number|nummer|run|id)?",),
+    "sample": (r"(sample|plug|monster|probe)(no|nr|num|number|id)?|n[or]|number|nummer|id|index|box(no)?",),
+    "md": (_ALONG_HOLE, rf"(survey|station|hole)?{_DEPTH}{_DATUM}"),
+    "inclination": (
+        r"(hole|well)?(inc|incl|inclin\w*|devi?|deviation|drift|angle)(angle)?(deg\w*)?|hdev|зенит\w*",
+    ),
+    "azimuth": (
+        r"(az|azi|azm|azim\w*)(gn|grid|gridnorth)(deg\w*)?",
+        r"(hole|true|grid)?(h?az|h?azi|azm|azim\w*|direction|bearing)(tn|true)?(deg\w*)?|азимут\w*",
+    ),
+    "elevation": (
+        r"e?(r?kb|rt|df)e?(elev\w*|height)?(ss|msl|am?sl)?|(kellybushing|rotarytable|drillfloor)(elev\w*)?",
+        r"elev\w*(r?kb|rt|df|ref\w*)|(ref\w*|(well|depth)?datum)(elev\w*|value|height)|eref|альтитуда",
+    ),
+    "x": (rf"{_SITE}(x|easting|east|ew)(loc|coord|coordinate|utm)?|utme",),
+    "y": (rf"{_SITE}(y|northing|north|ns)(loc|coord|coordinate|utm)?|utmn",),
+    "longitude": (r"(surface|surf)?(longitude|long?|lng)(dd|deg|nad\d+|wgs\d+)?|ewdecdeg",),
+    "latitude": (r"(surface|surf)?(latitude|lati?)(dd|deg|nad\d+|wgs\d+)?|nsdecdeg",),
     "code": (r"(facies|lith\w*)?(code|id|number|no|value)", r"facies|class"),
     "name": (r"(facies|lith\w*)?name", r"(litho)?facies|lith\w*|label|description"),
     "colour": (r"(fill)?colou?r\w*|hex|rgb",),
@@ -63,46 +107,72 @@ _PATTERNS = {
     "merges": (r"merges",),
     "scheme": (r"scheme",),
 }
-_NOT_ALONG_HOLE = re.compile(r"tvd|subsea|vertical|elev|twt|thick|\b(ss|z|msl|time|kb|gl|tst|tvt)\b")
-
-
-def heading_unit(heading: str) -> str:
-    """The depth unit in a heading such as Top (m MD) or depth_ft, or ""."""
-    return next(filter(None, map(depth_unit_spelled, _words(heading)[1:] or words_of(heading))), "")
+_VERTICAL_WORDS = re.compile(r"tvd?|ss|s|b?msl|bsl|am?sl|nap|nn|od|lat|z|elev\w*|vert(ical)?")
+_NOT_A_PREFIX = {"max", "min", "tot", "td", "avg", "mean", "top", "base", "bot", "end", "sub", "non", "bh"}
+_WITHOUT_BRACKETS, _WITHOUT_PREFIX, _VERTICAL = 0.5, 10.0, 20.0  # added to the rank of a looser match
 
 
 def is_vertical(heading: str) -> bool:
-    """Whether a column holds true vertical depths, elevations, times or thicknesses."""
-    words = _words(heading)
-    along_hole = "md" in words or ("kb" in words and "depth" in words and "tvd" not in words)
-    return not along_hole and bool(_NOT_ALONG_HOLE.search(" ".join(words)))
+    """Whether a column holds vertical depths, elevations, times or thicknesses."""
+    return marks_in(heading).reference not in ("", "MD")
 
 
 def columns_for(field: str, headings: Sequence[str]) -> list[int]:
     """The columns whose headings suit a field, best first."""
-    ranked = [(rank, at) for at, text in enumerate(headings) if (rank := _ranks(text).get(field)) is not None]
+    ranked = [(rank, at) for at, text in enumerate(headings) if (rank := rank_as(field, text)) is not None]
     return [at for _, at in sorted(ranked)]
+
+
+def rank_as(field: str, heading: str) -> float | None:
+    """How well a heading suits a field. Lower is better, and None is not at all."""
+    return _ranks(heading).get(field)
 
 
 def is_known(heading: str) -> bool:
     return bool(_ranks(heading))
 
 
-def _words(heading: str) -> list[str]:
-    return words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
+def field_label(field: str) -> str:
+    return field.upper() if field in ("uwi", "md", "tvd", "tvdss") else field.replace("_", " ").capitalize()
 
 
 @lru_cache(4096)
-def _ranks(heading: str) -> dict[str, int]:
+def _ranks(heading: str) -> dict[str, float]:
     if len(heading) > 80:
         return {}
-    forms = [_words(heading), _words(re.sub(r"[(\[].*", "", heading, flags=re.S))]
-    keys = ["".join(word for word in form if not depth_unit_spelled(word)) for form in forms]
-    keys += [re.sub(r"(?<=top|ase|pth|.md)(m|ft)$|(?<=^md)(m|ft)$", "", keys[0]), "".join(forms[0])]
-    return {
-        field: rank
-        for field, patterns in _PATTERNS.items()
-        for rank, pattern in reversed(list(enumerate(patterns)))
-        if any(re.fullmatch(pattern, key) for key in keys)
-        and not (field in ("top", "base") and is_vertical(heading))
-    }
+    ranks: dict[str, float] = {}
+    for penalty, key in _spellings(heading):
+        for field, patterns in _PATTERNS.items():
+            for rank, pattern in enumerate(patterns):
+                if re.fullmatch(pattern, key) and (penalty < _VERTICAL or field in DEPTH_FIELDS):
+                    ranks[field] = min(ranks.get(field, rank + penalty), rank + penalty)
+    reference = marks_in(heading).reference
+    if reference in ("", "MD"):
+        return ranks
+    depths = {field: ranks.pop(field) for field in DEPTH_FIELDS if field in ranks}
+    if reference == UNUSABLE or not depths or "elevation" in ranks:
+        return ranks
+    # A vertical depth gives a top only where no measured depth does, and TVD needs no elevation.
+    last_resort = _VERTICAL + ("TVD", "TVDSS", "elevation").index(reference) * _VERTICAL
+    ranks |= {field: last_resort + rank % _VERTICAL for field, rank in depths.items() if field != "md"}
+    return ranks | ({"tvd" if reference == "TVD" else "tvdss": 0.0} if "md" in depths else {})
+
+
+def _spellings(heading: str) -> list[tuple[float, str]]:
+    """The heading as keys to match, each with what its looseness adds to a rank."""
+
+    def without_units(words: list[str]) -> str:
+        return "".join(word for word in words if not length_unit_spelled(word))
+
+    words = split_words(heading)
+    plain = split_words(re.sub(r"[(\[].*", "", heading, flags=re.S))
+    keys = [(0.0, without_units(words)), (0.0, "".join(words)), (_WITHOUT_BRACKETS, without_units(plain))]
+    # Databases put their table's name first, as in lsuTopDepth.
+    has_prefix = re.match(r"[a-z]{2,4}[A-Z]|[A-Za-z]{2,4}_", heading)
+    if has_prefix and len(plain) > 1 and plain[0] not in _NOT_A_PREFIX and plain[1:] != ["depth"]:
+        keys.append((_WITHOUT_PREFIX, without_units(plain[1:])))
+    if is_vertical(heading):
+        for form in words, plain:
+            rest = without_units([word for word in form if not _VERTICAL_WORDS.fullmatch(word)])
+            keys.append((_VERTICAL, rest if not re.fullmatch(_DATUM, rest) else "depth"))
+    return keys

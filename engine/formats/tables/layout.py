@@ -3,19 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+from dataclasses import dataclass, field
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.las.read import identity, read_header, table_of
-from lithoscope.engine.formats.tables.grid import Row, Sheet, is_table, sheets
-from lithoscope.engine.formats.tables.headings import heading_unit, is_known
+from lithoscope.engine.formats.tables.depth_marks import is_marks_only, marks_in, marks_in_remarks
+from lithoscope.engine.formats.tables.grid import Sheet, is_table, sheets
+from lithoscope.engine.formats.tables.headings import is_known
 from lithoscope.engine.formats.tables.numbers import is_blank, is_number
-from lithoscope.engine.logs.units import depth_unit_spelled, words_of
+from lithoscope.engine.formats.tables.workbooks import Row
 
 _OPENING = 200  # rows from which the layout is judged
-_LAS_SECTIONS = {"tops": "top", "core": "lith|facies|core"}
+LAS_SECTIONS = {"tops": "top", "core": "lith|facies|core", "plugs": "core", "survey": "inclin|survey|deviat"}
+_UNIT_CELL = re.compile(
+    r"(?i).*[(\[].+[)\]]|deg\w*(/.+)?|°|%|pu|frac\w*|v/v|[gk]\w*/\w+|g?api|ohm\W?m|us/\w+"
+)
 
 
 @dataclass
@@ -24,12 +28,19 @@ class Layout:
     headings: list[str]
     """Empty texts where the table has none."""
     units: list[str]
-    title: str
+    title: list[Row]
+    """The rows above the headings."""
     sample: list[list[str]]
     """The first rows of the body."""
     body: Iterator[Row]
     """Can be read once. Each row has at least a cell per heading."""
     separator: str
+    comments: list[Row] = field(default_factory=list)
+    """Those that were met among the rows of the body, so far as it has been read."""
+
+    @property
+    def title_lines(self) -> list[str]:
+        return [line_of(cells) for _, cells in self.title]
 
     def column(self, at: int) -> list[str]:
         """The sample's cells that hold something."""
@@ -41,14 +52,22 @@ class Layout:
 
     def depth_unit(self, at: int) -> str:
         """What the column's heading, the row of units or the title says, or ""."""
-        said = re.search(r"(?i)^(?!.*\bx\b).*?\b(units?|depths?|md)\b(.*)", self.title, re.M)
-        in_title = {depth_unit_spelled(word) for word in words_of(said[2]) if word != "f"} if said else set()
-        stated = heading_unit(self.headings[at]) or heading_unit(self.units[at])
-        return stated or ("".join(in_title) if len(in_title - {""}) == 1 else "")
+        stated = marks_in(self.headings[at]).unit or marks_in(self.units[at]).unit
+        in_title, _ = marks_in_remarks(self.title_lines)
+        return stated or (in_title.pop() if len(in_title) == 1 else "")
+
+    def reference(self, at: int) -> str:
+        """How the column's heading and the row of units say that its depths are measured, or ""."""
+        return marks_in(f"{self.headings[at]} {self.units[at]}").reference
 
     def overflows(self, cells: list[str]) -> bool:
         """Whether a row has more cells than headings, as an unquoted comma causes."""
         return bool(self.separator) and any(cells[len(self.headings) :])
+
+
+def line_of(cells: list[str]) -> str:
+    """A row of a title or a note as one line of text."""
+    return " ".join(filter(None, cells)).lstrip("#$* ")
 
 
 def layouts(path: Path, kind: str = "") -> list[Layout]:
@@ -71,7 +90,7 @@ def layouts(path: Path, kind: str = "") -> list[Layout]:
 
 def _las_sheet(path: Path, kind: str) -> Sheet:
     header = read_header(path)
-    tables = (table_of(header, subject) for subject in _LAS_SECTIONS.get(kind, "").split("|") if subject)
+    tables = (table_of(header, subject) for subject in LAS_SECTIONS.get(kind, "").split("|") if subject)
     curves, rows = next((table for table in tables if table[1]), ([], []))
     headings = [f"{curve.mnemonic} ({curve.unit})" if curve.unit else curve.mnemonic for curve in curves]
     name, uwi = identity(header)
@@ -91,29 +110,42 @@ def _layout(sheet: Sheet) -> Layout | None:
     if max(filled, default=0) < 2:
         return None
     header, start = _header_row(rows, filled)
-    headings = [] if header is None else [" ".join(cell.lstrip("#").split()) for cell in rows[header]]
+    headings = [] if header is None else [" ".join(cell.lstrip("#$*").split()) for cell in rows[header]]
+    title = opening[: start if header is None else header]
+    header_rows = [] if header is None else [rows[header]]
     units: list[str] = []
-    if header is not None and start < len(rows) and _is_units(rows[start], rows[start + 1 :]):
-        units, start = rows[start], start + 1
+    while header is not None and start < len(rows):
+        cells = _join_datums(rows[start]) if len(rows[start]) > len(headings) else rows[start]
+        if not _is_units(cells, rows[start + 1 : start + 20]):
+            break
+        header_rows.append(rows[start])
+        units = [" ".join(pair).strip() for pair in zip_longest(units, cells, fillvalue="")]
+        start += 1
     width = len(headings)
     if not headings or not sheet.separator:
         width = max([width, *map(len, rows[start:])])
 
+    comments: list[Row] = []
+
     def body() -> Iterator[Row]:
         for number, cells in chain(opening[start:], sheet.rows):
-            if not _is_comment(cells) and (header is None or cells != rows[header]):
-                yield number, cells if len(cells) >= width else _padded(cells, width)
+            if _is_comment(cells):
+                comments.append((number, cells))
+            elif cells not in header_rows:
+                yield number, cells if len(cells) >= width else _pad(cells, width)
 
     rest = body()
-    sample = list(islice(rest, _OPENING))
-    title = "\n".join(" ".join(cells) for cells in rows[: start if header is None else header])
-    return (
-        Layout(
-            *(sheet.name, _padded(headings, width), _padded(units, width), title),
-            *([cells for _, cells in sample], chain(sample, rest), sheet.separator),
-        )
-        if sample
-        else None
+    if not (sample := list(islice(rest, _OPENING))):
+        return None
+    return Layout(
+        sheet=sheet.name,
+        headings=_pad(headings, width),
+        units=_pad(units, width),
+        title=title,
+        sample=[cells for _, cells in sample],
+        body=chain(sample, rest),
+        separator=sheet.separator,
+        comments=comments,
     )
 
 
@@ -127,7 +159,15 @@ def _header_row(rows: list[list[str]], filled: list[int]) -> tuple[int | None, i
     # Title rows can hold numbers too, so the search goes on until several full rows have.
     data = [at for at in full if numeric[at]]
     worded = [at for at in range(data[:5][-1] if data else len(rows)) if filled[at] > 1 and not numeric[at]]
-    known = {at: sum(is_known(cell.lstrip("#")) for cell in rows[at]) for at in worded}
+    known = {at: sum(is_known(cell.lstrip("#$*")) for cell in rows[at]) for at in worded}
+    # Units such as MD and TVDSS look like headings, but stand under them.
+    worded = [
+        at
+        for at in worded
+        if not (
+            known.get(at - 1) and filled[at - 1] >= filled[at] and all(map(_is_unit, filter(None, rows[at])))
+        )
+    ]
     best = max(worded, key=lambda at: (known[at], filled[at]), default=None)
     if best is not None and (known[best] > 1 or (known[best] and best <= full[0] and filled[best] >= usual)):
         return best, best + 1
@@ -145,19 +185,35 @@ def _header_row(rows: list[list[str]], filled: list[int]) -> tuple[int | None, i
 
 
 def _is_units(cells: list[str], below: list[list[str]]) -> bool:
-    """A row of words that stands over a column of numbers, one of them a depth unit."""
-    if any(map(is_number, cells)) or not below:
+    """A row of words with a unit that stands over a column of numbers."""
+    if any(map(is_number, cells)):
         return False
-    return any(
-        heading_unit(cell) and len(cell) < 12 and is_number(under)
-        for cell, under in zip(cells, below[0], strict=False)
-    )
+    numeric = {at for row in below for at, cell in enumerate(row) if is_number(cell)}
+    return any(at in numeric and _is_unit(cell) for at, cell in enumerate(cells))
+
+
+def _is_unit(cell: str) -> bool:
+    return 0 < len(cell) < 30 and (is_marks_only(cell) or cell == "mD" or bool(_UNIT_CELL.fullmatch(cell)))
+
+
+def _join_datums(cells: list[str]) -> list[str]:
+    """Where spaces separate the columns, m RKB is one unit in two cells."""
+    joined: list[str] = []
+    for cell in cells:
+        if joined and marks_in(joined[-1]).unit and not marks_in(cell).unit and is_marks_only(f"m {cell}"):
+            joined[-1] = f"{joined[-1]} {cell}".strip()
+        else:
+            joined.append(cell)
+    return joined
 
 
 def _is_comment(cells: list[str]) -> bool:
     """A well may be called #1 Smith, but a comment has a space after its mark or stands alone."""
-    return cells[0].startswith("#") and (cells[0][1:2] in ("", " ", "#") or not any(cells[1:]))
+    first = cells[0]
+    return first.startswith("$") or (
+        first.startswith("#") and (first[1:2] in ("", " ", "#") or not any(cells[1:]))
+    )
 
 
-def _padded(cells: list[str], width: int) -> list[str]:
+def _pad(cells: list[str], width: int) -> list[str]:
     return cells + [""] * (width - len(cells))

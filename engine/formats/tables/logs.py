@@ -23,14 +23,16 @@ from lithoscope.engine.formats.columns import (
     unit_from_step,
 )
 from lithoscope.engine.formats.tables import numbers
+from lithoscope.engine.formats.tables.depth_marks import LENGTHS, marks_in, marks_in_remarks
 from lithoscope.engine.formats.tables.guess import headed_columns
 from lithoscope.engine.formats.tables.headings import columns_for
 from lithoscope.engine.formats.tables.layout import Layout, layouts
+from lithoscope.engine.formats.tables.title import elevation_in
 from lithoscope.engine.logs.recognition import recognise_roles, role_of
-from lithoscope.engine.logs.roles import role_values
+from lithoscope.engine.logs.roles import ROLES, role_values
 from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.curve import Heading, Samples
-from lithoscope.engine.wells.depths import sample_bases
+from lithoscope.engine.wells.depths import METRES, sample_bases
 from lithoscope.engine.wells.facies_curves import CONFIDENCE
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.log_sets import LogSet
@@ -43,15 +45,20 @@ _UNIT = re.compile(r"(.*?)\s*(?:\((.*)\)|\[(.*)\])")
 
 
 def curve_headed(heading: str, unit: str = "") -> Heading:
-    """GR (API) is a mnemonic and a unit, but GAM(NAT) is all mnemonic."""
+    """GR (API) and GR_gAPI are a mnemonic and a unit, but GAM(NAT) is all mnemonic."""
     found = _UNIT.fullmatch(heading)
     if found and found[1] and not (role_of(Heading(heading)) and heading[-2].isalpha()):
         return Heading(found[1], found[2] or found[3] or "")
-    return Heading(heading, unit.strip("()[]"))
+    mnemonic, _, suffix = heading.rpartition("_")
+    role = role_of(Heading(mnemonic, suffix)) if mnemonic and not unit else ""
+    if role and ROLES[role].unit_spelled(suffix) and len(suffix) > 1:
+        return Heading(mnemonic, suffix)
+    return Heading(heading, unit.strip("()[] "))
 
 
 def read_log_table(path: Path) -> list[Well]:
-    sheets = [sheet for sheet in layouts(path) if headed_columns(sheet, ("top",))["top"] is not None]
+    depths = [(sheet, headed_columns(sheet, ("top",))["top"]) for sheet in layouts(path)]
+    sheets = [sheet for sheet, at in depths if at is not None and _is_measured(sheet, at)]
     if not sheets:
         raise BadFile(f"{path.name} has no column of measured depth, so it holds no logs. Head one Depth.")
     names = [sheet.sheet if len(sheets) > 1 else path.stem for sheet in sheets]
@@ -60,13 +67,21 @@ def read_log_table(path: Path) -> list[Well]:
     ]
 
 
+def _is_measured(layout: Layout, at: int) -> bool:
+    """Whether a column is of measured depth, as it is where neither its heading nor the title says."""
+    if reference := layout.reference(at):
+        return reference == "MD"
+    in_title = marks_in_remarks(layout.title_lines)[1]
+    return "MD" in in_title or in_title <= set(map(layout.reference, range(len(layout.headings))))
+
+
 class _LogTable:
     def __init__(self, path: Path, layout: Layout) -> None:
         self.path, self.layout = path, layout
         if len(layout.headings) > MOST_CURVES:
             raise BadFile(f"{path.name} has more than {MOST_CURVES:,} columns. Remove some.")
         self.fields = headed_columns(layout, ("well", "uwi", "top", "base"))
-        if 0 in columns_for("top", layout.headings) and layout.is_numeric(0):
+        if 0 in columns_for("top", layout.headings) and layout.is_numeric(0) and _is_measured(layout, 0):
             self.fields["top"] = 0  # the index, even if a later column is called MD
         self.depth = self.fields["top"] or 0
         if self.fields.pop("base") is not None:
@@ -171,7 +186,10 @@ class _LogTable:
         order, notes = depth_order(table[self.depth][rows])
         rows = rows if order is None else rows[order]
         depth, unit = table[self.depth][rows], self.layout.depth_unit(self.depth)
-        unit = unit or next((numbers.without_unit(cell)[1] for cell in self.layout.column(self.depth)), "")
+        suffixes = (numbers.without_unit(cell)[1] for cell in self.layout.column(self.depth))
+        unit = unit or marks_in(next(suffixes, "")).unit
+        if unit and unit not in METRES:
+            depth, unit = (depth * LENGTHS[unit]).round(6), "m"
         if (
             not name
             and not uwi
@@ -193,6 +211,8 @@ class _LogTable:
             uwi=uwi,
             sources=(self.source,),
         )
+        if len(self.identities) == 1 and (stated := elevation_in(self.layout.title_lines)):
+            well = replace(well, elevation=stated[0] * LENGTHS[stated[1] or unit] / well.metres)
         if zone := self._curve_for("zone"):
             well = replace(well, tops=_tops(depth, samples.columns[zone]))
         if facies := self._curve_for("facies"):

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from lithoscope.engine.logs.units import depth_unit_spelled
+from lithoscope.engine.formats.tables.depth_marks import is_marks_only
 
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -29,10 +29,9 @@ def is_number(cell: str) -> bool:
 
 
 def without_unit(cell: str) -> tuple[str, str]:
-    """A cell such as 2887.5 ft as its number and its depth unit."""
-    found = re.fullmatch(r"(.*\d)\s*([A-Za-z]+\.?|')", cell)
-    unit = depth_unit_spelled(found[2]) if found else ""
-    return (found[1], unit) if found and unit else (cell, "")
+    """A cell such as 2887.5 ft TVDSS as its number and what follows it, if that is a depth's unit."""
+    found = re.fullmatch(r"(.*\d)\s*([^\W\d_][^\d]{0,20}|')", cell)
+    return (found[1], found[2]) if found and is_marks_only(found[2]) else (cell, "")
 
 
 def decimal_mark(cells: Iterable[str], separator: str) -> str:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.formats.tables.beds import Unusable
-from lithoscope.engine.wells.matching import Key, WellFinder, keys_of, keys_sought, named_outright
+from lithoscope.engine.formats.tables.table import Table, Unusable
+from lithoscope.engine.formats.tables.title import well_in_file_name, wells_named
+from lithoscope.engine.wells.matching import Key, WellFinder, keys_of, keys_sought, named_outright, well_key
 from lithoscope.engine.wells.well import Well
 
 Names = tuple[str, str]
@@ -17,16 +18,16 @@ Names = tuple[str, str]
 class Match(NamedTuple):
     rows: dict[Well, list[int]]
     unmatched: list[int]
-    strangers: str
+    unmatched_names: str
     """Some of the names that match no well."""
-    doubles: str
+    ambiguous_names: str
     """Some that match several."""
 
     @property
     def notes(self) -> list[str]:
         notes = {
-            f"No open well matches {self.strangers}.": self.strangers,
-            f"More than one well matches {self.doubles}; give their UWIs.": self.doubles,
+            f"No open well matches {self.unmatched_names}.": self.unmatched_names,
+            f"More than one well matches {self.ambiguous_names}; give their UWIs.": self.ambiguous_names,
         }
         return [note for note, applies in notes.items() if applies]
 
@@ -34,9 +35,9 @@ class Match(NamedTuple):
         if self.rows or not self.unmatched:
             return self.rows
         cause = (
-            f"more than one well matches {self.doubles}"
-            if self.doubles
-            else f"no open well matches {self.strangers}"
+            f"more than one well matches {self.ambiguous_names}"
+            if self.ambiguous_names
+            else f"no open well matches {self.unmatched_names}"
         )
         raise Unusable(f"{cause}. Check the names, or open those wells first")
 
@@ -92,3 +93,39 @@ class Owners:
 
     def _rows_of(self, groups: Iterable[Names]) -> list[int]:
         return sorted(row for names in groups for row in self._groups[names])
+
+
+def implied_well(table: Table, wells: Sequence[Well], alone: bool) -> Well | None:
+    """The well of a table whose rows name none: the one in its title, its sheet's name or its file's.
+
+    Failing those it is the only well, if `alone` says that there are no others and the title names none.
+    """
+    titled, stem = wells_named(table.layout.title), table.path.stem
+    finder = WellFinder(wells)
+    for name in filter(None, [*titled, table.layout.sheet, stem, well_in_file_name(stem)]):
+        if len(found := finder.find(name) or _ending_in(name, wells)) == 1:
+            return found[0]
+    if not alone or not titled:
+        return wells[0] if alone and len(wells) == 1 else None
+    # Logs are often named for the last sidetrack, and the survey for the well.
+    related = [well for well in wells if any(_starts_alike(name, well.name) for name in titled)]
+    if len(related) == 1 == len(wells):
+        table.notes.append(f"Its title names the well {titled[0]}, which is taken to be {related[0].name}.")
+        return related[0]
+    raise Unusable(
+        f"no open well matches {titled[0]}, which its title names. Correct the name, or choose the well"
+    )
+
+
+def _ending_in(name: str, wells: Sequence[Well]) -> list[Well]:
+    """F-12 is short for 15/9-F-12."""
+    key = well_key(name)
+    return [
+        well
+        for well in wells
+        if len(key) > 1 and key[0].isalpha() and well_key(well.name)[-len(key) :] == key
+    ]
+
+
+def _starts_alike(first: str, second: str) -> bool:
+    return all(one == other for one, other in zip(well_key(first), well_key(second), strict=False))

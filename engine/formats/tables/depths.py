@@ -1,0 +1,186 @@
+"""A table's depths as measured depths: vertical ones converted, and all checked against the logs."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.errors import MissingCurve
+from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.formats.tables.depth_marks import UNUSABLE
+from lithoscope.engine.formats.tables.lengths import Lengths, usual_unit
+from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
+from lithoscope.engine.logs.vertical import hole_path, is_on_path
+from lithoscope.engine.wells.depths import METRES
+from lithoscope.engine.wells.survey import Survey
+from lithoscope.engine.wells.well import Well
+
+CROSSINGS = ("first", "last")
+_WELLS_CHECKED = 20  # each check loads a well's samples
+_FROM_SEA_LEVEL = ("TVDSS", "elevation")
+
+
+class WellDepths(NamedTuple):
+    """Each array has a row for each of the well's rows, and a column for each field."""
+
+    measured: Floats
+    """In the well's unit. NaN where the table gives none."""
+    is_zero: np.ndarray
+    """Where the table has 0, which often stands for no value."""
+
+
+class DepthReader:
+    def __init__(self, table: Table, fields: Sequence[str]) -> None:
+        self._table, self._fields = table, fields
+        self._lengths = Lengths(table, fields)
+        self.unit_in_doubt = False
+        """Whether the wells last read could take the depths as feet or as metres."""
+
+    def read(self, rows: RowsByWell) -> dict[Well, WellDepths]:
+        stated = {well: self._stated_depths(well, own) for well, own in rows.items()}
+        references = {well: self._references(own) for well, own in rows.items()}
+        sign = self._sign_below_sea_level(stated, references)
+        depths = {
+            well: self._to_measured(well, rows[well], stated[well], references[well], sign) for well in rows
+        }
+        self._check_against_logs(depths)
+        return {well: WellDepths(depths[well], stated[well] == 0) for well in rows}
+
+    def _stated_depths(self, well: Well, rows: list[int]) -> Floats:
+        depths = []
+        for row in rows:
+            if row % 500 == 0:
+                checkpoint()
+            depths.append([self._lengths.length(row, field, well.depth_unit) for field in self._fields])
+        return np.array(depths)
+
+    def _references(self, rows: list[int]) -> np.ndarray:
+        references = np.array(
+            [[self._lengths.reference(row, field) for field in self._fields] for row in rows]
+        )
+        if (references == UNUSABLE).any():
+            raise Unusable(
+                f"{self._table.heading(self._fields[0])} is not measured from the rig floor or, vertically, "
+                "from sea level. Give measured depths, headed MD"
+            )
+        return references
+
+    def _path(self, well: Well, reference: str) -> Survey:
+        try:
+            return hole_path(well, "TVD" if reference == "TVD" else "TVDSS")
+        except MissingCurve as error:
+            raise Unusable(
+                f"its depths are vertical ({reference}), and logs are on measured depth. "
+                f"{str(error).rstrip('.')} first, or add a column headed MD"
+            ) from None
+
+    def _sign_below_sea_level(self, stated: dict[Well, Floats], references: dict[Well, np.ndarray]) -> float:
+        """1 if depths from sea level grow downward, and -1 if they are heights. Headings are no guide."""
+        inside = {1.0: 0, -1.0: 0}
+        trend, labels = 0.0, set[str]()
+        subsea = (well for well in stated if np.isin(references[well], _FROM_SEA_LEVEL).any())
+        for well in islice(subsea, _WELLS_CHECKED):
+            is_subsea = np.isin(references[well], _FROM_SEA_LEVEL) & ~np.isnan(stated[well])
+            labels |= set(references[well][is_subsea].tolist())
+            depths = stated[well][is_subsea]
+            logged = self._path(well, "TVDSS").tvd_at(well.depth)
+            for sign in inside:
+                inside[sign] += int(((sign * depths >= logged.min()) & (sign * depths <= logged.max())).sum())
+            trend += float(np.sign(np.diff(depths)).sum())
+        labelled = -1.0 if "elevation" in labels else 1.0
+        if not labels or self._table.choices.reference == "elevation":
+            return labelled
+        if 0 in inside.values() and any(inside.values()):
+            return 1.0 if inside[1.0] else -1.0
+        if not any(inside.values()):
+            return math.copysign(1.0, np.nanmedian(np.concatenate(list(stated.values()))))
+        if trend * labelled > 0 or self._table.choices.reference:
+            return labelled
+        raise Unusable(
+            "its depths fit the logs both as heights above sea level and as depths below it. "
+            "Choose the depth reference: TVDSS or elevation"
+        )
+
+    def _to_measured(
+        self, well: Well, rows: list[int], stated: Floats, references: np.ndarray, sign: float
+    ) -> Floats:
+        measured = stated.copy()
+        for reference in set(references[~np.isnan(stated)].tolist()) - {"MD"}:
+            path = self._path(well, reference)
+            self._table.assumptions.append(f"Depths are converted from {reference} to measured depth.")
+            for at in zip(*np.nonzero((references == reference) & ~np.isnan(stated)), strict=True):
+                checkpoint()
+                depth = stated[at] * (sign if reference in _FROM_SEA_LEVEL else 1.0)
+                where = f"row {self._table.row_number(rows[at[0]])} ({stated[at]:.10g} {reference})"
+                measured[at] = self._crossing(well, path, depth, where)
+        return measured
+
+    def _crossing(self, well: Well, path: Survey, depth: float, where: str) -> float:
+        """The measured depth at which the hole meets a vertical depth."""
+        found = path.md_at(depth)
+        known = [md for md in found if is_on_path(well, path, np.array(md))]
+        if len(known) > 1 and not self._table.choices.crossing:
+            listed = " and ".join(f"{md:.1f}" for md in known[:4])
+            raise Unusable(
+                f"{well.name} meets the depth in {where} more than once, at {listed} {well.depth_unit} MD. "
+                "Choose the first or the last crossing (--crossing), or give measured depths"
+            )
+        if known:
+            return known[-1] if self._table.choices.crossing == "last" else known[0]
+        if not found:
+            self._table.notes.append(f"{well.name} never reaches the depth in {where}, which is left out.")
+            return math.nan
+        if well.depth[0] < found[0] < well.depth[-1]:
+            raise Unusable(
+                f"the path of {well.name} is not known as far as {where}. Import a survey of the whole hole"
+            )
+        return found[0]  # only an estimate, but it lies outside the logs
+
+    def _check_against_logs(self, depths: dict[Well, Floats]) -> None:
+        """Depths that miss the logs are likely in another unit, or are elevations."""
+        firsts = {
+            well: own[:, 0][~np.isnan(own[:, 0])] for well, own in islice(depths.items(), _WELLS_CHECKED)
+        }
+        firsts = {well: own[own != 0] for well, own in firsts.items() if own.any()}
+        as_read = np.array([_share_inside(well, own) for well, own in firsts.items()])
+        converted = np.array([_share_inside(well, in_other_unit(well, own)) for well, own in firsts.items()])
+        if firsts and not as_read.any() and all((own < 0).all() for own in firsts.values()):
+            raise Unusable(
+                "every depth is negative, like an elevation. "
+                "Give measured depths, or choose the depth reference"
+            )
+        self.unit_in_doubt = False
+        if self._lengths.evidence:
+            self._table.assumptions.append(
+                f"No depth unit is stated. It is {self._lengths.unit}: {self._lengths.evidence}."
+            )
+        elif self._lengths.assumed:
+            for_own = np.count_nonzero((as_read >= 0.5) & (converted == 0))
+            for_other = np.count_nonzero(
+                ((as_read == 0) & (converted >= 0.5)) | ((converted >= 0.8) & (2 * as_read <= converted))
+            )
+            if for_other > for_own:
+                raise Unusable(
+                    "its depths fit the logs only in another unit. State the unit, as in Top (m) or Top (ft)"
+                )
+            self.unit_in_doubt = not for_own
+            units = sorted({usual_unit(well.depth_unit) for well in depths})
+            self._table.assumptions.append(
+                f"No depth unit is stated, so the well's is used: {' or '.join(units)}."
+            )
+        if firsts and not as_read.any():
+            self._table.notes.append(
+                "None of the depths lies within the logs. Check the column and its unit."
+            )
+
+
+def in_other_unit(well: Well, depths: Floats) -> Floats:
+    """Depths that were taken to be in the well's own unit, had they been metres for feet or the reverse."""
+    return depths * METRES["ft"] if well.depth_unit == "m" else depths / METRES["ft"]
+
+
+def _share_inside(well: Well, depths: Floats) -> float:
+    return float(((depths >= well.depth[0]) & (depths <= well.depth[-1])).mean())

@@ -1,0 +1,134 @@
+"""Text tables that are not simply delimited: Petrel's tops, columns under a rule, and RMS wells."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+
+from lithoscope.engine.base.errors import BadFile
+from lithoscope.engine.formats.tables.headings import is_vertical, rank_as
+from lithoscope.engine.formats.tables.workbooks import Row
+
+_RULE = re.compile(r"[#\s]*([-=]{2,}\s+)+[-=]{2,}\s*")
+_PETREL_TYPE = re.compile(r"^(REAL|STRING|INT|INTEGER|FLOAT|DOUBLE|BOOL|BOOLEAN|DATE)[ ,]\s*")
+_RMS_NULL = -999.0
+_UPRIGHT = math.cos(math.radians(3))
+
+
+def quoted_words(line: str) -> list[str]:
+    """The words of a line. What stands between double quotes is one word."""
+    return [word.strip('"') for word in re.findall(r'"[^"]*"|\S+', line)]
+
+
+def is_petrel(opening: Sequence[str]) -> bool:
+    return "BEGIN HEADER" in map(str.strip, opening)
+
+
+def petrel_rows(lines: Iterable[str]) -> Iterator[Row]:
+    """Petrel lists the headings one a line, between BEGIN HEADER and END HEADER, some after their type."""
+    headings: list[str] | None = None
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if line == "BEGIN HEADER":
+            headings = []
+        elif headings is None:
+            yield number, [line] if line.startswith(("#", "VERSION")) else quoted_words(line)
+        elif line == "END HEADER":
+            yield number, headings
+            headings = None
+        elif line:
+            heading = _PETREL_TYPE.sub("", line).rpartition(",")[2]
+            # In version 1, Depth is the elevation.
+            headings.append("Z" if line == "REAL Depth" else heading)
+
+
+def column_starts(opening: Sequence[str]) -> list[int]:
+    """Where the columns start, if a broken rule under the headings marks them out."""
+    at = next((at for at, line in enumerate(opening) if at and _RULE.fullmatch(line)), None)
+    if at is None or "\t" in "".join(opening):
+        return []
+    starts = [0, *[found.start() for found in re.finditer(r"[-=]+", opening[at])][1:]]
+    below = [line for line in opening[at + 1 :] if re.search(r"\S\s{2,}\S", line)]
+    is_cut = any(re.fullmatch(r"\S\S", line[start - 1 : start + 1]) for line in below for start in starts[1:])
+    return [] if is_cut else starts
+
+
+def fixed_width_rows(lines: Iterable[str], starts: Sequence[int]) -> Iterator[Row]:
+    limits = list(pairwise([*starts, None]))
+    for number, line in enumerate(lines, 1):
+        if any(re.fullmatch(r"\S\S", line[start - 1 : start + 1]) for start in starts[1:]):
+            yield number, [line]  # a title, which does not keep to the columns
+        else:
+            yield number, [line[start:stop] for start, stop in limits]
+
+
+def is_rms_well(opening: Sequence[str]) -> bool:
+    """A version, a type, the well's name and place, and the number of logs."""
+    if len(opening) < 5 or not re.fullmatch(r"1\.0+", opening[0].strip()):
+        return False
+    has_place = re.fullmatch(r"\S.*(\s+[-+\d.eE]+){2,3}", opening[2].strip())
+    return bool(has_place and re.fullmatch(r"\d{1,4}", opening[3].strip()))
+
+
+def rms_rows(lines: Iterable[str], file_name: str) -> Iterator[Row]:
+    """An RMS well as a table of logs, with names in place of the codes of its discrete logs."""
+    numbered = enumerate(lines, 1)
+    _, _, place, count = (line for _, line in islice(numbered, 4))
+    well_name, elevation = _rms_place(place)
+    logs = [quoted_words(line) or ["LOG"] for _, line in islice(numbered, int(count))]
+    code_names = [_code_names(log) for log in logs]
+    names = [log[0] for log in logs]
+    names = ["MD" if name.casefold() in ("mdepth", "m_mdepth", "q_mdepth") else name for name in names]
+    has_md = any(rank_as("md", name) is not None and not is_vertical(name) for name in names)
+    if elevation is not None:
+        yield 3, [f"KB: {elevation}"]
+    yield 4, ["Well", "X", "Y", "TVDSS", *names, *([] if has_md else ["MD"])]
+    path = _PathLength(elevation, file_name)
+    for number, line in numbered:
+        if not (cells := line.split()):
+            continue
+        try:
+            values = [float(cell) for cell in cells]
+        except ValueError:
+            values = []
+        if len(values) != len(logs) + 3 or not all(map(math.isfinite, values)):
+            raise BadFile(f"{file_name}, line {number}, should hold {len(logs) + 3} numbers. Correct it.")
+        for at, codes in enumerate(code_names, 3):
+            cells[at] = "" if values[at] == _RMS_NULL else codes.get(values[at], cells[at])
+        if not has_md:
+            cells.append(f"{path.extend_to(values[:3]):.4f}")
+        yield number, [well_name, *cells]
+
+
+def _rms_place(line: str) -> tuple[str, float | None]:
+    """The well's name, and the elevation that may follow its X and Y."""
+    found = re.fullmatch(r"(\S.*?)(\s+[-+]?\d+\.?\d*(?:[eE][-+]?\d+)?){2,3}", line.strip())
+    name = found[1] if found else line.split()[0]
+    numbers = line.strip()[len(name) :].split()
+    return name.strip('"'), float(numbers[2]) if found and len(numbers) == 3 else None
+
+
+def _code_names(log: Sequence[str]) -> dict[float, str]:
+    pairs = zip(log[2::2], log[3::2], strict=False) if "DISC" in map(str.upper, log[1:2]) else ()
+    return {float(code): name for code, name in pairs if re.fullmatch(r"-?\d+", code)}
+
+
+class _PathLength:
+    """Without a log of it, measured depth is the length of the path, which must then start upright."""
+
+    def __init__(self, elevation: float | None, file_name: str) -> None:
+        self._elevation, self._file_name = elevation, file_name
+        self._last: Sequence[float] = ()
+        self._count, self._md = 0, 0.0
+
+    def extend_to(self, point: Sequence[float]) -> float:
+        """The measured depth at the next X, Y and TVDSS."""
+        step = math.dist(self._last, point) if self._count else 0.0
+        starts_slanted = self._count == 1 and point[2] - self._last[2] < _UPRIGHT * step
+        if self._elevation is None or starts_slanted:
+            raise BadFile(
+                f"{self._file_name} has no log of measured depth, and its path does not give one. "
+                "Export it from RMS again with MD."
+            )
+        self._md = self._md + step if self._count else point[2] + self._elevation
+        self._last, self._count = point, self._count + 1
+        return self._md
