@@ -3,6 +3,8 @@
 All are in the well's depth unit and grow downward, so TVDSS is positive below sea level.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -44,6 +46,19 @@ def measured_depths(well: Well, depth: float, reference: str = "TVD") -> list[fl
     return [md for md in path.md_at(depth) if is_on_path(well, path, np.array(md))]
 
 
+def with_elevation(well: Well, elevation: float | None) -> Well:
+    """The well with the height above sea level, in its depth unit, from which its depths are measured."""
+    if elevation is not None and not is_possible_elevation(elevation * well.metres):
+        raise LithoscopeError(
+            f"{well.name} cannot be {elevation:g} {well.depth_unit} above sea level. Correct it."
+        )
+    return replace(well, elevation=elevation)
+
+
+def is_possible_elevation(metres: float) -> bool:
+    return -500 <= metres <= 6000
+
+
 def hole_path(well: Well, reference: str) -> Survey:
     """The hole, with its vertical depths as TVD or as TVDSS."""
     if reference not in DEPTH_REFERENCES[1:]:
@@ -56,7 +71,7 @@ def hole_path(well: Well, reference: str) -> Survey:
         return path
     elevation = well.elevation or 0.0
     shift = -elevation if reference == "TVDSS" else elevation
-    return Survey(path.md, path.tvd + shift, path.inclination, path.azimuth) if shift else path
+    return replace(path, tvd=path.tvd + shift) if shift else path
 
 
 def is_on_path(well: Well, path: Survey, md: Floats) -> np.ndarray:

@@ -51,6 +51,7 @@ def rows_of_one_set(table: Table, rows: RowsByWell) -> RowsByWell:
             f"its column {table.heading('set')} holds several sets: {', '.join(sets[:12])}. "
             f"Choose one ({option})"
         )
+    table.level = chosen[0]
     if not table.choices.level:
         others = ", ".join(name for name in sets if name != chosen[0])
         table.assumptions.append(f"The set {chosen[0]} was read, and not {others}.")

@@ -11,7 +11,7 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.tables.depth_marks import UNUSABLE
-from lithoscope.engine.formats.tables.lengths import Lengths, usual_unit
+from lithoscope.engine.formats.tables.lengths import LengthReader, usual_unit
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.logs.vertical import hole_path, is_on_path
 from lithoscope.engine.wells.depths import METRES
@@ -35,7 +35,7 @@ class WellDepths(NamedTuple):
 class DepthReader:
     def __init__(self, table: Table, fields: Sequence[str]) -> None:
         self._table, self._fields = table, fields
-        self._lengths = Lengths(table, fields)
+        self._lengths = LengthReader(table, fields)
         self.unit_in_doubt = False
         """Whether the wells last read could take the depths as feet or as metres."""
 

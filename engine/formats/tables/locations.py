@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from lithoscope.engine.formats import coordinates
 from lithoscope.engine.formats.tables.depth_marks import LENGTHS
-from lithoscope.engine.formats.tables.lengths import Lengths, usual_unit
+from lithoscope.engine.formats.tables.lengths import LengthReader, usual_unit
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.formats.tables.title import elevation_in
+from lithoscope.engine.logs.vertical import is_possible_elevation
 from lithoscope.engine.wells.well import Location, Well
 
 ANGLES = ("longitude", "latitude")
-_POSSIBLE_ELEVATIONS_M = (-500.0, 6000.0)
 
 
 def apply_locations(table: Table, rows: RowsByWell) -> list[Well]:
     """The wells whose location or elevation the table changes."""
-    lengths = Lengths(table, ("x", "y"))
+    lengths = LengthReader(table, ("x", "y"))
     places = {row: _location(table, row, lengths) for own in rows.values() for row in own}
     table.note_rows("Rows with no usable location", [row for row, place in places.items() if not place])
     if not any(places.values()):
@@ -43,7 +43,7 @@ def with_stated_elevations(table: Table, rows: RowsByWell) -> dict[Well, Well]:
     """Those wells that have no elevation, with any that a table of tops gives them in passing."""
     lacking = {well: own for well, own in rows.items() if well.elevation is None}
     try:
-        elevations = _elevations(table, lacking, table.choices.unit or Lengths(table, ("top",)).unit)
+        elevations = _elevations(table, lacking, table.choices.unit or LengthReader(table, ("top",)).unit)
     except Unusable:  # the tops may well not need it
         return {}
     return {well: replace(well, elevation=elevation) for well, elevation in elevations.items()}
@@ -54,8 +54,7 @@ def elevation_in_title(table: Table, well: Well, table_unit: str) -> float | Non
     if not (found := elevation_in(table.layout.title_lines)):
         return None
     metres = found[0] * LENGTHS[found[1] or table_unit or usual_unit(well.depth_unit)]
-    lowest, highest = _POSSIBLE_ELEVATIONS_M
-    return round(metres / well.metres, 6) if lowest <= metres <= highest else None
+    return round(metres / well.metres, 6) if is_possible_elevation(metres) else None
 
 
 def _elevations(table: Table, rows: RowsByWell, table_unit: str = "") -> dict[Well, float]:
@@ -63,15 +62,14 @@ def _elevations(table: Table, rows: RowsByWell, table_unit: str = "") -> dict[We
         only = next(iter(rows)) if len(rows) == 1 and not table.names_wells else None
         elevation = elevation_in_title(table, only, table_unit) if only else None
         return {} if only is None or elevation is None else {only: elevation}
-    lengths, elevations = Lengths(table, ("elevation",)), {}
+    lengths, elevations = LengthReader(table, ("elevation",)), {}
     lengths.unit = lengths.unit or table_unit
     for well, own in rows.items():
         stated = (lengths.length(row, "elevation", well.depth_unit) for row in own)
         found = sorted({value for value in stated if not math.isnan(value)})
         if len(found) > 1:
             raise Unusable(f"it gives {well.name} the elevations {found[0]:g} and {found[1]:g}. Correct one")
-        lowest, highest = _POSSIBLE_ELEVATIONS_M
-        if found and not lowest <= found[0] * well.metres <= highest:
+        if found and not is_possible_elevation(found[0] * well.metres):
             raise Unusable(
                 f"{well.name} cannot be {found[0]:g} {well.depth_unit} above sea level. Correct it"
             )
@@ -82,7 +80,7 @@ def _elevations(table: Table, rows: RowsByWell, table_unit: str = "") -> dict[We
     return elevations
 
 
-def _location(table: Table, row: int, lengths: Lengths) -> Location | None:
+def _location(table: Table, row: int, lengths: LengthReader) -> Location | None:
     angles = (coordinates.degrees(table.cell(row, field)) for field in ANGLES)
     return coordinates.geographic(*angles) or coordinates.projected_location(
         lengths.length(row, "x", "m"), lengths.length(row, "y", "m")

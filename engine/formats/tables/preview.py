@@ -23,7 +23,7 @@ from lithoscope.engine.formats.tables.kinds import holds_plugs
 from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.locations import ANGLES, apply_elevations, apply_locations
 from lithoscope.engine.formats.tables.owners import Names, Owners, implied_well
-from lithoscope.engine.formats.tables.plugs import apply_plugs
+from lithoscope.engine.formats.tables.plugs import apply_plugs, measurement_columns
 from lithoscope.engine.formats.tables.surveys import apply_surveys
 from lithoscope.engine.formats.tables.table import Columns, RowsByWell, Table, TableChoices, Unusable
 from lithoscope.engine.formats.tables.tops import apply_tops
@@ -121,6 +121,17 @@ class TablePreview:
     def levels(self) -> list[str]:
         """The levels of tops, or the sets of tops or core, that there are to choose from."""
         return self._table.levels
+
+    @property
+    def level(self) -> str:
+        """Which of `levels` was used, or "" if the user must choose."""
+        return self._table.level
+
+    @property
+    def measurements(self) -> dict[str, tuple[int, str]]:
+        """For plugs, the position and unit of each column of measurements, by its name."""
+        taken = [at for at in self.columns.values() if at is not None]
+        return measurement_columns(self._table.layout, taken) if self.kind == "plugs" else {}
 
     def apply(self) -> list[Well]:
         """The wells that the table changes."""

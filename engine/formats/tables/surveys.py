@@ -9,7 +9,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.tables.depths import in_other_unit
-from lithoscope.engine.formats.tables.lengths import Lengths, usual_unit
+from lithoscope.engine.formats.tables.lengths import LengthReader, usual_unit
 from lithoscope.engine.formats.tables.locations import elevation_in_title
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.logs.vertical import MOST_EXTENSION_M
@@ -21,7 +21,7 @@ _SAME_TOTAL_DEPTH = 0.03  # the logs end within this share of the survey's end
 
 def apply_surveys(table: Table, rows: RowsByWell) -> list[Well]:
     """The wells whose survey or elevation the table changes."""
-    lengths = Lengths(table, ("md", "tvd", "tvdss"))
+    lengths = LengthReader(table, ("md", "tvd", "tvdss"))
     changed = []
     for well, own in rows.items():
         try:
@@ -50,7 +50,9 @@ def apply_surveys(table: Table, rows: RowsByWell) -> list[Well]:
     return changed
 
 
-def _read_survey(table: Table, lengths: Lengths, well: Well, rows: list[int]) -> tuple[Survey, float | None]:
+def _read_survey(
+    table: Table, lengths: LengthReader, well: Well, rows: list[int]
+) -> tuple[Survey, float | None]:
     """The survey, and the elevation that its depths from sea level imply."""
     rows = [row for row in rows if re.match(r"[-+−.]?\d", table.cell(row, "md"))]
     md, tvd, subsea = (

@@ -75,6 +75,8 @@ class Table:
         """What was taken for granted in reading them."""
         self.levels: list[str] = []
         """The levels or sets that the user may choose from, once the table has been applied."""
+        self.level = ""
+        """Which of them was used."""
         body = list(islice(layout.body, MOST_ROWS + 1))
         if len(body) > MOST_ROWS:
             raise BadFile(f"{path.name} has more than {MOST_ROWS:,} rows. Split it into smaller files.")

@@ -64,6 +64,7 @@ def _tops_state(well: Well) -> object:
 def _at_chosen_level(table: Table, wells: list[tuple[Well, Well]]) -> list[tuple[Well, Well]]:
     found = [level for _, well in wells for level in well.levels if level != FINEST]
     table.levels = [FINEST, *levels.order_levels(found)] if found else []
+    table.level = FINEST if found else ""
     if not table.choices.level or name_key(table.choices.level) == name_key(FINEST):
         return wells
     wanted = name_key(levels.level_spelled(table.choices.level) or table.choices.level)
@@ -74,6 +75,7 @@ def _at_chosen_level(table: Table, wells: list[tuple[Well, Well]]) -> list[tuple
             f"Choose from {', '.join(table.levels)}" if table.levels else "Its tops are all of one level"
         )
         raise Unusable(f"it has no level called {table.choices.level}. {offered}")
+    table.level = level
     return [(old, with_level(well, level or table.choices.level)) for old, well in wells]
 
 

@@ -1,22 +1,27 @@
 """A table as it was understood, to check and correct before it is imported."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
-from lithoscope.engine.base.tables import (
-    make_table,
-)
-from lithoscope.engine.formats.tables import TablePreview, preview_table
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.base.tables import make_table
+from lithoscope.engine.formats.tables import TableChoices, TablePreview, preview_table
+from lithoscope.engine.formats.tables.depth_marks import REFERENCES
+from lithoscope.engine.formats.tables.headings import field_label
+from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, Dialog, check, column, count_text, label, row
 from lithoscope.gui.widgets.table_view import Role, TableView
 from lithoscope.gui.widgets.theme import ink, translucent
+
+_UNITS = {"": "As stated, or each well's", "ft": "Feet", "m": "Metres", "cm": "Centimetres"}
+_CROSSINGS = {"": "Choose…", "first": "The first crossing", "last": "The last crossing"}
+_KINDS_BY_DEPTH = ("tops", "core", "plugs")
 
 
 class ImportDialog(Dialog):
@@ -25,67 +30,93 @@ class ImportDialog(Dialog):
     ) -> None:
         super().__init__(parent, f"Import {kind} from {path.name}", "Import")
         self._workspace, self._path, self._kind = workspace, path, kind
-        options = dict(enumerate(preview.headings))
-        self.fields = {field: Choice(options, "The column that holds it", "None") for field in preview.fields}
-        self.unit = Choice(
-            {"": "As stated, or each well's", "ft": "Feet", "m": "Metres"}, "The unit of the table's depths"
-        )
+        headings = dict(enumerate(preview.headings))
+        self.fields = {
+            field: Choice(headings, "The column that holds it", "None") for field in preview.fields
+        }
+        self.unit = Choice(_UNITS, "The unit of the table's depths")
+        self.reference = Choice({"": "As stated, or measured", **REFERENCES}, "How the depths are measured")
+        self.crossing = Choice(_CROSSINGS, "Which is meant, where the hole meets a vertical depth twice")
+        self.level = Choice(help="The level of tops, or the set of rows, to use")
         self.well = Choice({well.key: well.name for well in workspace.wells}, none="The wells that they name")
+        self._form = self._lay_out_choices(preview)
+        self.only_unmatched = check("Only rows that match no well", "")
+        self.only_unmatched.toggled.connect(lambda: self._show(self._preview))
+        self.table, self.count, self.notes = TableView(), label(""), QPlainTextEdit(readOnly=True)
+        self.notes.setMaximumHeight(80)
+        self.count.setWordWrap(False)
+        parts = row(self._form, column(row(self.count, None, self.only_unmatched), self.table, self.notes))
+        parts.setStretch(1, 1)
+        self.body.addLayout(parts)
+        self._show(preview)
+        self.resize(980, 540)
+
+    def apply(self) -> None:
+        workspace, path, kind = self._workspace, self._path, self._kind
+        choices, well_key = self._choices(), self.well.value
+        imported: list[TablePreview] = []
+
+        def import_into(project: Project) -> Project:
+            wells = project.wells
+            imported[:] = [
+                preview := preview_table(path, kind, list(wells.values()), choices, wells.get(well_key))
+            ]
+            tables = tuple(dict.fromkeys([*project.tables, str(path.resolve())]))
+            project = replace(project, tables=tables).with_wells(preview.apply())
+            return project.with_environments(preview.environments) if kind == "zones" else project
+
+        def report() -> None:
+            count = count_text(len(imported[0].apply()), "well")
+            workspace.say(f"Imported {kind} for {count}.", imported[0].doubts)
+
+        workspace.change(f"Import {kind}", import_into, report)
+
+    def _lay_out_choices(self, preview: TablePreview) -> QFormLayout:
         form = QFormLayout()
         for field, choice in self.fields.items():
             choice.choose(preview.columns.get(field))
-            form.addRow("UWI" if field == "uwi" else field.capitalize(), choice)
-        if kind in ("tops", "core"):
-            form.addRow("Depth unit", self.unit)
-        if kind != "zones":
-            form.addRow("Rows belong to", self.well)
-        for choice in *self.fields.values(), self.unit, self.well:
-            choice.activated.connect(self._read_again)
-        self.only_unmatched = check("Only rows that match no well", "")
-        self.only_unmatched.toggled.connect(lambda: self._show(self._preview))
-        self.table, self.count, self.notes = (
-            TableView(),
-            label(""),
-            QPlainTextEdit(readOnly=True),
-        )
-        self.notes.setMaximumHeight(90)
-        self.count.setWordWrap(False)
-        self.body.addLayout(
-            parts := row(form, column(row(self.count, None, self.only_unmatched), self.table))
-        )
-        parts.setStretch(1, 1)
-        self.body.addWidget(self.notes)
-        self._show(preview)
-        self.resize(820, 500)
-
-    def apply(self) -> None:
-        workspace, preview, kind = self._workspace, self._preview, self._kind
-        source = str(self._path.resolve())
-
-        def done(wells: list[Well]) -> None:
-            project = replace(workspace.project, tables=(*workspace.project.tables, source)).with_wells(wells)
-            workspace.edit(
-                f"Import {kind}",
-                project.with_environments(preview.environments) if kind == "zones" else project,
+            form.addRow(
+                f"{field_label(field)} column" if field in ("level", "set") else field_label(field), choice
             )
-            workspace.say(f"Imported {kind} for {count_text(len(wells), 'well')}.")
+        others = (
+            ("Depth unit", self.unit, self._kind in (*_KINDS_BY_DEPTH, "survey", "elevations")),
+            ("Depths are", self.reference, self._kind in _KINDS_BY_DEPTH),
+            ("If met twice", self.crossing, False),
+            ("Use", self.level, False),
+            ("Rows belong to", self.well, self._kind != "zones"),
+        )
+        for text, choice, is_shown in others:
+            form.addRow(text, choice)
+            form.setRowVisible(choice, is_shown)
+        for choice in *self.fields.values(), *(choice for _, choice, _ in others):
+            choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            choice.setMinimumContentsLength(20)
+            choice.activated.connect(self._read_again)
+        return form
 
-        workspace.jobs.run(f"Importing {kind}", preview.apply, done)
+    def _choices(self) -> TableChoices:
+        return TableChoices(
+            columns={field: choice.value for field, choice in self.fields.items()},
+            unit=self.unit.value,
+            reference=self.reference.value,
+            crossing=self.crossing.value,
+            level=self.level.value or "",
+        )
 
     def _read_again(self) -> None:
-        wells, unit = self._workspace.project.wells, self.unit.value
-        columns, well = (
-            {field: choice.value for field, choice in self.fields.items()},
-            wells.get(self.well.value),
-        )
+        wells = self._workspace.project.wells
+        chosen = wells.get(self.well.value)
         self.ok.setEnabled(False)
-        read = partial(preview_table, self._path, self._kind, list(wells.values()), columns, unit, well)
+        read = partial(preview_table, self._path, self._kind, list(wells.values()), self._choices(), chosen)
         self.later(self._workspace.jobs, read, self._show)
 
     def _show(self, preview: TablePreview) -> None:
         self._preview, unmatched = preview, set(preview.unmatched)
         numbers = sorted(unmatched) if self.only_unmatched.isChecked() else range(len(preview.rows))
-        used = {index: field for field, index in preview.columns.items() if index is not None}
+        used = {at: field_label(field) for field, at in preview.columns.items() if at is not None}
+        used |= {
+            at: f"{name} ({unit})" if unit else name for name, (at, unit) in preview.measurements.items()
+        }
 
         def style(row: int, column: int, role: int) -> Any:
             if role == Role.ForegroundRole and numbers[row] in unmatched:
@@ -93,12 +124,25 @@ class ImportDialog(Dialog):
             return translucent(ink().accent, 30) if role == Role.BackgroundRole and column in used else None
 
         headings = [
-            f"{heading}\n{f'→ {used[i]}' if i in used else ''}" for i, heading in enumerate(preview.headings)
+            f"{heading}\n{f'→ {used[at]}' if at in used else ''}"
+            for at, heading in enumerate(preview.headings)
         ]
         self.table.show_table(make_table("", headings, [preview.rows[number] for number in numbers]), style)
         self.count.setText(f"{count_text(len(preview.rows), 'row')}; {len(unmatched):,} match no open well.")
         self.only_unmatched.setEnabled(bool(unmatched) or self.only_unmatched.isChecked())
         self.notes.setPlainText("\n".join(preview.notes))
         self.notes.setVisible(bool(preview.notes))
-        self.complain(preview.problem)
+        self._offer_answers(preview)
+        self.complain(re.sub(r" \(--[^)]*\)", "", preview.problem))  # the command line's options
         self.ok.setEnabled(not preview.problem)
+
+    def _offer_answers(self, preview: TablePreview) -> None:
+        """Show the choices that only some tables need."""
+        if preview.levels:
+            undecided = {} if preview.level else {"": "Choose…"}
+            self.level.offer(undecided | {level: level for level in preview.levels})
+            self.level.choose(preview.level)
+        elif not preview.problem or self.level.value:
+            self.level.offer([])
+        self._form.setRowVisible(self.level, bool(preview.levels))
+        self._form.setRowVisible(self.crossing, "--crossing" in preview.problem or bool(self.crossing.value))

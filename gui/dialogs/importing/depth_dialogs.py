@@ -1,0 +1,100 @@
+"""What can be set after importing: the level of the tops, and the wells' reference elevations."""
+
+import re
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.names import list_first_few
+from lithoscope.engine.logs.vertical import depth_references, with_elevation
+from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import level_names, with_level, zone_names
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets.forms import Choice, Dialog, count_text, label, row
+
+_ELEVATION_COLUMN = 1
+
+
+class LevelDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        self._wells = [well for well in workspace.wells if well.levels]
+        if not self._wells:
+            raise LithoscopeError(
+                "The tops are all of one level. Import a table that has groups, formations or members."
+            )
+        super().__init__(parent, "Level of the tops", "Apply")
+        self._workspace = workspace
+        self.level = Choice(level_names(self._wells), "Finest gives each depth the finest unit that it has")
+        self.level.choose(self._wells[0].level)
+        self.zones = label("")
+        self.level.currentIndexChanged.connect(self._describe)
+        self.body.addLayout(row("Use as zones", self.level, None))
+        self.body.addWidget(self.zones)
+        self.body.addWidget(label("Models that use zones must be trained again.", muted=True))
+        self._describe()
+        self.resize(480, 180)
+
+    def apply(self) -> None:
+        level = self.level.value
+        keys = self._workspace.project.wells
+        self._workspace.change_wells(f"Use the level {level}", keys, lambda well: with_level(well, level))
+
+    def _describe(self) -> None:
+        wells = [with_level(well, self.level.value) for well in self._wells]
+        names, without = zone_names(wells), [well.name for well in wells if not well.tops]
+        lacking = f" There are none in {list_first_few(without)}." if without else ""
+        self.zones.setText(f"{count_text(len(names), 'zone')}: {list_first_few(names)}.{lacking}")
+
+
+class ElevationsDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, "Reference elevations", "Apply")
+        self._workspace, self._wells = workspace, workspace.wells
+        self.table = QTableWidget(len(self._wells), 5)
+        self.table.setHorizontalHeaderLabels(["Well", "Elevation", "Unit", "Survey", "Depths available"])
+        self.table.verticalHeader().hide()
+        for number, well in enumerate(self._wells):
+            survey = f"{len(well.survey.md):,} stations" if well.survey else "None"
+            texts = (
+                well.name,
+                _elevation_text(well),
+                well.depth_unit,
+                survey,
+                ", ".join(depth_references(well)),
+            )
+            for place, text in enumerate(texts):
+                item = QTableWidgetItem(text)
+                if place != _ELEVATION_COLUMN:
+                    item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                self.table.setItem(number, place, item)
+        self.table.resizeColumnsToContents()
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        explanation = "Type the height above sea level of the kelly bushing or rotary table. TVDSS needs it."
+        self.body.addWidget(label(explanation, muted=True))
+        self.body.addWidget(self.table)
+        self.resize(640, 420)
+
+    def apply(self) -> None:
+        self.table.setCurrentCell(-1, -1)  # takes in a cell that is still being typed
+        typed: dict[str, float | None] = {}
+        for number, well in enumerate(self._wells):
+            item = self.table.item(number, _ELEVATION_COLUMN)
+            text = item.text().strip() if item else ""
+            if text != _elevation_text(well):
+                typed[well.key] = with_elevation(well, _parse_elevation(well, text)).elevation
+        if typed:
+            self._workspace.change_wells(
+                "Set elevations", typed, lambda well: replace(well, elevation=typed[well.key])
+            )
+
+
+def _elevation_text(well: Well) -> str:
+    return "" if well.elevation is None else f"{well.elevation:.10g}"
+
+
+def _parse_elevation(well: Well, text: str) -> float | None:
+    if text and not re.fullmatch(r"-?\d+(\.\d*|,\d{1,2})?", text):
+        raise LithoscopeError(f'The elevation of {well.name} is "{text}". Write a number, such as 1025.5.')
+    return float(text.replace(",", ".")) if text else None
