@@ -21,6 +21,7 @@ from lithoscope.engine.logs.depth_matching import match_core, suggest_core_shift
 from lithoscope.engine.logs.formulas import define
 from lithoscope.engine.logs.roles import with_role
 from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.vertical import measured_depths, vertical_depth, with_elevation
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.model_file import load_model, save_model
 from lithoscope.engine.storage.project_file import load_project, save_project
@@ -28,6 +29,7 @@ from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_
 from lithoscope.engine.wells.cored_intervals import shift_core, split_core
 from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.formula import Formula
+from lithoscope.engine.wells.zones import with_level
 from lithoscope.engine.workflows.batch import classify_files
 from lithoscope.engine.workflows.classifying import classify_wells
 from lithoscope.engine.workflows.core import add_core_photos, core_shift_table, load_core_shifts
@@ -73,6 +75,7 @@ __all__ = [
     "load_scheme",
     "match_core",
     "metrics_table",
+    "measured_depths",
     "open_wells",
     "pivot_table",
     "predict_files",
@@ -90,6 +93,9 @@ __all__ = [
     "summary_table",
     "train",
     "training_data",
+    "vertical_depth",
     "well_table",
+    "with_elevation",
+    "with_level",
     "with_role",
 ]

@@ -15,8 +15,29 @@ def add_wells(command: ArgumentParser) -> None:
 def add_reading(command: ArgumentParser) -> None:
     """For every command that reads wells. Each option's name is a field of `Opening`."""
     command.add_argument("--tops", type=Path, metavar="F", help="a table of formation tops")
+    add_tables(command)
     help = 'a computed curve, such as "VSH=(GR-20)/100"; may be repeated'
     command.add_argument("--define", action="append", default=[], metavar="NAME=FORMULA", help=help)
+
+
+def add_tables(command: ArgumentParser) -> None:
+    group = command.add_argument_group("more tables, and how to read them")
+    help = "a table of deviation surveys; may be repeated"
+    group.add_argument("--survey", action="append", type=Path, metavar="F", help=help)
+    group.add_argument("--elevations", type=Path, metavar="F", help="a table of reference elevations (KB)")
+    help = "a table of measurements on core plugs; may be repeated"
+    group.add_argument("--plugs", action="append", type=Path, metavar="F", help=help)
+    help = "the tables' columns, by heading or number, such as zone=Unit,top=3"
+    group.add_argument("--columns", default="", metavar="FIELD=HEADING,...", help=help)
+    help = "the level of tops, such as group or formation (the finest at each depth)"
+    group.add_argument("--level", default="", metavar="NAME", help=help)
+    group.add_argument("--tops-unit", default="", metavar="m|ft", help="the unit of the tops (as stated)")
+    help = "MD, TVD, TVDSS or elevation (as stated)"
+    group.add_argument("--tops-reference", default="", metavar="NAME", help=help)
+    help = "which is meant, where a hole meets a vertical depth twice"
+    group.add_argument("--crossing", default="", metavar="first|last", help=help)
+    help = "which set to read, from a table of core that holds several"
+    group.add_argument("--core-set", default="", metavar="NAME", help=help)
 
 
 def add_output(command: ArgumentParser, what: str) -> None:

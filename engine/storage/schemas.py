@@ -51,7 +51,7 @@ _WELLS: dict[type, str] = {
         roles exclusions normalisations
         formulas
         tops environments location
-        tops_unit_assumed levels level survey elevation
+        tops_unit_assumed tops_faults levels level survey elevation
         core paint
     """,
     LogSets: "items metres",

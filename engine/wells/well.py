@@ -80,6 +80,8 @@ class Well:
     """In depth order."""
     tops_unit_assumed: bool = False
     """Whether the table of tops stated no depth unit, and nothing ruled out feet or metres."""
+    tops_faults: tuple[str, ...] = ()
+    """What was wrong with the well's rows in the table of tops, until the tops are next changed."""
     levels: Mapping[str, tuple[Top, ...]] = field(default_factory=dict)
     """Where the tops came in levels, such as groups and formations: those of each level, coarsest first."""
     level: str = ""

@@ -2,7 +2,7 @@
 
 import uuid
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
@@ -12,7 +12,7 @@ from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, Mi
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.core_tables import read_core_shifts
-from lithoscope.engine.formats.tables import TablePreview, preview_table
+from lithoscope.engine.formats.tables import TableChoices, TablePreview, columns_chosen, preview_table
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.depth_matching import match_core
@@ -25,7 +25,7 @@ from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Well
 
 PROJECT_SUFFIX = ".lithoscope"
-_TABLE_KINDS = ("tops", "zones", "core", "locations")
+_TABLE_KINDS = ("locations", "survey", "elevations", "tops", "zones", "core", "plugs")
 """In the order in which they are applied."""
 
 Paths = StrPath | Iterable[StrPath]
@@ -43,6 +43,24 @@ class Opening:
     """A table of core facies."""
     locations: StrPath | None = None
     """A table of where the wells are."""
+    survey: Paths | None = None
+    """One table of deviation surveys, or several."""
+    elevations: StrPath | None = None
+    """A table of reference elevations, such as the kelly bushing's."""
+    plugs: Paths | None = None
+    """One table of measurements on core plugs, or several."""
+    columns: str | Mapping[str, str | int] = ""
+    """The columns of those tables, such as `"zone=Unit,top=Pick"`. `tops.top` is the top in `tops` alone."""
+    level: str = ""
+    """Which level of the tops to use, such as "formation". Otherwise each depth has its finest unit."""
+    tops_unit: str = ""
+    """The unit of the tops, m or ft, in place of what their table says."""
+    tops_reference: str = ""
+    """How the tops are measured, in place of what their table says: MD, TVD, TVDSS or elevation."""
+    crossing: str = ""
+    """Where a hole meets a vertical depth more than once, whether the "first" or the "last" is meant."""
+    core_set: str = ""
+    """Which set of intervals to read, from a table of core that holds several."""
     label: str | None = None
     """The curve that holds core facies."""
     core_shifts: StrPath | None = None
@@ -59,9 +77,21 @@ class Opening:
         return cls(**{name: keywords.pop(name) for name in names})
 
     @property
-    def tables(self) -> dict[str, StrPath]:
-        """Those that were given, by kind."""
-        return {kind: path for kind in _TABLE_KINDS if (path := getattr(self, kind)) is not None}
+    def tables(self) -> dict[tuple[str, int], Path]:
+        """Those that were given, by their kind and their place among those of that kind."""
+        given = {kind: paths for kind in _TABLE_KINDS if (paths := getattr(self, kind)) is not None}
+        return {
+            (kind, place): path
+            for kind, paths in given.items()
+            for place, path in enumerate(flatten_paths([paths]))
+        }
+
+    def choices_for(self, kind: str) -> TableChoices:
+        """What these options say of a kind of table."""
+        choices = TableChoices(columns_chosen(self.columns, kind), crossing=self.crossing)
+        if kind == "tops":
+            return replace(choices, level=self.level, unit=self.tops_unit, reference=self.tops_reference)
+        return replace(choices, level=self.core_set) if kind == "core" else choices
 
 
 def open_wells(*paths: Paths, **options: Any) -> list[Well]:
@@ -79,8 +109,8 @@ def open_field(paths: Iterable[Paths], opening: Opening, problems: list[str] | N
     saved = list(read_each([path for path in files if is_project(path)], problems, opening))
     read = list(read_each([path for path in files if not is_project(path)], problems, opening))
     wells = list(({well.key: well for well in [*saved, *merge_wells(saved, read)]}).values())
-    for kind, path in opening.tables.items():
-        wells = with_table(wells, path, kind)
+    for (kind, _), path in opening.tables.items():
+        wells = with_table(wells, path, kind, opening.choices_for(kind))
     return _complete(wells, opening)
 
 
@@ -125,9 +155,11 @@ def read_each(
             problems.append(str(error))
 
 
-def with_table(wells: Sequence[Well], path: StrPath, kind: str) -> list[Well]:
-    """All the wells, with a table of tops, zones, core or locations applied."""
-    preview = preview_table(path, kind, wells)
+def with_table(
+    wells: Sequence[Well], path: StrPath, kind: str, choices: TableChoices | None = None
+) -> list[Well]:
+    """All the wells, with a table applied. Its kind is one of those that `Opening` names."""
+    preview = preview_table(path, kind, wells, choices)
     changed = {well.key: well for well in preview.apply()}
     for note in preview.notes:
         warnings.warn(f"{Path(path).name}: {note}", LithoscopeWarning, stacklevel=3)
@@ -139,7 +171,8 @@ class SharedTables:
     """An opening's tables, for wells that come one at a time. Each process reads them once."""
 
     opening: Opening
-    columns: dict[str, dict[str, int | None]]
+    choices: tuple[TableChoices, ...]
+    """For each of the opening's tables, with every column settled."""
     alone: bool
     """Whether there is only one well, which a table then need not name."""
     batch: uuid.UUID = field(default_factory=uuid.uuid4)
@@ -148,10 +181,13 @@ class SharedTables:
     @classmethod
     def check(cls, opening: Opening, first_wells: Sequence[Well], alone: bool) -> Self:
         """Work out the columns with the help of a few wells, and refuse a table that is unusable."""
-        previews = {kind: preview_table(path, kind, first_wells) for kind, path in opening.tables.items()}
-        for preview in previews.values():
+        previews, settled = [], []
+        for (kind, _), path in opening.tables.items():
+            preview = preview_table(path, kind, first_wells, opening.choices_for(kind))
             preview.apply_to([], alone=False)
-        tables = cls(opening, {kind: preview.columns for kind, preview in previews.items()}, alone)
+            previews.append(preview)
+            settled.append(replace(opening.choices_for(kind), columns=preview.columns))
+        tables = cls(opening, tuple(settled), alone)
         _PREVIEWS.clear()
         _PREVIEWS[tables.batch] = previews
         return tables
@@ -159,21 +195,21 @@ class SharedTables:
     def complete(self, wells: list[Well]) -> tuple[list[Well], list[str]]:
         """The wells with their rows of each table, and what was amiss in those rows."""
         doubts = []
-        for kind, preview in self._previews().items():
+        for preview in self._previews():
             wells = preview.apply_to(wells, self.alone)
-            doubts += [f"its {kind}: {note.rstrip('.')}" for note in preview.notes]
+            doubts += [f"its {preview.kind}: {note.rstrip('.')}" for note in preview.doubts]
         return _complete(wells, self.opening, self.alone), doubts
 
-    def _previews(self) -> dict[str, TablePreview]:
+    def _previews(self) -> list[TablePreview]:
         if self.batch not in _PREVIEWS:
-            tables = self.opening.tables.items()
-            previews = {kind: preview_table(path, kind, [], self.columns[kind]) for kind, path in tables}
+            tables = zip(self.opening.tables.items(), self.choices, strict=True)
+            previews = [preview_table(path, kind, [], choices) for ((kind, _), path), choices in tables]
             _PREVIEWS.clear()
             _PREVIEWS[self.batch] = previews
         return _PREVIEWS[self.batch]
 
 
-_PREVIEWS: dict[uuid.UUID, dict[str, TablePreview]] = {}
+_PREVIEWS: dict[uuid.UUID, list[TablePreview]] = {}
 
 
 def _complete(wells: list[Well], opening: Opening, are_all: bool = True) -> list[Well]:

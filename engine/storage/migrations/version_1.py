@@ -123,7 +123,7 @@ def _upgrade_well(well: Record, models: list[Record]) -> None:
     if well["location"]:
         well["location"] = _name_values(well["location"], "x y geographic")
     well["formulas"] = []
-    well.update(tops_unit_assumed=False, levels={}, level="", survey=None, elevation=None)
+    well.update(tops_unit_assumed=False, tops_faults=[], levels={}, level="", survey=None, elevation=None)
     _upgrade_core(well)
     _upgrade_paint(well, models)
 
