@@ -1,6 +1,7 @@
 """A form built from the settings that a method declares."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
 
@@ -13,9 +14,10 @@ Editor = QCheckBox | QDoubleSpinBox | QLineEdit | Choice
 
 
 class SettingsForm(QWidget):
-    def __init__(self, method: str) -> None:
+    def __init__(self, method: str | type[Any]) -> None:
+        """`method` is a classifier's name, or the class of any estimator."""
         super().__init__()
-        kind = classifier_class(method)
+        kind: Any = classifier_class(method) if isinstance(method, str) else method
         self._defaults = kind().get_params()
         self.editors = {
             setting.name: _editor(setting, self._defaults[setting.name]) for setting in kind.settings
