@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
@@ -50,7 +50,7 @@ def save(
         )
     ):
         return
-    layout = layout_of(window, workspace)
+    layout = layout_of(workspace)
 
     def written() -> Project:
         project = workspace.project  # as earlier jobs have left it
@@ -84,11 +84,10 @@ def after_saving(window: QWidget, workspace: Workspace, then: Callable[[], objec
         then()
 
 
-def layout_of(window: QWidget, workspace: Workspace) -> dict[str, object]:
+def layout_of(workspace: Workspace) -> dict[str, object]:
     """What is saved with a project, but is no step to undo."""
-    panes = bytes(window.saveState().toBase64().data()).decode() if isinstance(window, QMainWindow) else ""
     return {
-        "panes": panes,
+        "pages": workspace.arrangement(),
         "selection": [w.key for w in workspace.selection],
         "run": workspace.run.key if workspace.run else "",
     }

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QTransform
+from PySide6.QtWidgets import QApplication
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.wells.scheme import Facies
@@ -86,6 +87,30 @@ class Figure(pg.GraphicsLayoutWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(300, 200)
+
+    def figure_height(self, width: float) -> int:
+        return 0
+
+    def paint_figure(self, painter: QPainter, box: QRectF) -> None:
+        """Laid out afresh for the box, so that text and symbols keep their size."""
+        scene, on_screen = self.scene(), self.ci.geometry()
+        source = QRectF(0, 0, box.width(), box.height())
+        items = [item for item in scene.items() if hasattr(item, "setExportMode")]
+        self._lay_out(source)
+        try:
+            for item in items:  # or symbols are drawn as pictures made for the screen
+                item.setExportMode(True, {"antialias": True, "painter": painter})
+            scene.render(painter, box, source)
+        finally:
+            for item in items:
+                item.setExportMode(False)
+            self._lay_out(on_screen)
+
+    def _lay_out(self, box: QRectF) -> None:
+        self.ci.setGeometry(box)
+        for _ in range(2):  # axes find their width from the ticks that the first pass gives them
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            self.scene().prepareForPaint()
 
     def begin(self, colours: Ink | None = None) -> None:
         self.colours = colours or ink()

@@ -8,7 +8,6 @@ from importlib import import_module
 from typing import Any
 
 import pyqtgraph  # noqa: F401 (now, and not as a stall when the first well is drawn)
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -62,16 +61,12 @@ def _load(names: Sequence[str]) -> None:
 class Deferred(QWidget):
     """Holds a pane's place, and makes it when it is first shown."""
 
-    def __init__(self, workspace: Workspace, target: str, light: bool, width: int = 0) -> None:
+    def __init__(self, workspace: Workspace, target: str, light: bool) -> None:
         super().__init__()
         self._workspace, self._target, self._light = workspace, target, light
-        self._width = width
         self.pane: Any = None
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
-
-    def sizeHint(self) -> QSize:
-        return QSize(self._width, 300)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._light:

@@ -9,19 +9,32 @@ from PySide6.QtWidgets import QDialog, QLabel, QMainWindow, QMenu
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.gui.actions import projects
-from lithoscope.gui.shell.commands import COMMANDS, Command
-from lithoscope.gui.shell.docks import Docks
+from lithoscope.gui.shell.command_column import CommandColumn
+from lithoscope.gui.shell.commands import COMMANDS, PAGES, PANES, Command
 from lithoscope.gui.shell.loading import resolve_target, when_loaded
+from lithoscope.gui.shell.pages import BESIDE, WELLS, Pages, view_title
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, check, tip
 from lithoscope.gui.widgets.messages import show_error
 from lithoscope.gui.widgets.theme import THEMES, apply_theme, icon
 
+_COLUMNS = {"Data": {"Import": "&File/&Import", "Prepare": "&Prepare"}, "Models": {"Models": "F&acies"}}
+"""By page and heading, the menus whose commands stand at the page's side."""
+_PAGE_TAB = """
+    QToolButton {font-weight: bold; padding: 4px 7px; border: none; border-bottom: 3px solid transparent}
+    QToolButton:hover {border-bottom-color: palette(mid)}
+    QToolButton:checked {border-bottom-color: palette(highlight)}
+"""
+
+
+def name_of(command: Command) -> str:
+    return command.text.replace("&", "").rstrip("…")
+
 
 class Menus(QObject):
-    def __init__(self, window: QMainWindow, workspace: Workspace, docks: Docks) -> None:
+    def __init__(self, window: QMainWindow, workspace: Workspace, pages: Pages) -> None:
         super().__init__(window)
-        self._window, self._workspace, self._docks = window, workspace, docks
+        self._window, self._workspace, self._pages = window, workspace, pages
         self._menus = {
             title: window.menuBar().addMenu(title)
             for title in ("&File", "&Edit", "&Prepare", "F&acies", "&View", "&Help")
@@ -35,12 +48,18 @@ class Menus(QObject):
         self.actions: dict[str, QAction] = {}
         """By their text, without & or …"""
         self._needs: dict[QAction, str] = {}
+        self._add_page_tabs()
         for command in COMMANDS:
             self._add(command)
         self._menus["&File"].addSeparator()
         self._menus["&File"].addAction("&Quit", "Ctrl+Q", window.close)
         self._menus["&File/&Recent projects"].aboutToShow.connect(self._list_recent)
-        self._menus["&File/&Export/&Picture of"].aboutToShow.connect(self._list_pictures)
+        figure = self.menu("&File/&Export").addAction(
+            "This view as a f&igure…", lambda: pages.export_figure()
+        )
+        figure.setShortcut("Ctrl+Shift+E")
+        self.actions["This view as a figure"], self._needs[figure] = figure, "anything"
+        self._add_page_buttons()
         self._add_view_items()
         self._add_run_choice()
         workspace.command_wanted.connect(lambda name: self.actions[name].trigger())
@@ -65,13 +84,14 @@ class Menus(QObject):
             command.shortcut,
             partial(self._run, command.target, command.needs, *command.arguments),
         )
-        name = command.text.replace("&", "").rstrip("…")
+        name = name_of(command)
+        action.setIconText(command.text.replace("&", ""))
         action.setToolTip(tip((command.tip or name) + (f" ({command.shortcut})" if command.shortcut else "")))
         self.actions[name], self._needs[action] = action, command.needs
         if command.button:
             action.setIcon(icon(command.button[0]))
             action.setIconText(command.button[1])
-            if name in ("Tops", "Train", "Facies logs"):
+            if name in ("Train", "Facies logs"):
                 self.toolbar.addSeparator()
             self.toolbar.addAction(action)
 
@@ -100,15 +120,48 @@ class Menus(QObject):
         menu.addSeparator()
         menu.addAction("&Clear the selected samples", "Esc", lambda: self._workspace.highlight_samples({}))
 
+    def _add_page_tabs(self) -> None:
+        group = QActionGroup(self)
+        for number, (name, help) in enumerate(PAGES.items(), start=1):
+            action = QAction(name, group, checkable=True, shortcut=QKeySequence(f"Ctrl+{number}"))
+            action.triggered.connect(lambda _=False, name=name: self._pages.turn_to(name))
+            action.setToolTip(tip(f"{help} (Ctrl+{number})"))
+            self.actions[f"{name} page"], self._needs[action] = action, "anything"
+            self.toolbar.addAction(action)
+            self.toolbar.widgetForAction(action).setStyleSheet(_PAGE_TAB)
+        self.toolbar.addSeparator()
+        self._pages.turned.connect(self._show_page)
+        self._show_page(self._pages.page)
+
+    def _show_page(self, name: str) -> None:
+        self.actions[f"{name} page"].setChecked(True)
+
+    def _add_page_buttons(self) -> None:
+        for page, menus in _COLUMNS.items():
+            groups = {
+                heading: [
+                    self.actions[name_of(each)] for each in COMMANDS if each.menu == menu and each.target
+                ]
+                for heading, menu in menus.items()
+            }
+            self._pages.pages[page].columns.addWidget(CommandColumn(groups))
+        for page in PAGES:
+            self._pages.add_commands(page, [self.actions[name_of(c)] for c in COMMANDS if page in c.pages])
+
     def _add_view_items(self) -> None:
         menu = self._menus["&View"]
-        for number, name in enumerate(self._docks.holders, start=1):
-            action = menu.addAction(
-                name, f"Ctrl+{number}" if number < 10 else "", partial(self._docks.reveal, name)
-            )
-            self.actions[f"View {name}"], self._needs[action] = action, "wells"
+        for page in *PAGES, BESIDE:
+            views = menu.addMenu(page if page in PAGES else "Beside the logs")
+            for name in (name for name, (_, home) in PANES.items() if home == page):
+                action = views.addAction(view_title(name), partial(self._pages.reveal, name))
+                self.actions[f"View {name}"], self._needs[action] = action, "anything"
+            views.menuAction().setVisible(not views.isEmpty())
         menu.addSeparator()
-        menu.addAction("Reset the panes", self._docks.reset)
+        wells = self._pages.holders[WELLS]
+        menu.addAction("Hide or show the &wells", "F9", lambda: wells.setVisible(wells.isHidden()))
+        self.actions[f"View {WELLS}"] = QAction(self)
+        self.actions[f"View {WELLS}"].triggered.connect(wells.show)
+        menu.addAction("&Reset the views", self._pages.reset)
         themes, group = menu.addMenu("&Theme"), QActionGroup(self)
         for name in THEMES:
             action = self.actions[name] = themes.addAction(name, partial(_use_theme, name))
@@ -118,7 +171,7 @@ class Menus(QObject):
 
     def _add_run_choice(self) -> None:
         self.run = Choice(help="The run that classifies, and whose results are shown")
-        self.run.setMaximumWidth(260)
+        self.run.setMaximumWidth(230)
         self.run.activated.connect(lambda: self._workspace.use_run(self.run.value))
         self.compare = check("Show all runs", "Each run's facies column side by side in the log view")
         self.compare.clicked.connect(
@@ -132,6 +185,7 @@ class Menus(QObject):
     def _update(self) -> None:
         workspace, runs = self._workspace, self._workspace.project.runs
         have = {"": True, "wells": workspace.project.wells, "selection": workspace.selection, "run": runs}
+        have["anything"] = not workspace.is_empty
         for action, needs in self._needs.items():
             action.setEnabled(bool(have[needs]))
         self.run.offer({key: run.name for key, run in runs.items()})
@@ -149,18 +203,6 @@ class Menus(QObject):
             )
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
-
-    def _list_pictures(self) -> None:
-        menu = self._menus["&File/&Export/&Picture of"]
-        menu.clear()
-        for name, holder in self._docks.holders.items():
-            if holder.pane and not holder.visibleRegion().isEmpty():
-                menu.addAction(
-                    f"{name}…",
-                    partial(self._run, "actions.exporting:save_picture", "wells", holder.pane, name),
-                )
-        if menu.isEmpty():
-            menu.addAction("No view is open").setEnabled(False)
 
 
 def _use_theme(name: str) -> None:

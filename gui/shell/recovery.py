@@ -80,7 +80,7 @@ class Recovery(QObject):
     def _copy(self) -> None:
         workspace, path = self._workspace, self._path
         if workspace.unsaved:
-            project = workspace.project.with_layout(**layout_of(self._window, workspace))
+            project = workspace.project.with_layout(**layout_of(workspace))
             workspace.jobs.spare(lambda: write_project(project, path), lambda _: self._tidy())
 
 

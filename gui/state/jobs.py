@@ -61,6 +61,11 @@ class Jobs(QObject):
     def idle(self) -> bool:
         return not self._queue and not self._quiet
 
+    @property
+    def is_drawing(self) -> bool:
+        """Whether a view is still waiting for what it needs."""
+        return any(isinstance(owner, QObject) for owner in self._quiet)
+
     def run(self, title: str, work: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
         """Queue a job. It starts after `done` of the one before, so it sees that one's changes."""
         self._queue.append(Job(title, work, done))

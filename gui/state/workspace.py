@@ -47,6 +47,8 @@ class Workspace(QObject):
         """The one selection of samples: rows by well key."""
         self.picked: tuple[str, float] | None = None
         """The well's key and the depth, in its own unit, that was last clicked."""
+        self.arrangement: Callable[[], Mapping[str, Any]] = dict
+        """Tells which views are where. The window supplies it."""
         self._selection: Sequence[str] = ()
         self._run_key = ""
 
@@ -73,6 +75,10 @@ class Workspace(QObject):
         """The run in use if it is of this method, or else the latest that is."""
         runs = [*self.project.runs.values(), self.run]
         return next((run for run in reversed(runs) if run and run.model.recipe.method == method), None)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.project.wells or self.project.runs)
 
     @property
     def unsaved(self) -> bool:

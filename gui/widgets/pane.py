@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtGui import QPainter, QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedLayout, QTableView, QVBoxLayout, QWidget
 
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import label
@@ -37,9 +37,9 @@ class Pane(QWidget):
         """Redraw. If there is nothing to show, return what the user should do about it."""
         raise NotImplementedError
 
-    def picture(self) -> QWidget:
-        """What a PNG of this view should hold."""
-        return self
+    def has_figure(self) -> bool:
+        paints_itself = type(self).paint_figure is not Pane.paint_figure
+        return not self.hint.text() and (paints_itself or bool(self.figure_parts()))
 
     def figure_size(self) -> QSize:
         """The size, in pixels at 96 to the inch, that suits an exported figure of this view."""
@@ -48,8 +48,8 @@ class Pane(QWidget):
     def paint_figure(self, painter: QPainter, box: QRectF) -> None:
         """Paint the view for export, in `ink()`, with its legend and without controls or scroll bars.
 
-        The painter may be on an image, an SVG or a PDF. Unless a view knows better, its visible children
-        that have a `paint_figure` of their own, such as charts and legends, are painted from top to bottom.
+        The painter may be on an image, an SVG or a PDF. Unless a view knows better, its visible charts
+        and legends, or failing those its tables, are painted from top to bottom.
         """
         parts = self.figure_parts()
         heights = [part.figure_height(box.width()) for part in parts]
@@ -68,6 +68,8 @@ class Pane(QWidget):
             for child in self.findChildren(QWidget)
             if hasattr(child, "figure_height") and child.isVisible() and child.height()
         ]
+        if not all(isinstance(part, QTableView) for part in parts):
+            parts = [part for part in parts if not isinstance(part, QTableView)]
         return sorted(parts, key=lambda part: part.mapTo(self, part.rect().topLeft()).y())
 
     def outdate(self) -> None:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter
 from PySide6.QtWidgets import QHeaderView, QLayout, QTableView, QWidget
 
 from lithoscope.engine.base.tables import (
@@ -24,6 +25,7 @@ from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import button, row, tip
+from lithoscope.gui.widgets.table_figure import paint_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -141,6 +143,12 @@ class TableView(QTableView):
         for column in range(header.count()) if self.padding else ():
             header.resizeSection(column, header.sectionSize(column) + self.padding)
 
+    def figure_height(self, width: float) -> int:
+        return 0
+
+    def paint_figure(self, painter: QPainter, box: QRectF) -> None:
+        paint_table(painter, box, self.source, title_of(self.source.table))
+
     def wrap_last_column(self) -> None:
         self.setWordWrap(True)
         self.setColumnWidth(self.source.columnCount() - 1, 60)
@@ -159,12 +167,7 @@ def copy_tables(tables: Iterable[DataFrame]) -> None:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     for line in _lines(tables):
-        writer.writerow(
-            [
-                "" if cell != cell else round(cell, 4) if isinstance(cell, float) else safe_cell(cell)
-                for cell in line
-            ]
-        )
+        writer.writerow(map(safe_cell, line))
     QGuiApplication.clipboard().setText(text.getvalue())
 
 
@@ -180,16 +183,27 @@ def _save(parent: QWidget, workspace: Workspace, table: DataFrame, name: str) ->
         headings, sources = _one_line(table.columns), workspace.project.sources
         workspace.jobs.run(
             "Saving the table",
-            lambda: write_table(path, headings, rows_of(table), sources),
+            lambda: write_table(path, headings, _rounded_rows(table), sources),
             lambda _: workspace.say(f"Saved {path}."),
         )
+
+
+def _rounded_rows(table: DataFrame) -> list[list[Any]]:
+    """To the table's decimals, but with four figures at least, so that no small value becomes 0."""
+
+    def round_cell(cell: Any) -> Any:
+        if not (isinstance(cell, float) and math.isfinite(cell) and cell):
+            return cell
+        return round(cell, max(decimals_of(table), 3 - math.floor(math.log10(abs(cell)))))
+
+    return [[round_cell(cell) for cell in line] for line in rows_of(table)]
 
 
 def _lines(tables: Iterable[DataFrame]) -> list[list[Any]]:
     return [
         line
         for table in tables
-        for line in ([title_of(table)], _one_line(table.columns), *rows_of(table), [])
+        for line in ([title_of(table)], _one_line(table.columns), *_rounded_rows(table), [])
     ][:-1]
 
 

@@ -38,7 +38,18 @@ LIGHT = Ink("#ffffff", "#f1f3f5", "#1c232b", "#66707b", "#e2e6ea", "#8c96a1", "#
 DARK = Ink("#171b20", "#242a31", "#e4e8ec", "#98a2ad", "#2c333b", "#5b6672", "#5c9fe6", "#fb923c")
 
 
+_forced: Ink | None = None
+
+
+def force_ink(colours: Ink | None) -> None:
+    """Draw in these colours whatever the theme, as for a figure on white paper; None ends that."""
+    global _forced
+    _forced = colours
+
+
 def ink() -> Ink:
+    if _forced:
+        return _forced
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 

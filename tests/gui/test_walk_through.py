@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from lithoscope.engine.wells.zones import with_tops
-from lithoscope.gui.shell.commands import COMMANDS, PANES, PLOTS
+from lithoscope.gui.shell.commands import COMMANDS, PANES
 from lithoscope.gui.shell.loading import resolve_target
 
 
@@ -18,7 +18,7 @@ def walk_through(app, folders, tables, name, out):
         app.import_table(kind, tables / f"{kind.lower()}.csv")
     app.command("Train")
     app.confirm()
-    results = app.window.docks.holders["Results"].pane
+    results = app.window.pages.holders["Results"].pane
     assert results.isVisible() and "whole wells held out" in results.basis.text()
     app.select(name)
     app.command("Classify the selected wells")
@@ -89,12 +89,10 @@ def test_a_bad_file_is_reported_and_the_rest_open(app, field_files, tmp_path):
 def test_the_browser_searches_selects_and_marks(classified, field):
     browser = classified.pane("Wells")
     marks = {
-        well.name: [browser.list.index(row, c).data() for c in range(1, 4)]
+        well.name: [browser.list.index(row, c).data() for c in (1, 2)]
         for row, well in enumerate(browser.list.wells)
     }
-    assert marks == {
-        w.name: ["✓" * bool(has) for has in (w.core.descriptions, "PE" in w.roles, w.tops)] for w in field
-    }
+    assert marks == {w.name: ["✓" * bool(has) for has in (w.core.descriptions, w.tops)] for w in field}
     classified.select(field[2].name, field[5].name)
     assert (
         classified.workspace.selection == [field[2], field[5]]
@@ -108,7 +106,7 @@ def test_the_browser_searches_selects_and_marks(classified, field):
 def test_one_bad_well_does_not_stop_classify_all(classified, field):
     classified.workspace.edit_wells("", [with_tops(field[3], [])])
     classified.command("Classify all wells")
-    review = classified.window.docks.holders["Review"].pane
+    review = classified.window.pages.holders["Review"].pane
     assert "Classified 9 wells" in classified.status and list(review.table.table.to_numpy(object)[0][:2]) == [
         field[3].name,
         "failed",
@@ -156,7 +154,6 @@ def test_every_command_and_pane_exists():
     targets = [
         *(c.target for c in COMMANDS if c.target),
         *(target for target, _ in PANES.values()),
-        *PLOTS.values(),
     ]
     assert all(callable(resolve_target(target)) for target in targets)
 

@@ -19,6 +19,8 @@ def classify(workspace: Workspace, wells: Sequence[Well], run_key: str = "") -> 
         tell_outcomes(workspace, [result.review for result in results.values()], f" with {run.name}")
         if len(results) > 1 and any(result.review.outcome != "ok" for result in results.values()):
             workspace.wanted.emit("Review")
+        elif len(results) == 1:
+            workspace.wanted.emit("Logs")
 
     workspace.jobs.run("Classifying", lambda: classify_wells(run.model, wells), done)
 

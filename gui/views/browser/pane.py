@@ -1,5 +1,7 @@
 """The well browser: search and select wells, and read what is known about the first."""
 
+import heapq
+
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QPlainTextEdit, QSplitter, QTableView
@@ -8,8 +10,11 @@ from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.browser.well_list import HEADINGS, WellList
-from lithoscope.gui.widgets.forms import count_text, label, selected_spans
+from lithoscope.gui.views.data.stages import list_stages, next_stage
+from lithoscope.gui.widgets.forms import add_tooltip, button, count_text, label, row, selected_spans
 from lithoscope.gui.widgets.pane import Pane
+
+_WIDEST_NAME = 300  # pixels
 
 
 class Browser(Pane):
@@ -21,6 +26,7 @@ class Browser(Pane):
         self.list, self.table = WellList(workspace), QTableView(showGrid=False, wordWrap=False)
         self.table.setModel(self.list)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.setTabKeyNavigation(False)
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
@@ -42,6 +48,13 @@ class Browser(Pane):
         self.body.addWidget(self.search)
         self.body.addWidget(parts, 1)
         self.body.addWidget(self.count)
+        self.next = button("", lambda: workspace.command_wanted.emit(self._next_command))
+        overview = button(
+            "Overview", lambda: workspace.wanted.emit("Overview"), "What is there, and what is missing"
+        )
+        self.body.addLayout(footer := row(self.next, overview))
+        footer.setStretch(0, 1)
+        self._next_command = ""
         self._echo = False
         workspace.selected.connect(self._show_selection)
 
@@ -51,9 +64,24 @@ class Browser(Pane):
         header, scrolled = self.table.horizontalHeader(), self.table.verticalScrollBar().value()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         self.list.rebuild(self.search.text(), header.sortIndicatorSection(), descending)
+        self._fit_names()
+        self._show_next_stage()
         self._show_selection(reveal=False)
         self.table.verticalScrollBar().setValue(scrolled)
         return None
+
+    def _fit_names(self) -> None:
+        """Be wide enough for the longest name, within reason."""
+        longest = heapq.nlargest(20, (well.name for well in self.workspace.wells), key=len)
+        names = min(max(map(self.fontMetrics().horizontalAdvance, longest)), _WIDEST_NAME) + 12
+        marks = sum(map(self.table.columnWidth, range(1, len(HEADINGS))))
+        self.table.setMinimumWidth(names + marks + self.table.verticalScrollBar().sizeHint().width())
+
+    def _show_next_stage(self) -> None:
+        stage = next_stage(list_stages(self.workspace))
+        self._next_command, text = next(iter(stage.commands.items()))
+        self.next.setText(f"Next: {text}")
+        add_tooltip(self.next, stage.state)
 
     def _tell_selection(self) -> None:
         if not self._echo:

@@ -1,6 +1,7 @@
-"""The wells as rows: name, and at a glance core, PE, tops and result."""
+"""The wells as rows: name, and at a glance core, tops and result."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -8,7 +9,6 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.logs.inputs import has_input
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import tip
@@ -16,7 +16,8 @@ from lithoscope.gui.widgets.theme import ink
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-HEADINGS = "Well", "Core", "PE", "Tops", "Result"
+HEADINGS = "Well", "Core", "Tops", "Result"
+_RESULT = HEADINGS.index("Result")
 _MARKS = {"ok": "✓", "needs a look": "check"}
 
 
@@ -27,9 +28,9 @@ class WellList(QAbstractTableModel):
         self.wells: list[Well] = []
 
     def rebuild(self, search: str, column: int, descending: bool) -> None:
-        wanted = name_key(search)
-        wells = [well for well in self._workspace.wells if wanted in _keys(well.name, well.uwi)[0]]
-        wells.sort(key=lambda well: _keys(well.name, well.uwi)[1], reverse=descending and column == 0)
+        wells = find_wells(self._workspace.wells, search)
+        if descending and column == 0:
+            wells.reverse()
         if column > 0:
             wells.sort(key=lambda well: self._mark(well, column, check=False), reverse=not descending)
         self.beginResetModel()
@@ -57,22 +58,26 @@ class WellList(QAbstractTableModel):
             return tip("\n".join([well.name, *well.sources[:3]]))
         if role == Role.TextAlignmentRole and column:
             return Qt.AlignmentFlag.AlignCenter
-        if role == Role.ForegroundRole and column == 4 and self._mark(well, column) != "✓":
+        if role == Role.ForegroundRole and column == _RESULT and self._mark(well, column) != "✓":
             return QColor(ink().warning)
         return None
 
     def _mark(self, well: Well, column: int, check: bool = True) -> str:
-        if column < 4:
-            return (
-                "✓"
-                if (well.core.descriptions, column == 2 and has_input(well, "PE"), well.tops)[column - 1]
-                else ""
-            )
+        if column < _RESULT:
+            has_it = well.core.descriptions if HEADINGS[column] == "Core" else well.tops
+            return "✓" if has_it else ""
         project, run = self._workspace.project, self._workspace.run
         if not (run and (result := project.result(run.key, well.key))):
             return ""
         outcome = result.review.outcome
         return "stale" if check and project.is_stale(run.key, well.key) else _MARKS.get(outcome, outcome)
+
+
+def find_wells(wells: Iterable[Well], search: str) -> list[Well]:
+    """Those whose name or UWI holds the text, in the order of their names."""
+    wanted = name_key(search)
+    found = [well for well in wells if wanted in _keys(well.name, well.uwi)[0]]
+    return sorted(found, key=lambda well: _keys(well.name, well.uwi)[1])
 
 
 @lru_cache(maxsize=100_000)

@@ -1,0 +1,1 @@
+"""Dialogs that hand work over."""

@@ -1,0 +1,204 @@
+"""The pages that follow the work. Each holds its views as tabs, and any view can go beside the logs."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QHBoxLayout,
+    QMainWindow,
+    QMenu,
+    QSplitter,
+    QStackedWidget,
+    QTabWidget,
+    QToolButton,
+    QWidget,
+)
+
+from lithoscope.gui.shell.commands import PAGES, PANES
+from lithoscope.gui.shell.loading import Deferred, resolve_target
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets.forms import add_tooltip, row
+
+LOGS, BESIDE, WELLS = "Logs", "beside", "Wells"
+_LIGHT = (WELLS, "Logs", "Correlation")
+"""Views that need none of the heavy libraries."""
+_TITLES = {"Results": "Scores"}
+_BESIDE_SHARE = 0.42
+
+
+def view_title(name: str) -> str:
+    return _TITLES.get(name, name)
+
+
+class Page(QWidget):
+    """Views as tabs, with buttons in the corner beside them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tabs = QTabWidget(documentMode=True, elideMode=Qt.TextElideMode.ElideNone)
+        self.buttons, corner = row(), QWidget()
+        self.buttons.setContentsMargins(0, 0, 2, 0)
+        self.buttons.setSpacing(0)
+        corner.setLayout(self.buttons)
+        self.tabs.setCornerWidget(corner)
+        self.columns = QHBoxLayout(self)
+        self.columns.setContentsMargins(0, 0, 0, 0)
+        self.columns.setSpacing(0)
+        self.columns.addWidget(self.tabs, 1)
+
+    @property
+    def names(self) -> list[str]:
+        return [holder.objectName() for holder in map(self.tabs.widget, range(self.tabs.count())) if holder]
+
+    @property
+    def front(self) -> str:
+        """The name of the view on top, or "" if the page has none."""
+        return self.names[self.tabs.currentIndex()] if self.tabs.count() else ""
+
+    def add_button(self, text: str, help: str) -> QToolButton:
+        made = add_tooltip(QToolButton(text=text, autoRaise=True), help)
+        self.buttons.addWidget(made)
+        return made
+
+
+class Pages(QSplitter):
+    """The list of wells, and the page in use."""
+
+    turned = Signal(str)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(childrenCollapsible=False)
+        self._workspace = workspace
+        self.holders = {name: Deferred(workspace, PANES[name][0], name in _LIGHT) for name in PANES}
+        for name, holder in self.holders.items():
+            holder.setObjectName(name)
+        self.pages, self.beside = {name: Page() for name in PAGES}, Page()
+        self._logs_and_beside, self._stack = QSplitter(childrenCollapsible=False), QStackedWidget()
+        self._logs_and_beside.addWidget(self.pages[LOGS])
+        self._logs_and_beside.addWidget(self.beside)
+        for name, page in self.pages.items():
+            self._stack.addWidget(self._logs_and_beside if name == LOGS else page)
+            self._add_buttons(name, page)
+        self._add_buttons(BESIDE, self.beside)
+        self.addWidget(self.holders[WELLS])
+        self.addWidget(self._stack)
+        self.setStretchFactor(1, 1)
+        self.setSizes([1, 10_000])  # the list of wells is as narrow as its names allow
+        self.reset()
+
+    @property
+    def page(self) -> str:
+        return list(self.pages)[self._stack.currentIndex()]
+
+    def turn_to(self, page: str) -> None:
+        self._stack.setCurrentIndex(list(self.pages).index(page))
+        self.turned.emit(page)
+
+    def reveal(self, name: str) -> None:
+        """Bring a view to the front, wherever it is."""
+        if name == WELLS:
+            self.holders[name].show()
+        elif name in self.beside.names or PANES[name][1] == BESIDE:
+            self.put_beside(name)
+        else:
+            self.pages[PANES[name][1]].tabs.setCurrentWidget(self.holders[name])
+            self.turn_to(PANES[name][1])
+
+    def put_beside(self, name: str) -> None:
+        if name not in self.beside.names:
+            self.beside.tabs.addTab(self.holders[name], view_title(name))
+        self.beside.tabs.setCurrentWidget(self.holders[name])
+        if self.beside.isHidden():
+            self.beside.show()
+            self._logs_and_beside.setSizes([round(1e4 * (1 - _BESIDE_SHARE)), round(1e4 * _BESIDE_SHARE)])
+        self.turn_to(LOGS)
+
+    def put_back(self, name: str) -> None:
+        """Return a view from beside the logs to its own page."""
+        holder, home = self.holders[name], self.pages.get(PANES[name][1])
+        if name in self.beside.names:
+            self.beside.tabs.removeTab(self.beside.tabs.indexOf(holder))
+        if home and name not in home.names:
+            order = list(PANES)
+            place = sum(order.index(other) < order.index(name) for other in home.names)
+            home.tabs.insertTab(place, holder, view_title(name))
+        self.beside.setVisible(bool(self.beside.names))
+
+    def reset(self) -> None:
+        """Every view on its own page, and the logs in front."""
+        for name in PANES:
+            self.put_back(name)
+        for page in self.pages.values():
+            page.tabs.setCurrentIndex(0)
+        self.holders[WELLS].show()
+        self.turn_to(LOGS)
+
+    def arrangement(self) -> dict[str, Any]:
+        """Which views are where, as JSON."""
+        fronts = [page.front for page in (*self.pages.values(), self.beside)]
+        return {"page": self.page, "beside": self.beside.names, "front": fronts}
+
+    def restore(self, layout: Mapping[str, Any]) -> None:
+        """Arrange the views as a project's layout says. What it names and we lack is passed over."""
+        saved = layout.get("pages") or {"beside": _docked_views(layout.get("panes", ""))}
+        self.reset()
+        for name in _movable(saved.get("beside", ())):
+            self.put_beside(name)
+        for page in *self.pages.values(), self.beside:
+            for name in set(page.names).intersection(saved.get("front", ())):
+                page.tabs.setCurrentWidget(self.holders[name])
+        self.turn_to(saved["page"] if saved.get("page") in self.pages else LOGS)
+
+    def export_figure(self, page: Page | None = None) -> None:
+        name = (page or self.pages[self.page]).front
+        if name and (pane := self.holders[name].pane):
+            export = resolve_target("dialogs.exporting.figure_dialog:export_figure")
+            export(self.window(), self._workspace, pane, view_title(name))
+
+    def add_commands(self, page: str, actions: Iterable[QAction]) -> None:
+        """Buttons in the page's corner, ahead of those that every page has."""
+        for place, action in enumerate(actions):
+            made = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextOnly)
+            made.setDefaultAction(action)
+            self.pages[page].buttons.insertWidget(place, made)
+
+    def _add_buttons(self, name: str, page: Page) -> None:
+        figure = page.add_button("Figure…", "Save this view as PNG, SVG or PDF, or copy it")
+        figure.clicked.connect(lambda: self.export_figure(page))
+        if name == BESIDE:
+            close = page.add_button("Close", "Return this view to its own page")
+            close.clicked.connect(lambda: self.put_back(page.front))
+        elif name == LOGS:
+            choose = page.add_button("Beside the logs  ", "Show another view next to the logs")
+            choose.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+            choose.setMenu(menu := QMenu(choose))
+            for view in sorted(_movable(PANES), key=lambda view: PANES[view][1] != BESIDE):
+                menu.addAction(view_title(view), partial(self.put_beside, view))
+        else:
+            move = page.add_button("Beside the logs", "Show this view next to the logs")
+            move.clicked.connect(lambda: page.front and self.put_beside(page.front))
+
+
+def _movable(names: Iterable[str]) -> list[str]:
+    return [name for name in names if name in PANES and name not in (WELLS, LOGS)]
+
+
+def _docked_views(state: str) -> list[str]:
+    """Format 1 kept views in docks around the logs, and saved Qt's own record of which were open."""
+    if not state:
+        return []
+    window = QMainWindow()
+    docks = {name: QDockWidget(objectName=name) for name in _movable(PANES)}
+    for dock in docks.values():
+        window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+        dock.hide()
+    window.restoreState(QByteArray.fromBase64(state.encode()))
+    opened = [name for name, dock in docks.items() if not dock.isHidden()]
+    for dock in docks.values():
+        dock.hide()  # one that was floating has become a window
+    window.deleteLater()
+    return opened

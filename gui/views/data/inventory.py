@@ -1,0 +1,158 @@
+"""The inventory: which wells have which logs, over how much of their depth, and in which role."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QTableView
+
+from lithoscope.engine.base.progress import steps
+from lithoscope.engine.formats.spreadsheets import write_table
+from lithoscope.engine.logs.roles import ROLES, with_auto_role, with_role
+from lithoscope.engine.wells.well import Well
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.views.browser.well_list import find_wells
+from lithoscope.gui.views.data.coverage import (
+    Column,
+    Coverage,
+    CoverageStrips,
+    CoverageTable,
+    count_columns,
+    measure_coverage,
+)
+from lithoscope.gui.widgets import file_dialogs
+from lithoscope.gui.widgets.forms import Choice, button, count_text, label, row, selected_spans
+from lithoscope.gui.widgets.pane import Pane
+
+_AUTOMATIC = ""
+_HELP = "Select cells in one column, or click its heading, to change a role. Blue names are your choices."
+
+
+class Inventory(Pane):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.search = QLineEdit(placeholderText="Search by name or UWI", clearButtonEnabled=True)
+        self.search.textChanged.connect(self.outdate)
+        self.cells, self.table = CoverageTable(), QTableView(wordWrap=False)
+        self.table.setModel(self.cells)
+        self.table.setItemDelegate(CoverageStrips(self.cells))
+        self.table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        for header in self.table.horizontalHeader(), self.table.verticalHeader():
+            header.setHighlightSections(False)  # or Qt looks through thousands of cells for each heading
+        self.table.verticalScrollBar().valueChanged.connect(self._measure_wells_in_sight)
+        self.table.selectionModel().selectionChanged.connect(self._offer_choices)
+        self.what, self.choice, self.assign = label(_HELP), Choice(), button("Assign", self._assign)
+        self.choice.setMaximumWidth(280)
+        more = button("Units and matrix…", lambda: workspace.command_wanted.emit("Curves and roles"))
+        save = button("Save…", self._save, "Save every well's coverage, in percent, as CSV or xlsx")
+        self.body.addLayout(row(self.search, more, save))
+        self.body.addWidget(self.table, 1)
+        self.body.addLayout(footer := row(self.what, self.choice, self.assign))
+        footer.setStretch(0, 1)
+
+    def refresh(self) -> str | None:
+        if not (wells := self.workspace.wells):
+            return "Open wells to see their curves."
+        search = self.search.text()
+
+        def survey() -> tuple[list[Well], dict[Column, int], set[tuple[str, str]]]:
+            found = find_wells(wells, search)
+            players = {(role, chosen.curve) for well in found for role, chosen in well.roles.items()}
+            return found, count_columns(found), players
+
+        self.workspace.jobs.quietly(self, survey, lambda found: self._show(*found))
+        return None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._measure_wells_in_sight()
+
+    def _show(self, wells: list[Well], counts: dict[Column, int], players: set[tuple[str, str]]) -> None:
+        self.cells.show_wells(wells, counts)
+        for at, column in enumerate(counts):
+            texts = [column.name, f"{len(wells):,} of {len(wells):,}"]
+            if column.is_role:
+                texts += [f"100% {curve}" for role, curve in players if role == column.name]
+            if column.is_role and column.name in ("RHOB", "DPHI") and counts[column] < len(wells):
+                texts.append("100% computed")
+            self.table.setColumnWidth(at, max(map(self.fontMetrics().horizontalAdvance, texts)) + 14)
+        self._offer_choices()
+        self._measure_wells_in_sight()
+
+    def _measure_wells_in_sight(self) -> None:
+        first = max(self.table.rowAt(0), 0)
+        count = self.height() // self.table.verticalHeader().defaultSectionSize() + 1
+        wells = [well for well in self.cells.wells[first : first + count] if well not in self.cells.measured]
+
+        def show(found: dict[Well, dict[Column, Coverage]]) -> None:
+            self.cells.measured.update(found)
+            self.table.viewport().update()
+
+        if wells:
+            self.workspace.jobs.quietly(
+                self.cells, lambda: {w: measure_coverage(w) for w in steps(wells)}, show
+            )
+
+    def _selected_cells(self) -> tuple[Column | None, list[Well]]:
+        spans = selected_spans(self.table)
+        if len({at for span in spans for at in (span.left(), span.right())}) != 1:
+            return None, []
+        column = self.cells.columns[spans[0].left()]
+        wells = [well for span in spans for well in self.cells.wells[span.top() : span.bottom() + 1]]
+        return column, [well for well in wells if column.is_role or column.name in well.headings]
+
+    def _offer_choices(self) -> None:
+        column, wells = self._selected_cells()
+        self.choice.setVisible(bool(wells))
+        self.assign.setVisible(bool(wells))
+        self.choice.offer({})
+        if not (column and wells):
+            self.what.setText(_HELP)
+        elif column.is_role:
+            self.what.setText(f"The curve that plays {column.name} in {count_text(len(wells), 'well')}:")
+            curves = {name: name for well in wells for name in well.headings}
+            self.choice.offer({_AUTOMATIC: "Automatic", None: "No curve", **curves})
+            if chosen := wells[0].roles.get(column.name):
+                self.choice.choose(chosen.curve or None)
+        else:
+            self.what.setText(f"The role of {column.name} in {count_text(len(wells), 'well')}:")
+            roles = {name: f"{name}: {role.description}" for name, role in ROLES.items()}
+            self.choice.offer({None: "None", **roles})
+
+    def _assign(self) -> None:
+        column, wells = self._selected_cells()
+        if not column:
+            return
+        role, curve = (column.name, self.choice.value) if column.is_role else (self.choice.value, column.name)
+        if role is None:
+            return
+        lacking = [f"{well.name} has no {curve}." for well in wells if curve and curve not in well.headings]
+
+        def assign(well: Well) -> Well:
+            if curve == _AUTOMATIC:
+                return with_auto_role(well, role)
+            return with_role(well, role, curve) if curve is None or curve in well.headings else well
+
+        message = f"Assigned {role} in {count_text(len(wells) - len(lacking), 'well')}."
+        keys = [well.key for well in wells]
+        self.workspace.change_wells(
+            f"Assign {role}", keys, assign, lambda: self.workspace.say(message, lacking)
+        )
+
+    def _save(self) -> None:
+        wells, columns, workspace = self.cells.wells, self.cells.columns, self.workspace
+        if path := file_dialogs.new_file(self, "Save the inventory", "inventory", file_dialogs.SPREADSHEETS):
+            headings = [
+                "Well",
+                *(each.name if each.is_role else f"{each.name} (no role)" for each in columns),
+            ]
+            rows = (_coverage_row(well, columns) for well in wells)
+            workspace.jobs.run(
+                "Saving the inventory",
+                lambda: write_table(path, headings, rows, workspace.project.sources),
+                lambda _: workspace.say(f"Saved {path}."),
+            )
+
+
+def _coverage_row(well: Well, columns: Sequence[Column]) -> list[object]:
+    found = measure_coverage(well)
+    return [well.name, *(round(100 * found[each].share, 1) if each in found else None for each in columns)]

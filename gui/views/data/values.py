@@ -1,0 +1,183 @@
+"""A well's values, depth by depth. Only the rows in sight are turned into text."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QTableView
+
+from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
+from lithoscope.engine.logs.inputs import INPUTS, has_input, input_values
+from lithoscope.engine.logs.standard_inputs import ZONE
+from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import zones_of
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets import file_dialogs
+from lithoscope.gui.widgets.forms import Choice, button, label, row, selected_spans
+from lithoscope.gui.widgets.pane import Pane
+from lithoscope.gui.widgets.table_view import Index, Role
+
+Columns = list[tuple[str, str, np.ndarray]]
+"""Name, unit and values. Depth comes first."""
+_KINDS = {"curves": "Curves, as delivered", "inputs": "Inputs, as models see them"}
+_MOST_COPIED_ROWS = 20_000
+
+
+class Listing(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns: Columns = []
+
+    def show_columns(self, columns: Columns) -> None:
+        self.beginResetModel()
+        self.columns = columns
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.columns[0][2]) if self.columns else 0
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return "\n".join(self.columns[section][:2])
+        return None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        values = self.columns[index.column()][2]
+        if role == Role.DisplayRole:
+            value = values[index.row()]
+            return str(value) if values.dtype.kind != "f" else "" if np.isnan(value) else f"{value:.10g}"
+        if role == Role.TextAlignmentRole and values.dtype.kind == "f":
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        return None
+
+
+class ValuesPane(Pane):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, [workspace.selected])
+        self.caption, self.kind = label("", bold=True), Choice(_KINDS)
+        self.caption.setWordWrap(False)
+        self.kind.activated.connect(self.outdate)
+        self.depth = QLineEdit(placeholderText="Go to depth", maximumWidth=110)
+        self.depth.returnPressed.connect(self._pick_typed_depth)
+        self.listing, self.table = Listing(), QTableView(wordWrap=False, alternatingRowColors=True)
+        self.table.setModel(self.listing)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.table.horizontalHeader().setHighlightSections(False)
+        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.table.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.table.clicked.connect(self._pick_row)
+        copy = self.table.addAction("Copy the selected rows", QKeySequence.StandardKey.Copy, self._copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        save = button("Save…", self._save, "Save the listing as CSV or xlsx")
+        self.body.addLayout(row(self.caption, self.kind, None, self.depth, save))
+        self.body.addWidget(self.table)
+        self._shown: tuple[Well, str] | None = None
+        workspace.depth_picked.connect(self._show_picked)
+
+    def refresh(self) -> str | None:
+        if not (well := self.workspace.well):
+            return "Open wells to list their values."
+        kind = self.kind.value
+
+        def show(columns: Columns) -> None:
+            self._shown = well, kind
+            self.caption.setText(well.name)
+            self.listing.show_columns(columns)
+            width_of = self.fontMetrics().horizontalAdvance
+            for at, (name, unit, _) in enumerate(columns):
+                self.table.setColumnWidth(at, max(map(width_of, (name, unit, "-0000.00000"))) + 14)
+            self._show_picked()
+
+        self.workspace.jobs.drop(self)
+        if self._shown != (well, kind):
+            self.workspace.jobs.quietly(self, lambda: _list_columns(well, kind), show)
+        return None
+
+    def _pick_row(self, index: QModelIndex) -> None:
+        if self._shown:
+            self.workspace.pick_depth(self._shown[0].key, self.listing.columns[0][2][index.row()])
+
+    def _pick_typed_depth(self) -> None:
+        try:
+            depth = float(self.depth.text())
+        except ValueError:
+            depth = np.nan
+        if not np.isfinite(depth):
+            self.workspace.say("Type a depth as a number, such as 2930.5.")
+        elif self._shown:
+            self.workspace.pick_depth(self._shown[0].key, depth)
+
+    def _show_picked(self) -> None:
+        picked = self.workspace.picked
+        if picked and self._shown and picked[0] == self._shown[0].key and self.listing.rowCount():
+            nearest = int(np.abs(self.listing.columns[0][2] - picked[1]).argmin())
+            if nearest != self.table.currentIndex().row():
+                self.table.selectRow(nearest)
+                self.table.scrollTo(self.listing.index(nearest, 0), QTableView.ScrollHint.PositionAtCenter)
+
+    def _copy(self) -> None:
+        for span in selected_spans(self.table)[:1]:
+            if span.height() > _MOST_COPIED_ROWS:
+                self.workspace.say(
+                    f"At most {_MOST_COPIED_ROWS:,} rows are copied. Save the listing instead."
+                )
+                return
+            columns, text = self.listing.columns, io.StringIO()
+            lines = [_headings(columns), *_rows(columns, range(span.top(), span.bottom() + 1))]
+            csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
+                map(safe_cell, line) for line in lines
+            )
+            QGuiApplication.clipboard().setText(text.getvalue())
+
+    def _save(self) -> None:
+        columns, rows, workspace = self.listing.columns, range(self.listing.rowCount()), self.workspace
+        if path := file_dialogs.new_file(
+            self, "Save the values", self.caption.text(), file_dialogs.SPREADSHEETS
+        ):
+            workspace.jobs.run(
+                "Saving the values",
+                lambda: write_table(
+                    path, _headings(columns), _rows(columns, rows), workspace.project.sources
+                ),
+                lambda _: workspace.say(f"Saved {path}."),
+            )
+
+
+def _list_columns(well: Well, kind: str) -> Columns:
+    columns: Columns = [("Depth", well.depth_unit, _round_to_figures(well.depth, 10))]
+    if well.tops:
+        zones = zones_of(well)
+        labels = np.array([*(zone.label for zone in zones), ""], object)
+        columns.append((ZONE, "", labels[zones.index_at(well.depth)]))
+    if kind == "curves":
+        return columns + [(name, heading.unit, well.values(name)) for name, heading in well.headings.items()]
+    units = {name: each.unit for name, each in INPUTS.items() if name != ZONE}
+    units |= {formula.name: formula.unit for formula in well.formulas}
+    return columns + [
+        (name, unit, _round_to_figures(input_values(well, name), 6))
+        for name, unit in units.items()
+        if has_input(well, name)
+    ]
+
+
+def _round_to_figures(values: np.ndarray, figures: int) -> np.ndarray:
+    sizes = np.where(np.isfinite(values) & (values != 0), np.abs(values), 1.0)
+    scale = 10.0 ** np.clip(figures - 1 - np.floor(np.log10(sizes)), 0, 22)
+    return np.round(values * scale) / scale
+
+
+def _headings(columns: Columns) -> list[str]:
+    return [f"{name} ({unit})" if unit else name for name, unit, _ in columns]
+
+
+def _rows(columns: Columns, rows: Iterable[int]) -> Iterator[list[Any]]:
+    return ([values[at] for _, _, values in columns] for at in rows)
