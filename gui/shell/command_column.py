@@ -21,6 +21,9 @@ class CommandColumn(QScrollArea):
             layout.addSpacing(6)
             layout.addWidget(label(heading, bold=True))
             for action in actions:
+                if action.isSeparator():
+                    layout.addSpacing(8)
+                    continue
                 made = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextOnly)
                 made.setDefaultAction(action)
                 made.setFixedHeight(self.fontMetrics().height() + 7)

@@ -138,12 +138,7 @@ class Menus(QObject):
 
     def _add_page_buttons(self) -> None:
         for page, menus in _COLUMNS.items():
-            groups = {
-                heading: [
-                    self.actions[name_of(each)] for each in COMMANDS if each.menu == menu and each.target
-                ]
-                for heading, menu in menus.items()
-            }
+            groups = {heading: self.menu(path).actions() for heading, path in menus.items()}
             self._pages.pages[page].columns.addWidget(CommandColumn(groups))
         for page in PAGES:
             self._pages.add_commands(page, [self.actions[name_of(c)] for c in COMMANDS if page in c.pages])
