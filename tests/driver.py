@@ -142,7 +142,12 @@ class Driver:
 
     def pane(self, name) -> Pane:
         self.command(f"View {name}")
-        return self.window.docks.holders[name].pane
+        return self.window.pages.holders[name].pane
+
+    def beside_logs(self, name) -> Pane:
+        self.window.pages.put_beside(name)
+        self.settle()
+        return self.pane(name)
 
     def click_cell(self, table, row, column, modifier=PLAIN):
         index = table.model().index(row, column)
@@ -162,7 +167,8 @@ class Driver:
 
     @property
     def canvas(self):
-        return self.window.docks.holders["Logs"].pane.canvas
+        holder = self.window.pages.holders["Logs"]
+        return (holder.pane if holder.isVisible() else self.pane("Logs")).canvas
 
     def columns(self):
         """The log view's facies columns, by title and subtitle."""

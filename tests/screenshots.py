@@ -39,7 +39,7 @@ with private_application():
     app.command("Light")
     app.workspace.highlight_samples({})
     app.command("Classify all wells")
-    app.window.docks.reset()
+    app.window.pages.reset()
     app.select(*(well.name for well in app.workspace.wells[6:10]))
     app.pane("Correlation")
     shot(app, "correlation")

@@ -39,6 +39,9 @@ class Tour(Driver):
         self.shot("import-core")
         self.confirm()
         self.shot("cored-well")
+        for view in "Overview", "Inventory", "Header", "Values", "Assumptions":
+            self.pane(view)
+            self.shot(view.lower())
         self.command("Train").scheme.setCurrentText("council-grove-9")
         self.shot("train")
         self.confirm()
@@ -57,7 +60,6 @@ class Tour(Driver):
         with self.choosing(self.out / "las"):
             self.confirm()
         self.drop(self.out / "las" / "STUART.las")
-        self.window.docks.docks["Results"].close()
         self.shot("export-opened-again")
 
     def prepare(self):
@@ -100,11 +102,16 @@ class Tour(Driver):
         self.command("Classify all wells")
         self.pane("Review")
         self.shot("review")
+        self.beside_logs("Crossplot")
+        self.shot("crossplot-beside-logs")
+        self.command("This view as a figure")
+        self.shot("figure")
+        self.dialog.reject()
         self.command("Dark")
         self.pane("Crossplot")
         self.shot("crossplot-dark")
         self.command("Light")
-        self.window.docks.reset()
+        self.window.pages.reset()
         self.pane("Correlation")
         self.shot("correlation")
         logs = self.pane("Logs")
@@ -139,7 +146,7 @@ class Tour(Driver):
         for view in "across", "pivots", "split":
             self.pick(results.view, view)
             self.shot(f"study-{view}")
-        membership = self.pane("Membership")
+        membership = self.beside_logs("Membership")
         self.drag_depths("select", 3060, 3062)
         self.shot("membership-all")
         self.pick(membership.input, 0)
@@ -153,7 +160,7 @@ class Tour(Driver):
         self.pick(som.planes, "planes")
         self.shot("som-planes")
         self.workspace.highlight_samples({})
-        self.window.docks.reset()
+        self.window.pages.reset()
         self.select("SHRIMPLIN")
         self.command("Classify with every run")
         self.shot("methods-side-by-side")

@@ -1,14 +1,12 @@
-"""Handing over: facies logs, log plots, reports and pictures."""
+"""Handing over: facies logs, log plots and reports."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QIODevice
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.formats.atomic import atomic_write
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.classifying import classify_wells
@@ -20,7 +18,6 @@ from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.results.report import Drawer, chart_drawers, chart_image, write_report
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import Choice, Dialog, check, count_text, label
-from lithoscope.gui.widgets.pane import Pane
 
 _FORMS = {
     "las": "LAS, with all the original curves",
@@ -174,13 +171,3 @@ def save_report(window: QWidget, workspace: Workspace) -> None:
             lambda: write_report(path, run, charts, sources),
             lambda _: workspace.say(f"Saved {path}."),
         )
-
-
-def save_picture(window: QWidget, workspace: Workspace, pane: Pane, name: str) -> None:
-    picture, buffer = pane.picture().grab(), QBuffer()
-    if path := file_dialogs.new_file(window, "Save a picture", name, "PNG (*.png)"):
-        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-        picture.save(buffer, "PNG")
-        with atomic_write(path, workspace.project.sources) as file:
-            file.write(bytes(buffer.data().data()))
-        workspace.say(f"Saved {path}.")

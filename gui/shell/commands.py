@@ -17,6 +17,8 @@ class Command(NamedTuple):
     arguments: tuple[Any, ...] = ()
     divided: bool = False
     """Whether a line stands above it."""
+    pages: tuple[str, ...] = ()
+    """Those with a button for it. The Import, Prepare and Facies menus stand whole beside their pages."""
 
 
 _OPENING, _PROJECTS, _CLASSIFYING, _EXPORTING = (
@@ -31,12 +33,11 @@ COMMANDS = (
     Command("&File", "Open a &folder…", _OPENING + "open_folder", "", "Ctrl+Shift+O"),
     Command("&File/&Demo (synthetic)", "Carbonate &field", _OPENING + "open_demo", ""),
     Command("&File/&Demo (synthetic)", "Clayey &reservoir", _OPENING + "open_demo", "", arguments=(True,)),
-    Command(_IMPORT, "&Tops…", _TABLE, tip="Import formation tops",
-            button=("tops", "Tops"), arguments=("tops",)),
+    Command(_IMPORT, "&Tops…", _TABLE, tip="Import formation tops", arguments=("tops",)),
     Command(_IMPORT, "&Zones…", _TABLE, tip="Import a table of which zones are marine",
-            button=("zones", "Zones"), arguments=("zones",)),
+            arguments=("zones",)),
     Command(_IMPORT, "&Core…", _TABLE, tip="Import core facies, as intervals or samples",
-            button=("core", "Core"), arguments=("core",)),
+            arguments=("core",)),
     Command(_IMPORT, "Core from a c&urve…", "dialogs.preparing.core_dialogs:CoreCurveDialog"),
     Command(_IMPORT, "Core &plugs…", _TABLE, tip="Import a laboratory's measurements on core plugs",
             arguments=("plugs",)),
@@ -53,7 +54,7 @@ COMMANDS = (
     Command("&File", "&Save project", _PROJECTS + "save", "", "Ctrl+S"),
     Command("&File", "Save project &as…", _PROJECTS + "save", "", "Ctrl+Shift+S", arguments=(True,)),
     Command("&File", "Open a &model…", _PROJECTS + "open_model", "", divided=True),
-    Command("&File", "Save the m&odel…", _PROJECTS + "save_model", "run"),
+    Command("&File", "Save the m&odel…", _PROJECTS + "save_model", "run", pages=("Models",)),
     Command("&Edit", "Remove the selected &wells", _OPENING + "remove_wells", "selection"),
     Command("&Edit", "Remove core &photographs", "dialogs.preparing.core_dialogs:remove_photos", "selection"),
     Command("&Prepare", "Curves and &roles…", "dialogs.preparing.roles_dialog:RolesDialog",
@@ -61,7 +62,8 @@ COMMANDS = (
     Command("&Prepare", "&Shift core…", "dialogs.preparing.core_shift_dialog:CoreShiftDialog"),
     Command("&Prepare", "Level of the &tops…", "dialogs.importing.depth_dialogs:LevelDialog"),
     Command("&Prepare", "Reference &elevations…", "dialogs.importing.depth_dialogs:ElevationsDialog"),
-    Command("&Prepare", "&Calculator…", "dialogs.preparing.calculator:CalculatorDialog", shortcut="Ctrl+K"),
+    Command("&Prepare", "&Calculator…", "dialogs.preparing.calculator:CalculatorDialog", shortcut="Ctrl+K",
+            pages=("Crossplots",)),
     Command("&Prepare", "&Normalise a log…", "dialogs.preparing.normalise_dialog:NormaliseDialog"),
     Command("&Prepare", "&Leave out samples…", "dialogs.preparing.leave_out_dialog:LeaveOutDialog"),
     Command("F&acies", "&Train…", "dialogs.training.dialogs:TrainDialog", "wells", "Ctrl+T",
@@ -77,23 +79,38 @@ COMMANDS = (
     Command("F&acies", "Classify a &folder, LAS to LAS…", _CLASSIFYING + "classify_folder", "run"),
     Command("&File/&Export", "&Facies logs…", _EXPORTING + "ExportDialog", "run", "Ctrl+E",
             "Export facies as LAS or as intervals", ("export", "Export")),
-    Command("&File/&Export", "&Log plots as PDF…", _EXPORTING + "PlotDialog", shortcut="Ctrl+P"),
-    Command("&File/&Export", "&Report of the run…", _EXPORTING + "save_report", "run"),
-    Command("&File/&Export/&Picture of", "", "", ""),
+    Command("&File/&Export", "&Log plots as PDF…", _EXPORTING + "PlotDialog", shortcut="Ctrl+P",
+            pages=("Logs",)),
+    Command("&File/&Export", "&Report of the run…", _EXPORTING + "save_report", "run",
+            pages=("Results",)),
     Command("&Help", "&About Lithoscope", "widgets.messages:about", ""),
 )
 # fmt: on
 
+PAGES = {
+    "Data": "What is there, what is missing, and what the readers assumed",
+    "Logs": "Log plots and correlation, with any view beside them",
+    "Crossplots": "Crossplots, histograms and statistics",
+    "Models": "Train models, and read their scores",
+    "Results": "Review the classified wells, and sum them up",
+}
 PANES = {
     "Wells": ("views.browser.pane:Browser", "left"),
-    "Results": ("views.results.pane:ResultsPane", "right"),
-    "Review": ("views.results.review:ReviewPane", "right"),
-    "Crossplot": ("views.charts.crossplot:Crossplot", "right"),
-    "Histograms": ("views.charts.histograms:Histograms", "right"),
-    "Statistics": ("views.charts.histograms:Statistics", "right"),
-    "Map": ("views.charts.well_map:WellMap", "right"),
-    "Thickness": ("views.charts.thickness:ThicknessPane", "right"),
-    "Membership": ("views.charts.membership:Membership", "right"),
-    "Self-organising map": ("views.charts.som_map:SomMap", "right"),
+    "Overview": ("views.data.overview:Overview", "Data"),
+    "Inventory": ("views.data.inventory:Inventory", "Data"),
+    "Header": ("views.data.header:HeaderPane", "Data"),
+    "Values": ("views.data.values:ValuesPane", "Data"),
+    "Assumptions": ("views.data.assumptions:AssumptionsPane", "Data"),
+    "Logs": ("views.logs.log_view:LogView", "Logs"),
+    "Correlation": ("views.correlation.panel:Correlation", "Logs"),
+    "Crossplot": ("views.charts.crossplot:Crossplot", "Crossplots"),
+    "Histograms": ("views.charts.histograms:Histograms", "Crossplots"),
+    "Statistics": ("views.charts.histograms:Statistics", "Crossplots"),
+    "Results": ("views.results.pane:ResultsPane", "Models"),
+    "Membership": ("views.charts.membership:Membership", "Models"),
+    "Self-organising map": ("views.charts.som_map:SomMap", "Models"),
+    "Review": ("views.results.review:ReviewPane", "Results"),
+    "Thickness": ("views.charts.thickness:ThicknessPane", "Results"),
+    "Map": ("views.charts.well_map:WellMap", "Results"),
 }
-PLOTS = {"Logs": "views.logs.log_view:LogView", "Correlation": "views.correlation.panel:Correlation"}
+"""Each view's class, and its page. One whose page is "beside" opens beside the logs."""

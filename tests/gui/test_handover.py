@@ -7,7 +7,6 @@ import numpy as np
 import openpyxl
 import pytest
 from pypdf import PdfReader
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QPushButton
 
 from lithoscope.engine import load_project
@@ -73,16 +72,6 @@ def test_thickness_and_intervals_go_to_spreadsheets(classified, field, tmp_path)
     assert net[-1][3].value == sum(row[2].value - row[1].value for row in beds[1:]) == field[9].row_count / 2
 
 
-def test_any_view_saves_as_png(classified, tmp_path):
-    classified.pane("Histograms")
-    menu = classified.window.menus.menu("&File/&Export/&Picture of")
-    menu.aboutToShow.emit()
-    with classified.choosing(tmp_path / "view.png"):
-        next(action for action in menu.actions() if action.text() == "Histograms…").trigger()
-        classified.settle()
-    assert QImage(str(tmp_path / "view.png")).width() > 300
-
-
 def test_a_folder_goes_from_las_to_las(classified, field_files, tmp_path):
     with classified.choosing(field_files / "las", field_files / "tops.csv", tmp_path / "out"):
         classified.command("Classify a folder, LAS to LAS")
@@ -98,8 +87,9 @@ def test_a_project_and_its_layout_open_in_another_window(classified, new_window,
     assert not classified.window.isWindowModified() and recent() == [str(tmp_path / "work.lithoscope")]
     other = new_window()
     other.drop(tmp_path / "work.lithoscope")
+    assert other.window.pages.holders["Map"].isVisible()
     assert other.workspace.well.name == field[9].name and ("bayes", "predicted") in other.columns()
-    assert other.window.docks.docks["Map"].isVisible() and other.pane("Logs").template.value == "Triple combo"
+    assert other.pane("Logs").template.value == "Triple combo"
     other.drop(tmp_path / "model.lithomodel")
     assert other.workspace.run.name == "bayes 2" and other.pane("Results").tables
 

@@ -124,7 +124,7 @@ def test_electrofacies_are_found_selected_named_and_merged(app, field):
 
 def test_membership_shows_the_chosen_samples_degrees(classified, field):
     classified.train("fuzzy", split="none")
-    membership = classified.pane("Membership")
+    membership = classified.beside_logs("Membership")
     classified.pick(membership.input, 0)
     classified.drag_depths("select", field[9].depth[40], field[9].depth[60])
     sums = [row[-1] for row in membership.table.table.to_numpy(object)[:-2]]
