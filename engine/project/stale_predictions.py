@@ -30,19 +30,21 @@ class Predicted(Protocol):
 
 
 def drop_stale_predictions(before: Predicted, wells: Iterable[Well]) -> tuple[dict[str, Well], Reviews]:
-    """The changed wells by key, without their stale predictions; and the reviews that still hold."""
+    """The changed wells by key, without their stale predictions; and the reviews, which say so."""
     changed = {well.key: well for well in wells}
     reviews = {}
     # Oldest first, as a later model may read an earlier one's prediction.
     for run_key, run in before.curve_runs.items():
         reviews[run_key] = kept = dict(before.curve_reviews.get(run_key, {}))
         for key in kept.keys() & changed.keys():
-            if _could_differ(before.wells[key], changed[key]):
-                if kept[key].problem:
-                    del kept[key]
-                elif not _still_holds(run.model, before.wells[key], changed[key]):
-                    changed[key] = without_prediction(changed[key], run.model.target.name)
-                    del kept[key]
+            old, new, target = before.wells[key], changed[key], run.model.target.name
+            if kept[key].problem or not _could_differ(old, new) or _still_holds(run.model, old, new):
+                continue
+            changed[key] = without_prediction(new, target)
+            problem = (
+                f"The inputs of {new.name} changed, so its predicted {target} was removed. Predict again."
+            )
+            kept[key] = Review(new.name, problem)
     return changed, reviews
 
 

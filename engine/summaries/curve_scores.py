@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from lithoscope.engine.base.tables import Cell, make_table
+from lithoscope.engine.evaluation.review import Review, urgency
 from lithoscope.engine.evaluation.run import SPLITS
 from lithoscope.engine.learning.curves.run import CurveMetrics, CurveRun
 from lithoscope.engine.methods.regressors.lines import LinearFit
@@ -34,6 +35,23 @@ def curve_well_table(run: CurveRun) -> DataFrame:
     title = f"{run.name}, by well{f', in {unit}' if unit else ''}. {SPLITS[run.split]}"
     rows: list[list[Cell]] = [[name, *metrics] for name, metrics in run.metrics_by_well()]
     return make_table(title, ["Well", *_HEADINGS], rows, _decimals([run]))
+
+
+def curve_review_table(reviews: Iterable[Review]) -> DataFrame:
+    """The wells that most need a look come first."""
+    headings = ["Well", "Outcome", "Predicted %", "Unlike training %", "In training", "Why"]
+    rows: list[list[Cell]] = [
+        [
+            review.well,
+            review.outcome,
+            100 * review.classified,
+            100 * review.unfamiliar,
+            "yes, so held out" if review.trained_here else "",
+            review.problem or "; ".join(review.reasons),
+        ]
+        for review in sorted(reviews, key=urgency)
+    ]
+    return make_table("Predicted wells, by need of a look", headings, rows, 0)
 
 
 def equation_table(run: CurveRun) -> DataFrame | None:

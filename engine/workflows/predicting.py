@@ -30,12 +30,13 @@ from lithoscope.engine.workflows.opening import Opening, Paths, is_project
 
 
 def open_curve_model(path: Path) -> CurveModel:
-    """The curve model in a model file, or a project's latest."""
+    """The curve model in a model file, or the one in use in a project."""
     if not is_project(path):
         return _require_curve_model(load_model(path))
-    if not (runs := load_project(path).curve_runs):
+    project = load_project(path)
+    if not (runs := project.curve_runs):
         raise LithoscopeError(f"{path.name} has no model of a curve. Train one, and save the project.")
-    return list(runs.values())[-1].model
+    return runs.get(project.layout.get("curve_run", ""), list(runs.values())[-1]).model
 
 
 def predict_files(

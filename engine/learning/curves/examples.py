@@ -116,7 +116,8 @@ def gather_curve_examples(wells: Collection[Well], recipe: Recipe) -> CurveTrain
         raise LithoscopeError(" ".join([problem, *notes[:2]]))
     boreholes = borehole_numbers([example.for_folds() for example in examples])
     examples = [each._replace(borehole=number) for each, number in zip(examples, boreholes, strict=True)]
-    return CurveTraining(examples, replace(recipe, inputs=preparation.inputs), target, preparation, notes)
+    recipe = replace(recipe, inputs=preparation.inputs, target=target.name)
+    return CurveTraining(examples, recipe, target, preparation, notes)
 
 
 def _prepare(

@@ -36,6 +36,11 @@ class HeldOutSamples:
     low: Floats
     high: Floats
 
+    @property
+    def wells(self) -> list[int]:
+        """Those that have samples here, in order."""
+        return np.unique(self.well).tolist()
+
     def where(self, is_kept: Mask) -> Self:
         return replace(self, **{name: values[is_kept] for name, values in vars(self).items()})
 
@@ -79,9 +84,7 @@ class CurveRun:
     def metrics_by_well(self) -> list[tuple[str, CurveMetrics]]:
         if not (samples := self.held_out):
             return []
-        return [
-            (self.model.wells[n], samples.where(samples.well == n).metrics()) for n in np.unique(samples.well)
-        ]
+        return [(self.model.wells[n], samples.where(samples.well == n).metrics()) for n in samples.wells]
 
     def with_name(self, name: str) -> Self:
         return replace(self, model=replace(self.model, name=name))

@@ -1,5 +1,6 @@
 """What a curve model predicts: where a well holds it, its unit, its scale and its limits."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,6 +28,7 @@ from lithoscope.engine.wells.depths import TOLERANCE, usual_step
 from lithoscope.engine.wells.well import Well
 
 TARGET_SCALES = ("linear", "log", "fraction")
+_FRACTION_NAMES = re.compile(r"(?i)phi|por|^(sw|so|sg|sxo|vsh|vcl)")
 
 
 @dataclass(frozen=True)
@@ -115,16 +117,17 @@ def find_target(wells: Sequence[Well], name: str, scale: str = "") -> Target:
     values = np.concatenate(list(by_well.values()))
     if values.min() == values.max():
         raise LithoscopeError(f"{target.name} is {values[0]:g} everywhere, so there is nothing to predict.")
-    target = _with_scale(target, values, scale)
-    if target.source != "role" and not target.is_log:
+    if target.source != "role" and scale != "log":
         _refuse_fractions_with_percentages(target, by_well)
-    return target
+    return _with_scale(target, values, scale)
 
 
 def identify_target(wells: Sequence[Well], name: str) -> Target:
     """The target without its scale and limits. It loads no samples."""
     if plugs := [each for well in wells if (each := _measurement_named(well, name))]:
-        return Target(name, "plugs", _commonest([each.unit for each in plugs]))
+        spellings = [own for well in wells if well.core.plugs for own in well.core.plugs.measurements]
+        alike = [own for own in spellings if name_key(own) == name_key(name)]
+        return Target(name if name in alike else alike[0], "plugs", _commonest([each.unit for each in plugs]))
     if formula := next(filter(None, (formula_named(well, name) for well in wells)), None):
         return Target(formula.name, "formula", formula.unit)
     if curves := [(well, curve) for well in wells if (curve := curve_for(well, name))]:
@@ -173,7 +176,7 @@ def _with_scale(target: Target, values: Floats, scale: str) -> Target:
     is_never_negative = np.mean(values < 0) < 0.02 and (values > 0).any()
     if scale == "log" and not is_never_negative:
         raise LithoscopeError(f"{target.name} has negative values, so it needs a linear scale.")
-    whole = 0.0 if target.source == "role" else _whole_of_fraction(target.unit, values)
+    whole = 0.0 if target.source == "role" else _whole_of_fraction(target, values)
     if scale == "fraction":
         whole = 100.0 if np.median(values) > 1 else 1.0
     if not scale and not whole and is_never_negative:
@@ -192,13 +195,15 @@ def _could_be_fraction(unit: str) -> bool:
     return not unit or ROLES["NPHI"].unit_spelled(unit) is not None
 
 
-def _whole_of_fraction(unit: str, values: Floats) -> float:
+def _whole_of_fraction(target: Target, values: Floats) -> float:
     """1 for a fraction, 100 for a percentage, and 0 for anything else. Headers often confuse the two."""
+    unit = target.unit
     if not _could_be_fraction(unit):
         return 0.0
+    is_known_for_one = bool(unit or _FRACTION_NAMES.search(target.name))
     if ROLES["NPHI"].unit_spelled(unit) != "%" and np.mean((values >= 0) & (values <= 1)) >= 0.85:
-        return 1.0 if unit or values.max() < 5 else 0.0
-    return 100.0 if unit and np.mean((values >= 0) & (values <= 100)) >= 0.85 else 0.0
+        return 1.0 if is_known_for_one or values.max() < 5 else 0.0
+    return 100.0 if is_known_for_one and np.mean((values >= 0) & (values <= 100)) >= 0.85 else 0.0
 
 
 def _refuse_fractions_with_percentages(target: Target, by_well: dict[str, Floats]) -> None:
