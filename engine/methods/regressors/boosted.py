@@ -25,6 +25,7 @@ _TREND_SHARE = 0.2
 _CONTEXT_NOISE = 0.15  # in spreads of each log
 _OUTAGE = 0.03  # how often each log is hidden from a training sample
 _MOST_PAIRED = 7
+_ALL_KEPT, _THINNING = 1500, 6  # beyond so many samples one in six is enough, as neighbours are much alike
 
 
 class BoostedRegressor(Regressor):
@@ -43,12 +44,16 @@ class BoostedRegressor(Regressor):
             1,
         ),
         Setting(
-            "max_samples", "Most training samples", "Above this number the samples are thinned.", 100, 100_000
+            "max_samples",
+            "Most training samples",
+            "The samples are thinned to at most this number.",
+            100,
+            100_000,
         ),
     )
 
     def __init__(
-        self, rounds: int = 120, regression_vote: float = 0.25, max_samples: int = 6000, random_state: int = 0
+        self, rounds: int = 120, regression_vote: float = 0.25, max_samples: int = 9000, random_state: int = 0
     ) -> None:
         self.rounds = rounds
         self.regression_vote = regression_vote
@@ -63,7 +68,8 @@ class BoostedRegressor(Regressor):
 
     def _fit(self, training: TrainingSet) -> Blend:
         random, count = np.random.default_rng(self.random_state), training.log_count
-        rows = _thin_by_well(training.wells, self.max_samples)
+        wanted = _ALL_KEPT + (len(training.y) - _ALL_KEPT) // _THINNING
+        rows = _thin_by_well(training.wells, min(max(wanted, _ALL_KEPT), self.max_samples))
         X, y, wells = training.X[rows], training.y[rows], training.wells[rows]
         mean, spread = float(y.mean()), float(y.std()) or 1.0
         y = (y - mean) / spread

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -54,7 +55,7 @@ class Regressor(RegressorMixin, BaseEstimator):
         X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan", y_numeric=True)
         wells = np.zeros(len(y), int) if groups is None else np.unique(groups, return_inverse=True)[1]
         facies = np.full(len(y), "") if facies is None else np.asarray(facies, str)
-        with one_thread():
+        with one_thread(), config_context(skip_parameter_validation=True):  # of the estimators within
             self.fit_ = self._fit(TrainingSet(X, y.astype(float), wells, facies, log_count or X.shape[1]))
         return self
 

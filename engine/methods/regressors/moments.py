@@ -15,6 +15,10 @@ def group_by_logs_present(X: Floats) -> Iterator[tuple[Mask, Ints]]:
     """Each set of columns that some rows have, with those rows."""
     present = ~np.isnan(X)
     starts = np.flatnonzero(np.r_[True, (present[1:] != present[:-1]).any(axis=1)])
+    if len(starts) == 1:
+        checkpoint()
+        yield present[0], np.arange(len(X))
+        return
     kinds, kind_of_run = np.unique(present[starts], axis=0, return_inverse=True)
     kind_of_row = np.repeat(kind_of_run.ravel(), np.diff(starts, append=len(X)))
     for number, kind in enumerate(kinds):
@@ -46,15 +50,16 @@ class Scaling(NamedTuple):
     def scale(self, X: Floats) -> Floats:
         """X may hold several blocks of columns, each with one column a log."""
         repeats = X.shape[1] // len(self.centre)
-        scaled = (X - np.tile(self.centre, repeats)) * np.tile(self.gain, repeats)
+        centre, gain = np.tile([self.centre, self.gain], repeats).astype(X.dtype)
+        scaled = (X - centre) * gain
         # What training never measured counts as missing, whatever it reads.
-        scaled[:, np.tile(self.gain == 0, repeats)] = np.nan
+        scaled[:, gain == 0] = np.nan
         return self.softness * np.arcsinh(scaled / self.softness) if self.softness else scaled
 
     def fill(self, scaled: Floats) -> Floats:
         """With each missing log estimated from the others, in every block of columns."""
         count = len(self.centre)
-        filled = np.nan_to_num(scaled).reshape(len(scaled), -1, count)
+        filled = np.where(np.isnan(scaled), 0, scaled).reshape(len(scaled), -1, count)
         damped = self.covariance + _FILL_DAMPING * np.eye(count + 1)
         for present, rows in group_by_logs_present(scaled[:, :count]):
             if present.all():
@@ -64,7 +69,8 @@ class Scaling(NamedTuple):
             weights[np.ix_(known, lacking)] = np.linalg.solve(
                 damped[np.ix_(known, known)], damped[np.ix_(known, lacking)]
             )
-            part = filled[rows].reshape(-1, count) @ weights[:-1].astype(filled.dtype) + weights[-1]
+            weights = weights.astype(filled.dtype)
+            part = filled[rows].reshape(-1, count) @ weights[:-1] + weights[-1]
             filled[rows] = part.reshape(len(rows), -1, count)
         return filled.reshape(scaled.shape)
 
