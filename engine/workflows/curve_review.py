@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lithoscope.engine.evaluation.review import Review
+from lithoscope.engine.evaluation.review import Review, find_log_symptoms
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.wells.predicted_curves import PredictedCurve
 from lithoscope.engine.wells.well import Well
@@ -11,15 +11,12 @@ from lithoscope.engine.wells.well import Well
 def predict_and_review(
     model: CurveModel, well: Well, fill_gaps: bool = False
 ) -> tuple[PredictedCurve, Review]:
-    logs = model.logs(well)
+    doubts, logs = model.check_well(well), model.logs(well)
     curve = model.predict_logs(well, logs, fill_gaps)
     is_predicted = ~np.isnan(curve.values)
     unfamiliar = float(curve.unfamiliar[is_predicted].mean())
     missing = model.preparation.missing_inputs(well)
-    symptoms = {
-        f"{unfamiliar:.0%} of samples are unlike any in training": unfamiliar / 0.1,
-        f"it has no {', '.join(missing)}": len(missing) - 0.5 * ("PE" in missing),
-    }
+    symptoms = find_log_symptoms(model.familiarity, logs, unfamiliar, missing) | dict.fromkeys(doubts, 1.0)
     worst_first = sorted(symptoms, key=lambda reason: -symptoms[reason])
     return curve, Review(
         well.name,

@@ -10,7 +10,12 @@ from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.learning.curves.inputs import check_inputs, default_curve_inputs, find_copies
+from lithoscope.engine.learning.curves.inputs import (
+    check_inputs,
+    default_curve_inputs,
+    find_copies,
+    is_made_from_target,
+)
 from lithoscope.engine.learning.curves.target import Target, find_target
 from lithoscope.engine.learning.examples import Example, core_labels, has_enough_logs
 from lithoscope.engine.learning.folds import borehole_numbers
@@ -89,10 +94,20 @@ def gather_curve_examples(wells: Collection[Well], recipe: Recipe) -> CurveTrain
     chosen = sorted(filter(recipe.selection.includes, wells), key=lambda well: well.name)
     target = find_target(chosen, recipe.target, recipe.target_scale)
     measured = {well.key: trusted_values(target, well) for well in chosen if target.is_in(well)}
+    notes, selection = [], recipe.selection.with_units_of(chosen)
+    if any(is_made_from_target(chosen, target, name) for name in selection.input_names):
+        for well in filter(target.is_in, chosen):
+            measured[well.key][~selection.mask(well)] = np.nan
+        notes.append(
+            f"The cut-off reads {target.name}, so it limits training and scores, but not predictions."
+        )
+        selection = replace(selection, where="", lasso=None)
     chosen = [well for well in chosen if well.key in measured and not np.isnan(measured[well.key]).all()]
     if not chosen:
         raise LithoscopeError(f"Every sample of {target.name} has been left out. Leave out less.")
-    preparation, notes = _prepare(chosen, recipe, target, [~np.isnan(measured[well.key]) for well in chosen])
+    labelled = [~np.isnan(measured[well.key]) for well in chosen]
+    preparation, on_inputs = _prepare(chosen, replace(recipe, selection=selection), target, labelled)
+    notes += on_inputs
     labels = core_labels(chosen) if regressor.uses_facies else set()
     scheme = Scheme.from_labels(labels) if labels else None
     if regressor.uses_facies and not scheme:

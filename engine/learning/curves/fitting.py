@@ -11,18 +11,19 @@ from lithoscope.engine.learning.curves.model import CurveModel, HeldOutFit, Span
 from lithoscope.engine.learning.curves.target import Target
 from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.folds import Fold, inner_folds
+from lithoscope.engine.learning.stratigraphy import Stratigraphy
 from lithoscope.engine.methods.regressors.fitted import FittedRegressor
 
 COVERAGE = 0.8
 _FOLDS = 3
-_MOST_CALIBRATED = 15_000
+_ALL_CALIBRATED = 1000  # samples; of more, a falling share is enough
 
 
 def fit_curve_model(training: CurveTraining, examples: Sequence[CurveExample]) -> CurveModel:
     """A calibrated model from these examples alone."""
     examples = [example for example in examples if len(example.rows)]
     count = sum(len(example.rows) for example in examples)
-    every = count // _MOST_CALIBRATED + 1
+    every = round((count / _ALL_CALIBRATED) ** 0.6) or 1
 
     def fit_fold(held: Fold | None) -> tuple[HeldOutFit, Floats]:
         if held is None:
@@ -48,6 +49,7 @@ def fit_curve_model(training: CurveTraining, examples: Sequence[CurveExample]) -
         held_out_fits=tuple(fit for fit, _ in others),
         range_factor=float(np.quantile(errors, min(COVERAGE * (1 + 1 / len(errors)), 1.0))),
         familiarity=Familiarity.learn([example.logs for example in examples], trained),
+        stratigraphy=Stratigraphy.learn([example.well for example in examples], training.preparation.zones),
         wells=tuple(example.well.name for example in examples),
         digests=tuple(example.well.log_sets[0].data.digest for example in examples),
         sample_count=count,

@@ -56,7 +56,7 @@ def check_inputs(wells: Sequence[Well], target: Target, inputs: Sequence[Input])
     """Refuse inputs that are made from the target, and return notes on those that seem to be."""
     notes, roles = [], _roles_in_disguise(target)
     for each in inputs:
-        if _is_made_from_target(wells, target, each):
+        if is_made_from_target(wells, target, each.name):
             raise LithoscopeError(
                 f"{each.name} is {target.name} or is made from it, so it cannot be an input. Leave it out."
             )
@@ -81,10 +81,11 @@ def _roles_in_disguise(target: Target) -> set[str]:
     return roles.union(*(_MADE_FROM_THE_SAME.get(role, ()) for role in roles))
 
 
-def _is_made_from_target(wells: Sequence[Well], target: Target, each: Input) -> bool:
+def is_made_from_target(wells: Sequence[Well], target: Target, name: str) -> bool:
+    """Whether the input is the target, is computed from it, or is an earlier prediction of it."""
     for well in filter(target.is_in, wells):
-        formula = formula_named(well, each.name)
-        names = [each.name, *(names_read(formula, well.formulas) if formula else ())]
+        formula = formula_named(well, name)
+        names = [name, *(names_read(formula, well.formulas) if formula else ())]
         if target.source == "formula" and name_key(target.name) in map(name_key, names):
             return True
         own = set(curve_names(target.name))
@@ -92,7 +93,7 @@ def _is_made_from_target(wells: Sequence[Well], target: Target, each: Input) -> 
             own |= curves_read(well, [target.role])
         elif target.source == "curve":
             own.add(curve_for(well, target.name) or "")
-        if own & curves_read(well, [each.name]):
+        if own & curves_read(well, [name]):
             return True
     return False
 

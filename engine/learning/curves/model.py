@@ -14,6 +14,7 @@ from lithoscope.engine.learning.examples import has_enough_logs
 from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.methods.regressors.fitted import Estimate, FittedRegressor
 from lithoscope.engine.wells.predicted_curves import PredictedCurve, refuse_missing_predictions
@@ -49,6 +50,7 @@ class CurveModel:
     range_factor: float
     """Half the range, over a fit's spread."""
     familiarity: Familiarity
+    stratigraphy: Stratigraphy
     wells: tuple[str, ...]
     """The wells that it was trained on."""
     digests: tuple[str, ...]
@@ -60,7 +62,13 @@ class CurveModel:
 
         With `fill_gaps` it also holds the measured curve, filled where that is missing or was left out.
         """
+        self.check_well(well)
         return self.predict_logs(well, self.logs(well), fill_gaps)
+
+    def check_well(self, well: Well) -> list[str]:
+        """Refuse a well that lacks sound tops or a prediction that the model needs. Returns any doubts."""
+        refuse_missing_predictions(well, self.preparation.missing_inputs(well))
+        return check_tops(self.preparation, self.stratigraphy, well)
 
     def logs(self, well: Well) -> WellLogs:
         return logs_for_target(self.preparation, self.target, well)
@@ -68,9 +76,8 @@ class CurveModel:
     def predict_logs(self, well: Well, logs: WellLogs, fill_gaps: bool = False) -> PredictedCurve:
         if fill_gaps:
             self.check_can_fill()
-        refuse_missing_predictions(well, self.preparation.missing_inputs(well))
         usable = has_enough_logs(~np.isnan(logs.values), logs.names)
-        if self.preparation.lacks_tops(well) or not usable.any():
+        if not usable.any():
             raise MissingCurve(self._explain_failure(well))
         features, training_name = self.fit.features(logs), self._training_name(well)
         estimate = self._estimate(features, usable, logs.depth, training_name)
@@ -129,11 +136,6 @@ class CurveModel:
         return name if self.target.source == "plugs" or self.target.is_in(well) else None
 
     def _explain_failure(self, well: Well) -> str:
-        if self.preparation.lacks_tops(well):
-            return (
-                f"{well.name} has no tops, so it is not known where this model's zones lie. "
-                "Import its tops, or train without them."
-            )
         if missing := self.preparation.missing_inputs(well):
             return (
                 f"{well.name} has no {', '.join(missing)}, which leaves this model too little to go on. "
