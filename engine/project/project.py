@@ -109,9 +109,9 @@ class Project:
         return replace(self, runs={**self.runs, **{run.key: run for run in runs}})
 
     def with_curve_run(self, run: CurveRun) -> Self:
-        """With one more model of a curve, numbered if its name is taken."""
+        """With one more model of a curve, numbered if its name is taken. It becomes the one shown."""
         run = run.with_name(self.free_name(run.name))
-        return replace(self, curve_runs={**self.curve_runs, run.key: run})
+        return replace(self, curve_runs={**self.curve_runs, run.key: run}).with_layout(curve_run=run.key)
 
     def free_name(self, name: str) -> str:
         """The name, numbered if a run has it already."""

@@ -112,7 +112,7 @@ _MODELS: dict[type, str] = {
 
 _CURVE_MODELS: dict[type, str] = {
     CurveModel: """
-        name recipe preparation target fit held_out_fits range_factor familiarity
+        name recipe preparation target fit held_out_fits range_factor familiarity stratigraphy
         wells digests sample_count
     """,
     Target: "name source unit role is_log lowest highest",

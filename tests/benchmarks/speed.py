@@ -14,6 +14,8 @@ PARTS = {
     "growth": "speed_files:growth",
     "networks": "speed_methods:networks",
     "methods": "speed_methods:methods",
+    "curve-training": "speed_curves:training",
+    "curve-folders": "speed_curves:folders",
     "start": "speed_window:starting",
     "scroll": "speed_window:scrolling",
     "day": "speed_window:north_sea_day",
