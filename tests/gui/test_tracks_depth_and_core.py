@@ -5,6 +5,9 @@ import pyqtgraph as pg
 import pytest
 from PIL import Image
 from pypdf import PdfReader
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
 
 from lithoscope import engine
 from lithoscope.engine.wells.core import Measurement, Plugs
@@ -165,3 +168,36 @@ def test_dragged_core_takes_its_plugs_and_photographs_along(classified, field, t
     classified.click(dialog.use)
     classified.confirm()
     assert [each.shift for each in classified.workspace.well.core.shifts] == [0]
+
+
+def test_a_click_picks_a_depth_and_a_picked_depth_is_scrolled_to(classified, field):
+    canvas, workspace = classified.canvas, classified.workspace
+    classified.click(canvas.viewport(), classified.at_depth(field[9].depth[99]))
+    assert workspace.picked == (field[9].key, pytest.approx(field[9].depth[99], abs=1))
+    canvas.zoom(8)
+    workspace.go_to_depth(field[3].key, field[3].depth[-9])
+    classified.settle()
+    assert (
+        canvas.panels[0].well is field[3] and canvas.top < field[3].depth[-9] * field[3].metres < canvas.base
+    )
+
+
+def test_a_correlation_is_exported_whole_with_its_legend(classified, field, run, tmp_path):
+    section, path = classified.pane("Correlation"), tmp_path / "section.svg"
+    section.canvas.zoom(9)
+    svg = QSvgGenerator()
+    svg.setFileName(str(path))
+    with QPainter(svg) as painter:
+        section.paint_figure(painter, QRectF(0, 0, 900, 500))
+    text = path.read_text()
+    assert all(f">{well.name}<" in text for well in field[:8]) and field[0].tops[-2].name in text
+    assert text.count(run.model.scheme.facies[0].label) == 1 and "<image" not in text
+
+
+def test_paint_stays_with_its_facies_when_names_are_swapped(classified, field, run):
+    well, old = field[9], run.model.scheme
+    first, second, *rest = old.facies
+    classified.drag_depths("paint", well.depth[20], well.depth[60])
+    new = replace(old, facies=(replace(first, name=second.name), replace(second, name=first.name), *rest))
+    project = classified.workspace.project.with_scheme_edited(old, new, {code: code for code in old.codes})
+    assert (project.final_codes(run.key, well.key)[21:59] == first.code).all()

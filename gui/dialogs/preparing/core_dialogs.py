@@ -10,10 +10,10 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.images import IMAGE_SUFFIXES
+from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.core import Photo
 from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.core import read_core_photos, with_photos
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
@@ -40,23 +40,16 @@ class CoreCurveDialog(Dialog):
         self.body.addWidget(self.curve)
 
     def apply(self) -> None:
-        workspace, curve = self._workspace, self.curve.value
+        curve = self.curve.value
 
-        def read_core() -> dict[Well, Well]:
-            wells = [well for well in workspace.wells if curve in well.headings]
-            cored = {well: with_core_curve(well, curve) for well in steps(wells)}
+        def take_core(project: Project) -> Project:
+            wells = [well for well in project.wells.values() if curve in well.headings]
+            cored = [with_core_curve(well, curve) for well in steps(wells)]
             # This refuses a measurement, which has too many values to be facies.
-            Scheme.from_labels(label for well in cored.values() for label in well.core.descriptions.labels)
-            return cored
+            Scheme.from_labels(label for well in cored for label in well.core.descriptions.labels)
+            return project.with_wells(cored)
 
-        def use_core(cored: Mapping[Well, Well]) -> None:
-            # A well that was edited while the job ran is read again, so that the edit is kept.
-            wells = [well for well in workspace.wells if curve in well.headings]
-            workspace.edit_wells(
-                "Core from a curve", [cored.get(w) or with_core_curve(w, curve) for w in wells]
-            )
-
-        workspace.jobs.run("Reading core", read_core, use_core)
+        self._workspace.change("Core from a curve", take_core)
 
 
 def import_photos(window: QWidget, workspace: Workspace) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QTableWidget, QTableW
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.depth_matching import NEAR_M, REACH_M, ShiftSuggestion, suggest_core_shifts
+from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.core import CoreShift
 from lithoscope.engine.wells.cored_intervals import LARGEST_SHIFT_M, cored_intervals, with_core_shifts
 from lithoscope.engine.wells.well import Well
@@ -82,7 +83,6 @@ class CoreShiftDialog(Dialog):
         table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         table.verticalHeader().hide()
-        table.horizontalHeader().setStretchLastSection(True)
         for at, (well, interval) in enumerate(self._rows):
             limit, help = (
                 LARGEST_SHIFT_M / well.metres,
@@ -97,7 +97,8 @@ class CoreShiftDialog(Dialog):
                 at, 1, QTableWidgetItem(f"{interval.top:.1f} to {interval.base:.1f} {well.depth_unit}")
             )
             table.setCellWidget(at, _SHIFT, shift)
-        table.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        table.horizontalHeader().setSectionResizeMode(len(_HEADINGS) - 1, QHeaderView.ResizeMode.Stretch)
         table.itemSelectionChanged.connect(self._draw_agreement)
         table.setToolTip(
             tip(f"Confidence is the chance that the true shift is within {NEAR_M:g} m of the best fit.")
@@ -116,10 +117,11 @@ class CoreShiftDialog(Dialog):
     def _show_suggestions(self, suggestions: list[ShiftSuggestion]) -> None:
         self._suggestions = suggestions
         for at, each in enumerate(suggestions):
-            figures = [f"{each.best:+.2f}", f"{each.confidence:.0%}"] if each.evidence else ["", ""]
+            figures = (
+                [f"{each.best:+.2f}", f"{min(each.confidence, 0.99):.0%}"] if each.evidence else ["", ""]
+            )
             for place, text in enumerate([*figures, each.evidence, _ADVICE[each.verdict]], start=_BEST):
                 self.table.setItem(at, place, QTableWidgetItem(text))
-        self.table.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
         moves = [at for at, each in enumerate(suggestions) if each.verdict == "move"]
         self.use.setEnabled(bool(moves))
         self.advice.setText(
@@ -158,10 +160,16 @@ class CoreShiftDialog(Dialog):
 
 
 def import_shifts(window: QWidget, workspace: Workspace) -> None:
-    if path := file_dialogs.file(window, "Import core shifts", file_dialogs.TABLES):
-        project = workspace.project.with_wells(load_core_shifts(workspace.wells, path))
-        workspace.edit("Import core shifts", replace(project, tables=(*project.tables, str(path.resolve()))))
-        workspace.say(f"Shifted the core as {path.name} says.")
+    if not (path := file_dialogs.file(window, "Import core shifts", file_dialogs.TABLES)):
+        return
+
+    def shift(project: Project) -> Project:
+        shifted = project.with_wells(load_core_shifts(list(project.wells.values()), path))
+        return replace(shifted, tables=(*project.tables, str(path.resolve())))
+
+    workspace.change(
+        "Import core shifts", shift, lambda: workspace.say(f"Shifted the core as {path.name} says.")
+    )
 
 
 def _with_core(wells: list[Well]) -> list[Well]:

@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QPainter,
     QPaintEvent,
+    QPen,
     QPixmap,
     QResizeEvent,
     QWheelEvent,
@@ -51,6 +52,8 @@ class Canvas(QAbstractScrollArea):
         self.highlight: Mapping[str, Ints] = {}
         self.top, self.base = 0.0, 1.0
         """The range in view, in metres on the shared axis."""
+        self.picked: tuple[str, float] | None = None
+        """A well's key, and the measured depth to mark in it."""
         self.pointer: QPointF | None = None
         self.dragged: tuple[float, float] | None = None
         """Two heights between which a drag is under way."""
@@ -61,6 +64,8 @@ class Canvas(QAbstractScrollArea):
         self._look_of_headers: object = None
         self._metres_per_pixel = 0.0
         self._is_scale_chosen = False
+        self._is_fitting = False
+        """Whether all depths were asked for and are not yet drawn: scroll bars may still come or go."""
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setMouseTracking(True)
@@ -79,7 +84,8 @@ class Canvas(QAbstractScrollArea):
             top += panels[0].on_axis(float(middle)) - (self.top + self.base) / 2
         elif not first - span / 2 < top < last - span / 2:
             top = first
-        fits_badly = len(panels) > 1 or not 1 / _WORST_FIT < span / (last - first) < _WORST_FIT
+        is_new_axis = bool(before and panels) and before[0].scale.reference != panels[0].scale.reference
+        fits_badly = is_new_axis or len(panels) > 1 or not 1 / _WORST_FIT < span / (last - first) < _WORST_FIT
         if not before or (fits_badly and not self._is_scale_chosen and self.extent != old_extent):
             self.show_all()
         else:
@@ -91,7 +97,12 @@ class Canvas(QAbstractScrollArea):
 
     def show_all(self) -> None:
         self.set_range(*self.extent)
-        self._is_scale_chosen = False
+        self._is_scale_chosen, self._is_fitting = False, True
+
+    def bring_into_view(self, place: float) -> None:
+        """Scroll to a place on the shared axis, if it is out of sight."""
+        if not self.top <= place <= self.base:
+            self.scroll_to(place - (self.base - self.top) / 2)
 
     @property
     def extent(self) -> tuple[float, float]:
@@ -110,7 +121,8 @@ class Canvas(QAbstractScrollArea):
 
     def set_range(self, top: float, base: float) -> None:
         span = max(base - top, _CLOSEST_M)
-        self._metres_per_pixel, self._is_scale_chosen = span / self.body.height(), True
+        self._metres_per_pixel = span / self.body.height()
+        self._is_scale_chosen, self._is_fitting = True, False
         self.scroll_to(top, span)
 
     def scroll_to(self, top: float, span: float | None = None) -> None:
@@ -182,6 +194,7 @@ class Canvas(QAbstractScrollArea):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """The scene is drawn once a change, so that the cursor redraws alone."""
+        self._is_fitting = False
         look = self.viewport().size(), self.devicePixelRatioF(), ink(), self.horizontalScrollBar().value()
         if look != self._look_of_headers:
             self._look_of_headers = look
@@ -212,7 +225,10 @@ class Canvas(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_width()
-        self.scroll_to(self.top, self._metres_per_pixel * self.body.height())
+        if self._is_fitting:
+            self.show_all()
+        else:
+            self.scroll_to(self.top, self._metres_per_pixel * self.body.height())
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         if dx:
@@ -264,6 +280,11 @@ class Canvas(QAbstractScrollArea):
 
     def _paint_cursor(self, painter: QPainter) -> None:
         colours, body = ink(), self.body
+        for panel, box, view in self.places() if self.picked else ():
+            if self.picked and panel.well.key == self.picked[0] and view.top <= self.picked[1] <= view.base:
+                painter.setPen(QPen(QColor(colours.warning), 1, Qt.PenStyle.DashLine))
+                y = float(view.y_of(self.picked[1]))
+                painter.drawLine(QLineF(box.left(), y, box.right(), y))
         if self.dragged:
             band = QRectF(0, min(self.dragged), body.width(), abs(self.dragged[1] - self.dragged[0]))
             painter.fillRect(band.intersected(body), translucent(colours.accent, 70))

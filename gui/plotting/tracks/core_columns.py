@@ -22,7 +22,7 @@ _PHOTO_WIDTH = 64
 
 
 class CoredIntervalColumn(Column):
-    width = 34
+    width = 38
     title = "Shift"
     help = "Each cored interval, and how far down it was moved. Drag it with the Shift core tool."
 
@@ -51,7 +51,7 @@ class CoredIntervalColumn(Column):
 class PhotoColumn(Column):
     width = _PHOTO_WIDTH
     stretch = 0.2
-    title = "Core photo"
+    title = "Photo"
 
     def __init__(self, well: Well) -> None:
         self._photos = well.core.photos

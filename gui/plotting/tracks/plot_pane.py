@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QAction, QKeySequence, QPainter
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
 from lithoscope.engine.logs.vertical import DEPTH_REFERENCES
@@ -11,6 +11,7 @@ from lithoscope.gui.plotting.legend import Legend
 from lithoscope.gui.plotting.tracks.canvas import Canvas
 from lithoscope.gui.plotting.tracks.contents import Contents
 from lithoscope.gui.plotting.tracks.panel import Panel, legend_of
+from lithoscope.gui.plotting.tracks.section import least_width, paint_section
 from lithoscope.gui.plotting.tracks.template import template_of
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, column, label, row, tip
@@ -39,6 +40,7 @@ class PlotPane(Pane):
         self.footer = row(self.readout)
         self.note = label("")
         self.note.hide()
+        self._notes: list[str] = []
         self.reference = Choice(
             DEPTH_REFERENCES, "Measured depth, true vertical depth, or true vertical depth below sea level"
         )
@@ -52,8 +54,18 @@ class PlotPane(Pane):
         workspace.begun.connect(lambda: self.canvas.show_panels(()))
         self.canvas.show_highlight(workspace.highlight)
 
-    def picture(self) -> QWidget:
-        return self._sheet
+    def figure_size(self) -> QSize:
+        return QSize(max(round(least_width(self.canvas.panels)) + 2, 800), 700)
+
+    def figure_span(self) -> tuple[float, float]:
+        """The depths that an exported figure shows: those in view."""
+        return self.canvas.top, min(self.canvas.base, self.canvas.extent[1])
+
+    def paint_figure(self, painter: QPainter, box: QRectF) -> None:
+        paint_section(painter, box, self.canvas.panels, self.figure_span(), ink(), " ".join(self._notes))
+
+    def panels_shown(self) -> None:
+        """Called when newly built panels are on the canvas."""
 
     def add_action(
         self, picture: str, text: str, action: Callable[[], object], keys: Sequence[str] = ()
@@ -75,8 +87,8 @@ class PlotPane(Pane):
         self.reference.choose(self.workspace.project.layout.get("depth", "MD"))
 
         def show(panels: list[Panel]) -> None:
-            said = [text for text in (*notes, *(panel.scale.note for panel in panels)) if text]
-            more = f" There are {len(said) - 2} more notes in this one's tooltip." if said[2:] else ""
+            said = self._notes = [text for text in (*notes, *(panel.scale.note for panel in panels)) if text]
+            more = f" Point here for {len(said) - 2} more." if said[2:] else ""
             self.note.setText(" ".join(said[:2]) + more)
             self.note.setToolTip(tip("\n".join(said)))
             self.note.setStyleSheet(f"color: {ink().warning}" if said else "")
@@ -87,5 +99,6 @@ class PlotPane(Pane):
                 if layout:
                     layout.activate()
             self.canvas.show_panels(panels)
+            self.panels_shown()
 
         self.workspace.jobs.quietly(self, build, show)

@@ -12,10 +12,11 @@ from lithoscope.gui.plotting.legend import legend_height, paint_legend
 from lithoscope.gui.plotting.patterns import on_paper
 from lithoscope.gui.plotting.tracks.column import View, text_width, write
 from lithoscope.gui.plotting.tracks.panel import Panel, legend_of
-from lithoscope.gui.widgets.theme import Ink, translucent
+from lithoscope.gui.widgets.theme import Ink, plot_font, translucent
 
 TITLE_HEIGHT = 22
 _GAP = 44
+_LEAST_HEIGHT = 360
 _MOST_SPARE = 90  # that each well of several takes on screen
 
 
@@ -61,11 +62,16 @@ def paint_heads(painter: QPainter, places: Sequence[Place], seen: QRectF, ink: I
             continue
         header = QRectF(box.left(), top + TITLE_HEIGHT, box.width(), seen.top() - top - TITLE_HEIGHT)
         panel.paint_header(painter, header, ink, seen if len(places) == 1 else None)
-        # The name is centred on what can be seen of the well, but never leaves the well or loses letters.
-        name = QRectF(0, top, text_width(panel.well.name, 13, True) + 4, TITLE_HEIGHT)
+    names: list[QRectF] = []
+    in_sight = [place for place in places if place.box.intersects(seen)]
+    for panel, box, _ in sorted(in_sight, key=lambda place: not seen.contains(place.box)):
+        # The name of a well that is partly scrolled away slides into sight whole, unless another is there.
+        name = QRectF(0, top, min(text_width(panel.well.name, 13, True) + 4, seen.width()), TITLE_HEIGHT)
         left = box.intersected(seen).center().x() - name.width() / 2
-        name.moveLeft(min(max(left, box.left()), box.right() - name.width()))
-        write(painter, name, panel.well.name, ink.text, 13, True)
+        name.moveLeft(min(max(left, seen.left()), seen.right() - name.width()))
+        if not any(name.intersects(other) for other in names):
+            write(painter, name, panel.well.name, ink.text, 13, True)
+            names.append(name)
 
 
 def paint_ties(painter: QPainter, places: Sequence[Place], body: QRectF, ink: Ink) -> None:
@@ -89,17 +95,28 @@ def _heights_of_tops(place: Place) -> dict[str, float]:
 
 
 def paint_section(
-    painter: QPainter, box: QRectF, panels: Sequence[Panel], span: tuple[float, float], ink: Ink
+    painter: QPainter,
+    box: QRectF,
+    panels: Sequence[Panel],
+    span: tuple[float, float],
+    ink: Ink,
+    note: str = "",
 ) -> None:
     """Every well whole in `box`, with the legend. What does not fit is drawn smaller, never cut off."""
-    shrink = min(1.0, box.width() / (least_width(panels) + 2))
+    shrink = min(1.0, box.width() / max(least_width(panels) + 2, 1), box.height() / _LEAST_HEIGHT)
     painter.save()
     painter.fillRect(box, QColor(ink.paper))
     painter.translate(box.topLeft())
     painter.scale(shrink, shrink)
     page = QRectF(0, 0, box.width() / shrink - 1, box.height() / shrink - 1)
     entries = legend_of(panels)
+    painter.setFont(plot_font())
+    note_flags = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignBottom
     footer = legend_height(entries, page.width())
+    if note:
+        painter.setPen(QColor(ink.warning))
+        painter.drawText(page, note_flags, note)
+        footer += round(painter.boundingRect(page, note_flags, note).height())
     body = page.adjusted(0, head_height(panels), 0, -footer)
     body.setHeight(max(body.height(), 1))
     density = 4 * shrink if on_paper(painter) else painter.deviceTransform().m22()

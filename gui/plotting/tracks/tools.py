@@ -26,7 +26,10 @@ from lithoscope.gui.plotting.tracks.section import Place
 from lithoscope.gui.state.workspace import Workspace
 
 TOOLS = {
-    "pan": ("Scroll", "Drag to scroll. Ctrl and the wheel zoom; Shift and a drag select depths."),
+    "pan": (
+        "Scroll",
+        "Drag to scroll, or click a depth. Ctrl and the wheel zoom; Shift and a drag select depths.",
+    ),
     "select": ("Select depths", "Drag over a depth range to light it up in every view. Click to clear."),
     "paint": ("Paint facies", "Drag to paint a facies over an interval. The prediction is kept underneath."),
     "tops": ("Edit tops", "Drag a top to move it. Double-click a top to rename it, or elsewhere to add one."),
@@ -108,6 +111,9 @@ class Tools(QObject):
             inside = (well.depth >= top) & (well.depth < base)
             self._workspace.highlight_samples({} if is_click else {well.key: np.flatnonzero(inside)})
         if is_click:
+            # In a correlation it would change the selection, and with it the wells that are shown.
+            if tool in ("pan", "select") and len(self._canvas.panels) == 1:
+                self._pick_sample(well, view, start)
             return
         if tool == "paint" and base > top:
             self._paint(well, top, base)
@@ -118,6 +124,10 @@ class Tools(QObject):
             shifted = with_core_shifts(well, [moved])
             self._preview_core(press.place, shifted)
             self._workspace.edit_wells("Shift core", [shifted])
+
+    def _pick_sample(self, well: Well, view: View, y: float) -> None:
+        if (sample := int(view.sampling.at(view.depth_of(y)))) >= 0:
+            self._workspace.pick_depth(well.key, view.sampling.depth[sample])
 
     def _paint(self, well: Well, top: float, base: float) -> None:
         """Paint belongs to the model in use. Erasing also takes what was painted before there was one."""

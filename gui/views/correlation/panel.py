@@ -33,6 +33,7 @@ class Correlation(PlotPane):
         super().__init__(workspace)
         self.choose = button("Wells and order…", lambda: SectionDialog(self, workspace).open())
         self.flatten = Choice(help="The top that is drawn level across the wells")
+        self.flatten.setMinimumContentsLength(9)
         self.flatten.activated.connect(lambda: workspace.edit_layout("Flatten", flatten=self.flatten.value))
         self.tracks = Choice(
             {1: "First track", 2: "Two tracks", 99: "All tracks"}, "How much of the log view to show"
@@ -50,6 +51,10 @@ class Correlation(PlotPane):
             self.bar.addWidget(widget)
         self.add_zoom_actions()
         Tools(self.canvas, workspace)
+
+    def figure_span(self) -> tuple[float, float]:
+        """A correlation is exported whole."""
+        return self.canvas.extent
 
     def refresh(self) -> str | None:
         wells = section_wells(self.workspace)

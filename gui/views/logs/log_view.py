@@ -20,7 +20,7 @@ from lithoscope.gui.widgets.forms import Choice, tip
 class LogView(PlotPane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.template = Choice(help="Which tracks are shown")
+        self.template = Choice([AUTOMATIC, *templates()], "Which tracks are shown")
         self.template.activated.connect(self._use_template)
         self.bar.addWidget(self.template)
         self.add_action("tracks", "Edit tracks", lambda: TrackEditor(self, workspace).open())
@@ -54,6 +54,17 @@ class LogView(PlotPane):
             group.addAction(action)
         self.footer.insertWidget(0, self.brush)
         self.tool_actions["pan"].trigger()
+        workspace.depth_picked.connect(self.panels_shown)
+
+    def panels_shown(self) -> None:
+        """Mark the picked depth, and scroll to it once, as soon as its well is drawn."""
+        canvas, picked = self.canvas, self.workspace.picked
+        if picked is None:
+            canvas.picked = None
+        elif picked is not canvas.picked and canvas.panels and canvas.panels[0].well.key == picked[0]:
+            canvas.picked = picked
+            canvas.bring_into_view(canvas.panels[0].on_axis(picked[1]))
+        canvas.viewport().update()
 
     def refresh(self) -> str | None:
         well, run = self.workspace.well, self.workspace.run
