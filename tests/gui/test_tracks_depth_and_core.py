@@ -194,10 +194,12 @@ def test_a_correlation_is_exported_whole_with_its_legend(classified, field, run,
     assert text.count(run.model.scheme.facies[0].label) == 1 and "<image" not in text
 
 
-def test_paint_stays_with_its_facies_when_names_are_swapped(classified, field, run):
-    well, old = field[9], run.model.scheme
+def test_paint_and_brush_stay_with_an_electrofacies_when_names_are_swapped(classified, field, run):
+    workspace, well, old = classified.workspace, field[9], run.model.scheme
     first, second, *rest = old.facies
-    classified.drag_depths("paint", well.depth[20], well.depth[60])
+    workspace.edit("", workspace.project.with_runs([replace(run, model=replace(run.model, from_core=False))]))
+    classified.drag_depths("paint", well.depth[20], well.depth[40])
     new = replace(old, facies=(replace(first, name=second.name), replace(second, name=first.name), *rest))
-    project = classified.workspace.project.with_scheme_edited(old, new, {code: code for code in old.codes})
-    assert (project.final_codes(run.key, well.key)[21:59] == first.code).all()
+    workspace.edit("", workspace.project.with_scheme_edited(old, new, {code: code for code in old.codes}))
+    classified.drag_depths("paint", well.depth[40], well.depth[60])
+    assert (workspace.project.final_codes(run.key, well.key)[21:59] == first.code).all()
