@@ -9,6 +9,7 @@ from pathlib import Path
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.formats.tables.beds import Unusable
+from lithoscope.engine.formats.tables.headings import is_vertical
 from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.lengths import Lengths
 from lithoscope.engine.wells.core import CoreShift
@@ -20,7 +21,7 @@ MOST_ROWS = 20_000
 
 _HEADINGS = {
     "Top": r"(core|depth)?(top|from|start)",
-    "Base": r"(core|depth)?(base|bot|to(?!p)|end)",
+    "Base": r"(core|depth)?(base|bot|to(depth|md)?(m|ft)?$|end)",
     "Shift": r"(core|depth)?shift",
     "File": r".*(file|photo|image|picture|path)",
     "Well": r"well|uwi|borehole",
@@ -38,7 +39,10 @@ class CoreTable:
         layout = next((each for each in sheets if set(needed) <= _find_columns(each).keys()), None)
         if layout is None:
             found = list_first_few([heading for heading in sheets[0].headings if heading]) or "no headings"
-            raise BadFile(f"{path.name} needs one column each headed {', '.join(needed)}. It has {found}.")
+            raise BadFile(
+                f"{path.name} needs one column each headed {', '.join(needed)}, in measured depth. "
+                f"It has {found}."
+            )
         self._columns, self._rows = _find_columns(layout), list(islice(layout.body, MOST_ROWS + 1))
         if len(self._rows) > MOST_ROWS:
             raise BadFile(f"{path.name} has more than {MOST_ROWS:,} rows. Split it by well.")
@@ -104,9 +108,10 @@ def read_core_shifts(path: Path, wells: Sequence[Well], are_all: bool = True) ->
 
 def _find_columns(layout: Layout) -> dict[str, int]:
     """The fields that exactly one heading names."""
-    keys, columns = [name_key(heading) for heading in layout.headings], {}
+    usable = {at: name_key(heading) for at, heading in enumerate(layout.headings) if not is_vertical(heading)}
+    columns = {}
     for field, pattern in _HEADINGS.items():
-        matches = [at for at, key in enumerate(keys) if re.match(pattern, key)]
+        matches = [at for at, key in usable.items() if re.match(pattern, key)]
         if len(matches) == 1:
             columns[field] = matches[0]
     return columns

@@ -22,6 +22,7 @@ MOST_PIXELS = 150_000_000
 LONGEST_M = 50.0
 """Of the core in one photograph."""
 KEPT_SIZE = 512, 4096
+THUMBNAIL_SIZE = 64, 128
 
 _BEYOND_LOGS_M = 50.0
 _DEPTH = r"(\d+(?:[.,]\d+)?)\s*(m|ft|'|)"
@@ -62,8 +63,8 @@ def place_photos(paths: Iterable[Path], wells: Sequence[Well], default: Well | N
     return [*placed.values(), *(_place_by_name(path, wells, default) for path in images)]
 
 
-def read_photo(path: Path) -> bytes:
-    """As a JPEG within KEPT_SIZE. One that is wider than it is high is taken to have its top on the left."""
+def read_photo(path: Path) -> tuple[bytes, bytes]:
+    """The photograph and its thumbnail, as JPEG. One that is wider than it is high has its top on the left."""
     from PIL import Image, ImageOps
 
     too_large = BadFile(f"{path.name} has over {MOST_PIXELS // 10**6} million pixels. Save it smaller.")
@@ -85,10 +86,11 @@ def read_photo(path: Path) -> bytes:
             ) from error
     if image.width > image.height:
         image = image.transpose(Image.Transpose.ROTATE_270)
-    image = image.resize((min(image.width, KEPT_SIZE[0]), min(image.height, KEPT_SIZE[1])))
-    kept = io.BytesIO()
-    image.save(kept, "JPEG", quality=88)
-    return kept.getvalue()
+    jpegs = io.BytesIO(), io.BytesIO()
+    for jpeg, (width, height) in zip(jpegs, (KEPT_SIZE, THUMBNAIL_SIZE), strict=True):
+        image = image.resize((min(image.width, width), min(image.height, height)))
+        image.save(jpeg, "JPEG", quality=88)
+    return jpegs[0].getvalue(), jpegs[1].getvalue()
 
 
 def _place_by_table(path: Path, wells: Sequence[Well], default: Well | None) -> list[Placement]:

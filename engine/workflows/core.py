@@ -40,9 +40,8 @@ def read_core_photos(
     photos: dict[str, list[Photo]] = {}
     placements = place_photos(map(Path, paths), wells, default)
     for path, well, top, base in steps(placements, lambda each: f"Reading {each.path.name}"):
-        photos.setdefault(well.key, []).append(
-            Photo(top, base, path.name, Stored.put(bytes, read_photo(path)))
-        )
+        image, thumbnail = (Stored.put(bytes, jpeg) for jpeg in read_photo(path))
+        photos.setdefault(well.key, []).append(Photo(top, base, path.name, image, thumbnail))
     return photos
 
 

@@ -1,15 +1,15 @@
 """The tracks in vertical depth and with photographs, and depth matching."""
 
-import io
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PIL import Image
 from speed_window import _long_well, _views, window
-from timing import Ratio, data, figure, seconds
+from timing import SCRATCH, Ratio, data, figure, seconds
 
 from lithoscope import engine
+from lithoscope.engine.formats.images import read_photo
 from lithoscope.engine.storage.curve_store import Stored
 from lithoscope.engine.wells.core import Core, Photo
 from lithoscope.engine.wells.survey import Survey
@@ -40,10 +40,13 @@ def vertical_depth():
 
 
 def core_photographs():
-    well, jpeg = _long_well(200_000), io.BytesIO()
-    Image.effect_noise((300, 3000), 20).convert("RGB").save(jpeg, "JPEG")
+    well, path = _long_well(200_000), SCRATCH / "noise.jpg"
+    Image.effect_noise((300, 3000), 20).save(path)
+    jpegs = read_photo(path)
     tops = np.arange(well.depth[0], well.depth[-1] - 4, 4.0).tolist()
-    photos = tuple(Photo(top, top + 4, "synthetic", Stored.put(bytes, jpeg.getvalue())) for top in tops)
+    photos = tuple(
+        Photo(top, top + 4, "synthetic", *(Stored.put(bytes, jpeg) for jpeg in jpegs)) for top in tops
+    )
     with window() as app:
         app.workspace.begin(engine.Project().with_wells([well]), None)
         app.pane("Logs")

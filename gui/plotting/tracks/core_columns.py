@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QByteArray, QRectF, Qt
+from PySide6.QtCore import QBuffer, QByteArray, QRectF
 from PySide6.QtGui import QColor, QImage, QImageReader, QPainter
 
 from lithoscope.engine.base.progress import steps
+from lithoscope.engine.formats.images import THUMBNAIL_SIZE
 from lithoscope.engine.wells.core import Core, ImageSource
 from lithoscope.engine.wells.cored_intervals import cored_intervals
 from lithoscope.engine.wells.well import Well
@@ -17,8 +18,7 @@ from lithoscope.gui.plotting.patterns import on_paper
 from lithoscope.gui.plotting.tracks.column import Column, View, write
 from lithoscope.gui.widgets.theme import translucent
 
-_THUMBNAIL_ROWS = 128
-_PHOTO_WIDTH = 64
+_PHOTO_WIDTH, _THUMBNAIL_ROWS = THUMBNAIL_SIZE
 
 
 class CoredIntervalColumn(Column):
@@ -55,7 +55,7 @@ class PhotoColumn(Column):
 
     def __init__(self, well: Well) -> None:
         self._photos = well.core.photos
-        self._thumbnails = [_thumbnail(photo.image) for photo in steps(self._photos)]
+        self._thumbnails = [_read_thumbnail(photo.thumbnail) for photo in steps(self._photos)]
         self._sharp: OrderedDict[tuple[int, int], QImage] = OrderedDict()
         self.move_core(well.core)
 
@@ -92,10 +92,8 @@ class PhotoColumn(Column):
 
 
 @lru_cache(maxsize=4096)
-def _thumbnail(source: ImageSource) -> QImage:
-    smooth = Qt.TransformationMode.SmoothTransformation
-    image = _read_image(source, _THUMBNAIL_ROWS)
-    return image.scaled(min(image.width(), _PHOTO_WIDTH), image.height(), mode=smooth)
+def _read_thumbnail(source: ImageSource) -> QImage:
+    return _read_image(source, _THUMBNAIL_ROWS)
 
 
 def _read_image(source: ImageSource, rows: int) -> QImage:
