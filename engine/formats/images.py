@@ -64,7 +64,7 @@ def place_photos(paths: Iterable[Path], wells: Sequence[Well], default: Well | N
 
 
 def read_photo(path: Path) -> tuple[bytes, bytes]:
-    """The photograph and its thumbnail, as JPEG. One that is wider than it is high has its top on the left."""
+    """The image and its thumbnail, as JPEG. One that is wider than it is high has its top on the left."""
     from PIL import Image, ImageOps
 
     too_large = BadFile(f"{path.name} has over {MOST_PIXELS // 10**6} million pixels. Save it smaller.")
