@@ -16,6 +16,7 @@ from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.project.stale_predictions import drop_stale_predictions
 from lithoscope.engine.wells.formula import Formula
+from lithoscope.engine.wells.paint import relabel_paint
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Normalisation, Well
@@ -152,8 +153,14 @@ class Project:
             old.code_of(label) == new.code_of(label) for label in labels
         )
         affected = [run for run in self.runs.values() if run.model.scheme == old]
-        changed = self.with_runs(
-            run.with_scheme(new, new_codes) for run in affected if same_facies or not run.model.from_core
+        edited = [run for run in affected if same_facies or not run.model.from_core]
+        changed = self.with_runs(run.with_scheme(new, new_codes) for run in edited)
+        # Paint is labelled by name, and a name may now belong to another facies.
+        model_ids = {run.model.id for run in edited}
+        changed = changed.with_wells(
+            replace(well, paint=relabel_paint(well.paint, model_ids, old, new, new_codes))
+            for well in self.wells.values()
+            if any(each.model_id in model_ids for each in well.paint)
         )
         for_core = not affected or any(run.model.from_core for run in affected)
         return changed.with_scheme(new, keep=True) if for_core else changed

@@ -65,7 +65,7 @@ _WELLS: dict[type, str] = {
     Location: "x y geographic",
     Survey: "md tvd inclination azimuth",
     Core: "descriptions curve plugs shifts photos",
-    Photo: "top base name image",
+    Photo: "top base name image thumbnail",
     CoreShift: "top base shift fitted",
     Plugs: "depth measurements",
     Measurement: "unit values is_limit",

@@ -56,6 +56,7 @@ class Photo(NamedTuple):
     base: float
     name: str
     image: ImageSource
+    thumbnail: ImageSource
 
 
 @dataclass(frozen=True)

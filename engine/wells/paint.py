@@ -1,9 +1,10 @@
 """Facies that the interpreter has painted over a model's prediction."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.intervals import Interval, Intervals
+from lithoscope.engine.wells.scheme import Scheme
 
 
 class Paint(NamedTuple):
@@ -25,6 +26,22 @@ def add_paint(paint: Iterable[Paint], new: Paint) -> tuple[Paint, ...]:
     """With the new paint last, in place of what its model had."""
     others = [each for each in paint if each.model_id != new.model_id]
     return (*others, new) if new.beds else tuple(others)
+
+
+def relabel_paint(
+    paint: Iterable[Paint], model_ids: Collection[str], old: Scheme, new: Scheme, new_codes: Mapping[int, int]
+) -> tuple[Paint, ...]:
+    """These models' paint, with the names that its facies have in an edited scheme."""
+    names = {facies.code: facies.name for facies in new.facies}
+    renamed = {facies.name: names.get(new_codes.get(facies.code, facies.code)) for facies in old.facies}
+
+    def relabel(bed: Interval) -> Interval:
+        return bed._replace(label=renamed.get(bed.label) or bed.label)
+
+    return tuple(
+        each._replace(beds=Intervals(tuple(map(relabel, each.beds)))) if each.model_id in model_ids else each
+        for each in paint
+    )
 
 
 def painted_labels(paint: Iterable[Paint]) -> Intervals:

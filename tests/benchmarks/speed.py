@@ -18,6 +18,9 @@ PARTS = {
     "curve-folders": "speed_curves:folders",
     "start": "speed_window:starting",
     "scroll": "speed_window:scrolling",
+    "tvd": "speed_tracks:vertical_depth",
+    "photos": "speed_tracks:core_photographs",
+    "matching": "speed_tracks:depth_matching",
     "day": "speed_window:north_sea_day",
     "basin": "speed_window:thousands_of_wells",
 }
