@@ -1,8 +1,9 @@
 """Taking core from a curve, and adding its photographs."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
@@ -53,9 +54,12 @@ class CoreCurveDialog(Dialog):
 
 
 def import_photos(window: QWidget, workspace: Workspace) -> None:
+    if paths := file_dialogs.files(window, "Import core photographs", _PHOTO_FILES):
+        add_photo_files(workspace, paths)
+
+
+def add_photo_files(workspace: Workspace, paths: Sequence[Path]) -> None:
     """Photographs that name no well go to the selected one."""
-    if not (paths := file_dialogs.files(window, "Import core photographs", _PHOTO_FILES)):
-        return
     selected = workspace.well
 
     def add_photos(photos: Mapping[str, list[Photo]]) -> None:
