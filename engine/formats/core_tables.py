@@ -2,16 +2,16 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.names import list_first_few, name_key
-from lithoscope.engine.formats.tables.beds import Unusable
 from lithoscope.engine.formats.tables.headings import is_vertical
 from lithoscope.engine.formats.tables.layout import Layout, layouts
-from lithoscope.engine.formats.tables.lengths import Lengths
+from lithoscope.engine.formats.tables.lengths import LengthReader
+from lithoscope.engine.formats.tables.table import Table, TableChoices, Unusable
 from lithoscope.engine.wells.core import CoreShift
 from lithoscope.engine.wells.cored_intervals import with_core_shifts
 from lithoscope.engine.wells.matching import keys_of, keys_sought
@@ -43,37 +43,45 @@ class CoreTable:
                 f"{path.name} needs one column each headed {', '.join(needed)}, in measured depth. "
                 f"It has {found}."
             )
-        self._columns, self._rows = _find_columns(layout), list(islice(layout.body, MOST_ROWS + 1))
-        if len(self._rows) > MOST_ROWS:
+        self._table = Table(path, layout, TableChoices())
+        self._table.columns = {field.lower(): at for field, at in _find_columns(layout).items()}
+        if len(self) > MOST_ROWS:
             raise BadFile(f"{path.name} has more than {MOST_ROWS:,} rows. Split it by well.")
-        lengths: Mapping[str, int | None] = {field: self._columns.get(field) for field in _LENGTHS}
-        self._lengths = Lengths(layout, self._rows, lengths, "")
+        self._lengths = LengthReader(self._table, [field.lower() for field in _LENGTHS])
+        names = (self.text(row, "Well") for row in range(len(self)))
+        self.well_names = list(accumulate(names, lambda above, name: name or above))
+        """Each row's. A well's name is often given only on its first row."""
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._table.body)
 
     def text(self, row: int, field: str) -> str:
-        return self._rows[row][1][self._columns[field]] if field in self._columns else ""
+        return self._table.cell(row, field.lower())
 
     def length(self, row: int, field: str, well: Well) -> float:
         """In the well's depth unit, which is also assumed where the table states none."""
         try:
-            value = self._lengths.at(row, field, well.depth_unit)
+            value = self._lengths.length(row, field.lower(), well.depth_unit)
+            reference = self._lengths.reference(row, field.lower())
         except Unusable as error:
             raise BadFile(f"{self.name}: {error}.") from None
         if math.isnan(value):
-            raise BadFile(f"Row {self._rows[row][0]} of {self.name} has no number for {field}. Fill it in.")
+            raise BadFile(
+                f"Row {self._table.row_number(row)} of {self.name} has no number for {field}. Fill it in."
+            )
+        if reference != "MD":
+            raise BadFile(f"{self.name} gives {field} as {reference}. Give core depths, along the hole.")
         return value
 
     def wells_named(self, row: int, wells: Sequence[Well]) -> list[Well]:
-        for key in keys_sought(self.text(row, "Well")):
+        for key in keys_sought(self.well_names[row]):
             if named := [well for well in wells if key in keys_of(well)]:
                 return named
         return []
 
     def owner(self, row: int, wells: Sequence[Well]) -> Well | None:
         """The well that the row names, or None if it names none."""
-        if not (name := self.text(row, "Well")):
+        if not (name := self.well_names[row]):
             return None
         if len(named := self.wells_named(row, wells)) == 1:
             return named[0]
@@ -89,7 +97,7 @@ def read_core_shifts(path: Path, wells: Sequence[Well], are_all: bool = True) ->
     table = CoreTable(path, _LENGTHS)
     shifts: dict[Well, list[CoreShift]] = {}
     for row in range(len(table)):
-        if not are_all and table.text(row, "Well") and not table.wells_named(row, wells):
+        if not are_all and table.well_names[row] and not table.wells_named(row, wells):
             continue
         well = table.owner(row, wells) or (wells[0] if are_all and len(wells) == 1 else None)
         if well is None:

@@ -203,3 +203,14 @@ def test_paint_and_brush_stay_with_an_electrofacies_when_names_are_swapped(class
     workspace.edit("", workspace.project.with_scheme_edited(old, new, {code: code for code in old.codes}))
     classified.drag_depths("paint", well.depth[40], well.depth[60])
     assert (workspace.project.final_codes(run.key, well.key)[21:59] == first.code).all()
+
+
+def test_the_held_out_column_is_stale_until_the_change_is_undone(classified, field):
+    top = field[0].tops[3]
+    classified.select(field[0].name)
+    classified.drag_depths("tops", top.depth, top.depth + 3)
+    classified.command("Classify the selected wells")
+    assert ("bayes", "held out, stale") in classified.columns()
+    classified.workspace.history.setIndex(0)
+    classified.settle()
+    assert ("bayes", "held out") in classified.columns()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.paint import painted_on
 from lithoscope.engine.wells.scheme import Scheme
@@ -105,6 +106,10 @@ class Contents:
                 columns.append(IntervalColumn("Painted", subtitle, beds, scheme))
         return columns
 
+    def _is_old_run_stale(self, run: Run, well: Well) -> bool:
+        """A run from the first file format has no record of its inputs, so its classification must tell."""
+        return not run.model.inputs_digests and self.project.is_stale(run.key, well.key)
+
     def _facies_logs(self, well: Well) -> list[NamedLog]:
         from lithoscope.engine.formats.export import exported_logs
 
@@ -120,7 +125,7 @@ class Contents:
                     status = "stale"
                 found.append(NamedLog(run.name, status, log.with_paint(well)))
             if held:
-                is_stale = False  # STALE
+                is_stale = run.is_held_out_stale(well) or self._is_old_run_stale(run, well)
                 found.append(NamedLog(run.name, "held out, stale" if is_stale else "held out", held))
         found += [NamedLog(name, "from file", log) for name, log in exported_logs(well).items()]
         return found[:1] if self.brief else found
