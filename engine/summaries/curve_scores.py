@@ -15,7 +15,7 @@ from lithoscope.engine.methods.regressors.lines import LinearFit
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_HEADINGS = ("Samples", "RMSE", "R²", "Bias", "Inside 80 % range", "Range width")
+_HEADINGS = ("Samples", "RMSE", "R²", "Bias", "Share in range", "Range width")
 
 
 def curve_summary_table(runs: Sequence[CurveRun]) -> DataFrame:

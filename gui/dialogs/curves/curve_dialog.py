@@ -1,0 +1,107 @@
+"""The dialog that trains a model of a curve, or of a measurement on plugs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtWidgets import QGroupBox, QStackedWidget, QWidget
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.progress import steps
+from lithoscope.engine.evaluation.run import SPLITS
+from lithoscope.engine.learning.curves.inputs import default_curve_inputs
+from lithoscope.engine.learning.curves.run import CurveRun
+from lithoscope.engine.learning.curves.target import Target, available_targets, identify_target
+from lithoscope.engine.learning.curves.validation import evaluate_curve
+from lithoscope.engine.methods.registry import CURVE_METHODS, DEFAULT_METHOD, regressor_class
+from lithoscope.engine.wells.well import Well
+from lithoscope.gui.dialogs.training.recipe_dialog import RecipeDialog
+from lithoscope.gui.dialogs.training.settings_form import SettingsForm
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets.forms import CheckList, Choice, column, label, row
+
+_SCALES = {
+    "": "By its unit and values",
+    "linear": "Linear",
+    "log": "Logarithmic",
+    "fraction": "A fraction or percentage",
+}
+
+
+class CurveDialog(RecipeDialog):
+    _target: Target | None = None
+
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        wells = sorted(workspace.wells, key=lambda well: well.name)
+        super().__init__(parent, workspace, "Predict a curve", "Train", wells)
+        self._all_wells = wells
+        self.log10.setText("log10 of resistivity")
+        targets = {
+            name: name if count == len(wells) else f"{name}  ({count} of {len(wells)} wells)"
+            for name, count in available_targets(wells).items()
+        }
+        help = "A log, an interpreted curve, a formula or a measurement on plugs."
+        self.target = Choice(targets, help, "Choose what to predict")
+        self.target.currentIndexChanged.connect(self._offer_for_target)
+        help = "Permeability and resistivity are modelled as logarithms, and a fraction stays within 0 and 1."
+        self.scale = Choice(_SCALES, help)
+        self.body.insertLayout(0, row("Target", self.target, "Scale", self.scale, None))
+        self._add_methods()
+        help = "Holding out whole wells shows how the model will do on the next well."
+        self.split = Choice({key: text for key, text in SPLITS.items() if key != "blocks"}, help)
+        self.form.addRow("Validation", self.split)
+        self.form.addRow("Seed", self.seed)
+        self.columns.addLayout(column(label("Options", bold=True), self.form, None), 4)
+        self.resize(1080, 500)
+
+    def automatic_inputs(self, wells: Sequence[Well]) -> Sequence[str]:
+        return default_curve_inputs(wells, self._target) if self._target else ()
+
+    def apply(self) -> None:
+        if not self.target.value:
+            raise LithoscopeError("Choose the target: the curve or plug measurement to predict.")
+        if not self.methods.ticked:
+            raise LithoscopeError("Tick at least one method.")
+        shared = replace(self.recipe(), target=self.target.value, target_scale=self.scale.value)
+        if self.preset.value == "Automatic":  # training also looks at the samples, for copies of the target
+            shared = replace(shared, inputs=())
+        recipes = [replace(shared, method=m, settings=self.settings[m].changed) for m in self.methods.ticked]
+        for recipe in recipes:
+            recipe.regressor()  # a bad setting is reported while the dialog is still open
+        wells, split, workspace = self.chosen_wells, self.split.value, self.workspace
+        workspace.jobs.run(
+            f"Training for {shared.target}",
+            lambda: [evaluate_curve(wells, recipe, split) for recipe in steps(recipes)],
+            lambda runs: _add_runs(workspace, runs),
+        )
+
+    def _add_methods(self) -> None:
+        self.methods = CheckList("Tick the methods to run. Click one to see its settings.")
+        self.methods.offer({name: regressor_class(name).title for name in CURVE_METHODS}, [DEFAULT_METHOD])
+        self.methods.setFixedHeight(self.methods.sizeHintForRow(0) * len(CURVE_METHODS) + 6)
+        self.settings = {name: SettingsForm(regressor_class(name)) for name in CURVE_METHODS}
+        pages, group = QStackedWidget(), QGroupBox()
+        for form in self.settings.values():
+            pages.addWidget(form)
+        self.methods.currentRowChanged.connect(pages.setCurrentIndex)
+        self.methods.setCurrentRow(list(CURVE_METHODS).index(DEFAULT_METHOD))
+        group.setLayout(column(pages))
+        self.columns.addLayout(column(label("Methods", bold=True), self.methods, group), 5)
+
+    def _offer_for_target(self) -> None:
+        """Only the wells that have the target can train."""
+        name, wells = self.target.value, self._all_wells
+        self._target = identify_target(wells, name) if name else None
+        if self._target:
+            wells = list(filter(self._target.is_in, wells))
+        self.wells.offer({well.key: well.name for well in wells}, [well.key for well in wells])
+        self.offer_inputs()
+
+
+def _add_runs(workspace: Workspace, runs: list[CurveRun]) -> None:
+    project = workspace.project
+    for run in runs:
+        project = project.with_curve_run(run)
+    best = min(runs, key=lambda run: run.metrics().rmse)
+    workspace.edit(f"Train for {best.model.target.name}", project.with_layout(curve_run=best.key))
+    workspace.wanted.emit("Predicted curves")
+    workspace.say(f"Trained. Press Predict to add {best.model.target.name} to wells.", best.notes)

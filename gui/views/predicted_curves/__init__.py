@@ -1,0 +1,1 @@
+"""Models of curves: how they score, and where they have predicted."""

@@ -1,0 +1,51 @@
+"""Predicting a curve in the window, on synthetic wells."""
+
+import lasio
+import pytest
+
+from lithoscope.engine import Project, load_model
+
+
+@pytest.fixture
+def trained(app, field):
+    app.workspace.begin(Project().with_wells(field), None)
+    dialog = app.command("Predict a curve")
+    app.click(dialog.ok)
+    assert "Choose the target" in dialog.problem.text()
+    app.pick(dialog.target, "PE")
+    assert "PE" not in dialog.inputs.ticked
+    assert 2 < len(dialog.wells.ticked) < len(field)
+    dialog.methods.tick(["linear", "by-facies"])
+    app.confirm()
+    return app
+
+
+def test_train_read_the_scores_predict_export_and_undo(trained, tmp_path):
+    app, pane = trained, trained.pane("Predicted curves")
+    assert pane.headline.text().startswith("Whole wells held out: RMSE")
+    assert len(pane.tables["All models"].table) == 2
+    assert "Intercept" in list(pane.tables["Equation"].table["Term"])
+    assert not pane.export.isEnabled()
+    app.click_cell(pane.tables["By well"], 1, 0)
+
+    app.click(pane.predict_all)
+    assert app.status.startswith("Predicted PE in 10 wells")
+    assert all("PE_PRED" in well.headings for well in app.workspace.wells)
+    with app.choosing(tmp_path):
+        app.click(pane.export)
+    files = list(tmp_path.glob("*.las"))
+    assert len(files) == 10
+    assert {"PE_PRED", "PE_LOW", "PE_HIGH"} <= set(lasio.read(files[0]).keys())
+
+    app.workspace.history.undo()
+    assert not any("PE_PRED" in well.headings for well in app.workspace.wells)
+
+
+def test_a_model_is_saved_and_deleted(trained, tmp_path):
+    app, pane, path = trained, trained.pane("Predicted curves"), tmp_path / "pe.lithomodel"
+    actions, name = {action.text(): action for action in pane.menu.actions()}, pane.run.name
+    with app.choosing(path):
+        actions["Save the model…"].trigger()
+    actions["Delete the model and its curves"].trigger()
+    app.settle()
+    assert load_model(path).name == name != pane.run.name
