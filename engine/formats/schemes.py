@@ -1,7 +1,7 @@
 """Facies schemes as tables: the built-in ones, and the user's."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -17,7 +17,8 @@ from lithoscope.engine.formats.tables.headings import is_known
 from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.numbers import is_blank
 from lithoscope.engine.wells.intervals import label_of
-from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme
+from lithoscope.engine.wells.labels import label_key
+from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme, facies_with_looks
 
 BUILT_IN = ("council-grove-8", "council-grove-9", "council-grove-9-to-8", "clayey-reservoir", "force-2020")
 _FIELDS = ("code", "name", "colour", "pattern", "neighbours", "key", "merges", "scheme")
@@ -52,8 +53,9 @@ def load_scheme(name_or_path: StrPath) -> Scheme:
         ):
             rows[number] = {field: cells[at] for field, at in columns.items()}
     try:
-        facies = [_facies(position, number, row) for position, (number, row) in enumerate(rows.items())]
-        codes = {name_key(item.name): item.code for item in facies}
+        plain = facies_with_looks(_code_and_name(at, *each) for at, each in enumerate(rows.items()))
+        facies = [_apply_row(item, *each) for item, each in zip(plain, rows.items(), strict=True)]
+        codes = {label_key(item.name): item.code for item in facies}
         linked = (
             replace(item, neighbours=_neighbours(number, row.get("neighbours", ""), codes))
             for item, (number, row) in zip(facies, rows.items(), strict=True)
@@ -65,23 +67,17 @@ def load_scheme(name_or_path: StrPath) -> Scheme:
         raise BadFile(f"{path.name}: {error}") from None
 
 
-def write_scheme(scheme: Scheme, path: StrPath) -> None:
-    rows = [
-        (
-            *(
-                f.code,
-                f.name,
-                f.colour,
-                f.pattern,
-                " ".join(map(str, f.neighbours)),
-                "yes" if f.key else "no",
-            ),
-            "|".join(label.replace("%", "%25").replace("|", "%7C") for label in f.merges),
-            scheme.name,
+def write_scheme(scheme: Scheme, path: StrPath, sources: Iterable[StrPath] = ()) -> None:
+    """As a table that `load_scheme` reads back. None of the `sources` is ever overwritten."""
+    rows = []
+    for facies in scheme.facies:
+        neighbours = " ".join(map(str, facies.neighbours))
+        merges = "|".join(label.replace("%", "%25").replace("|", "%7C") for label in facies.merges)
+        key = "yes" if facies.key else "no"
+        rows.append(
+            (facies.code, facies.name, facies.colour, facies.pattern, neighbours, key, merges, scheme.name)
         )
-        for f in scheme.facies
-    ]
-    write_table(path, [field.title() for field in _FIELDS], rows)
+    write_table(path, [field.title() for field in _FIELDS], rows, sources)
 
 
 def _columns(layout: Layout) -> dict[str, int]:
@@ -101,11 +97,15 @@ def _whole(text: str) -> int | None:
     return int(label) if re.fullmatch(r"-?\d{1,15}", label) else None
 
 
-def _facies(position: int, number: int, row: dict[str, str]) -> Facies:
+def _code_and_name(position: int, number: int, row: dict[str, str]) -> tuple[int, str]:
     code = _whole(row.get("code", str(position + 1)))
     if code is None:
         raise LithoscopeError(f'row {number} has the code "{row["code"]}". Codes are whole numbers.')
-    plain = Facies.with_default_look(position, code, row.get("name") or f"Facies {code}")
+    return code, row.get("name") or f"Facies {code}"
+
+
+def _apply_row(plain: Facies, number: int, row: dict[str, str]) -> Facies:
+    """The facies with whatever the row says of its look, its pay and its labels."""
     pattern, key = row.get("pattern") or plain.pattern, row.get("key", "")
     patterns = {name_key(known): known for known in PATTERNS}
     if name_key(pattern) not in patterns:
@@ -139,7 +139,7 @@ def _neighbours(number: int, text: str, codes: dict[str, int]) -> tuple[int, ...
         return ()
     found = []
     for part in filter(None, map(str.strip, re.split(r"[,;|]", text))):
-        listed = [codes[name_key(part)]] if name_key(part) in codes else list(map(_whole, part.split()))
+        listed = [codes[label_key(part)]] if label_key(part) in codes else list(map(_whole, part.split()))
         if None in listed:
             raise LithoscopeError(f'row {number} has the neighbour "{part}", which is no facies here.')
         found += [code for code in listed if code is not None]

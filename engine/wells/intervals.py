@@ -1,5 +1,6 @@
 """Facies as depth intervals: core descriptions, painted edits, and beds of a facies log."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,8 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, equal_runs
 from lithoscope.engine.wells.depths import TOLERANCE, sample_bases
+
+_PLAIN_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?([eE][-+]\d+)?|\d*\.\d+([eE]\d+)?)")
 
 
 class Interval(NamedTuple):
@@ -22,11 +25,9 @@ class Interval(NamedTuple):
 def label_of(value: object) -> str:
     """The one spelling of a cell or sample as a label: 3.0 is "3", and missing is ""."""
     text = "" if value is None or value != value else str(value).strip()
-    try:
-        number = float(text)
-    except ValueError:
-        return text
-    return str(int(number)) if number.is_integer() else text
+    # Not all that Python takes for a number is a code: 1_2 and 1E2 are names.
+    is_whole = _PLAIN_NUMBER.fullmatch(text) and float(text).is_integer()
+    return str(int(float(text))) if is_whole else text
 
 
 @dataclass(frozen=True)

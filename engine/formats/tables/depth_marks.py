@@ -90,14 +90,14 @@ def marks_in_remarks(lines: Iterable[str]) -> tuple[set[str], set[str]]:
     """The units and references that titles and footnotes give the depths. The site's own are passed over."""
     units, references = set(), set()
     for line in lines:
-        for clause in re.split(r"[;|]|[.,] ", line):
+        for clause in re.split(r"[;|]|, |(?<!\b[A-Z])\. ", line):
             if _ABOUT_THE_SITE.search(clause):
                 continue
             words = split_words(clause)
             is_about_depths = bool(_ABOUT_DEPTHS.search(" ".join(words))) or is_marks_only(clause)
             if not is_about_depths:
                 continue
-            has_initial = bool(re.search(r"\bM\b\W*[A-Z][a-z]|\bM-\d", clause))
+            has_initial = bool(re.search(r"\bM\b\W*[A-Z][a-z]|\bM-\d|\d-M\b|\b[Bb]y\b.*\bM\b", clause))
             passed_over = {"f", "mm", "m"} if has_initial else {"f", "mm"}
             units |= {length_unit_spelled(word) for word in words if word not in passed_over}
             # In a title, SS is as often a sandstone, and MD a name's initials.

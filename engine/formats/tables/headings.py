@@ -41,7 +41,7 @@ _PATTERNS = {
     "uwi": (r"(well)?uwi|uniquewell(id|identifier)", r"uwi\w+", r"(well)?api(n|no|num|number|\d\d)?"),
     "well": (
         r"(well|wellbore|borehole|bore|hole|drillhole|dh|wlb)(name)?s?|wellcommonname|commonwellname",
-        r"(well|wellbore|borehole|bore|hole|drillhole|dh|bh)(id|no|number|identifier|label)|wellidentifier\w+",
+        r"(well|wellbore|borehole|bore|hole|drillhole|dh|bh)(id|no|nr|num|number|code|identifier|label)|wellidentifier\w+",
         r"(lease|site)(name|id)?|sitid|bohrung|puits|pozo|poço|brønn|put|boorgat|скважина|井名|井号",
     ),
     "zone": (

@@ -168,7 +168,9 @@ def _header_row(rows: list[list[str]], filled: list[int]) -> tuple[int | None, i
             known.get(at - 1) and filled[at - 1] >= filled[at] and all(map(_is_unit, filter(None, rows[at])))
         )
     ]
-    best = max(worded, key=lambda at: (known[at], filled[at]), default=None)
+    # A title with a separator in it is narrower than the rows.
+    wide = [at for at in worded if len(rows[at]) >= usual and known[at]]
+    best = max(wide or worded, key=lambda at: (known[at], filled[at]), default=None)
     if best is not None and (known[best] > 1 or (known[best] and best <= full[0] and filled[best] >= usual)):
         return best, best + 1
     first = data[0] if data else full[0]

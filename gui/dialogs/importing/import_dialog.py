@@ -14,6 +14,8 @@ from lithoscope.engine.formats.tables import TableChoices, TablePreview, preview
 from lithoscope.engine.formats.tables.depth_marks import REFERENCES
 from lithoscope.engine.formats.tables.headings import field_label
 from lithoscope.engine.project.project import Project
+from lithoscope.engine.wells.rocks import is_free_text
+from lithoscope.gui.dialogs.importing.grouping_dialog import MOST_WORDINGS, GroupingDialog
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, Dialog, check, column, count_text, label, row
 from lithoscope.gui.widgets.table_view import Role, TableView
@@ -29,7 +31,7 @@ class ImportDialog(Dialog):
         self, parent: QWidget, workspace: Workspace, path: Path, kind: str, preview: TablePreview
     ) -> None:
         super().__init__(parent, f"Import {kind} from {path.name}", "Import")
-        self._workspace, self._path, self._kind = workspace, path, kind
+        self._window, self._workspace, self._path, self._kind = parent, workspace, path, kind
         headings = dict(enumerate(preview.headings))
         self.fields = {
             field: Choice(headings, "The column that holds it", "None") for field in preview.fields
@@ -54,6 +56,7 @@ class ImportDialog(Dialog):
     def apply(self) -> None:
         workspace, path, kind = self._workspace, self._path, self._kind
         choices, well_key = self._choices(), self.well.value
+        window = self._window
         imported: list[TablePreview] = []
 
         def import_into(project: Project) -> Project:
@@ -68,6 +71,8 @@ class ImportDialog(Dialog):
         def report() -> None:
             count = count_text(len(imported[0].apply()), "well")
             workspace.say(f"Imported {kind} for {count}.", imported[0].doubts)
+            if kind == "core" and _needs_grouping(workspace.project):
+                GroupingDialog(window, workspace).open()
 
         workspace.change(f"Import {kind}", import_into, report)
 
@@ -146,3 +151,9 @@ class ImportDialog(Dialog):
             self.level.offer([])
         self._form.setRowVisible(self.level, bool(preview.levels))
         self._form.setRowVisible(self.crossing, "--crossing" in preview.problem or bool(self.crossing.value))
+
+
+def _needs_grouping(project: Project) -> bool:
+    labels = project.core_labels
+    has_scheme = project.scheme is not None and not project.scheme.unknown(labels)
+    return not has_scheme and len(labels) <= MOST_WORDINGS and is_free_text(labels)

@@ -1,19 +1,32 @@
 """Names, colours, patterns, neighbours and key facies; and merging facies."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QHeaderView, QLabel, QLineEdit, QTableWidget, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.schemes import BUILT_IN, load_scheme, write_scheme
+from lithoscope.engine.wells.core_samples import samples_by_label
 from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme
 from lithoscope.gui.plotting.patterns import facies_icon
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import Choice, ColourButton, Dialog, button, check, label, row, tip
 
-_HEADINGS = "Name", "Colour", "Pattern", "Neighbours", "Key", "Core labels", "Merge"
+_HEADINGS = "Name", "Samples", "Colour", "Pattern", "Neighbours", "Key", "Core labels", "Merge"
+
+
+class _SteadyChoice(Choice):
+    """The wheel scrolls the table past it, and never changes it."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 class SchemeEditor(Dialog):
@@ -26,6 +39,10 @@ class SchemeEditor(Dialog):
             else workspace.project.core_scheme
         )
         if scheme is None:
+            if workspace.project.core_labels:
+                raise LithoscopeError(
+                    "The core has too many wordings to be facies. Group the descriptions first."
+                )
             raise LithoscopeError("There are no facies to edit yet. Import core, or find electrofacies.")
         super().__init__(parent, "Edit scheme", "Apply")
         self._workspace, self._old = workspace, scheme
@@ -37,7 +54,7 @@ class SchemeEditor(Dialog):
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().setMinimumWidth(40)
         known = (*workspace.project.schemes, *map(load_scheme, BUILT_IN))
-        self.others = Choice({each: each.name for each in known}, none="Replace with…")
+        self.others = _SteadyChoice({each: each.name for each in known}, none="Replace with…")
         self.others.activated.connect(lambda: self._show(self.others.value or scheme))
         self.others.setVisible(not self._electrofacies)
         self.merge = button(
@@ -58,8 +75,11 @@ class SchemeEditor(Dialog):
                 f"Names, looks, neighbours and key facies change at once. After a merge, {after}.", muted=True
             )
         )
+        self._samples: Mapping[str, int] | None = None
+        self.table.setColumnHidden(_HEADINGS.index("Samples"), self._electrofacies)
         self._show(scheme)
-        self.resize(860, 520)
+        self.later(workspace.jobs, partial(samples_by_label, workspace.wells), self._show_samples)
+        self.resize(920, 520)
 
     def apply(self) -> None:
         scheme, workspace = self._scheme(), self._workspace
@@ -80,9 +100,10 @@ class SchemeEditor(Dialog):
             name == "From the labels" and facies != self._old.facies
         ):
             name = f"{name} (edited)"
-        return Scheme(name, facies)
+        return replace(self._shown, name=name, facies=facies)
 
     def _show(self, scheme: Scheme) -> None:
+        self._shown = scheme
         self.name.setText(scheme.name)
         self._editors = [_Row(facies) for facies in scheme.facies]
         self.table.setRowCount(0)
@@ -91,6 +112,15 @@ class SchemeEditor(Dialog):
         for number, editor in enumerate(self._editors):
             for place, widget in enumerate(editor.widgets):
                 self.table.setCellWidget(number, place, widget)
+        if self._samples is not None:
+            self._show_samples(self._samples)
+
+    def _show_samples(self, by_label: Mapping[str, int]) -> None:
+        self._samples, by_code = by_label, Counter[float]()
+        for core_label, count in by_label.items():
+            by_code[self._shown.code_of(core_label)] += count
+        for code, editor in zip(self._shown.codes, self._editors, strict=True):
+            editor.samples.setText(f"{by_code[code]:,} ")
 
     def _merge(self) -> None:
         scheme = self._scheme()
@@ -117,7 +147,7 @@ class SchemeEditor(Dialog):
     def _save(self) -> None:
         scheme = self._scheme()
         if path := file_dialogs.new_file(self, "Save the scheme", scheme.name, file_dialogs.SPREADSHEETS):
-            write_scheme(scheme, path)
+            write_scheme(scheme, path, self._workspace.project.sources)
 
 
 class _Row:
@@ -126,9 +156,11 @@ class _Row:
         self.name, self.colour, self.pattern = (
             QLineEdit(facies.name),
             ColourButton(facies.colour),
-            Choice(PATTERNS),
+            _SteadyChoice(PATTERNS),
         )
         self.name.setCursorPosition(0)
+        self.samples = QLabel(alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.samples.setToolTip(tip("The log samples that the core gives this facies."))
         for index, pattern in enumerate(PATTERNS):
             self.pattern.setItemIcon(index, facies_icon(replace(facies, pattern=pattern)))
         self.pattern.choose(facies.pattern)
@@ -138,6 +170,7 @@ class _Row:
         )
         self.key = check("", "A key (pay) facies counts in the key metrics and in net thickness.", facies.key)
         self.merges = QLineEdit("; ".join(facies.merges), placeholderText=str(facies.code))
+        self._merges_shown = self.merges.text()
         self.merges.setCursorPosition(0)
         self.merges.setToolTip(
             tip("Codes or names in the core that count as this facies, separated by semicolons.")
@@ -145,6 +178,7 @@ class _Row:
         self.chosen = check("", "Tick the facies that should become one, then press Merge.")
         self.widgets = (
             self.name,
+            self.samples,
             self.colour,
             self.pattern,
             self.neighbours,
@@ -159,7 +193,9 @@ class _Row:
             raise LithoscopeError(
                 f"Facies {old.code} needs a name, and neighbours that are codes such as 2, 3."
             )
-        merges = tuple(filter(None, map(str.strip, self.merges.text().split(";"))))
+        merges = old.merges  # a description may have semicolons of its own
+        if self.merges.text() != self._merges_shown:
+            merges = tuple(filter(None, map(str.strip, self.merges.text().split(";"))))
         if name != old.name:  # core and paint may use the old name
             merges = tuple(dict.fromkeys((*(merges or [str(old.code)]), old.name)))
         neighbours = tuple(map(int, re.findall(r"-?\d+", self.neighbours.text())))

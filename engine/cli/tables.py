@@ -1,0 +1,42 @@
+"""The commands that write small tables: tops, legends, and schemes that group core descriptions."""
+
+from argparse import Namespace
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.cli.choices import opening_of
+from lithoscope.engine.cli.terminal import show
+from lithoscope.engine.formats.schemes import write_scheme
+from lithoscope.engine.formats.tops_export import export_legend, export_tops
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.wells.core_samples import samples_by_label
+from lithoscope.engine.wells.rocks import group_by_rock
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.workflows.opening import open_field, open_model
+
+
+def tops(options: Namespace) -> None:
+    opening = opening_of(options)
+    export_tops(
+        open_field(options.wells, opening), options.output, [*options.wells, *opening.tables.values()]
+    )
+
+
+def legend(options: Namespace) -> None:
+    model = open_model(options.model)
+    if not isinstance(model, Model):
+        raise LithoscopeError(f"{options.model.name} predicts a curve, so it has no legend of facies.")
+    export_legend(model.scheme, options.output, [options.model])
+
+
+def group_core(options: Namespace) -> None:
+    opening = opening_of(options)
+    wells = open_field(options.wells, opening)
+    if not (counts := samples_by_label(wells)):
+        raise LithoscopeError("No well has core descriptions. Give them with --core or --label.")
+    scheme = Scheme.from_groups(group_by_rock(counts))
+    sources = [*opening.tables.values(), *options.wells, *(path for well in wells for path in well.sources)]
+    write_scheme(scheme, options.output, sources)
+    for facies in scheme.facies:
+        show(f"{facies.name}: {sum(counts[label] for label in facies.merges):,} samples")
+        for label in facies.merges:
+            show(f"  {counts[label]:>7,}  {label}")

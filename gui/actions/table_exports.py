@@ -1,0 +1,32 @@
+"""Exporting tops, and the legend of facies."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.formats.tops_export import export_legend, export_tops
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets import file_dialogs
+
+
+def save_tops(window: QWidget, workspace: Workspace) -> None:
+    if not any(well.tops for well in workspace.wells):
+        raise LithoscopeError("No well has tops to export. Import or pick some first.")
+    kinds = f"{file_dialogs.SPREADSHEETS};;Petrel well tops (*.txt)"
+    if path := file_dialogs.new_file(window, "Export tops", "Exported tops", kinds):
+        workspace.jobs.run(
+            "Exporting tops",
+            lambda: export_tops(workspace.wells, path, workspace.project.sources),
+            lambda _: workspace.say(f"Wrote {path.name}."),
+        )
+
+
+def save_legend(window: QWidget, workspace: Workspace) -> None:
+    """That of the run in use, or else of the core."""
+    scheme = workspace.run.model.scheme if workspace.run else workspace.project.core_scheme
+    if scheme is None:
+        raise LithoscopeError("There are no facies yet. Import core, or find electrofacies.")
+    if path := file_dialogs.new_file(window, "Export the legend", "Legend", file_dialogs.SPREADSHEETS):
+        write = partial(export_legend, scheme, path, workspace.project.sources)
+        workspace.jobs.run("Exporting the legend", write, lambda _: workspace.say(f"Wrote {path.name}."))
