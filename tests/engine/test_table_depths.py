@@ -316,8 +316,6 @@ def test_command_line_converts_vertical_tops_with_named_columns(table, tmp_path)
     assert main(list(map(str, ["tops", logs, *options, "-o", tmp_path / "out.csv"]))) == 0
     assert (tmp_path / "out.csv").read_text().splitlines()[1] == "A-1,,A,1000.0,,500.0,,m"
     assert main(list(map(str, ["tops", logs, *options, "-o", tops]))) == 1
-    assert main(list(map(str, ["convert", logs, "--survey", survey, "-o", tmp_path / "out.las"]))) == 0
-    assert read_wells(tmp_path / "out.las")[0].values("TVD")[0] == 450
 
 
 HEADINGS = (

@@ -1,9 +1,7 @@
 """Depths and distances in a table's cells, each with the unit and reference that the table gives it."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,9 +9,7 @@ from lithoscope.engine.formats.tables import numbers
 from lithoscope.engine.formats.tables.depth_marks import LENGTHS, marks_in, marks_in_remarks
 from lithoscope.engine.formats.tables.guess import marks_columns
 from lithoscope.engine.formats.tables.headings import DEPTH_FIELDS, is_vertical, rank_as
-from lithoscope.engine.formats.tables.layout import Layout
-from lithoscope.engine.formats.tables.table import Table, TableChoices, Unusable
-from lithoscope.engine.formats.tables.workbooks import Row
+from lithoscope.engine.formats.tables.table import Table, Unusable
 
 _ROUND_DEPTHS = {"m": (0.3048, 0.1524), "ft": (1 / 0.3048, 0.5 / 0.3048, 0.1 / 0.3048)}
 """What round depths in the other unit are multiples of, once converted to this one."""
@@ -124,14 +120,3 @@ def _unit_from_rounding(depths: np.ndarray) -> str:
             if is_on_steps.all() and min(2 * rounding / step, 1.0) ** len(depths) < _BY_CHANCE:
                 return unit
     return ""
-
-
-class Lengths:
-    """For rows that have been read already, and columns that have been found."""
-
-    def __init__(
-        self, layout: Layout, rows: Sequence[Row], columns: Mapping[str, int | None], unit: str
-    ) -> None:
-        table = Table(Path(), replace(layout, body=iter(rows)), TableChoices(unit=unit))
-        table.columns = dict(columns)
-        self.at = LengthReader(table, list(columns)).length

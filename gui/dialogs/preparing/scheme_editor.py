@@ -66,9 +66,8 @@ class SchemeEditor(Dialog):
         add.setVisible(not self._electrofacies)
         self.body.addLayout(row("Scheme", self.name, self.others))
         self.body.addWidget(self.table)
-        self.body.addLayout(
-            row(self.merge, add, None, button("Save as a table…", lambda: self.attempt(self._save)))
-        )
+        self.save = button("Save as a table…", lambda: self.attempt(self._save))
+        self.body.addLayout(row(self.merge, add, None, self.save))
         after = "classify again" if self._electrofacies else "train again"
         self.body.addWidget(
             label(

@@ -1,0 +1,65 @@
+"""The dialogs that import tables, and those that change what was imported."""
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication, QComboBox
+
+from lithoscope.engine import load_project, save_project
+
+
+@pytest.fixture
+def table(app, tmp_path):
+    """Opens one well, logged from 900 to 1100 m, and gives a function that writes tables."""
+
+    def write(name, content):
+        (tmp_path / name).write_text(content)
+        return tmp_path / name
+
+    app.drop(write("A-1.csv", "Depth (m),GR\n" + "".join(f"{depth},50\n" for depth in range(900, 1100))))
+    return write
+
+
+def test_survey_vertical_tops_levels_and_elevation(app, table, tmp_path):
+    app.drop(table("survey.csv", "MD,Inc,Azi\n0,60,0\n1100,60,0\n"))
+    app.confirm()
+    app.drop(table("tops.csv", "Zone,TVD\nGreat Gp,460\nHazel Fm,460\nIvy Fm,500\n"))
+    app.pick(app.dialog.level, "Group")
+    app.confirm()
+    assert app.workspace.well.tops == (("Great Gp", 920),)
+    app.pick(app.command("Level of the tops").level, "Formation")
+    app.confirm()
+    assert app.workspace.well.tops == (("Hazel Fm", 920), ("Ivy Fm", 1000))
+    app.command("Edit reference elevations").table.item(0, 1).setText("25,5")
+    app.confirm()
+    save_project(app.workspace.project, tmp_path / "p")
+    (saved,) = load_project(tmp_path / "p").wells.values()
+    assert (saved.elevation, saved.levels) == (25.5, app.workspace.well.levels)
+    assert saved.survey.digest == app.workspace.well.survey.digest
+    with app.choosing(tmp_path / "petrel.txt"):
+        app.command("Tops for other programs")
+    assert '-474.5 1000.0 Horizon "Ivy Fm" "A-1"' in (tmp_path / "petrel.txt").read_text()
+    app.workspace.history.undo()
+    app.workspace.history.undo()
+    assert app.workspace.well.level == "Group"
+
+
+def test_descriptions_are_grouped_and_the_scheme_editor_is_safe(app, table):
+    wordings = "Grey silty fine sand", "Red sand with clay", "Dark and fissile shale", "Shale with thin coal"
+    rows = "".join(f"{900 + 10 * at},{910 + 10 * at},{text}\n" for at, text in enumerate(wordings))
+    core = table("core.csv", "Top,Base,Description\n" + rows)
+    app.import_table("Core", core)
+    assert "Sandstone 20, Shale 20" in app.dialog.summary.text()
+    app.confirm()
+    assert [facies.name for facies in app.workspace.project.core_scheme.facies] == ["Sandstone", "Shale"]
+    editor = app.command("Edit scheme")
+    assert editor.table.cellWidget(0, 1).text().strip() == "20"
+    pattern = editor.table.findChild(QComboBox)
+    before, at = pattern.currentIndex(), QPointF(5, 5)
+    rest = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
+    QApplication.sendEvent(pattern, QWheelEvent(at, at, QPoint(), QPoint(0, -120), *rest))
+    assert pattern.currentIndex() == before
+    with app.choosing(core):
+        app.click(editor.save)
+    assert editor.problem.isVisible() and core.read_text().endswith(rows)
+    editor.reject()
