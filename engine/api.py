@@ -14,6 +14,7 @@ from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.export import convert, export_intervals, export_las
 from lithoscope.engine.formats.export_options import ExportOptions
 from lithoscope.engine.formats.schemes import load_scheme
+from lithoscope.engine.formats.tops_export import export_legend, export_tops
 from lithoscope.engine.learning.electrofacies import find_electrofacies
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.training_data import training_data
@@ -29,6 +30,8 @@ from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_
 from lithoscope.engine.wells.cored_intervals import shift_core, split_core
 from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.formula import Formula
+from lithoscope.engine.wells.rocks import group_by_rock
+from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.zones import with_level
 from lithoscope.engine.workflows.batch import classify_files
 from lithoscope.engine.workflows.classifying import classify_wells
@@ -49,6 +52,7 @@ __all__ = [
     "Opening",
     "Project",
     "Recipe",
+    "Scheme",
     "Selection",
     "add_core_photos",
     "classify_files",
@@ -64,18 +68,21 @@ __all__ = [
     "evaluate",
     "export_intervals",
     "export_las",
+    "export_legend",
     "export_prediction",
+    "export_tops",
     "export_wells",
     "facies_table",
     "find_electrofacies",
+    "group_by_rock",
     "load_core_shifts",
     "load_costs",
     "load_model",
     "load_project",
     "load_scheme",
     "match_core",
-    "metrics_table",
     "measured_depths",
+    "metrics_table",
     "open_wells",
     "pivot_table",
     "predict_files",

@@ -58,6 +58,7 @@ def parser() -> argparse.ArgumentParser:
     _add_batch_commands(add_command)
     _add_reading_commands(add_command)
     _add_core_command(add_command)
+    _add_table_commands(add_command)
     return top
 
 
@@ -126,6 +127,21 @@ def _add_core_command(add_command: AddCommand) -> None:
     match.add_argument("--reach", type=float, default=6.0, metavar="METRES", help="how far to look (6)")
     help = "the shifts as .csv or .xlsx, or a .lithoscope project with the sure ones applied"
     match.add_argument("-o", "--output", type=Path, metavar="OUT", help=help)
+
+
+def _add_table_commands(add_command: AddCommand) -> None:
+    tops = add_command("tops", "tables", "Write tops as .csv or .xlsx, or as .txt for Petrel.")
+    shared.add_wells(tops)
+    shared.add_output(tops, "OUT")
+
+    legend = add_command("legend", "tables", "Write a model's facies codes, names and colours as a table.")
+    legend.add_argument("model", type=Path, metavar="MODEL", help="a model, or a project")
+    shared.add_output(legend, "OUT")
+
+    group = add_command("group-core", "tables", "Write a scheme that groups core descriptions by rock.")
+    shared.add_wells(group)
+    shared.add_core(group)
+    shared.add_output(group, "SCHEME")
 
 
 def _add_reading_commands(add_command: AddCommand) -> None:

@@ -169,9 +169,12 @@ class Project:
     def core_scheme(self) -> Scheme | None:
         """What core labels mean: the chosen scheme, or else one made from them."""
         try:
-            return self.scheme or Scheme.from_labels(self.core_labels)
+            made = self.scheme or Scheme.from_labels(self.core_labels)
         except LithoscopeError:  # no labels, or too many to be facies; training says which
             return None
+        # A run may have made the same facies from these labels with other looks, and core must match it.
+        trained = [] if self.scheme else [run.model.scheme for run in self.runs.values()]
+        return next((each for each in trained if each.has_facies_of(made)), made)
 
     def result(self, run_key: str, well_key: str) -> Result | None:
         return self.results.get(run_key, {}).get(well_key)

@@ -72,7 +72,7 @@ _WELLS: dict[type, str] = {
     Intervals: "items",
     Interval: "top base label",
     Paint: "model_id beds can_train",
-    Scheme: "name facies",
+    Scheme: "name facies ignores_signs",
     Facies: "code name colour pattern neighbours key merges",
     FaciesLog: """
         well_key well_digest depth scheme codes probabilities unfamiliar variant variants

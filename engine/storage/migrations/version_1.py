@@ -37,6 +37,7 @@ def upgrade_model(model: Record) -> Record:
     model.update(log_checks=None, expectation=None, held_out_scores=[])
     model["stratigraphy"] = {"zones": model["preparation"]["zones"], "columns": []}
     _upgrade_preparation(model["preparation"])
+    _upgrade_scheme(model["scheme"])
     for fit in model["predictor"]["fits"]:
         if ensemble := fit["estimator"].get("ensemble"):
             ensemble["trees"] = _name_values(ensemble["trees"], "columns thresholds scores")
@@ -50,6 +51,8 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
     project.update(formulas=[], selection=_EVERYTHING)
     project["formulas"] = []
     project.update(curve_runs={}, curve_reviews={})
+    for scheme in filter(None, [project["scheme"], *project["schemes"]]):
+        _upgrade_scheme(scheme)
     wells, runs = project["wells"], project["runs"]
     for run_key, results in project["results"].items():
         for well_key, result in steps(results.items(), "Upgrading the project"):
@@ -59,6 +62,11 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
     for well in wells.values():
         _upgrade_well(well, [run["model"] for run in runs.values()])
     return project
+
+
+def _upgrade_scheme(scheme: Record) -> None:
+    """Format 1 matched core labels by their letters and digits alone."""
+    scheme["ignores_signs"] = True
 
 
 def _upgrade_preparation(preparation: Record) -> None:
@@ -103,6 +111,7 @@ def _upgrade_result(result: Record, well: Record, model: Record, parts: Parts) -
 
 def _upgrade_facies_log(log: Record, well: Record | None, parts: Parts) -> None:
     """Format 1 matched a log to its well by its length."""
+    _upgrade_scheme(log["scheme"])
     count = len(log["codes"])
     log.update(well_key="", well_digest="", depth=np.full(count, np.nan))
     if well and well["data"]["rows"] == count:
