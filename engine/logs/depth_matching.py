@@ -30,7 +30,7 @@ _FEWEST_PLUGS = 8
 _LOG_WEIGHTS = {"GR": 4.0, "RHOB": 1.5, "NPHI": 1.5, "DT": 1.0, "PE": 1.0, "Rta": 1.0}
 _POROSITY_LOGS = {"RHOB": -1.0, "DT": 1.0, "NPHI": 1.0}
 """The sign of each one's answer to porosity, from the sharpest log to the bluntest."""
-_POROSITY = re.compile(r"por|phi|порист", re.IGNORECASE)
+_POROSITY = re.compile(r"(?<![a-z])[a-z]{0,2}por(?![et])|poros|phi|порист", re.IGNORECASE)
 _PERMEABILITY = re.compile(r"perm|^c?k[hv]|^ka(ir)?\b|прониц", re.IGNORECASE)
 
 
@@ -260,9 +260,12 @@ def _weigh(
     probability = np.exp(log_weights - np.logaddexp.reduce([*log_weights, 0.0]))
     peak, present = int(probability.argmax()), int(np.abs(shifts - interval.shift).argmin())
     best = float(shifts[peak])
-    if abs(best - interval.shift) * metres <= NEAR_M and log_odds[peak] - log_odds[present] < 1:
+    # A shift from the laboratory is independent of these logs, so it is worth more than a close fit.
+    is_independent = bool(interval.shift) and not interval.fitted
+    is_as_good = is_independent or log_odds[peak] - log_odds[present] < 1
+    if abs(best - interval.shift) * metres <= NEAR_M and is_as_good:
         best = interval.shift
-    confidence = float(probability[np.abs(shifts - best) * metres <= NEAR_M].sum())
+    confidence = float(probability[np.abs(shifts - shifts[peak]) * metres <= NEAR_M].sum())
     if peak in (0, len(shifts) - 1):  # the true peak may lie beyond
         confidence = 0.0
     agreement = np.mean([each.agreement for each in comparisons], axis=0)

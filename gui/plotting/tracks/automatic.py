@@ -6,8 +6,17 @@ from itertools import cycle
 
 import numpy as np
 
+from lithoscope.engine.base.arrays import Mask
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.depth_matching import is_permeability, is_porosity
-from lithoscope.engine.logs.inputs import available_inputs, has_input, input_for, input_name_of, input_values
+from lithoscope.engine.logs.inputs import (
+    CURVE_PREFIX,
+    available_inputs,
+    has_input,
+    input_for,
+    input_name_of,
+    input_values,
+)
 from lithoscope.engine.wells.predicted_curves import curve_names, predicted_targets
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.tracks.template import AUTOMATIC, PLUGS, Template, Trace, Track, built_in
@@ -22,7 +31,17 @@ _USUAL = (
     ("DT",),
     ("Th", "K", "U"),
 )
-_FEWEST_TRACKS, _MOST_TRACKS = 4, 9
+_WIDER_SCALES = {
+    "GR": (0.0, 300.0),
+    "RHOB": (1.7, 2.7),
+    "NPHI": (0.6, 0.0),
+    "DT": (240.0, 40.0),
+    "PHI": (60.0, 0.0),
+}
+"""Density and neutron still overlie in limestone."""
+_MOST_OFF_SCALE = 0.15
+_FEWEST_TRACKS = 4
+_MOST_TRACKS = 9
 _COLOURS = "#55606b", "#0e8a8a", "#a23bb5", "#b36b00", "#1f6fc4"
 _PLUG_COLOUR, _PREDICTED_COLOUR, _MEASURED_COLOUR = "#b36b00", "#1f6fc4", "#1c232b"
 
@@ -36,7 +55,7 @@ def automatic_template(wells: Sequence[Well], model_inputs: Collection[str] = ()
         wanted = [name for name in wanted if name != "NPHI"]
     wanted += [name for name in model_inputs if name in ("GR", "PE", "Rta", "DT")]
     groups = ([name for name in track if name in wanted] for track in _USUAL)
-    tracks = [tuple(_usual_trace(name) for name in group) for group in groups if group]
+    tracks = [_usual_track(wells, group) for group in groups if group]
 
     usual = {name for track in _USUAL for name in track}
     colours = cycle(_COLOURS)
@@ -103,6 +122,32 @@ def suggest_trace(
     return replace(trace, left=float(f"{left:.10g}") + 0.0, right=float(f"{right:.10g}"))
 
 
+def _usual_track(wells: Sequence[Well], names: Sequence[str]) -> Track:
+    """On the wider scales, if the usual ones would lose much of a curve."""
+    traces = [_usual_trace(name) for name in names]
+    if any(
+        trace.source in _WIDER_SCALES and _share_off_scale(wells, trace) > _MOST_OFF_SCALE for trace in traces
+    ):
+        scales = [_WIDER_SCALES[trace.source] for trace in traces]
+        traces = [
+            replace(each, left=left, right=right) for each, (left, right) in zip(traces, scales, strict=True)
+        ]
+    return tuple(traces)
+
+
+def _share_off_scale(wells: Sequence[Well], trace: Trace) -> float:
+    """Of the samples that only the wider scale would show."""
+    values = np.concatenate(
+        [input_values(well, trace.source)[:: well.row_count // 2000 + 1] for well in wells]
+    )
+
+    def is_within(ends: tuple[float, float]) -> Mask:
+        return (values >= min(ends)) & (values <= max(ends))
+
+    gained = is_within(_WIDER_SCALES[trace.source]).sum() - is_within((trace.left, trace.right)).sum()
+    return float(gained / max(np.isfinite(values).sum(), 1))
+
+
 def _plug_tracks(well: Well) -> list[Track]:
     """The fullest porosity and the fullest permeability, or else the fullest measurement of any kind."""
     measured = well.core.plugs.measurements if well.core.plugs else {}
@@ -119,12 +164,15 @@ def _is_logged(wells: Sequence[Well], name: str) -> bool:
 
 def _is_measurement(well: Well, name: str) -> bool:
     """Not a label, a prediction, a depth or a coordinate."""
-    meaning = input_for(well, name)
+    try:
+        meaning = input_for(well, name)
+    except LithoscopeError:  # a formula that this well's units do not suit
+        return False
     if meaning is None or meaning.source == "tops" or meaning.scale == "categories":
         return False
     if meaning.source != "curve":
         return True
-    curve = name.removeprefix("curve:")
+    curve = name.removeprefix(CURVE_PREFIX)
     has_other_role = any(chosen.curve == curve for chosen in well.roles.values())
     is_predicted = curve in well.headings and well.curves[curve].origin == "model"
     is_depth = curve.upper().startswith(("DEPT", "MD", "TVD"))

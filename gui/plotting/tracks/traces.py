@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.inputs import input_for, input_values
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.well import Well
@@ -74,11 +75,14 @@ def read_trace(trace: Trace, well: Well, sampling: Sampling) -> WellTrace:
     """The trace in this well, with its edits. It is empty if the well lacks it."""
     if trace.source.startswith(PLUGS):
         return PlugTrace(trace, well)
-    meaning = input_for(well, trace.source)
+    try:
+        meaning, values = input_for(well, trace.source), input_values(well, trace.source)
+    except LithoscopeError as error:  # one faulty formula must not take the whole plot away
+        return LogTrace(trace, "", np.full(well.row_count, np.nan), sampling, str(error))
     unit, description = (meaning.unit, meaning.description) if meaning else ("", "")
     if any(each.input == trace.source for each in well.normalisations):
         unit = "normalised"
-    log = LogTrace(trace, unit, input_values(well, trace.source), sampling, description)
+    log = LogTrace(trace, unit, values, sampling, description)
     log.band = [_series_with_gaps(input_values(well, source), sampling) for source in trace.band]
     return log
 
