@@ -10,7 +10,6 @@ from PySide6.QtCore import QBuffer, QByteArray, QRectF
 from PySide6.QtGui import QColor, QImage, QImageReader, QPainter
 
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.formats.images import THUMBNAIL_SIZE
 from lithoscope.engine.wells.core import Core, ImageSource
 from lithoscope.engine.wells.cored_intervals import cored_intervals
 from lithoscope.engine.wells.well import Well
@@ -18,7 +17,7 @@ from lithoscope.gui.plotting.patterns import on_paper
 from lithoscope.gui.plotting.tracks.column import Column, View, write
 from lithoscope.gui.widgets.theme import translucent
 
-_PHOTO_WIDTH, _THUMBNAIL_ROWS = THUMBNAIL_SIZE
+_PHOTO_WIDTH = 64
 
 
 class CoredIntervalColumn(Column):
@@ -80,7 +79,7 @@ class PhotoColumn(Column):
 
     def _image(self, number: int, rows: float) -> QImage:
         """Only a few photographs at a time can be taller than a thumbnail, so only those are read again."""
-        if rows <= _THUMBNAIL_ROWS:
+        if rows <= self._thumbnails[number].height():
             return self._thumbnails[number]
         key = number, 2 ** math.ceil(math.log2(min(rows, 4096)))
         if key not in self._sharp:
@@ -93,7 +92,7 @@ class PhotoColumn(Column):
 
 @lru_cache(maxsize=4096)
 def _read_thumbnail(source: ImageSource) -> QImage:
-    return _read_image(source, _THUMBNAIL_ROWS)
+    return QImage.fromData(source.packed())
 
 
 def _read_image(source: ImageSource, rows: int) -> QImage:
