@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import accumulate
 from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile
@@ -48,9 +47,12 @@ class CoreTable:
         if len(self) > MOST_ROWS:
             raise BadFile(f"{path.name} has more than {MOST_ROWS:,} rows. Split it by well.")
         self._lengths = LengthReader(self._table, [field.lower() for field in _LENGTHS])
-        names = (self.text(row, "Well") for row in range(len(self)))
-        self.well_names = list(accumulate(names, lambda above, name: name or above))
+        self.well_names: list[str] = []
         """Each row's. A well's name is often given only on its first row."""
+        name = ""
+        for row in range(len(self)):
+            name = self.text(row, "Well") or name
+            self.well_names.append(name)
 
     def __len__(self) -> int:
         return len(self._table.body)
