@@ -114,7 +114,7 @@ def classify_and_review(model: Model, well: Well) -> tuple[FaciesLog, Review]:
         unfamiliar=np.count_nonzero(log.unfamiliar) / len(rows),
         confidence=float(log.probabilities[rows, choice[rows]].sum(dtype=float)) / len(rows),
         proportion_gap=model.proportion_gap(choice),
-        missing=tuple(model.missing_inputs(well)),
+        missing=tuple(model.missing_inputs(well, logs)),
         trained_here=log.trained_here,
     )
     symptoms = find_log_symptoms(model.familiarity, logs, review.unfamiliar, review.missing)

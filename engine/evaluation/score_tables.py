@@ -127,6 +127,19 @@ def pivot_table(score: Run | Comparison, scheme: Scheme | None = None, mode: str
     )
 
 
+def shorten_name(name: str, letters: int) -> str:
+    """The first three words of a facies' name, each cut to so many letters."""
+    words = name.replace("-", " ").split() if len(name) > letters else [name]
+    words = [word for word in words if word not in ("and", "with", "of", "or", "to")] or words
+    return " ".join(word if len(word) <= letters + 1 else f"{word[:letters]}." for word in words[:3])
+
+
+def with_short_names(pivot: DataFrame, letters: int = 4) -> DataFrame:
+    """A pivot table for a terminal or a page. Its rows still name the facies in full, in the same order."""
+    first, *names, total, correct = pivot.columns
+    return pivot.set_axis([first, *(shorten_name(name, letters) for name in names), total, correct], axis=1)
+
+
 def well_table(run: Run, set_: str = "test", variant: str = "all") -> DataFrame:
     """A run's scores, well by well."""
     rows: list[list[Cell]] = []

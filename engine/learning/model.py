@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -23,6 +24,7 @@ from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
 from lithoscope.engine.learning.variants import name_variants
+from lithoscope.engine.logs.inputs import has_input
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.matching import uwi_key, well_key
 from lithoscope.engine.wells.predicted_curves import refuse_missing_predictions
@@ -128,7 +130,7 @@ class Model:
 
     def classify_logs(self, well: Well, logs: WellLogs) -> FaciesLog:
         """As `classify`, for a well whose tops have been checked and whose inputs are at hand."""
-        refuse_missing_predictions(well, self.missing_inputs(well) if self._reads_curves else ())
+        refuse_missing_predictions(well, self.missing_inputs(well, logs) if self._reads_curves else ())
         prediction = self.predict(logs)
         if (prediction.choice < 0).all():
             raise MissingCurve(self._explain_empty_result(well))
@@ -233,9 +235,14 @@ class Model:
         scores = self.held_out_scores if len(scheme.codes) == len(self.scheme.codes) else ()
         return replace(self, scheme=scheme, class_codes=codes, held_out_scores=scores)
 
-    def missing_inputs(self, well: Well) -> list[str]:
-        """The model's inputs that the well cannot give."""
-        return self.preparation.missing_inputs(well)
+    def missing_inputs(self, well: Well, logs: WellLogs | None = None) -> list[str]:
+        """The model's inputs that the well cannot give. Its `logs` save asking about those that it has."""
+        if logs is None:
+            return self.preparation.missing_inputs(well)
+        logged = set(compress(logs.names, ~np.isnan(logs.values).all(axis=0)))
+        empty = [name for name in self.preparation.inputs if name not in logged]
+        prepared = self.preparation.prepare_well(well) if empty else well
+        return [name for name in empty if not has_input(prepared, name)]
 
     def _explain_empty_result(self, well: Well) -> str:
         preparation, zones = self.preparation, self.preparation.zones

@@ -71,6 +71,7 @@ class Stratigraphy:
             *self._check_order(zones),
             *self._check_thickness(well, zones, logged),
             *self._check_names(zones, logged),
+            *map(TopsFault, well.tops_faults),
         ]
 
     @cached_property

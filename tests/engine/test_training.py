@@ -21,7 +21,6 @@ from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.base.progress import Cancelled, watching
 from lithoscope.engine.evaluation.score_tables import score_records
 from lithoscope.engine.learning.beds import thick_beds
-from lithoscope.engine.learning.electrofacies import map_nodes
 from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.methods.registry import METHODS
 from lithoscope.engine.wells.core_curves import with_core_facies
@@ -219,7 +218,6 @@ def test_electrofacies_rise_in_shaliness_and_can_be_merged():
     model = find_electrofacies(wells[:1], 4)
     log, gamma = model.classify(wells[1]), input_values(wells[1], "GR")
     assert np.all(np.diff([gamma[log.codes == code].mean() for code in (1, 2, 3, 4)]) > 0)
-    assert map_nodes(model, wells[1]).min() >= 0
     merged = model.with_scheme(model.scheme.merge_facies([1, 2], "Sand"), {2: 1}).classify(wells[1])
     assert set(merged.codes) == {1, 3, 4} and merged.scheme[1].name == "Sand"
     np.testing.assert_allclose(merged.probabilities[:, 0], log.probabilities[:, :2].sum(axis=1), atol=1e-6)

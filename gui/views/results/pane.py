@@ -3,26 +3,26 @@
 from typing import Any
 
 from pandas import DataFrame
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QInputDialog, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QInputDialog, QMenu, QScrollArea, QVBoxLayout, QWidget
 
-from lithoscope.engine.base.tables import (
-    title_of,
-)
+from lithoscope.engine.base.tables import title_of
 from lithoscope.engine.evaluation import score_tables
-from lithoscope.engine.evaluation.pe_scoring import VARIANTS
+from lithoscope.engine.evaluation.metrics import Comparison
+from lithoscope.engine.evaluation.pe_scoring import ALL, VARIANTS
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.gui.plotting.figure import Figure
-from lithoscope.gui.plotting.legend import Legend, entries_of
+from lithoscope.gui.plotting.legend import Legend
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.results.pivot import PivotView
 from lithoscope.gui.views.results.score_charts import (
+    SHORT_METRICS,
     cases_of,
     draw_importance,
     draw_metrics,
     draw_reliability,
-    marked,
+    mark_name,
 )
 from lithoscope.gui.widgets.forms import Choice, button, label, number, row, tip
 from lithoscope.gui.widgets.pane import Pane
@@ -32,29 +32,18 @@ from lithoscope.gui.widgets.theme import ink, translucent
 _VIEWS = {
     "pivot": "Pivot table",
     "pivots": "Pivot tables of all runs",
-    "summary": "Train and test, PE and NoPE",
+    "summary": "Train and test, by variant",
     "wells": "Scores by well",
     "facies": "Scores by facies",
     "thin": "Thin beds",
     "split": "Samples in each set",
     "across": "Chart: metrics across runs",
-    "within": "Chart: train and test, PE and NoPE",
+    "within": "Chart: train and test, by variant",
     "reliability": "Chart: reliability of confidence",
     "importance": "Chart: how much each input matters",
     "recipe": "Recipe and notes",
 }
-_SHORT = (
-    "Run",
-    "Correct",
-    "Always\ncommonest",
-    "Within\none",
-    "Key\ncorrect",
-    "Key\nwithin 1",
-    "Key\nP/A",
-    "SD of\nP/A",
-    "Scored on",
-    "Comparable",
-)
+_RUN_HEADINGS = "Run", *SHORT_METRICS, "Scored on", "Comparable"
 
 
 class ResultsPane(Pane):
@@ -69,13 +58,13 @@ class ResultsPane(Pane):
         self.view.setMaxVisibleItems(len(_VIEWS))
         self.thin = number(1.0, 0.05, 100, 2, "Beds thinner than this count as thin.", " m")
         self.runs, self.basis = TableView(), label("")
-        self.runs.padding = 0
         self.runs.setSelectionMode(TableView.SelectionMode.NoSelection)
-        self.runs.setToolTip(tip("Click a run to use it. Double-click to rename it."))
+        self.runs.horizontalHeader().setStretchLastSection(True)
+        self.runs.setToolTip(tip("Click a run to use it. Right-click to rename or delete it."))
         self.runs.clicked.connect(lambda index: workspace.use_run(self._run_at(index).key))
         self.runs.doubleClicked.connect(lambda index: self._rename(self._run_at(index)))
-        self.runs.addAction("Rename the run in use…", lambda: self._rename(workspace.run))
-        self.runs.addAction("Delete the run in use", self._delete)
+        self.runs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.runs.customContextMenuRequested.connect(self._show_menu)
         self.details = QScrollArea(widgetResizable=True)
         self.details.setFrameShape(QScrollArea.Shape.NoFrame)
         self.tables: list[TableView] = []
@@ -93,24 +82,9 @@ class ResultsPane(Pane):
         run, runs = self.workspace.run, list(self.workspace.project.runs.values())
         if run is None:
             return "Scores appear here once you have trained a model."
-        variants = {"all": "All samples", "PE": "PE", "NoPE": "NoPE"}
         scored = {variant for each in runs for found in each.scores.values() for variant in found}
-        self.variant.offer({key: text for key, text in variants.items() if key == "all" or key in scored})
-
-        def style(row: int, column: int, role: int) -> Any:
-            if role == Role.BackgroundRole and runs[row] is run:
-                return translucent(ink().accent, 60)
-            if role == Role.ForegroundRole and runs[row].optimistic:
-                return QColor(ink().warning)
-            if role == Role.DisplayRole and column == 0:
-                return marked(runs[row])
-            return None
-
-        self.runs.show_table(
-            score_tables.metrics_table(runs, self.set.value, self.variant.value), style, _SHORT
-        )
-        self.runs.setColumnHidden(8, True)  # said below, and in what is copied
-        self.runs.fit_height(6)
+        self.variant.offer({ALL: "All samples", **{key: key for key in VARIANTS if key in scored - {ALL}}})
+        self._show_runs(run, runs)
         self._state_basis(run)
         self.mode.setVisible(self.view.value in ("pivot", "pivots"))
         self.thin.setVisible(self.view.value == "thin")
@@ -120,16 +94,40 @@ class ResultsPane(Pane):
         self.details.setWidget(page)
         return None
 
+    def _show_runs(self, run: Run, runs: list[Run]) -> None:
+        case, names = (self.set.value, self.variant.value), [mark_name(each, run) for each in runs]
+        is_poor = [each.metrics(*case).correct <= each.baseline(*case) for each in runs]
+
+        def style(row: int, column: int, role: int) -> Any:
+            if role == Role.BackgroundRole and runs[row] is run:
+                return translucent(ink().accent, 60)
+            if role == Role.ForegroundRole and (runs[row].optimistic or (is_poor[row] and column in (1, 2))):
+                return QColor(ink().warning)
+            return names[row] if role == Role.DisplayRole and column == 0 else None
+
+        table = score_tables.metrics_table(runs, *case, against=run)
+        self.runs.show_table(table, style, _RUN_HEADINGS)
+        self.runs.setColumnHidden(_RUN_HEADINGS.index("Scored on"), True)  # said below, and in what is copied
+        self.runs.setColumnHidden(_RUN_HEADINGS.index("Comparable"), not table["Comparable"].any())
+        self.runs.fit_height(5)
+
     def _state_basis(self, run: Run) -> None:
+        case, runs = (self.set.value, self.variant.value), self.workspace.project.runs.values()
         lines = [f"{run.name}: {run.basis(self.set.value).lower()}."]
-        if (score := run.score(self.set.value, self.variant.value)) and score.unclassified:
+        is_poor = run.metrics(*case).correct <= run.baseline(*case)
+        if is_poor:
+            commonest = run.model.scheme.facies[run.model.commonest].name
+            lines.append(f"It does no better than always guessing {commonest}.")
+        if (score := run.score(*case)) and score.unclassified:
             lines.append(f"{score.unclassified:,} samples had too few logs to be scored.")
         if run.model.from_core and not any(facies.key for facies in run.model.scheme.facies):
             lines.append("Name the facies and mark the key ones in Facies > Edit scheme.")
-        if any(each.optimistic for each in self.workspace.project.runs.values()):
-            lines.append("* Tested within the training wells, which flatters.")
+        if any(each.optimistic or each.fitted_shifts for each in runs):
+            lines.append("* Tested within the training wells, or on core fitted to them, which flatters.")
+        if any(each.differs_from(run) for each in runs):
+            lines.append("† Not comparable with the run in use.")
         self.basis.setText(" ".join(lines))
-        honest = self.set.value == "test" and run.split == "wells"
+        honest = self.set.value == "test" and run.split == "wells" and not is_poor
         self.basis.setStyleSheet("" if honest else f"color: {ink().warning}")
 
     def _fill_details(self, run: Run, runs: list[Run]) -> None:
@@ -147,13 +145,10 @@ class ResultsPane(Pane):
         if view in ("pivot", "pivots"):
             for each in runs if view == "pivots" else [run]:
                 if score := each.score(*case):
-                    self._add(PivotView(self.workspace, each, score, self.mode.value), f"{marked(each)}. ")
-            if self.tables:
-                self._column.addWidget(legend := Legend())
-                legend.show_entries(entries_of([run.model.scheme]))
+                    self._add(self._make_pivot(each, score), f"{mark_name(each, run)}. ")
         else:
             makers = {
-                "summary": lambda: score_tables.summary_table([run]),
+                "summary": lambda: score_tables.summary_table(run),
                 "wells": lambda: score_tables.well_table(run, *case),
                 "facies": lambda: score_tables.facies_table(run, *case),
                 "thin": lambda: score_tables.thin_bed_table(runs, self.thin.value(), *case),
@@ -170,6 +165,11 @@ class ResultsPane(Pane):
             )
         self._column.addStretch()
 
+    def _make_pivot(self, run: Run, score: Comparison) -> PivotView:
+        scheme, highlight = run.model.scheme, self.workspace.highlight_samples
+        table = score_tables.pivot_table(score, scheme, self.mode.value)
+        return PivotView(table, score, scheme, lambda samples: highlight(run.rows_by_well(samples)))
+
     def _add(self, view: TableView, prefix: str = "") -> None:
         view.fit_height(40)
         self.tables.append(view)
@@ -180,7 +180,7 @@ class ResultsPane(Pane):
         figure, legend = Figure(), Legend(symbols=view == "reliability")
         figure.begin()
         across = [
-            (marked(each), each, self.set.value, self.variant.value)
+            (mark_name(each, run), each, self.set.value, self.variant.value)
             for each in runs
             if each.score(self.set.value, self.variant.value)
         ]
@@ -192,27 +192,40 @@ class ResultsPane(Pane):
             legend.show_entries(draw_metrics(figure, across if view == "across" else cases_of(run)))
         self._column.addWidget(figure, 1)
         self._column.addWidget(legend)
+        tick = "The tick on each bar of Correct marks always guessing the commonest facies."
         notes = {
+            "across": tick,
+            "within": tick,
             "importance": "Measured on held-out samples. Inputs that stand in for each other both rank low.",
             "reliability": "On the diagonal, samples given a confidence of 0.7 are right 7 times in 10.",
         }
-        if view in notes:
-            self._column.addWidget(label(notes[view], muted=True))
+        self._column.addWidget(label(notes[view], muted=True))
 
     def _run_at(self, index: QModelIndex) -> Run:
         return list(self.workspace.project.runs.values())[index.row()]
 
-    def _rename(self, run: Run | None) -> None:
-        if run:
-            name, agreed = QInputDialog.getText(self, "Rename run", "Name:", text=run.name)
-            if agreed and name.strip():
-                self.workspace.edit(
-                    "Rename run", self.workspace.project.with_runs([run.with_name(name.strip())])
-                )
+    def _show_menu(self, point: QPoint) -> None:
+        """It acts on the run under the pointer, which need not be the one in use."""
+        menu = QMenu(self.runs)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(self.runs.actions())
+        if (index := self.runs.indexAt(point)).isValid():
+            run = self._run_at(index)
+            name = run.name.replace("&", "&&")
+            menu.addAction(f"Rename the run {name}…", lambda: self._rename(run))
+            menu.addAction(f"Delete the run {name}", lambda: self._delete(run))
+        menu.popup(self.runs.viewport().mapToGlobal(point))
 
-    def _delete(self) -> None:
-        if run := self.workspace.run:
-            self.workspace.edit("Delete run", self.workspace.project.without_run(run.key))
+    def _rename(self, run: Run) -> None:
+        name, agreed = QInputDialog.getText(self, "Rename run", "Name:", text=run.name)
+        project = self.workspace.project
+        if agreed and name.strip() and run.key in project.runs:
+            self.workspace.edit(
+                "Rename run", project.with_runs([project.runs[run.key].with_name(name.strip())])
+            )
+
+    def _delete(self, run: Run) -> None:
+        self.workspace.edit("Delete run", self.workspace.project.without_run(run.key))
 
     def _copy(self) -> None:
         copy_tables(view.table for view in (self.runs, *self.tables))

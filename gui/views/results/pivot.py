@@ -1,73 +1,86 @@
 """A pivot table whose cells select their samples."""
 
+import textwrap
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from pandas import DataFrame
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QResizeEvent
 
 from lithoscope.engine.evaluation.metrics import Comparison
-from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.evaluation.score_tables import pivot_table
+from lithoscope.engine.evaluation.score_tables import shorten_name
+from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.gui.plotting.patterns import facies_icon
-from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import tip
 from lithoscope.gui.widgets.table_view import Role, TableView
 from lithoscope.gui.widgets.theme import ink, translucent
 
+RIGHT, CLOSE, WRONG = "#2e9e5b", "#e0b020", "#d6453d"
+_LETTERS = 12, 9, 7, 5, 4, 3  # of each word in a heading, as room runs out
+_NARROW = 600
+
 
 class PivotView(TableView):
-    """Rows are named in full where there is room, and otherwise by code."""
+    """Facies are named in full where there is room, and otherwise cut short."""
 
     padding = 0
 
-    def __init__(self, workspace: Workspace, run: Run, score: Comparison, mode: str) -> None:
+    def __init__(
+        self, table: DataFrame, score: Comparison, scheme: Scheme, chosen: Callable[[Comparison], object]
+    ) -> None:
+        """`chosen` is given the samples of the cells that the user clicks."""
         super().__init__()
-        self._workspace, self._run, self._score = workspace, run, score
-        self._facies = run.model.scheme.facies
-        self._icons = [facies_icon(facies) for facies in self._facies]
+        self._table, self._score, self._scheme, self._chosen = table, score, scheme, chosen
+        self._icons = [facies_icon(facies) for facies in scheme.facies]
+        self._laid_out_for = 0
         self.setAlternatingRowColors(False)
         self.setShowGrid(True)
-        self._brief = False
-        table = pivot_table(score, run.model.scheme, mode)
-        self.show_table(table, self._style, ["Core", *table.columns[1:-1], "Correct\n%"])
-        self._full_width = self.horizontalHeader().length()
+        self._fit_headings(10_000)
         self.clicked.connect(self._select)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._brief = self.viewport().width() < self._full_width
-        self.resizeColumnToContents(0)
+        if self.width() != self._laid_out_for:
+            self._fit_headings(self.width())
+
+    def _fit_headings(self, width: int) -> None:
+        self._laid_out_for = width
+        for letters in _LETTERS:
+            names = (shorten_name(facies.name, letters) for facies in self._scheme.facies)
+            headings = [textwrap.fill(name, letters + 1, max_lines=3, placeholder="") for name in names]
+            self.show_table(self._table, self._style, ["Core \\ predicted", *headings, "Total", "Correct\n%"])
+            if self.horizontalHeader().length() <= width - 2 * self.frameWidth():
+                break
+        self.fit_height(40)
 
     def _style(self, row: int, column: int, role: int) -> Any:
-        count, pivot, colours = len(self._facies), self._score.pivot, ink()
-        if column == 0 and self._brief and role == Role.DisplayRole:
-            return [*(str(facies.code) for facies in self._facies), "Total", "P/A %"][row]
-        if row >= count or column > count:
+        facies, pivot, colours = self._scheme.facies, self._score.pivot, ink()
+        if column == 0 and self._laid_out_for < _NARROW and role == Role.DisplayRole:
+            return [*(shorten_name(each.name, 4) for each in facies), "Total", "P/A %"][row]
+        if row >= len(facies) or column > len(facies):
             return translucent(colours.frame, 40) if role == Role.BackgroundRole else None
         if column == 0:
             return self._icons[row] if role == Role.DecorationRole else None
         samples = pivot[row, column - 1]
         if role == Role.BackgroundRole:
-            close = self._run.model.scheme.close[row, column - 1]
-            colour = "#2e9e5b" if row == column - 1 else "#e0b020" if close else "#d6453d"
+            colour = RIGHT if row == column - 1 else CLOSE if self._scheme.close[row, column - 1] else WRONG
             return translucent(colour, round(150 * np.sqrt(samples / max(pivot[row].sum(), 1))))
         if role == Role.ForegroundRole and not samples:
             return translucent(colours.muted, 130)
         if role == Role.ToolTipRole:
-            core, predicted = self._facies[row].name, self._facies[column - 1].name
+            core, predicted = facies[row].name, facies[column - 1].name
             return tip(f"Core {core}, predicted {predicted}: {samples}. Click to light them up.")
         return Qt.AlignmentFlag.AlignCenter if role == Role.TextAlignmentRole else None
 
     def _select(self, _: QModelIndex) -> None:
-        count, score = len(self._facies), self._score
+        count, score = len(self._scheme.facies), self._score
         cells = np.zeros((count + 2, count + 3), bool)
         for index in self.selectedIndexes():
             cells[index.row(), index.column()] = True
         # A facies' name or total stands for its whole row, and a column's total for the column.
-        chosen = cells[:count, 1 : count + 1] | cells[:count, [0, count + 1, count + 2]].any(
-            axis=1, keepdims=True
-        )
-        chosen |= cells[count:, 1 : count + 1].any(axis=0)
-        samples = score.where(chosen[score.actual, score.predicted] & (score.predicted >= 0))
-        self._workspace.highlight_samples(self._run.rows_by_well(samples))
+        whole_rows = cells[:count, [0, count + 1, count + 2]].any(axis=1, keepdims=True)
+        whole_columns = cells[count:, 1 : count + 1].any(axis=0)
+        chosen = cells[:count, 1 : count + 1] | whole_rows | whole_columns
+        self._chosen(score.where(chosen[score.actual, score.predicted] & (score.predicted >= 0)))

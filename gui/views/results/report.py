@@ -7,11 +7,7 @@ from pandas import DataFrame
 from PySide6.QtCore import QEventLoop, QRectF, QSizeF, QUrl
 from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
 
-from lithoscope.engine.base.tables import (
-    table_html,
-    title_of,
-    with_title,
-)
+from lithoscope.engine.base.tables import table_html, title_of, with_title
 from lithoscope.engine.evaluation import score_tables
 from lithoscope.engine.evaluation.pe_scoring import VARIANTS
 from lithoscope.engine.evaluation.run import Run
@@ -40,7 +36,9 @@ def chart_drawers(run: Run) -> dict[str, Drawer]:
     """By caption. Charts are widgets, so they are drawn on the window's thread, with `chart_image`."""
     drawers: dict[str, Drawer] = {}
     if any(run.scores.values()):
-        drawers["The six metrics"] = lambda figure: draw_metrics(figure, cases_of(run))
+        drawers["The six metrics. The tick marks always guessing the commonest facies"] = lambda figure: (
+            draw_metrics(figure, cases_of(run))
+        )
     if run.score():
         drawers["Reliability of confidence, test set"] = lambda f: draw_reliability(
             f, [(run.name, run, "test", "all")]
@@ -72,7 +70,11 @@ def write_report(path: StrPath, run: Run, charts: dict[str, QImage], sources: It
     parts = [f"<h1>Facies classification: {html.escape(run.name)}</h1>", "<h2>Recipe and data</h2>"]
     parts += map(
         _html,
-        (score_tables.recipe_table(run), score_tables.training_table(run), score_tables.scheme_table(scheme)),
+        (
+            score_tables.recipe_table(run),
+            _shorten_headings(score_tables.training_table(run)),
+            score_tables.scheme_table(scheme),
+        ),
     )
     if any(run.scores.values()):
         set_ = "test" if run.score() else "train"
@@ -89,7 +91,7 @@ def write_report(path: StrPath, run: Run, charts: dict[str, QImage], sources: It
             f"<h2 style='page-break-before: always'>Pivot tables: {html.escape(run.basis(set_).lower())}</h2>"
         )
         for variant, score in reversed(list(run.scores[set_].items())):
-            table = score_tables.pivot_table(score, scheme)
+            table = score_tables.with_short_names(score_tables.pivot_table(score, scheme))
             parts.append(_html(with_title(table, f"{VARIANTS[variant]}. {title_of(table)}")))
         parts.append("<h2 style='page-break-before: always'>Charts</h2>")
     for number, (caption, image) in enumerate(charts.items()):
@@ -103,6 +105,10 @@ def write_report(path: StrPath, run: Run, charts: dict[str, QImage], sources: It
         document.documentLayout().setPaintDevice(writer)
         document.setPageSize(QSizeF(writer.width(), writer.height()))
         document.print_(writer)
+
+
+def _shorten_headings(table: DataFrame) -> DataFrame:
+    return table.rename(columns=lambda heading: score_tables.shorten_name(heading, 5))
 
 
 def _html(table: DataFrame) -> str:

@@ -14,12 +14,24 @@ from lithoscope.gui.plotting.legend import Entry
 
 _COLOURS = "#4c86c6", "#e8923a", "#58a968", "#c85a5a", "#9a7bc8", "#49b3b3", "#c9b038", "#8c96a1"
 _HATCHES = "none", "diagonals", "dots", "grid", "waves", "dashes", "crosses"
+SHORT_METRICS = (
+    "Correct",
+    "Always\ncommonest",
+    "Within\none",
+    "Key\ncorrect",
+    "Key\nwithin 1",
+    "Key\nP/A",
+    "SD of\nP/A",
+)
+"""Headings for the columns of `with_baseline`."""
 Case = tuple[str, Run, str, str]
 """A name, and a run with one of its sets and variants."""
 
 
-def marked(run: Run) -> str:
-    return run.name + "*" * run.optimistic
+def mark_name(run: Run, against: Run | None = None) -> str:
+    """The run's name, with * if its score flatters, and † if it cannot be compared with the other's."""
+    flatters = "*" if run.optimistic or run.fitted_shifts else ""
+    return run.name + flatters + ("†" if against and run.differs_from(against) else "")
 
 
 def cases_of(run: Run) -> list[Case]:
@@ -31,8 +43,8 @@ def cases_of(run: Run) -> list[Case]:
 
 
 def draw_metrics(figure: Figure, cases: Sequence[Case]) -> list[Entry]:
-    """The six metrics, one bar for each case: the report's Figures 4, 9, 12 and 14 to 16."""
-    chart, looks, bars = figure.chart(), _looks([name for name, *_ in cases]), []
+    """The six metrics, a bar for each case: Figures 4, 9, 12 and 14 to 16 of Dubois and others (2004)."""
+    chart, looks, bars = figure.chart(), _choose_looks([name for name, *_ in cases]), []
     height = 0.8 / max(len(cases), 1)
     for place, ((_, run, set_, variant), (_, look)) in enumerate(zip(cases, looks, strict=True)):
         values = [
@@ -40,6 +52,10 @@ def draw_metrics(figure: Figure, cases: Sequence[Case]) -> list[Entry]:
         ]
         bars.append((look, [QRectF(0, y, value, height) for y, value in values]))
     chart.addItem(patterned_boxes(bars, figure.colours.frame))
+    for place, (_, run, set_, variant) in enumerate(cases):
+        if not np.isnan(baseline := run.baseline(set_, variant)):
+            top = -0.4 + place * height
+            chart.plot([baseline] * 2, [top, top + height], pen=pg.mkPen(figure.colours.text, width=3))
     chart.addLine(x=1, pen=figure.colours.muted)
     chart.setXRange(0, max([1.0, *(box.right() for _, boxes in bars for box in boxes)]) * 1.04, padding=0)
     chart.showGrid(True, False, 0.2)
@@ -53,7 +69,7 @@ def draw_reliability(figure: Figure, cases: Sequence[Case]) -> list[Entry]:
     chart.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.03)
     chart.showGrid(True, True, 0.15)
     for place, ((name, run, set_, variant), (_, look)) in enumerate(
-        zip(cases, _looks([c[0] for c in cases]), strict=True)
+        zip(cases, _choose_looks([c[0] for c in cases]), strict=True)
     ):
         if score := run.score(set_, variant):
             count, confidence, correct = score.reliability()
@@ -87,7 +103,7 @@ def draw_importance(figure: Figure, run: Run) -> None:
     name_axis(chart, "left", names)
 
 
-def _looks(names: Sequence[str]) -> list[Entry]:
+def _choose_looks(names: Sequence[str]) -> list[Entry]:
     return [
         (name, Facies(place, name, _COLOURS[place % len(_COLOURS)], _HATCHES[place % len(_HATCHES)]))
         for place, name in enumerate(names)

@@ -1,0 +1,43 @@
+from well_changes import with_columns
+
+from lithoscope.engine import Recipe, classify_wells, evaluate
+
+
+def test_the_menu_deletes_the_run_under_the_pointer(classified, application, run, field, scheme):
+    other = evaluate(field[:3], Recipe("bayes"), scheme).with_name("fewer")
+    classified.workspace.edit("", classified.workspace.project.with_runs([other]))
+    classified.workspace.use_run(other.key)
+    results = classified.pane("Results")
+    assert results.runs.model().index(0, 0).data() == "bayes†" and "Not comparable" in results.basis.text()
+    results.runs.customContextMenuRequested.emit(
+        results.runs.visualRect(results.runs.model().index(0, 0)).center()
+    )
+    menu = application.activePopupWidget()
+    menu.actions()[-1].trigger()
+    menu.close()
+    assert list(classified.workspace.project.runs) == [other.key]
+
+
+def test_a_blind_well_has_a_score_and_a_pivot_table(classified, field, scheme):
+    run, workspace = evaluate(field[1:4], Recipe("bayes"), scheme), classified.workspace
+    results = classify_wells(run.model, field[:2])
+    workspace.edit("", workspace.project.with_runs([run]).with_results(run.key, results))
+    workspace.use_run(run.key)
+    pane = classified.pane("Against core")
+    assert pane.table.table["Scored"].tolist() == ["blind", "held out", "in training"]
+    assert pane.pivot_caption.text().startswith(f"{field[0].name}, blind")
+    classified.click_cell(pane.pivot, 0, 1)
+    assert len(workspace.highlight[field[0].key]) == pane.pivot.table.iloc[0, 1] > 0
+
+
+def test_review_shows_why_and_offers_the_correction(classified, field):
+    well, workspace = field[9], classified.workspace
+    workspace.edit_wells("", [with_columns(well, **{**well.samples.columns, "GR": well.values("GR") / 2})])
+    classified.command("Classify all wells")
+    review = classified.pane("Review")
+    review.only_doubtful.setChecked(True)
+    classified.settle()
+    table, why = review.table, len(review.table.table.columns) - 1
+    assert "GR may be miscalibrated" in table.table.set_index("Well").loc[well.name, "Why"]
+    assert table.columnWidth(why) > 400 and not table.horizontalScrollBar().isVisible()
+    assert review.correct.isVisible() and "GR x " in review.correct.text()
