@@ -62,7 +62,9 @@ def evaluate(options: Namespace) -> None:
         for runs in repeats:
             show_table(score_tables.summary_table(runs))
             if score := runs[0].score():
-                show_table(score_tables.pivot_table(score, runs[0].model.scheme))
+                show_table(
+                    score_tables.with_short_names(score_tables.pivot_table(score, runs[0].model.scheme))
+                )
                 show_table(score_tables.well_table(runs[0]))
         if len(thin := score_tables.thin_bed_table([runs[0] for runs in repeats], options.thin)):
             show_table(thin)

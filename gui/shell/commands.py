@@ -117,6 +117,7 @@ PANES = {
     "Membership": ("views.charts.membership:Membership", "Models"),
     "Self-organising map": ("views.charts.som_map:SomMap", "Models"),
     "Review": ("views.results.review:ReviewPane", "Results"),
+    "Against core": ("views.results.core_scores:CoreScoresPane", "Results"),
     "Thickness": ("views.charts.thickness:ThicknessPane", "Results"),
     "Map": ("views.charts.well_map:WellMap", "Results"),
 }
