@@ -1,26 +1,46 @@
-"""Fitting and calibrating on training wells alone."""
+"""Fitting, adapting and calibrating on training wells alone."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
-from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.base.threads import fit_slots, in_threads
-from lithoscope.engine.learning.calibration import best_temperature
+from lithoscope.engine.learning.calibration import apply_temperature, best_temperature
 from lithoscope.engine.learning.decisions import decision_costs
 from lithoscope.engine.learning.examples import Example
-from lithoscope.engine.learning.folds import Fold, inner_folds
+from lithoscope.engine.learning.folds import Fold, borehole_numbers, inner_folds
 from lithoscope.engine.learning.predictor import Fit, Predictor
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.learning.variants import best_of, columns_of, input_sets, input_sets_to_fit
-from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.learning.variants import choose_fits, input_sets, input_sets_to_fit, rows_with
+from lithoscope.engine.methods.fitted import CoredWell, Trial, WellLogs
 from lithoscope.engine.wells.scheme import Scheme
 
-_MOST_CALIBRATED, _RUN = 20_000, 32
+_MOST_HELD_OUT_WELLS = 60
+_MOST_HELD_OUT_SAMPLES = 20_000
+_RUN = 128  # held-out samples are scored in runs of this many, which keep their neighbours
+_FEWEST_BOREHOLES_TO_ADAPT = 3
+
+
+class _TrainingWell(NamedTuple):
+    logs: WellLogs
+    features: Floats
+    labels: Ints
+    borehole: int
+
+    def keep_labels(self, rows: Mask) -> "_TrainingWell":
+        return self._replace(labels=np.where(rows, self.labels, -1))
+
+
+class _InnerFold(NamedTuple):
+    predictor: Predictor
+    held_out: list[_TrainingWell]
+    """With only the labels that are to be scored."""
 
 
 def features_of(examples: Sequence[Example], recipe: Recipe) -> list[Floats]:
@@ -32,101 +52,137 @@ def features_of(examples: Sequence[Example], recipe: Recipe) -> list[Floats]:
 def fit_predictor(
     examples: Sequence[Example],
     recipe: Recipe,
-    scheme: Scheme | int,
+    scheme: Scheme,
     only_for: Sequence[WellLogs] | None = None,
     features: Sequence[Floats] | None = None,
 ) -> Predictor:
     """A calibrated predictor. `only_for` skips fits that those logs would not use, and changes no result."""
-    classes = scheme if isinstance(scheme, int) else len(scheme.facies)
-    costs = None if isinstance(scheme, int) else decision_costs(recipe, scheme)
+    classes, costs, prototype = len(scheme.facies), decision_costs(recipe, scheme), recipe.estimator()
     cored = [number for number, example in enumerate(examples) if (example.labels >= 0).any()]
-    examples, prototype = [examples[number] for number in cored], recipe.estimator()
+    examples = [examples[number] for number in cored]
     features = features_of(examples, recipe) if features is None else [features[number] for number in cored]
-    every = sum(int((example.labels >= 0).sum()) for example in examples) // _MOST_CALIBRATED + 1
-    found, labels = list[Floats](), list[Ints]()
+    wells = [
+        _TrainingWell(example.logs, own, example.labels, borehole)
+        for example, own, borehole in zip(examples, features, borehole_numbers(examples), strict=True)
+    ]
+    scored = _thin_labels(wells)
+    lighter = replace(recipe, settings={**recipe.settings, **prototype.lighter_settings()})
 
-    def fitted(held: Fold | None) -> tuple[Predictor, list[tuple[WellLogs, Floats, Ints]]]:
+    def fit_fold(held: Fold | None) -> _InnerFold:
         if held is None:
-            return _fitted(examples, features, recipe, classes, only_for), []
-        kept = [example.keep_labels(~rows) for example, rows in zip(examples, held, strict=True)]
-        tested = [
-            _sampled(example.keep_labels(rows), own, every)
-            for example, own, rows in zip(examples, features, held, strict=True)
-            if (example.labels[rows] >= 0).any()
-        ]
-        lighter = replace(recipe, settings={**recipe.settings, **prototype.lighter_settings()})
-        return _fitted(kept, features, lighter, classes, [logs for logs, _, _ in tested]), tested
+            return _InnerFold(_fit_input_sets(wells, recipe, classes, only_for), [])
+        kept = [well.keep_labels(~rows) for well, rows in zip(wells, held, strict=True)]
+        tested = [well.keep_labels(rows) for well, rows in zip(scored, held, strict=True)]
+        tested = [well for well in tested if (well.labels >= 0).any()]
+        met = [well.logs.at(np.flatnonzero(well.labels >= 0)) for well in tested]
+        return _InnerFold(_fit_input_sets(kept, lighter, classes, met), tested)
 
-    (predictor, _), *halves = in_threads(fitted, [None, *inner_folds(examples, prototype.calibration_folds)])
-    predictor = replace(predictor, costs=costs)
-    for inner, tested in halves:
-        for logs, own, actual in tested:
-            prediction = inner.predict(logs, own)
-            found.append(prediction.probabilities[prediction.choice >= 0])
-            labels.append(actual[prediction.choice >= 0])
-    if not sum(map(len, labels)):
+    (predictor, _), *folds = in_threads(fit_fold, [None, *inner_folds(examples, prototype.calibration_folds)])
+    folds = [fold for fold in folds if fold.predictor.fits]
+    if len({well.borehole for fold in folds for well in fold.held_out}) >= _FEWEST_BOREHOLES_TO_ADAPT:
+        trials = [
+            Trial(inner.fits[0].estimator, well.logs, well.features, well.labels)
+            for inner, held_out in folds
+            for well in held_out
+        ]
+    else:
+        trials = []
+    adapt = prototype.adaptation(trials, classes)
+    folds = [_InnerFold(inner.map_estimators(adapt), held_out) for inner, held_out in folds]
+    predictor = replace(predictor.map_estimators(adapt), costs=costs)
+    return _calibrate(predictor, folds, prototype.calibration_share)
+
+
+def _calibrate(predictor: Predictor, folds: Sequence[_InnerFold], share: float) -> Predictor:
+    """The predictor with `share` of the correction that the inner folds' confidence needs."""
+    found, labels = list[Floats](), list[Ints]()
+    for inner, held_out in folds:
+        for well in held_out:
+            prediction = inner.predict(well.logs, well.features, well.labels >= 0)
+            if (classified := prediction.choice >= 0).any():
+                found.append(prediction.probabilities[classified])
+                labels.append(well.labels[classified])
+    if not found:
         return predictor
     temperature = best_temperature(np.concatenate(found), np.concatenate(labels))
-    return replace(predictor, temperature=temperature**prototype.calibration_share)
+    by_well = tuple(
+        (
+            float(apply_temperature(probabilities, temperature).max(axis=1).mean()),
+            float((probabilities.argmax(axis=1) == actual).mean()),
+        )
+        for probabilities, actual in zip(found, labels, strict=True)
+    )
+    return replace(predictor, temperature=temperature**share, held_out=by_well)
 
 
-def _sampled(example: Example, features: Floats, every: int) -> tuple[WellLogs, Floats, Ints]:
-    """Logs, features and labels of one in `every` runs of labelled samples. Runs keep neighbours together."""
-    rows = np.flatnonzero(example.labels >= 0)
-    rows = rows[np.arange(len(rows)) // _RUN % every == 0]
-    return example.logs.at(rows), features[rows], example.labels[rows]
+def _thin_labels(wells: Sequence[_TrainingWell]) -> list[_TrainingWell]:
+    """The wells with as many of their labels as are worth scoring, evenly spread."""
+    chosen = np.linspace(0, len(wells) - 1, min(len(wells), _MOST_HELD_OUT_WELLS)).round().astype(int)
+    every = sum(int((wells[number].labels >= 0).sum()) for number in chosen) // _MOST_HELD_OUT_SAMPLES + 1
+    kept = [np.zeros(len(well.labels), bool) for well in wells]
+    for turn, number in enumerate(chosen):
+        rows = np.flatnonzero(wells[number].labels >= 0)
+        runs = np.arange(len(rows)) // _RUN
+        kept[number][rows] = runs % every == turn % min(every, runs[-1] + 1)
+    return [well.keep_labels(rows) for well, rows in zip(wells, kept, strict=True)]
 
 
-def _fitted(
-    examples: Sequence[Example],
-    by_well: Sequence[Floats],
-    recipe: Recipe,
-    classes: int,
-    only_for: Sequence[WellLogs] | None,
+def _fit_input_sets(
+    wells: Sequence[_TrainingWell], recipe: Recipe, classes: int, only_for: Sequence[WellLogs] | None
 ) -> Predictor:
-    prototype, names = recipe.estimator(), examples[0].logs.names
-    parts = []
-    for number, example in enumerate(examples):
-        checkpoint()
-        if len(rows := np.flatnonzero(example.labels >= 0)):
-            sets = input_sets(example.logs.values[rows], names)
-            parts.append((by_well[number][rows], example.labels[rows], sets, rows * 0 + number))
-    if not parts:
+    """One fit if the method takes missing values, and otherwise one for each set of inputs."""
+    wells = [well for well in wells if (well.labels >= 0).any()]
+    if not wells:
         return Predictor((), classes)
-    features, labels, has, groups = map(np.concatenate, zip(*parts, strict=True))
-
-    takes_missing = bool(get_tags(prototype).input_tags.allow_nan)
-
-    def fit(inputs: int, rows: Ints, columns: np.ndarray) -> Fit:
-        checkpoint()
-        rows = rows[_equalised(labels[rows], recipe.seed)] if recipe.equalise else rows
-        estimator = recipe.estimator()
-        extra = estimator.fit_arguments(examples[0].logs)
-        if has_fit_parameter(estimator, "groups"):
-            extra["groups"] = groups[rows]
-        with fit_slots:
-            checkpoint()
-            estimator.fit(features[np.ix_(rows, columns)], labels[rows], **extra)
-        return Fit(inputs, estimator.for_storage(), takes_missing)
-
-    def rows_with(inputs: int) -> Ints:
-        return np.flatnonzero(has & inputs == inputs)
-
+    names = wells[0].logs.names
+    features, labels, has, boreholes = _labelled_samples(wells)
     if len(np.unique(labels)) < 2:
         return Predictor((), classes)
+    takes_missing = bool(get_tags(recipe.estimator()).input_tags.allow_nan)
+
+    def fit(inputs: Mask) -> Fit:
+        checkpoint()
+        rows = np.arange(len(labels)) if takes_missing else rows_with(has, inputs)
+        if recipe.equalise:
+            rows = rows[_equalise(labels[rows], recipe.seed)]
+        estimator = recipe.estimator()
+        extra = estimator.fit_arguments(wells[0].logs)
+        if has_fit_parameter(estimator, "groups"):
+            extra["groups"] = boreholes[rows]
+        with fit_slots:
+            checkpoint()
+            estimator.fit(
+                features[rows] if takes_missing else features[np.ix_(rows, inputs)], labels[rows], **extra
+            )
+        cored = [CoredWell(well.logs, well.labels) for well in wells]
+        return Fit(inputs, estimator.for_storage(cored, classes), takes_missing)
+
     if takes_missing:
-        return Predictor((fit((1 << len(names)) - 1, rows_with(0), np.arange(features.shape[1])),), classes)
-    wanted = [
-        inputs for inputs in input_sets_to_fit(has, names) if len(np.unique(labels[rows_with(inputs)])) > 1
-    ]
+        return Predictor((fit(np.ones(len(names), bool)),), classes)
+    wanted = [each for each in input_sets_to_fit(has, names) if np.ptp(labels[rows_with(has, each)])]
     if only_for is not None:
-        met = {int(each) for logs in only_for for each in np.unique(input_sets(logs.values, names))}
-        wanted = [inputs for inputs in wanted if inputs in {best_of(wanted, each) for each in met}]
-    fits = in_threads(lambda inputs: fit(inputs, rows_with(inputs), columns_of(inputs, len(names))), wanted)
-    return Predictor(tuple(fits), classes)
+        met = {
+            int(n)
+            for logs in only_for
+            for n in np.unique(choose_fits(wanted, input_sets(logs.values, names)))
+        }
+        wanted = [inputs for number, inputs in enumerate(wanted) if number in met]
+    return Predictor(tuple(in_threads(fit, wanted)), classes)
 
 
-def _equalised(labels: Ints, seed: int) -> Ints:
+def _labelled_samples(wells: Sequence[_TrainingWell]) -> tuple[Floats, Ints, Mask, Ints]:
+    """The features, label, set of inputs and borehole of every labelled sample."""
+    parts = []
+    for well in wells:
+        checkpoint()
+        rows = np.flatnonzero(well.labels >= 0)
+        has = input_sets(well.logs.values[rows], well.logs.names)
+        parts.append((well.features[rows], well.labels[rows], has, np.full(len(rows), well.borehole)))
+    features, labels, has, boreholes = map(np.concatenate, zip(*parts, strict=True))
+    return features, labels, has, boreholes
+
+
+def _equalise(labels: Ints, seed: int) -> Ints:
     """As many rows in all, with the same number of each class."""
     random, present = np.random.default_rng(seed), np.unique(labels)
     each = len(labels) // len(present)

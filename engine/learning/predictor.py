@@ -1,15 +1,17 @@
 """Fitted estimators, and how a well's samples are shared among them."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.learning.calibration import apply_temperature
 from lithoscope.engine.learning.decisions import choose_facies
-from lithoscope.engine.learning.variants import best_of, columns_of, input_sets
-from lithoscope.engine.methods.fitted import Fitted, WellLogs
+from lithoscope.engine.learning.variants import choose_fits, input_sets
+from lithoscope.engine.methods.classifiers.committee import Committee
+from lithoscope.engine.methods.fitted import LONG_BLOCK, Fitted, WellLogs, blocks
 from lithoscope.engine.wells.costs import merge_costs
 
 
@@ -18,14 +20,14 @@ class Prediction(NamedTuple):
     """Calibrated, one column per class; NaN where unclassified."""
     choice: Ints
     """The class decided on, or -1."""
-    used: Ints
-    """The set of inputs that classified each sample, or 0."""
+    used: Mask
+    """(samples, columns): the inputs that classified each sample."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fit:
-    inputs: int
-    """The set of inputs that it needs. A method that takes missing values has one fit, with them all."""
+    inputs: Mask
+    """The model's columns that it needs. A method that takes missing values has one fit, with them all."""
     estimator: Fitted
     takes_missing: bool = False
 
@@ -40,6 +42,35 @@ class Predictor:
     """Of each call, actual class by predicted class. None if the likeliest class is chosen."""
     held_out: tuple[tuple[float, float], ...] = ()
     """Mean confidence and share correct in each well, or part of one, that was held out for calibration."""
+    fewest_logs: int = 2
+    """1 or 2. A sample with fewer measured logs is left unclassified, unless the model has only one."""
+
+    @property
+    def committee(self) -> Committee | None:
+        """The fit of the boosted method, which knows what it chose."""
+        return next((fit.estimator for fit in self.fits if isinstance(fit.estimator, Committee)), None)
+
+    def map_estimators(self, change: Callable[[Fitted], Fitted]) -> Self:
+        return replace(self, fits=tuple(replace(fit, estimator=change(fit.estimator)) for fit in self.fits))
+
+    def predict(
+        self, logs: WellLogs, features: Floats | None = None, wanted: Mask | None = None
+    ) -> Prediction:
+        """The likeliest classes, of the `wanted` samples or of all. `features` saves working them out."""
+        used = input_sets(logs.values, logs.names, self.fewest_logs)
+        if wanted is not None:
+            used[~wanted] = False
+        fit_of = self._share_samples(used)
+        probabilities = np.full((len(used), self.classes), np.nan, np.float32)
+        if (fit_of < 0).all():
+            return Prediction(probabilities, fit_of, used)
+        first = self.fits[0].estimator
+        for block, X in first.feature_blocks(logs) if features is None else [(slice(None), features)]:
+            self._fill(probabilities[block], fit_of[block], X)
+        probabilities = first.refine(probabilities, logs)
+        for block in blocks(len(used), LONG_BLOCK):
+            probabilities[block] = apply_temperature(probabilities[block], self.temperature)
+        return Prediction(probabilities, choose_facies(probabilities, logs.depth, None), used)
 
     def decide(
         self, prediction: Prediction, depth: Floats, merging: Mask | None, thinnest: float
@@ -54,32 +85,21 @@ class Predictor:
         if merging is not None:
             probabilities = probabilities @ merging
             costs = None if costs is None else merge_costs(costs, merging)
-        return Prediction(
-            probabilities, choose_facies(probabilities, depth, costs, thinnest), prediction.used
-        )
+        choice = choose_facies(probabilities, depth, costs, thinnest)
+        return Prediction(probabilities, choice, prediction.used)
 
-    def predict(self, logs: WellLogs, features: Floats | None = None) -> Prediction:
-        """`features` saves working them out again."""
-        used = input_sets(logs.values, logs.names)
-        probabilities = np.full((len(used), self.classes), np.nan, np.float32)
-        if not self.fits:
-            return Prediction(probabilities, np.full(len(used), -1), np.zeros_like(used))
-        first = self.fits[0].estimator
-        features = first.features(logs) if features is None else features
-        if self.fits[0].takes_missing:
-            self._fill(probabilities, np.flatnonzero(used), first, features[used > 0])
-        else:
-            seen, index = np.unique(used, return_inverse=True)
-            used = np.array([best_of([fit.inputs for fit in self.fits], has) for has in seen], int)[index]
-            for fit in self.fits:
-                rows = np.flatnonzero(used == fit.inputs)
-                columns = columns_of(fit.inputs, len(logs.names))
-                self._fill(probabilities, rows, fit.estimator, features[np.ix_(rows, columns)])
-        probabilities = apply_temperature(first.refine(probabilities, logs), self.temperature)
-        return Prediction(probabilities, np.where(used > 0, probabilities.argmax(axis=1), -1), used)
+    def _share_samples(self, used: Mask) -> Ints:
+        """Each sample's fit, or -1. It narrows `used` to the inputs that the fit reads."""
+        if self.fits and self.fits[0].takes_missing:
+            return np.where(used.any(axis=1), 0, -1)
+        sets = [fit.inputs for fit in self.fits]
+        fit_of = choose_fits(sets, used)
+        used[:] = np.array([*sets, np.zeros(used.shape[1], bool)])[fit_of]
+        return fit_of
 
-    @staticmethod
-    def _fill(probabilities: Floats, rows: Ints, estimator: Fitted, features: Floats) -> None:
-        if len(rows):
-            probabilities[rows] = 0.0
-            probabilities[np.ix_(rows, estimator.classes_)] = estimator.predict_proba(features)
+    def _fill(self, probabilities: Floats, fit_of: Ints, features: Floats) -> None:
+        for number, fit in enumerate(self.fits):
+            if len(rows := np.flatnonzero(fit_of == number)):
+                X = features[rows] if fit.takes_missing else features[np.ix_(rows, fit.inputs)]
+                probabilities[rows] = 0.0
+                probabilities[np.ix_(rows, fit.estimator.classes_)] = fit.estimator.predict_proba(X)

@@ -1,69 +1,97 @@
-"""The report's PE and NoPE models, made general: which sets of inputs get a fit, and which fit a sample gets.
+"""Which sets of inputs get a fit, and which fit a sample gets.
 
-A set of inputs is a bit mask: bit i stands for the model's input i.
+Dubois and others (2004) trained one model with PE and one without. This does the same for any missing log.
+A set of inputs is a mask, with one entry for each of the model's columns.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.learning.examples import has_enough_logs
+from lithoscope.engine.logs.inputs import CATEGORY_MARK, are_measured
+from lithoscope.engine.methods.numerics.patterns import distinct_rows
 
 # Inputs that go missing together, because they come from one tool.
 _TOOLS = ({"NPHI", "PHI", "N-D"}, {"RHOB", "DPHI", "PHI", "N-D"}, {"Th", "K", "U"})
 _MOST_SEEN = 8
+_MOST_TOOLS = 16  # with more, a fit without each would take longer than it is worth
+_LEAST_SEEN_SHARE = 0.005
 _LEAST_SHARE = 0.1  # of the training samples; a fit on fewer would not know the rock
 
 
-def input_sets(values: Floats, names: Sequence[str]) -> Ints:
-    """The inputs that each sample has, or 0 where that is too little to go on."""
+def input_sets(values: Floats, names: Sequence[str], fewest_logs: int = 2) -> Mask:
+    """(samples, columns): the inputs that each sample has, or none where that is too little to go on."""
     present = ~np.isnan(values)
-    return np.where(has_enough_logs(present, names), present @ (1 << np.arange(len(names))), 0)
+    is_enough = has_enough_logs(present, names)
+    if fewest_logs < 2:
+        is_enough |= present[:, are_measured(names)].any(axis=1)
+    present[~is_enough] = False
+    return present
 
 
-def columns_of(inputs: int, count: int) -> Mask:
-    return (inputs >> np.arange(count) & 1).astype(bool)
+def rows_with(has: Mask, inputs: Mask) -> Ints:
+    """The samples that have all those inputs."""
+    return np.flatnonzero(has[:, inputs].all(axis=1))
 
 
-def name_variants(used: Ints, names: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
+def name_variants(used: Mask, names: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
     """Each sample's variant as a number, -1 where it is unclassified, and the name of each variant."""
-    sets, variant = np.unique(np.append(0, used), return_inverse=True)
-    return (variant[1:] - 1).astype(np.int16), tuple(variant_name(inputs, names) for inputs in sets[1:])
+    sets, variant = distinct_rows(used)
+    if len(sets) and not sets[0].any():
+        sets, variant = sets[1:], variant - 1
+    kind = np.int16 if len(sets) < 2**15 else np.int32
+    return variant.astype(kind), tuple(variant_name(inputs, names) for inputs in sets)
 
 
-def variant_name(inputs: int, names: Sequence[str]) -> str:
+def variant_name(inputs: Mask, names: Sequence[str]) -> str:
     """PE, NoPE, NoPE NoRta and so on."""
-    lacking = [
-        f"No{name}" for name, has in zip(names, columns_of(inputs, len(names)), strict=True) if not has
-    ]
+    lacking = dict.fromkeys(f"No{_input_of(names[column])}" for column in np.flatnonzero(~inputs).tolist())
     with_pe = ["PE"] if "PE" in names and "NoPE" not in lacking else []
-    return " ".join(with_pe + lacking) or "all inputs"
+    return " ".join([*with_pe, *lacking]) or "all inputs"
 
 
-def input_sets_to_fit(training: Ints, names: Sequence[str]) -> list[int]:
-    """The sets worth a fit: those common in training, and the fullest less PE, less any one tool, or both."""
-    seen, counts = np.unique(training, return_counts=True)
+def input_sets_to_fit(training: Mask, names: Sequence[str]) -> list[Mask]:
+    """The sets worth a fit, fullest first.
 
-    def supported(sets: Iterable[int]) -> list[int]:
+    They are those common in training, and the fullest of them without each tool; all also without PE.
+    """
+    seen, set_of = distinct_rows(training)
+    counts = np.bincount(set_of)
+
+    def keep_supported(sets: Iterable[Mask]) -> list[Mask]:
+        distinct = {inputs.tobytes(): inputs for inputs in sets}.values()
         return [
             inputs
-            for inputs in sorted(set(sets), key=lambda inputs: (-inputs.bit_count(), inputs))
-            if counts[seen & inputs == inputs].sum() >= _LEAST_SHARE * len(training)
-            and has_enough_logs(columns_of(inputs, len(names))[None], names)[0]
+            for inputs in sorted(distinct, key=lambda inputs: (-inputs.sum(), inputs[::-1].tobytes()))
+            if counts[rows_with(seen, inputs)].sum() >= _LEAST_SHARE * len(training)
+            and has_enough_logs(inputs[None], names)[0]
         ]
 
-    def bits(group: Iterable[str]) -> int:
-        return sum(1 << names.index(name) for name in group if name in names)
+    def without(inputs: Mask, tool: Collection[str]) -> Mask:
+        return inputs & [_input_of(name) not in tool for name in names]
 
     by_count = np.argsort(-counts, kind="stable")[:_MOST_SEEN]
-    common = [int(seen[i]) for i in by_count if counts[i] >= 0.005 * len(training)]
-    fullest = supported(common)[:1] or common[:1]
-    tools = [*_TOOLS, *({name} for name in names if not any(name in tool for tool in _TOOLS))]
-    reduced = [inputs & ~bits(tool) for inputs in fullest for tool in tools]
-    return supported(each for inputs in common + reduced for each in (inputs, inputs & ~bits(["PE"])))
+    common = [seen[each] for each in by_count if counts[each] >= _LEAST_SEEN_SHARE * len(training)]
+    # Many logs, each with its own gaps, may leave no set common, so the usual logs are a set too.
+    common = common or [training.mean(axis=0) >= 1 - 0.5 / len(names)]
+    fullest = keep_supported(common)[:1] or common[:1]
+    alone = [name for name in dict.fromkeys(map(_input_of, names)) if name not in set().union(*_TOOLS)]
+    tools = [*_TOOLS, *({name} for name in alone[:_MOST_TOOLS])]
+    reduced = [without(inputs, tool) for inputs in fullest for tool in tools]
+    return keep_supported(each for inputs in common + reduced for each in (inputs, without(inputs, ["PE"])))
 
 
-def best_of(fitted: Sequence[int], has: int) -> int:
-    """The first of the sets, fullest first, that asks for nothing that the sample lacks; or 0."""
-    return next((inputs for inputs in fitted if inputs & has == inputs), 0)
+def choose_fits(fitted: Sequence[Mask], has: Mask) -> Ints:
+    """For each sample, the first of the fitted sets that asks for nothing that it lacks; or -1."""
+    seen, set_of = distinct_rows(has)
+    chosen = np.full(len(seen), -1)
+    for number in reversed(range(len(fitted))):
+        chosen[rows_with(seen, fitted[number])] = number
+    return chosen[set_of]
+
+
+def _input_of(column: str) -> str:
+    """An input of categories has a column for each."""
+    return column.partition(CATEGORY_MARK)[0]

@@ -1,12 +1,13 @@
 """The contract that every method keeps."""
 
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.methods.fitted import Fitted, WellLogs
+from lithoscope.engine.methods.fitted import LONG_BLOCK, CoredWell, Fitted, Trial, WellLogs, blocks
 
 
 class Setting(NamedTuple):
@@ -28,7 +29,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     - Its fitted state is its attributes that end in an underscore, each an array, a number or text.
     - It calls `progress.checkpoint` at least every tenth of a second while it fits or predicts.
     - If it sets the `allow_nan` tag, one fit serves every sample. Otherwise a model holds one fit for
-      each set of inputs, as the report's PE and NoPE.
+      each set of inputs, such as with PE and without.
     - `fit` may take `groups`, each sample's well, so that a search can hold out whole wells.
     """
 
@@ -53,6 +54,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """X for every sample of a well. The papers' methods see one sample at a time."""
         return logs.values
 
+    def feature_blocks(self, logs: WellLogs) -> Iterator[tuple[slice, Floats]]:
+        """The rows of `features`, a block at a time."""
+        features = self.features(logs)
+        return ((block, features[block]) for block in blocks(len(features), LONG_BLOCK))
+
     def fit_arguments(self, logs: WellLogs) -> dict[str, Any]:
         """What `fit` should be told about the columns of `features`."""
         return {}
@@ -65,6 +71,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Changes that make the fits for calibration quicker, and leave their confidence much the same."""
         return {}
 
-    def for_storage(self) -> Fitted:
-        """What a model keeps of this fit."""
+    def for_storage(self, wells: Sequence[CoredWell] = (), classes: int = 0) -> Fitted:
+        """What a model keeps of this fit, and of the wells whose samples it was fitted on."""
         return self
+
+    def adaptation(self, trials: Sequence[Trial], classes: int) -> Callable[[Fitted], Fitted]:
+        """How to change a fit, having seen how fits did on training wells that were held out.
+
+        There are no trials if the wells are too few to judge by.
+        """
+        return lambda fit: fit

@@ -7,6 +7,10 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.wells.well import Location
+
+LONG_BLOCK = 1 << 17
+"""The most samples whose features are held at once while a well is classified."""
 
 
 class WellLogs(NamedTuple):
@@ -18,14 +22,22 @@ class WellLogs(NamedTuple):
     """One column per name; NaN where missing, left out, or outside the model's zones."""
     zone_top: Floats
     zone_base: Floats
+    zone: Ints | None = None
+    """Each sample's place among the model's zones, or -1. None if the well or the model has no zones."""
+    tvdss: Floats | None = None
+    location: Location | None = None
 
-    def at(self, rows: Ints) -> Self:
-        return self._replace(
-            depth=self.depth[rows],
-            values=self.values[rows],
-            zone_top=self.zone_top[rows],
-            zone_base=self.zone_base[rows],
-        )
+    def at(self, rows: Ints | slice) -> Self:
+        """The same well, with only those samples."""
+        arrays = {name: value for name, value in self._asdict().items() if isinstance(value, np.ndarray)}
+        return self._replace(**{name: value[rows] for name, value in arrays.items()})  # type: ignore[arg-type]
+
+
+class CoredWell(NamedTuple):
+    """A training well. Labels are classes, -1 where there is none."""
+
+    logs: WellLogs
+    labels: Ints
 
 
 class Fitted(Protocol):
@@ -33,13 +45,24 @@ class Fitted(Protocol):
 
     @property
     def classes_(self) -> np.ndarray: ...
-    def features(self, logs: WellLogs) -> Floats: ...
+    def feature_blocks(self, logs: WellLogs) -> Iterator[tuple[slice, Floats]]: ...
     def predict_proba(self, X: Any) -> Floats: ...
     def refine(self, probabilities: Floats, logs: WellLogs) -> Floats: ...
+
+
+class Trial(NamedTuple):
+    """A training well that was held out, and the fit that was made without it."""
+
+    fit: Fitted
+    logs: WellLogs
+    features: Floats
+    """Of the whole well."""
+    labels: Ints
+    """-1 for the samples that are not to be scored."""
 
 
 def blocks(count: int, size: int = 2048) -> Iterator[slice]:
     """Slices that cover `count` samples, with a chance to cancel before each."""
     for start in range(0, count, size):
         checkpoint()
-        yield slice(start, start + size)
+        yield slice(start, min(start + size, count))

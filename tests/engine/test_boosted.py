@@ -29,6 +29,11 @@ def wavy(step=0.1524, length=60.0, names=("GR", "PE", "NM-M", "RPos")):
     return WellLogs(depth, names, np.column_stack([columns[name] for name in names]), top, top + 10)
 
 
+def features(logs):
+    """Without the lengths of the baselines."""
+    return context.features(logs)[:, : len(context.Layout.of(logs.names).levels)]
+
+
 def changed(logs, rows, by, columns=slice(2)):
     values = logs.values.copy()
     values[rows, columns] += by
@@ -57,52 +62,50 @@ def test_the_running_median_follows_a_trend_and_ignores_spikes():
 def test_features_do_not_depend_on_the_sampling():
     coarse, fine = wavy(0.15), wavy(0.05)
     inside = np.abs(coarse.depth % 10 - 5) < 4.5
-    np.testing.assert_allclose(
-        context.features(coarse)[inside], context.features(fine)[::3][inside], atol=0.1
-    )
+    np.testing.assert_allclose(features(coarse)[inside], features(fine)[::3][inside], atol=0.1)
 
 
 def test_features_do_not_depend_on_absolute_depth():
     logs = wavy()
     deep = logs._replace(**{name: getattr(logs, name) + 3000 for name in ("depth", "zone_top", "zone_base")})
-    np.testing.assert_allclose(context.features(deep), context.features(logs), atol=2e-3)
+    np.testing.assert_allclose(features(deep), features(logs), atol=2e-3)
 
 
 def test_only_baselines_reach_across_a_run_of_nulls():
     logs = changed(wavy(), slice(100, 103), NAN)
-    before, after = context.features(logs), context.features(changed(logs, slice(103, None), 5.0))
-    baselines = context.layout(logs).sources[-1]
+    before, after = features(logs), features(changed(logs, slice(103, None), 5.0))
+    baselines = context.Layout.of(logs.names).sources[-1]
     np.testing.assert_array_equal(before[:103, ~baselines], after[:103, ~baselines])
     assert np.isnan(before[100:103]).all()
 
 
 def test_rock_far_away_changes_nothing():
     logs = wavy(length=1500.0)
-    before, after = context.features(logs), context.features(changed(logs, logs.depth > 1000, 5.0))
+    before, after = features(logs), features(changed(logs, logs.depth > 1000, 5.0))
     np.testing.assert_allclose(before[:1000], after[:1000], atol=1e-5)
 
 
 def test_a_miscalibrated_log_moves_only_its_level():
     logs = wavy()
-    moved = np.abs(context.features(changed(logs, slice(None), 3.0)) - context.features(logs)).max(axis=0)
-    np.testing.assert_array_equal(moved > 1e-4, context.layout(logs).levels)
+    moved = np.abs(features(changed(logs, slice(None), 3.0)) - features(logs)).max(axis=0)
+    np.testing.assert_array_equal(moved > 1e-4, context.Layout.of(logs.names).levels)
 
 
 def test_a_missing_log_blanks_the_columns_that_the_layout_names():
     logs = wavy()
-    missing = np.isnan(context.features(changed(logs, slice(None), NAN, 1)))
-    assert (missing == context.layout(logs).sources[1]).all()
+    missing = np.isnan(features(changed(logs, slice(None), NAN, 1)))
+    assert (missing == context.Layout.of(logs.names).sources[1]).all()
 
 
 def test_a_few_metres_of_log_have_no_baseline():
     logs = wavy(length=3.0)
-    assert (np.isnan(context.features(logs)) == context.layout(logs).sources[-1]).all()
+    assert (np.isnan(features(logs)) == context.Layout.of(logs.names).sources[-1]).all()
 
 
 def test_tops_play_no_part_unless_an_input_comes_from_them():
     logs = wavy(names=("GR", "PE"))
     bare = logs._replace(zone_top=logs.depth * NAN, zone_base=logs.depth * NAN)
-    np.testing.assert_array_equal(context.features(logs), context.features(bare))
+    np.testing.assert_array_equal(features(logs), features(bare))
     probabilities = np.random.default_rng(0).dirichlet([1, 1], len(logs.depth))
     np.testing.assert_array_equal(
         context.smooth_probabilities(probabilities, logs), context.smooth_probabilities(probabilities, bare)
@@ -110,7 +113,7 @@ def test_tops_play_no_part_unless_an_input_comes_from_them():
 
 
 def test_a_sample_knows_its_zones_thickness_and_its_place_in_it():
-    np.testing.assert_array_equal(context.features(wavy(step=1.0))[13, -3:], [10, 3, 7])
+    np.testing.assert_array_equal(features(wavy(step=1.0))[13, -3:], [10, 3, 7])
 
 
 def test_smoothing_softens_a_spike_but_not_a_top():
@@ -125,7 +128,7 @@ def test_smoothing_softens_a_spike_but_not_a_top():
 @pytest.mark.parametrize("depth", [[5.0], [5.0, 5.0, 5.0], [1.0, 2.0, 2.0, 2.1, 900.0]])
 def test_odd_depths_still_get_probabilities(depth):
     logs = wavy().at(np.arange(len(depth)))._replace(depth=np.array(depth))
-    assert np.isfinite(context.features(logs)[:, context.layout(logs).levels]).all()
+    assert np.isfinite(features(logs)[:, context.Layout.of(logs.names).levels]).all()
     np.testing.assert_allclose(context.smooth_probabilities(np.full((len(depth), 2), 0.5), logs), 0.5)
 
 

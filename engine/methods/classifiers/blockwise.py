@@ -30,7 +30,7 @@ class BlockwiseClassifier(Classifier):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """`groups` is each sample's well. Only a search uses it."""
-        X, y = self._validated(X, y=y)
+        X, y = self._validate(X, y=y)
         check_classification_targets(y)
         if groups is not None and len(groups) != len(X):
             raise ValueError(f"There are {len(X)} samples, but groups names the wells of {len(groups)}.")
@@ -40,14 +40,14 @@ class BlockwiseClassifier(Classifier):
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        X = self._checked(X)
+        X = self._check_samples(X)
         return np.concatenate([self._probabilities(X[block]) for block in blocks(len(X))])
 
-    def _checked(self, X: Any) -> Floats:
+    def _check_samples(self, X: Any) -> Floats:
         """The samples to classify, once they are known to suit the fit."""
         check_is_fitted(self)
-        return self._validated(X, reset=False)
+        return self._validate(X, reset=False)
 
-    def _validated(self, X: Any, **options: Any) -> Any:
+    def _validate(self, X: Any, **options: Any) -> Any:
         finite = "allow-nan" if get_tags(self).input_tags.allow_nan else True
         return validate_data(self, X, dtype=np.float64, order="C", ensure_all_finite=finite, **options)

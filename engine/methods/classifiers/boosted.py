@@ -1,5 +1,8 @@
-"""Boosted trees that read each sample in its well, steadied by a small network."""
+"""Boosted trees that read each sample in its well, in a committee that adapts to the field."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -9,21 +12,37 @@ from sklearn.utils.validation import validate_data
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.methods.classifiers import context
+from lithoscope.engine.methods.classifiers.adapting import apply_weighting, choose_weighting
 from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier
+from lithoscope.engine.methods.classifiers.committee import (
+    AMPLE_BASELINE_M,
+    BaselineLengths,
+    Committee,
+    Weighting,
+)
+from lithoscope.engine.methods.classifiers.correlation import Correlation
 from lithoscope.engine.methods.classifiers.ensemble import Coding, Ensemble
+from lithoscope.engine.methods.classifiers.offset_wells import NearbyCore, ZoneOdds
 from lithoscope.engine.methods.contract import Setting
-from lithoscope.engine.methods.fitted import Fitted, WellLogs
+from lithoscope.engine.methods.fitted import CoredWell, Fitted, Trial, WellLogs
 from lithoscope.engine.methods.numerics import network, trees
+from lithoscope.engine.methods.numerics.discriminant import Discriminant
 from lithoscope.engine.methods.numerics.sampling import capped_by_class
 
 _TREES = {"lambda_l2": 30, "feature_fraction": 0.35, "min_data_in_leaf": 10}
-_UNITS, _DAMPING, _ITERATIONS = 32, 1.5, 60
+_UNITS = 32
+_DAMPING = 1.5
+_MOST_ITERATIONS = 60
 # In spreads of each column: the shift of a log's level, and the noise for the trees and for the network.
-_SHIFT, _TREE_NOISE, _NETWORK_NOISE = 0.3, 0.2, 0.35
+_SHIFT = 0.3
+_TREE_NOISE = 0.2
+_NETWORK_NOISE = 0.35
 _OUTAGE = 0.08  # how often each log, the tops or the baselines are hidden from a training sample
-_ROWS_WANTED, _MOST_COPIES = 11_000, 3
+_ROOM_FOR_COPIES = 1.22  # few samples are repeated, with new noise, to fill this many times max_samples
+_MOST_COPIES = 3
 _FEWEST_OF_A_FACIES = 40  # fewer are repeated, or no tree would spend a leaf on them
 _MOST_FAVOUR = 8.0
+_USUAL_LENGTHS = (0.2, 0.8)  # the quantiles of the baselines' lengths in training that raise no doubt
 
 
 class BoostedClassifier(BlockwiseClassifier):
@@ -62,9 +81,19 @@ class BoostedClassifier(BlockwiseClassifier):
             100,
             50_000,
         ),
+        Setting(
+            "adapt",
+            "Adapt to the field",
+            "Hold out training wells to choose how much say the trees and a simple linear rule have, and "
+            "how far to smooth. It needs three wells or more.",
+        ),
+        Setting(
+            "offset_wells",
+            "Use offset wells",
+            "When adapting, also try the facies that cored wells have in the same zone, nearby at the same "
+            "TVDSS, and where their logs correlate. If that helps, the model keeps a summary of those wells.",
+        ),
     )
-    calibration_folds = 2
-    calibration_share = 0.5  # it learns much from each further well
 
     def __init__(
         self,
@@ -74,6 +103,8 @@ class BoostedClassifier(BlockwiseClassifier):
         favour: float = 0.4,
         network_vote: float = 0.3,
         max_samples: int = 9000,
+        adapt: bool = True,
+        offset_wells: bool = True,
         random_state: int = 0,
     ) -> None:
         self.rounds = rounds
@@ -82,6 +113,8 @@ class BoostedClassifier(BlockwiseClassifier):
         self.favour = favour
         self.network_vote = network_vote
         self.max_samples = max_samples
+        self.adapt = adapt
+        self.offset_wells = offset_wells
         self.random_state = random_state
 
     def __sklearn_tags__(self) -> Tags:
@@ -93,7 +126,14 @@ class BoostedClassifier(BlockwiseClassifier):
         return context.features(logs)
 
     def fit_arguments(self, logs: WellLogs) -> dict[str, Any]:
-        return {"layout": context.layout(logs)}
+        return {"layout": context.Layout.of(logs.names)}
+
+    def lighter_settings(self) -> dict[str, Any]:
+        return {
+            "rounds": -(-self.rounds // 2),
+            "rate": min(1.9 * self.rate, 1.0),
+            "max_samples": max(self.max_samples * 4 // 9, 100),
+        }
 
     def fit(self, X: Any, y: Any, groups: Any = None, layout: context.Layout | None = None) -> Self:
         """Without a `layout`, each column is taken for a log of its own."""
@@ -103,7 +143,26 @@ class BoostedClassifier(BlockwiseClassifier):
         finally:
             del self._layout
 
-    def _validated(self, X: Any, **options: Any) -> Any:
+    def for_storage(self, wells: Sequence[CoredWell] = (), classes: int = 0) -> Fitted:
+        committee = self._committee()
+        if not (wells and self.adapt and self.offset_wells):
+            return committee
+        favour = np.zeros(classes)
+        favour[self.classes_] = self.favour_
+        return replace(
+            committee,
+            correlation=Correlation.learn(wells, favour),
+            zones=ZoneOdds.learn(wells, classes) if context.uses_tops(wells[0].logs) else None,
+            nearby=NearbyCore.learn(wells, classes),
+        )
+
+    def adaptation(self, trials: Sequence[Trial], classes: int) -> Callable[[Any], Fitted]:
+        return partial(
+            apply_weighting,
+            weighting=choose_weighting(trials, classes) if self.adapt and trials else Weighting(),
+        )
+
+    def _validate(self, X: Any, **options: Any) -> Any:
         # Features come in single precision, and a field's worth is slow to widen.
         return validate_data(
             self, X, dtype=(np.float64, np.float32), ensure_all_finite="allow-nan", **options
@@ -111,25 +170,49 @@ class BoostedClassifier(BlockwiseClassifier):
 
     def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
         checkpoint()
-        random, classes = check_random_state(self.random_state), max(len(self.classes_), 2)
-        every = np.ones(X.shape[1], bool)
-        layout = self._layout or context.Layout(every, every, np.diag(every))
-        rows = _drawn(labels, self.max_samples, random)
-        spread = self._learn_scaling(X[rows], layout)
+        random = check_random_state(self.random_state)
+        layout = self._layout or context.Layout.plain(X.shape[1])
+        self.levels_, self.baseline_columns_ = layout.levels, layout.baselines
+        self._learn_baseline_lengths(X[:: len(X) // self.max_samples + 1], layout)
         share = np.bincount(labels) / len(labels)
-        favour = np.minimum(1 + self.favour / (len(share) * share), _MOST_FAVOUR)
-        self.class_weights_ = favour * share / np.bincount(labels[rows])  # which also undoes the redrawing
+        self.favour_ = np.minimum(1 + self.favour / (len(share) * share), _MOST_FAVOUR)
 
-        copies = int(np.clip(round(_ROWS_WANTED / len(rows)), 1, _MOST_COPIES))
-        X, labels = np.tile(X[rows].astype(np.float32), (copies, 1)), np.tile(labels[rows], copies)
+        rows = _draw_evenly(labels, self.max_samples, random)
+        X, labels = X[rows, : len(layout.levels)], labels[rows]
+        redrawn = share / np.bincount(labels)
+        self.class_weights_ = self.favour_ * redrawn
+        spread = self._learn_scaling(X, layout)
+        scaled, missing = self._coding.scale(X)
+        linear = Discriminant.learn(
+            np.where(missing, np.nan, scaled), labels, len(labels) * redrawn[labels], self.favour_ * share
+        )
+        self.means_, self.covariance_, self.priors_ = linear.means, linear.covariance, linear.priors
+        self._fit_trees_and_network(X, labels, layout, self.jitter * spread, random)
+
+    def _fit_trees_and_network(
+        self, X: Floats, labels: Ints, layout: context.Layout, spread: Floats, random: np.random.RandomState
+    ) -> None:
+        classes = max(len(self.classes_), 2)
+        copies = int(np.clip(round(_ROOM_FOR_COPIES * self.max_samples / len(X)), 1, _MOST_COPIES))
+        X, labels = np.tile(X.astype(np.float32), (copies, 1)), np.tile(labels, copies)
         weights = np.full(len(labels), 1 / copies)
-        rough = _roughened(X, layout, self.jitter * spread, _TREE_NOISE, random)
+        rough = _augment_samples(X, layout, spread, _TREE_NOISE, random)
         options = {**_TREES, "learning_rate": self.rate, "seed": random.randint(1 << 30)}
         grown = trees.grow(rough, labels, weights, classes, self.rounds, **options)
         self.columns_, self.thresholds_, self.scores_ = grown
-        rough = _roughened(X, layout, self.jitter * spread, _NETWORK_NOISE, random)
-        objective = network.Objective(self._coding.of(rough), labels, weights, classes, _UNITS, _DAMPING)
-        self.hidden_weights_, self.output_weights_ = network.train(objective, _ITERATIONS, random)
+        rough = _augment_samples(X, layout, spread, _NETWORK_NOISE, random)
+        inputs = self._coding.network_inputs(*self._coding.scale(rough))
+        objective = network.Objective(inputs, labels, weights, classes, _UNITS, _DAMPING)
+        iterations = min(self.rounds + 10, _MOST_ITERATIONS)
+        self.hidden_weights_, self.output_weights_ = network.train(objective, iterations, random)
+
+    def _learn_baseline_lengths(self, X: Floats, layout: context.Layout) -> None:
+        lengths = X[:, len(layout.levels) :].clip(context.LEAST_BASELINE_M, AMPLE_BASELINE_M)
+        logged = ~np.isnan(X[:, : lengths.shape[1]])
+        usual = np.tile([context.LEAST_BASELINE_M, AMPLE_BASELINE_M], (lengths.shape[1], 1))
+        for log in np.flatnonzero(logged.any(axis=0)):
+            usual[log] = np.quantile(lengths[logged[:, log], log], _USUAL_LENGTHS)
+        self.shortest_, self.longest_ = usual.T.astype(np.float32, order="C")
 
     def _learn_scaling(self, X: Floats, layout: context.Layout) -> Floats:
         """Prepare `_coding`, and return each column's spread: a standard deviation that ignores spikes."""
@@ -142,23 +225,29 @@ class BoostedClassifier(BlockwiseClassifier):
         # What never varied in training has no say, whatever it reads in a new well.
         self.gain_ = 1 / np.where(scale > 1e-9, scale, np.inf)
         varying = layout.sources & (self.gain_ > 0)
-        self.telltales_ = varying[varying.any(axis=1)].argmax(axis=1)
+        self.missing_indicator_columns_ = varying[varying.any(axis=1)].argmax(axis=1)
         return spread
 
     @property
     def _coding(self) -> Coding:
-        return Coding(self.centre_, self.gain_, self.telltales_)
+        return Coding(self.centre_, self.gain_, self.missing_indicator_columns_)
 
-    def for_storage(self) -> Fitted:
+    def _committee(self) -> Committee:
         grown = trees.Trees(self.columns_, self.thresholds_, self.scores_)
         layers = network.Layers(self.hidden_weights_, self.output_weights_)
-        return Ensemble(self.classes_, grown, self._coding, layers, self.network_vote, self.class_weights_)
+        return Committee(
+            Ensemble(self.classes_, grown, self._coding, layers, self.network_vote, self.class_weights_),
+            Discriminant(self.means_, self.covariance_, self.priors_),
+            self.levels_,
+            BaselineLengths(self.baseline_columns_, self.shortest_, self.longest_),
+            Weighting(),
+        )
 
     def _probabilities(self, X: Floats) -> Floats:
-        return self.for_storage().predict_proba(X)
+        return self._committee().predict_proba(X)
 
 
-def _drawn(labels: Ints, most: int, random: np.random.RandomState) -> Ints:
+def _draw_evenly(labels: Ints, most: int, random: np.random.RandomState) -> Ints:
     """About `most` rows, evenly spaced within each facies, so that every well and bed has its share."""
     quotas = np.bincount(labels[capped_by_class(labels, most, random)[0]]).clip(_FEWEST_OF_A_FACIES)
     rows = []
@@ -168,7 +257,7 @@ def _drawn(labels: Ints, most: int, random: np.random.RandomState) -> Ints:
     return np.sort(np.concatenate(rows))
 
 
-def _roughened(
+def _augment_samples(
     X: Floats, layout: context.Layout, spread: Floats, noise: float, random: np.random.RandomState
 ) -> Floats:
     """The samples as other wells might have logged them: off calibration, noisy, and with logs missing."""

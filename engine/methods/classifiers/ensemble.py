@@ -1,11 +1,12 @@
-"""The boosted method once it is fitted: trees and a network that vote."""
+"""Trees and a network that vote. It is one member of a `Committee`, and the whole of a format 1 model."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.methods.classifiers import context
 from lithoscope.engine.methods.fitted import WellLogs, blocks
 from lithoscope.engine.methods.numerics.network import Layers
@@ -15,17 +16,23 @@ _SQUASH = 2.5  # in spreads: the furthest that a reading can pull the network
 
 
 class Coding(NamedTuple):
+    """How features are scaled for the network and the discriminant."""
+
     centre: Floats
     gain: Floats
-    telltales: Ints
+    missing_indicator_columns: Ints
     """For each source that a well may lack, a column that goes missing with it."""
 
-    def of(self, X: Floats) -> Floats:
-        """For the network: scaled columns, at their median where missing, and which sources are missing."""
+    def scale(self, X: Floats) -> tuple[Floats, Mask]:
+        """The columns in spreads from their medians, 0 where missing; and which are missing."""
         scaled = np.tanh(((X - self.centre) * (self.gain / _SQUASH)).astype(np.float32, copy=False))
         missing = np.isnan(scaled)
         scaled[missing] = 0.0
-        return np.hstack([_SQUASH * scaled, missing[:, self.telltales]])
+        scaled *= _SQUASH
+        return scaled, missing
+
+    def network_inputs(self, scaled: Floats, missing: Mask) -> Floats:
+        return np.hstack([scaled, missing[:, self.missing_indicator_columns]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,17 +44,20 @@ class Ensemble:
     network_vote: float
     class_weights: Floats
 
-    def features(self, logs: WellLogs) -> Floats:
-        return context.features(logs)
+    def feature_blocks(self, logs: WellLogs) -> Iterator[tuple[slice, Floats]]:
+        return context.feature_blocks(logs)
 
     def predict_proba(self, X: Floats) -> Floats:
-        return np.concatenate([self._voted(X[block]) for block in blocks(len(X))])
+        X = X[:, : len(self.coding.centre)]
+        return np.concatenate([self.vote(X[block], *self.coding.scale(X[block])) for block in blocks(len(X))])
 
     def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
         return context.smooth_probabilities(probabilities, logs)
 
-    def _voted(self, X: Floats) -> Floats:
-        by_trees, by_network = self.trees.probabilities(X), self.network.probabilities(self.coding.of(X))
+    def vote(self, X: Floats, scaled: Floats, missing: Mask) -> Floats:
+        """Probabilities for a block of features, given also as `Coding.scale` leaves them."""
+        by_trees = self.trees.probabilities(X)
+        by_network = self.network.probabilities(self.coding.network_inputs(scaled, missing))
         mixed = (1 - self.network_vote) * by_trees + self.network_vote * by_network
         weighted = mixed[:, : len(self.classes_)] * self.class_weights
         return weighted / weighted.sum(axis=1, keepdims=True)

@@ -121,7 +121,7 @@ class FuzzyClassifier(BlockwiseClassifier):
 
     def memberships(self, X: Any) -> Floats:
         """(samples, inputs, classes) degrees of membership before weighting; zero for a missing input."""
-        X = self._checked(X)
+        X = self._check_samples(X)
         return np.concatenate([membership.degrees(X[b], self.grid_, self.functions_) for b in blocks(len(X))])
 
     def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:

@@ -80,7 +80,7 @@ class SomClassifier(BlockwiseClassifier):
 
         `shaliness` has a value for each sample, such as its gamma ray, or NaN where that is unknown.
         """
-        X, shaliness = self._validated(X), np.asarray(shaliness, dtype=float)
+        X, shaliness = self._validate(X), np.asarray(shaliness, dtype=float)
         if shaliness.shape != (len(X),):
             raise ValueError(f"There are {len(X)} samples, but {shaliness.size} values of shaliness.")
         known = np.isfinite(shaliness)
@@ -107,7 +107,7 @@ class SomClassifier(BlockwiseClassifier):
 
     def nodes(self, X: Any) -> Ints:
         """Each sample's winning node, as row * columns + column."""
-        X = self._checked(X)
+        X = self._check_samples(X)
         return np.concatenate([self._nodes(X[block]) for block in blocks(len(X))])
 
     def codebook(self) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, equal_runs
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs
 from lithoscope.engine.base.progress import checkpoint
 
 _KNOTS = 4  # medians worked out in each reach; between them they are interpolated
@@ -39,6 +39,15 @@ class Windows:
 
         sums = (total_to(stop) - total_to(start) for start, stop in spans)
         return [each[: len(values)] / np.where(each[counts] > 1e-6, each[counts], np.nan) for each in sums]
+
+    def counts(self, present: Mask, reach: float) -> Ints:
+        """How many samples within `reach` of each are present. It takes no notice of parts."""
+        if reach > self._depth[-1] - self._depth[0]:
+            return np.broadcast_to(present.sum(axis=1, keepdims=True), present.shape)
+        totals = np.zeros((len(present), len(self._depth) + 1), np.int32)
+        np.cumsum(present, axis=1, out=totals[:, 1:])
+        starts, stops = (np.searchsorted(self._depth, self._depth + offset) for offset in (-reach, reach))
+        return totals.take(stops, axis=1) - totals.take(starts, axis=1)
 
     def _place(self, offset: float) -> Floats:
         """Where the offset falls, on a scale on which sample i runs from i to i + 1."""

@@ -1,0 +1,149 @@
+"""The boosted method once it is fitted: several readings of a well, and the say that each has."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.methods.classifiers import context
+from lithoscope.engine.methods.classifiers.correlation import Correlation
+from lithoscope.engine.methods.classifiers.ensemble import Ensemble
+from lithoscope.engine.methods.classifiers.offset_wells import NearbyCore, ZoneOdds
+from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs, blocks
+from lithoscope.engine.methods.numerics.discriminant import Discriminant
+
+AMPLE_BASELINE_M = 400.0
+# A baseline's length over that of the training wells' baselines: where doubt starts, and where it is full.
+_SHORTER = (0.8, 0.4)
+_LONGER = (2.0, 4.0)
+_MOST_DOUBT = 0.8
+_DOUBT_IF_LONGER = 0.6  # a longer baseline misleads less than a shorter one
+
+
+class Weighting(NamedTuple):
+    """How much say each reading has. The first three sum to 1."""
+
+    trees: float = 0.7
+    """The trees and the network."""
+    linear: float = 0.15
+    relative: float = 0.15
+    """The linear discriminant when it is blind to the logs' levels, and so to their calibration."""
+    correlation: float = 0.0
+    """Its share of the final vote."""
+    zone: float = 0.0
+    """The power to which the zone's odds are raised."""
+    nearby: float = 0.0
+    """The power to which the odds in nearby core are raised."""
+    nearby_if_short: float = 0.0
+    """The same for a short log, in which depth must stand in for the baselines."""
+    smoothing: float = context.SMOOTHING_HALF_WINDOW_M
+
+    def correlation_share(self, shortness: Floats) -> Floats:
+        """Correlation leans on baselines too, so a short log gives it less say."""
+        return self.correlation * (1 - _MOST_DOUBT * shortness)
+
+    def nearby_power(self, shortness: Floats) -> Floats:
+        return self.nearby + shortness * max(self.nearby_if_short - self.nearby, 0.0)
+
+
+class BaselineLengths(NamedTuple):
+    """How much log lay behind the baselines in training.
+
+    A baseline from much less log, or much more, means something else: in a log of the reservoir alone, the
+    sand is its own baseline, and looks like nothing special.
+    """
+
+    columns: Mask
+    """(logs, features): the features that rest on each log's baselines."""
+    shortest: Floats
+    longest: Floats
+
+    def doubt(self, lengths: Floats) -> Floats:
+        """From 0 to 1, for each sample and log."""
+        too_long = _ramp(np.minimum(lengths, AMPLE_BASELINE_M) / self.longest, *_LONGER)
+        return np.maximum(_ramp(lengths / self.shortest, *_SHORTER), _DOUBT_IF_LONGER * too_long)
+
+
+@dataclass(frozen=True, eq=False)
+class Committee:
+    ensemble: Ensemble
+    discriminant: Discriminant
+    levels: Mask
+    """The features that are logs as they read."""
+    baselines: BaselineLengths
+    weighting: Weighting
+    correlation: Correlation | None = None
+    zones: ZoneOdds | None = None
+    nearby: NearbyCore | None = None
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return self.ensemble.classes_
+
+    def feature_blocks(self, logs: WellLogs) -> Iterator[tuple[slice, Floats]]:
+        return context.feature_blocks(logs)
+
+    def predict_proba(self, X: Floats) -> Floats:
+        found = [self._vote_warily(X[block], self.weighting) for block in blocks(len(X))]
+        return np.concatenate(found)
+
+    def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
+        weighting, classified = self.weighting, ~np.isnan(probabilities[:, 0])
+        shortness = self.shortness(logs) if self.correlation or self.nearby else np.empty(0)
+        if self.correlation and classified.any():
+            by_cell, cell_of = self.correlation.probabilities(logs, classified)
+            for block in blocks(len(probabilities), LONG_BLOCK):
+                share = weighting.correlation_share(shortness[block])
+                probabilities[block] += share * (by_cell[cell_of[block]] - probabilities[block])
+        probabilities = context.smooth_probabilities(probabilities, logs, weighting.smoothing)
+        if self.zones:
+            odds, rows = self.zones.odds_in(logs)
+            _weigh_by_odds(probabilities, odds, rows, np.full((len(rows), 1), weighting.zone, np.float32))
+        if self.nearby and (powers := weighting.nearby_power(shortness)).any():
+            _weigh_by_odds(probabilities, *self.nearby.odds_in(logs), powers)
+        return probabilities
+
+    def shortness(self, logs: WellLogs) -> Floats:
+        """(samples, 1): from 0 where the log is as long as the training wells', to 1 where far shorter."""
+        lengths = context.logged_lengths(logs)[:, None]
+        return _ramp(lengths / self.baselines.shortest.max(), *_SHORTER)
+
+    def _vote_warily(self, X: Floats, weighting: Weighting) -> Floats:
+        """Where a log's baselines are in doubt, most of the vote is taken again without them."""
+        X, lengths = X[:, : len(self.levels)], X[:, len(self.levels) :]
+        found = self._vote(X, weighting)
+        if not lengths.size:
+            return found
+        doubt = np.where(np.isnan(X[:, self.levels]), 0, self.baselines.doubt(lengths))
+        share = _MOST_DOUBT * doubt.max(axis=1, keepdims=True)
+        if len(rows := np.flatnonzero(share)):
+            without = np.where((doubt[rows] > 0) @ self.baselines.columns, np.nan, X[rows])
+            by_levels = weighting._replace(linear=weighting.linear + weighting.relative, relative=0.0)
+            found[rows] += share[rows] * (self._vote(without, by_levels) - found[rows])
+        return found
+
+    def _vote(self, X: Floats, weighting: Weighting) -> Floats:
+        scaled, missing = self.ensemble.coding.scale(X)
+        found = np.zeros((len(X), len(self.classes_)))
+        if weighting.trees:
+            found += weighting.trees * self.ensemble.vote(X, scaled, missing)
+        if weighting.linear:
+            found += weighting.linear * self.discriminant.probabilities(scaled, ~missing)
+        if weighting.relative:
+            found += weighting.relative * self.discriminant.probabilities(scaled, ~(missing | self.levels))
+        return found / found.sum(axis=1, keepdims=True)
+
+
+def _ramp(values: Floats, start: float, end: float) -> Floats:
+    """0 at the start and before it, 1 at the end and beyond."""
+    return ((values - start) / (end - start)).clip(0, 1)
+
+
+def _weigh_by_odds(probabilities: Floats, odds: Floats, rows: Ints, powers: Floats) -> None:
+    """In place. Each sample has a row of the odds, and a power to raise it to."""
+    odds = odds.astype(np.float32)
+    for block in blocks(len(probabilities), LONG_BLOCK):
+        weighted = probabilities[block] * odds[rows[block]] ** powers[block]
+        probabilities[block] = weighted / weighted.sum(axis=1, keepdims=True)

@@ -1,0 +1,19 @@
+"""Which samples have, and lack, the same columns."""
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Ints, Mask
+
+
+def distinct_rows(mask: Mask) -> tuple[Mask, Ints]:
+    """The different rows of a mask, in ascending order, and which of them each row is."""
+    if not len(mask):
+        return mask, np.empty(0, int)
+    # Down a well, rows repeat in long runs, so only the first of each run is sorted.
+    starts = np.append(0, np.flatnonzero((mask[1:] != mask[:-1]).any(axis=1)) + 1)
+    if len(starts) == 1:
+        return mask[:1], np.zeros(len(mask), int)
+    packed = np.ascontiguousarray(np.packbits(mask[starts], axis=1))
+    keys = packed.view(f"V{packed.shape[1]}")[:, 0]
+    _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
+    return mask[starts[first]], np.repeat(kind, np.diff(starts, append=len(mask)))
