@@ -13,7 +13,7 @@ from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.predictor import Fit, Predictor
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.learning.variants import columns_of, input_sets, input_sets_to_fit
+from lithoscope.engine.learning.variants import input_sets, input_sets_to_fit, rows_with
 from lithoscope.engine.logs.inputs import default_inputs
 from lithoscope.engine.methods.classifiers.som import SomClassifier
 from lithoscope.engine.wells.scheme import Facies, Scheme
@@ -40,12 +40,12 @@ def find_electrofacies(wells: Collection[Well], groups: int, recipe: Recipe | No
     logs = [preparation.logs(well) for well in steps(wells, "Reading logs")]
     values = np.concatenate([each.values for each in logs])
     has = input_sets(values, names)
-    sets = input_sets_to_fit(has[has > 0], names) if has.any() else []
+    sets = input_sets_to_fit(has[has.any(axis=1)], names) if has.any() else []
     if not sets:
         raise LithoscopeError("Too few samples have the same inputs. Choose fewer inputs.")
     labels, fits = np.full(len(values), -1), list[Fit]()
-    for inputs in steps(sets, "Finding electrofacies"):
-        rows, columns = np.flatnonzero(has & inputs == inputs), columns_of(inputs, len(names))
+    for columns in steps(sets, "Finding electrofacies"):
+        rows = rows_with(has, columns)
         som = recipe.estimator()
         assert isinstance(som, SomClassifier)
         if not fits:
@@ -57,7 +57,7 @@ def find_electrofacies(wells: Collection[Well], groups: int, recipe: Recipe | No
             som.fit(values[np.ix_(rows, columns)], labels[rows])
         else:
             continue
-        fits.append(Fit(inputs, som))
+        fits.append(Fit(columns, som))
     by_well = np.split(labels, np.cumsum([well.row_count for well in wells])[:-1])
     examples = [
         Example(*parts, np.zeros(len(parts[2]), bool)) for parts in zip(wells, logs, by_well, strict=True)
@@ -70,7 +70,7 @@ def map_nodes(model: Model, well: Well) -> Ints:
     """The node that each sample falls on, in the fullest map of a `som` model; -1 if it lacks an input."""
     fit, logs = model.predictor.fits[0], model.preparation.logs(well)
     assert isinstance(fit.estimator, SomClassifier)
-    values = logs.values[:, columns_of(fit.inputs, len(logs.names))]
+    values = logs.values[:, fit.inputs]
     nodes, complete = np.full(len(values), -1), ~np.isnan(values).any(axis=1)
     if complete.any():
         nodes[complete] = fit.estimator.nodes(values[complete])

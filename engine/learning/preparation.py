@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.learning.input_choice import category_key, define_inputs, find_input
@@ -27,6 +27,7 @@ from lithoscope.engine.logs.inputs import (
 from lithoscope.engine.logs.roles import has_role
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.logs.standard_inputs import INPUTS, Input
+from lithoscope.engine.logs.vertical import vertical_depth
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Normalisation, Well
@@ -131,7 +132,24 @@ class Preparation:
         if self.zones and well.tops:
             values[~in_zones(well, self.zones)] = np.nan
         top, base = zone_limits(well) if self.zones else [np.full(len(values), np.nan)] * 2
-        return WellLogs(well.depth * well.metres, self.columns, values, top * well.metres, base * well.metres)
+        return WellLogs(
+            depth=well.depth * well.metres,
+            names=self.columns,
+            values=values,
+            zone_top=top * well.metres,
+            zone_base=base * well.metres,
+            zone=self._zone_positions(well),
+            tvdss=_tvdss_in_metres(well),
+            location=well.location,
+        )
+
+    def _zone_positions(self, well: Well) -> Ints | None:
+        """Each sample's place among the model's zones, or -1."""
+        if not (self.zones and well.tops):
+            return None
+        known, zones = {name_key(name): place for place, name in enumerate(self.zones)}, zones_of(well)
+        places = [known.get(name_key(zone.label), -1) for zone in zones]
+        return np.array([*places, -1], np.int32)[zones.index_at(well.depth)]
 
     def _columns_of(self, well: Well, each: Input) -> list[Floats]:
         if each.scale != "categories":
@@ -143,6 +161,13 @@ class Preparation:
         numbers = np.array([*(known.get(category_key(each, name), np.nan) for name in found.names), np.nan])
         at_samples = numbers[found.positions]
         return [np.where(np.isnan(at_samples), np.nan, at_samples == number) for number in known.values()]
+
+
+def _tvdss_in_metres(well: Well) -> Floats | None:
+    try:
+        return vertical_depth(well, "TVDSS") * well.metres
+    except MissingCurve:
+        return None
 
 
 def _is_read(name: str, keys: set[str]) -> bool:

@@ -61,7 +61,15 @@ def digest_settings(model: Model, well: Well) -> str:
 def digest_inputs(model: Model, well: Well) -> str:
     logs = model.preparation.logs(well)
     columns = np.column_stack([logs.depth, logs.values, logs.zone_top, logs.zone_base])
-    return _digest(np.where(np.isnan(columns), np.inf, columns).tobytes() + repr(model.class_codes).encode())
+    content = np.where(np.isnan(columns), np.inf, columns).tobytes() + repr(model.class_codes).encode()
+    committee = model.predictor.committee
+    if committee and committee.zones and logs.zone is not None:
+        content += logs.zone.tobytes()
+    if committee and committee.nearby:
+        content += repr(logs.location).encode()
+        if committee.nearby.by_tvdss and logs.tvdss is not None:
+            content += np.nan_to_num(logs.tvdss, nan=np.inf).tobytes()
+    return _digest(content)
 
 
 def _digest(data: bytes) -> str:

@@ -15,7 +15,7 @@ from lithoscope.engine.storage.records import from_record, to_record
 
 
 def save_model(model: Model | CurveModel, path: StrPath, sources: Iterable[StrPath] = ()) -> None:
-    """Write a model as data. It holds no log curves or core. None of `sources` is ever overwritten."""
+    """Write a model as data. It holds no source curves. None of `sources` is ever overwritten."""
     with atomic_write(path, sources) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         write_manifest(archive, "model")
         write_record(archive, to_record(model))

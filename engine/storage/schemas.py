@@ -20,7 +20,11 @@ from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.stratigraphy import Stratigraphy
 from lithoscope.engine.logs.selections import Lasso, Selection
 from lithoscope.engine.logs.standard_inputs import Input
+from lithoscope.engine.methods.classifiers.committee import BaselineLengths, Committee, Weighting
+from lithoscope.engine.methods.classifiers.correlation import Correlation
 from lithoscope.engine.methods.classifiers.ensemble import Coding, Ensemble
+from lithoscope.engine.methods.classifiers.offset_wells import NearbyCore, ZoneOdds
+from lithoscope.engine.methods.numerics.discriminant import Discriminant
 from lithoscope.engine.methods.numerics.network import Layers
 from lithoscope.engine.methods.numerics.trees import Trees
 from lithoscope.engine.methods.regressors.blend import Blend, Columns
@@ -102,11 +106,18 @@ _MODELS: dict[type, str] = {
     Selection: "wells zones depths where lasso depth_unit curve_units",
     Lasso: "x y corners logarithmic",
     Familiarity: "centre scale landmarks reach usual_level level_spread",
-    Predictor: "fits classes temperature costs held_out",
+    Predictor: "fits classes temperature costs held_out fewest_logs",
     Fit: "inputs estimator takes_missing",
     Ensemble: "classes_ trees coding network network_vote class_weights",
     Trees: "columns thresholds scores",
-    Coding: "centre gain telltales",
+    Coding: "centre gain telltales=missing_indicator_columns",
+    Committee: "ensemble discriminant levels baselines weighting correlation zones nearby",
+    Discriminant: "means covariance priors",
+    BaselineLengths: "columns shortest longest",
+    Weighting: "trees linear relative correlation zone nearby nearby_if_short smoothing",
+    Correlation: "cell centre spread logs facies",
+    ZoneOdds: "odds",
+    NearbyCore: "by_tvdss well level facies fill totals places geographic spacing",
     Layers: "hidden output",
 }
 
@@ -150,5 +161,10 @@ SCHEMAS = _WELLS | _MODELS | _CURVE_MODELS | _PROJECTS
 STORED_AS_LISTS = (Interval, Top)
 """Types so numerous that only their values are stored, in the order of their keys."""
 
-PLAIN_FITS: dict[str, type] = {"blend": Blend, "linear": LinearFit, "ensemble": Ensemble}
+PLAIN_FITS: dict[str, type] = {
+    "blend": Blend,
+    "linear": LinearFit,
+    "ensemble": Ensemble,
+    "committee": Committee,
+}
 """Fits that are plain data and not estimators, by the key that each is stored under."""

@@ -32,13 +32,15 @@ _EVERYTHING: Record = {
 def upgrade_model(model: Record) -> Record:
     model["recipe"].update(scales={}, selection=_EVERYTHING, decision="likeliest", costs=None)
     model["recipe"].update(target="", target_scale="")
-    model["predictor"].update(costs=None, held_out=[])
+    model["predictor"].update(costs=None, held_out=[], fewest_logs=2)
     model.update(uwis=[], inputs_digests=[], fingerprints=np.zeros(0, np.int64), unused_curves=[])
     model.update(log_checks=None, expectation=None, held_out_scores=[])
     model["stratigraphy"] = {"zones": model["preparation"]["zones"], "columns": []}
     _upgrade_preparation(model["preparation"])
     _upgrade_scheme(model["scheme"])
     for fit in model["predictor"]["fits"]:
+        bits = range(len(model["preparation"]["definitions"]))
+        fit["inputs"] = np.array([fit["inputs"] >> bit & 1 for bit in bits], bool)
         if ensemble := fit["estimator"].get("ensemble"):
             ensemble["trees"] = _name_values(ensemble["trees"], "columns thresholds scores")
             ensemble["coding"] = _name_values(ensemble["coding"], "centre gain telltales")

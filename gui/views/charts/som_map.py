@@ -7,7 +7,6 @@ from PySide6.QtCore import QRectF
 from lithoscope.engine.base.arrays import Mask
 from lithoscope.engine.learning.electrofacies import map_nodes
 from lithoscope.engine.learning.model import Model
-from lithoscope.engine.learning.variants import columns_of
 from lithoscope.engine.methods.classifiers.som import SomClassifier
 from lithoscope.engine.summaries.pool import Pool, pool_samples
 from lithoscope.gui.plotting.figure import Figure, LassoBox, Points, patterned_boxes
@@ -60,11 +59,7 @@ class SomMap(Pane):
         if self.planes.value == "map":
             planes, across = {"Facies": None, "U-matrix": som.u_matrix(), "Hits": som.hits_.reshape(shape)}, 2
         else:
-            titles = [
-                model.preparation.title_of(n)
-                for n, has in zip(names, columns_of(fit.inputs, len(names)), strict=True)
-                if has
-            ]
+            titles = [model.preparation.title_of(n) for n, has in zip(names, fit.inputs, strict=True) if has]
             planes, across = dict(zip(titles, np.moveaxis(som.codebook(), 2, 0), strict=True)), 3
         self.figure.begin()
         self.boxes, self._rings = [], []
