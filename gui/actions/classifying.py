@@ -7,6 +7,7 @@ from lithoscope.engine.workflows.batch import SUMMARY, classify_files
 from lithoscope.gui.dialogs.training.classifying import classify, tell_outcomes
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
+from lithoscope.gui.widgets.question import Question
 
 
 def classify_selected(window: QWidget, workspace: Workspace) -> None:
@@ -37,11 +38,24 @@ def classify_folder(window: QWidget, workspace: Workspace) -> None:
         if needs_tops
         else None
     )
-    if folder := file_dialogs.folder(window, "The folder for the results"):
+    if not (folder := file_dialogs.folder(window, "The folder for the results")):
+        return
+
+    def start(overwrite: bool) -> None:
         workspace.jobs.run(
             "Classifying the folder",
-            lambda: classify_files(run.model, [source], folder, tops),
+            lambda: classify_files(run.model, [source], folder, tops, overwrite=overwrite),
             lambda reviews: tell_outcomes(
                 workspace, reviews, f" into {folder}; {SUMMARY} there lists them all"
             ),
         )
+
+    if any(folder.glob("*.[lL][aA][sS]")):
+        text = (
+            f"{folder.name} already holds LAS files. Replacing touches only each well's own earlier export, "
+            "and never one with painted facies."
+        )
+        answers = {"Keep both": lambda: start(False), "Replace": lambda: start(True)}
+        Question(window, "Classify a folder", text, answers).open()
+    else:
+        start(False)

@@ -87,7 +87,7 @@ def open_demo(window: QWidget, workspace: Workspace, reservoir: bool = False) ->
         workspace.begin(Project(scheme=found[1], layout={"demo": True, **layout}).with_wells(found[0]), None)
         workspace.say("These wells are synthetic. Press Train to try the whole job on them.")
 
-    projects.after_saving(window, workspace, lambda: workspace.jobs.run("Making the demo", made, done))
+    projects.replace_project(window, workspace, "Making the demo", made, done)
 
 
 def import_table(window: QWidget, workspace: Workspace, kind: str) -> None:

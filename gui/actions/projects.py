@@ -2,21 +2,26 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.learning.curves.model import CurveModel
+from lithoscope.engine.learning.curves.run import CurveRun
 from lithoscope.engine.project.project import Project
+from lithoscope.engine.storage.revisions import SavedElsewhere
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-
-if TYPE_CHECKING:
-    from lithoscope.engine.evaluation.run import Run
+from lithoscope.gui.widgets.question import Question
 
 SUFFIX, MODEL_SUFFIX = ".lithoscope", ".lithomodel"
 _PROJECTS, _MODELS = f"Lithoscope projects (*{SUFFIX})", f"Lithoscope models (*{MODEL_SUFFIX})"
 _RECENT = 8
+T = TypeVar("T")
+Then = Callable[[], object] | None
+"""What to do once the project is saved."""
 
 
 def recent() -> list[str]:
@@ -34,50 +39,86 @@ def open_project(window: QWidget, workspace: Workspace, path: Path | None = None
             workspace.begin(project, chosen)
             _remember(chosen)
 
-        after_saving(
-            window, workspace, lambda: workspace.jobs.run("Opening", lambda: read_project(chosen), done)
-        )
+        replace_project(window, workspace, "Opening", lambda: read_project(chosen), done)
 
 
-def save(
-    window: QWidget, workspace: Workspace, ask_where: bool = False, then: Callable[[], object] = lambda: None
+def replace_project(
+    window: QWidget, workspace: Workspace, title: str, make: Callable[[], T], begin: Callable[[T], object]
 ) -> None:
-    path = None if ask_where else workspace.path
-    if not (
-        path := path
-        or file_dialogs.new_file(
-            window, "Save the project", workspace.path.stem if workspace.path else "project", _PROJECTS
-        )
-    ):
-        return
+    """Make another project as a job, and begin it. Edits made before or meanwhile are asked about first."""
+
+    def start() -> None:
+        given_up = workspace.project
+
+        def done(made: T) -> None:
+            if workspace.project is given_up and not workspace.jobs.has_edits:
+                begin(made)
+            else:
+                replace_project(window, workspace, title, make, begin)
+
+        workspace.jobs.run(title, make, done)
+
+    after_saving(window, workspace, start)
+
+
+def save(window: QWidget, workspace: Workspace, ask_where: bool = False, then: Then = None) -> None:
+    path = workspace.path
+    if ask_where or not path:
+        path = file_dialogs.new_file(window, "Save the project", path.stem if path else "project", _PROJECTS)
+    if path:
+        _save_to(window, workspace, path, then)
+
+
+def _save_to(window: QWidget, workspace: Workspace, path: Path, then: Then, overwrite: bool = False) -> None:
     layout = layout_of(workspace)
 
-    def written() -> Project:
+    def write() -> Project | None:
         project = workspace.project  # as earlier jobs have left it
-        write_project(project.with_layout(**layout), path)
+        try:
+            write_project(project.with_layout(**layout), path, overwrite)
+        except SavedElsewhere:
+            return None
         return project
 
-    def done(project: Project) -> None:
+    def done(project: Project | None) -> None:
+        if project is None:
+            _ask_about_other_save(window, workspace, path, then)
+            return
         workspace.saved, workspace.path = project, path
         _remember(path)
         workspace.say(f"Saved {path}.")
         workspace.stored.emit()
-        then()
+        if then and workspace.unsaved:  # it was edited while it was being saved, and is about to be closed
+            _save_to(window, workspace, path, then)
+        elif then:
+            then()
 
-    workspace.jobs.run("Saving", written, done)
+    workspace.jobs.run("Saving", write, done, is_edit=True)
+
+
+def _ask_about_other_save(window: QWidget, workspace: Workspace, path: Path, then: Then) -> None:
+    text = (
+        f"Another window or program has saved {path.name} since this window last opened or saved it. "
+        "Save under another name to keep both. Overwriting loses what the other saved."
+    )
+    answers = {
+        "Save under another name…": lambda: save(window, workspace, True, then),
+        "Overwrite": lambda: _save_to(window, workspace, path, then, overwrite=True),
+    }
+    Question(window, "Saved elsewhere", text, answers).open()
 
 
 def after_saving(window: QWidget, workspace: Workspace, then: Callable[[], object]) -> None:
     """Go on once unsaved changes are saved or given up, and not at all if the user cancels."""
     buttons = QMessageBox.StandardButton
     answer = buttons.Discard
-    if workspace.unsaved:
+    if workspace.unsaved or workspace.jobs.has_edits:
         question = "The project has unsaved changes. Save them?"
         answer = QMessageBox.question(
             window, "Lithoscope", question, buttons.Save | buttons.Discard | buttons.Cancel, buttons.Save
         )
     if answer != buttons.Cancel:
-        workspace.jobs.cancel()
+        workspace.jobs.cancel(keep_edits=answer == buttons.Save)
     if answer == buttons.Save:
         save(window, workspace, then=then)
     elif answer == buttons.Discard:
@@ -88,6 +129,7 @@ def layout_of(workspace: Workspace) -> dict[str, object]:
     """What is saved with a project, but is no step to undo."""
     return {
         "pages": workspace.arrangement(),
+        "choices": dict(workspace.choices),
         "selection": [w.key for w in workspace.selection],
         "run": workspace.run.key if workspace.run else "",
     }
@@ -99,26 +141,30 @@ def read_project(path: Path) -> Project:
     return load_project(path)
 
 
-def write_project(project: Project, path: Path) -> None:
+def write_project(project: Project, path: Path, overwrite: bool) -> None:
     from lithoscope.engine.storage.project_file import save_project
 
-    save_project(project, path)
+    save_project(project, path, overwrite)
 
 
 def open_model(window: QWidget, workspace: Workspace, path: Path | None = None) -> None:
     if not (chosen := path or file_dialogs.file(window, "Open a model", f"{_MODELS};;All files (*)")):
         return
 
-    def read() -> "Run":
-        from lithoscope.engine.evaluation.run import Run
+    def read() -> Run | CurveRun:
         from lithoscope.engine.storage.model_file import load_model
 
-        return Run(load_model(chosen))
+        model = load_model(chosen)
+        return CurveRun(model) if isinstance(model, CurveModel) else Run(model)
 
-    def done(run: "Run") -> None:
-        workspace.edit(
-            "Open model", workspace.project.with_runs([run.with_name(workspace.project.free_name(run.name))])
-        )
+    def done(run: Run | CurveRun) -> None:
+        project = workspace.project
+        if isinstance(run, CurveRun):
+            workspace.edit("Open model", project.with_curve_run(run).with_layout(curve_run=run.key))
+            workspace.wanted.emit("Predicted curves")
+            workspace.say(f"Opened a model of {run.model.target.name}. Press Predict to add it to wells.")
+            return
+        workspace.edit("Open model", project.with_runs([run.with_name(project.free_name(run.name))]))
         workspace.use_run(run.key)
         workspace.say(f"Opened the model {run.name}. Select wells and press Classify.")
 

@@ -1,6 +1,7 @@
 """Commands as a column of buttons, at the side of the page where they are needed."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -11,7 +12,7 @@ from lithoscope.gui.widgets.forms import label
 
 class CommandColumn(QScrollArea):
     def __init__(self, groups: Mapping[str, Sequence[QAction]]) -> None:
-        """`groups` are by heading."""
+        """`groups` are by heading. Each ends at its first separator."""
         super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         sheet = QWidget()
         layout = QVBoxLayout(sheet)
@@ -20,10 +21,7 @@ class CommandColumn(QScrollArea):
         for heading, actions in groups.items():
             layout.addSpacing(6)
             layout.addWidget(label(heading, bold=True))
-            for action in actions:
-                if action.isSeparator():
-                    layout.addSpacing(8)
-                    continue
+            for action in takewhile(lambda action: not action.isSeparator(), actions):
                 made = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextOnly)
                 made.setDefaultAction(action)
                 made.setFixedHeight(self.fontMetrics().height() + 7)

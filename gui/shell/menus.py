@@ -20,11 +20,6 @@ from lithoscope.gui.widgets.theme import THEMES, apply_theme, icon
 
 _COLUMNS = {"Data": {"Import": "&File/&Import", "Prepare": "&Prepare"}, "Models": {"Models": "F&acies"}}
 """By page and heading, the menus whose commands stand at the page's side."""
-_PAGE_TAB = """
-    QToolButton {font-weight: bold; padding: 4px 7px; border: none; border-bottom: 3px solid transparent}
-    QToolButton:hover {border-bottom-color: palette(mid)}
-    QToolButton:checked {border-bottom-color: palette(highlight)}
-"""
 
 
 def name_of(command: Command) -> str:
@@ -121,14 +116,15 @@ class Menus(QObject):
         menu.addAction("&Clear the selected samples", "Esc", lambda: self._workspace.highlight_samples({}))
 
     def _add_page_tabs(self) -> None:
-        group = QActionGroup(self)
+        group, bold = QActionGroup(self), self.toolbar.font()
+        bold.setBold(True)
         for number, (name, help) in enumerate(PAGES.items(), start=1):
             action = QAction(name, group, checkable=True, shortcut=QKeySequence(f"Ctrl+{number}"))
             action.triggered.connect(lambda _=False, name=name: self._pages.turn_to(name))
             action.setToolTip(tip(f"{help} (Ctrl+{number})"))
             self.actions[f"{name} page"], self._needs[action] = action, "anything"
             self.toolbar.addAction(action)
-            self.toolbar.widgetForAction(action).setStyleSheet(_PAGE_TAB)
+            self.toolbar.widgetForAction(action).setFont(bold)
         self.toolbar.addSeparator()
         self._pages.turned.connect(self._show_page)
         self._show_page(self._pages.page)

@@ -81,7 +81,7 @@ class Recovery(QObject):
         workspace, path = self._workspace, self._path
         if workspace.unsaved:
             project = workspace.project.with_layout(**layout_of(workspace))
-            workspace.jobs.spare(lambda: write_project(project, path), lambda _: self._tidy())
+            workspace.jobs.spare(lambda: write_project(project, path, overwrite=True), lambda _: self._tidy())
 
 
 def _lock_of(path: Path) -> QLockFile:

@@ -48,7 +48,7 @@ class Window(QMainWindow):
         opening.open_paths(self, self.workspace, paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace.unsaved and not self._leaving:
+        if (self.workspace.unsaved or self.workspace.jobs.has_edits) and not self._leaving:
             event.ignore()
             projects.after_saving(self, self.workspace, self._leave)
             return

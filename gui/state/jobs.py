@@ -20,6 +20,8 @@ class Job:
     title: str
     work: Callable[[], Any]
     done: Callable[[Any], object]
+    is_edit: bool = False
+    """Whether it makes or saves an edit that the user takes as done."""
     fraction: float = 0.0
     text: str = ""
     cancelled: threading.Event = field(default_factory=threading.Event)
@@ -62,20 +64,30 @@ class Jobs(QObject):
         return not self._queue and not self._quiet
 
     @property
+    def has_edits(self) -> bool:
+        return any(job.is_edit and not job.cancelled.is_set() for job in self._queue)
+
+    @property
     def is_drawing(self) -> bool:
         """Whether a view is still waiting for what it needs."""
         return any(isinstance(owner, QObject) for owner in self._quiet)
 
-    def run(self, title: str, work: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
+    def run(
+        self,
+        title: str,
+        work: Callable[[], T],
+        done: Callable[[T], object] = lambda _: None,
+        is_edit: bool = False,
+    ) -> None:
         """Queue a job. It starts after `done` of the one before, so it sees that one's changes."""
-        self._queue.append(Job(title, work, done))
+        self._queue.append(Job(title, work, done, is_edit))
         if len(self._queue) == 1:
             self._start(self._worker, self._queue[0])
         self.changed.emit()
 
     def run_next(self, title: str, work: Callable[[], T], done: Callable[[T], object]) -> None:
-        """From a job's `done`: go on with more work, ahead of the jobs that were queued behind it."""
-        self._queue.insert(1, Job(title, work, done))
+        """From a job's `done`: go on with its work, ahead of the jobs that were queued behind it."""
+        self._queue.insert(1, Job(title, work, done, self._queue[0].is_edit))
 
     def quietly(self, owner: object, work: Callable[[], T], done: Callable[[T], object]) -> None:
         """Work that a view needs in order to draw. An owner's newer work drops its older."""
@@ -92,9 +104,9 @@ class Jobs(QObject):
         job = self._quiet[object()] = Job("", work, done)
         self._start(self._spare_worker, job)
 
-    def cancel(self) -> None:
+    def cancel(self, keep_edits: bool = False) -> None:
         for job in self._queue:
-            if job.title:
+            if job.title and not (keep_edits and job.is_edit):
                 job.cancelled.set()
         self.changed.emit()
 

@@ -49,6 +49,8 @@ class Workspace(QObject):
         """The well's key and the depth, in its own unit, that was last clicked."""
         self.arrangement: Callable[[], Mapping[str, Any]] = dict
         """Tells which views are where. The window supplies it."""
+        self.choices: dict[str, Any] = {}
+        """What each dialog was last left with, by its title. It is saved, but is no step to undo."""
         self._selection: Sequence[str] = ()
         self._run_key = ""
 
@@ -78,7 +80,7 @@ class Workspace(QObject):
 
     @property
     def is_empty(self) -> bool:
-        return not (self.project.wells or self.project.runs)
+        return not (self.project.wells or self.project.runs or self.project.curve_runs)
 
     @property
     def unsaved(self) -> bool:
@@ -111,7 +113,7 @@ class Workspace(QObject):
             self.edit(text, after)
             then()
 
-        self.jobs.run(text, work, done)
+        self.jobs.run(text, work, done, is_edit=True)
 
     def change_wells(
         self,
@@ -141,7 +143,7 @@ class Workspace(QObject):
         self.history.clear()
         self.project, self.saved, self.path = project, project if saved else Project(), path
         self._run_key = project.layout.get("run", "")
-        self.picked = None
+        self.picked, self.choices = None, dict(project.layout.get("choices", {}))
         self.highlight_samples({})
         self.changed.emit()
         self.begun.emit()

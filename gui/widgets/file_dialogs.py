@@ -6,29 +6,38 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-TABLES = "Tables (*.csv *.txt *.tsv *.xlsx *.las);;All files (*)"
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.formats.table_suffixes import TABLE_PATTERNS
+
+TABLES = f"Tables ({TABLE_PATTERNS} *.las);;All files (*)"
 SPREADSHEETS = "CSV (*.csv);;Excel (*.xlsx)"
 
 
 def files(parent: QWidget, title: str, kinds: str) -> list[Path]:
-    found = QFileDialog.getOpenFileNames(parent, title, _last_folder(), kinds)[0]
-    return [_remembered(Path(name)) for name in found]
+    found = QFileDialog.getOpenFileNames(parent, title, _last_folder(title), kinds)[0]
+    if found:
+        _remember_folder(title, Path(found[0]).parent)
+    return [Path(name) for name in found]
 
 
 def file(parent: QWidget, title: str, kinds: str) -> Path | None:
-    name = QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds)[0]
-    return _remembered(Path(name)) if name else None
+    name = QFileDialog.getOpenFileName(parent, title, _last_folder(title), kinds)[0]
+    if name:
+        _remember_folder(title, Path(name).parent)
+    return Path(name) if name else None
 
 
 def folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title, _last_folder())
-    return _remembered(Path(name)) if name else None
+    name = QFileDialog.getExistingDirectory(parent, title, _last_folder(title))
+    if name:
+        _remember_folder(title, Path(name))
+    return Path(name) if name else None
 
 
 def new_file(parent: QWidget, title: str, suggestion: str, kinds: str) -> Path | None:
     """A path with one of the suffixes in `kinds`; the user has agreed to replace any file there."""
     suffixes = re.findall(r"\*(\.\w+)", kinds)
-    start = Path(_last_folder()) / (re.sub(r'[<>:"/\\|?*]', "_", suggestion) + suffixes[0])
+    start = Path(_last_folder(title)) / (re.sub(r'[<>:"/\\|?*]', "_", suggestion) + suffixes[0])
     name, kind = QFileDialog.getSaveFileName(parent, title, str(start), kinds)
     if not name:
         return None
@@ -38,13 +47,15 @@ def new_file(parent: QWidget, title: str, suggestion: str, kinds: str) -> Path |
         question = "A file with that name and ending exists. Replace it?"
         if path.exists() and QMessageBox.question(parent, title, question) != QMessageBox.StandardButton.Yes:
             return None
-    return _remembered(path)
-
-
-def _last_folder() -> str:
-    return str(QSettings().value("folder", ""))
-
-
-def _remembered(path: Path) -> Path:
-    QSettings().setValue("folder", str(path.parent))
+    _remember_folder(title, path.parent)
     return path
+
+
+def _last_folder(title: str) -> str:
+    """Where the dialog of this title last was or, the first time, where any last was."""
+    return str(QSettings().value(f"folders/{name_key(title)}", QSettings().value("folder", "")))
+
+
+def _remember_folder(title: str, folder: Path) -> None:
+    for key in f"folders/{name_key(title)}", "folder":
+        QSettings().setValue(key, str(folder))

@@ -11,8 +11,13 @@ from lithoscope.gui.widgets.forms import count_text
 
 
 def classify(workspace: Workspace, wells: Sequence[Well], run_key: str = "") -> None:
+    """The wells are classified as they are when the job's turn comes."""
     if not (run := workspace.project.runs.get(run_key, workspace.run)):
         return
+
+    def work() -> dict[str, Result]:
+        present = workspace.project.wells
+        return classify_wells(run.model, [present[well.key] for well in wells if well.key in present])
 
     def done(results: dict[str, Result]) -> None:
         workspace.edit("Classify", workspace.project.with_results(run.key, results))
@@ -22,16 +27,17 @@ def classify(workspace: Workspace, wells: Sequence[Well], run_key: str = "") -> 
         elif len(results) == 1:
             workspace.wanted.emit("Logs")
 
-    workspace.jobs.run("Classifying", lambda: classify_wells(run.model, wells), done)
+    workspace.jobs.run("Classifying", work, done)
 
 
 def tell_outcomes(workspace: Workspace, reviews: Sequence[Review], how: str) -> None:
     doubtful = sorted((review for review in reviews if review.outcome != "ok"), key=urgency)
     failed = sum(bool(review.problem) for review in doubtful)
     parts = [f"Classified {count_text(len(reviews) - failed, 'well')}{how}."]
-    parts += [f"{failed:,} failed."] * bool(failed) + [f"{len(doubtful) - failed:,} to look at."] * (
-        len(doubtful) > failed
-    )
+    if failed:
+        parts.append(f"{failed:,} failed.")
+    if len(doubtful) > failed:
+        parts.append(f"{len(doubtful) - failed:,} to look at.")
     workspace.say(
         " ".join(parts),
         [review.problem or f"{review.well}: {'; '.join(review.reasons)}." for review in doubtful],

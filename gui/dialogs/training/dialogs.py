@@ -1,30 +1,35 @@
-"""The dialogs that train classifiers, run the comparison study, and find electrofacies."""
+"""The dialogs that train classifiers, and run the comparison study."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import QGroupBox, QStackedWidget, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.evaluation.run import SPLITS, Run
+from lithoscope.engine.evaluation.run import SPLITS
 from lithoscope.engine.evaluation.validation import evaluate
+from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.schemes import fitting_schemes
-from lithoscope.engine.learning.electrofacies import find_electrofacies
 from lithoscope.engine.learning.examples import core_labels
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.inputs import default_inputs
 from lithoscope.engine.methods.registry import DEFAULT_METHOD, METHODS, classifier_class
+from lithoscope.engine.storage.records import to_record
 from lithoscope.engine.wells.paint import painted_labels
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.wells.zones import ZONE_INPUTS
 from lithoscope.engine.workflows.study import study_recipes
-from lithoscope.gui.dialogs.training.classifying import classify
 from lithoscope.gui.dialogs.training.recipe_dialog import RecipeDialog
-from lithoscope.gui.dialogs.training.settings_form import SettingsForm
 from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import CheckList, Choice, check, column, label, number
+from lithoscope.gui.widgets.settings_form import SettingsForm
 
+_DECISIONS = {"likeliest": "Likeliest facies", "neighbours": "Neighbours", "costs": "Cost table…"}
+_DECISION_HELP = (
+    "How probabilities become a facies. By neighbours, a near miss counts as half a mistake. "
+    "A cost table gives the cost of each confusion."
+)
 _SPLIT_HELP = (
     "Holding out whole wells shows how the model will do on the next well; with one cored well, depth blocks "
     "are held out. The report's random split puts each test sample's neighbours in training, and flatters."
@@ -57,17 +62,16 @@ class _CoreDialog(RecipeDialog):
         )
         self.scheme.choose(project.scheme)
         self.split = Choice({key: text for key, text in SPLITS.items() if key != "blocks"}, _SPLIT_HELP)
+        self.split.choose(self.last.get("split"))
         self.form.addRow("Scheme", self.scheme)
         self.form.addRow("Validation", self.split)
         self.form.addRow("Seed", self.seed)
 
+    def choices(self) -> dict[str, Any]:
+        return super().choices() | {"split": self.split.value}
+
     def run_all(self, title: str, recipes: Sequence[Recipe]) -> None:
-        wells, scheme, split, workspace = (
-            self.chosen_wells,
-            self.scheme.value,
-            self.split.value,
-            self.workspace,
-        )
+        scheme, split, workspace = self.scheme.value, self.split.value, self.workspace
         for recipe in recipes:
             recipe.estimator()  # a bad setting is reported while the dialog is still open
         if scheme != workspace.project.scheme:
@@ -81,7 +85,9 @@ class _CoreDialog(RecipeDialog):
             )
 
         self.start(
-            title, lambda: [evaluate(wells, recipe, scheme, split) for recipe in steps(recipes)], announce
+            title,
+            lambda wells: [evaluate(wells, recipe, scheme, split) for recipe in steps(recipes)],
+            announce,
         )
 
 
@@ -92,30 +98,34 @@ class TrainDialog(_CoreDialog):
             CheckList("Tick the methods to run. Click one to see its settings."),
             QStackedWidget(),
         )
+        last, last_settings = self.last_recipe, self.last.get("settings", {DEFAULT_METHOD: {}})
         self.methods.offer(
-            {name: f"{classifier_class(name).title} ({name})" for name in METHODS}, [DEFAULT_METHOD]
+            {name: f"{classifier_class(name).title} ({name})" for name in METHODS}, last_settings
         )
         self.methods.setFixedHeight(self.methods.sizeHintForRow(0) * len(METHODS) + 6)
         self.settings = {name: SettingsForm(name) for name in METHODS}
-        for form in self.settings.values():
+        for name, form in self.settings.items():
+            form.fill(last_settings.get(name, {}))
             pages.addWidget(form)
         self.methods.currentRowChanged.connect(pages.setCurrentIndex)
-        self.methods.setCurrentRow(list(METHODS).index(DEFAULT_METHOD))
+        self.methods.setCurrentRow(list(METHODS).index(next(iter(self.methods.ticked), DEFAULT_METHOD)))
         group = QGroupBox()
         group.setLayout(column(pages))
         self.columns.addLayout(column(label("Methods", bold=True), self.methods, group), 5)
         self.equalise = check(
             "Equalise classes",
             "Redraw the training samples so that rare facies count as much as common ones.",
+            last.equalise,
         )
         self.use_edits = check(
             "Learn from painted facies too",
             "Painted intervals train the model, but are never scored against.",
         )
-        self.use_edits.setEnabled(any(painted_labels(well.paint) for well in self.chosen_wells))
-        self._unit = self.chosen_wells[0]
+        self.use_edits.setEnabled(any(painted_labels(well.paint) for well in workspace.wells))
+        self.use_edits.setChecked(last.use_edits and self.use_edits.isEnabled())
+        self._unit = (self.chosen_wells or workspace.wells)[0]
         self.min_bed = number(
-            0,
+            last.min_bed / self._unit.metres,
             0,
             1e5,
             2,
@@ -123,32 +133,68 @@ class TrainDialog(_CoreDialog):
             f" {self._unit.depth_unit}",
         )
         self.min_bed.setSpecialValueText("None")
+        self.decision, self._costs = Choice(_DECISIONS, _DECISION_HELP), last.costs
+        self.decision.choose(last.decision)
+        self.decision.activated.connect(lambda: self.attempt(self._choose_costs))
+        self.form.addRow("Decide by", self.decision)
         self.form.addRow("Minimum bed", self.min_bed)
         self.form.addRow(self.equalise)
         self.form.addRow(self.use_edits)
         self.columns.addLayout(column(label("Options", bold=True), self.form, None), 4)
-        self.resize(1080, 500)
+        self.resize(1200, 540)
 
-    def apply(self) -> None:
-        if not self.methods.ticked:
-            raise LithoscopeError("Tick at least one method.")
-        shared = replace(
-            self.recipe(),
+    def first_choices(self, wells: Sequence[Well]) -> Mapping[str, Any]:
+        """A project from a script or an earlier Lithoscope holds no choices, but its run tells them."""
+        run = self.workspace.run
+        if not (run and run.model.from_core and set(run.well_keys) & self.workspace.project.wells.keys()):
+            return {}
+        recipe = run.model.recipe
+        return {
+            "unticked": [well.key for well in wells if well.key not in run.well_keys],
+            "preset": "My choice" if recipe.inputs else "Automatic",
+            "recipe": to_record(recipe),
+            "settings": {recipe.method: recipe.settings},
+        }
+
+    def choices(self) -> dict[str, Any]:
+        return super().choices() | {"settings": {m: self.settings[m].changed for m in self.methods.ticked}}
+
+    def recipe(self) -> Recipe:
+        return replace(
+            super().recipe(),
+            decision=self.decision.value,
+            costs=self._costs if self.decision.value == "costs" else None,
             equalise=self.equalise.isChecked(),
             use_edits=self.use_edits.isChecked(),
             min_bed=self.min_bed.value() * self._unit.metres,
         )
+
+    def apply(self) -> None:
+        if not self.methods.ticked:
+            raise LithoscopeError("Tick at least one method.")
+        shared = self.recipe()
         self.run_all(
             "Train",
             [replace(shared, method=m, settings=self.settings[m].changed) for m in self.methods.ticked],
         )
 
+    def _choose_costs(self) -> None:
+        """If the user picks no usable table, an earlier one stays."""
+        if self.decision.value != "costs":
+            return
+        try:
+            if path := file_dialogs.file(self, "The cost of each mistake", file_dialogs.TABLES):
+                self._costs = load_costs(path)
+        finally:
+            if self._costs is None:
+                self.decision.choose("likeliest")
+
 
 class StudyDialog(_CoreDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, workspace, "Comparison study", "Run the study")
-        self.split.choose("random")
-        self.preset.choose("Dubois 2004")
+        self.split.choose(self.last.get("split", "random"))
+        self.preset.choose(self.last.get("preset", "Dubois 2004"))
         self.body.addLayout(self.form)
         about = (
             "As Dubois, Bohling and Chakrabarti (2004): the Bayes, fuzzy and network classifiers "
@@ -156,37 +202,7 @@ class StudyDialog(_CoreDialog):
             "with and without PE, then the network with log10 switched, and with equalised classes."
         )
         self.body.insertWidget(0, label(about, muted=True))
-        self.resize(560, 520)
+        self.resize(600, 620)
 
     def apply(self) -> None:
         self.run_all("Run the study", study_recipes(self.chosen_wells, self.recipe()))
-
-
-class ElectrofaciesDialog(RecipeDialog):
-    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        super().__init__(parent, workspace, "Find electrofacies", "Find", workspace.wells)
-        self.groups = number(
-            4,
-            2,
-            30,
-            0,
-            "Numbered from cleanest to shaliest. Name and merge them in Facies > Edit scheme.",
-        )
-        self.settings = SettingsForm("som")
-        self.form.addRow("Electrofacies", self.groups)
-        self.form.addRow("Seed", self.seed)
-        self.columns.addLayout(column(label("Map", bold=True), self.form, self.settings, None), 4)
-        self.resize(800, 440)
-
-    def automatic_inputs(self, wells: Sequence[Well]) -> Sequence[str]:
-        return [name for name in default_inputs(wells) if name not in ZONE_INPUTS]
-
-    def apply(self) -> None:
-        wells, groups, workspace = self.chosen_wells, int(self.groups.value()), self.workspace
-        recipe = replace(self.recipe(), settings=self.settings.changed)
-
-        def show() -> None:
-            workspace.wanted.emit("Self-organising map")
-            classify(workspace, wells)
-
-        self.start("Find electrofacies", lambda: [Run(find_electrofacies(wells, groups, recipe))], show)

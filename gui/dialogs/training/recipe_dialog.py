@@ -1,6 +1,7 @@
-"""What every kind of run asks for: wells, inputs and a seed."""
+"""What every kind of run asks for: wells, inputs, samples and a seed. Each reopens as it was last left."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
@@ -8,77 +9,123 @@ from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.inputs import INPUTS, PRESETS, default_inputs, has_input
+from lithoscope.engine.logs.inputs import PRESETS, default_inputs
+from lithoscope.engine.storage.records import from_record, to_record
 from lithoscope.engine.wells.well import Well
+from lithoscope.gui.dialogs.training.input_picker import InputPicker
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, button, check, column, label, number, row
+from lithoscope.gui.widgets.selection_editor import SelectionEditor
 
 _SURVEYED = 200  # wells looked at to say which inputs they have
+_AUTOMATIC, _OWN = "Automatic", "My choice"
 
 
 class RecipeDialog(Dialog):
+    """Subclasses add to `choices`, and find what they added last time in `last`."""
+
     def __init__(
         self, parent: QWidget, workspace: Workspace, title: str, verb: str, wells: Sequence[Well]
     ) -> None:
         super().__init__(parent, title, verb)
         self.workspace = workspace
-        self.wells, self.inputs = CheckList(), CheckList()
-        self.wells.offer({well.key: well.name for well in wells}, [well.key for well in wells])
-        self.wells.itemChanged.connect(self.offer_inputs)
+        self.last: Mapping[str, Any] = workspace.choices.get(title) or self.first_choices(wells)
+        self.last_recipe = _read_recipe(self.last)
+        self._unticked = set(self.last.get("unticked", ()))
+        self._offered: list[str] = []
+        self.wells, self.picker = CheckList("Untick a well to keep it blind."), InputPicker(workspace.jobs)
+        self.inputs = self.picker.list
+        self.samples = SelectionEditor(workspace, lambda: self.chosen_wells)
         self.preset = Choice(
-            ["Automatic", *PRESETS, "My choice"], "Automatic takes the logs that most of the wells have."
+            [_AUTOMATIC, *PRESETS, _OWN], "Automatic takes the logs that most of the wells have."
         )
-        self.preset.currentIndexChanged.connect(self._preset_changed)
-        self.inputs.itemChanged.connect(lambda: self.preset.choose("My choice"))
         self.log10 = check(
             "log10 of GR and resistivity",
             "These logs are skewed, and most methods do better on their logarithms.",
-            True,
+            self.last_recipe.log10,
         )
-        self.seed = number(0, 0, 2**31 - 1, 0, "The same recipe and seed always give the same result.")
+        help = "The same recipe and seed always give the same result."
+        self.seed = number(self.last_recipe.seed, 0, 2**31 - 1, 0, help)
+
         self.form, self.columns = QFormLayout(), QHBoxLayout()
+        self.form.addRow(self.samples)
         selected = button(
             "Selected",
             lambda: self._tick([well.key for well in workspace.selection]),
             "Those selected in the browser",
         )
-        every = button("All", lambda: self._tick([well.key for well in wells]))
+        every = button("All", lambda: self._tick(self._offered))
         self.columns.addLayout(column(label("Wells", bold=True), self.wells, row(every, selected)), 3)
-        self.columns.addLayout(column(label("Inputs", bold=True), self.preset, self.inputs, self.log10), 3)
+        self.columns.addLayout(column(label("Inputs", bold=True), self.preset, self.picker, self.log10), 3)
         self.columns.setSpacing(10)
         self.body.addLayout(self.columns, 1)
-        self.offer_inputs()
+
+        self.preset.choose(self.last.get("preset"))
+        self.picker.scales = dict(self.last_recipe.scales)
+        self.inputs.offer({name: name for name in self.last_recipe.inputs}, self.last_recipe.inputs)
+        self.offer_wells(wells)
+        self.picker.take_logarithms(self.log10.isChecked())
+        self.log10.toggled.connect(self.picker.take_logarithms)
+        self.samples.show_selection(self.last_recipe.selection)
+        self.wells.itemChanged.connect(self.offer_inputs)
+        self.preset.currentIndexChanged.connect(self._preset_changed)
+        self.inputs.itemChanged.connect(lambda: self.preset.choose(_OWN))
+        self.finished.connect(self.picker.stop)
+        self.accepted.connect(lambda: workspace.choices.update({title: self.choices()}))
 
     @property
     def chosen_wells(self) -> list[Well]:
-        return [self.workspace.project.wells[key] for key in self.wells.ticked]
+        wells = self.workspace.project.wells
+        return [wells[key] for key in self.wells.ticked if key in wells]
 
     def recipe(self) -> Recipe:
         for what, chosen in ("well", self.wells), ("input", self.inputs):
             if not chosen.ticked:
                 raise LithoscopeError(f"Tick at least one {what}.")
+        inputs = tuple(self.inputs.ticked)
         return Recipe(
-            inputs=tuple(self.inputs.ticked), log10=self.log10.isChecked(), seed=int(self.seed.value())
+            inputs=inputs,
+            log10=self.log10.isChecked(),
+            seed=int(self.seed.value()),
+            scales={name: scale for name, scale in self.picker.scales.items() if name in inputs},
+            selection=self.samples.selection,
         )
+
+    def choices(self) -> dict[str, Any]:
+        """What to reopen with, as JSON."""
+        self._note_unticked()
+        recipe = to_record(self.recipe())
+        return {"unticked": sorted(self._unticked), "preset": self.preset.value, "recipe": recipe}
+
+    def first_choices(self, wells: Sequence[Well]) -> Mapping[str, Any]:
+        """Where this dialog has not been used before, the wells kept blind from Train stay blind."""
+        return {"unticked": self.workspace.choices.get("Train", {}).get("unticked", ())}
 
     def automatic_inputs(self, wells: Sequence[Well]) -> Sequence[str]:
         return default_inputs(wells)
 
-    def offer_inputs(self) -> None:
-        wells = self.chosen_wells[:_SURVEYED]
-        counts = {name: sum(has_input(well, name) for well in wells) for name in INPUTS}
-        ticked = {"Automatic": self.automatic_inputs(wells), **PRESETS}.get(
-            self.preset.value, self.inputs.ticked
-        )
-        texts = {
-            name: name if n == len(wells) else f"{name}  ({n} of {len(wells)} wells)"
-            for name, n in counts.items()
-            if n
-        }
-        self.inputs.offer(texts, ticked, {name: item.description for name, item in INPUTS.items()})
+    def offer_wells(self, wells: Sequence[Well]) -> None:
+        """All are ticked, but for those that the user has unticked, now or last time."""
+        self._note_unticked()
+        self._offered = [well.key for well in wells]
+        self.wells.offer({well.key: well.name for well in wells}, set(self._offered) - self._unticked)
+        self.wells.setMinimumWidth(min(self.wells.sizeHintForColumn(0) + 24, 260))
+        self.offer_inputs()
 
-    def start(self, title: str, work: Callable[[], list[Run]], then: Callable[[], object]) -> None:
-        workspace = self.workspace
+    def offer_inputs(self) -> None:
+        wells = self.chosen_wells
+        wells = wells[:: max(-(-len(wells) // _SURVEYED), 1)]
+        presets = {_AUTOMATIC: self.automatic_inputs(wells), **PRESETS}
+        self.picker.offer(wells, presets.get(self.preset.value, self.inputs.ticked))
+        self.samples.recount()
+
+    def start(self, title: str, work: Callable[[list[Well]], list[Run]], then: Callable[[], object]) -> None:
+        """`work` gets the ticked wells as they are when its turn comes."""
+        workspace, keys = self.workspace, self.wells.ticked
+
+        def train() -> list[Run]:
+            wells = workspace.project.wells
+            return work([wells[key] for key in keys if key in wells])
 
         def done(runs: list[Run]) -> None:
             project = workspace.project
@@ -88,12 +135,22 @@ class RecipeDialog(Dialog):
             workspace.use_run(max(runs, key=lambda run: np.nan_to_num(run.metrics().correct)).key)
             then()
 
-        workspace.jobs.run(title, work, done)
+        workspace.jobs.run(title, train, done)
+
+    def _note_unticked(self) -> None:
+        self._unticked = (self._unticked | set(self._offered)) - set(self.wells.ticked)
 
     def _tick(self, keys: list[str]) -> None:
         self.wells.tick(keys)
         self.offer_inputs()
 
     def _preset_changed(self) -> None:
-        if self.preset.value != "My choice":
+        if self.preset.value != _OWN:
             self.offer_inputs()
+
+
+def _read_recipe(choices: Mapping[str, Any]) -> Recipe:
+    try:
+        return from_record(choices["recipe"], Recipe)
+    except (KeyError, TypeError, ValueError):  # there is none, or another version of Lithoscope wrote it
+        return Recipe()

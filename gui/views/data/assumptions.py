@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QLineEdit
 
@@ -72,7 +72,10 @@ class AssumptionsPane(Pane):
         self.table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.table.clicked.connect(self._follow)
         self.table.setWordWrap(True)
-        self.table.horizontalHeader().sectionResized.connect(self._fit_rows_in_sight)
+        self.table.setShowGrid(True)
+        self._refit = QTimer(self, singleShot=True, interval=0)
+        self._refit.timeout.connect(self._fit_rows_in_sight)
+        self.table.horizontalHeader().sectionResized.connect(lambda: self._refit.start())
         self.table.verticalScrollBar().valueChanged.connect(self._fit_rows_in_sight)
         self.body.addLayout(row(self.search, table_buttons(self.table, workspace, "assumptions")))
         self.body.addWidget(self.table)
@@ -96,7 +99,7 @@ class AssumptionsPane(Pane):
         self.table.show_table(make_table("Assumptions", ["Note", "Wells", "Remedy"], rows), style)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.table.setColumnWidth(1, min(self.table.columnWidth(1), self.width() // 4))
-        self._fit_rows_in_sight()
+        self._refit.start()
         more = f" The commonest {_MOST_ROWS} are listed; search for the rest." if found[_MOST_ROWS:] else ""
         self.caption.setText(
             f"{count_text(len(found), 'note')}.{more} Click one to select its wells, or click its remedy."
