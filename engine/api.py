@@ -26,6 +26,7 @@ from lithoscope.engine.logs.vertical import measured_depths, vertical_depth, wit
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.model_file import load_model, save_model
 from lithoscope.engine.storage.project_file import load_project, save_project
+from lithoscope.engine.storage.revisions import SavedElsewhere
 from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_well_table, equation_table
 from lithoscope.engine.wells.cored_intervals import shift_core, split_core
 from lithoscope.engine.wells.costs import CostTable
@@ -52,6 +53,7 @@ __all__ = [
     "Opening",
     "Project",
     "Recipe",
+    "SavedElsewhere",
     "Scheme",
     "Selection",
     "add_core_photos",

@@ -48,6 +48,8 @@ class Project:
     """Absolute paths of the tables that were imported."""
     layout: Mapping[str, Any] = field(default_factory=dict)
     """The window's own JSON: tracks, panes and what is shown."""
+    revisions: dict[str, str | None] = field(default_factory=dict, repr=False, metadata={"stored": False})
+    """By path, its files as they were when last read or written. All the projects made from it share this."""
 
     def with_wells(self, wells: Iterable[Well]) -> Self:
         """With these wells added, or in place of those that have their keys."""

@@ -1,9 +1,11 @@
 """Projects on disk: one zip that needs none of the source files."""
 
+import os
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import Any, BinaryIO
 
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath, atomic_write
@@ -22,11 +24,27 @@ from lithoscope.engine.storage.archives import (
 from lithoscope.engine.storage.migrations import upgrade_project
 from lithoscope.engine.storage.parts import STILL_CURRENT, Parts
 from lithoscope.engine.storage.records import Record
+from lithoscope.engine.storage.revisions import read_revision, refuse_newer_file
 
 
-def save_project(project: Project, path: StrPath) -> None:
-    """Write the whole project. Whatever goes wrong, the file at `path` stays as it was."""
-    with atomic_write(path, project.sources) as file, zipfile.ZipFile(file, "w") as archive:
+def save_project(project: Project, path: StrPath, overwrite: bool = False) -> None:
+    """Write the whole project. Whatever goes wrong, the file at `path` stays as it was.
+
+    If another window or program has saved that file since this project was loaded from it or saved to it,
+    `SavedElsewhere` is raised, unless `overwrite` is true.
+    """
+    path = Path(path)
+    with atomic_write(path, project.sources) as file:
+        _write_project(project, file)
+        file.flush()
+        os.fsync(file.fileno())  # first, so that the least time passes between the check and the replacing
+        if not overwrite:
+            refuse_newer_file(project, path)
+    project.revisions[str(path.resolve())] = read_revision(path)
+
+
+def _write_project(project: Project, file: BinaryIO) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
         write_manifest(archive, "project")
         parts = Parts(archive)
         to_record = parts.converter().unstructure
@@ -48,6 +66,7 @@ def save_project(project: Project, path: StrPath) -> None:
 
 def load_project(path: StrPath) -> Project:
     """Open a project saved by this or any earlier Lithoscope."""
+    revisions = {str(Path(path).resolve()): read_revision(Path(path))}
     with open_archive(path, "project") as (archive, version):
         parts = Parts(archive)
         record = upgrade_project(_read_project_record(archive, parts), parts, version)
@@ -56,7 +75,7 @@ def load_project(path: StrPath) -> Project:
             run_key: {key: _renew_digest(project, run_key, key, result) for key, result in results.items()}
             for run_key, results in project.results.items()
         }
-        return replace(project, results=results)
+        return replace(project, results=results, revisions=revisions)
 
 
 def _read_project_record(archive: zipfile.ZipFile, parts: Parts) -> Record:

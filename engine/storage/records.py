@@ -64,6 +64,9 @@ def _fields_of(kind: type) -> list[tuple[str, str, Any]]:
     if kind not in SCHEMAS:
         raise SchemaMismatch(f"{kind.__name__} has no schema. Add it to storage/schemas.py.")
     types, attributes = get_type_hints(kind), stored_attributes(kind)
+    for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
+        if not field.metadata.get("stored", True):
+            del types[field.name]
     if differing := set(attributes.values()) ^ set(types):
         raise SchemaMismatch(f"{kind.__name__} and its schema differ in {', '.join(sorted(differing))}.")
     return [(key, attribute, types[attribute]) for key, attribute in attributes.items()]
