@@ -15,8 +15,8 @@ from lithoscope.engine.wells.survey import Survey
 from lithoscope.engine.wells.well import Well
 
 DEPTH_REFERENCES = ("MD", "TVD", "TVDSS")
-MOST_EXTENSION_M = 50.0
-"""How far beyond its survey or curve a hole is taken to run straight on. Further on, TVD is unknown."""
+_LEAST_REACH_M = 50.0
+_REACH_SHARE = 0.05
 _UPRIGHT_DEGREES = 3.0
 
 
@@ -74,9 +74,14 @@ def hole_path(well: Well, reference: str) -> Survey:
     return replace(path, tvd=path.tvd + shift) if shift else path
 
 
+def reach_beyond(well: Well, path: Survey) -> float:
+    """How far past its survey or curve a hole is taken to run straight on. Further on, TVD is unknown."""
+    return max(_LEAST_REACH_M / well.metres, _REACH_SHARE * float(path.md[-1] - path.md[0]))
+
+
 def is_on_path(well: Well, path: Survey, md: Floats) -> np.ndarray:
     """Which measured depths the path vouches for. Above a survey that starts upright, the hole is too."""
-    reach = MOST_EXTENSION_M / well.metres
+    reach = reach_beyond(well, path)
     starts_upright = path.inclination is not None and path.inclination[0] < _UPRIGHT_DEGREES
     start = 0.0 if starts_upright else path.md[0]
     return (md >= start - reach) & (md <= path.md[-1] + reach)

@@ -37,8 +37,7 @@ class Survey:
             md, inclination, azimuth = (np.append(0.0, values) for values in (md, inclination, azimuth))
         start = float(md[0]) if tie_in is None else tie_in
         untied = cls(md, np.zeros(len(md)), inclination, azimuth)
-        drops = untied._drop_along(np.arange(len(md) - 1), np.ones(len(md) - 1))
-        return replace(untied, tvd=start + np.append(0.0, np.cumsum(drops)))
+        return replace(untied, tvd=start + np.append(0.0, np.cumsum(untied._drops)))
 
     @cached_property
     def digest(self) -> str:
@@ -59,8 +58,7 @@ class Survey:
         beyond = md - inside
         upper_slope, lower_slope = self._end_slopes
         extension = beyond * np.where(beyond < 0, upper_slope, lower_slope)
-        misfit = self.tvd[arc + 1] - self.tvd[arc] - self._drop_along(arc, np.ones_like(fraction))
-        return self.tvd[arc] + self._drop_along(arc, fraction) + fraction * misfit + extension
+        return self.tvd[arc] + self._drop_along(arc, fraction) + fraction * self._misfits[arc] + extension
 
     def md_at(self, tvd: float) -> list[float]:
         """Every measured depth at which the hole, run straight on at both ends, meets a vertical depth."""
@@ -80,6 +78,17 @@ class Survey:
         if sides[-1] < 0 and lower_slope > TOLERANCE:
             found.append(float(md[-1] + (tvd - drawn[-1]) / lower_slope))
         return sorted(round(depth, 6) for depth in found)
+
+    @cached_property
+    def _drops(self) -> Floats:
+        """The vertical depth gained over each whole arc."""
+        count = len(self.md) - 1
+        return self._drop_along(np.arange(count), np.ones(count))
+
+    @cached_property
+    def _misfits(self) -> Floats:
+        """What each arc lacks of reaching the next station, where the stations' TVD is a file's own."""
+        return np.diff(self.tvd) - self._drops
 
     @cached_property
     def _outline(self) -> tuple[Floats, Floats]:

@@ -99,6 +99,8 @@ def test_vertical_tops_are_converted_or_refused(content, table):
         *(f"Zone,{heading}\nA,853.44\nB,883.92\n" for heading in ("Top (mbrt)", "mMD", "Top_mRKB", "MD(m)")),
         "Zone,Top\n,mMDRT\nA,853.44\nB,883.92\n",
         "Zone,Top,Thickness (m)\nA,853.44,30.48\nB,883.92,\n",
+        "Well tops 2031\nZone,Top\nA,2800\n# checked for well 2 only\nB,2900\n",
+        "Well,Elevation,GL,A,B\nTEASEL 1,12,10,2800,2900\n",
         "Zone,Top (cm)\nA,85344\nB,88392\n",
         "$ Tops\nWell: TEASEL 1\nZone Name\tTop\nA\t2800\nB\t2900\nWell: SORREL 2\nA\t10\n",
     ],

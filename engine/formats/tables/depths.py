@@ -1,7 +1,6 @@
 """A table's depths as measured depths: vertical ones converted, and all checked against the logs."""
 
 import math
-from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.tables.depth_marks import UNUSABLE
-from lithoscope.engine.formats.tables.lengths import LengthReader, usual_unit
+from lithoscope.engine.formats.tables.lengths import length_reader, usual_unit
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.logs.vertical import hole_path, is_on_path
 from lithoscope.engine.wells.depths import METRES
@@ -33,9 +32,9 @@ class WellDepths(NamedTuple):
 
 
 class DepthReader:
-    def __init__(self, table: Table, fields: Sequence[str]) -> None:
+    def __init__(self, table: Table, fields: tuple[str, ...]) -> None:
         self._table, self._fields = table, fields
-        self._lengths = LengthReader(table, fields)
+        self._lengths = length_reader(table, fields)
         self.unit_in_doubt = False
         """Whether the wells last read could take the depths as feet or as metres."""
 

@@ -23,6 +23,7 @@ from lithoscope.engine.formats.tables.workbooks import Row
 from lithoscope.engine.wells.matching import WellFinder
 
 _MOST_FACIES_CODES = 100
+_NOT_ZONES = (*FIELDS["locations"], "top", "base", "code")
 _MARKS_AFTER_NAME = re.compile(r"(?i)\s*[(\[].*|[ _](md|tvd\w*|sstvd|sub-?sea)$")
 
 
@@ -220,10 +221,12 @@ def melt_wide_tops(layout: Layout) -> Layout:
     named = headed_columns(layout, FIELDS["tops"])
     keys = [at for at in (named["well"], named["uwi"], named["elevation"]) if at is not None]
     numeric = [at for at, heading in enumerate(layout.headings) if heading and layout.is_numeric(at)]
-    zones = [at for at in numeric if not is_known(layout.headings[at]) and _marks_of(layout, at) != UNUSABLE]
+    zones = [at for at in numeric if _may_be_a_zone(layout, at)]
     measured = [at for at in zones if _marks_of(layout, at) in ("", "MD")]
     zones = measured if len(measured) > 1 else zones
-    is_wide = len(zones) > 1 and named["zone"] is None and named["top"] is None
+    has_names = named["zone"] is not None and named["zone"] not in zones
+    has_depths = named["top"] is not None and layout.reference(named["top"]) != "elevation"
+    is_wide = len(zones) > 1 and not has_names and not has_depths
     if not is_wide or (named["well"] is None and named["uwi"] is None):
         return layout
     if len({tuple(row[at] for at in keys) for row in layout.sample}) < len(layout.sample):
@@ -242,6 +245,13 @@ def melt_wide_tops(layout: Layout) -> Layout:
     return replace(
         layout, headings=headings, units=units, sample=[row for _, row in rows[:200]], body=iter(rows)
     )
+
+
+def _may_be_a_zone(layout: Layout, at: int) -> bool:
+    heading = layout.headings[at]
+    is_a_field = any(rank_as(field, heading) is not None for field in _NOT_ZONES)
+    is_about_the_well = re.search(r"(?i)elev|ground|water ?depth|^(gl|year)\b", heading)
+    return not is_a_field and not is_about_the_well and _marks_of(layout, at) != UNUSABLE
 
 
 def _marks_of(layout: Layout, at: int) -> str:

@@ -44,7 +44,8 @@ def holds_plugs(layout: Layout) -> bool:
     ]
     if not measured or _has(layout, "top", "base"):
         return False
-    return _has(layout, "sample") or _has(layout, "core_number") or not _log_roles(layout, measured)
+    has_samples = any(re.search("(?i)sample|plug", heading) for heading in layout.headings)
+    return has_samples or _has(layout, "core_number") or not _log_roles(layout, measured)
 
 
 def _has(layout: Layout, *fields: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
@@ -44,11 +45,19 @@ class Layout:
 
     def column(self, at: int) -> list[str]:
         """The sample's cells that hold something."""
-        return [row[at] for row in self.sample if not is_blank(row[at])]
+        return self._columns[at]
 
     def is_numeric(self, at: int) -> bool:
-        cells = self.column(at)
-        return 2 * sum(map(is_number, cells)) >= len(cells) > 0
+        return self._are_numeric[at]
+
+    @cached_property
+    def _columns(self) -> list[list[str]]:
+        positions = range(len(self.headings))
+        return [[row[at] for row in self.sample if not is_blank(row[at])] for at in positions]
+
+    @cached_property
+    def _are_numeric(self) -> list[bool]:
+        return [2 * sum(map(is_number, cells)) >= len(cells) > 0 for cells in self._columns]
 
     def depth_unit(self, at: int) -> str:
         """What the column's heading, the row of units or the title says, or ""."""

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
+from functools import lru_cache
 
 import numpy as np
 
@@ -103,6 +105,14 @@ class LengthReader:
         cells = [(row, self._table.cell(row, field)) for row in rows for field in self._columns]
         values = [self._table.parse_number(row, cell) for row, cell in cells if not numbers.is_blank(cell)]
         return np.array(sorted({value for value in values if 0 < value < 1e6}))
+
+
+def length_reader(table: Table, fields: tuple[str, ...]) -> LengthReader:
+    """A fresh one. A batch asks for one for every well, so what it learns of the whole table is kept."""
+    return copy(_first_reader(table, fields))
+
+
+_first_reader = lru_cache(maxsize=8)(LengthReader)
 
 
 def usual_unit(depth_unit: str) -> str:

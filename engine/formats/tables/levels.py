@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.formats.tables.beds import Bed
@@ -25,12 +26,14 @@ _IN_NAMES = ("Supergroup", "Group", "Subgroup", "Formation", "Member")
 _COARSER = "(a coarser unit)"
 
 
+@lru_cache(4096)
 def level_spelled(text: str) -> str:
     """The level that a heading or a cell names, such as Formation for FM, or ""."""
     key = name_key(text).removesuffix("name")
     return next((level for level, spellings in _SPELLINGS.items() if re.fullmatch(spellings, key)), "")
 
 
+@lru_cache(4096)
 def level_in_name(name: str) -> str:
     """The level of a unit that is called HAZEL FM or Great Gp. Top, or ""."""
     levels = map(level_spelled, reversed(re.findall(r"[^\W_]+", name)[1:]))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lithoscope.engine.formats import coordinates
 from lithoscope.engine.formats.tables.depth_marks import LENGTHS
-from lithoscope.engine.formats.tables.lengths import LengthReader, usual_unit
+from lithoscope.engine.formats.tables.lengths import LengthReader, length_reader, usual_unit
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.formats.tables.title import elevation_in
 from lithoscope.engine.logs.vertical import is_possible_elevation
@@ -16,7 +16,7 @@ ANGLES = ("longitude", "latitude")
 
 def apply_locations(table: Table, rows: RowsByWell) -> list[Well]:
     """The wells whose location or elevation the table changes."""
-    lengths = LengthReader(table, ("x", "y"))
+    lengths = length_reader(table, ("x", "y"))
     places = {row: _location(table, row, lengths) for own in rows.values() for row in own}
     table.note_rows("Rows with no usable location", [row for row, place in places.items() if not place])
     if not any(places.values()):
@@ -43,7 +43,7 @@ def with_stated_elevations(table: Table, rows: RowsByWell) -> dict[Well, Well]:
     """Those wells that have no elevation, with any that a table of tops gives them in passing."""
     lacking = {well: own for well, own in rows.items() if well.elevation is None}
     try:
-        elevations = _elevations(table, lacking, table.choices.unit or LengthReader(table, ("top",)).unit)
+        elevations = _elevations(table, lacking, table.choices.unit or length_reader(table, ("top",)).unit)
     except Unusable:  # the tops may well not need it
         return {}
     return {well: replace(well, elevation=elevation) for well, elevation in elevations.items()}
@@ -62,7 +62,7 @@ def _elevations(table: Table, rows: RowsByWell, table_unit: str = "") -> dict[We
         only = next(iter(rows)) if len(rows) == 1 and not table.names_wells else None
         elevation = elevation_in_title(table, only, table_unit) if only else None
         return {} if only is None or elevation is None else {only: elevation}
-    lengths, elevations = LengthReader(table, ("elevation",)), {}
+    lengths, elevations = length_reader(table, ("elevation",)), {}
     lengths.unit = lengths.unit or table_unit
     for well, own in rows.items():
         stated = (lengths.length(row, "elevation", well.depth_unit) for row in own)

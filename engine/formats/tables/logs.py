@@ -41,6 +41,7 @@ from lithoscope.engine.wells.well import Top, Well
 from lithoscope.engine.wells.zones import BASE
 
 _CELLS = 50_000  # converted at a time
+_FOOTER = re.compile(r"(?i)(grand )?totals?:?|sum|average|mean|min(imum)?|max(imum)?")
 _UNIT = re.compile(r"(.*?)\s*(?:\((.*)\)|\[(.*)\])")
 
 
@@ -98,8 +99,13 @@ class _LogTable:
         owners, columns = self._read()
         order = np.argsort(owners, kind="stable")
         groups = [order[start:stop] for start, stop in zip(*equal_runs(owners[order]), strict=True)]
-        # A footer in the well column, such as a total, has no depth.
+        # A footer in the well column, such as a total, is no well.
         groups = [rows for rows in groups if not np.isnan(columns[self.depth][rows]).all()]
+        groups = [
+            rows
+            for rows in groups
+            if len(rows) > 1 or not _FOOTER.fullmatch(self.identities[int(owners[rows[0]])][0])
+        ]
         wells = [
             self._well(self.identities[int(owners[rows[0]])], default_name, rows, columns)
             for rows in steps(groups)

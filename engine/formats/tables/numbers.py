@@ -25,7 +25,7 @@ def is_blank(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(_plain(without_unit(cell)[0])))
+    return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(_plain(without_unit(cell)[0])))
 
 
 def without_unit(cell: str) -> tuple[str, str]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from pathlib import PurePath
 from typing import NamedTuple
 
-from lithoscope.engine.base.names import list_first_few
+from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.tables.table import Table, Unusable
 from lithoscope.engine.formats.tables.title import well_in_file_name, wells_named
@@ -98,7 +99,7 @@ class Owners:
 def implied_well(table: Table, wells: Sequence[Well], alone: bool) -> Well | None:
     """The well of a table whose rows name none: the one in its title, its sheet's name or its file's.
 
-    Failing those it is the only well, if `alone` says that there are no others and the title names none.
+    Failing those it is the only well, if `alone` says that there are no others, and if the title allows.
     """
     titled, stem = wells_named(table.layout.title), table.path.stem
     finder = WellFinder(wells)
@@ -107,11 +108,10 @@ def implied_well(table: Table, wells: Sequence[Well], alone: bool) -> Well | Non
             return found[0]
     if not alone or not titled:
         return wells[0] if alone and len(wells) == 1 else None
-    # Logs are often named for the last sidetrack, and the survey for the well.
-    related = [well for well in wells if any(_starts_alike(name, well.name) for name in titled)]
-    if len(related) == 1 == len(wells):
-        table.notes.append(f"Its title names the well {titled[0]}, which is taken to be {related[0].name}.")
-        return related[0]
+    # Tops and core are checked against the logs' depths, but any survey would fit any well.
+    if len(wells) == 1 and (table.has("top") or any(_may_mean(name, wells[0]) for name in titled)):
+        table.notes.append(f"Its title names the well {titled[0]}, which is taken to be {wells[0].name}.")
+        return wells[0]
     raise Unusable(
         f"no open well matches {titled[0]}, which its title names. Correct the name, or choose the well"
     )
@@ -127,5 +127,9 @@ def _ending_in(name: str, wells: Sequence[Well]) -> list[Well]:
     ]
 
 
-def _starts_alike(first: str, second: str) -> bool:
-    return all(one == other for one, other in zip(well_key(first), well_key(second), strict=False))
+def _may_mean(name: str, well: Well) -> bool:
+    """Logs are often named for the last sidetrack, or filed under the well's licence or number."""
+    starts_alike = all(one == other for one, other in zip(well_key(name), well_key(well.name), strict=False))
+    is_in_file_name = any(name_key(name) in name_key(PurePath(source).stem) for source in well.sources)
+    is_unknown_api = not well.uwi and name_key(name).isdigit() and len(name) > 9
+    return starts_alike or is_in_file_name or is_unknown_api

@@ -96,9 +96,9 @@ class TablePreview:
         self.rows = [cells[: len(self.headings)] for _, cells in table.body]
         self.columns = table.columns = guessed_columns(layout, kind, WellFinder(wells))
         self._changed: list[Well] = []
+        self._are_columns_settled = False
         try:
-            self._choose_columns()
-            self._check_shape()
+            self._settle_columns()
             if kind == "zones":
                 self.environments = read_environments(table)
                 self._changed = apply_environments(self.environments, wells)
@@ -148,8 +148,7 @@ class TablePreview:
         table = self._table
         table.notes, table.assumptions = [], []
         try:
-            self._choose_columns()
-            self._check_shape()
+            self._settle_columns()
             if self.kind == "zones":
                 found = apply_environments(self.environments or read_environments(table), wells)
             elif table.names_wells:
@@ -162,6 +161,12 @@ class TablePreview:
         except Unusable as error:
             raise BadFile(f"{table.path.name}: {error}.") from None
         return [changed.get(well.key, well) for well in wells]
+
+    def _settle_columns(self) -> None:
+        if not self._are_columns_settled:
+            self._choose_columns()
+            self._check_shape()
+            self._are_columns_settled = True
 
     def _choose_columns(self) -> None:
         """Put the user's choices in place of the guesses. One for another kind of table is passed over."""
@@ -213,7 +218,7 @@ class TablePreview:
             example = ",".join(f"{field}=HEADING" for field in missing)
             raise Unusable(
                 f"no column gives the {' or the '.join(missing)}, among {self._listed}. "
-                f"Choose it (--columns {example}), or head it {field_label(missing[0])}"
+                f"Choose it (--columns {example}), or fill one headed {field_label(missing[0])}"
             )
         for field in set(DEPTH_FIELDS) - set(table.choices.columns):
             if (at := self.columns.get(field)) is None:

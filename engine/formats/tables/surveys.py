@@ -9,19 +9,21 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.tables.depths import in_other_unit
-from lithoscope.engine.formats.tables.lengths import LengthReader, usual_unit
+from lithoscope.engine.formats.tables.lengths import LengthReader, length_reader, usual_unit
 from lithoscope.engine.formats.tables.locations import elevation_in_title
+from lithoscope.engine.formats.tables.numbers import is_number
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
-from lithoscope.engine.logs.vertical import MOST_EXTENSION_M
+from lithoscope.engine.logs.vertical import reach_beyond
 from lithoscope.engine.wells.survey import Survey, survey_from_stations
 from lithoscope.engine.wells.well import Well
 
+_QUADRANT = re.compile(r"(?i)([NS])\s*([\d.,]+)\s*°?\s*([EW])")
 _SAME_TOTAL_DEPTH = 0.03  # the logs end within this share of the survey's end
 
 
 def apply_surveys(table: Table, rows: RowsByWell) -> list[Well]:
     """The wells whose survey or elevation the table changes."""
-    lengths = LengthReader(table, ("md", "tvd", "tvdss"))
+    lengths = length_reader(table, ("md", "tvd", "tvdss"))
     changed = []
     for well, own in rows.items():
         try:
@@ -30,10 +32,10 @@ def apply_surveys(table: Table, rows: RowsByWell) -> list[Well]:
             raise Unusable(f"in the survey of {well.name}, {str(error).rstrip('.')}") from None
         if lengths.assumed:
             _check_assumed_unit(table, well, survey)
-        if well.depth[-1] > survey.md[-1] + MOST_EXTENSION_M / well.metres:
+        if well.depth[-1] > (known_to := survey.md[-1] + reach_beyond(well, survey)):
             table.notes.append(
                 f"The survey of {well.name} ends at {survey.md[-1]:g} {well.depth_unit}, and its logs at "
-                f"{well.depth[-1]:g}. Vertical depth is unknown from {MOST_EXTENSION_M:g} m below the survey."
+                f"{well.depth[-1]:g}. Vertical depth is unknown below {known_to:.0f}."
             )
         if elevation is None and not table.names_wells:
             elevation = elevation_in_title(table, well, lengths.unit)
@@ -54,9 +56,11 @@ def _read_survey(
     table: Table, lengths: LengthReader, well: Well, rows: list[int]
 ) -> tuple[Survey, float | None]:
     """The survey, and the elevation that its depths from sea level imply."""
-    rows = [row for row in rows if re.match(r"[-+−.]?\d", table.cell(row, "md"))]
+    rows = [row for row in rows if _is_station(table, row)]
     md, tvd, subsea = (
         np.array([lengths.length(row, field, well.depth_unit) for row in rows])
+        if table.has(field)
+        else np.full(len(rows), np.nan)
         for field in ("md", "tvd", "tvdss")
     )
     if table.has("tvd") and table.layout.reference(table.columns["tvd"] or 0) in ("TVDSS", "elevation"):
@@ -71,6 +75,13 @@ def _read_survey(
     table.note_rows("Stations left out for lack of an angle", incomplete)
     survey = survey_from_stations(md[is_whole], inclination[is_whole], azimuth[is_whole], tvd[is_whole])
     return survey, _implied_elevation(survey, md, subsea)
+
+
+def _is_station(table: Table, row: int) -> bool:
+    """A row with two numbers is one even if its depth is mistyped, so that the fault is named."""
+    md = table.cell(row, "md")
+    others = (table.cell(row, field) for field in ("inclination", "tvd", "tvdss"))
+    return is_number(md) or (any(map(str.isdigit, md)) and any(map(is_number, others)))
 
 
 def _survey_without_angles(
@@ -97,7 +108,7 @@ def _angles(table: Table, rows: list[int], field: str) -> Floats:
 
 def _angle(table: Table, row: int, field: str) -> float:
     """A number, or a bearing by quadrant such as N45.5E."""
-    bearing = re.fullmatch(r"(?i)([NS])\s*([\d.,]+)\s*°?\s*([EW])", table.cell(row, field))
+    bearing = _QUADRANT.fullmatch(table.cell(row, field))
     if not bearing:
         return table.number(row, field)
     angle = table.parse_number(row, bearing[2])

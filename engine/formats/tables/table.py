@@ -19,6 +19,7 @@ from lithoscope.engine.formats.tables.workbooks import Row
 from lithoscope.engine.wells.well import Well
 
 MOST_ROWS = 2_000_000
+_PLAIN_DECIMAL = re.compile(r"\d{1,12}(\.\d*)?")
 
 Columns = dict[str, int | None]
 """The position of each field's column, or None if it has none."""
@@ -83,9 +84,9 @@ class Table:
         captions = [row for row in body if _is_caption(row)]
         left_out = {number for number, _ in captions}
         self.body = [row for row in body if row[0] not in left_out]
-        self._captions = {
-            row[0]: names[0] for row in [*captions, *layout.comments] if (names := wells_named([row]))
-        }
+        named = [(row[0], wells_named([row])) for row in captions]
+        named += [(row[0], wells_named([row], in_prose=False)) for row in layout.comments]
+        self._captions = {number: names[0] for number, names in named if names}
         """Rows such as `Well: A-1` name the well of the rows below them."""
 
     @property
@@ -124,6 +125,10 @@ class Table:
     def number(self, row: int, field: str) -> float:
         """The cell without any unit that follows it. NaN if it holds no value."""
         cell = self.cell(row, field)
+        if not cell:
+            return math.nan
+        if _PLAIN_DECIMAL.fullmatch(cell) and self._decimal_mark == ".":
+            return float(cell)
         if numbers.is_blank(cell) or not re.search(r"\d", cell):
             return math.nan
         value = self.parse_number(row, numbers.without_unit(cell)[0].rstrip("° "))

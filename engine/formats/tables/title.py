@@ -8,7 +8,11 @@ from lithoscope.engine.formats.tables.workbooks import Row
 
 _WELL = r"(?:well ?(?:bore)?[ _]?(?:name)?|borehole|uwi(?:/api#?)?|api)"
 _NAMED = re.compile(rf"(?i)(?:^|[,;] ){_WELL}\s*[:=]\s*(.*\w.*)")
-_NAMED_LOOSELY = re.compile(r"(?i)(?:^|[,;] |\b(?:for|of) )well (?!.*:)(\S*\d.*|\S+ \S*\d.*)")
+_NAMED_LOOSELY = re.compile(
+    r"(?i)(?:^|[,;] |\b(?:for|of) )well (?!.*:)"
+    r"(?![a-z]*(?:top|pick|marker|log|path|data|report|surv|core|list|head))"
+    r"(\S*\d.*|\S+ \S*\d.*)"
+)
 _ELEVATION = re.compile(
     r"(?i)(?:\b(?:e?r?kb|rte?|dfe?|eref)\b|kelly bushing|rotary table|well datum|(?:ref\w*|datum) elevation)"
     r"(?P<label>[^\d|+-]{0,45}|-MSL\W*)(?P<number>[-+]?\d+(?:[.,]\d+)?)(?![\d.,]*\d)\s*\(?(?P<unit>[a-z']*)"
@@ -19,15 +23,15 @@ _WORDS_FOR_TABLES = re.compile(
 )
 
 
-def wells_named(rows: Iterable[Row]) -> list[str]:
-    """The names and UWIs in rows such as `Well: A-1`, or `Well` with `A-1` in the next cell."""
+def wells_named(rows: Iterable[Row], in_prose: bool = True) -> list[str]:
+    """The names and UWIs in rows such as `Well: A-1`, and if `in_prose`, such as `Core of well A-1`."""
     names = []
     for _, cells in rows:
         texts = [text for cell in cells if (text := cell.lstrip("#$* "))]
         line = " ".join(texts)
-        if len(texts) == 2 and re.fullmatch(rf"(?i)({_WELL}|name)\s*[:=]?", texts[0]):
+        if len(texts) == 2 and re.fullmatch(rf"(?i){_WELL}\s*[:=]?", texts[0]):
             names.append(texts[1])
-        elif found := _NAMED.search(line) or _NAMED_LOOSELY.search(line):
+        elif found := _NAMED.search(line) or (_NAMED_LOOSELY.search(line) if in_prose else None):
             # What follows a second label belongs to that label.
             own = "" if any(text.endswith(":") for text in texts[1:2] if texts[0].endswith(":")) else found[1]
             names.append(re.split(r"[,;]\s|\s+\S+:", own)[0].strip())

@@ -48,7 +48,9 @@ def apply_tops(table: Table, rows: RowsByWell) -> list[Well]:
     for old, well in zip(in_set, rows, strict=True):
         unpicked = [table.text(row, "zone") for row in compress(rows[well], placeholders[well])]
         faults = tuple(f"the top of {name} is 0, which stands for no pick" for name in unpicked if name)
-        table.notes += [f"In {well.name}, {fault} and is left out." for fault in faults]
+        spoilt = [row for row in rows[well] if re.fullmatch(r"#[\w/]+[!?]", table.cell(row, "top"))]
+        faults += tuple(f"the top of {table.text(row, 'zone')} is a spreadsheet's error" for row in spoilt)
+        table.notes += [f"In {well.name}, {fault}, so it is left out." for fault in faults]
         if beds[well]:
             new = _with_beds(table, well, beds[well])
             changed.append((old, replace(new, tops_unit_assumed=reader.unit_in_doubt, tops_faults=faults)))
@@ -69,7 +71,7 @@ def _at_chosen_level(table: Table, wells: list[tuple[Well, Well]]) -> list[tuple
         return wells
     wanted = name_key(levels.level_spelled(table.choices.level) or table.choices.level)
     level = next((level for level in table.levels if name_key(level) == wanted), "")
-    stated = {name_key(level) for row in range(len(table.body)) for _, level in _units_in(table, row)}
+    stated = (name_key(own) for row in range(len(table.body)) for _, own in _units_in(table, row))
     if not level and wanted not in stated:
         offered = (
             f"Choose from {', '.join(table.levels)}" if table.levels else "Its tops are all of one level"
