@@ -21,6 +21,7 @@ PARTS = {
     "tvd": "speed_tracks:vertical_depth",
     "photos": "speed_tracks:core_photographs",
     "matching": "speed_tracks:depth_matching",
+    "surveys": "speed_tables:surveys",
     "day": "speed_window:north_sea_day",
     "basin": "speed_window:thousands_of_wells",
 }
