@@ -110,7 +110,7 @@ class Comparison:
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         names = [item.name for item in fields(cls)[1:]]
-        return replace(parts[0], **{n: np.concatenate([getattr(part, n) for part in parts]) for n in names})
+        return cls(parts[0].classes, *(np.concatenate([getattr(part, n) for part in parts]) for n in names))
 
     def __repr__(self) -> str:
         return f"<Comparison: {np.trace(self.pivot):,} of {len(self.row):,} samples correct>"

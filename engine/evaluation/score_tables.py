@@ -102,7 +102,7 @@ def pivot_table(score: Run | Comparison, scheme: Scheme | None = None, mode: str
     if isinstance(score, Run):
         if (tested := score.score()) is None:
             raise LithoscopeError(f"{score.name} was not validated, so it has no pivot table.")
-        score, scheme = tested, score.model.scheme
+        return pivot_table(tested, score.model.scheme, mode)
     if scheme is None or mode not in PIVOT_MODES:
         raise LithoscopeError(f"A pivot table needs a scheme, and a mode from {', '.join(PIVOT_MODES)}.")
     pivot = score.pivot

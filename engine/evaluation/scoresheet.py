@@ -75,7 +75,7 @@ class Scoresheet:
                 continue
             logs, names = example.logs.at(np.arange(0, len(rows), step)), model.preparation.inputs
             usual, *shuffled = (
-                np.count_nonzero((model.predictor.predict(each).choice == labels)[cored])
+                np.count_nonzero((model.predictor.predict(each, wanted=cored).choice == labels)[cored])
                 for each in (logs, *(_shuffle_input(logs, name, random) for name in names))
             )
             checkpoint()
@@ -111,9 +111,7 @@ class Scoresheet:
 
 def _shuffle_input(logs: WellLogs, name: str, random: np.random.Generator) -> WellLogs:
     """The columns of an input's categories move together."""
-    columns = [
-        at for at, each in enumerate(logs.names) if each == name or each.startswith(name + CATEGORY_MARK)
-    ]
+    columns = np.flatnonzero([each == name or each.startswith(name + CATEGORY_MARK) for each in logs.names])
     values = logs.values.copy()
     rows = np.flatnonzero(~np.isnan(values[:, columns]).all(axis=1))
     values[np.ix_(rows, columns)] = values[np.ix_(random.permutation(rows), columns)]

@@ -134,7 +134,7 @@ def _note_core_off_depth(examples: Sequence[Example], test: Comparison) -> list[
     """The search is slow, so only the wells that score poorly are searched."""
     is_right = test.actual == test.predicted
     correct = ratio(np.bincount(test.well, is_right), np.bincount(test.well))
-    poor = np.flatnonzero(correct <= max(is_right.mean(), 0.5))
+    poor = np.flatnonzero(correct <= max(is_right.mean(), 0.5)).tolist()
     return [note for number in poor for note in _note_one_core(examples[number].well)]
 
 

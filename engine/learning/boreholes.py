@@ -42,7 +42,7 @@ def shares_readings(kept: Ints, found: Ints) -> bool:
     if not len(found):
         return False
     nearest = found[np.searchsorted(found, kept).clip(max=len(found) - 1)]
-    return np.count_nonzero(nearest == kept) >= _LEAST_MATCHES
+    return bool(np.count_nonzero(nearest == kept) >= _LEAST_MATCHES)
 
 
 def fingerprints(logs: WellLogs) -> Ints:

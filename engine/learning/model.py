@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -239,7 +238,7 @@ class Model:
         """The model's inputs that the well cannot give. Its `logs` save asking about those that it has."""
         if logs is None:
             return self.preparation.missing_inputs(well)
-        logged = set(compress(logs.names, ~np.isnan(logs.values).all(axis=0)))
+        logged = set(np.compress(~np.isnan(logs.values).all(axis=0), logs.names).tolist())
         empty = [name for name in self.preparation.inputs if name not in logged]
         prepared = self.preparation.prepare_well(well) if empty else well
         return [name for name in empty if not has_input(prepared, name)]

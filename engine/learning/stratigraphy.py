@@ -82,7 +82,7 @@ class Stratigraphy:
     @cached_property
     def _thicknesses(self) -> dict[str, list[float]]:
         """For every zone of the training wells, cored or not. A zone without a base gives none."""
-        found = defaultdict(list)
+        found: dict[str, list[float]] = defaultdict(list)
         for name, thickness in (zone for column in self.columns for zone in column):
             found[name_key(name)] += [thickness] if isfinite(thickness) and thickness > 0 else []
         return dict(found)

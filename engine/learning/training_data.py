@@ -42,7 +42,7 @@ def training_data(
     columns, inputs, codes, groups = [preparation.title_of(name) for name in preparation.columns], [], [], []
     for example in examples:
         rows = np.flatnonzero(example.labels >= 0)
-        places = [[example.well.name] * len(rows), example.well.depth[rows]]
+        places = [np.full(len(rows), example.well.name), example.well.depth[rows]]
         index = pd.MultiIndex.from_arrays(places, names=["Well", "Depth"])
         inputs.append(pd.DataFrame(example.logs.values[rows], index, columns))
         codes.append(pd.Series(np.array(scheme.codes)[example.labels[rows]], index, name="Facies"))

@@ -1,5 +1,6 @@
 """Scores that do not flatter, tops that are checked, and what Review says of a well."""
 
+import json
 import warnings
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from well_changes import with_columns
 
 from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Recipe, Selection, evaluate, review_well, train
+from lithoscope.engine.cli.main import main
 from lithoscope.engine.evaluation.review import urgency
 from lithoscope.engine.learning.examples import gather_examples
 from lithoscope.engine.learning.folds import inner_folds
@@ -236,3 +238,28 @@ def test_a_run_names_the_curves_that_it_left_unused(field, scheme):
         "NPHI",
         "DPHI",
     }
+
+
+def test_a_depth_is_explained_by_its_inputs_and_by_like_core(run, field):
+    well, row = field[0], 100
+    twin = sidetrack(well, deeper=37.0)
+    found = engine.explain_depth(run.model, well, well.depth[row], [*field, twin])
+    log = run.model.classify(well)
+    assert found.probabilities[0] == (run.model.scheme[int(log.codes[row])].name, log.confidence[row])
+    assert found.similar[0].well == twin.name and found.similar[0].depth == well.depth[row] + 37
+    assert not any(each.well == well.name and abs(each.depth - well.depth[row]) < 5 for each in found.similar)
+    gamma = next(driver for driver in found.drivers if driver.input == "GR")
+    assert float(gamma.reading.removesuffix(" API")) == pytest.approx(well.values("GR")[row], rel=0.01)
+    with pytest.raises(LithoscopeError, match="no sample at"):
+        engine.explain_depth(run.model, well, 1.0)
+
+
+def test_the_command_line_scores_and_explains(run, field, field_files, tmp_path, capsys):
+    engine.save_model(run.model, model := tmp_path / "m.lithomodel")
+    tables = "--tops", field_files / "tops.csv", "--core", field_files / "core.csv"
+    given = list(map(str, [model, *sorted((field_files / "las").iterdir())[:2], *tables]))
+    assert main(["score", *given, "--json"]) == 0
+    first = json.loads(capsys.readouterr().out)[0]
+    assert first["scored_on"] == "in training" and first["correct"] > first["commonest"]
+    assert main(["why", *given, "--well", field[0].name, "--depth", str(field[0].depth[50])]) == 0
+    assert field[1].name in capsys.readouterr().out

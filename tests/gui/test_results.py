@@ -41,3 +41,19 @@ def test_review_shows_why_and_offers_the_correction(classified, field):
     assert "GR may be miscalibrated" in table.table.set_index("Well").loc[well.name, "Why"]
     assert table.columnWidth(why) > 400 and not table.horizontalScrollBar().isVisible()
     assert review.correct.isVisible() and "GR x " in review.correct.text()
+
+
+def test_why_explains_a_clicked_depth_and_goes_to_similar_core(classified, run, field):
+    well, workspace, why = field[9], classified.workspace, classified.beside_logs("Why")
+    workspace.pick_depth(well.key, well.depth[60])
+    classified.settle()
+    assert why.verdict.text().startswith(run.model.scheme[int(run.model.classify(well).codes[60])].name)
+    assert set(why.drivers.table["Input"]) == set(run.model.recipe.inputs) - set(
+        run.model.missing_inputs(well)
+    )
+    interval = why.explanation.similar[1]
+    classified.click_cell(why.similar, 1, 0)
+    assert workspace.picked == (interval.well_key, interval.depth) and workspace.well.key == interval.well_key
+    assert why.explanation.well == well.name
+    classified.click(why.back)
+    assert workspace.picked == (well.key, well.depth[60])

@@ -41,6 +41,9 @@ class ReviewPane(Pane):
         self.details = label("")
         self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.show_logs = button("Show its logs", lambda: workspace.wanted.emit("Logs"))
+        self.show_why = button(
+            "Why at a depth…", lambda: workspace.wanted.emit("Why"), "Then click in the logs"
+        )
         self.correct = button("", self._correct_log, "Add a gain and offset to the log, and classify again")
         self._is_narrow = False
         self._reviews: dict[str, Review] = {}
@@ -50,7 +53,7 @@ class ReviewPane(Pane):
         self.body.addLayout(row(self.only_doubtful, self.all_figures, None, buttons))
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.details)
-        self.body.addLayout(row(self.show_logs, self.correct, None))
+        self.body.addLayout(row(self.show_logs, self.show_why, self.correct, None))
         self.only_doubtful.toggled.connect(self.outdate)
         self.all_figures.toggled.connect(self.outdate)
         workspace.selected.connect(self._describe_well)
