@@ -1,6 +1,7 @@
 """The names that `lithoscope.engine` offers."""
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
+from lithoscope.engine.evaluation.explanation import explain_depth
 from lithoscope.engine.evaluation.review import review_table, review_well
 from lithoscope.engine.evaluation.score_tables import (
     facies_table,
@@ -68,6 +69,7 @@ __all__ = [
     "demo_reservoir",
     "equation_table",
     "evaluate",
+    "explain_depth",
     "export_intervals",
     "export_las",
     "export_legend",

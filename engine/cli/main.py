@@ -56,6 +56,7 @@ def parser() -> argparse.ArgumentParser:
 
     _add_learning_commands(add_command)
     _add_batch_commands(add_command)
+    _add_trust_commands(add_command)
     _add_reading_commands(add_command)
     _add_core_command(add_command)
     _add_table_commands(add_command)
@@ -142,6 +143,18 @@ def _add_table_commands(add_command: AddCommand) -> None:
     shared.add_wells(group)
     shared.add_core(group)
     shared.add_output(group, "SCHEME")
+
+
+def _add_trust_commands(add_command: AddCommand) -> None:
+    score = add_command("score", "trusting", "Score a model against wells' core, blind or in training.")
+    why = add_command("why", "trusting", "Say why one depth is given its facies.")
+    for command in score, why:
+        command.add_argument("model", type=Path, metavar="MODEL", help="a model, or a project")
+        shared.add_wells(command)
+        shared.add_core(command)
+    shared.add_json(score)
+    why.add_argument("--well", default="", metavar="NAME", help="which well, if several are given")
+    why.add_argument("--depth", type=float, required=True, help="measured depth, in the well's unit")
 
 
 def _add_reading_commands(add_command: AddCommand) -> None:

@@ -119,6 +119,7 @@ PANES = {
     "Self-organising map": ("views.charts.som_map:SomMap", "Models"),
     "Review": ("views.results.review:ReviewPane", "Results"),
     "Against core": ("views.results.core_scores:CoreScoresPane", "Results"),
+    "Why": ("views.results.why:WhyPane", "beside"),
     "Thickness": ("views.charts.thickness:ThicknessPane", "Results"),
     "Map": ("views.charts.well_map:WellMap", "Results"),
 }

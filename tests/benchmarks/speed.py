@@ -16,6 +16,8 @@ PARTS = {
     "methods": "speed_methods:methods",
     "curve-training": "speed_curves:training",
     "curve-folders": "speed_curves:folders",
+    "review": "speed_trust:review",
+    "why": "speed_trust:explanation",
     "start": "speed_window:starting",
     "scroll": "speed_window:scrolling",
     "tvd": "speed_tracks:vertical_depth",
