@@ -16,7 +16,12 @@ from lithoscope.engine.formats.export import convert, export_intervals, export_l
 from lithoscope.engine.formats.export_options import ExportOptions
 from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.formats.tops_export import export_legend, export_tops
-from lithoscope.engine.learning.electrofacies import find_electrofacies
+from lithoscope.engine.learning.clusters.editing import (
+    merge_electrofacies,
+    restyle_electrofacies,
+    split_electrofacies,
+)
+from lithoscope.engine.learning.clusters.finding import find_electrofacies, suggest_counts
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.training_data import training_data
 from lithoscope.engine.logs.depth_matching import match_core, suggest_core_shifts
@@ -28,6 +33,7 @@ from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.model_file import load_model, save_model
 from lithoscope.engine.storage.project_file import load_project, save_project
 from lithoscope.engine.storage.revisions import SavedElsewhere
+from lithoscope.engine.summaries.clusters import summarise_electrofacies
 from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_well_table, equation_table
 from lithoscope.engine.wells.cored_intervals import shift_core, split_core
 from lithoscope.engine.wells.costs import CostTable
@@ -86,11 +92,13 @@ __all__ = [
     "load_scheme",
     "match_core",
     "measured_depths",
+    "merge_electrofacies",
     "metrics_table",
     "open_wells",
     "pivot_table",
     "predict_files",
     "predict_in_project",
+    "restyle_electrofacies",
     "review_table",
     "review_well",
     "save_model",
@@ -99,8 +107,11 @@ __all__ = [
     "score_well",
     "shift_core",
     "split_core",
+    "split_electrofacies",
     "study_recipes",
     "suggest_core_shifts",
+    "suggest_counts",
+    "summarise_electrofacies",
     "summary_table",
     "train",
     "training_data",

@@ -1,4 +1,4 @@
-"""The commands that train: train, evaluate, study and electrofacies."""
+"""The commands that train: train, evaluate and study."""
 
 import json
 import warnings
@@ -19,16 +19,17 @@ from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.formats.atomic import refuse_source
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.schemes import load_scheme
-from lithoscope.engine.learning.electrofacies import find_electrofacies
 from lithoscope.engine.learning.input_choice import unused_curves
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.recipe import Recipe, Value
 from lithoscope.engine.logs.inputs import PRESETS
 from lithoscope.engine.methods.registry import (
+    CLUSTER_METHODS,
     CURVE_METHODS,
     DEFAULT_METHOD,
     METHODS,
     classifier_class,
+    clusterer_class,
     regressor_class,
 )
 from lithoscope.engine.storage.model_file import save_model
@@ -46,12 +47,6 @@ def train(options: Namespace) -> None:
         curves.train(wells, recipe, options)
     else:
         save_trained(validation.train(wells, recipe, scheme), wells, options)
-
-
-def electrofacies(options: Namespace) -> None:
-    (recipe,) = _recipes(options, ["som"])
-    wells = open_training_wells(options)
-    save_trained(find_electrofacies(wells, options.groups, recipe), wells, options)
 
 
 def evaluate(options: Namespace) -> None:
@@ -81,7 +76,8 @@ def study(options: Namespace) -> None:
 def methods(options: Namespace) -> None:
     estimators = [(method, classifier_class(method)()) for method in METHODS]
     for_curves = [(f"{method}, with --target", regressor_class(method)()) for method in CURVE_METHODS]
-    for method, estimator in estimators + for_curves:
+    for_clusters = [(f"{method}, for electrofacies", clusterer_class(method)()) for method in CLUSTER_METHODS]
+    for method, estimator in estimators + for_curves + for_clusters:
         show(f"{method}: {estimator.summary}")
         for setting in estimator.settings:
             choices = f" One of {', '.join(setting.choices)}." if setting.choices else ""

@@ -12,6 +12,7 @@ from typing import NoReturn
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.cli import arguments as shared
 from lithoscope.engine.cli.terminal import progress_bar, remark
+from lithoscope.engine.methods.registry import CLUSTER_METHODS, DEFAULT_CLUSTER_METHOD
 
 AddCommand = Callable[[str, str, str], argparse.ArgumentParser]
 
@@ -83,11 +84,20 @@ def _add_learning_commands(add_command: AddCommand) -> None:
 
     shared.add_scoring(study, "random")
 
-    electrofacies = add_command("electrofacies", "learning", "Make a model of facies without core.")
+    electrofacies = add_command("electrofacies", "clustering", "Make a model of facies without core.")
     shared.add_inputs(electrofacies)
     help = "how many facies to find (4)"
     electrofacies.add_argument("--groups", type=int, default=4, metavar="N", help=help)
+    help = f"{', '.join(CLUSTER_METHODS)} ({DEFAULT_CLUSTER_METHOD})"
+    electrofacies.add_argument("--method", type=str.lower, choices=CLUSTER_METHODS, metavar="M", help=help)
     shared.add_settings(electrofacies)
+    shared.add_labels(electrofacies)
+    for flag, help in (
+        ("--suggest", "print the evidence for 2 to 20 electrofacies"),
+        ("--describe", "print each one's thickness, wells and logs"),
+        ("--name-from-core", "name each after the core facies that is commonest in it"),
+    ):
+        electrofacies.add_argument(flag, action="store_true", help=help)
     shared.add_output(electrofacies, "MODEL")
 
     add_command("methods", "learning", "List the methods and their settings.")

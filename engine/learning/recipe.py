@@ -6,16 +6,22 @@ from typing import TYPE_CHECKING, TypeVar
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.selections import Selection
-from lithoscope.engine.methods.registry import DEFAULT_METHOD, classifier_class, regressor_class
+from lithoscope.engine.methods.registry import (
+    DEFAULT_METHOD,
+    classifier_class,
+    clusterer_class,
+    regressor_class,
+)
 from lithoscope.engine.wells.costs import CostTable
 
 if TYPE_CHECKING:
+    from lithoscope.engine.methods.clustering.contract import Clusterer
     from lithoscope.engine.methods.contract import Classifier, Setting
     from lithoscope.engine.methods.regressors.contract import Regressor
 
 DECISIONS = ("likeliest", "neighbours", "costs")
 Value = bool | int | float | str
-Method = TypeVar("Method", "Classifier", "Regressor")
+Method = TypeVar("Method", "Classifier", "Regressor", "Clusterer")
 _TRUTH = {
     "true": True,
     "yes": True,
@@ -58,6 +64,8 @@ class Recipe:
     """How probabilities become a facies: likeliest, neighbours (a near miss costs half) or costs."""
     costs: CostTable | None = None
     """The cost of each mistake, from `load_costs`. Giving it sets the decision to costs."""
+    groups: int = 0
+    """How many electrofacies were asked for; 0 if the model learns from labels."""
 
     def __post_init__(self) -> None:
         inputs = self.inputs.split(",") if isinstance(self.inputs, str) else self.inputs
@@ -86,6 +94,16 @@ class Recipe:
     def regressor(self) -> "Regressor":
         """The method for a curve with these settings, not yet fitted."""
         return self._apply_settings(regressor_class(self.method)())
+
+    def clusterer(self) -> "Clusterer":
+        """The method for electrofacies with these settings, not yet fitted."""
+        return self._apply_settings(clusterer_class(self.method)(self.groups))
+
+    def any_method(self) -> "Classifier | Regressor | Clusterer":
+        """Whichever of the three the recipe is for."""
+        if self.groups:
+            return self.clusterer()
+        return self.regressor() if self.target else self.estimator()
 
     def _apply_settings(self, estimator: Method) -> Method:
         defaults = estimator.get_params()

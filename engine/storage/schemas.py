@@ -24,6 +24,8 @@ from lithoscope.engine.methods.classifiers.committee import BaselineLengths, Com
 from lithoscope.engine.methods.classifiers.correlation import Correlation
 from lithoscope.engine.methods.classifiers.ensemble import Coding, Ensemble
 from lithoscope.engine.methods.classifiers.offset_wells import NearbyCore, ZoneOdds
+from lithoscope.engine.methods.clustering.cluster_map import ClusterMap, LogScaling
+from lithoscope.engine.methods.clustering.components import Components
 from lithoscope.engine.methods.numerics.discriminant import Discriminant
 from lithoscope.engine.methods.numerics.network import Layers
 from lithoscope.engine.methods.numerics.trees import Trees
@@ -97,7 +99,7 @@ _MODELS: dict[type, str] = {
     MissedBed: "position top base thickness",
     Recipe: """
         method settings inputs log10 equalise use_edits min_bed seed scales selection decision costs
-        target target_scale
+        target target_scale groups
     """,
     CostTable: "labels costs",
     Preparation: "definitions logarithms zones environments normalisations formulas selection",
@@ -119,6 +121,9 @@ _MODELS: dict[type, str] = {
     ZoneOdds: "odds",
     NearbyCore: "by_tvdss well level facies fill totals places geographic spacing",
     Layers: "hidden output",
+    ClusterMap: "scaling components",
+    LogScaling: "centre spread is_continuous usual_length gain covariance",
+    Components: "centres labels variance whitening log_weights hits",
 }
 
 _CURVE_MODELS: dict[type, str] = {
@@ -166,5 +171,6 @@ PLAIN_FITS: dict[str, type] = {
     "linear": LinearFit,
     "ensemble": Ensemble,
     "committee": Committee,
+    "clusters": ClusterMap,
 }
 """Fits that are plain data and not estimators, by the key that each is stored under."""

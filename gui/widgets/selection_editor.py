@@ -49,7 +49,7 @@ class SelectionEditor(QWidget):
         add_tooltip(self.where, "Any condition on curves, roles, zones and formulas, as in the calculator.")
         self.lasso = label("")
         self.drop_lasso = button("Remove", self._remove_lasso)
-        self.count = label("", muted=True)
+        self.count = label("")
 
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)

@@ -18,6 +18,7 @@ PARTS = {
     "curve-folders": "speed_curves:folders",
     "review": "speed_trust:review",
     "why": "speed_trust:explanation",
+    "electrofacies": "speed_electrofacies:finding",
     "start": "speed_window:starting",
     "scroll": "speed_window:scrolling",
     "tvd": "speed_tracks:vertical_depth",

@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QInputDialog
 
-from lithoscope.engine.learning.electrofacies import map_nodes
 from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.wells.core_curves import with_core_facies
 from lithoscope.gui.shell.commands import PANES
@@ -96,30 +95,6 @@ def test_clicking_the_map_selects_wells(classified, field):
             keys,
         )
     assert classified.workspace.selection == [field[3], field[6]]
-
-
-def test_electrofacies_are_found_selected_named_and_merged(app, field):
-    app.workspace.edit_wells("", field[8:])
-    app.command("Find electrofacies")
-    app.confirm()
-    som = app.pane("Self-organising map")
-    nodes = map_nodes(app.workspace.run.model, field[8])
-    node, columns = np.bincount(nodes).argmax(), app.workspace.run.model.predictor.fits[0].estimator.columns
-    app.click(
-        som.figure.viewport(),
-        app.at_data(som.figure, som.boxes[1], node % columns + 0.5, node // columns + 0.5),
-    )
-    assert app.workspace.highlight[field[8].key].tolist() == np.flatnonzero(nodes == node).tolist()
-    editor = app.command("Edit scheme")
-    for row in 2, 3:
-        editor.table.cellWidget(row, 6).click()
-    app.click(editor.merge)
-    editor.table.cellWidget(2, 0).setText("Shale")
-    app.confirm()
-    assert ("4 electrofacies", "stale") in app.columns()
-    app.command("Classify all wells")
-    log = app.columns()["4 electrofacies", "predicted"].log
-    assert set(log.codes) == {1, 2, 3} and log.scheme[3].name == "Shale"
 
 
 def test_membership_shows_the_chosen_samples_degrees(classified, field):

@@ -1,13 +1,14 @@
 """A self-organising map: U-matrix, hits, facies and component planes. Its nodes select samples."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from lithoscope.engine.base.arrays import Mask
-from lithoscope.engine.learning.electrofacies import map_nodes
+from lithoscope.engine.learning.clusters.maps import map_nodes, node_map
 from lithoscope.engine.learning.model import Model
-from lithoscope.engine.methods.classifiers.som import SomClassifier
 from lithoscope.engine.summaries.pool import Pool, pool_samples
 from lithoscope.gui.plotting.figure import Figure, LassoBox, Points, patterned_boxes
 from lithoscope.gui.plotting.legend import Legend, entries_of
@@ -36,7 +37,7 @@ class SomMap(Pane):
 
     def refresh(self) -> str | None:
         if not (run := self.workspace.latest_of("som")):
-            return "Train the som method, or find electrofacies, to see the map."
+            return "Train the som method, or find electrofacies with it, to see the map."
         wells = list({w.key: w for w in (*self.workspace.selection, *self.workspace.wells)}.values())[
             :_MOST_WELLS
         ]
@@ -51,16 +52,13 @@ class SomMap(Pane):
         return None
 
     def _draw(self, model: Model, pool: Pool) -> None:
-        fit, names = model.predictor.fits[0], model.preparation.columns
-        som = fit.estimator
-        assert isinstance(som, SomClassifier)
-        shape = som.u_matrix().shape
+        nodes = node_map(model)
+        shape = nodes.hits.shape
         self._pool, self._centres = pool, np.argwhere(np.ones(shape))[:, ::-1] + 0.5
+        planes: Mapping[str, np.ndarray | None] = nodes.planes
+        across = 3
         if self.planes.value == "map":
-            planes, across = {"Facies": None, "U-matrix": som.u_matrix(), "Hits": som.hits_.reshape(shape)}, 2
-        else:
-            titles = [model.preparation.title_of(n) for n, has in zip(names, fit.inputs, strict=True) if has]
-            planes, across = dict(zip(titles, np.moveaxis(som.codebook(), 2, 0), strict=True)), 3
+            planes = {"Facies": None, "U-matrix": nodes.u_matrix, "Hits": nodes.hits}
         self.figure.begin()
         self.boxes, self._rings = [], []
         for place, (title, plane) in enumerate(planes.items()):
@@ -81,7 +79,7 @@ class SomMap(Pane):
             chart.invertY()
             chart.setRange(QRectF(0, 0, shape[1], shape[0]), padding=0)
             if plane is None:
-                best = (som.node_probabilities_ @ model.merging[som.classes_]).argmax(axis=1)
+                best = nodes.facies.ravel()
                 cells = [
                     (facies, [QRectF(x - 0.5, y - 0.5, 1, 1) for x, y in self._centres[best == position]])
                     for position, facies in enumerate(model.scheme.facies)

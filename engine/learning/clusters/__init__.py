@@ -1,0 +1,1 @@
+"""Electrofacies: finding them without core, changing them, and colouring them."""

@@ -1,0 +1,79 @@
+"""Merging, splitting, naming and recolouring electrofacies. Each gives a new model."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.learning.clusters.colours import another_shade
+from lithoscope.engine.learning.clusters.finding import FieldSample, cluster_map_of
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.methods.clustering.splitting import split_cluster
+from lithoscope.engine.wells.scheme import Facies
+from lithoscope.engine.wells.well import Well
+
+
+def merge_electrofacies(model: Model, codes: Collection[int], name: str = "") -> Model:
+    """One electrofacies in place of several. It has the first one's code, colour and, by default, name."""
+    merged = [facies for facies in model.scheme.facies if facies in [_facies(model, code) for code in codes]]
+    if not 2 <= len(merged) < len(model.scheme.facies):
+        raise LithoscopeError("Choose two electrofacies or more to merge, but not all of them.")
+    scheme = model.scheme.merge_facies(codes, name or merged[0].name)
+    return _count_in_name(model.with_scheme(scheme, dict.fromkeys(codes, merged[0].code)))
+
+
+def split_electrofacies(model: Model, wells: Collection[Well], code: int) -> Model:
+    """With that electrofacies parted in two, by its samples in the wells that the model was found in."""
+    parent, components = _facies(model, code), cluster_map_of(model).components
+    sample = FieldSample.draw(wells, model.recipe, like=model)
+    clusters = [cluster for cluster, own in enumerate(model.class_codes) if own == code]
+    before = components.assign(sample.subset)
+    split = split_cluster(components, sample.subset, clusters, model.recipe.seed)
+    if not np.isin(before[split.assign(sample.subset) == split.count - 1], clusters).any():
+        raise LithoscopeError(f"{parent.name} has too few samples to be split.")
+    new_code = max(model.scheme.codes) + 1
+    child = replace(
+        parent,
+        code=new_code,
+        name=f"Electrofacies {new_code}",
+        colour=another_shade(parent.colour),
+        merges=(),
+    )
+    facies = list(model.scheme.facies)
+    facies.insert(facies.index(parent) + 1, replace(child, neighbours=(code,)))
+    examples = sample.label_examples(split)
+    return _count_in_name(
+        replace(
+            model,
+            scheme=replace(model.scheme, facies=tuple(facies)),
+            class_codes=(*model.class_codes, new_code),
+            predictor=sample.make_predictor(split),
+            class_counts=np.array(
+                [np.bincount(e.labels + 1, minlength=split.count + 1)[1:] for e in examples]
+            ),
+        )
+    )
+
+
+def restyle_electrofacies(model: Model, code: int, name: str = "", colour: str = "") -> Model:
+    """With a new name for that electrofacies, or a new colour as #rrggbb, or both."""
+    old = _facies(model, code)
+    if colour and not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+        raise LithoscopeError(f"{colour} is not a colour. Write it as #rrggbb.")
+    new = replace(old, name=name.strip() or old.name, colour=colour.lower() or old.colour)
+    facies = tuple(new if each is old else each for each in model.scheme.facies)
+    return model.with_scheme(replace(model.scheme, facies=facies))
+
+
+def _facies(model: Model, code: int) -> Facies:
+    if model.from_core:
+        raise LithoscopeError(f"{model.name} was trained on core. Edit its scheme, and train it again.")
+    if code not in model.scheme.codes:
+        raise LithoscopeError(f"There is no electrofacies {code}. Choose from {model.scheme.codes}.")
+    return model.scheme[code]
+
+
+def _count_in_name(model: Model) -> Model:
+    return replace(model, name=re.sub(r"^\d+(?= electrofacies)", str(len(model.scheme.codes)), model.name))

@@ -1,0 +1,1 @@
+"""Methods that find electrofacies without core."""

@@ -1,0 +1,1 @@
+"""Finding electrofacies, and working on them."""

@@ -1,0 +1,292 @@
+"""The electrofacies workbench: find them, choose how many, then merge, split, name and recolour."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pyqtgraph as pg
+from pandas import DataFrame
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QSlider, QTabWidget, QWidget
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.learning.clusters.editing import (
+    merge_electrofacies,
+    restyle_electrofacies,
+    split_electrofacies,
+)
+from lithoscope.engine.learning.clusters.finding import FieldSample, doubts_about
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.project.project import Project
+from lithoscope.engine.summaries.clusters import ClusterSummary
+from lithoscope.engine.workflows.electrofacies import add_electrofacies, change_electrofacies, wells_found_in
+from lithoscope.gui.plotting.figure import Figure, LassoBox
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.views.electrofacies.cluster_table import ClusterTable
+from lithoscope.gui.views.electrofacies.controls import Controls
+from lithoscope.gui.widgets.forms import add_tooltip, button, column, label, row
+from lithoscope.gui.widgets.pane import Pane
+from lithoscope.gui.widgets.table_view import TableView, copy_tables
+from lithoscope.gui.widgets.theme import ink
+
+_FIRST_COUNT, _MOST_ON_SLIDER = 8, 20
+_START = "Press Find to group the logs into electrofacies. No core is needed."
+
+
+class Workbench(Pane):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, [workspace.selected])
+        self.controls = Controls(workspace)
+        self.find_button = button(
+            "Find", self._find, "Find new electrofacies with these choices, as a new run"
+        )
+        self.count = QSlider(Qt.Orientation.Horizontal, minimum=2, maximum=_MOST_ON_SLIDER, pageStep=1)
+        self.count.setValue(_FIRST_COUNT)
+        self.count.setTracking(False)
+        add_tooltip(self.count, "Moving it finds the electrofacies again. Undo brings back names and merges.")
+        self.count_text, self.suggestions = label("", bold=True), QHBoxLayout()
+        self.table, self.evidence = ClusterTable(self._rename), Figure()
+        self.core, self.naming = TableView(), TableView()
+        self.merge = button(
+            "Merge", self._merge, "Make one of the chosen electrofacies; Ctrl chooses several"
+        )
+        self.split = button("Split", self._split, "Part the chosen electrofacies in two")
+        self.recolour = button("Colour…", self._recolour)
+        self.name = button("Name from core", self._name_from_core, "After the core facies commonest in each")
+        self.copy = button("Copy", self._copy, "Copy the tables, for a spreadsheet")
+        self.notes, self.tabs = label(_START), QTabWidget(documentMode=True)
+        self._lay_out()
+
+        self._sample: tuple[object, FieldSample] | None = None
+        self._shown: object = None
+        self._compared: object = None
+        self.count.valueChanged.connect(self._recount)
+        self.count.sliderMoved.connect(self._show_count)
+        self.table.itemSelectionChanged.connect(self._light_up)
+
+    @property
+    def run(self) -> Run | None:
+        """The run in use if it is of electrofacies, or else the latest that is."""
+        runs = [*self.workspace.project.runs.values(), self.workspace.run]
+        return next((run for run in reversed(runs) if run and not run.model.from_core), None)
+
+    def refresh(self) -> str | None:
+        if not self.workspace.wells:
+            return "Open wells to find electrofacies in them."
+        self.controls.offer_inputs()
+        run, project, jobs = self.run, self.workspace.project, self.workspace.jobs
+        self.tabs.setEnabled(run is not None)
+        self._enable_buttons()
+        if run is None:
+            self._clear()
+            return None
+        with QSignalBlocker(self.count):
+            self.count.setValue(len(run.model.scheme.codes))
+        self._show_count(len(run.model.scheme.codes))
+        if self._shown != (shown := (run, id(project.wells), project.core_scheme)):
+            self._shown = shown
+            jobs.quietly(self, lambda: _summarise(project, run), self._show_summary)
+        return None
+
+    def _lay_out(self) -> None:
+        left = QWidget()
+        left.setLayout(column(self.controls, self.find_button))
+        left.setFixedWidth(self.fontMetrics().height() * 15)
+        for title, page in ("Electrofacies", self.table), ("How many", self.evidence):
+            self.tabs.addTab(page, title)
+        self.tabs.addTab(self.core, "Against core")
+        self.tabs.addTab(self.naming, "Score of naming")
+        self.count_text.setWordWrap(False)
+        counting = row(self.count_text, self.count, self.suggestions)
+        actions = row(self.merge, self.split, self.recolour, self.name, None, self.copy)
+        self.body.addLayout(row(left, column(counting, self.tabs, self.notes, actions)))
+
+    def _clear(self) -> None:
+        self._shown = self._compared = self.table.summary = None
+        self.table.setRowCount(0)
+        self.evidence.begin()
+        self._offer_counts([])
+        self._show_notes([])
+        self._show_count(self.count.value())
+
+    def _show_count(self, count: int) -> None:
+        self.count_text.setText(f"{count} electrofacies")
+
+    def _show_notes(self, doubts: list[str]) -> None:
+        hint = (
+            "Click a row to light up its samples, and double-click a name to change it."
+            if self.run
+            else _START
+        )
+        more = f" There are {len(doubts) - 2} more like these." if doubts[2:] else ""
+        self.notes.setText(" ".join(doubts[:2]) + more if doubts else hint)
+        self.notes.setStyleSheet(f"color: {ink().warning}" if doubts else "")
+
+    def _show_summary(self, summary: ClusterSummary) -> None:
+        self.table.show_summary(summary)
+        for page, make in (self.core, summary.core_table), (self.naming, summary.naming_score):
+            self.tabs.setTabVisible(self.tabs.indexOf(page), summary.has_core)
+            if summary.has_core:
+                page.show_table(make())
+        self._show_notes(doubts_about(summary.model))
+        self._enable_buttons()
+        project, model = self.workspace.project, summary.model
+        if self._compared != (compared := (replace(model.recipe, groups=0), model.digests)):
+            self._compared = compared
+            self._offer_counts([])
+            self.workspace.jobs.spare(
+                lambda: self._compare_counts(project, model),
+                lambda table: self._show_evidence(compared, table),
+            )
+
+    def _compare_counts(self, project: Project, model: Model) -> DataFrame | None:
+        try:
+            return self._field_sample(project, model).compare_counts()
+        except LithoscopeError:  # the wells no longer have its inputs, which Find or the slider will say
+            return None
+
+    def _show_evidence(self, compared: object, table: DataFrame | None) -> None:
+        if table is None or compared != self._compared:
+            return
+        counts, evidence = table.iloc[:, 0].to_numpy(), np.nan_to_num(table.iloc[:, 1].to_numpy(float))
+        suggested = (table["Suggested"] == "yes").to_numpy()
+        self._offer_counts(counts[suggested].tolist())
+        self.evidence.begin()
+        box, colours = LassoBox(), self.evidence.colours
+        box.clicked.connect(lambda x, *_: self.count.setValue(round(x)))
+        title = "Higher is better. The best in each range is suggested. Click a bar to use it."
+        chart = self.evidence.chart("Number of electrofacies", str(table.columns[1]), title, box)
+        chart.setMouseEnabled(False, False)
+        chart.getAxis("bottom").setTicks([[(count, str(count)) for count in counts]])
+        brushes = [colours.accent if chosen else colours.frame for chosen in suggested]
+        chart.addItem(
+            pg.BarGraphItem(x=counts, height=evidence, width=0.7, brushes=brushes, pen=pg.mkPen(None))
+        )
+
+    def _offer_counts(self, counts: list[int]) -> None:
+        while (item := self.suggestions.takeAt(0)) is not None:
+            if widget := item.widget():
+                widget.deleteLater()
+        if counts:
+            self.suggestions.addWidget(label("Suggested", muted=True))
+        for count in counts:
+            choose = button(
+                str(count), lambda count=count: self.count.setValue(count), "How many gives the evidence"
+            )  # type: ignore[misc]
+            choose.setFixedWidth(36)
+            self.suggestions.addWidget(choose)
+
+    def _enable_buttons(self) -> None:
+        summary = self.table.summary if self.run else None
+        chosen = len(self.table.chosen_codes) if summary else 0
+        self.merge.setEnabled(1 < chosen < self.table.rowCount())
+        self.split.setEnabled(chosen == 1)
+        self.recolour.setEnabled(chosen == 1)
+        self.name.setEnabled(bool(summary and summary.has_core))
+        self.copy.setEnabled(summary is not None)
+
+    def _light_up(self) -> None:
+        self._enable_buttons()
+        if run := self.run:
+            project, codes = self.workspace.project, self.table.chosen_codes
+
+            def find_rows() -> dict[str, np.ndarray]:
+                logs = {key: project.facies_log(run.key, key) for key in project.results.get(run.key, {})}
+                return {key: np.flatnonzero(np.isin(log.codes, codes)) for key, log in logs.items() if log}
+
+            self.workspace.jobs.quietly(self.table, find_rows, self.workspace.highlight_samples)
+
+    def _field_sample(self, project: Project, model: Model) -> FieldSample:
+        """Kept from one call to the next, so that the slider answers quickly."""
+        wells = wells_found_in(project, model)
+        key, kept = (replace(model.recipe, groups=0), wells), self._sample
+        if kept is None or kept[0] != key:
+            kept = self._sample = key, FieldSample.draw(wells, model.recipe)
+        return kept[1]
+
+    def _find(self) -> None:
+        workspace, count = self.workspace, self.count.value()
+        try:
+            recipe, keys = self.controls.recipe(), [well.key for well in self.controls.wells]
+        except LithoscopeError as error:
+            workspace.jobs.failed.emit(error)
+            return
+        notes: list[str] = []
+
+        def find(project: Project) -> Project:
+            wells = [project.wells[key] for key in keys if key in project.wells]
+            model = FieldSample.draw(wells, recipe).find_model(count)
+            notes[:] = doubts_about(model, wells)
+            return add_electrofacies(project, Run(model), wells)
+
+        def show() -> None:
+            workspace.use_run(list(workspace.project.runs)[-1])
+            workspace.say(f"Found {count} electrofacies, and classified the wells.", notes)
+
+        workspace.change("Find electrofacies", find, show)
+
+    def _change(self, text: str, change: Callable[[Project, Model], Model]) -> None:
+        if run := self.run:
+
+            def apply(project: Project) -> Project:
+                if run.key not in project.runs:
+                    return project
+                return change_electrofacies(project, run.key, change(project, project.runs[run.key].model))
+
+            self.workspace.use_run(run.key)
+            self.workspace.change(text, apply)
+            self._shown = None  # so that a change that is refused leaves nothing of itself on screen
+            self.outdate()
+
+    def _recount(self, count: int) -> None:
+        self._show_count(count)
+        self._change(
+            f"{count} electrofacies", lambda p, model: self._field_sample(p, model).find_model(count)
+        )
+
+    def _merge(self) -> None:
+        codes = self.table.chosen_codes
+        self._change("Merge electrofacies", lambda _, model: merge_electrofacies(model, codes))
+
+    def _split(self) -> None:
+        code = self.table.chosen_codes[0]
+        self._change(
+            "Split electrofacies", lambda p, model: split_electrofacies(model, wells_found_in(p, model), code)
+        )
+
+    def _rename(self, code: int, name: str) -> None:
+        self._change("Name electrofacies", lambda _, model: restyle_electrofacies(model, code, name))
+
+    def _recolour(self) -> None:
+        code, run = self.table.chosen_codes[0], self.run
+        if run and (colour := QColorDialog.getColor(QColor(run.model.scheme[code].colour), self)).isValid():
+            self._change(
+                "Colour electrofacies", lambda _, m: restyle_electrofacies(m, code, colour=colour.name())
+            )
+
+    def _name_from_core(self) -> None:
+        self._change(
+            "Name from core",
+            lambda project, model: ClusterSummary.of(
+                model, project.wells.values(), project.core_scheme
+            ).name_from_core(),
+        )
+
+    def _copy(self) -> None:
+        if summary := self.table.summary:
+            copy_tables(
+                [
+                    summary.table(),
+                    *([summary.core_table(), summary.naming_score()] if summary.has_core else []),
+                ]
+            )
+
+
+def _summarise(project: Project, run: Run) -> ClusterSummary:
+    classified = [project.wells[key] for key in project.results.get(run.key, {})]
+    wells = classified or wells_found_in(project, run.model)
+    return ClusterSummary.of(
+        run.model, wells, project.core_scheme, lambda well: project.final_codes(run.key, well.key)
+    )
