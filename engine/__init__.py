@@ -12,3 +12,7 @@ def __getattr__(name: str) -> Any:
     if name != "__all__" and (name.startswith("_") or find_spec(f"{__name__}.{name}")):
         raise AttributeError(name)  # the import system goes on to load a submodule
     return getattr(import_module(f"{__name__}.api"), name)
+
+
+def __dir__() -> list[str]:
+    return __getattr__("__all__")

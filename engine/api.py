@@ -2,7 +2,8 @@
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.evaluation.explanation import explain_depth
-from lithoscope.engine.evaluation.review import review_table, review_well
+from lithoscope.engine.evaluation.review import Review, review_table, review_well
+from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.evaluation.score_tables import (
     facies_table,
     metrics_table,
@@ -14,7 +15,7 @@ from lithoscope.engine.evaluation.well_scores import score_table, score_well
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.export import convert, export_intervals, export_las
 from lithoscope.engine.formats.export_options import ExportOptions
-from lithoscope.engine.formats.schemes import load_scheme
+from lithoscope.engine.formats.schemes import load_scheme, write_scheme
 from lithoscope.engine.formats.tops_export import export_legend, export_tops
 from lithoscope.engine.learning.clusters.editing import (
     merge_electrofacies,
@@ -22,6 +23,7 @@ from lithoscope.engine.learning.clusters.editing import (
     split_electrofacies,
 )
 from lithoscope.engine.learning.clusters.finding import find_electrofacies, suggest_counts
+from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.training_data import training_data
 from lithoscope.engine.logs.depth_matching import match_core, suggest_core_shifts
@@ -29,18 +31,37 @@ from lithoscope.engine.logs.formulas import define
 from lithoscope.engine.logs.roles import with_role
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.logs.vertical import measured_depths, vertical_depth, with_elevation
+from lithoscope.engine.methods.classifiers.ann import NetworkClassifier
+from lithoscope.engine.methods.classifiers.bayes import BayesClassifier
+from lithoscope.engine.methods.classifiers.boosted import BoostedClassifier
+from lithoscope.engine.methods.classifiers.fuzzy import FuzzyClassifier
+from lithoscope.engine.methods.classifiers.hybrid import HybridClassifier
+from lithoscope.engine.methods.classifiers.rbf import RbfClassifier
+from lithoscope.engine.methods.classifiers.som import SomClassifier
+from lithoscope.engine.methods.clustering.gmm import MixtureClusterer
+from lithoscope.engine.methods.clustering.kmeans import KMeansClusterer
+from lithoscope.engine.methods.clustering.mrgc import MrgcClusterer
+from lithoscope.engine.methods.clustering.som import SomClusterer
+from lithoscope.engine.methods.clustering.ward import WardClusterer
+from lithoscope.engine.methods.regressors.boosted import BoostedRegressor
+from lithoscope.engine.methods.regressors.by_facies import FaciesRegressor
+from lithoscope.engine.methods.regressors.linear import LinearRegressor
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.model_file import load_model, save_model
 from lithoscope.engine.storage.project_file import load_project, save_project
 from lithoscope.engine.storage.revisions import SavedElsewhere
 from lithoscope.engine.summaries.clusters import summarise_electrofacies
 from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_well_table, equation_table
+from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.cored_intervals import shift_core, split_core
 from lithoscope.engine.wells.costs import CostTable
+from lithoscope.engine.wells.curve import Curve
 from lithoscope.engine.wells.formula import Formula
+from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.rocks import group_by_rock
-from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.wells.zones import with_level
+from lithoscope.engine.wells.scheme import Facies, Scheme
+from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import with_level, with_tops
 from lithoscope.engine.workflows.batch import classify_files
 from lithoscope.engine.workflows.classifying import classify_wells
 from lithoscope.engine.workflows.core import add_core_photos, core_shift_table, load_core_shifts
@@ -52,17 +73,39 @@ from lithoscope.engine.workflows.study import study_recipes
 from lithoscope.engine.workflows.training import evaluate, train
 
 __all__ = [
+    "BayesClassifier",
+    "BoostedClassifier",
+    "BoostedRegressor",
     "CostTable",
+    "Curve",
     "ExportOptions",
+    "Facies",
+    "FaciesLog",
+    "FaciesRegressor",
     "Formula",
+    "FuzzyClassifier",
+    "HybridClassifier",
+    "KMeansClusterer",
+    "LinearRegressor",
     "LithoscopeError",
     "LithoscopeWarning",
+    "MixtureClusterer",
+    "Model",
+    "MrgcClusterer",
+    "NetworkClassifier",
     "Opening",
     "Project",
+    "RbfClassifier",
     "Recipe",
+    "Review",
+    "Run",
     "SavedElsewhere",
     "Scheme",
     "Selection",
+    "SomClassifier",
+    "SomClusterer",
+    "WardClusterer",
+    "Well",
     "add_core_photos",
     "classify_files",
     "classify_wells",
@@ -117,7 +160,10 @@ __all__ = [
     "training_data",
     "vertical_depth",
     "well_table",
+    "with_core_curve",
     "with_elevation",
     "with_level",
     "with_role",
+    "with_tops",
+    "write_scheme",
 ]

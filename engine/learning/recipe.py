@@ -34,7 +34,7 @@ _TRUTH = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Recipe:
     """All the choices for one training: `Recipe("rbf", settings={"centres": 60}, inputs=("GR", "SIGMA"))`."""
 
@@ -84,6 +84,12 @@ class Recipe:
             raise LithoscopeError(f"The minimum bed thickness must be 0 or more, not {self.min_bed}.")
         if self.target and (self.equalise or self.use_edits or self.min_bed or self.costs):
             raise LithoscopeError("Equalising, paint, costs and a minimum bed are for facies, not a curve.")
+
+    def __repr__(self) -> str:
+        """Every choice that differs from the default."""
+        usual = Recipe()
+        choices = (f"{name}={value!r}" for name, value in vars(self).items() if value != vars(usual)[name])
+        return f"Recipe({', '.join(choices)})"
 
     def estimator(self) -> "Classifier":
         """The method for facies with these settings, not yet fitted."""

@@ -22,8 +22,10 @@ from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Normalisation, Well
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Project:
+    """Wells, runs and results. It never changes: each `with_` method returns a new project."""
+
     wells: Mapping[str, Well] = field(default_factory=dict)
     """By key."""
     environments: Mapping[str, bool] = field(default_factory=dict)
@@ -50,6 +52,9 @@ class Project:
     """The window's own JSON: tracks, panes and what is shown."""
     revisions: dict[str, str | None] = field(default_factory=dict, repr=False, metadata={"stored": False})
     """By path, its files as they were when last read or written. All the projects made from it share this."""
+
+    def __repr__(self) -> str:
+        return f"<Project: {len(self.wells):,} wells, {len(self.runs) + len(self.curve_runs)} runs>"
 
     def with_wells(self, wells: Iterable[Well]) -> Self:
         """With these wells added, or in place of those that have their keys."""

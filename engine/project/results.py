@@ -22,8 +22,10 @@ class SavedLog(Protocol):
     def load(self) -> FaciesLog: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result:
+    """One well, as one run classified it."""
+
     review: Review
     settings_digest: str = ""
     """Of all that could affect the well's inputs. While it holds, no sample need be loaded to check them."""
@@ -31,6 +33,9 @@ class Result:
     """Of the inputs themselves, and of the model's facies codes."""
     log: SavedLog | None = None
     """None if the well could not be classified."""
+
+    def __repr__(self) -> str:
+        return f"<Result for {self.review.well}: {self.review.outcome}>"
 
     def facies_log(self, model: Model) -> FaciesLog | None:
         """The log under the model's present name and scheme, unless facies have been merged since."""

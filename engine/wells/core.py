@@ -59,7 +59,7 @@ class Photo(NamedTuple):
     thumbnail: ImageSource
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Core:
     """Depths are the core's own, in the well's depth unit, unless a name says otherwise."""
 
@@ -71,6 +71,10 @@ class Core:
     """In depth order, without overlaps. Core outside them all stays where it is."""
     photos: tuple[Photo, ...] = ()
     """In depth order."""
+
+    def __repr__(self) -> str:
+        plugs = len(self.plugs.depth) if self.plugs else 0
+        return f"<Core: {len(self.descriptions)} beds, {plugs} plugs, {len(self.photos)} photographs>"
 
     def to_log_depth(self, core_depth: Floats) -> Floats:
         log_depth = np.array(core_depth, float)

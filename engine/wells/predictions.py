@@ -1,7 +1,7 @@
 """A facies log on a well's own depths, and the model that made it."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.wells.paint import painted_on
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,6 +58,20 @@ class FaciesLog:
         """Whether it was made for this well, and the well's depths are still the same."""
         is_same_well = self.well_key == well.key or self.well_digest == well.digest
         return is_same_well and np.array_equal(self.depth, well.depth)
+
+    def to_dataframe(self) -> "DataFrame":
+        """By depth: the code, its name, the confidence, the unlike-training flag and each probability."""
+        import pandas as pd
+
+        names = np.array([*(facies.name for facies in self.scheme.facies), None])
+        columns = {
+            "Code": self.codes,
+            "Facies": names[self.scheme.positions(self.codes)],
+            "Confidence": self.confidence,
+            "Unlike training": self.unfamiliar,
+        }
+        columns |= {f"P({name})": values for name, values in zip(names, self.probabilities.T, strict=False)}
+        return pd.DataFrame(columns, pd.Index(self.depth, name="DEPTH"))
 
     def __repr__(self) -> str:
         classified = np.count_nonzero(~np.isnan(self.codes))

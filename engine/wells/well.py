@@ -1,9 +1,9 @@
 """A well. It never changes: each step makes a new one, so undo and worker threads are safe."""
 
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -17,6 +17,10 @@ from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.log_sets import LogSet, LogSets, unique_names
 from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.survey import Survey
+
+if TYPE_CHECKING:
+    from lasio import LASFile
+    from pandas import DataFrame
 
 
 class Assignment(NamedTuple):
@@ -107,6 +111,46 @@ class Well:
     @classmethod
     def from_log_set(cls, name: str, depth_unit: str, log_set: LogSet, **rest: Any) -> Self:
         return cls(name, depth_unit, LogSets((log_set,), METRES[depth_unit]), **rest)
+
+    @staticmethod
+    def from_dataframe(
+        frame: "DataFrame",
+        name: str = "",
+        depth_unit: str = "",
+        *,
+        depth: str = "",
+        units: Mapping[str, str] | None = None,
+        label: str = "",
+        tops: Mapping[str, float] | None = None,
+    ) -> "Well":
+        """A well whose curves are the columns, with their roles recognised.
+
+        Measured depth is the index, or a column called so, or the column that `depth` names. `units` gives
+        the curves' units, `label` the column of core facies, and `tops` the depth of each zone. A frame
+        from `to_dataframe` brings its own name and units.
+        """
+        from lithoscope.engine.formats import notebooks
+
+        return notebooks.well_from_dataframe(frame, name, depth_unit, depth, units or {}, label, tops or {})
+
+    @staticmethod
+    def from_lasio(las: "LASFile", name: str = "", depth_unit: str = "") -> "Well":
+        """The well in a `lasio.LASFile`. `name` and `depth_unit` take the place of what its header says."""
+        from lithoscope.engine.formats import notebooks
+
+        return notebooks.well_from_lasio(las, name, depth_unit)
+
+    def to_dataframe(self, inputs: Sequence[str] = ()) -> "DataFrame":
+        """A copy of the curves as they were read, by depth; or of the `inputs`: roles, formulas and Zone."""
+        from lithoscope.engine.formats import notebooks
+
+        return notebooks.well_to_dataframe(self, inputs)
+
+    def to_lasio(self) -> "LASFile":
+        """The well as a `lasio.LASFile`, with its header, curves and formulas."""
+        from lithoscope.engine.formats import notebooks
+
+        return notebooks.well_to_lasio(self)
 
     def with_log_sets(self, log_sets: Iterable[LogSet]) -> Self:
         """With these log sets in place of its own. No two of their curves may share a name."""

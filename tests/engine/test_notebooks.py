@@ -1,0 +1,78 @@
+"""The Python API, as a notebook uses it."""
+
+import inspect
+
+import lasio
+import numpy as np
+import pandas as pd
+import pytest
+
+from lithoscope import engine
+from lithoscope.engine import LithoscopeError, Project, Well
+
+
+def test_a_well_goes_to_a_dataframe_and_back_to_the_same_facies(run, field):
+    well, frame = field[9], field[9].to_dataframe()
+    assert list(frame.columns) == list(well.curves) and frame.index[0] == well.depth[0]
+    again = Well.from_dataframe(frame, tops=dict(well.tops))
+    np.testing.assert_array_equal(run.model.classify(again).codes, run.model.classify(well).codes)
+    frame["GR"] *= 2
+    np.testing.assert_array_equal(again.values("GR"), well.values("GR"))
+
+
+def test_a_dataframe_as_people_hold_it():
+    frame = pd.DataFrame(
+        {
+            "gr": [60, -999.25, 40],
+            "Depth": [101.0, 100.5, 100.0],
+            "NPHI": [20, 21, None],
+            "Lith": ["sand", None, "shale"],
+        }
+    )
+    well = Well.from_dataframe(frame, "A-1", "feet", units={"NPHI": "%"}, label="Lith")
+    table = well.to_dataframe(["GR", "NPHI"])
+    np.testing.assert_allclose(table, [[40, np.nan], [np.nan, 0.21], [60, 0.2]])
+    assert well.depth_unit == "ft" and well.core.descriptions.labels == {"sand", "shale"}
+    with pytest.raises(LithoscopeError, match="depth_unit="):
+        Well.from_dataframe(frame, "A-1")
+    with pytest.raises(LithoscopeError, match="Name the measured depth"):
+        Well.from_dataframe(frame.drop(columns="Depth"), "A-1", "m")
+
+
+def test_a_well_comes_from_lasio_and_goes_back(field_files):
+    path = field_files / "las" / "SYNTHETIC_01.las"
+    las, (opened,) = lasio.read(path), engine.open_wells([path])
+    las["GR"] = las["GR"] / 3
+    well = Well.from_lasio(las)
+    assert (well.name, well.roles, well.depth_unit) == (opened.name, opened.roles, "ft")
+    np.testing.assert_array_equal(well.values("GR"), las["GR"])
+    np.testing.assert_array_equal(well.to_lasio().data, las.data)
+
+
+def test_a_facies_log_is_a_dataframe(run, field):
+    log = run.model.classify(field[9])
+    frame = log.to_dataframe()
+    assert frame["Facies"].iloc[0] == log.scheme[log.codes[0]].name and frame.index[5] == field[9].depth[5]
+    np.testing.assert_allclose(frame.filter(like="P(").sum(axis=1), 1, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", engine.__all__)
+def test_every_public_name_has_a_docstring(name):
+    text = inspect.getdoc(getattr(engine, name))
+    assert text and not text.startswith(f"{name}(")
+
+
+def test_reprs_are_short(run, field):
+    project = Project().with_wells(field).with_runs([run])
+    results = engine.classify_wells(run.model, field[:1])
+    things = (
+        project,
+        run,
+        run.model,
+        run.model.scheme,
+        run.model.recipe,
+        field[0],
+        field[0].core,
+        *results.values(),
+    )
+    assert [type(thing) for thing in (*things, run.model.classify(field[0])) if len(repr(thing)) > 300] == []
