@@ -64,6 +64,7 @@ def test_vertical_depth_is_unknown_far_below_the_survey():
     [
         "Zone,Top\n,ft TVDSS\nA,1300\nB,1350\n",
         "Formation tops (TVDSS)\nZone,Top\nA,1300\nB,1350\n",
+        "Tops in ft TVDSS, KB 100 ft\nZone,Top\nA,1300\nB,1350\n",
         "All depths are sub-sea\nZone,Depth\nA,-1300\nB,-1350\n",
         "Zone,Top\nA,1300\nB,1350\nNote: depths below mean sea level\n",
         "Zone,Top\nA,1300 ft SS\nB,1350 ft SS\n",
@@ -101,6 +102,7 @@ def test_vertical_tops_are_converted_or_refused(content, table):
         "Zone,Top,Thickness (m)\nA,853.44,30.48\nB,883.92,\n",
         "Well tops 2031\nZone,Top\nA,2800\n# checked for well 2 only\nB,2900\n",
         "Well,Elevation,GL,A,B\nTEASEL 1,12,10,2800,2900\n",
+        "TVD at TD: 1600 ft\nZone,Top\nA,2800\nA,2801\nA,2802\nA,2803\nB,2900\nB,2901\n",
         "Zone,Top (cm)\nA,85344\nB,88392\n",
         "$ Tops\nWell: TEASEL 1\nZone Name\tTop\nA\t2800\nB\t2900\nWell: SORREL 2\nA\t10\n",
     ],
@@ -221,6 +223,8 @@ def test_import_cases_of_headings(data):
 def test_logs_in_centimetres_and_on_vertical_depth(table):
     (well,) = read_wells(table("WELLNUM,Depth (cm),GR\n1,1000,40\n1,1010,50\n"))
     assert (well.name, well.depth.tolist(), well.depth_unit) == ("1", [10, 10.1], "m")
+    (well,) = read_wells(table("Depth mbsf,GR_API\n10,40\n10.1,50\n"))
+    assert (well.depth_unit, well.roles["GR"].curve, well.uwi) == ("m", "GR", "")
     with pytest.raises(BadFile, match="measured depth"):
         read_wells(table("Depth,GR\nm TVDSS,API\n1000,40\n1001,50\n"))
 

@@ -29,7 +29,7 @@ _PHRASES = {
     r"\b(not|no|never)\W+(as\s+|in\s+)?(tvd\w*|ss|md)\b": "",
 }
 _RIG_FLOOR = r"[br]?kb|b?rt|b?df|b?rf|b?gl|bgs|bsf|[wc][ms]sf|csf"
-_SEA_LEVEL = r"ss|b?msl|bsl|nap|nn|od"
+_SEA_LEVEL = r"ssl?|b?msl|bsl|nap|nn|od"
 _RUN_TOGETHER = re.compile(
     r"(top|base|depth|dept)?(m|ft|feet|f|cm)?"
     rf"(ss|msl)?(md|ahd?|tvd|tv(?=ss))?({_RIG_FLOOR}|{_SEA_LEVEL}|am?sl|lat|bml|s(?<=tvds))?"
@@ -37,11 +37,11 @@ _RUN_TOGETHER = re.compile(
 )
 _WHOLE_WORDS = ("msl", "md", "mod", "flat", "mm", "fm")
 _NOT_DEPTH = re.compile(r"twt|owt|thick|isopach|\b(time|ms|tst|tvt)\b")
-_ABOUT_THE_SITE = re.compile(
-    r"(?i)\b(r?kb|rte?|dfe?|gl|td|datum|elev\w*|ground|water|rotary|total|sea\W*bed|x|y)\b.*\d|\bx\b"
-    r"|tvd (ref|datum)"
+_FACT_OF_THE_SITE = re.compile(
+    r"(?i)\b(r?kb|rte?|dfe?|gl|td|datum|elev\w*|ground|water|rotary|total|sea\W*bed)\b.*\d.*"
+    r"|\btvd\w*\W*(ref|datum|at\b|[:=]\s*-?\d).*|.*\b[xy]\b.*"
 )
-_ABOUT_DEPTHS = re.compile(r"\b(units?|depths?|md|tvd\w*|ss|tops|picks|markers|values)\b")
+_ABOUT_DEPTHS = re.compile(r"\b(units?|depths?|md|tvd|tops|picks|markers|values|elevations)\b")
 
 
 class DepthMarks(NamedTuple):
@@ -90,30 +90,33 @@ def marks_in_remarks(lines: Iterable[str]) -> tuple[set[str], set[str]]:
     """The units and references that titles and footnotes give the depths. The site's own are passed over."""
     units, references = set(), set()
     for line in lines:
-        for clause in re.split(r"[;|]|, |(?<!\b[A-Z])\. ", line):
-            if _ABOUT_THE_SITE.search(clause):
+        for whole in re.split(r"[;|]|, |(?<!\b[A-Z])\. ", line):
+            clause = _FACT_OF_THE_SITE.sub("", whole)
+            words = _words_about_depth(clause)
+            if clause != whole and not _ABOUT_DEPTHS.search(" ".join(words)):
                 continue
-            words = split_words(clause)
-            is_about_depths = bool(_ABOUT_DEPTHS.search(" ".join(words))) or is_marks_only(clause)
-            if not is_about_depths:
-                continue
-            has_initial = bool(re.search(r"\bM\b\W*[A-Z][a-z]|\bM-\d|\d-M\b|\b[Bb]y\b.*\bM\b", clause))
-            passed_over = {"f", "mm", "m"} if has_initial else {"f", "mm"}
-            units |= {length_unit_spelled(word) for word in words if word not in passed_over}
-            # In a title, SS is as often a sandstone, and MD a name's initials.
-            if "ss" in words and not re.search(
-                r"(?i)sea|tvd|(depths?|tops|ft|feet|\bm|\bin|\()\W*ss", clause
-            ):
-                words = [word for word in words if word != "ss"]
+            units |= {length_unit_spelled(word) for word in words}
             references |= {"MD"} if "md" in words else set()
-            references.add(_reference_in([word for word in words if word not in ("md", "z")]))
+            references.add(_reference_in([word for word in words if word != "md"]))
     return units - {""}, references - {"", UNUSABLE}
+
+
+def _words_about_depth(clause: str) -> list[str]:
+    """None if it speaks of something else. In prose, M is as often an initial, and SS a sandstone."""
+    passed_over = {"f", "mm", "z"}
+    if re.search(r"\bM\b\W*[A-Z][a-z]|\bM-\d|\d-M\b|\b[Bb]y\b.*\bM\b", clause):
+        passed_over.add("m")
+    is_subsea = re.search(r"(?i)sea|tvd|(depths?|tops|ft|feet|\bm|\bin|\(|datum)\W*(ss|b?msl)", clause)
+    if not is_subsea:
+        passed_over.add("ss")
+    words = [word for word in split_words(clause) if word not in passed_over]
+    return words if is_subsea or _ABOUT_DEPTHS.search(" ".join(words)) or is_marks_only(clause) else []
 
 
 def _reference_in(words: list[str]) -> str:
     text = " ".join(words)
     is_along_hole = bool({"md", "ah", "ahd", "measured"} & set(words))
-    is_vertical = bool({"tvd", "tv", "vertical", "vert"} & set(words))
+    is_vertical = bool({"tvd", "tv", "vd", "vertical", "vert"} & set(words))
     is_from_sea = bool(re.search(rf"\b({_SEA_LEVEL})\b|tvd (s|lat)\b|\b(m|ft) lat\b", text))
     if _NOT_DEPTH.search(text) or (is_vertical and re.search(r"\b(bml|b?gl|bsf)\b", text)):
         return UNUSABLE

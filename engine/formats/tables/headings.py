@@ -15,7 +15,7 @@ FIELDS = {
     "tops": ("well", "uwi", "zone", "top", "base", "level", "set", "elevation"),
     "zones": ("zone", "environment"),
     "core": ("well", "uwi", "top", "base", "facies", "set"),
-    "plugs": ("well", "uwi", "depth", "log_depth", "core_number"),
+    "plugs": ("well", "uwi", "depth", "base", "log_depth", "core_number"),
     "survey": ("well", "uwi", "md", "inclination", "azimuth", "tvd", "tvdss"),
     "locations": ("well", "uwi", "x", "y", "longitude", "latitude", "elevation"),
     "elevations": ("well", "uwi", "elevation"),
@@ -107,7 +107,7 @@ _PATTERNS = {
     "merges": (r"merges",),
     "scheme": (r"scheme",),
 }
-_VERTICAL_WORDS = re.compile(r"tvd?|ss|s|b?msl|bsl|am?sl|nap|nn|od|lat|z|elev\w*|vert(ical)?")
+_VERTICAL_WORDS = re.compile(r"tvd?|vd|ssl?|s|b?msl|bsl|am?sl|nap|nn|od|lat|z|elev\w*|vert(ical)?")
 _NOT_A_PREFIX = {"max", "min", "tot", "td", "avg", "mean", "top", "base", "bot", "end", "sub", "non", "bh"}
 _WITHOUT_BRACKETS, _WITHOUT_PREFIX, _VERTICAL = 0.5, 10.0, 20.0  # added to the rank of a looser match
 
@@ -168,7 +168,7 @@ def _spellings(heading: str) -> list[tuple[float, str]]:
     plain = split_words(re.sub(r"[(\[].*", "", heading, flags=re.S))
     keys = [(0.0, without_units(words)), (0.0, "".join(words)), (_WITHOUT_BRACKETS, without_units(plain))]
     # Databases put their table's name first, as in lsuTopDepth.
-    has_prefix = re.match(r"[a-z]{2,4}[A-Z]|[A-Za-z]{2,4}_", heading)
+    has_prefix = re.match(r"[a-z]{2,4}[A-Z](?!PI|pi)|(?i:[a-z]{2,4}_.*(depth|name))", heading)
     if has_prefix and len(plain) > 1 and plain[0] not in _NOT_A_PREFIX and plain[1:] != ["depth"]:
         keys.append((_WITHOUT_PREFIX, without_units(plain[1:])))
     if is_vertical(heading):

@@ -42,7 +42,8 @@ def holds_plugs(layout: Layout) -> bool:
     measured = [
         at for at, text in enumerate(layout.headings) if _LABORATORY.search(text) and layout.column(at)
     ]
-    if not measured or _has(layout, "top", "base"):
+    names_intervals = _has(layout, "top", "base", "zone") or _has(layout, "top", "base", "facies")
+    if not measured or names_intervals:
         return False
     has_samples = any(re.search("(?i)sample|plug", heading) for heading in layout.headings)
     return has_samples or _has(layout, "core_number") or not _log_roles(layout, measured)

@@ -119,17 +119,11 @@ def _layout(sheet: Sheet) -> Layout | None:
     if max(filled, default=0) < 2:
         return None
     header, start = _header_row(rows, filled)
-    headings = [] if header is None else [" ".join(cell.lstrip("#$*").split()) for cell in rows[header]]
     title = opening[: start if header is None else header]
-    header_rows = [] if header is None else [rows[header]]
-    units: list[str] = []
-    while header is not None and start < len(rows):
-        cells = _join_datums(rows[start]) if len(rows[start]) > len(headings) else rows[start]
-        if not _is_units(cells, rows[start + 1 : start + 20]):
-            break
-        header_rows.append(rows[start])
-        units = [" ".join(pair).strip() for pair in zip_longest(units, cells, fillvalue="")]
-        start += 1
+    headings, units = list[str](), list[str]()
+    if header is not None:
+        headings, units, start = _read_header(rows, header)
+    header_rows = [] if header is None else rows[header:start]
     width = len(headings)
     if not headings or not sheet.separator:
         width = max([width, *map(len, rows[start:])])
@@ -193,6 +187,29 @@ def _header_row(rows: list[list[str]], filled: list[int]) -> tuple[int | None, i
     while first and filled[first - 1] > 1 and numeric[first - 1] and not _is_comment(rows[first - 1]):
         first -= 1
     return None, first
+
+
+def _read_header(rows: list[list[str]], header: int) -> tuple[list[str], list[str], int]:
+    """The headings, which may run over two rows; the units under them; and where the body starts."""
+    headings = [" ".join(cell.lstrip("#$*").split()) for cell in rows[header]]
+
+    def units_in(at: int) -> list[str]:
+        cells = rows[at] if at < len(rows) else []
+        cells = _join_datums(cells) if len(cells) > len(headings) else cells
+        return cells if _is_units(cells, rows[at + 1 : at + 20]) else []
+
+    start = header + 1
+    if not units_in(start) and units_in(start + 1) and not any(map(is_number, rows[start])):
+        headings = headings if _is_comment(rows[start]) else _join_rows(headings, rows[start])
+        start += 1
+    units: list[str] = []
+    while cells := units_in(start):
+        units, start = _join_rows(units, cells), start + 1
+    return headings, units, start
+
+
+def _join_rows(upper: list[str], lower: list[str]) -> list[str]:
+    return [" ".join(pair).strip() for pair in zip_longest(upper, lower, fillvalue="")]
 
 
 def _is_units(cells: list[str], below: list[list[str]]) -> bool:

@@ -33,10 +33,13 @@ def apply_plugs(table: Table, rows: RowsByWell) -> list[Well]:
     columns = measurement_columns(table.layout, [at for at in table.columns.values() if at is not None])
     if not columns:
         raise Unusable("no column holds measurements beside the depth. Check the headings")
-    fields = ("depth", "log_depth") if table.has("depth") else ("log_depth",)
+    fields = ("depth", "base", "log_depth") if table.has("depth") else ("log_depth",)
     changed = []
     for well, depths in DepthReader(table, fields).read(rows).items():
         core_depth, log_depth = depths.measured[:, 0], depths.measured[:, -1]
+        if table.has("depth", "base"):  # a length of whole core stands at its middle
+            half_length = np.nan_to_num(depths.measured[:, 1] - core_depth) / 2
+            core_depth, log_depth = core_depth + half_length, log_depth + half_length
         if well.core.curve:  # a shift would move facies that are already on the logs' depths
             core_depth = log_depth = np.where(np.isnan(log_depth), core_depth, log_depth)
         order = np.argsort(core_depth, kind="stable")[: np.count_nonzero(~np.isnan(core_depth))]

@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -129,11 +129,14 @@ def _read_beds(
                 beds.append(
                     (Bed(top, base if name else math.nan, name or BASE, table.row_number(row)), level)
                 )
-    return _join_repeats(beds) if len(_level_columns(table)) > 1 else beds
+    is_listed_by_sample = 2 * sum(above[0].label == below[0].label for above, below in pairwise(beds)) > len(
+        beds
+    )
+    return _join_repeats(beds) if is_listed_by_sample or len(_level_columns(table)) > 1 else beds
 
 
 def _join_repeats(beds: NamedBeds) -> NamedBeds:
-    """With a column for each level, a group is named again beside each of its formations."""
+    """A zone may be named again at each of its samples, and a group beside each of its formations."""
     joined: NamedBeds = []
     latest: dict[str, int] = {}
     for bed, level in sorted(beds, key=lambda pair: pair[0].top):
