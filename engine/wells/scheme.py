@@ -11,7 +11,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.labels import label_key, signless_key
 from lithoscope.engine.wells.rocks import rock_in, shade_of
@@ -32,6 +32,8 @@ _CODE = re.compile(r"-?\d{1,15}")
 
 @dataclass(frozen=True)
 class Facies:
+    """One class of rock: its code, name and look, and the core labels that stand for it."""
+
     code: int
     name: str
     colour: str
@@ -73,8 +75,10 @@ def facies_with_looks(names: Iterable[tuple[int, str]]) -> list[Facies]:
     return facies
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Scheme:
+    """The facies that a field is described with, which give core labels their meaning."""
+
     name: str
     facies: tuple[Facies, ...]
     ignores_signs: bool = field(default=False, compare=False)
@@ -157,6 +161,7 @@ class Scheme:
         return self._by_label.get(self._key(label), np.nan)
 
     def unknown(self, labels: Iterable[str]) -> list[str]:
+        """The labels that no facies here stands for."""
         return sorted(label for label in labels if self._key(label) not in self._by_label)
 
     def codes_at(self, intervals: Intervals, depth: Floats) -> Floats:
@@ -191,6 +196,9 @@ class Scheme:
 
         kept = [whole if f is first else f for f in self.facies if f is first or f.code not in codes]
         return replace(self, facies=tuple(map(relink_neighbours, kept)))
+
+    def __repr__(self) -> str:
+        return f"<Scheme {self.name}: {list_first_few([facies.label for facies in self.facies])}>"
 
     def _key(self, label: str) -> str:
         return signless_key(label) if self.ignores_signs else label_key(label)

@@ -162,6 +162,9 @@ class TablePreview:
             raise BadFile(f"{table.path.name}: {error}.") from None
         return [changed.get(well.key, well) for well in wells]
 
+    def __repr__(self) -> str:
+        return f"<TablePreview of {self.kind}: {len(self.rows)} rows of {self._table.path.name}>"
+
     def _settle_columns(self) -> None:
         if not self._are_columns_settled:
             self._choose_columns()

@@ -50,7 +50,7 @@ def apply_tops(table: Table, rows: RowsByWell) -> list[Well]:
         faults = tuple(f"the top of {name} is 0, which stands for no pick" for name in unpicked if name)
         spoilt = [row for row in rows[well] if re.fullmatch(r"#[\w/]+[!?]", table.cell(row, "top"))]
         faults += tuple(f"the top of {table.text(row, 'zone')} is a spreadsheet's error" for row in spoilt)
-        table.notes += [f"In {well.name}, {fault}, so it is left out." for fault in faults]
+        table.assumptions += [f"In {well.name}, {fault}, so it is left out." for fault in faults]
         if beds[well]:
             new = _with_beds(table, well, beds[well])
             changed.append((old, replace(new, tops_unit_assumed=reader.unit_in_doubt, tops_faults=faults)))
