@@ -1,6 +1,7 @@
 """Opening wells and tables, however they arrive: by dialog, by drag and drop, or as arguments."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
+from lithoscope.engine.formats.table_suffixes import TABLE_PATTERNS, TABLE_SUFFIXES
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -16,19 +18,29 @@ from lithoscope.gui.actions import projects
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import count_text
+from lithoscope.gui.widgets.messages import show_error
 
 if TYPE_CHECKING:
     from lithoscope.engine.formats.tables import TablePreview
 
 # The engine's readers are imported inside the jobs, so that the window never waits for them.
 
-_TABLE_SUFFIXES = ".csv", ".txt", ".tsv", ".xlsx"
+_LOG_PATTERNS = "*.las *.LAS *.dlis *.DLIS *.lis *.LIS"
+
+
+@dataclass
+class _Delivery:
+    """What some files turned out to hold."""
+
+    wells: list[Well] = field(default_factory=list)
+    tables: list[tuple[Path, str]] = field(default_factory=list)
+    """Each with its kind."""
+    photos: list[Path] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
 
 
 def open_files(window: QWidget, workspace: Workspace) -> None:
-    kinds = (
-        f"Wells, tables and projects (*.las *.LAS *.csv *.txt *.tsv *.xlsx *{projects.SUFFIX});;All files (*)"
-    )
+    kinds = f"Wells, tables and projects ({_LOG_PATTERNS} {TABLE_PATTERNS} *{projects.SUFFIX});;All files (*)"
     open_paths(window, workspace, file_dialogs.files(window, "Open wells", kinds))
 
 
@@ -38,37 +50,19 @@ def open_folder(window: QWidget, workspace: Workspace) -> None:
 
 
 def open_paths(window: QWidget, workspace: Workspace, paths: Sequence[Path]) -> None:
-    """Wells first, then any tables of tops, zones, core and so on, each with its preview."""
-    if saved := [path for path in paths if path.suffix.lower() == projects.SUFFIX]:
-        projects.open_project(window, workspace, saved[0])
-        return
-    for path in paths:
-        if path.suffix.lower() == projects.MODEL_SUFFIX:
+    """A project first, then models, wells, tables, each with its preview, and photographs."""
+    saved = [path for path in paths if path.suffix.lower() == projects.SUFFIX]
+    models = [path for path in paths if path.suffix.lower() == projects.MODEL_SUFFIX]
+    if saved[1:]:
+        show_error(window, LithoscopeError("A window holds one project. Open them one at a time."))
+    elif saved:
+        others = [path for path in paths if path not in saved]
+        projects.open_project(window, workspace, saved[0], lambda: open_paths(window, workspace, others))
+    else:
+        for path in models:
             projects.open_model(window, workspace, path)
-    if not (paths := [path for path in paths if path.suffix.lower() != projects.MODEL_SUFFIX]):
-        return
-
-    def read() -> tuple[list[Well], list[str], list[tuple[Path, str]]]:
-        from lithoscope.engine.storage.curve_store import spill_to_disk
-        from lithoscope.engine.workflows.opening import read_each
-
-        tables = [(path, kind) for path in paths if (kind := _table_kind(path))]
-        problems: list[str] = []
-        wells = [
-            spill_to_disk(well) for well in read_each([p for p in paths if p not in dict(tables)], problems)
-        ]
-        return wells, problems, tables
-
-    def done(found: tuple[list[Well], list[str], list[tuple[Path, str]]]) -> None:
-        wells, problems, tables = found
-        if problems and not wells and not tables:
-            raise LithoscopeError("\n".join(problems[:8]))
-        if wells:
-            _add_wells(window, workspace, wells, problems, lambda: _import_each(window, workspace, tables))
-        else:
-            _import_each(window, workspace, tables)
-
-    workspace.jobs.run("Opening", read, done)
+        if others := [path for path in paths if path not in models]:
+            workspace.jobs.run("Opening", lambda: _read(others), partial(_take_in, window, workspace))
 
 
 def open_demo(window: QWidget, workspace: Workspace, reservoir: bool = False) -> None:
@@ -100,13 +94,55 @@ def remove_wells(window: QWidget, workspace: Workspace) -> None:
     workspace.edit(f"Remove {count_text(len(keys), 'well')}", workspace.project.without_wells(keys))
 
 
-def _table_kind(path: Path) -> str | None:
-    if path.suffix.lower() not in _TABLE_SUFFIXES or not path.is_file():
-        return None
+def _read(paths: Sequence[Path]) -> _Delivery:
+    from lithoscope.engine.formats.images import IMAGE_SUFFIXES
     from lithoscope.engine.formats.tables import guess_kind
+    from lithoscope.engine.storage.curve_store import spill_to_disk
+    from lithoscope.engine.workflows.opening import TABLE_KINDS, read_each
 
-    kind = guess_kind(path)
-    return None if kind == "logs" else kind
+    found, logs, unknown = _Delivery(), list[Path](), list[Path]()
+    for path in steps(paths):
+        suffix = path.suffix.lower()
+        kind = guess_kind(path) if suffix in (*TABLE_SUFFIXES, "") and path.is_file() else "logs"
+        if suffix in IMAGE_SUFFIXES:
+            found.photos.append(path)
+        elif kind is None:
+            unknown.append(path)
+        elif kind == "logs":
+            logs.append(path)
+        else:
+            found.tables.append((path, kind))
+    order = ("scheme", *TABLE_KINDS)  # vertical tops need their survey first
+    found.tables.sort(key=lambda table: order.index(table[1]))
+    found.wells += map(spill_to_disk, read_each(logs, found.problems))
+    for path in unknown:  # a table of logs may have no heading that is known
+        causes: list[str] = []
+        found.wells += map(spill_to_disk, read_each([path], causes))
+        found.problems += [
+            f"{path.name} was not recognised as logs, tops, core, plugs, a survey or locations. "
+            f"Use File > Import to say what it holds. As logs: {cause}"
+            for cause in causes
+        ]
+    return found
+
+
+def _take_in(window: QWidget, workspace: Workspace, found: _Delivery) -> None:
+    def add_tables_and_photos() -> None:
+        _import_each(window, workspace, found.tables)
+        if found.photos:
+            from lithoscope.gui.dialogs.preparing.core_dialogs import add_photo_files
+
+            add_photo_files(workspace, found.photos)
+
+    if found.wells:
+        _add_wells(window, workspace, found.wells, found.problems, add_tables_and_photos)
+        return
+    if (found.tables or found.photos) and not workspace.wells:
+        found.problems.append("Tops, core and other tables belong to wells. Open the wells first.")
+    else:
+        add_tables_and_photos()
+    if found.problems:
+        raise LithoscopeError("\n".join(found.problems[:8]))
 
 
 def _add_wells(
@@ -129,9 +165,7 @@ def _add_wells(
 
     def done(found: tuple[object, list[Well]]) -> None:
         known, wells = found
-        if (
-            known is not workspace.project.wells
-        ):  # the user changed a well meanwhile, and that must not be lost
+        if known is not workspace.project.wells:  # a well was edited meanwhile, and that must not be lost
             again()
             return
         added = sum(well.key not in workspace.project.wells for well in wells)
@@ -141,20 +175,24 @@ def _add_wells(
         if wells:
             workspace.edit_wells("Open wells", wells)
             workspace.select([min(wells, key=lambda well: well.name).key])
-        parts = {
-            f"Opened {count_text(added, 'well')}.": added,
-            f"Added to {count_text(len(wells) - added, 'open well')}.": len(wells) - added,
-            "Those wells are open already.": not wells,
-            f"{count_text(len(problems), 'file')} could not be read.": problems,
-            f"{count_text(sum(bool(well.notes) for well in wells), 'well')} with notes from the reader.": any(
-                w.notes for w in wells
-            ),
-        }
-        notes = [f"{well.name}: {note}" for well in wells for note in well.notes]
-        workspace.say(" ".join(text for text, applies in parts.items() if applies), problems + notes)
+        _tell_opened(workspace, wells, added, problems)
         then()
 
     workspace.jobs.run("Opening", merge_into_project, done)
+
+
+def _tell_opened(workspace: Workspace, wells: Sequence[Well], added: int, problems: list[str]) -> None:
+    parts = [] if wells else ["Those wells are open already."]
+    if added:
+        parts.append(f"Opened {count_text(added, 'well')}.")
+    if len(wells) > added:
+        parts.append(f"Added to {count_text(len(wells) - added, 'open well')}.")
+    if problems:
+        parts.append(f"{count_text(len(problems), 'file')} could not be read.")
+    if noted := sum(bool(well.notes) for well in wells):
+        parts.append(f"{count_text(noted, 'well')} with notes: see Data > Assumptions.")
+    notes = [f"{well.name}: {note}" for well in wells for note in well.notes]
+    workspace.say(" ".join(parts), problems + notes)
 
 
 def _import_each(window: QWidget, workspace: Workspace, tables: Sequence[tuple[Path, str]]) -> None:
@@ -162,15 +200,21 @@ def _import_each(window: QWidget, workspace: Workspace, tables: Sequence[tuple[P
         return
     (path, kind), rest = tables[0], tables[1:]
 
-    def read() -> "TablePreview | Scheme":
+    def read() -> "TablePreview | Scheme | LithoscopeError":
         from lithoscope.engine.formats.schemes import load_scheme
         from lithoscope.engine.formats.tables import preview_table
 
-        return load_scheme(path) if kind == "scheme" else preview_table(path, kind, workspace.wells)
+        try:
+            return load_scheme(path) if kind == "scheme" else preview_table(path, kind, workspace.wells)
+        except LithoscopeError as error:  # one bad table stops no other
+            return error
 
-    def show(found: "TablePreview | Scheme") -> None:
+    def show(found: "TablePreview | Scheme | LithoscopeError") -> None:
         from lithoscope.gui.dialogs.importing.import_dialog import ImportDialog
 
+        if isinstance(found, LithoscopeError):
+            _import_each(window, workspace, rest)
+            raise found
         if isinstance(found, Scheme):
             workspace.edit("Import scheme", workspace.project.with_scheme(found, keep=True))
             unknown = found.unknown(workspace.project.core_labels)

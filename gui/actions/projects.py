@@ -21,7 +21,7 @@ _PROJECTS, _MODELS = f"Lithoscope projects (*{SUFFIX})", f"Lithoscope models (*{
 _RECENT = 8
 T = TypeVar("T")
 Then = Callable[[], object] | None
-"""What to do once the project is saved."""
+"""What to do once the project is saved or open."""
 
 
 def recent() -> list[str]:
@@ -32,12 +32,14 @@ def new_project(window: QWidget, workspace: Workspace) -> None:
     after_saving(window, workspace, lambda: workspace.begin(Project(), None))
 
 
-def open_project(window: QWidget, workspace: Workspace, path: Path | None = None) -> None:
+def open_project(window: QWidget, workspace: Workspace, path: Path | None = None, then: Then = None) -> None:
     if chosen := path or file_dialogs.file(window, "Open a project", _PROJECTS):
 
         def done(project: Project) -> None:
             workspace.begin(project, chosen)
             _remember(chosen)
+            if then:
+                then()
 
         replace_project(window, workspace, "Opening", lambda: read_project(chosen), done)
 

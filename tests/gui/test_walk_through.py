@@ -56,7 +56,7 @@ def test_the_empty_window_offers_the_demo(app):
 
 def test_tables_dropped_with_the_wells_are_previewed_in_turn(app, field_files):
     app.drop(field_files / "core.csv", field_files / "las", field_files / "tops.csv")
-    for kind in "core", "tops":
+    for kind in "tops", "core":
         assert kind in app.dialog.windowTitle()
         app.confirm()
     assert sum(bool(well.core.descriptions) for well in app.workspace.wells) == 8 and all(

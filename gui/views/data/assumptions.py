@@ -19,7 +19,7 @@ from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_view import Role, TableView, table_buttons
 from lithoscope.gui.widgets.theme import ink
 
-_REMEDIES = (
+REMEDIES = (
     (r"\btops?\b", "Import tops again", "Tops"),
     (r"\bcore\b|\bfacies\b", "Choose the core curve", "Core from a curve"),
     (
@@ -56,7 +56,7 @@ def list_assumptions(wells: Sequence[Well], search: str = "") -> list[Assumption
     found = []
     for notes_by_well in sorted(alike.values(), key=len, reverse=True):
         (first, text), *others = notes_by_well.items()
-        remedy = next(each[1:] for each in _REMEDIES if re.search(each[0], text, re.IGNORECASE))
+        remedy = next(each[1:] for each in REMEDIES if re.search(each[0], text, re.IGNORECASE))
         if any(note != text for _, note in others):
             text += f" (In {first.name}; the figures differ in the others.)"
         found.append(Assumption(text, list(notes_by_well), *remedy))
