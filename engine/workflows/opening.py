@@ -25,7 +25,7 @@ from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Well
 
 PROJECT_SUFFIX = ".lithoscope"
-_TABLE_KINDS = ("locations", "survey", "elevations", "tops", "zones", "core", "plugs")
+TABLE_KINDS = ("locations", "survey", "elevations", "tops", "zones", "core", "plugs")
 """In the order in which they are applied."""
 
 Paths = StrPath | Iterable[StrPath]
@@ -79,7 +79,7 @@ class Opening:
     @property
     def tables(self) -> dict[tuple[str, int], Path]:
         """Those that were given, by their kind and their place among those of that kind."""
-        given = {kind: paths for kind in _TABLE_KINDS if (paths := getattr(self, kind)) is not None}
+        given = {kind: paths for kind in TABLE_KINDS if (paths := getattr(self, kind)) is not None}
         return {
             (kind, place): path
             for kind, paths in given.items()
