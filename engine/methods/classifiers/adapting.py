@@ -12,14 +12,14 @@ from lithoscope.engine.methods.classifiers.committee import Committee, Weighting
 from lithoscope.engine.methods.fitted import Trial
 from lithoscope.engine.methods.numerics.windows import Windows
 
-_NOISE = 0.015  # in the score of one well: with n wells, a gain of _NOISE / sqrt(n) may well be chance
+_NOISE = 0.01  # in the score of one well: with n wells, a gain of _NOISE / sqrt(n) may well be chance
 _F1_WEIGHT = 0.1  # of macro F1 in the score, so that a weighting does not win by dropping the rare facies
-_HANDICAP = 0.005  # what the full fit's trees gain over the lighter ones that the trials use
+_TREES_LEAD = 6.0  # in units of the noise; the full fit's trees are better than those of the trials
 _LEAST_GAIN = 0.5  # in units of the noise
 _LEAST_SAY = 0.08  # a reading with less is not worth its time
 _VOTERS = ("trees", "linear", "relative")
 _TREE_SHARES = (0.75, 0.5, 0.25, 0.0)
-_CORRELATION_SHARES = (0.25, 0.5, 0.75)
+_CORRELATION_SHARES = (0.3, 0.6, 0.85)
 _POWERS = (0.25, 0.5)
 _SMOOTHINGS_M = (0.6, 1.5, 4.0)
 _SHORT_LOG_M = 60.0
@@ -88,7 +88,9 @@ class _HeldOut:
         mixes = [(1.0, 0.0, 0.0)]
         for trees in _TREE_SHARES:
             mixes += [(trees, 1 - trees, 0.0), (trees, 0.0, 1 - trees)]
-        scores = np.array([self._score(Weighting(*mix)) + _HANDICAP * mix[0] for mix in mixes])
+        scores = np.array([self._score(Weighting(*mix)) for mix in mixes])
+        if scores.max() <= scores[0] + _TREES_LEAD * self._noise:
+            return Weighting(*mixes[0])
         shares = self._weigh(scores) @ mixes
         shares[shares < _LEAST_SAY] = 0.0
         return Weighting(*(shares / shares.sum()).tolist())

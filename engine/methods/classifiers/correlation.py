@@ -20,14 +20,15 @@ from lithoscope.engine.methods.numerics.windows import Windows
 from lithoscope.engine.wells.depths import usual_step
 
 THINNEST_MEAN_BED_M = 5.0  # thinner beds do not carry from well to well
-_CELLS_IN_A_BED = 10
+_CELLS_IN_A_BED = 8
 _FEWEST_CELLS_IN_A_BED = 4
 _MOST_CELLS = 4000
 _FEWEST_WELLS = 8  # if not all the wells fit in those cells
-_ADVANCE = np.array([0.35, 0.35, 0.2, 0.1], np.float32)  # the chance of moving 0, 1, 2 or 3 cells
-_JUMP = 0.02
+_ADVANCE = np.array([0.45, 0.3, 0.15, 0.1], np.float32)  # the chance of moving 0, 1, 2 or 3 cells
+_JUMP = 0.001
 _PIECE = 800  # cells correlated at once
-_OVERLAP = 100  # cells each side of a piece; a path forgets its start well within them
+_OVERLAP = 150  # cells each side of a piece, in which a path finds its place
+_VIEWS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Correlation:
     centre: Floats
     spread: Floats
     logs: Floats
-    """(cells, views) of the cored wells, one after another, as standard scores."""
+    """(cells, views of each log) of the cored wells, one after another, as standard scores."""
     facies: Floats
     """(cells, classes): each facies' share of the cell, weighted as the committee favours it."""
 
@@ -83,11 +84,15 @@ class Correlation:
         return found, cell_of
 
     def _correlate(self, scores: Floats) -> Floats:
-        likeness = _likeness(scores, self.logs)
-        matches = _walk_down(likeness) * likeness
-        matches *= _walk_down(likeness[::-1, ::-1])[::-1, ::-1]
-        facies = matches @ self.facies
-        return facies / facies.sum(axis=1, keepdims=True)
+        """One correlation can go astray, so each view of the logs makes its own, and they are averaged."""
+        found = []
+        for view, cored_view in zip(np.hsplit(scores, _VIEWS), np.hsplit(self.logs, _VIEWS), strict=True):
+            likeness = _likeness(view, cored_view)
+            matches = _walk_down(likeness) * likeness
+            matches *= _walk_down(likeness[::-1, ::-1])[::-1, ::-1]
+            facies = matches @ self.facies
+            found.append(facies / facies.sum(axis=1, keepdims=True))
+        return np.mean(found, axis=0)
 
 
 def _views_by_cell(logs: WellLogs, cell: float) -> tuple[Ints, Floats]:
@@ -111,12 +116,12 @@ def _standard_scores(views: Floats, centre: Floats, spread: Floats) -> Floats:
 
 
 def _likeness(cells: Floats, cored: Floats) -> Floats:
-    """(cells, cored cells), from the mean squared difference over the views that both have."""
+    """(cells, cored cells), from the mean squared difference over the logs that both have."""
     has, cored_has = (~np.isnan(cells)).astype(np.float32), (~np.isnan(cored)).astype(np.float32)
     cells, cored = np.nan_to_num(cells), np.nan_to_num(cored)
     squares = np.hstack([cells**2, has, -2 * cells]) @ np.hstack([cored_has, cored**2, cored]).T
     shared = has @ cored_has.T + 0.01
-    # Cells with no view in common are as unlike as two drawn at random.
+    # Cells with no log in common are as unlike as two drawn at random.
     return shared / (shared + 2 * (squares + 0.02))
 
 
