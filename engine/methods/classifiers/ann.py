@@ -1,4 +1,4 @@
-"""The neural network of both papers."""
+"""The neural network of Dubois and others (2004) and Aliouane and others (2013)."""
 
 from itertools import product
 from typing import Any, ClassVar
@@ -12,20 +12,28 @@ from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier,
 from lithoscope.engine.methods.contract import Setting
 from lithoscope.engine.methods.fitted import blocks
 from lithoscope.engine.methods.numerics import network
+from lithoscope.engine.methods.numerics.adam import train_together
 from lithoscope.engine.methods.numerics.sampling import cap_rows, capped_by_class, folds
 
 _SEARCHED_UNITS = (10, 25, 50)
 _SEARCHED_DAMPING = (10.0, 3.0, 1.0, 0.3, 0.1, 0.01)
-_FOLDS, _MOST_SEARCHED, _MOST_SCALED = 3, 4000, 8000
+_FOLDS = 3
+_MOST_SEARCHED = 4000
+_MOST_SCALED = 8000
+_MOST_POOLED = 40_000
+_BATCHES_IN_AN_ITERATION = 6
 _CAUTIOUS_DAMPING = 6.0
 _ONE_NETWORK = {"networks": 1, "caution": 0.0, "search": False}
+_AS_PUBLISHED = {"iterations": 100, "optimiser": "lbfgs", **_ONE_NETWORK}
 
 
 class NetworkClassifier(BlockwiseClassifier):
     """Minimises cross-entropy summed over samples + damping * the sum of squared weights, as R's nnet."""
 
     title = "Neural network"
-    summary = "One hidden layer of sigmoid units: the best of the 2004 report's three classifiers."
+    summary = (
+        "One hidden layer of sigmoid units: the best of the three that Dubois and others (2004) compared."
+    )
     settings: ClassVar[tuple[Setting, ...]] = (
         Setting(
             "units",
@@ -45,9 +53,17 @@ class NetworkClassifier(BlockwiseClassifier):
         Setting(
             "iterations",
             "Iterations",
-            "The most steps that training may take. Each is one L-BFGS step over all the samples.",
+            "How long to train. An iteration is six small batches for adam, or one step over all the samples "
+            "for lbfgs.",
             1,
             10_000,
+        ),
+        Setting(
+            "optimiser",
+            "Optimiser",
+            "How the weights are found. Both reach like scores: adam is several times quicker, and lbfgs "
+            "is nearer to the published networks.",
+            choices=("adam", "lbfgs"),
         ),
         Setting(
             "networks",
@@ -74,16 +90,16 @@ class NetworkClassifier(BlockwiseClassifier):
         Setting(
             "max_samples",
             "Most training samples",
-            "Above this number, each network draws its own samples, thinning the commonest facies first. "
+            "Above this number for each network, the samples are thinned, the commonest facies first. "
             "Every facies keeps its share of the weight.",
             100,
             50_000,
         ),
     )
     presets = {  # noqa: RUF012
-        "Dubois 2004": {"units": 50, "damping": 0.1, "iterations": 100, **_ONE_NETWORK},
+        "Dubois 2004": {"units": 50, "damping": 0.1, **_AS_PUBLISHED},
         # The paper names no size or damping: this is a small network with next to none.
-        "Aliouane 2013": {"units": 10, "damping": 0.001, "iterations": 100, **_ONE_NETWORK},
+        "Aliouane 2013": {"units": 10, "damping": 0.001, **_AS_PUBLISHED},
     }
     calibration_folds = 2
     calibration_share = 0.5
@@ -95,11 +111,12 @@ class NetworkClassifier(BlockwiseClassifier):
         units: int = 50,
         damping: float = 0.01,
         iterations: int = 150,
-        networks: int = 12,
+        networks: int = 8,
         caution: float = 0.35,
         search: bool = False,
         max_samples: int = 8000,
         random_state: int = 0,
+        optimiser: str = "adam",
     ) -> None:
         self.units = units
         self.damping = damping
@@ -109,23 +126,24 @@ class NetworkClassifier(BlockwiseClassifier):
         self.search = search
         self.max_samples = max_samples
         self.random_state = random_state
+        self.optimiser = optimiser
 
     def lighter_settings(self) -> dict[str, Any]:
-        return {"networks": -(-self.networks // 4)}
+        return {"networks": -(-self.networks // 4), "iterations": -(-self.iterations * 2 // 3)}
 
     def _learn_coding(self, X: Floats, labels: Ints) -> None:
-        """Prepare `_coded`."""
+        """Prepare `_encode`."""
 
-    def _coded(self, X: Floats) -> Floats:
+    def _encode(self, X: Floats) -> Floats:
         """What the network is told about each sample, before scaling."""
         return X
 
-    def _scaled(self, X: Floats) -> Floats:
-        return np.vstack([(self._coded(X[block]) - self.mean_) @ self.scaling_ for block in blocks(len(X))])
+    def _scale(self, X: Floats) -> Floats:
+        return np.vstack([(self._encode(X[block]) - self.mean_) @ self.scaling_ for block in blocks(len(X))])
 
     def _learn_scaling(self, X: Floats) -> None:
         """Standardise and decorrelate, so that a small difference between two like logs can count."""
-        coded = self._coded(X)
+        coded = self._encode(X)
         self.mean_, scale = mean_and_scale(coded)
         standard = (coded - self.mean_) / scale
         variances, axes = np.linalg.eigh(standard.T @ standard / len(X))
@@ -136,23 +154,52 @@ class NetworkClassifier(BlockwiseClassifier):
         random = check_random_state(self.random_state)
         self.units_, self.damping_ = self.units, self.damping
         if self.search:
-            self.units_, self.damping_ = self._searched(X, labels, groups, random)
+            self.units_, self.damping_ = self._search_size(X, labels, groups, random)
         self._learn_coding(X, labels)
         self._learn_scaling(X[cap_rows(len(X), _MOST_SCALED, random)])
-        plans = [(self.damping_, self.iterations, (1 - self.caution) / self.networks)] * self.networks
+        dampings, votes = (
+            [self.damping_] * self.networks,
+            [(1 - self.caution) / self.networks] * self.networks,
+        )
         if self.caution:
-            plans.append((max(self.damping_, _CAUTIOUS_DAMPING), -(-self.iterations // 3), self.caution))
+            dampings.append(max(self.damping_, _CAUTIOUS_DAMPING))
+            votes.append(self.caution)
+        train = self._train_by_lbfgs if self.optimiser == "lbfgs" else self._train_by_adam
+        trained = train(X, labels, np.array(dampings), random)
+        self.hidden_weights_, self.output_weights_ = map(np.stack, zip(*trained, strict=True))
+        self.votes_ = np.array(votes)
+
+    def _train_by_adam(
+        self, X: Floats, labels: Ints, dampings: Floats, random: np.random.RandomState
+    ) -> list[network.Layers]:
+        most = max(self.max_samples, min(self.max_samples * self.networks, _MOST_POOLED))
+        rows, importance = capped_by_class(labels, most, random)
+        importance *= min(self.max_samples / len(rows), 1.0)  # damping counts as much as for one draw
+        batches = _BATCHES_IN_AN_ITERATION * self.iterations
+        return train_together(
+            self._scale(X[rows]),
+            labels[rows],
+            importance,
+            len(self.classes_),
+            self.units_,
+            dampings,
+            batches,
+            random,
+        )
+
+    def _train_by_lbfgs(
+        self, X: Floats, labels: Ints, dampings: Floats, random: np.random.RandomState
+    ) -> list[network.Layers]:
         trained = []
-        for damping, iterations, _ in steps(plans):
+        for damping in steps(dampings.tolist()):
             rows, importance = capped_by_class(labels, self.max_samples, random)
             objective = network.Objective(
-                self._scaled(X[rows]), labels[rows], importance, len(self.classes_), self.units_, damping
+                self._scale(X[rows]), labels[rows], importance, len(self.classes_), self.units_, damping
             )
-            trained.append(network.train(objective, iterations, random))
-        self.hidden_weights_, self.output_weights_ = map(np.stack, zip(*trained, strict=True))
-        self.votes_ = np.array([vote for _, _, vote in plans])
+            trained.append(network.train(objective, self.iterations, random))
+        return trained
 
-    def _searched(
+    def _search_size(
         self, X: Floats, labels: Ints, groups: np.ndarray | None, random: np.random.RandomState
     ) -> tuple[int, float]:
         """The units and damping that get most held-out samples right; in a tie, the simplest network."""
@@ -168,5 +215,5 @@ class NetworkClassifier(BlockwiseClassifier):
         return max(correct, key=correct.__getitem__)
 
     def _probabilities(self, X: Floats) -> Floats:
-        scaled, networks = self._scaled(X), map(network.Layers, self.hidden_weights_, self.output_weights_)
+        scaled, networks = self._scale(X), map(network.Layers, self.hidden_weights_, self.output_weights_)
         return np.average([each.probabilities(scaled) for each in networks], axis=0, weights=self.votes_)

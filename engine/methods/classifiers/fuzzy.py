@@ -48,7 +48,7 @@ def _log_degrees(rule: _Rule, terms: Floats, known: Mask, weights: Floats) -> Fl
     return rule.log_degree(rule.combine.reduce(terms * used[:, None]), np.maximum(used.sum(axis=0), 1e-9))
 
 
-def _typed(text: str, name: str, inputs: int, low: float, high: float) -> Floats | None:
+def _parse_numbers(text: str, name: str, inputs: int, low: float, high: float) -> Floats | None:
     """The user's number for each input, or None if the setting is blank."""
     try:
         values = np.array(str(text).replace(",", " ").replace(";", " ").split(), dtype=float)
@@ -126,8 +126,8 @@ class FuzzyClassifier(BlockwiseClassifier):
 
     def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
         inputs = X.shape[1]
-        windows = _typed(self.windows, "windows", inputs, 0.005, 1)
-        weights = _typed(self.weights, "weights", inputs, 0, 1000)
+        windows = _parse_numbers(self.windows, "windows", inputs, 0.005, 1)
+        weights = _parse_numbers(self.weights, "weights", inputs, 0, 1000)
         self.grid_ = membership.grid_of(X)
         self.windows_ = np.full(inputs, membership.USUAL_WINDOW) if windows is None else windows
         self.weights_ = np.ones(inputs) if weights is None else weights
@@ -168,7 +168,9 @@ class FuzzyClassifier(BlockwiseClassifier):
             counts = [membership.histograms(x[fit], labels[fit], classes, grid) for fit, _ in splits]
             for window in windows[column]:
                 found = [
-                    membership.interpolated(x[held], grid, membership.smoothed(count, kernels[window])).T
+                    membership.read_degrees(
+                        x[held], grid, membership.smooth_histograms(count, kernels[window])
+                    ).T
                     for count, (_, held) in zip(counts, splits, strict=True)
                 ]
                 terms[column, window] = rule.term(np.hstack(found)).astype(np.float32, order="C")

@@ -1,4 +1,4 @@
-"""The 2004 report's proposed next step: fuzzy degrees of membership as the network's inputs."""
+"""Fuzzy degrees of membership as a network's inputs, as Dubois and others (2004) proposed."""
 
 import numpy as np
 
@@ -31,15 +31,18 @@ class HybridClassifier(NetworkClassifier):
         self,
         window: float = 0.1,
         units: int = 40,
-        damping: float = 0.2,
+        damping: float = 0.15,
         iterations: int = 150,
-        networks: int = 5,
+        networks: int = 4,
         caution: float = 0.3,
         search: bool = False,
         max_samples: int = 8000,
         random_state: int = 0,
+        optimiser: str = "adam",
     ) -> None:
-        super().__init__(units, damping, iterations, networks, caution, search, max_samples, random_state)
+        super().__init__(
+            units, damping, iterations, networks, caution, search, max_samples, random_state, optimiser
+        )
         self.window = window
 
     def _learn_coding(self, X: Floats, labels: Ints) -> None:
@@ -47,5 +50,5 @@ class HybridClassifier(NetworkClassifier):
         windows = np.full(X.shape[1], self.window)
         self.functions_ = membership.membership_functions(X, labels, len(self.classes_), self.grid_, windows)
 
-    def _coded(self, X: Floats) -> Floats:
+    def _encode(self, X: Floats) -> Floats:
         return membership.degrees(X, self.grid_, self.functions_).reshape(len(X), -1)

@@ -42,7 +42,7 @@ def kernel(window: float) -> Floats:
     return np.exp(-0.5 * np.minimum((apart / window) ** 2, 400))  # subnormal numbers are slow
 
 
-def smoothed(counts: Floats, weights: Floats) -> Floats:
+def smooth_histograms(counts: Floats, weights: Floats) -> Floats:
     """(classes, 101) membership functions from `histograms` and a `kernel`."""
     density = counts @ weights
     peak = density.max(axis=1, keepdims=True)
@@ -54,11 +54,11 @@ def membership_functions(X: Floats, labels: Ints, classes: int, grid: Floats, wi
     functions = []
     for values, points, window in zip(X.T, grid, windows, strict=True):
         checkpoint()
-        functions.append(smoothed(histograms(values, labels, classes, points), kernel(window)))
+        functions.append(smooth_histograms(histograms(values, labels, classes, points), kernel(window)))
     return np.stack(functions)
 
 
-def interpolated(values: Floats, grid: Floats, functions: Floats) -> Floats:
+def read_degrees(values: Floats, grid: Floats, functions: Floats) -> Floats:
     """(samples, classes) degrees of membership for one input; zero where it is missing."""
     division, along = _between(np.nan_to_num(values), grid, DIVISIONS)
     found = functions[:, division] * (1 - along) + functions[:, division + 1] * along
@@ -67,4 +67,4 @@ def interpolated(values: Floats, grid: Floats, functions: Floats) -> Floats:
 
 def degrees(X: Floats, grid: Floats, functions: Floats) -> Floats:
     """(samples, inputs, classes) degrees of membership."""
-    return np.stack([interpolated(*each) for each in zip(X.T, grid, functions, strict=True)], axis=1)
+    return np.stack([read_degrees(*each) for each in zip(X.T, grid, functions, strict=True)], axis=1)

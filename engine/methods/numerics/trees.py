@@ -73,12 +73,12 @@ def grow(
     for first in range(0, booster.current_iteration(), 10):
         checkpoint()
         dumped = booster.dump_model(start_iteration=first, num_iteration=10)
-        tables += [_tabulated(tree["tree_structure"]) for tree in dumped["tree_info"]]
+        tables += [_tabulate_tree(tree["tree_structure"]) for tree in dumped["tree_info"]]
     columns, thresholds, scores = (np.reshape(t, (-1, classes, len(t[0]))) for t in zip(*tables, strict=True))
     return Trees(columns.swapaxes(1, 2).copy(), thresholds.swapaxes(1, 2).copy(), scores)
 
 
-def _tabulated(root: dict[str, Any]) -> tuple[Ints, Floats, Floats]:
+def _tabulate_tree(root: dict[str, Any]) -> tuple[Ints, Floats, Floats]:
     columns, thresholds = np.zeros(_QUESTIONS, np.int32), np.zeros(_QUESTIONS, np.float32)
     scores = np.zeros(1 << _QUESTIONS, np.float32)
 
