@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS, six_metrics
 from lithoscope.engine.evaluation.pe_scoring import OPTIONAL_INPUT
@@ -105,7 +104,8 @@ def review_well(model: Model, well: Well) -> Review:
 def classify_and_review(model: Model, well: Well) -> tuple[FaciesLog, Review]:
     doubts = check_tops(model.preparation, model.stratigraphy, well)
     logs = model.preparation.logs(well)
-    log = model.classify_logs(well, logs)
+    features = model.find_features(logs)
+    log = model.classify_logs(well, logs, features)
     choice = log.scheme.positions(log.codes)
     rows = np.flatnonzero(choice >= 0)
     review = Review(
@@ -129,7 +129,9 @@ def classify_and_review(model: Model, well: Well) -> tuple[FaciesLog, Review]:
         if worst and concern >= 1:
             correction, symptoms[worst.describe_fault()] = worst, concern
     review = _add_core_score(review, model, well, logs, log, symptoms)
-    expected, low, high = _expect_share(model, logs, choice, review)
+    expected, low, high = _find_range(
+        model, model.expect_share(logs, features, choice, review.confidence), len(rows), review.unfamiliar
+    )
     reasons = sorted(
         (reason for reason in symptoms if symptoms[reason] >= 1), key=lambda each: -symptoms[each]
     )
@@ -158,13 +160,13 @@ def find_log_symptoms(
     return symptoms
 
 
-def _expect_share(model: Model, logs: WellLogs, choice: Ints, review: Review) -> ExpectedShare:
+def _find_range(model: Model, estimate: float, samples: int, unfamiliar: float) -> ExpectedShare:
     if not model.from_core:
         return ExpectedShare(nan, nan, nan)
     # Confidence means little in rock that the model has never met.
-    estimate = model.estimate_share(logs, choice, review.confidence) * (1 - review.unfamiliar / 2)
+    estimate *= 1 - max(unfamiliar - _MOST_UNFAMILIAR, 0.0) / 2
     # A short log, or a model that knows few wells, may stray further than the held-out wells did.
-    shortness = model.class_counts.sum() / len(model.wells) / (review.classified * len(choice))
+    shortness = model.class_counts.sum() / len(model.wells) / samples
     widening = min(max(float(shortness), 1.0) ** 0.25, 2.0) * (1 + 1 / len(model.wells) ** 2 / 2)
     return (model.expectation or _NO_RECORD).find_range(estimate, widening)
 

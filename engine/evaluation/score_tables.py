@@ -230,7 +230,7 @@ def split_table(run: Run) -> DataFrame:
 def recipe_table(run: Run) -> DataFrame:
     """Every choice that made the run, and its notes."""
     model, recipe = run.model, run.model.recipe
-    estimator, definitions = recipe.estimator(), model.preparation.definitions
+    estimator, definitions = recipe.any_method(), model.preparation.definitions
     rows: list[list[str]] = [
         ["Method", f"{estimator.title} ({recipe.method})"],
         *([setting.label, str(getattr(estimator, setting.name))] for setting in estimator.settings),

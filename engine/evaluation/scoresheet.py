@@ -54,7 +54,9 @@ class Scoresheet:
             choice = np.where(cored, usual.choice, -1)
             if rows.all() and (choice >= 0).any():
                 confidence = float(usual.probabilities[choice >= 0, choice[choice >= 0]].mean())
-                self.estimates[number] = model.estimate_share(example.logs, choice, confidence)
+                self.estimates[number] = model.expect_share(
+                    example.logs, self._features[number], choice, confidence
+                )
 
     def _keep_rows(self, variant: str, number: int, prediction: Prediction, rows: Mask) -> None:
         if rows.all():

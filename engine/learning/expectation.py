@@ -10,13 +10,16 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.logs.inputs import are_measured
+from lithoscope.engine.methods.classifiers.committee import Committee
 from lithoscope.engine.methods.fitted import WellLogs
 
-_MOST_SAMPLES = 512
+_MOST_SAMPLES = 256
 _LEAST_SPREAD = 0.15  # of a log's standard deviation over all facies
 _WORST_MISFIT = 9.0  # three standard deviations, squared
 _MISFIT_WEIGHT = 0.05
-_GAP_WEIGHT = 0.15
+_GAP_WEIGHT = 0.3
+_CONFIDENCE_WEIGHT = 0.4
+_AGREEMENT_WEIGHT = 0.5
 _USUAL_ERROR = 0.1  # of an estimate, until held-out wells say otherwise
 _PRIOR_WELLS = 2
 _RANGE_DEVIATIONS = 1.28  # four wells in five
@@ -68,17 +71,12 @@ class Expectation:
             variances = np.maximum(squares / counts - (sums / counts) ** 2, _LEAST_SPREAD**2 * overall)
             return cls(sums / counts, np.sqrt(variances.clip(1e-12)))
 
-    def estimate(self, logs: WellLogs, choice: Ints, confidence: float, unusual_gap: float) -> float:
-        """Mean confidence, less a little for logs that suit their facies badly and for odd proportions."""
-        rows = np.flatnonzero(choice >= 0)
-        rows = rows[:: len(rows) // _MOST_SAMPLES + 1]
-        chosen = choice[rows]
-        scores = (logs.values[rows][:, are_measured(logs.names)] - self.centres[chosen]) / self.spreads[
-            chosen
-        ]
+    def measure_misfit(self, logs: WellLogs, rows: Ints, classes: Ints) -> float:
+        """The mean square distance of the logs from those of their classes. In training it is about 1."""
+        values = logs.values[rows][:, are_measured(logs.names)]
+        scores = (values - self.centres[classes]) / self.spreads[classes]
         squares = np.minimum(scores[scores == scores] ** 2, _WORST_MISFIT)
-        misfit = float(squares.sum()) / len(squares) if len(squares) else 1.0
-        return confidence - _MISFIT_WEIGHT * (misfit - 1) - _GAP_WEIGHT * unusual_gap
+        return float(squares.sum()) / len(squares) if len(squares) else 1.0
 
     def find_range(self, estimate: float, widening: float = 1.0) -> ExpectedShare:
         """The estimate, corrected and given a range by how the held-out wells turned out."""
@@ -92,3 +90,26 @@ class Expectation:
         bias = float(errors.sum()) / count
         variance = (((errors - bias) ** 2).sum() + _PRIOR_WELLS * _USUAL_ERROR**2) / count
         return bias, float(np.sqrt(variance * (1 + 1 / count)))
+
+
+def thin_classified(choice: Ints) -> Ints:
+    """As many of the classified rows as an estimate needs."""
+    rows = np.flatnonzero(choice >= 0)
+    return rows[:: len(rows) // _MOST_SAMPLES + 1]
+
+
+def measure_agreement(committee: Committee, features: Floats, classes: Ints) -> float:
+    """How often any two agree: the decision, the linear reading, and the one that is blind to log levels."""
+    scaled, missing = committee.ensemble.coding.scale(features[:, : len(committee.levels)])
+    linear, relative = (
+        committee.classes_[committee.discriminant.probabilities(scaled, ~hidden).argmax(axis=1)]
+        for hidden in (missing, missing | committee.levels)
+    )
+    return np.count_nonzero([classes == linear, classes == relative, linear == relative]) / (3 * len(classes))
+
+
+def estimate_share(confidence: float, agreement: float | None, misfit: float, unusual_gap: float) -> float:
+    """The share correct that the signs suggest. The weights were chosen on the fields of docs/trust.md."""
+    if agreement is not None:
+        confidence = _CONFIDENCE_WEIGHT * confidence + _AGREEMENT_WEIGHT * agreement
+    return confidence - _MISFIT_WEIGHT * (misfit - 1) - _GAP_WEIGHT * unusual_gap

@@ -14,7 +14,13 @@ from lithoscope.engine.base.errors import LithoscopeWarning, MissingCurve
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.learning.boreholes import fingerprints, keep_fingerprints, shares_readings
 from lithoscope.engine.learning.examples import Example
-from lithoscope.engine.learning.expectation import CoreScore, Expectation
+from lithoscope.engine.learning.expectation import (
+    CoreScore,
+    Expectation,
+    estimate_share,
+    measure_agreement,
+    thin_classified,
+)
 from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.input_choice import unused_curves
 from lithoscope.engine.learning.log_checks import LogChecks
@@ -24,7 +30,7 @@ from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
 from lithoscope.engine.learning.variants import name_variants
 from lithoscope.engine.logs.inputs import has_input
-from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs
 from lithoscope.engine.wells.matching import uwi_key, well_key
 from lithoscope.engine.wells.predicted_curves import refuse_missing_predictions
 from lithoscope.engine.wells.predictions import FaciesLog
@@ -127,10 +133,10 @@ class Model:
             warnings.warn(f"{well.name}: {doubt}.", LithoscopeWarning, stacklevel=2)
         return self.classify_logs(well, self.preparation.logs(well))
 
-    def classify_logs(self, well: Well, logs: WellLogs) -> FaciesLog:
+    def classify_logs(self, well: Well, logs: WellLogs, features: Floats | None = None) -> FaciesLog:
         """As `classify`, for a well whose tops have been checked and whose inputs are at hand."""
         refuse_missing_predictions(well, self.missing_inputs(well, logs) if self._reads_curves else ())
-        prediction = self.predict(logs)
+        prediction = self.predict(logs, features)
         if (prediction.choice < 0).all():
             raise MissingCurve(self._explain_empty_result(well))
         return self.facies_log(well, logs, prediction)
@@ -221,12 +227,24 @@ class Model:
         gaps = np.abs(varied / varied.sum(axis=1, keepdims=True) - self.proportions).sum(axis=1) / 2
         return float(gaps.sum()) / max(len(gaps), 1), float(gaps.max(initial=_LEAST_PROPORTION_GAP))
 
-    def estimate_share(self, logs: WellLogs, choice: Ints, confidence: float) -> float:
+    def find_features(self, logs: WellLogs) -> Floats | None:
+        """What `boosted` sees, to be shared by `predict` and `expect_share`; None for a very long log."""
+        committee = self.predictor.committee
+        if committee is None or len(logs.depth) > LONG_BLOCK:
+            return None
+        return np.concatenate([block for _, block in committee.feature_blocks(logs)])
+
+    def expect_share(self, logs: WellLogs, features: Floats | None, choice: Ints, confidence: float) -> float:
         """The share correct to expect, before any correction from held-out wells."""
         if self.expectation is None or self.class_codes != self.scheme.codes:
             return confidence
-        unusual_gap = self.proportion_gap(choice) - self.training_gaps[0]
-        return self.expectation.estimate(logs, choice, confidence, unusual_gap)
+        rows, committee, agreement = thin_classified(choice), self.predictor.committee, None
+        if committee and features is not None:
+            agreement = measure_agreement(committee, features[rows], choice[rows])
+        misfit = self.expectation.measure_misfit(logs, rows, choice[rows])
+        return estimate_share(
+            confidence, agreement, misfit, self.proportion_gap(choice) - self.training_gaps[0]
+        )
 
     def with_scheme(self, scheme: Scheme, new_codes: Mapping[int, int] | None = None) -> Self:
         """The model with its facies renamed or, where `new_codes` maps two to one, merged."""

@@ -34,6 +34,12 @@ def test_a_sound_well_is_not_flagged(model, stuart):
     assert review.unfamiliar < 0.03
 
 
+def test_reviewing_gives_the_same_facies_as_classifying(model, stuart):
+    log, review = classify_and_review(model, stuart)
+    assert (log.probabilities == model.classify(stuart).probabilities).all()
+    assert 0.4 < review.expected_low < review.expected < review.expected_high < 0.8
+
+
 def test_a_wrong_unit_is_flagged_sample_by_sample(model, stuart):
     review = review_of(model, altered(stuart, "ILD", lambda ohms: 1000 / ohms))
     assert review.outcome == "needs a look" and review.unfamiliar > 0.9
