@@ -48,7 +48,7 @@ def figure_bytes(paint: Paint, size: QSize, suffix: str, dpi: float, title: str)
     if suffix == ".png":
         figure_image(paint, size, dpi).save(buffer, "PNG")  # type: ignore[call-overload]
     elif suffix == ".svg":
-        svg = QSvgGenerator()
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip patterns
         svg.setOutputDevice(buffer)
         svg.setResolution(96)
         svg.setSize(size)

@@ -1,7 +1,6 @@
 """Commands as a column of buttons, at the side of the page where they are needed."""
 
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -12,7 +11,7 @@ from lithoscope.gui.widgets.forms import label
 
 class CommandColumn(QScrollArea):
     def __init__(self, groups: Mapping[str, Sequence[QAction]]) -> None:
-        """`groups` are by heading. Each ends at its first separator."""
+        """`groups` are by heading."""
         super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         sheet = QWidget()
         layout = QVBoxLayout(sheet)
@@ -21,7 +20,7 @@ class CommandColumn(QScrollArea):
         for heading, actions in groups.items():
             layout.addSpacing(6)
             layout.addWidget(label(heading, bold=True))
-            for action in takewhile(lambda action: not action.isSeparator(), actions):
+            for action in actions:
                 made = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextOnly)
                 made.setDefaultAction(action)
                 made.setFixedHeight(self.fontMetrics().height() + 7)

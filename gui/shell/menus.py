@@ -134,10 +134,14 @@ class Menus(QObject):
 
     def _add_page_buttons(self) -> None:
         for page, menus in _COLUMNS.items():
-            groups = {heading: self.menu(path).actions() for heading, path in menus.items()}
+            groups = {heading: self._list_starters(path) for heading, path in menus.items()}
             self._pages.pages[page].columns.addWidget(CommandColumn(groups))
         for page in PAGES:
             self._pages.add_commands(page, [self.actions[name_of(c)] for c in COMMANDS if page in c.pages])
+
+    def _list_starters(self, path: str) -> list[QAction]:
+        """A menu's commands, but for those that use a run, which are on the toolbar or the Results page."""
+        return [action for action in self.menu(path).actions() if self._needs.get(action, "run") != "run"]
 
     def _add_view_items(self) -> None:
         menu = self._menus["&View"]

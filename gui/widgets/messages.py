@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt, QTimer
+from PySide6.QtCore import QEvent, QStandardPaths, Qt, QTimer
 from PySide6.QtWidgets import QMessageBox, QPlainTextEdit, QProgressBar, QSizePolicy, QStatusBar, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
@@ -84,6 +84,10 @@ class StatusBar(QStatusBar):
         self.message.setToolTip(tip(self.message.text()))
         self.message.setStyleSheet(f"QLabel {{color: {ink().warning}}}" if lines else "")
         self.details.setVisible(bool(lines))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self._lines:
+            self.message.setStyleSheet(f"QLabel {{color: {ink().warning}}}")
 
     def _clear(self) -> None:
         self.say("", [])

@@ -11,6 +11,11 @@ from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import label
 
 
+def _share_of(part: QWidget) -> int:
+    """Tables share a figure's height by their rows, headings included, and charts by their size on screen."""
+    return min(part.model().rowCount(), 40) + 4 if isinstance(part, QTableView) else part.height()
+
+
 class Pane(QWidget):
     """Subclasses fill `body` and implement `refresh`."""
 
@@ -53,13 +58,14 @@ class Pane(QWidget):
         """
         parts = self.figure_parts()
         heights = [part.figure_height(box.width()) for part in parts]
-        shared = (box.height() - sum(heights)) / max(heights.count(0), 1)
-        top = box.top()
-        for part, height in zip(parts, heights, strict=True):
+        shares = [0 if height else _share_of(part) for part, height in zip(parts, heights, strict=True)]
+        top, room = box.top(), box.height() - sum(heights)
+        for part, fixed, share in zip(parts, heights, shares, strict=True):
+            height = fixed or room * share / sum(shares)
             painter.save()
-            part.paint_figure(painter, QRectF(box.left(), top, box.width(), height or shared))
+            part.paint_figure(painter, QRectF(box.left(), top, box.width(), height))
             painter.restore()
-            top += height or shared
+            top += height
 
     def figure_parts(self) -> list[Any]:
         """Each has `paint_figure`, and `figure_height(width)`, which is 0 if it takes what room is left."""

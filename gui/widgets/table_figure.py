@@ -7,17 +7,19 @@ from lithoscope.gui.widgets.theme import ink, plot_font
 
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _ROW, _PADDING = 19, 6
-_SMALLEST_SCALE, _LARGEST_SCALE = 0.6, 1.5
+_SMALLEST_SCALE, _LARGEST_SCALE = 0.6, 1.25
 
 
-def paint_table(painter: QPainter, box: QRectF, model: QAbstractTableModel, title: str) -> None:
+def paint_table(
+    painter: QPainter, box: QRectF, model: QAbstractTableModel, columns: list[int], title: str
+) -> None:
     """Scaled to fit. Rows that would make it too small to read are left out, and counted in a last line."""
     count = min(model.rowCount(), max(int(box.height() / _SMALLEST_SCALE / _ROW) - 4, 1))
-    columns, metrics = range(model.columnCount()), QFontMetricsF(plot_font(bold=True))
+    metrics = QFontMetricsF(plot_font(bold=True))
     headings = [str(model.headerData(at, Qt.Orientation.Horizontal)) for at in columns]
     widths = []
-    for at in columns:
-        texts = [*headings[at].splitlines(), *(model.index(row, at).data() or "" for row in range(count))]
+    for at, heading in zip(columns, headings, strict=True):
+        texts = [*heading.splitlines(), *(model.index(row, at).data() or "" for row in range(count))]
         widths.append(max(map(metrics.horizontalAdvance, texts), default=0) + 2 * _PADDING)
     width = max(sum(widths), metrics.horizontalAdvance(title), 1)
     scale = min(box.width() / width, box.height() / ((count + 4) * _ROW), _LARGEST_SCALE)
@@ -28,14 +30,14 @@ def paint_table(painter: QPainter, box: QRectF, model: QAbstractTableModel, titl
     painter.setPen(QColor(ink().text))
     painter.drawText(QRectF(0, 0, width, _ROW), _Align.AlignVCenter, title)
     painter.fillRect(QRectF(0, _ROW, sum(widths), 2 * _ROW), QColor(ink().panel))
-    for at in columns:
+    for at, column in enumerate(columns):
         left = sum(widths[:at])
         painter.setFont(plot_font(bold=True))
         painter.setPen(QColor(ink().text))
         painter.drawText(QRectF(left, _ROW, widths[at], 2 * _ROW), _Align.AlignCenter, headings[at])
         painter.setFont(plot_font())
         for row in range(count):
-            _paint_cell(painter, QRectF(left, (row + 3) * _ROW, widths[at], _ROW), model, row, at)
+            _paint_cell(painter, QRectF(left, (row + 3) * _ROW, widths[at], _ROW), model, row, column)
     if more := model.rowCount() - count:
         painter.setPen(QColor(ink().muted))
         painter.drawText(QRectF(0, (count + 3) * _ROW, width, _ROW), f"…and {more:,} more rows")

@@ -147,7 +147,8 @@ class TableView(QTableView):
         return 0
 
     def paint_figure(self, painter: QPainter, box: QRectF) -> None:
-        paint_table(painter, box, self.source, title_of(self.source.table))
+        columns = [at for at in range(self.source.columnCount()) if not self.isColumnHidden(at)]
+        paint_table(painter, box, self.source, columns, title_of(self.source.table))
 
     def wrap_last_column(self) -> None:
         self.setWordWrap(True)
