@@ -1,19 +1,78 @@
-"""The curves of two files of one well, on one set of depths. Nothing is interpolated or overwritten."""
+"""Wells put together and taken apart. Each file stays a log set of its own, with its values as they came."""
 
+import uuid
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from itertools import count
+from pathlib import PurePath
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints
-from lithoscope.engine.base.names import name_key
-from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.matrix import curve_matrix
-from lithoscope.engine.logs.units import unit_key
-from lithoscope.engine.wells.curve import Heading, Samples, has_value
-from lithoscope.engine.wells.depths import TOLERANCE, usual_step
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.aliases import inherit_aliases, with_alias
+from lithoscope.engine.logs.editing import CURVE_PREFIX
+from lithoscope.engine.logs.splicing import order_runs, splice_of, with_splice
+from lithoscope.engine.wells.axis import nearest_rows
+from lithoscope.engine.wells.core import Core
+from lithoscope.engine.wells.core_curves import (
+    curve_intervals,
+    facies_columns,
+    lists_changes,
+    plugs_at_log_depth,
+    with_core_facies,
+)
+from lithoscope.engine.wells.curve import Curve, Samples, has_value
+from lithoscope.engine.wells.depths import TOLERANCE
 from lithoscope.engine.wells.facies_curves import facies_family, free_name
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.intervals import Interval, Intervals
+from lithoscope.engine.wells.log_sets import LogSet, unique_names
+from lithoscope.engine.wells.log_steps import LogEdit, Splice
+from lithoscope.engine.wells.matching import uwi_key
+from lithoscope.engine.wells.well import Top, Well
+
+
+def combine_wells(first: Well, *others: Well) -> Well:
+    """One well from several, whatever their names. The first gives the name, the unit and what both have."""
+    for other in others:
+        first = _combine_pair(first, other)
+    return first
+
+
+def combine_curves(known: Well, new: Well, name: str) -> Well:
+    """The well with another section of its own file: more rows of its table, or a log set of this name."""
+    if len(known.log_sets) == 1 and known.headings == new.headings and new.depth[0] > known.depth[-1]:
+        columns = {curve: np.append(known.values(curve), new.values(curve)) for curve in known.headings}
+        depth = np.append(known.depth, depth_in(known, new))
+        return known.with_samples(Samples(depth, columns, known.samples.header))
+    return combine_wells(known, new.with_log_sets(replace(each, name=name) for each in new.log_sets))
+
+
+def split_well(well: Well) -> list[Well]:
+    """A well for each file. All keep the tops; the first keeps the core, unless it came with another."""
+    files: dict[str, list[LogSet]] = {}
+    for log_set in name_log_sets(well).log_sets:
+        if not _is_predicted(log_set):
+            files.setdefault(log_set.source or log_set.name, []).append(log_set)
+    if len(files) < 2:
+        raise LithoscopeError(f"{well.name} holds the logs of only one file, so it cannot be split.")
+    parts = []
+    for number, log_sets in enumerate(files.values()):
+        part = keep_log_sets(well, log_sets)
+        has_core = well.core.curve in part.headings if well.core.curve else not number
+        sources = (log_sets[0].source,) if log_sets[0].source else well.sources
+        part = replace(part, core=well.core if has_core else Core(), sources=sources, notes=())
+        if number:
+            part = replace(part, name=f"{well.name} ({log_sets[0].name})", paint=(), key=uuid.uuid4().hex)
+        parts.append(restore_mnemonics(part))
+    return parts
+
+
+def rename_well(well: Well, name: str) -> Well:
+    """The same well under another name, which exports then carry."""
+    if not (name := " ".join(name.split())):
+        raise LithoscopeError("A well needs a name. Type one.")
+    return replace(well, name=name)
 
 
 def depth_in(well: Well, other: Well) -> Floats:
@@ -22,136 +81,249 @@ def depth_in(well: Well, other: Well) -> Floats:
     return other.depth if same else np.round(other.depth * (other.metres / well.metres), 6)
 
 
-def matching_rows(known: Floats, new: Floats) -> Ints:
-    """For each new depth, a known row of its own less than half a sample away, or -1."""
-    if np.array_equal(known, new):
-        return np.arange(len(new))
-    reach = min(filter(None, [usual_step(known), usual_step(new)]), default=0.0) / 2
-    nearest = np.searchsorted((known[1:] + known[:-1]) / 2, new)
-    repeat = np.arange(len(new)) - np.searchsorted(new, new)
-    rows = (np.searchsorted(known, known[nearest]) + repeat).clip(max=len(known) - 1)
-    rows[np.abs(known[rows] - new) > max(reach - TOLERANCE, TOLERANCE)] = -1
-    alone = np.zeros(len(new), bool)
-    alone[np.unique(rows, return_index=True)[1]] = True
-    return np.where(alone, rows, -1)
+def name_log_sets(well: Well) -> Well:
+    """The well with each log set marked with its file, while that is still plain."""
+    if len(well.sources) != 1 or all(each.source for each in well.log_sets):
+        return well
+    source = well.sources[0]
+    return well.with_log_sets(
+        each
+        if each.source or _is_predicted(each)
+        else replace(each, source=source, name=each.name or PurePath(source).name)
+        for each in well.log_sets
+    )
 
 
-def namesakes(well: Well, curve: Heading, values: np.ndarray) -> list[str]:
-    """The well's curves that have this one's mnemonic and type."""
-    key = name_key(curve.mnemonic)
-    same = (name for name, own in well.headings.items() if name_key(own.mnemonic) == key)
-    return [name for name in same if well.values(name).dtype.kind == values.dtype.kind]
+def keep_log_sets(well: Well, log_sets: Iterable[LogSet]) -> Well:
+    """With only these of its log sets, and the roles, splices and edits of their curves."""
+    kept = replace(well.with_log_sets(log_sets), splices={})
+    kept = replace(kept, roles={role: chosen for role, chosen in well.roles.items() if not chosen.curve})
+    for log in dict.fromkeys([*well.roles, *well.splices]):
+        splice = splice_of(well, log)
+        if runs := tuple(run for run in splice.runs if run.curve in kept.headings):
+            by_user = log in well.roles and well.roles[log].by_user
+            kept = with_splice(kept, log, splice if runs == splice.runs else Splice(runs), by_user)
+    logs = {*kept.roles, *(CURVE_PREFIX + curve for curve in kept.headings)}
+    return replace(kept, log_edits=tuple(edit for edit in well.log_edits if edit.log in logs))
 
 
-def combine_curves(known: Well, new: Well, source: str) -> Well:
-    """The known well with the new one's curves; the same object if they add nothing."""
-    depth, samples = depth_in(known, new), known.samples
-    rows = matching_rows(samples.depth, depth)
-    shift = float(np.abs(samples.depth[rows] - depth)[rows >= 0].max(initial=0.0))
-    extra = depth[rows < 0]
-    order = np.argsort(np.concatenate([samples.depth, extra]), kind="stable")
-    place = np.empty(len(order), int)
-    place[order] = np.arange(len(order))
-    rows[rows < 0] = samples.count + np.arange(len(extra))
-    columns = {
-        n: _spread(values, place[: samples.count], len(order)) for n, values in samples.columns.items()
-    }
-    curves, roles, notes, changed = dict(known.headings), dict(known.roles), [], False
-    for name, (curve, apart) in _incoming(known, new).items():
-        checkpoint()
-        values = _spread(new.values(name), place[rows], len(order))
-        has = has_value(values)
-        twins = [] if apart else namesakes(known, curve, values)
-        if any(np.array_equal(columns[twin][has], values[has]) for twin in twins):
+def restore_mnemonics(well: Well) -> Well:
+    """GR:2 becomes GR again, if the well has no other."""
+    names: dict[str, str] = {}
+    for name, heading in well.headings.items():
+        is_free = heading.mnemonic not in well.headings and heading.mnemonic not in names.values()
+        names[name] = heading.mnemonic if is_free and name.startswith(f"{heading.mnemonic}:") else name
+    return rename_curves(well, names)
+
+
+def rename_curves(well: Well, names: Mapping[str, str]) -> Well:
+    """With its curves, and all that refers to them, called as the mapping says."""
+    logs = {CURVE_PREFIX + old: CURVE_PREFIX + new for old, new in names.items()}
+    return replace(
+        well.with_log_sets(
+            each.with_names({old: names[old] for old in each.headings}) for each in well.log_sets
+        ),
+        roles={role: each._replace(curve=names.get(each.curve, "")) for role, each in well.roles.items()},
+        splices={
+            logs.get(log, log): each._replace(
+                runs=tuple(r._replace(curve=names.get(r.curve, "")) for r in each.runs)
+            )
+            for log, each in well.splices.items()
+        },
+        log_edits=tuple(edit._replace(log=logs.get(edit.log, edit.log)) for edit in well.log_edits),
+        core=replace(well.core, curve=names.get(well.core.curve, "")),
+    )
+
+
+def in_unit_of(known: Well, well: Well) -> Well:
+    """The well with its depths in the other's unit."""
+    if known.depth_unit == well.depth_unit:
+        return well
+    scale, rules = well.metres / known.metres, well.exclusions
+    log_sets = []
+    for log_set in well.log_sets:
+        samples = log_set.data.load()
+        data = replace(samples, depth=np.round(samples.depth * scale, 6))
+        log_sets.append(replace(log_set, index=known.index, data=data))
+
+    def scale_tops(tops: Iterable[Top]) -> tuple[Top, ...]:
+        return tuple(Top(top.name, top.depth * scale) for top in tops)
+
+    return replace(
+        replace(well, depth_unit=known.depth_unit).with_log_sets(log_sets),
+        tops=scale_tops(well.tops),
+        levels={level: scale_tops(tops) for level, tops in well.levels.items()},
+        core=_scale_core(well.core, scale),
+        paint=tuple(each._replace(beds=_scale_beds(each.beds, scale)) for each in well.paint),
+        survey=well.survey and well.survey.scale_by(scale),
+        elevation=well.elevation and well.elevation * scale,
+        splices={
+            log: s._replace(depths=tuple(d * scale for d in s.depths)) for log, s in well.splices.items()
+        },
+        log_edits=tuple(
+            e._replace(top=e.top * scale, base=e.base * scale, shift=e.shift * scale, window=e.window * scale)
+            for e in well.log_edits
+        ),
+        exclusions=replace(
+            rules,
+            ranges=tuple((top * scale, base * scale) for top, base in rules.ranges),
+            bit_sizes=tuple((top * scale, size) for top, size in rules.bit_sizes),
+        ),
+    )
+
+
+def _combine_pair(known: Well, new: Well) -> Well:
+    known, new = name_log_sets(known), in_unit_of(known, name_log_sets(new))
+    if lists_changes(new) and not lists_changes(known):
+        new = _hold_changes_down(new, known.depth)
+    elif lists_changes(known) and not lists_changes(new):
+        known = _hold_changes_down(known, new.depth)
+    well = known
+    incoming = _drop_copies(known, new)
+    if incoming.headings:
+        new = rename_curves(incoming, unique_names(incoming.headings, known.headings))
+        well = _add_runs(known, new)
+    if not well.tops:
+        well = replace(well, tops=new.tops, levels=new.levels, level=new.level, tops_faults=new.tops_faults)
+        well = replace(well, tops_unit_assumed=new.tops_unit_assumed)
+    rules = well.exclusions
+    return replace(
+        inherit_aliases(well, new.aliases),
+        uwi=well.uwi if uwi_key(well.uwi) else new.uwi or well.uwi,
+        location=well.location or new.location,
+        survey=well.survey or new.survey,
+        elevation=new.elevation if well.elevation is None else well.elevation,
+        core=_combine_core(well.core, new.core),
+        paint=(
+            *well.paint,
+            *(p for p in new.paint if p.model_id not in {own.model_id for own in well.paint}),
+        ),
+        exclusions=replace(rules, ranges=tuple(dict.fromkeys(rules.ranges + new.exclusions.ranges))),
+        environments={**new.environments, **well.environments},
+        sources=tuple(dict.fromkeys([*known.sources, *new.sources])),
+        notes=tuple(dict.fromkeys([*well.notes, *new.notes])),
+    )
+
+
+def _add_runs(known: Well, new: Well) -> Well:
+    """The new well's log sets join the known one's, and its roles' curves become further runs."""
+    well = known.with_log_sets([*known.log_sets, *new.log_sets])
+    notes = [f"Merged with {new.log_sets[0].name or 'another file'}."]
+    for role in new.roles:
+        mine, theirs, chosen = splice_of(known, role), splice_of(new, role), known.roles.get(role)
+        if not theirs.runs or (chosen and not chosen.curve):
             continue
-        changed = True
-        fits = (t for t in twins if _alike(known, t, new, name) and not _clash(columns[t], values))
-        if target := next(fits, None):
-            columns[target] = np.where(has, values, columns[target])
+        if chosen and chosen.by_user:
+            mnemonics = {well.headings[run.curve].mnemonic for run in mine.runs}
+            added = [r for r in theirs.runs if mine.by_user or well.headings[r.curve].mnemonic in mnemonics]
+            depths = (*mine.depths, *[np.inf] * len(added)) if mine.depths else ()
+            splice = mine._replace(runs=(*mine.runs, *added), depths=depths)
         else:
-            names = (curve.mnemonic + (f":{number}" if number > 1 else "") for number in count(1))
-            target = next(free for free in names if free not in curves)
-            curves[target], columns[target] = curve, values
-            if twins:
-                notes.append(
-                    f"{curve.mnemonic} from {source} differs from {twins[0]}, and is kept as {target}."
-                )
-        for role, chosen in new.roles.items():
-            if chosen.curve == name:
-                playing = roles.setdefault(role, chosen._replace(curve=target)).curve
-                if playing not in ("", target) and (has & ~has_value(columns[playing])).any():
-                    notes.append(
-                        f"{role} stays with {playing}, though {target} has values where that has none."
-                    )
-    if not changed:
-        return known
-    notes += _sampling_notes(known, depth, extra, shift, source)
-    data = Samples(np.concatenate([samples.depth, extra])[order], columns, _header(known, new, source))
-    notes = list(dict.fromkeys([*known.notes, *new.notes, *notes]))
-    return replace(known.with_samples(data, curves), roles=roles, notes=tuple(notes))
+            splice = Splice(order_runs(well, mine.runs + theirs.runs)) if mine.runs else theirs
+        if splice.runs:
+            well = with_splice(well, role, splice, by_user=not mine.runs and new.roles[role].by_user)
+    for alias in known.aliases:
+        if not (alias.name in well.splices and well.splices[alias.name].by_user):
+            with suppress(LithoscopeError):
+                well = with_alias(well, alias)
+    # An edit of a role was meant for the runs that the well had then.
+    edits = [*_limit_edits(known), *_limit_edits(new)]
+    return replace(well, log_edits=tuple(edits), notes=(*well.notes, *notes))
 
 
-def _incoming(known: Well, new: Well) -> dict[str, tuple[Heading, bool]]:
-    """Each curve to bring over, as it will be called, and whether it must stay apart from its namesakes."""
-    incoming = {name: (curve, False) for name, curve in new.headings.items()}
-    for chosen in new.roles.values():
-        # The header that gave the matrix stays behind, so the curve must say it.
-        if chosen.matrix and curve_matrix(curve := new.headings[chosen.curve]) != chosen.matrix:
-            description = f"{curve.description} ({chosen.matrix} matrix)".strip()
-            incoming[chosen.curve] = curve._replace(description=description), False
-    taken, legends = list(known.headings), {curve.legend for curve in known.headings.values()}
-    for name, curve in new.headings.items():
-        if curve.legend:
-            base = free_name([*taken, *set(new.headings) - set(facies_family(name, new.headings))])
-            base = base if facies_family(name, taken) else name
-            for member in facies_family(name, new.headings):
-                if curve.legend in legends:
-                    incoming.pop(member, None)
-                else:
-                    taken.append(base + member[len(name) :])
-                    incoming[member] = new.headings[member]._replace(mnemonic=taken[-1]), True
-    return incoming
+def _limit_edits(well: Well) -> list[LogEdit]:
+    top, base = float(well.depth[0]), float(well.depth[-1]) + 10 * TOLERANCE
+    return [edit._replace(top=max(edit.top, top), base=min(edit.base, base)) for edit in well.log_edits]
 
 
-def _header(known: Well, new: Well, source: str) -> str:
-    """The known header, and the new one as comments, unless it is an export and so a copy."""
-    lines = [] if any(curve.legend for curve in new.headings.values()) else new.samples.header.splitlines()
-    comments = "".join(f"# {line}\n" for line in lines)
-    return known.samples.header + (f"~Other\n# The header of {source}\n{comments}" if lines else "")
+def _drop_copies(known: Well, new: Well) -> Well:
+    """The new well without what the known one has: all of a mere copy, or the logs in an export of it."""
+    legends = {name: heading.legend for name, heading in new.headings.items() if heading.legend}
+    families = {name: facies_family(name, new.headings) for name in legends}
+    predicted = {member for family in families.values() for member in family}
+    logs = [curve for name, curve in new.curves.items() if name not in predicted]
+    if not legends and not all(_is_copy(known, curve) for curve in logs):
+        return new
+    names = {curve.name: curve.name for curve in logs if not _is_copy(known, curve)}
+    taken = list(known.headings)
+    for name, family in families.items():
+        if legends[name] not in {heading.legend for heading in known.headings.values()}:
+            base = (
+                free_name([*taken, *set(new.headings) - set(family)]) if facies_family(name, taken) else name
+            )
+            names |= {member: base + member[len(name) :] for member in family}
+            taken += [names[member] for member in family]
+    log_sets = []
+    for log_set in new.log_sets:
+        headings = {
+            n: h._replace(mnemonic=names[n]) if n in predicted & names.keys() else h
+            for n, h in log_set.headings.items()
+        }
+        kept = {name: name for name in headings if name in names}
+        log_sets.append(replace(log_set, headings=headings).with_names(kept))
+    return rename_curves(keep_log_sets(new, [each for each in log_sets if each.headings] or log_sets), names)
 
 
-def _spread(values: np.ndarray, rows: Ints, size: int) -> np.ndarray:
-    if len(values) == size:
-        return values
-    spread = np.full(size, np.nan if values.dtype.kind == "f" else "", values.dtype)
-    spread[rows] = values
-    return spread
+def _is_copy(known: Well, curve: Curve) -> bool:
+    """Whether the known well has every value of the curve, under its mnemonic and at the same depths."""
+    present = has_value(curve.values)
+    depth, values = curve.depth[present], curve.values[present]
+    is_same_axis = np.array_equal(known.depth, curve.depth)
+    rows = np.flatnonzero(present) if is_same_axis else nearest_rows(known.depth, depth)
+    namesakes = [name for name, own in known.headings.items() if own.mnemonic == curve.mnemonic]
+    if not namesakes or (np.abs(known.depth[rows] - depth) > 10 * TOLERANCE).any():
+        return False
+    matches = [
+        known.values(n)[rows] == values for n in namesakes if known.values(n).dtype.kind == values.dtype.kind
+    ]
+    return bool(matches and np.any(matches, axis=0).all())
 
 
-def _clash(first: np.ndarray, second: np.ndarray) -> bool:
-    return bool((has_value(first) & has_value(second) & (first != second)).any())
+def _hold_changes_down(changes: Well, depth: Floats) -> Well:
+    """A list of facies changes as a log at these depths, and as core if it lists only one thing."""
+    beds = {name: curve_intervals(changes, name) for name in facies_columns(changes)}
+    columns = {}
+    for name, intervals in beds.items():
+        is_numeric = changes.values(name).dtype.kind == "f"
+        labels = [float(bed.label) if is_numeric else bed.label for bed in intervals]
+        columns[name] = np.array([*labels, np.nan if is_numeric else ""])[intervals.index_at(depth)]
+    held = replace(changes.with_samples(Samples(depth, columns)), roles={})
+    if len(beds) != 1 or held.core.descriptions:
+        return held
+    ((name, intervals),) = beds.items()
+    note = f"{name} lists only changes of facies. It is held down to each next row, and taken as core."
+    return replace(with_core_facies(held, intervals, name), notes=(*held.notes, note))
 
 
-def _alike(known: Well, own: str, new: Well, other: str) -> bool:
-    """Whether two runs of a curve can share a column: they are read in the same way."""
-    mine = {role: chosen for role, chosen in known.roles.items() if chosen.curve == own}
-    theirs = {role: chosen for role, chosen in new.roles.items() if chosen.curve == other}
-    if shared := mine.keys() & theirs.keys():
-        return all(mine[role][1:3] == theirs[role][1:3] for role in shared)
-    return unit_key(known.headings[own].unit) == unit_key(new.headings[other].unit)
-
-
-def _sampling_notes(known: Well, depth: Floats, extra: Floats, shift: float, source: str) -> list[str]:
-    notes = []
-    if shift > 10 * TOLERANCE:
-        notes.append(
-            f"Samples from {source} moved by up to {shift:.3g} {known.depth_unit}, to the nearest depths."
+def _combine_core(own: Core, other: Core) -> Core:
+    """The other's descriptions are added where they lie wholly above or below."""
+    if not (own.descriptions or own.plugs or own.photos):
+        return other
+    beds, added = own.descriptions.items, other.facies.items
+    if not beds or (
+        not own.shifts and added and (added[0].top >= beds[-1].base or added[-1].base <= beds[0].top)
+    ):
+        own = replace(
+            own, descriptions=Intervals(tuple(sorted(beds + added))), curve=own.curve or other.curve
         )
-    between = np.count_nonzero((extra > known.depth[0]) & (extra < known.depth[-1]))
-    steps = usual_step(known.depth), usual_step(depth)
-    if between or not np.isclose(*steps, rtol=0.02):
-        notes.append(
-            f"The step of {source} is {steps[1]:.4g} against {steps[0]:.4g} {known.depth_unit} here. "
-            "Nothing was interpolated, so some depths have only one file's curves."
-        )
-    return notes
+    return replace(own, plugs=own.plugs or plugs_at_log_depth(other), photos=own.photos or other.photos)
+
+
+def _scale_core(core: Core, scale: float) -> Core:
+    return replace(
+        core,
+        descriptions=_scale_beds(core.descriptions, scale),
+        plugs=core.plugs and replace(core.plugs, depth=core.plugs.depth * scale),
+        shifts=tuple(
+            s._replace(top=s.top * scale, base=s.base * scale, shift=s.shift * scale) for s in core.shifts
+        ),
+        photos=tuple(photo._replace(top=photo.top * scale, base=photo.base * scale) for photo in core.photos),
+    )
+
+
+def _scale_beds(beds: Intervals, scale: float) -> Intervals:
+    return Intervals(tuple(Interval(top * scale, base * scale, label) for top, base, label in beds))
+
+
+def _is_predicted(log_set: LogSet) -> bool:
+    return all(heading.origin == "model" for heading in log_set.headings.values())

@@ -4,89 +4,144 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePath
-
-import numpy as np
+from itertools import pairwise
 
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.combine import combine_curves, depth_in, matching_rows, namesakes
-from lithoscope.engine.wells.core_curves import curve_intervals, lists_changes, with_core_facies
-from lithoscope.engine.wells.curve import Samples, has_value
-from lithoscope.engine.wells.facies_curves import facies_family
-from lithoscope.engine.wells.intervals import Interval, Intervals
-from lithoscope.engine.wells.log_sets import LogSet
+from lithoscope.engine.logs.aliases import aliases_of, inherit_aliases
+from lithoscope.engine.logs.combine import combine_wells, depth_in
+from lithoscope.engine.logs.comparing import compare_logs
+from lithoscope.engine.logs.reloading import has_changed, reload_file
 from lithoscope.engine.wells.matching import uwi_key, well_key
-from lithoscope.engine.wells.well import Location, Top, Well
+from lithoscope.engine.wells.well import Location, Well
 
 _RECENT = 4  # wells tried under each key, which keeps a folder of namesakes linear
 _MOST_FILES = 100  # of one well; past that, the shared name or number is a template's
 _SAME_PLACE = 300.0  # metres; datums differ by nearly this
 _NEXT_RUN = 50.0  # metres of unlogged hole between two runs that only a name connects
+_FEWEST_UWI_DIGITS = 10
 _PLACE_ITEM = re.compile(r"\n[ \t]*(FLD|LOC|CNTY|STAT)[ \t]*\.(.*)", re.I)
 _LABELS = re.compile(r"(?i)\b(field|location|county|state|name|unknown|none)\b")
 
 
-def merge_wells(known: Sequence[Well], new: Sequence[Well]) -> list[Well]:
-    """The wells that are new, and those that the new ones changed, which keep their keys."""
+def merge_wells(known: Sequence[Well], new: Sequence[Well], reload: bool = True) -> list[Well]:
+    """The wells that are new, and those that the new ones changed, which keep their keys.
+
+    A file that is open already, and has changed since, replaces its old curves unless `reload` is false.
+    """
     wells = {well.key: well for well in known}
     index: dict[tuple[object, ...], list[str]] = {}
     changed: dict[str, Well] = {}
+    aliases = aliases_of(known)
 
     def enter(well: Well) -> None:
-        for key in _keys(well):
+        for key in _lookup_keys(well):
             if well.key not in index.setdefault(key, [])[-_RECENT:]:
                 index[key].append(well.key)
 
+    def find_candidates(well: Well) -> list[Well]:
+        keys = (key for lookup in _lookup_keys(well) for key in index.get(lookup, [])[-_RECENT:])
+        return [wells[key] for key in dict.fromkeys(keys) if key in wells]
+
     for well in known:
         enter(well)
+    known_keys = set(wells)
     for well in new:
         checkpoint()
-        keys = dict.fromkeys(key for lookup in _keys(well) for key in index.get(lookup, [])[-_RECENT:])
-        matches = [wells[key] for key in keys if _same_well(wells[key], well)]
-        sure = [match for match in matches if _reopened(match, well) or _same_uwi(match, well)]
-        if sure or len(matches) == 1:
-            match = (sure or matches)[0]
-            well = _merged(match, well)
-            if well is match:
+        well = inherit_aliases(well, aliases)
+        candidates = find_candidates(well)
+        if opened := next((each for each in candidates if _is_reopened(each, well)), None):
+            if not (reload and has_changed(opened, well)):
                 continue
-        elif keys:
-            note = f"Kept apart from {wells[next(iter(keys))].name}: they share only a name or number."
+            well = reload_file(opened, well)
+        elif matches := _choose_matches(well, candidates, known_keys):
+            well = combine_wells(*matches, well)
+            for joined in matches[1:]:
+                del wells[joined.key], changed[joined.key]
+        elif candidates:
+            note = f"Kept apart from {candidates[0].name}: they share only a name or number."
             well = replace(well, notes=(*well.notes, note))
         wells[well.key] = changed[well.key] = well
         enter(well)
     return list(changed.values())
 
 
-def _keys(well: Well) -> list[tuple[object, ...]]:
+def corrected_wells(known: Sequence[Well], new: Sequence[Well]) -> list[Well]:
+    """The known wells whose files, just read again as `new`, have changed."""
+    by_source: dict[str, list[Well]] = {}
+    for well in new:
+        for source in well.sources:
+            by_source.setdefault(source, []).append(well)
+    return [
+        well
+        for well in known
+        if any(
+            _is_reopened(well, again) and has_changed(well, again)
+            for source in well.sources
+            for again in by_source.get(source, ())
+        )
+    ]
+
+
+def _choose_matches(well: Well, candidates: Sequence[Well], known_keys: set[str]) -> list[Well]:
+    """The one well that it belongs to, or several that it shows to be runs of one hole."""
+    matches = [each for each in candidates if _is_same_well(each, well)]
+    if sure := [match for match in matches if _share_uwi(match, well)]:
+        return sure[:1]
+    spans = sorted((depth[0], depth[-1]) for depth in (depth_in(well, match) for match in matches))
+    are_runs = all(upper[1] < lower[0] for upper, lower in pairwise(spans))
+    are_runs &= len({uwi_key(match.uwi) for match in matches} - {""}) < 2
+    matches.sort(key=lambda match: match.key not in known_keys)
+    return matches if are_runs and not any(match.key in known_keys for match in matches[1:]) else []
+
+
+def _lookup_keys(well: Well) -> list[tuple[object, ...]]:
     name = well_key(well.name)
     keys: list[tuple[object, ...]] = [("source", source, name, well.uwi) for source in well.sources]
-    keys += [("uwi", uwi_key(well.uwi))] if well.uwi else []
+    keys += [("file", source) for source in well.sources if _holds_one_well(source)]
+    keys += [("uwi", uwi) for uwi in identifiers_of(well)]
     return [*keys, ("rows", name, well.row_count), ("name", name)]
 
 
-def _reopened(known: Well, new: Well) -> bool:
-    same = well_key(known.name) == well_key(new.name) and new.uwi in ("", known.uwi)
-    return same and bool(new.sources) and set(new.sources) <= set(known.sources)
+def _holds_one_well(source: str) -> bool:
+    return source.lower().endswith(".las")
 
 
-def _same_uwi(known: Well, new: Well) -> bool:
-    return bool(known.uwi and new.uwi) and uwi_key(known.uwi) == uwi_key(new.uwi)
+def identifiers_of(well: Well) -> set[str]:
+    """Its UWI or, without one, a name that is itself a UWI."""
+    key = uwi_key(well.uwi)
+    if not key and sum(map(str.isdigit, well.name)) >= _FEWEST_UWI_DIGITS:
+        key = uwi_key(well.name)
+    return {key} - {""}
 
 
-def _same_well(known: Well, new: Well) -> bool:
-    if _reopened(known, new):
+def _is_reopened(known: Well, new: Well) -> bool:
+    """Whether the new well is from a file that the known one came from, which may since have been renamed."""
+    if not new.sources or not set(new.sources) <= set(known.sources):
+        return False
+    if well_key(known.name) == well_key(new.name) and uwi_key(new.uwi) in ("", uwi_key(known.uwi)):
         return True
+    is_same_hole = _share_uwi(known, new) or compare_logs(known, new) in ("same", "repeated")
+    return _holds_one_well(new.sources[0]) and is_same_hole
+
+
+def _share_uwi(known: Well, new: Well) -> bool:
+    return bool(identifiers_of(known) & identifiers_of(new))
+
+
+def _is_same_well(known: Well, new: Well) -> bool:
     if len(known.sources) >= _MOST_FILES:
         return False
-    if known.uwi and new.uwi:
-        # A sidetrack often carries its parent's number; its name and its logs give it away.
-        named = well_key(known.name) == well_key(new.name)
-        return _same_uwi(known, new) and (named or _logs_agree(known, new) is not False)
+    is_named_alike = well_key(known.name) == well_key(new.name)
+    if _share_uwi(known, new):
+        # A sidetrack often carries its parent's number, and even its name. Its logs give it away.
+        verdict = compare_logs(known, new)
+        return verdict in ("same", "unknown") or (verdict == "repeated" and is_named_alike)
     near = _near(known.location, new.location)
-    agree = None if near is False else _logs_agree(known, new)
-    if agree is not None or near is False:
-        return bool(agree)
+    if not is_named_alike or near is False or (uwi_key(known.uwi) and uwi_key(new.uwi)):
+        return False
+    if (verdict := compare_logs(known, new)) != "unknown":
+        return verdict == "same"
     mine, theirs = _places(known), _places(new)
     if any(mine[item] != theirs[item] for item in mine.keys() & theirs.keys()):
         return False
@@ -111,87 +166,3 @@ def _places(well: Well) -> dict[str, str]:
         if key := name_key(_LABELS.sub("", value)):
             found[item.upper()] = key
     return found
-
-
-def _logs_agree(known: Well, new: Well) -> bool | None:
-    """Whether curves of one name match, but for rounding, where both have values. None if that is nowhere."""
-    if lists_changes(known) or lists_changes(new):
-        return None
-    rows = matching_rows(known.depth, depth_in(known, new))
-    predicted = {
-        n for name, curve in new.headings.items() if curve.legend for n in facies_family(name, new.headings)
-    }
-    verdict = None
-    for name in new.headings.keys() - predicted:
-        values = new.values(name)[rows >= 0]
-        if values.dtype.kind != "f":
-            continue
-        pairs = (
-            (own[both], values[both])
-            for twin in namesakes(known, new.headings[name], values)
-            if (both := has_value(own := known.values(twin)[rows[rows >= 0]]) & has_value(values)).any()
-        )
-        agree = [np.allclose(*pair, rtol=1e-5, atol=1e-3) for pair in pairs]
-        if agree and not any(agree):
-            return False
-        verdict = True if agree else verdict
-    return verdict
-
-
-def _merged(known: Well, new: Well) -> Well:
-    source = PurePath(new.sources[0]).name if new.sources else "another file"
-    if _reopened(known, new) and known.digest == new.digest:
-        return known
-    if lists_changes(new) and known.roles:
-        well = _with_changes(known, new, source)
-    elif lists_changes(known) and new.roles:
-        well = _with_changes(_in_place_of(known, new), known, "the first file")
-    else:
-        well = combine_curves(known, new, source)
-    if well is known and _reopened(known, new):
-        return known
-    scale = new.metres / well.metres
-    if new.core.descriptions and not well.core.descriptions:
-        curve = (
-            new.core.curve if well.headings.get(new.core.curve) == new.headings.get(new.core.curve) else ""
-        )
-        well = with_core_facies(well, _scaled(new.core.descriptions, scale), curve)
-    notes = () if well is known else (f"Merged with {source}.",)
-    return replace(
-        well,
-        uwi=well.uwi or new.uwi,
-        location=well.location or new.location,
-        tops=well.tops or tuple(Top(top.name, top.depth * scale) for top in new.tops),
-        environments={**new.environments, **well.environments},
-        sources=tuple(dict.fromkeys([*known.sources, *new.sources])),
-        notes=tuple(dict.fromkeys([*well.notes, *notes])),
-    )
-
-
-def _in_place_of(known: Well, new: Well) -> Well:
-    """The known well, in its own depth unit, with the new one's logs instead of its own."""
-    same = known.depth_unit == new.depth_unit
-    data = new.samples if same else replace(new.samples, depth=depth_in(known, new))
-    index = new.index if same else known.index
-    return replace(known.with_log_sets([LogSet(index, new.headings, data)]), roles=new.roles, notes=new.notes)
-
-
-def _with_changes(logs: Well, changes: Well, source: str) -> Well:
-    """A log of facies changes, held down over the well's own depths, and as its core if it has none."""
-    scale, columns = changes.metres / logs.metres, {}
-    beds = {name: _scaled(curve_intervals(changes, name), scale) for name in changes.headings}
-    for name, values in changes.samples.columns.items():
-        numeric = values.dtype.kind == "f"
-        labels = [float(bed.label) if numeric else bed.label for bed in beds[name]]
-        columns[name] = np.array([*labels, np.nan if numeric else ""])[beds[name].index_at(logs.depth)]
-    held = replace(changes, depth_unit=logs.depth_unit).with_samples(Samples(logs.depth, columns))
-    well = combine_curves(logs, held, source)
-    added = [name for name in well.headings if name not in logs.headings]
-    if well.core.descriptions or len(beds) != 1 or not added:
-        return well
-    note = f"{added[0]} lists only changes of facies. It is held down to each next row, and taken as core."
-    return replace(with_core_facies(well, next(iter(beds.values())), added[0]), notes=(*well.notes, note))
-
-
-def _scaled(intervals: Intervals, scale: float) -> Intervals:
-    return Intervals(tuple(Interval(top * scale, base * scale, label) for top, base, label in intervals))

@@ -1,61 +1,122 @@
 """Roles: what a curve measures, in one fixed unit and on one matrix, whoever logged it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.editing import CURVE_PREFIX, apply_edits
+from lithoscope.engine.logs.flat_lines import find_flat_lines
 from lithoscope.engine.logs.matrix import LIMESTONE, MATRICES, bulk_density, density_porosity, on_limestone
 from lithoscope.engine.logs.recognition import judged_matrix, judged_unit, recognise_roles, valid_values
+from lithoscope.engine.logs.splicing import (
+    find_runs_in_file,
+    order_runs,
+    splice_of,
+    splice_values,
+    with_splice,
+)
 from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.wells.depths import usual_step
+from lithoscope.engine.wells.log_steps import LogEdit, LoggingRun, Splice
 from lithoscope.engine.wells.well import Assignment, Well, curve_named
 
-__all__ = ["MATRICES", "ROLES", "has_role", "role_values", "with_auto_role", "with_role"]
+__all__ = ["MATRICES", "ROLES", "curve_values", "has_role", "role_values", "with_auto_role", "with_role"]
 
 _STAND_INS = {"DPHI": "RHOB", "RHOB": "DPHI"}
 
 
 def has_role(well: Well, role: str) -> bool:
     """Whether a curve plays the role, or it can be computed. It loads no samples."""
-    return bool(_assigned(well, role) or _assigned(well, _STAND_INS.get(role, "")))
+    return bool(role_curves(well, role) or role_curves(well, _STAND_INS.get(role, "")))
+
+
+def role_curves(well: Well, role: str) -> list[str]:
+    """The curves that play a role, in order of preference."""
+    return [run.curve for run in splice_of(well, role).runs]
 
 
 def role_values(well: Well, role: str) -> Floats:
-    """A new array in the role's fixed unit, on limestone matrix; NaN where missing or impossible."""
-    if chosen := _assigned(well, role):
-        values = valid_values(well, role, chosen.curve, chosen.unit)
-        return on_limestone(role, values, chosen.matrix) if ROLES[role].has_matrix else values
+    """A new array in the role's fixed unit, on limestone matrix, spliced and edited.
+
+    It is NaN where the log is missing, impossible or flat-lined.
+    """
     if not has_role(well, role):
         return np.full(well.row_count, np.nan)
-    other = role_values(well, _STAND_INS[role])
-    return ROLES[role].blank_impossible(
-        density_porosity(other) if role == "DPHI" else bulk_density(other, LIMESTONE)
-    )
+    values = _read_role(well, role)
+    if rows := _find_stand_in_files(well, role):
+        other = _read_role(well, _STAND_INS[role])
+        computed = density_porosity(other) if role == "DPHI" else bulk_density(other, LIMESTONE)
+        usable = np.isnan(values) & np.any(rows, axis=0)
+        values[usable] = ROLES[role].blank_impossible(computed)[usable]
+    return values
+
+
+def run_values(well: Well, log: str, run: LoggingRun) -> np.ndarray:
+    """One run of a role or of `curve:NAME`, with the edits of its own curve."""
+    values = well.values(run.curve)
+    if edits := [edit for edit in well.log_edits if edit.log == CURVE_PREFIX + run.curve]:
+        values = apply_edits(well.depth, values, edits)
+    if log.startswith(CURVE_PREFIX):
+        return values
+    entry = ROLES[log]
+    values = entry.blank_impossible(entry.to_fixed_unit(values, run.unit))
+    if well.exclusions.screen:
+        values[find_flat_lines(well, log, values)] = np.nan
+    return on_limestone(log, values, run.matrix) if entry.has_matrix else values
+
+
+def curve_values(well: Well, name: str) -> np.ndarray:
+    """A plain curve in its own unit, spliced with its namesakes and edited. It may be read-only."""
+    log = CURVE_PREFIX + name
+    splice = splice_of(well, log)
+    values = splice_values(well, splice, [run_values(well, log, run) for run in splice.runs])
+    for edit in well.log_edits:
+        runs = splice_of(well, edit.log).runs if edit.log in ROLES else ()
+        for run in (run for run in runs if run.curve == name):
+            values = apply_edits(well.depth, values, [_in_own_unit(edit, run)])
+    return values
+
+
+def _in_own_unit(edit: LogEdit, run: LoggingRun) -> LogEdit:
+    """A role's edit, for one of its curves. No gain or offset carries over to a conductivity."""
+    conversion = ROLES[edit.log].conversions.get(run.unit)
+    if conversion and conversion.form == "linear":
+        return edit._replace(offset=edit.offset / conversion.scale)
+    return edit._replace(gain=1.0, offset=0.0)
 
 
 def with_role(well: Well, role: str, curve: str | None, unit: str = "", matrix: str = "") -> Well:
-    """The user's choice of curve for a role. None is kept as an assignment whose curve is ""."""
+    """The well with this curve playing the role, with other runs of its mnemonic. None means none."""
     if role not in ROLES:
         raise LithoscopeError(f"There is no role called {role}. Choose from {', '.join(ROLES)}.")
-    chosen = Assignment("", "", by_user=True) if curve is None else _checked(well, role, curve, unit, matrix)
-    return replace(well, roles={**well.roles, role: chosen})
+    if curve is None:
+        return replace(
+            _without_role(well, role), roles={**well.roles, role: Assignment("", "", by_user=True)}
+        )
+    curve = curve_named(well, curve)
+    runs = [judge_run(well, role, curve, unit, matrix)]
+    for other in splice_of(well, CURVE_PREFIX + curve).runs:
+        if other.curve != curve:
+            with suppress(LithoscopeError):
+                runs.append(judge_run(well, role, other.curve, unit, matrix))
+    return with_splice(well, role, Splice(order_runs(well, runs)), by_user=True)
 
 
 def with_auto_role(well: Well, role: str) -> Well:
-    """The well with the role worked out from its curves again."""
-    others = {name: chosen for name, chosen in well.roles.items() if name != role}
-    found = recognise_roles(replace(well, roles=others)).roles
-    return replace(well, roles=others | ({role: found[role]} if role in found else {}))
+    """The well with the role worked out from each file's curves again."""
+    well, runs = _without_role(well, role), []
+    for log_set in well.log_sets:
+        alone = replace(well.with_log_sets([log_set]), roles={}, splices={})
+        runs += splice_of(find_runs_in_file(recognise_roles(alone)), role).runs
+    return with_splice(well, role, Splice(order_runs(well, runs))) if runs else well
 
 
-def _assigned(well: Well, role: str) -> Assignment | None:
-    chosen = well.roles.get(role)
-    return chosen if chosen and chosen.curve not in ("", well.core.curve) else None
-
-
-def _checked(well: Well, role: str, curve: str, unit: str, matrix: str) -> Assignment:
-    entry, curve = ROLES[role], curve_named(well, curve)
+def judge_run(well: Well, role: str, curve: str, unit: str = "", matrix: str = "") -> LoggingRun:
+    """How a curve is to be read as the role. It is refused if it cannot be."""
+    entry = ROLES[role]
     if curve == well.core.curve or well.values(curve).dtype.kind != "f":
         what = "its core facies" if curve == well.core.curve else "text"
         raise LithoscopeError(f"{curve} in {well.name} holds {what}, so it cannot be {role}. Choose another.")
@@ -69,7 +130,38 @@ def _checked(well: Well, role: str, curve: str, unit: str, matrix: str) -> Assig
             f"{curve} in {well.name} has no value that is possible for {role} in {known or 'any unit'}. "
             "Choose another curve or unit."
         )
-    chosen = Assignment(curve, known, by_user=True)
-    if entry.has_matrix:
-        return chosen._replace(matrix=matrix or judged_matrix(well, role, chosen, well.roles)[0])
-    return chosen
+    if not entry.has_matrix:
+        return LoggingRun(curve, known)
+    own_file = well.with_log_sets(each for each in well.log_sets if curve in each.headings)
+    roles = {name: chosen for name, chosen in well.roles.items() if chosen.curve in own_file.headings}
+    return LoggingRun(
+        curve, known, matrix or judged_matrix(own_file, role, Assignment(curve, known), roles)[0]
+    )
+
+
+def _without_role(well: Well, role: str) -> Well:
+    return replace(
+        well,
+        roles={name: chosen for name, chosen in well.roles.items() if name != role},
+        splices={name: splice for name, splice in well.splices.items() if name != role},
+    )
+
+
+def _read_role(well: Well, role: str) -> Floats:
+    splice = splice_of(well, role)
+    if not splice.runs:
+        return np.full(well.row_count, np.nan)
+    values = splice_values(well, splice, [run_values(well, role, run) for run in splice.runs])
+    return apply_edits(well.depth, values, [edit for edit in well.log_edits if edit.log == role])
+
+
+def _find_stand_in_files(well: Well, role: str) -> list[Mask]:
+    """For each file that has density but not its porosity, or the reverse: the rows that it spans."""
+    own, others = set(role_curves(well, role)), set(role_curves(well, _STAND_INS.get(role, "")))
+    depths = [
+        log_set.data.load().depth
+        for log_set in well.log_sets
+        if own.isdisjoint(log_set.headings) and not others.isdisjoint(log_set.headings)
+    ]
+    margin = usual_step(well.depth) if depths else 0.0
+    return [(well.depth >= depth[0] - margin) & (well.depth <= depth[-1] + margin) for depth in depths]

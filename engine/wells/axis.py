@@ -4,30 +4,37 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.wells.curve import blank_like, kind_of
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs
+from lithoscope.engine.wells.curve import Samples, blank_like, has_value, kind_of
 from lithoscope.engine.wells.depths import TOLERANCE, sample_bases, usual_step
 
 _FINEST_USEFUL_STEP_M = 0.05  # no conventional log resolves thinner beds
+_ORDINARY_STEP_M = 0.16  # half a foot, or finer, loses nothing of a conventional log
+_LEAST_REGULAR_SHARE = 0.5  # of the distances between rows; with fewer at one step, the rows are plugs
 
 
-def common_axis(depths: Sequence[Floats], metres: float) -> Floats:
-    """The most finely sampled depths, extended by the others wherever it has none.
+def common_axis(parts: Sequence[Samples], metres: float) -> Floats:
+    """The depths of the finely sampled set with most logs, extended at that step wherever it has none.
 
     The order in which the sets were opened plays no part. `metres` is the length of the depth unit.
     """
 
-    def preference(depth: Floats) -> tuple[bool, float, int, float]:
-        step = round(usual_step(depth) * metres, 4)
-        return step < _FINEST_USEFUL_STEP_M, step, -len(depth), float(depth[0])
+    def preference(part: Samples) -> tuple[float, ...]:
+        step = round(usual_step(part.depth) * metres, 3)
+        logs = sum(map(_is_log, part.columns.values()))
+        is_unsuitable = not logs or step < _FINEST_USEFUL_STEP_M or not _is_regular(part.depth)
+        ties = -step, -part.count, float(part.depth[0]), float(np.diff(part.depth, 2).any())
+        return is_unsuitable, max(step, _ORDINARY_STEP_M), -logs, *ties
 
-    axis, *others = sorted(depths, key=preference)
-    for depth in others:
-        margin = max(min(usual_step(axis), usual_step(depth)) / 2, TOLERANCE)
-        above = np.searchsorted(axis, depth + margin, side="right") - 1
-        has_row_nearby = depth < axis[above] + margin
-        is_between_rows = np.append(axis[1:] <= sample_bases(axis)[:-1], False)[above]
-        covered = (above >= 0) & (has_row_nearby | is_between_rows)
+    axis, *others = (part.depth for part in sorted(parts, key=preference))
+    step = usual_step(axis)
+    for own in others:
+        if np.array_equal(own, axis):
+            continue
+        depth = _at_similar_step(own, step)
+        margin = max(min(step, usual_step(depth) or step) / 2, TOLERANCE)
+        has_row_nearby = np.abs(axis[nearest_rows(axis, depth)] - depth) <= margin + TOLERANCE
+        covered = has_row_nearby | _is_between_rows(axis, depth)
         axis = np.sort(np.concatenate([axis, depth[~covered]]), kind="stable")
     return axis
 
@@ -39,17 +46,53 @@ def resample(depth: Floats, values: np.ndarray, axis: Floats) -> np.ndarray:
     """
     if np.array_equal(depth, axis):
         return values
-    step = usual_step(depth)
-    nearest = np.searchsorted((depth[1:] + depth[:-1]) / 2, axis)
-    distance = np.abs(depth[nearest] - axis)
     result = blank_like(values, len(axis))
-    is_near = distance <= step / 2 + TOLERANCE
-    result[is_near] = values[nearest[is_near]]
-    if np.isclose(step, usual_step(axis), rtol=0.02) or kind_of(values) != "continuous":
+    step, is_continuous = usual_step(depth), kind_of(values) == "continuous"
+    if not step or (is_continuous and not _is_regular(depth) and step > 1.5 * usual_step(axis)):
+        present = has_value(values)
+        result[nearest_rows(axis, depth[present])] = values[present]
         return result
-    above = np.searchsorted(depth, axis, side="right") - 1
-    is_between_rows = (above >= 0) & np.append(depth[1:] <= sample_bases(depth)[:-1], False)[above]
+    nearest = nearest_rows(depth, axis)
+    distance = np.abs(depth[nearest] - axis)
+    is_between_rows = _is_between_rows(depth, axis)
+    is_near = is_between_rows | (distance <= min(step, usual_step(axis) or step) / 2 + TOLERANCE)
+    result[is_near] = values[nearest[is_near]]
+    if np.isclose(step, usual_step(axis), rtol=0.001) or not is_continuous:
+        return result
     between = np.interp(axis, depth, values)
-    usable = is_between_rows & (distance > TOLERANCE) & ~np.isnan(between)
+    usable = is_between_rows & (distance > step / 100) & ~np.isnan(between)
     result[usable] = between[usable]
     return result
+
+
+def nearest_rows(depth: Floats, wanted: Floats) -> Ints:
+    """For each wanted depth, the row that is nearest. Of two as near, it is the upper."""
+    return np.searchsorted((depth[1:] + depth[:-1]) / 2 + TOLERANCE / 10, wanted)
+
+
+def _is_between_rows(depth: Floats, wanted: Floats) -> Mask:
+    above = np.searchsorted(depth, wanted, side="right") - 1
+    return (above >= 0) & np.append(depth[1:] <= sample_bases(depth)[:-1], False)[above]
+
+
+def _is_log(values: np.ndarray) -> bool:
+    """A measurement changes at most rows, even if it is in whole numbers. Codes and flags do not."""
+    return values.dtype.kind == "f" and 2 * len(equal_runs(values)[0]) > np.count_nonzero(has_value(values))
+
+
+def _is_regular(depth: Floats) -> bool:
+    at_step = np.isclose(np.diff(depth), usual_step(depth), rtol=0.1)
+    return bool(len(at_step) and at_step.mean() >= _LEAST_REGULAR_SHARE)
+
+
+def _at_similar_step(depth: Floats, step: float) -> Floats:
+    """With rows dropped or added, since coarse rows among fine ones would each count as a gap."""
+    own_step = usual_step(depth)
+    if not step or not _is_regular(depth) or not own_step:
+        return depth
+    if own_step < step:
+        return depth[:: round(step / own_step)]
+    fractions = np.linspace(0, 1, round(own_step / step), endpoint=False)[1:]
+    is_joined = depth[1:] <= sample_bases(depth)[:-1]
+    added = depth[:-1][is_joined, None] + np.diff(depth)[is_joined, None] * fractions
+    return np.unique(np.concatenate([depth, added.ravel().round(6)])) if len(fractions) else depth

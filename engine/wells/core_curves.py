@@ -1,14 +1,20 @@
 """Core facies from a curve."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.wells.core import Core, Plugs
+from lithoscope.engine.wells.curve import has_value
 from lithoscope.engine.wells.depths import TOLERANCE
 from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.own_predictions import refuse_own_prediction
 from lithoscope.engine.wells.well import Well, curve_named
+
+_POSITION = re.compile(r"(?i)(ss)?_?tvd\w*|[xyz](_?loc)?|md|twt|east(ing)?|north(ing)?")
 
 
 def with_core_curve(well: Well, curve_name: str) -> Well:
@@ -16,14 +22,29 @@ def with_core_curve(well: Well, curve_name: str) -> Well:
     name = curve_named(well, curve_name)
     if name == well.core.curve and well.core.descriptions:
         return well
+    refuse_own_prediction(well, name)
     if not _is_discrete(well.values(name)):
         raise LithoscopeError(
             f"{name} in {well.name} has fractions, so it is a measurement or was interpolated. "
             "Choose a curve of whole facies codes or names."
         )
     roles = {role: chosen for role, chosen in well.roles.items() if chosen.curve != name}
-    core = replace(well.core, descriptions=curve_intervals(well, name), curve=name, shifts=())
+    core = replace(well.core, descriptions=curve_intervals(well, name), curve=name)
+    core = replace(core, plugs=plugs_at_log_depth(core), shifts=())
     return replace(well, core=core, roles=roles)
+
+
+def plugs_at_log_depth(core: Core) -> Plugs | None:
+    """The plugs with their shifts applied, for a core that is about to lose those shifts."""
+    if not core.plugs or not core.shifts:
+        return core.plugs
+    depth = core.to_log_depth(core.plugs.depth)
+    order = np.argsort(depth, kind="stable")
+    measurements = {
+        name: each._replace(values=each.values[order], is_limit=each.is_limit[order])
+        for name, each in core.plugs.measurements.items()
+    }
+    return Plugs(depth[order], measurements)
 
 
 def with_core_facies(well: Well, descriptions: Intervals, curve: str = "") -> Well:
@@ -35,14 +56,26 @@ def curve_intervals(well: Well, name: str) -> Intervals:
     """The beds of a discrete curve. Where rows mark only the changes, each holds down to the next."""
     depth = well.depth
     bases = np.append(depth[1:], depth[-1] + 2 * TOLERANCE) if lists_changes(well) else None
-    return Intervals.from_samples(depth, well.values(name), bases)
+    values = well.values(name)
+    for other, heading in well.headings.items():
+        is_further_run = other != name and heading.mnemonic == name and len(well.log_sets) > 1
+        if is_further_run and well.values(other).dtype.kind == values.dtype.kind:
+            values = np.where(has_value(values), values, well.values(other))
+    return Intervals.from_samples(depth, values, bases)
+
+
+def facies_columns(well: Well) -> list[str]:
+    """The well's curves, without those that only say where each row is."""
+    return [name for name in well.headings if not _POSITION.fullmatch(name)]
 
 
 def lists_changes(well: Well) -> bool:
     """Whether the well is only a discrete log, with a row for each change and perhaps one to end it."""
-    if well.roles or not well.headings or well.row_count < 2 or any(c.legend for c in well.headings.values()):
+    if well.roles.keys() - {"TVDSS", "X", "Y"} or any(each.legend for each in well.headings.values()):
         return False
-    columns = well.samples.columns.values()
+    columns = [well.values(name) for name in facies_columns(well)]
+    if not columns or well.row_count < 2:
+        return False
     if not all(map(_is_discrete, columns)):
         return False
     changes = np.unique(np.concatenate([equal_runs(values[:-1])[0] for values in columns]))

@@ -23,6 +23,8 @@ class LogSet:
     data: SampleSource
     name: str = ""
     """What to call it, such as the name of its file or frame."""
+    source: str = ""
+    """The path of its file. It is set once a well has several."""
 
     @property
     def curves(self) -> dict[str, Curve]:
@@ -30,7 +32,7 @@ class LogSet:
 
     def with_names(self, new_names: Mapping[str, str]) -> Self:
         """With its curves called as the mapping says. Those that it leaves out are dropped."""
-        if list(new_names.values()) == list(self.headings):
+        if list(new_names.values()) == list(new_names) == list(self.headings):
             return self
         samples = self.data.load()
         return replace(
@@ -94,10 +96,23 @@ def unique_names(headings: Mapping[str, Heading], taken: Collection[str]) -> dic
 @lru_cache(maxsize=16)
 def _sample_on_common_axis(log_sets: LogSets) -> Samples:
     parts = [log_set.data.load() for log_set in log_sets]
-    axis = common_axis([part.depth for part in parts], log_sets.metres)
+    axis = common_axis(parts, log_sets.metres)
     columns = {}
     for part in parts:
         for name, values in part.columns.items():
             checkpoint()
             columns[name] = resample(part.depth, values, axis)
-    return Samples(axis, columns, parts[0].header)
+    return Samples(axis, columns, _join_headers(log_sets, parts))
+
+
+def _join_headers(log_sets: LogSets, parts: list[Samples]) -> str:
+    """The first header, and the others as comments. That of an export is only a copy."""
+    headers: dict[str, str] = {}
+    for log_set, part in zip(log_sets, parts, strict=True):
+        is_export = any(heading.legend for heading in log_set.headings.values())
+        if part.header and not (headers and is_export):
+            headers.setdefault(part.header, log_set.name)
+    joined = next(iter(headers), "")
+    for header, name in list(headers.items())[1:]:
+        joined += f"~Other\n# The header of {name}\n" + "".join(f"# {line}\n" for line in header.splitlines())
+    return joined

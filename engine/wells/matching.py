@@ -8,22 +8,42 @@ from pathlib import PurePath
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.wells.well import Well
 
+_NOT_AN_IDENTIFIER = re.compile(
+    r"(?i)\b(rig|meters|metres|feet|unknown|pending|tbd|xxx+|ed50|wgs ?84|nad ?\d\d)\b"
+)
+_PARTIAL_API = re.compile(r"(?i)\d\d[- ]\d{3}-?|\d\d[- ]?\d{3}[- ]?(0{5}|9{5}|x{5})([- ]?\d\d){0,2}|\d\d-")
+_COUNTRY = re.compile(r"^(no|uk|gb|dk|nl)[\s_]+(?=\d+[/_-]\d+[a-z]?[-_ ])")
+
 
 def well_key(name: str) -> tuple[str, ...]:
     """A name as its runs of letters and its numbers, so that 1-12 is not 11-2 but A-01 is a 1."""
     plain = unicodedata.normalize("NFKC", name).casefold()
+    plain = _COUNTRY.sub("", plain)
     plain = re.sub(r"\b(no|nr)\b\.?(?=\s*\d)", "", plain)
     parts = re.findall(r"\d+|\D+", re.sub(r"(?<=\D)[\W_]+|[\W_]+(?=\D)|^[\W_]+|[\W_]+$", "", plain))
     return tuple(part.lstrip("0") or "0" for part in parts if part[0].isalnum()) or (plain.strip(),)
 
 
 def uwi_key(uwi: str) -> str:
-    """An identifier without punctuation. An API number loses the zeros that pad it to 12 or 14 digits."""
+    """An identifier without punctuation, or "" if it identifies no well.
+
+    An API number loses the zeros that pad it to 12 or 14 digits.
+    """
+    if _is_placeholder(uwi):
+        return ""
     key = name_key(uwi)
     if not key.isdigit() or len(key) < 9:
         return " ".join(well_key(uwi)) if len(key) < 12 else key
     key = key.zfill(len(key) + len(key) % 2)  # spreadsheets drop the leading zero of a state's code
     return re.sub(r"(?<=^\d{10})(00){1,2}$|(?<=^\d{12})00$", "", key)
+
+
+def _is_placeholder(uwi: str) -> bool:
+    """Words such as TBD, a rig or a datum, one repeated digit, or an API number without its well's part."""
+    digits = re.sub(r"\D", "", uwi)
+    if not digits or _NOT_AN_IDENTIFIER.search(uwi) or _PARTIAL_API.fullmatch(uwi.strip()):
+        return True
+    return not digits.strip("0") or (len(digits) > 3 and digits in ("9" * len(digits), "99925", "1234567890"))
 
 
 Key = tuple[str, object]
@@ -32,7 +52,7 @@ Key = tuple[str, object]
 def keys_of(well: Well) -> list[Key]:
     """All that a table might call the well."""
     keys: list[Key] = [("name", well_key(well.name)), ("squeezed", name_key(well.name))]
-    keys += [("uwi", uwi_key(well.uwi))] if well.uwi else []
+    keys += [("uwi", uwi_key(well.uwi))] if uwi_key(well.uwi) else []
     return keys + [("file", well_key(PurePath(s).stem)) for s in well.sources if s.lower().endswith(".las")]
 
 
@@ -62,9 +82,10 @@ class WellFinder:
 
     def find(self, name: str, uwi: str = "") -> list[Well]:
         """Every well that a row may mean. A name never overrides a different UWI."""
+        uwi = uwi if uwi_key(uwi) or not name else ""
         keys = keys_sought(name, uwi)
         if uwi and (found := self._index.get(keys[0])):
             same = [well for well in found.values() if well_key(well.name) == well_key(name)]
             return same or list(found.values())
         wells = next((self._index[key].values() for key in keys if key in self._index), ())
-        return [well for well in wells if not (name and uwi and well.uwi)]
+        return [well for well in wells if not (name and uwi and uwi_key(well.uwi))]

@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from las_samples import NAN, assert_curves, case, facies_log, made, noted
+from las_samples import NAN, assert_curves, case, facies_log, made
 
 from lithoscope.engine.formats.export import export_las, exported_logs
 from lithoscope.engine.formats.well_files import read_wells
+from lithoscope.engine.logs.joining import joined_curves
 from lithoscope.engine.logs.merging import merge_wells
 from lithoscope.engine.logs.roles import role_values, with_role
 from lithoscope.engine.wells.core import Core
@@ -39,7 +40,10 @@ def test_files_of_one_well_merge_and_keep_the_users_work(tmp_path):
 
 def test_runs_join_into_one_curve(tmp_path):
     (well,) = merge_wells([], [made(tmp_path, {"GR.API": [80, 90.5]}, [101.5, 102]), made(tmp_path, GR | PE)])
-    assert_curves(well, [*DEPTH, 101.5, 102], GR=[45, 60, 75, 80, 90.5], PE=[3.1, 4.2, 5.5, NAN, NAN])
+    assert [each.data.count for each in well.log_sets] == [2, 3]
+    assert role_values(well, "GR").tolist() == [45, 60, 75, 80, 90.5]
+    (first, gamma), (second, _) = joined_curves(well)
+    assert (first.mnemonic, second.mnemonic, gamma.tolist()) == ("GR", "PE", [45, 60, 75, 80, 90.5])
 
 
 def test_runs_in_different_units_never_share_a_curve(tmp_path):
@@ -66,11 +70,11 @@ def test_metres_meet_feet_and_the_matrix_comes_along(tmp_path):
         np.testing.assert_allclose(role_values(found, "NPHI"), 0.155)
 
 
-def test_coarser_log_is_not_interpolated(tmp_path):
+def test_coarser_log_is_sampled_at_the_finer_step_and_kept_as_it_came(tmp_path):
     coarse = made(tmp_path, {"PE.B/E": [3.5, 4, 5]}, [100, 101, 102])
     (well,) = merge_wells([made(tmp_path, GR)], [coarse])
-    assert_curves(well, [*DEPTH, 102], GR=[45, 60, 75, NAN], PE=[3.5, NAN, 4, 5])
-    assert noted(well, "Nothing was interpolated") and merge_wells([well], [coarse]) == []
+    assert_curves(well, [*DEPTH, 101.5, 102], GR=[45, 60, 75, NAN, NAN], PE=[3.5, 3.75, 4, 4.5, 5])
+    assert well.curves["PE"].values.tolist() == [3.5, 4, 5] and merge_wells([well], [coarse]) == []
 
 
 @pytest.mark.parametrize(
@@ -109,7 +113,8 @@ def test_own_exports_add_only_their_facies(tmp_path):
 @pytest.mark.parametrize("order", [(2, 30), (30, 2)])
 def test_log_of_facies_changes_is_core_for_its_well(order):
     (well,) = merge_wells([], [case(number) for number in order])
-    assert_curves(well, DEPTH, GR=[45, 60, 75], NPHI=[0.21, 0.18, 0.12], Facies=[0, 0, 11])
+    columns = {"GR": [45, 60, 75], "NPHI": [0.21, 0.18, 0.12], "Facies": [0, 0, 11]}
+    assert {name: well.values(name).tolist() for name in well.headings} == columns
     assert with_core_curve(well, "facies").core.descriptions.items == (
         (100, 100.75, "0"),
         (100.75, 103, "11"),
