@@ -26,10 +26,16 @@ from lithoscope.engine.learning.clusters.finding import find_electrofacies, sugg
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.training_data import training_data
+from lithoscope.engine.logs.aliases import group_curves, keep_alias
+from lithoscope.engine.logs.combine import combine_wells, rename_well, split_well
 from lithoscope.engine.logs.depth_matching import match_core, suggest_core_shifts
+from lithoscope.engine.logs.editing import edit_log, remove_log_edit
+from lithoscope.engine.logs.exclusions import leave_out
 from lithoscope.engine.logs.formulas import define
+from lithoscope.engine.logs.hole import hole_sections
 from lithoscope.engine.logs.roles import with_role
 from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.splicing import splice_runs
 from lithoscope.engine.logs.vertical import measured_depths, vertical_depth, with_elevation
 from lithoscope.engine.methods.classifiers.ann import NetworkClassifier
 from lithoscope.engine.methods.classifiers.bayes import BayesClassifier
@@ -109,6 +115,7 @@ __all__ = [
     "add_core_photos",
     "classify_files",
     "classify_wells",
+    "combine_wells",
     "convert",
     "core_shift_table",
     "curve_summary_table",
@@ -116,6 +123,7 @@ __all__ = [
     "define",
     "demo_field",
     "demo_reservoir",
+    "edit_log",
     "equation_table",
     "evaluate",
     "explain_depth",
@@ -128,6 +136,10 @@ __all__ = [
     "facies_table",
     "find_electrofacies",
     "group_by_rock",
+    "group_curves",
+    "hole_sections",
+    "keep_alias",
+    "leave_out",
     "load_core_shifts",
     "load_costs",
     "load_model",
@@ -141,6 +153,8 @@ __all__ = [
     "pivot_table",
     "predict_files",
     "predict_in_project",
+    "remove_log_edit",
+    "rename_well",
     "restyle_electrofacies",
     "review_table",
     "review_well",
@@ -149,8 +163,10 @@ __all__ = [
     "score_table",
     "score_well",
     "shift_core",
+    "splice_runs",
     "split_core",
     "split_electrofacies",
+    "split_well",
     "study_recipes",
     "suggest_core_shifts",
     "suggest_counts",

@@ -18,6 +18,21 @@ def add_reading(command: ArgumentParser) -> None:
     add_tables(command)
     help = 'a computed curve, such as "VSH=(GR-20)/100"; may be repeated'
     command.add_argument("--define", action="append", default=[], metavar="NAME=FORMULA", help=help)
+    add_preparing(command)
+
+
+def add_preparing(command: ArgumentParser) -> None:
+    group = command.add_argument_group("preparing the logs")
+    help = "curves that play a role, or go by one name, such as GR=GAMMA or SIGMA=SIGM,SIGF; may be repeated"
+    group.add_argument("--role", action="append", default=[], metavar="ROLE=CURVE", help=help)
+    help = 'such as "GR shift=1.5 well=A-1", "RHOB despike" or "DT blank top=80 base=95"; may be repeated'
+    group.add_argument("--edit", action="append", default=[], metavar="EDIT", help=help)
+    group.add_argument("--washout", type=float, metavar="INCHES", help="leave out hole so far over gauge")
+    help = "leave out samples whose DRHO is larger"
+    group.add_argument("--density-correction", type=float, metavar="G/CM3", help=help)
+    help = 'in inches, such as "12.25; 8.5 from 1575" (the BS curve, or else from the caliper)'
+    group.add_argument("--bit-sizes", default="", metavar="SIZES", help=help)
+    group.add_argument("--no-screening", action="store_true", help="take casing and flat-lined logs as rock")
 
 
 def add_tables(command: ArgumentParser) -> None:

@@ -13,6 +13,7 @@ from lithoscope.engine.logs.inputs import (
     DEPTH_NAMES,
     curve_for,
     formula_named,
+    group_members,
     has_input,
     input_categories,
     input_for,
@@ -21,6 +22,7 @@ from lithoscope.engine.logs.inputs import (
     names_read,
     unknown_input,
 )
+from lithoscope.engine.logs.roles import role_curves
 from lithoscope.engine.logs.standard_inputs import SCALES, Input, standard_input
 from lithoscope.engine.wells.facies_curves import facies_family
 from lithoscope.engine.wells.well import Well
@@ -78,9 +80,9 @@ def curves_read(well: Well, names: Sequence[str]) -> set[str]:
         elif standard := standard_input(name):
             roles = {standard.name, *standard.requires}
             roles |= {"RHOB", "DPHI"} if roles & {"RHOB", "DPHI"} - well.roles.keys() else set()
-            curves |= {chosen.curve for role, chosen in well.roles.items() if role in roles}
+            curves |= {curve for role in roles for curve in role_curves(well, role)}
         elif curve := curve_for(well, name):
-            curves.add(curve)
+            curves |= {curve, *group_members(well, name)}
     return curves
 
 
@@ -89,13 +91,15 @@ def unused_curves(wells: Sequence[Well], names: Sequence[str]) -> list[str]:
     used = {
         well.headings[c].mnemonic for well in wells for c in curves_read(well, names) if c in well.headings
     }
-    every = [h.mnemonic for well in wells for name, h in well.headings.items() if name != well.core.curve]
+    every = [
+        h.mnemonic for w in wells for name, h in w.headings.items() if w.core.curve not in (name, h.mnemonic)
+    ]
     return [mnemonic for mnemonic in dict.fromkeys(every) if mnemonic not in used]
 
 
 def _role_played(wells: Sequence[Well], curve: str) -> Input | None:
     roles = {
-        next((role for role, chosen in well.roles.items() if chosen.curve == curve_for(well, curve)), "")
+        next((role for role in well.roles if curve_for(well, curve) in role_curves(well, role)), "")
         for well in wells
     }
     return standard_input(roles.pop()) if len(roles) == 1 else None

@@ -12,7 +12,8 @@ from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.learning.input_choice import category_key, define_inputs, find_input
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.exclusions import left_out_mask
+from lithoscope.engine.logs.aliases import aliases_of, inherit_aliases
+from lithoscope.engine.logs.exclusions import combine_rules, left_out_mask, shared_rules
 from lithoscope.engine.logs.formulas import fix_units, formulas_needed
 from lithoscope.engine.logs.inputs import (
     CATEGORY_MARK,
@@ -30,7 +31,8 @@ from lithoscope.engine.logs.standard_inputs import INPUTS, Input
 from lithoscope.engine.logs.vertical import vertical_depth
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.formula import Formula
-from lithoscope.engine.wells.well import Normalisation, Well
+from lithoscope.engine.wells.log_steps import Alias
+from lithoscope.engine.wells.well import Exclusions, Normalisation, Well
 from lithoscope.engine.wells.zones import in_zones, zone_limits, zones_of
 
 
@@ -48,6 +50,9 @@ class Preparation:
     formulas: tuple[Formula, ...]
     selection: Selection
     """Samples outside it are not classified. It names no wells."""
+    bad_hole: Exclusions
+    """The training wells' limits of washout and density correction, and whether logs were screened."""
+    aliases: tuple[Alias, ...]
 
     @classmethod
     def learn(cls, wells: Sequence[Well], recipe: Recipe, labelled: Sequence[Mask]) -> Self:
@@ -75,6 +80,8 @@ class Preparation:
             tuple(normalisations.values()),
             tuple(formulas),
             selection,
+            shared_rules(wells),
+            aliases_of(wells),
         )
         if not are_measured(preparation.columns).any():
             raise MissingCurve(
@@ -102,10 +109,14 @@ class Preparation:
         return f"log10 {name}" if name in self.logarithms else name
 
     def prepare_well(self, well: Well) -> Well:
-        """The well with the model's zone table, reference and formulas, which new wells need not carry."""
+        """The well with the model's zones, reference, formulas, aliases and bad-hole rules."""
         environments = {**self.environments, **well.environments}
         return replace(
-            well, environments=environments, normalisations=self.normalisations, formulas=self.formulas
+            inherit_aliases(well, self.aliases),
+            environments=environments,
+            normalisations=self.normalisations,
+            formulas=self.formulas,
+            exclusions=combine_rules(well.exclusions, self.bad_hole),
         )
 
     def missing_inputs(self, well: Well) -> list[str]:

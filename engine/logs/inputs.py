@@ -14,9 +14,12 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.logs.aliases import alias_named, find_members
+from lithoscope.engine.logs.editing import CURVE_PREFIX
 from lithoscope.engine.logs.expressions import Categories, evaluate_expression, parse_expression
 from lithoscope.engine.logs.normalisation import apply_normalisation
-from lithoscope.engine.logs.roles import has_role, role_values
+from lithoscope.engine.logs.roles import curve_values, has_role, role_curves, role_values
+from lithoscope.engine.logs.splicing import splice_values
 from lithoscope.engine.logs.standard_inputs import (
     INPUTS,
     PRESETS,
@@ -32,12 +35,12 @@ from lithoscope.engine.wells.curve import kind_of
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.intervals import label_of
+from lithoscope.engine.wells.log_steps import LoggingRun, Splice
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import ZONE_INPUTS, marine_indicator, relative_position, zones_of
 
 __all__ = ["INPUTS", "PRESETS", "Input"]
 
-CURVE_PREFIX = "curve:"
 CATEGORY_MARK = " = "
 """Between an input's name and a category, in the name of the column that is 1 in that category."""
 DEPTH_NAMES = ("depth", "dept", "md")
@@ -53,8 +56,16 @@ def formula_named(well: Well, name: str) -> Formula | None:
     return next((each for each in well.formulas if each.name.casefold() == name.casefold()), None)
 
 
+def group_members(well: Well, name: str) -> list[str]:
+    """The well's curves that are grouped under a name that is not a role's."""
+    alias = alias_named(well, name)
+    return find_members(well, alias) if alias and alias.name not in ROLES else []
+
+
 def curve_for(well: Well, name: str) -> str | None:
     """The well's own name for a curve, in any letter case; None if it has no such curve."""
+    if members := group_members(well, name):
+        return members[0]
     name = name.removeprefix(CURVE_PREFIX)
     if name in well.headings:
         return name
@@ -72,7 +83,10 @@ def input_for(well: Well, name: str) -> Input | None:
         return None
     heading = well.headings[curve]
     scale = suggest_scale(heading.unit, well.values(curve), categories=True)
-    return Input(input_name_of(curve), "curve", heading.description, heading.unit, scale)
+    group = alias_named(well, name) if group_members(well, name) else None
+    return Input(
+        group.name if group else input_name_of(curve), "curve", heading.description, heading.unit, scale
+    )
 
 
 def input_name_of(curve: str) -> str:
@@ -87,8 +101,9 @@ def available_inputs(wells: Iterable[Well]) -> dict[str, int]:
     """
     counts = dict.fromkeys(INPUTS, 0)
     for well in wells:
-        offered = {chosen.curve for role, chosen in well.roles.items() if standard_input(role)}
-        curves = [input_name_of(name) for name in well.headings if name not in offered]
+        offered = {curve for role in well.roles if standard_input(role) for curve in role_curves(well, role)}
+        curves = [alias.name for alias in well.aliases if alias.name not in ROLES]
+        curves += [input_name_of(name) for name in well.headings if name not in offered]
         for name in dict.fromkeys([*INPUTS, *(formula.name for formula in well.formulas), *curves]):
             counts[name] = counts.get(name, 0) + has_input(well, name)
     return {name: count for name, count in counts.items() if count}
@@ -221,8 +236,10 @@ class _Reader:
         elif (curve := curve_for(well, name)) is None:
             is_depth = name.casefold() in DEPTH_NAMES
             return _depth_in(well, unit) if is_depth else np.full(well.row_count, np.nan)
-        elif (values := well.values(curve)).dtype.kind != "f":
+        elif (values := curve_values(well, curve)).dtype.kind != "f":
             return _as_categories(values)
+        elif members := group_members(well, name):
+            values = _group_values(well, members, unit or well.headings[curve].unit)
         else:
             values = values * unit_factor(well.headings[curve].unit, unit, curve, well)
         for normalisation in well.normalisations:
@@ -241,6 +258,12 @@ class _Reader:
             return self.read(name, formula.curve_units.get(name.casefold(), ""))
 
         return evaluate_expression(parse_expression(formula.expression), read, self._well.row_count)
+
+
+def _group_values(well: Well, curves: Sequence[str], unit: str) -> Floats:
+    curves = [curve for curve in curves if well.values(curve).dtype.kind == "f"]
+    columns = [curve_values(well, c) * unit_factor(well.headings[c].unit, unit, c, well) for c in curves]
+    return splice_values(well, Splice(tuple(map(LoggingRun, curves))), columns)
 
 
 def _standard_values(well: Well, standard: Input) -> Floats:

@@ -42,6 +42,7 @@ from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.log_sets import LogSet, LogSets
+from lithoscope.engine.wells.log_steps import Alias, LogEdit, LoggingRun, Splice
 from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Facies, Scheme
@@ -54,19 +55,23 @@ VERSION = 2
 _WELLS: dict[type, str] = {
     Well: """
         name depth_unit log_sets uwi sources notes key
-        roles exclusions normalisations
+        roles splices log_edits aliases exclusions normalisations
         formulas
         tops environments location
         tops_unit_assumed tops_faults levels level survey elevation
         core paint
     """,
     LogSets: "items metres",
-    LogSet: "index headings data name",
+    LogSet: "index headings data name source",
     Heading: "mnemonic unit description legend origin",
     Samples: "depth columns header rows",
     Assignment: "curve unit matrix by_user",
-    Exclusions: "zones ranges washout density_correction",
-    Normalisation: "input reference targets",
+    Exclusions: "zones ranges washout density_correction bit_sizes screen",
+    Splice: "runs depths by_user",
+    LoggingRun: "curve unit matrix",
+    LogEdit: "log kind top base shift gain offset window",
+    Alias: "name curves unit matrix",
+    Normalisation: "input reference targets counts_left_out",
     Top: "name depth",
     Location: "x y geographic",
     Survey: "md tvd inclination azimuth",
@@ -102,7 +107,10 @@ _MODELS: dict[type, str] = {
         target target_scale groups
     """,
     CostTable: "labels costs",
-    Preparation: "definitions logarithms zones environments normalisations formulas selection",
+    Preparation: """
+        definitions logarithms zones environments normalisations formulas selection
+        bad_hole aliases
+    """,
     Input: "name source description unit scale requires floor categories",
     Formula: "name expression unit depth_unit curve_units",
     Selection: "wells zones depths where lasso depth_unit curve_units",

@@ -15,6 +15,7 @@ from lithoscope.engine.wells.curve import Curve, Heading, Samples
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.log_sets import LogSet, LogSets, unique_names
+from lithoscope.engine.wells.log_steps import Alias, LogEdit, Splice
 from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.survey import Survey
 
@@ -58,6 +59,10 @@ class Exclusions:
     """The most, in inches, by which the caliper may exceed the bit size."""
     density_correction: float | None = None
     """The largest absolute DRHO, in g/cm3."""
+    bit_sizes: tuple[tuple[float, float], ...] = ()
+    """The top and the bit size, in inches, of each hole section that the user has typed."""
+    screen: bool = True
+    """Whether casing is left out, and a flat-lined log counts as missing."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,8 @@ class Normalisation:
     reference: str
     targets: tuple[tuple[str, float, float], ...]
     """Zone, low and high in the reference. The zone "" is the whole log."""
+    counts_left_out: bool = False
+    """Whether samples that are left out count towards the percentiles, as they do in models of format 1."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,6 +87,10 @@ class Well:
     log_sets: LogSets
     uwi: str = ""
     roles: Mapping[str, Assignment] = field(default_factory=dict)
+    splices: Mapping[str, Splice] = field(default_factory=dict)
+    """By role, or by `curve:NAME`: the runs of each log that has several."""
+    log_edits: tuple[LogEdit, ...] = ()
+    aliases: tuple[Alias, ...] = ()
     tops: tuple[Top, ...] = ()
     """In depth order."""
     tops_unit_assumed: bool = False

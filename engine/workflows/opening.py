@@ -15,7 +15,9 @@ from lithoscope.engine.formats.core_tables import read_core_shifts
 from lithoscope.engine.formats.tables import TableChoices, TablePreview, columns_chosen, preview_table
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.learning.model import Model
+from lithoscope.engine.logs.aliases import Wanted, parse_aliases
 from lithoscope.engine.logs.depth_matching import match_core
+from lithoscope.engine.logs.exclusions import leave_out
 from lithoscope.engine.logs.formulas import define
 from lithoscope.engine.logs.merging import merge_wells
 from lithoscope.engine.storage.model_file import load_model
@@ -23,6 +25,7 @@ from lithoscope.engine.storage.project_file import load_project
 from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Well
+from lithoscope.engine.workflows.preparing import apply_aliases, apply_edit_texts, prepare_logs
 
 PROJECT_SUFFIX = ".lithoscope"
 TABLE_KINDS = ("locations", "survey", "elevations", "tops", "zones", "core", "plugs")
@@ -69,6 +72,18 @@ class Opening:
     """Whether to shift each cored interval for which the logs make that sure."""
     define: Sequence[str | Formula] = ()
     """Formulas, such as `"VSH = (GR - 20) / 100"`."""
+    role: Wanted = ()
+    """Curves to play a role, or to go by one name: `"GR=GAMMA"`, a list of such texts, or a dictionary."""
+    edit: Sequence[str] = ()
+    """Log edits, such as `"GR shift=1.5 well=STUART"`."""
+    washout: float | None = None
+    """Leave out samples where the caliper is over gauge by more than so many inches."""
+    density_correction: float | None = None
+    """Leave out samples where DRHO, either way, is over so many g/cm3."""
+    bit_sizes: str = ""
+    """In inches, such as `"12.25; 8.5 from 1575"`."""
+    no_screening: bool = False
+    """Whether casing and flat-lined logs are taken as rock."""
 
     @classmethod
     def take_from(cls, keywords: dict[str, Any]) -> Self:
@@ -140,7 +155,7 @@ def read_file(path: Path, opening: Opening) -> list[Well]:
     """The wells in one file, before any merging or table."""
     if is_project(path):
         return list(load_project(path).wells.values())
-    return read_wells(path)
+    return [prepare_logs(well) for well in read_wells(path)]
 
 
 def read_each(
@@ -216,6 +231,14 @@ def _complete(wells: list[Well], opening: Opening, are_all: bool = True) -> list
     """What follows the tables, whether the wells come together or one at a time."""
     if opening.label:
         wells = _take_core_from(wells, opening.label)
+    wells = apply_aliases(wells, parse_aliases(opening.role), are_all)
+    wells = apply_edit_texts(wells, opening.edit, are_all)
+    rules = {name: getattr(opening, name) for name in ("washout", "density_correction", "bit_sizes")}
+    rules = {name: rule for name, rule in rules.items() if rule not in (None, "")}
+    if opening.no_screening:
+        rules["screen"] = False
+    if rules:
+        wells = [leave_out(well, **rules) for well in wells]
     if opening.core_shifts:
         wells = read_core_shifts(Path(opening.core_shifts), wells, are_all)
     if opening.match_core:

@@ -10,8 +10,8 @@ from typing import Generic, NamedTuple, Self, TypeVar
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.parallel import in_parallel
 from lithoscope.engine.formats.tables.grid import is_table
-from lithoscope.engine.logs.merging import merge_wells
-from lithoscope.engine.wells.matching import uwi_key, well_key
+from lithoscope.engine.logs.merging import identifiers_of, merge_wells
+from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.opening import (
     Opening,
@@ -128,7 +128,7 @@ class _Worker(Generic[Found]):
             (well,) = _read_source(source, self.tables.opening)
         except LithoscopeError as error:
             return _Outcome(Failure(source.stem if isinstance(source, Path) else source.name, str(error)))
-        identity = (well_key(well.name), *([uwi_key(well.uwi)] if well.uwi else []))
+        identity = (well_key(well.name), *identifiers_of(well))
         ((_, found),) = self._work_on({number: well})
         return _Outcome(found, identity, well.digest)
 

@@ -16,6 +16,7 @@ from lithoscope.engine.formats.las.legend import encode_text_curve, legend_lines
 from lithoscope.engine.formats.las.read import identity, location_of, tops_of
 from lithoscope.engine.formats.las.rows import data_lines
 from lithoscope.engine.formats.las.stamp import OPENING, Stamp, write_with_checksum
+from lithoscope.engine.logs.joining import joined_curves
 from lithoscope.engine.logs.units import depth_unit_spelled
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.well import Well
@@ -48,7 +49,11 @@ class LasContents(NamedTuple):
     def curves(self) -> list[tuple[Heading, np.ndarray]]:
         """Without depth. An added curve is numbered if the well has one of its name."""
         well = self.well
-        own = [(well.headings[n], well.values(n)) for n in (well.headings if self.own is None else self.own)]
+        own = (
+            joined_curves(well)
+            if self.own is None
+            else [(well.headings[n], well.values(n)) for n in self.own]
+        )
         taken = {well.index.mnemonic.upper(), *(heading.mnemonic.upper() for heading, _ in own)}
         added = []
         for heading, values in self.added.items():

@@ -57,6 +57,8 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
     project.update(curve_runs={}, curve_reviews={})
     for scheme in filter(None, [project["scheme"], *project["schemes"]]):
         _upgrade_scheme(scheme)
+    for normalisation in project["normalisations"]:
+        normalisation["counts_left_out"] = False
     wells, runs = project["wells"], project["runs"]
     for run_key, results in project["results"].items():
         for well_key, result in steps(results.items(), "Upgrading the project"):
@@ -77,7 +79,11 @@ def _upgrade_preparation(preparation: Record) -> None:
     names, log10 = preparation.pop("inputs"), preparation.pop("log10")
     preparation["definitions"] = [_define_input(name) for name in names]
     preparation["logarithms"] = [name for name in names if log10 and name in ("GR", "Rta", "Rm", "Rs")]
-    preparation.update(formulas=[], selection=_EVERYTHING)
+    preparation.update(formulas=[], selection=_EVERYTHING, aliases=[])
+    preparation["bad_hole"] = {"zones": [], "ranges": [], "washout": None, "density_correction": None}
+    preparation["bad_hole"].update(bit_sizes=[], screen=False)
+    for normalisation in preparation["normalisations"]:
+        normalisation["counts_left_out"] = True
 
 
 def _define_input(name: str) -> Record:
@@ -129,13 +135,17 @@ def _upgrade_well(well: Record, models: list[Record]) -> None:
         "headings": {name: _upgrade_heading(curve) for name, curve in well.pop("curves").items()},
         "data": well.pop("data"),
         "name": "",
+        "source": "",
     }
     well["log_sets"] = {"items": [log_set], "metres": _METRES[well["depth_unit"]]}
     for role, assignment in well["roles"].items():
         well["roles"][role] = _name_values(assignment, "curve unit matrix by_user")
     if well["location"]:
         well["location"] = _name_values(well["location"], "x y geographic")
-    well["formulas"] = []
+    well.update(formulas=[], splices={}, log_edits=[], aliases=[])
+    well["exclusions"].update(bit_sizes=[], screen=True)
+    for normalisation in well["normalisations"]:
+        normalisation["counts_left_out"] = False
     well.update(tops_unit_assumed=False, tops_faults=[], levels={}, level="", survey=None, elevation=None)
     _upgrade_core(well)
     _upgrade_paint(well, models)
