@@ -15,6 +15,7 @@ from lithoscope.engine.learning.calibration import apply_temperature, best_tempe
 from lithoscope.engine.learning.decisions import decision_costs
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.folds import Fold, borehole_numbers, inner_folds
+from lithoscope.engine.learning.net_range import HeldOutWell, NetTrials
 from lithoscope.engine.learning.predictor import Fit, Predictor
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.variants import choose_fits, input_sets, input_sets_to_fit, rows_with
@@ -40,7 +41,6 @@ class _TrainingWell(NamedTuple):
 class _InnerFold(NamedTuple):
     predictor: Predictor
     held_out: list[_TrainingWell]
-    """With only the labels that are to be scored."""
 
 
 def features_of(examples: Sequence[Example], recipe: Recipe) -> list[Floats]:
@@ -65,66 +65,77 @@ def fit_predictor(
         _TrainingWell(example.logs, own, example.labels, borehole)
         for example, own, borehole in zip(examples, features, borehole_numbers(examples), strict=True)
     ]
-    scored = _thin_labels(wells)
     lighter = replace(recipe, settings={**recipe.settings, **prototype.lighter_settings()})
+    tested = np.linspace(0, len(wells) - 1, min(len(wells), _MOST_HELD_OUT_WELLS)).round().astype(int)
 
     def fit_fold(held: Fold | None) -> _InnerFold:
         if held is None:
             return _InnerFold(_fit_input_sets(wells, recipe, classes, only_for), [])
         kept = [well.keep_labels(~rows) for well, rows in zip(wells, held, strict=True)]
-        tested = [well.keep_labels(rows) for well, rows in zip(scored, held, strict=True)]
-        tested = [well for well in tested if (well.labels >= 0).any()]
-        met = [well.logs.at(np.flatnonzero(well.labels >= 0)) for well in tested]
-        return _InnerFold(_fit_input_sets(kept, lighter, classes, met), tested)
+        held_out = [wells[number].keep_labels(held[number]) for number in tested]
+        held_out = [well for well in held_out if (well.labels >= 0).any()]
+        met = [well.logs.at(np.flatnonzero(well.labels >= 0)) for well in held_out]
+        return _InnerFold(_fit_input_sets(kept, lighter, classes, met), held_out)
 
     (predictor, _), *folds = in_threads(fit_fold, [None, *inner_folds(examples, prototype.calibration_folds)])
     folds = [fold for fold in folds if fold.predictor.fits]
-    if len({well.borehole for fold in folds for well in fold.held_out}) >= _FEWEST_BOREHOLES_TO_ADAPT:
-        trials = [
-            Trial(inner.fits[0].estimator, well.logs, well.features, well.labels)
-            for inner, held_out in folds
-            for well in held_out
-        ]
-    else:
-        trials = []
-    adapt = prototype.adaptation(trials, classes)
+    adapt = prototype.adaptation(_trials_of(_thin_labels(folds)), classes)
     folds = [_InnerFold(inner.map_estimators(adapt), held_out) for inner, held_out in folds]
     predictor = replace(predictor.map_estimators(adapt), costs=costs)
-    return _calibrate(predictor, folds, prototype.calibration_share)
+    if not (scored := _predict_held_out(_thin_labels(folds))):
+        return predictor
+    temperature, by_well = _calibrate(scored)
+    predictor = replace(predictor, temperature=temperature**prototype.calibration_share, held_out=by_well)
+    if only_for is not None:
+        return predictor
+    folds = [_InnerFold(replace(inner, temperature=temperature), held_out) for inner, held_out in folds]
+    return replace(predictor, net_trials=NetTrials.learn(_predict_held_out(folds)))
 
 
-def _calibrate(predictor: Predictor, folds: Sequence[_InnerFold], share: float) -> Predictor:
-    """The predictor with `share` of the correction that the inner folds' confidence needs."""
-    found, labels = list[Floats](), list[Ints]()
+def _trials_of(folds: Sequence[_InnerFold]) -> list[Trial]:
+    """None if the boreholes are too few to adapt by."""
+    if len({well.borehole for fold in folds for well in fold.held_out}) < _FEWEST_BOREHOLES_TO_ADAPT:
+        return []
+    return [
+        Trial(inner.fits[0].estimator, well.logs, well.features, well.labels)
+        for inner, held_out in folds
+        for well in held_out
+    ]
+
+
+def _predict_held_out(folds: Sequence[_InnerFold]) -> list[HeldOutWell]:
+    """The held-out wells that could be classified, with the labels of the samples that were."""
+    found = []
     for inner, held_out in folds:
         for well in held_out:
-            prediction = inner.predict(well.logs, well.features, well.labels >= 0)
-            if (classified := prediction.choice >= 0).any():
-                found.append(prediction.probabilities[classified])
-                labels.append(well.labels[classified])
-    if not found:
-        return predictor
+            probabilities, choice, _ = inner.predict(well.logs, well.features, well.labels >= 0)
+            if (choice >= 0).any():
+                found.append(HeldOutWell(well.logs, probabilities, np.where(choice >= 0, well.labels, -1)))
+    return found
+
+
+def _calibrate(wells: Sequence[HeldOutWell]) -> tuple[float, tuple[tuple[float, float], ...]]:
+    """The best temperature; and at that temperature, each well's mean confidence and share correct."""
+    found = [well.probabilities[well.labels >= 0] for well in wells]
+    labels = [well.labels[well.labels >= 0] for well in wells]
     temperature = best_temperature(np.concatenate(found), np.concatenate(labels))
-    by_well = tuple(
-        (
-            float(apply_temperature(probabilities, temperature).max(axis=1).mean()),
-            float((probabilities.argmax(axis=1) == actual).mean()),
-        )
-        for probabilities, actual in zip(found, labels, strict=True)
-    )
-    return replace(predictor, temperature=temperature**share, held_out=by_well)
+    by_well = []
+    for probabilities, actual in zip(found, labels, strict=True):
+        confidence = apply_temperature(probabilities, temperature).max(axis=1).mean()
+        by_well.append((float(confidence), float((probabilities.argmax(axis=1) == actual).mean())))
+    return temperature, tuple(by_well)
 
 
-def _thin_labels(wells: Sequence[_TrainingWell]) -> list[_TrainingWell]:
-    """The wells with as many of their labels as are worth scoring, evenly spread."""
-    chosen = np.linspace(0, len(wells) - 1, min(len(wells), _MOST_HELD_OUT_WELLS)).round().astype(int)
-    every = sum(int((wells[number].labels >= 0).sum()) for number in chosen) // _MOST_HELD_OUT_SAMPLES + 1
-    kept = [np.zeros(len(well.labels), bool) for well in wells]
-    for turn, number in enumerate(chosen):
-        rows = np.flatnonzero(wells[number].labels >= 0)
-        runs = np.arange(len(rows)) // _RUN
-        kept[number][rows] = runs % every == turn % min(every, runs[-1] + 1)
-    return [well.keep_labels(rows) for well, rows in zip(wells, kept, strict=True)]
+def _thin_labels(folds: Sequence[_InnerFold]) -> list[_InnerFold]:
+    """The folds with as many of their held-out labels as are worth scoring, evenly spread."""
+    count = sum(int((well.labels >= 0).sum()) for fold in folds for well in fold.held_out)
+    every = count // _MOST_HELD_OUT_SAMPLES + 1
+
+    def thin(turn: int, well: _TrainingWell) -> _TrainingWell:
+        runs = (np.cumsum(well.labels >= 0) - 1) // _RUN
+        return well.keep_labels(runs % every == turn % min(every, runs[-1] + 1))
+
+    return [_InnerFold(inner, [thin(*each) for each in enumerate(wells)]) for inner, wells in folds]
 
 
 def _fit_input_sets(

@@ -9,6 +9,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.learning.calibration import apply_temperature
 from lithoscope.engine.learning.decisions import choose_facies
+from lithoscope.engine.learning.net_range import NetTrials
 from lithoscope.engine.learning.variants import choose_fits, input_sets
 from lithoscope.engine.methods.classifiers.committee import Committee
 from lithoscope.engine.methods.fitted import LONG_BLOCK, Fitted, WellLogs, blocks
@@ -44,6 +45,8 @@ class Predictor:
     """Mean confidence and share correct in each well, or part of one, that was held out for calibration."""
     fewest_logs: int = 2
     """1 or 2. A sample with fewer measured logs is left unclassified, unless the model has only one."""
+    net_trials: NetTrials | None = None
+    """How net turned out in the wells that were held out for calibration."""
 
     @property
     def committee(self) -> Committee | None:

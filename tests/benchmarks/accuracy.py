@@ -1,160 +1,152 @@
-"""The default method beside the SEG 2016 and FORCE 2020 winners, with whole wells held out.
+"""The default method beside three peers on six fields, with whole wells held out.
 
     LITHOSCOPE_DATA=... python tests/benchmarks/accuracy.py [--seeds 3] [--field NAME] [--method NAME]
 
-Each figure is over all held-out samples, as a mean over seeds; then come its standard deviations
-between wells and between seeds.
+Lithoscope runs as a user would run it: `evaluate` on the opened wells, with the default recipe. The peers
+get the same folds and are scored on the same samples. With --cache, the slow peers are run only once.
 """
 
 import argparse
+import json
 import os
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from peers import Log, Predict, Predicted, fit_force, fit_seg
+from peers import Log, Predict, fit_force, fit_forest, fit_seg
 
-from lithoscope.engine import LithoscopeWarning, Recipe, load_scheme, open_wells, train
+from lithoscope.engine import LithoscopeWarning, Recipe, evaluate, load_costs, load_scheme, open_wells
 from lithoscope.engine.evaluation.metrics import Comparison, six_metrics
-from lithoscope.engine.logs.inputs import default_inputs, input_matrix
+from lithoscope.engine.learning.examples import Example, gather_examples
+from lithoscope.engine.learning.folds import outer_folds
+from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
-Classify = Callable[[Well], Predicted]
+FIELDS = ("panoma", "north-sea", "q204", "songliao", "sergipe", "hugin")
+PEERS: dict[str, Callable[..., Predict]] = {
+    "seg-2016": fit_seg,
+    "force-2020": fit_force,
+    "forest": fit_forest,
+}
+_NOT_LOGS = ("FORCE_2020", "FACIES", "ZONE")
 
 
 class Field(NamedTuple):
+    name: str
     wells: list[Well]
     scheme: Scheme
-    folds: int
-    curves: list[str]
-    """What the FORCE recipe reads, besides depth; if empty, the usual inputs."""
-    penalty: np.ndarray | None = None
-
-    def core(self, well: Well) -> np.ndarray:
-        return self.scheme.codes_at(well.core.facies, well.depth)
-
-    def held_out(self) -> list[list[Well]]:
-        """Wells sorted by name and dealt in turn. One whose core is a single facies only ever trains."""
-        wells = sorted(
-            (well for well in self.wells if len(well.core.descriptions.labels) > 1),
-            key=lambda well: well.name,
-        )
-        return [wells[fold :: self.folds] for fold in range(self.folds)]
+    penalty: CostTable | None = None
 
 
-def panoma_las(data: Path) -> Field:
-    tables = {name: data / "panoma" / f"{name}.csv" for name in ("tops", "zones", "core")}
-    return Field(open_wells(data / "panoma/las", **tables), load_scheme("council-grove-9"), 9, [])
+def open_field(data: Path, name: str) -> Field:
+    if name == "panoma":
+        tables = {kind: data / "panoma" / f"{kind}.csv" for kind in ("tops", "zones", "core")}
+        return Field(name, open_wells(data / "panoma/las", **tables), load_scheme("council-grove-9"))
+    if name == "north-sea":
+        wells = open_wells(data / "north-sea/las", label="FORCE_2020_LITHOFACIES_LITHOLOGY")
+        return Field(name, wells, load_scheme("force-2020"), load_costs(data / "north-sea/penalty.csv"))
+    folder = data / "fields" / name
+    return Field(name, open_wells(folder / "logs.csv", label="FACIES"), load_scheme(folder / "facies.csv"))
 
 
-def panoma_table(data: Path) -> Field:
-    wells = open_wells(data / "panoma/facies_vectors.csv", label="Facies")
-    return Field(wells, load_scheme("council-grove-9"), 9, [])
+def validate_lithoscope(field: Field, recipe: Recipe) -> Comparison:
+    return evaluate(field.wells, recipe, field.scheme, scores_only=True).score()
 
 
-def north_sea(data: Path) -> Field:
-    wells = open_wells(data / "north-sea/las", label="FORCE_2020_LITHOFACIES_LITHOLOGY")
-    scheme = load_scheme("force-2020")
-    curves = sorted({name for well in wells for name in well.headings if not name.startswith("FORCE_2020")})
-    penalty = pd.read_csv(data / "north-sea/penalty.csv", index_col=0)
-    return Field(wells, scheme, 5, curves, penalty.loc[list(scheme.codes), map(str, scheme.codes)].to_numpy())
+def validate_peer(field: Field, peer: str, seed: int) -> Comparison:
+    examples, *_ = gather_examples(field.wells, Recipe(), field.scheme)
+    logs = (
+        _every_curve(examples) if peer == "force-2020" else [(e.logs.depth, e.logs.values) for e in examples]
+    )
+    parts = []
+    for held in outer_folds(examples, "wells", seed, ())[1]:
+        kept = [number for number, rows in enumerate(held) if not rows.any()]
+        labels = [np.where(examples[number].labels >= 0, examples[number].labels, np.nan) for number in kept]
+        predict = PEERS[peer]([logs[number] for number in kept], labels, seed)
+        for number in sorted(set(range(len(examples))) - set(kept)):
+            choice, confidence = predict(*logs[number])
+            by_class = np.repeat(confidence[:, None], len(field.scheme.facies), axis=1)
+            depth, actual = examples[number].logs.depth, examples[number].labels
+            parts.append(Comparison.of_well(number, depth, actual, choice.astype(int), by_class))
+    return Comparison.join(parts)
 
 
-def boosted(field: Field, wells: Sequence[Well], seed: int) -> Classify:
-    model = train(wells, Recipe(seed=seed), field.scheme)
-
-    def classify(well: Well) -> Predicted:
-        log = model.classify(well)
-        return Predicted(log.codes, log.confidence)
-
-    return classify
-
-
-def peer(fit: Callable[..., Predict], field: Field, wells: Sequence[Well], seed: int) -> Classify:
-    inputs = default_inputs(wells)
-
-    def read(well: Well) -> Log:
-        values = input_matrix(well, inputs, log10=True)
-        if fit is fit_seg:
-            return well.depth, values
-        absent = np.full(len(well.depth), np.nan)
-        columns = [well.samples.columns.get(name, absent) for name in field.headings] or list(values.T)
-        return well.depth, np.column_stack([well.depth, *columns])
-
-    predict = fit([read(well) for well in wells], [field.core(well) for well in wells], seed)
-    return lambda well: predict(*read(well))
-
-
-FIELDS = {"panoma-las": panoma_las, "panoma-table": panoma_table, "north-sea": north_sea}
-METHODS = {"boosted": boosted, "seg-2016": partial(peer, fit_seg), "force-2020": partial(peer, fit_force)}
-
-
-def validated(field: Field, method: str, seed: int) -> tuple[Comparison, np.ndarray]:
-    """Every held-out sample, and the mean seconds to train a fold by the clock and on the processor."""
-    parts, seconds = [], []
-    for held in field.held_out():
-        start = np.array([time.perf_counter(), time.process_time()])
-        classify = METHODS[method](field, [well for well in field.wells if well not in held], seed)
-        seconds.append([time.perf_counter(), time.process_time()] - start)
-        for well in held:
-            core, (codes, confidence) = field.core(well), classify(well)
-            rows = np.flatnonzero(~np.isnan(core))
-            actual, predicted = field.scheme.positions(core[rows]), field.scheme.positions(codes[rows])
-            parts.append(
-                (0 * rows + len(parts), rows, np.ones(len(rows)), actual, predicted, confidence[rows])
-            )
-    samples = Comparison(len(field.scheme.facies), *map(np.concatenate, zip(*parts, strict=True)))
-    return samples, np.mean(seconds, axis=0)
-
-
-def figures(field: Field, samples: Comparison) -> dict[str, float]:
-    metrics = six_metrics(samples.pivot, field.scheme)
-    found = {
-        "correct": metrics.correct,
-        "within one facies": metrics.close,
-        "SD of predicted/actual": metrics.ratio_sd,
-        "calibration error": samples.calibration_error,
-        "macro F1": float(np.nanmean(samples.f1)),
-    }
-    if field.penalty is not None:
-        found["penalty score"] = -(samples.pivot * field.penalty).sum() / samples.pivot.sum()
+def _every_curve(examples: list[Example]) -> list[Log]:
+    """Depth, every curve of the files, and the inputs that come from tops."""
+    names = sorted({name for e in examples for name in e.well.headings if not name.startswith(_NOT_LOGS)})
+    found = []
+    for well, logs, *_ in examples:
+        absent = np.full(well.row_count, np.nan)
+        curves = [well.values(name) if name in well.headings else absent for name in names]
+        from_tops = logs.values[:, np.isin(logs.names, ["NM-M", "RPos"])]
+        found.append((logs.depth, np.column_stack([logs.depth, *curves, from_tops])))
     return found
 
 
-def report(field: Field, method: str, seeds: int) -> Iterator[str]:
-    runs, seconds = zip(*(validated(field, method, seed) for seed in range(seeds)), strict=True)
-    by_seed = pd.DataFrame([figures(field, run) for run in runs])
-    by_well = pd.concat(
-        pd.DataFrame([figures(field, run.where(run.well == well)) for well in np.unique(run.well)])
-        for run in runs
+def measure(field: Field, samples: Comparison) -> dict[str, float]:
+    metrics = six_metrics(samples.pivot, field.scheme)
+    found = {
+        "correct": metrics.correct,
+        "macro F1": np.nanmean(samples.f1),
+        "calibration error": samples.calibration_error,
+        "within one facies": metrics.close,
+        "SD of predicted/actual": metrics.ratio_sd,
+    }
+    if field.penalty:
+        costs = field.penalty.in_order_of(field.scheme)
+        found["penalty score"] = -(samples.pivot * costs).sum() / samples.pivot.sum()
+    return {name: float(value) for name, value in found.items()}
+
+
+def score(field: Field, method: str, seed: int, options: argparse.Namespace) -> dict[str, float]:
+    saved = (
+        options.cache / f"{field.name} {method} {seed}.json" if options.cache and method in PEERS else None
     )
-    between_wells = by_well.groupby(level=0).mean().std()
-    for name, values in by_seed.items():
-        over_seeds = f"  seeds ±{values.std():.3f}" if seeds > 1 else ""
-        yield f"{name:24}{values.mean():7.3f}  wells ±{between_wells[name]:.3f}{over_seeds}"
-    yield f"{'not classified':24}{runs[0].unclassified:7} of {len(runs[0].row)} samples"
-    yield "{:24}{:7.2f} s, {:.2f} s of processor time".format("training a fold", *np.mean(seconds, axis=0))
+    if saved and saved.exists():
+        return json.loads(saved.read_text())
+    start = time.process_time()
+    if method in PEERS:
+        samples = validate_peer(field, method, seed)
+    else:
+        settings = dict(each.split("=") for each in options.set)
+        costs = field.penalty if options.decision == "costs" else None
+        recipe = Recipe(method, settings, seed=seed, decision=options.decision, costs=costs)
+        samples = validate_lithoscope(field, recipe)
+    figures = measure(field, samples) | {"processor seconds": time.process_time() - start}
+    if saved:
+        saved.parent.mkdir(parents=True, exist_ok=True)
+        saved.write_text(json.dumps(figures))
+    return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--field", action="append", choices=FIELDS)
-    parser.add_argument("--method", action="append", choices=METHODS)
+    parser.add_argument("--method", action="append", help=f"one of Lithoscope's, or {', '.join(PEERS)}")
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
+    parser.add_argument("--decision", default="likeliest", help="neighbours; or costs, for the North Sea")
+    parser.add_argument("--cache", type=Path, metavar="FOLDER", help="where to keep the peers' figures")
     options = parser.parse_args()
     if not (data := os.environ.get("LITHOSCOPE_DATA")):
-        parser.error("set LITHOSCOPE_DATA to the folder that holds panoma and north-sea")
+        parser.error("set LITHOSCOPE_DATA to the folder that holds panoma, north-sea and fields")
     warnings.simplefilter("ignore", LithoscopeWarning)
+    rows = []
     for name in options.field or FIELDS:
-        field = FIELDS[name](Path(data))
-        for method in options.method or METHODS:
-            print(f"{name}: {method}", *report(field, method, options.seeds), sep="\n  ", flush=True)
+        field = open_field(Path(data), name)
+        for method in options.method or ["boosted", *PEERS]:
+            for seed in range(options.seeds):
+                figures = score(field, method, seed, options)
+                print(f"{name}, {method}, seed {seed}: {figures['correct']:.3f} correct", flush=True)
+                rows += [(figure, method, name, value) for figure, value in figures.items()]
+    table = pd.DataFrame(rows, columns=["figure", "method", "field", "value"])
+    means = table.pivot_table("value", ["figure", "method"], "field", sort=False)
+    print(means.assign(mean=means.mean(axis=1, skipna=False)).round(3).to_string(na_rep=""))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
-"""The winning recipes of the SEG 2016 and FORCE 2020 contests, on plain arrays, to be measured against."""
+"""Our reruns of the winning SEG 2016 and FORCE 2020 recipes, and a random forest."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import median_filter
+from sklearn.ensemble import RandomForestClassifier
 from xgboost import XGBClassifier
 
 Log = tuple[np.ndarray, np.ndarray]
@@ -24,7 +25,7 @@ def fit_seg(wells: Sequence[Log], codes: Sequence[np.ndarray], seed: int = 0, th
     trees = XGBClassifier(
         n_estimators=150, max_depth=3, learning_rate=0.12, min_child_weight=10, colsample_bytree=0.9
     )
-    return _fitted(trees.set_params(random_state=seed, n_jobs=threads), wells, codes, means, median=5)
+    return _fit_trees(trees.set_params(random_state=seed, n_jobs=threads), wells, codes, means, median=5)
 
 
 def fit_force(wells: Sequence[Log], codes: Sequence[np.ndarray], seed: int = 0, threads: int = -1) -> Predict:
@@ -37,30 +38,47 @@ def fit_force(wells: Sequence[Log], codes: Sequence[np.ndarray], seed: int = 0, 
         subsample=0.9,
         colsample_bytree=0.9,
     )
-    return _fitted(trees.set_params(random_state=seed, n_jobs=threads), wells, codes, -999.0, median=1)
+    return _fit_trees(trees.set_params(random_state=seed, n_jobs=threads), wells, codes, -999.0, median=1)
 
 
-def _fitted(
+def fit_forest(
+    wells: Sequence[Log], codes: Sequence[np.ndarray], seed: int = 0, threads: int = -1
+) -> Predict:
+    """As `fit_seg`. It reads one sample at a time, as a first script would."""
+    X, y = np.vstack([values for _, values in wells]), np.concatenate(codes)
+    X, y = X[~np.isnan(y)], y[~np.isnan(y)]
+    means = np.nan_to_num(np.nanmean(X, axis=0))
+    forest = RandomForestClassifier(100, min_samples_leaf=5, random_state=seed, n_jobs=threads)
+    forest.fit(np.where(np.isnan(X), means, X), y)
+
+    def predict(depth: np.ndarray, values: np.ndarray) -> Predicted:
+        probabilities = forest.predict_proba(np.where(np.isnan(values), means, values))
+        return Predicted(forest.classes_[probabilities.argmax(axis=1)], probabilities.max(axis=1))
+
+    return predict
+
+
+def _fit_trees(
     trees: XGBClassifier,
     wells: Sequence[Log],
     codes: Sequence[np.ndarray],
     missing: np.ndarray | float,
     median: int,
 ) -> Predict:
-    X = np.vstack([_augmented(*w, missing)[~np.isnan(own)] for w, own in zip(wells, codes, strict=True)])
+    X = np.vstack([_add_neighbours(*w, missing)[~np.isnan(own)] for w, own in zip(wells, codes, strict=True)])
     y = np.concatenate(codes)
     classes, labels = np.unique(y[~np.isnan(y)], return_inverse=True)
     trees.fit(X, labels)
 
     def predict(depth: np.ndarray, values: np.ndarray) -> Predicted:
-        probabilities = trees.predict_proba(_augmented(depth, values, missing))
+        probabilities = trees.predict_proba(_add_neighbours(depth, values, missing))
         best = median_filter(probabilities.argmax(axis=1), median, mode="nearest")
         return Predicted(classes[best], probabilities[np.arange(len(best)), best])
 
     return predict
 
 
-def _augmented(depth: np.ndarray, values: np.ndarray, missing: np.ndarray | float) -> np.ndarray:
+def _add_neighbours(depth: np.ndarray, values: np.ndarray, missing: np.ndarray | float) -> np.ndarray:
     """Each input at the sample, the one above and the one below, and its depth gradient."""
     values = np.where(np.isnan(values), missing, values)
     above, below = np.vstack([values[:1], values[:-1]]), np.vstack([values[1:], values[-1:]])

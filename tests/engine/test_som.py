@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_blobs
 
-from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.methods.classifiers.som import SomClassifier
 from lithoscope.engine.methods.numerics import kohonen
 
@@ -59,28 +58,3 @@ def test_empty_nodes_take_the_facies_of_their_neighbours():
     som = SomClassifier(1, 30, final_radius=3.0).fit([[0], [10]], ["a", "b"])
     assert (som.hits_ == 0).sum() == 28
     assert som.predict([[1], [9]]).tolist() == ["a", "b"]
-
-
-def test_u_matrix_worked_by_hand():
-    som = SomClassifier(rows=2, columns=2)
-    som.weights_ = np.array([[[0.0], [1.0]], [[3.0], [7.0]]])
-    assert som.u_matrix().tolist() == [[2, 3.5], [3.5, 5]]
-
-
-@pytest.mark.parametrize("sign", [1, -1])
-def test_electrofacies_are_found_without_core_in_order_of_shaliness(rocks, sign):
-    X, y = rocks
-    shaliness = np.where(np.arange(len(X)) % 5 == 0, np.nan, sign * X[:, 0])
-    som = SomClassifier().fit_unlabelled(X, 3, shaliness)
-    assert som.classes_.tolist() == [0, 1, 2]
-    assert np.mean(som.predict(X) == (y if sign > 0 else 2 - y)) > 0.99
-    assert som.predict_proba(X).min() > 0
-    assert som.predict_proba(X).sum(axis=1) == pytest.approx(1)
-
-
-def test_impossible_electrofacies_are_explained(rocks):
-    X, _ = rocks
-    with pytest.raises(LithoscopeError, match="nodes, which cannot make 5"):
-        SomClassifier(2, 2).fit_unlabelled(X, 5, X[:, 0])
-    with pytest.raises(LithoscopeError, match="shaliness"):
-        SomClassifier().fit_unlabelled(X, 3, X[:, 0] * np.nan)

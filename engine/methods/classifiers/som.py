@@ -1,15 +1,11 @@
-"""The 2013 paper's self-organising map, its nodes named from core or grouped into electrofacies."""
+"""The self-organising map of Aliouane and others (2013), with its nodes named from core."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from sklearn.cluster import KMeans
 from sklearn.utils import check_random_state
 
-from lithoscope.engine.base.arrays import Floats, Ints, softmax
-from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.threads import one_thread
+from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier, mean_and_scale
 from lithoscope.engine.methods.contract import Setting
 from lithoscope.engine.methods.fitted import blocks
@@ -22,7 +18,7 @@ class SomClassifier(BlockwiseClassifier):
     """A sample takes the facies of its nearest node. Nodes are numbered row by row."""
 
     title = "Self-organising map"
-    summary = "Sorts samples onto a map of similar log responses. It can find electrofacies without core."
+    summary = "Sorts samples onto a map of similar log responses, and names each node from core."
     settings = (
         Setting("rows", "Rows", "The height of the map. A larger map is finer, and needs more core.", 1, 50),
         Setting("columns", "Columns", "The width of the map, in nodes.", 1, 50),
@@ -75,36 +71,6 @@ class SomClassifier(BlockwiseClassifier):
         self.presentations = presentations
         self.random_state = random_state
 
-    def fit_unlabelled(self, X: Any, groups: int, shaliness: Any) -> Self:
-        """Group the nodes into electrofacies 0 to groups - 1, in order of rising mean shaliness.
-
-        `shaliness` has a value for each sample, such as its gamma ray, or NaN where that is unknown.
-        """
-        X, shaliness = self._validate(X), np.asarray(shaliness, dtype=float)
-        if shaliness.shape != (len(X),):
-            raise ValueError(f"There are {len(X)} samples, but {shaliness.size} values of shaliness.")
-        known = np.isfinite(shaliness)
-        if not known.any():
-            raise LithoscopeError("No sample has a shaliness to order electrofacies by. Add a gamma ray.")
-        with one_thread():
-            won = self._organise(X)
-            nodes, used = self.weights_.reshape(len(self.hits_), -1), self.hits_ > 0
-            if not 1 <= groups <= used.sum():
-                raise LithoscopeError(
-                    f"The samples fall on {used.sum()} nodes, which cannot make {groups} electrofacies. "
-                    "Ask for another number, or use a larger map or more samples."
-                )
-            means = KMeans(groups, n_init=10, random_state=self.random_state)
-            means.fit(nodes[used], sample_weight=self.hits_[used])
-        squared = cdist(nodes, means.cluster_centers_, "sqeuclidean")
-        group = squared.argmin(axis=1)[won[known]]
-        with np.errstate(invalid="ignore"):  # a group of unknown shaliness is NaN, and comes last
-            mean = np.bincount(group, shaliness[known], groups) / np.bincount(group, minlength=groups)
-        variance = max(means.inertia_ / len(X), _FLOOR)
-        self.classes_ = np.arange(groups)
-        self.node_probabilities_ = softmax(-2 * np.log1p(squared[:, np.argsort(mean)] / variance), axis=1)
-        return self
-
     def nodes(self, X: Any) -> Ints:
         """Each sample's winning node, as row * columns + column."""
         X = self._check_samples(X)
@@ -114,23 +80,16 @@ class SomClassifier(BlockwiseClassifier):
         """(rows, columns, inputs) node weights, in the units of X."""
         return self.weights_ * self.scale_ + self.mean_
 
-    def u_matrix(self) -> Floats:
-        """(rows, columns) mean distance to the nodes above, below and beside, in standard deviations."""
-        padded = np.pad(self.weights_, ((1, 1), (1, 1), (0, 0)), constant_values=np.nan)
-        around = np.stack([padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]])
-        apart = np.linalg.norm(around - self.weights_, axis=3)
-        return np.nansum(apart, axis=0) / np.maximum(np.isfinite(apart).sum(axis=0), 1)
-
-    def _standardised(self, X: Floats) -> Floats:
+    def _standardise(self, X: Floats) -> Floats:
         return ((X - self.mean_) / self.scale_).astype(np.float32)
 
     def _nodes(self, X: Floats) -> Ints:
-        return kohonen.winners(self._standardised(X), self.weights_)
+        return kohonen.winners(self._standardise(X), self.weights_)
 
     def _organise(self, X: Floats) -> Ints:
         """Train the map, and return each sample's node."""
         self.mean_, self.scale_ = mean_and_scale(X)
-        standard, shape, nodes = self._standardised(X), (self.rows, self.columns), self.rows * self.columns
+        standard, shape, nodes = self._standardise(X), (self.rows, self.columns), self.rows * self.columns
         radii = max(max(shape) / 2, self.final_radius), self.final_radius
         random = check_random_state(self.random_state)
         self.weights_ = kohonen.train(
