@@ -14,6 +14,7 @@ from lithoscope.engine.learning.expectation import CoreScore, Expectation, Misse
 from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.log_checks import Correction, LogChecks
 from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.net_range import NetTrials
 from lithoscope.engine.learning.predictor import Fit, Predictor
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
@@ -116,7 +117,8 @@ _MODELS: dict[type, str] = {
     Selection: "wells zones depths where lasso depth_unit curve_units",
     Lasso: "x y corners logarithmic",
     Familiarity: "centre scale landmarks reach usual_level level_spread",
-    Predictor: "fits classes temperature costs held_out fewest_logs",
+    Predictor: "fits classes temperature costs held_out fewest_logs net_trials",
+    NetTrials: "expected actual noise_length",
     Fit: "inputs estimator takes_missing",
     Ensemble: "classes_ trees coding network network_vote class_weights",
     Trees: "columns thresholds scores",
