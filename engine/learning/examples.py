@@ -8,7 +8,6 @@ import numpy as np
 from lithoscope.engine.base.arrays import Ints, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.formats.schemes import fitting_schemes, load_scheme
 from lithoscope.engine.learning.boreholes import group_boreholes
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
@@ -99,6 +98,9 @@ def _choose_labelled_wells(wells: Collection[Well], recipe: Recipe) -> list[Well
 
 
 def _choose_scheme(wells: Sequence[Well], recipe: Recipe, scheme: Scheme | str | None) -> Scheme:
+    # The table readers are slow to load, and the window starts without them.
+    from lithoscope.engine.formats.schemes import fitting_schemes, load_scheme
+
     cored, painted = core_labels(wells), set[str]()
     if recipe.use_edits:
         painted = {label for well in wells for label in painted_labels(well.paint).labels}

@@ -1,5 +1,6 @@
 """The order and thickness of the training wells' zones, against which a new well's tops are checked."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -71,7 +72,7 @@ class Stratigraphy:
             *self._check_order(zones),
             *self._check_thickness(well, zones, logged),
             *self._check_names(zones, logged),
-            *map(TopsFault, well.tops_faults),
+            *self._check_dropped_rows(well, zones),
         ]
 
     @cached_property
@@ -187,6 +188,15 @@ class Stratigraphy:
                 yield TopsFault(f"its zone {zone.name} is left unclassified, but may be {self._names[best]}")
         if between:
             yield TopsFault(f"{list_first_few(between)} is not a zone of the model, and is left unclassified")
+
+    def _check_dropped_rows(self, well: Well, zones: Sequence[_Zone]) -> Iterator[TopsFault]:
+        """A zone whose top was dropped has joined the zone above, and would be classified as that."""
+        for text in well.tops_faults:
+            absent = (self._names[key] for key in self._names.keys() - {zone.key for zone in zones})
+            is_lost = any(re.search(rf"top of {re.escape(name)} ", text, re.IGNORECASE) for name in absent)
+            yield TopsFault(
+                text, "Give its depth, or delete its row if the zone is absent." if is_lost else ""
+            )
 
     def _absent_zones_at(self, zones: Sequence[_Zone], number: int) -> list[str]:
         """The model's zones that the well lacks, and that could lie at this place in its column."""

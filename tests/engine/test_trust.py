@@ -140,6 +140,14 @@ def test_doubtful_tops_need_a_look(kansas, stuart):
     assert "a top is 0" in review_well(kansas.model, replace(stuart, tops_faults=("a top is 0",))).reasons
 
 
+def test_a_table_with_a_placeholder_for_a_top_is_refused(kansas, stuart, data, tmp_path):
+    path, las = tmp_path / "tops.csv", data / "panoma" / "uncored" / "STUART.las"
+    rows = [f"STUART,{top.name},{0 if top.name == 'B3 SH' else top.depth}" for top in stuart.tops]
+    path.write_text("\n".join(["Well,Zone,Top", *rows]))
+    (review,) = engine.classify_files(kansas.model, las, tmp_path / "out", path)
+    assert "B3 SH is 0" in review.problem
+
+
 def test_sound_tops_pass_in_every_well_that_the_model_has_not_seen(panoma):
     for well in panoma:
         others = [other for other in panoma if other is not well and other.core.descriptions]
