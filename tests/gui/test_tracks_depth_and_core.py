@@ -10,16 +10,19 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from lithoscope import engine
+from lithoscope.engine.logs.editing import edit_log
 from lithoscope.engine.wells.core import Measurement, Plugs
 from lithoscope.engine.wells.predicted_curves import PredictedCurve
 from lithoscope.engine.wells.survey import Survey
 from lithoscope.gui.plotting.tracks.automatic import automatic_template
+from lithoscope.gui.plotting.tracks.column import Sampling
 from lithoscope.gui.plotting.tracks.core_columns import PhotoColumn
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.depth_scale import DepthScale
 from lithoscope.gui.plotting.tracks.pdf import write_log_plots
 from lithoscope.gui.plotting.tracks.plot_pane import contents_of
-from lithoscope.gui.plotting.tracks.template import built_in
+from lithoscope.gui.plotting.tracks.template import Trace, built_in
+from lithoscope.gui.plotting.tracks.traces import read_trace
 
 
 def deviated(well, last_angle=60.0):
@@ -214,3 +217,10 @@ def test_the_held_out_column_is_stale_until_the_change_is_undone(classified, fie
     classified.workspace.history.setIndex(0)
     classified.settle()
     assert ("bayes", "held out") in classified.columns()
+
+
+@pytest.mark.parametrize("source", ["GR", "curve:GR"])
+def test_a_curve_is_drawn_with_its_edits(field, source):
+    well = edit_log(field[0], source, "blank", field[0].depth[10], field[0].depth[20])
+    drawn = read_trace(Trace(source, 0, 150, "green"), well, Sampling(well.depth)).series.values
+    assert np.isnan(drawn[10:20]).all() and not np.isnan(drawn[21:30]).any()
