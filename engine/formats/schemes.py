@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -148,4 +149,9 @@ def _neighbours(number: int, text: str, codes: dict[str, int]) -> tuple[int, ...
 
 def fitting_schemes(labels: Collection[str]) -> list[Scheme]:
     """The built-in schemes that have a facies for every label."""
-    return [scheme for scheme in map(load_scheme, BUILT_IN) if not scheme.unknown(labels)]
+    return [scheme for scheme in built_in_schemes() if not scheme.unknown(labels)]
+
+
+@cache
+def built_in_schemes() -> tuple[Scheme, ...]:
+    return tuple(map(load_scheme, BUILT_IN))

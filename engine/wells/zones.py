@@ -38,10 +38,9 @@ def zones_of(well: Well) -> Intervals:
 def zone_names(wells: Iterable[Well]) -> list[str]:
     """Every zone of the wells once, in the order first met."""
     names: dict[str, str] = {}
-    for well in wells:
-        for top in well.tops:
-            if not ends_zone(top):
-                names.setdefault(name_key(top.name), top.name)
+    for name in dict.fromkeys(top.name for well in wells for top in well.tops):
+        if name_key(name) not in _ENDS:
+            names.setdefault(name_key(name), name)
     return list(names.values())
 
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QHeaderView, QLabel, QLineEdit, QTableWidget, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.formats.schemes import BUILT_IN, load_scheme, write_scheme
+from lithoscope.engine.formats.schemes import BUILT_IN, built_in_schemes, load_scheme, write_scheme
 from lithoscope.engine.wells.core_samples import samples_by_label
 from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme
 from lithoscope.gui.plotting.patterns import facies_icon
@@ -53,7 +53,7 @@ class SchemeEditor(Dialog):
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().setMinimumWidth(40)
-        known = (*workspace.project.schemes, *map(load_scheme, BUILT_IN))
+        known = (*workspace.project.schemes, *built_in_schemes())
         self.others = _SteadyChoice({each: each.name for each in known}, none="Replace with…")
         self.others.activated.connect(lambda: self._show(self.others.value or scheme))
         self.others.setVisible(not self._electrofacies)
