@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import inf, isnan, nan
 from typing import TYPE_CHECKING
@@ -17,10 +17,13 @@ from lithoscope.engine.learning.expectation import CoreScore, Expectation, Expec
 from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.log_checks import Correction
 from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.stratigraphy import check_tops
+from lithoscope.engine.logs.screening import describe_suspect_logs
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import in_zones
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -118,7 +121,7 @@ def classify_and_review(model: Model, well: Well) -> tuple[FaciesLog, Review]:
         trained_here=log.trained_here,
     )
     symptoms = find_log_symptoms(model.familiarity, logs, review.unfamiliar, review.missing)
-    symptoms |= dict.fromkeys(doubts, 1.0)
+    symptoms |= dict.fromkeys(doubts + _find_bad_logging(model.preparation, well, logs, review.missing), 1.0)
     symptoms[f"mean confidence is only {review.confidence:.2f}"] = _LEAST_CONFIDENCE / review.confidence
     symptoms["facies proportions are unusual"] = review.proportion_gap / min(
         1.25 * model.training_gaps[1], 0.7
@@ -158,6 +161,18 @@ def find_log_symptoms(
             side = "higher" if shift > 0 else "lower"
             symptoms[f"{name} reads {side} than in the training wells"] = abs(shift) / _MOST_SHIFT
     return symptoms
+
+
+def _find_bad_logging(
+    preparation: Preparation, well: Well, logs: WellLogs, missing: Sequence[str]
+) -> list[str]:
+    """Casing and flat lines. They are blanked, so only a well with blanks in its zones is searched."""
+    is_blank = np.isnan(logs.values[:, [name not in missing for name in logs.names]]).any(axis=1)
+    if is_blank.any() and preparation.zones and well.tops:
+        is_blank &= in_zones(well, preparation.zones)
+    if not (is_blank.any() and well.exclusions.screen):
+        return []
+    return describe_suspect_logs(well, [role for each in preparation.definitions for role in each.requires])
 
 
 def _find_range(model: Model, estimate: float, samples: int, unfamiliar: float) -> ExpectedShare:

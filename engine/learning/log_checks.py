@@ -23,7 +23,7 @@ _LEAST_WELLS = 3
 _MOST_WELLS = 200
 _SHORT_SHARE = 0.65  # of the training wells' length; limits widen for any shorter log
 _REGIONAL_SHARE = 0.6  # of the variance between wells: what neighbours have in common
-_DENSITY_PER_POROSITY = -1.71  # g/cm3, in limestone full of water
+DENSITY_PER_POROSITY = -1.71  # g/cm3, in limestone full of water
 
 
 class _Check(NamedTuple):
@@ -67,9 +67,8 @@ class Correction(NamedTuple):
         return f"{self.role} may be miscalibrated: it reads about {amount} the other logs and wells suggest"
 
     def __str__(self) -> str:
-        if self.gain != 1:
-            return f"{self.role} x {self.gain:g}"
-        return f"{self.role} {'+' if self.offset > 0 else '-'} {abs(self.offset):g}"
+        """As `--edit` takes it."""
+        return f"{self.role} gain={self.gain:g}" if self.gain != 1 else f"{self.role} offset={self.offset:g}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,7 +216,7 @@ def _read_roles(logs: WellLogs, logarithms: Sequence[str]) -> tuple[Floats, floa
         given.setdefault("NPHI", (given["PHI"] + given["N-D"] / 2) / 100)
         given.setdefault("DPHI", (given["PHI"] - given["N-D"] / 2) / 100)
     if "DPHI" in given:
-        given.setdefault("RHOB", 2.71 + _DENSITY_PER_POROSITY * given["DPHI"])
+        given.setdefault("RHOB", 2.71 + DENSITY_PER_POROSITY * given["DPHI"])
     absent = np.full(len(values), nan)
     length = float(logs.depth[rows[-1]] - logs.depth[rows[0]]) if len(rows) else 0.0
     return np.array([given.get(name, absent) for name in ("GR", "NPHI", "RHOB", "DT", "Rta")]).T, length

@@ -206,6 +206,14 @@ def test_a_miscalibrated_log_is_offered_its_correction(run, field, curve, gain, 
     review = review_well(run.model, altered)
     assert review.outcome == "needs a look" and review.correction.role == curve
     assert review.correction[1:] == pytest.approx(wanted, rel=0.35)
+    assert review_well(run.model, engine.correct_log(altered, review.correction)).correction is None
+
+
+def test_a_flat_lined_log_needs_a_look(run, field):
+    well = field[9]
+    neutron = np.where(np.arange(well.row_count) < 150, 0.0, well.values("NPHI"))
+    review = review_well(run.model, with_columns(well, **{**well.samples.columns, "NPHI": neutron}))
+    assert any(reason.startswith("NPHI is flat-lined") for reason in review.reasons)
 
 
 def test_a_saved_model_reviews_as_before(run, field, tmp_path):

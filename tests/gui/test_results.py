@@ -40,7 +40,12 @@ def test_review_shows_why_and_offers_the_correction(classified, field):
     table, why = review.table, len(review.table.table.columns) - 1
     assert "GR may be miscalibrated" in table.table.set_index("Well").loc[well.name, "Why"]
     assert table.columnWidth(why) > 400 and not table.horizontalScrollBar().isVisible()
-    assert review.correct.isVisible() and "GR x " in review.correct.text()
+    assert review.correct.isVisible() and "GR gain " in review.correct.text()
+    classified.click(review.correct)
+    assert workspace.project.result(workspace.run.key, well.key).review.correction is None
+    assert workspace.well.log_edits[0].gain > 1.5 and not review.correct.isVisible()
+    workspace.history.undo()
+    assert not workspace.well.log_edits
 
 
 def test_why_explains_a_clicked_depth_and_goes_to_similar_core(classified, run, field):

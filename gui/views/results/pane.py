@@ -59,7 +59,6 @@ class ResultsPane(Pane):
         self.thin = number(1.0, 0.05, 100, 2, "Beds thinner than this count as thin.", " m")
         self.runs, self.basis = TableView(), label("")
         self.runs.setSelectionMode(TableView.SelectionMode.NoSelection)
-        self.runs.horizontalHeader().setStretchLastSection(True)
         self.runs.setToolTip(tip("Click a run to use it. Right-click to rename or delete it."))
         self.runs.clicked.connect(lambda index: workspace.use_run(self._run_at(index).key))
         self.runs.doubleClicked.connect(lambda index: self._rename(self._run_at(index)))

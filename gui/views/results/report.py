@@ -1,6 +1,7 @@
 """One PDF of a run: its data, recipe, scores, pivot tables and charts."""
 
 import html
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from pandas import DataFrame
@@ -27,7 +28,7 @@ _WIDTH, _HEIGHT, _DENSITY = 680, 250, 3
 _STYLE = """
     h1 {font-size: 20px} h2 {font-size: 15px; margin-top: 14px} p {margin-top: 10px; margin-bottom: 3px}
     table {border-collapse: collapse} td, th {border: 1px solid #c5ccd3; padding: 2px 4px; font-size: 10px}
-    th {background: #eef1f4} td {text-align: right}
+    th {background: #eef1f4} td {text-align: right} td.name {text-align: left; white-space: nowrap}
 """
 Drawer = Callable[[Figure], Sequence[Entry] | None]
 
@@ -113,4 +114,7 @@ def _shorten_headings(table: DataFrame) -> DataFrame:
 
 def _html(table: DataFrame) -> str:
     cells = table_html(table).replace("<table ", "<table width='100%' ", 1)
+    cells = re.sub(r"(<tr>\s*)<td>", r"\1<td class='name'>", cells)
+    if len(table.columns) == 2:  # choices and their values, in words
+        cells = cells.replace("<td>", "<td style='text-align: left'>")
     return f"<p><b>{html.escape(title_of(table))}</b></p>{cells}"

@@ -7,9 +7,12 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
+from lithoscope.engine.evaluation.corrections import correct_log
 from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS
 from lithoscope.engine.evaluation.review import Review, review_table, urgency
 from lithoscope.engine.evaluation.well_scores import IN_TRAINING
+from lithoscope.engine.project.project import Project
+from lithoscope.engine.workflows.classifying import classify_wells
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import button, check, count_text, label, row, tip
 from lithoscope.gui.widgets.pane import Pane
@@ -126,13 +129,25 @@ class ReviewPane(Pane):
         self.show_logs.setEnabled(review is not None)
         correction = review.correction if review else None
         if well and run and correction and not self.workspace.project.is_stale(run.key, well.key):
-            self.correct.setText(f"Correct the log: {correction}")
+            self.correct.setText(f"Correct the log ({str(correction).replace('=', ' ')})")
             self.correct.show()
         else:
             self.correct.hide()
 
     def _correct_log(self) -> None:
-        pass
+        well, run = self.workspace.well, self.workspace.run
+        if not (well and run and (review := self._reviews.get(well.key))):
+            return
+
+        def correct_and_classify(project: Project) -> Project:
+            result = project.result(run.key, well.key)
+            if result is None or result.review is not review:  # as after a second click
+                return project
+            project = project.with_wells([correct_log(project.wells[well.key], review.correction)])
+            results = classify_wells(project.runs[run.key].model, [project.wells[well.key]])
+            return project.with_results(run.key, results)
+
+        self.workspace.change("Correct the log", correct_and_classify)
 
 
 def _merge_cells(review: Review, heading: str) -> str | None:
