@@ -1,6 +1,7 @@
 """The names that `lithoscope.engine` offers."""
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
+from lithoscope.engine.evaluation.corrections import correct_log
 from lithoscope.engine.evaluation.explanation import explain_depth
 from lithoscope.engine.evaluation.review import Review, review_table, review_well
 from lithoscope.engine.evaluation.run import Run
@@ -118,6 +119,7 @@ __all__ = [
     "combine_wells",
     "convert",
     "core_shift_table",
+    "correct_log",
     "curve_summary_table",
     "curve_well_table",
     "define",
