@@ -1,18 +1,16 @@
 """Leaving out samples by zone, depth range or bad hole."""
 
-import re
-from dataclasses import replace
-
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.exclusions import format_bit_sizes, leave_out, parse_bit_sizes
+from lithoscope.engine.logs.hole import hole_sections
 from lithoscope.engine.logs.roles import has_role
-from lithoscope.engine.wells.well import Exclusions, Well
+from lithoscope.engine.logs.screening import describe_suspect_logs
+from lithoscope.engine.logs.selections import format_depth_ranges, parse_depth_ranges
+from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, count_text, label, number
-
-_RANGE = re.compile(r"(-?\d+(?:[.,]\d+)?)\s*(?:-|–|to)\s*(-?\d+(?:[.,]\d+)?)")
+from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, check, count_text, label, number, tip
 
 
 class LeaveOutDialog(Dialog):
@@ -34,7 +32,7 @@ class LeaveOutDialog(Dialog):
             0,
             30,
             2,
-            "Caliper over bit size, or over the hole's usual gauge if there is no BS curve.",
+            "Caliper over bit size, or over the gauge of its hole section if that is not known.",
             " in",
         )
         self.correction = number(
@@ -47,7 +45,7 @@ class LeaveOutDialog(Dialog):
         )
         self.correction.setSingleStep(0.05)
         self.ranges = QLineEdit(
-            "; ".join(f"{top:.10g} to {base:.10g}" for top, base in rules.ranges),
+            format_depth_ranges(rules.ranges),
             placeholderText="2800 to 2810; 2950 to 2962.5",
         )
         form = QFormLayout()
@@ -62,6 +60,16 @@ class LeaveOutDialog(Dialog):
             editor.setEnabled(possible)
             form.addRow(text, editor)
         form.addRow(label(f"Depth ranges of {well.name} ({well.depth_unit})"), self.ranges)
+        self.bits = QLineEdit(format_bit_sizes(rules.bit_sizes))
+        self.bits.setToolTip(
+            tip("Such as 12.25; 8.5 from 1575. If empty, the sections shown in grey are used.")
+        )
+        form.addRow(label(f"Bit sizes of {well.name} (in)"), self.bits)
+        self.screen_logs = check("Leave out casing, and ignore flat-lined logs", "", rules.screen)
+        self.suspects = label("", muted=True)
+        form.addRow(self.screen_logs)
+        form.addRow(self.suspects)
+        self.later(workspace.jobs, self._describe_hole, self._show_hole)
         self.body.addWidget(
             label(
                 "These samples are greyed in the tracks, and are not trained on, scored or classified.",
@@ -69,30 +77,32 @@ class LeaveOutDialog(Dialog):
             )
         )
         self.body.addLayout(form)
-        self.resize(520, 440)
+        self.resize(600, 520)
 
     def apply(self) -> None:
-        workspace, ranges = self._workspace, self._ranges()
-        rules = Exclusions(
-            tuple(self.zones.ticked), (), self.washout.value() or None, self.correction.value() or None
-        )
+        workspace, key = self._workspace, self._well.key
+        shared = {
+            "zones": self.zones.ticked,
+            "washout": self.washout.value() or None,
+            "density_correction": self.correction.value() or None,
+            "screen": self.screen_logs.isChecked(),
+        }
+        own = {
+            "ranges": parse_depth_ranges(self.ranges.text()),
+            "bit_sizes": parse_bit_sizes(self.bits.text()),
+        }
         wells = workspace.wells if self.scope.value == "all" else workspace.selection or [self._well]
 
-        def ruled(well: Well) -> Well:
-            return replace(
-                well,
-                exclusions=replace(
-                    rules, ranges=ranges if well.key == self._well.key else well.exclusions.ranges
-                ),
-            )
+        def set_rules(well: Well) -> Well:
+            return leave_out(well, **shared, **(own if well.key == key else {}))
 
-        workspace.edit_wells("Leave out samples", map(ruled, wells))
+        workspace.change_wells("Leave out samples", [well.key for well in wells], set_rules)
 
-    def _ranges(self) -> tuple[tuple[float, float], ...]:
-        found = []
-        for text in filter(None, map(str.strip, re.split(r";|,\s", self.ranges.text()))):
-            if not (match := _RANGE.fullmatch(text)):
-                raise LithoscopeError(f"{text} is not a depth range. Type it as 2800 to 2810.")
-            top, base = sorted(float(end.replace(",", ".")) for end in match.groups())
-            found.append((top, base))
-        return tuple(found)
+    def _describe_hole(self) -> tuple[str, str]:
+        well = self._well
+        gauge = "From the BS curve" if has_role(well, "BS") else format_bit_sizes(hole_sections(well))
+        return gauge, "".join(f"In {well.name}, {each}. " for each in describe_suspect_logs(well))
+
+    def _show_hole(self, found: tuple[str, str]) -> None:
+        self.bits.setPlaceholderText(found[0] or "12.25; 8.5 from 1575")
+        self.suspects.setText(found[1] or f"Neither was found in {self._well.name}.")

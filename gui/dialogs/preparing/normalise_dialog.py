@@ -1,25 +1,44 @@
 """Normalising a log to a reference well, with every well's histogram before and after."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
+from pandas import DataFrame
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.logs.inputs import INPUTS, has_input, input_values, measured_values
-from lithoscope.engine.logs.normalisation import PERCENTILES, normalisation_to
+from lithoscope.engine.base.tables import make_table
+from lithoscope.engine.logs.exclusions import left_out_mask
+from lithoscope.engine.logs.inputs import INPUTS, has_input, measured_values
+from lithoscope.engine.logs.normalisation import (
+    PERCENTILES,
+    apply_normalisation,
+    find_stretches,
+    normalisation_to,
+)
+from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.well import Normalisation, Well
-from lithoscope.engine.wells.zones import ZONE_INPUTS, in_zones, zone_names
+from lithoscope.engine.wells.zones import in_zones, zone_names
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, column, label, row
-from lithoscope.gui.widgets.theme import translucent
+from lithoscope.gui.widgets.table_view import Role, TableView
 
 _MOST_DRAWN = 40
+
+
+class _Preview(NamedTuple):
+    edges: Floats
+    before: list[Floats]
+    after: list[Floats]
+    table: DataFrame
+    row_wells: list[int]
+    """For each row of the table, the place of its well's histogram."""
 
 
 class NormaliseDialog(Dialog):
@@ -27,7 +46,7 @@ class NormaliseDialog(Dialog):
         super().__init__(parent, "Normalise a log", "Normalise")
         self._workspace, wells = workspace, workspace.wells
         self.input = Choice(
-            n for n in INPUTS if n not in ZONE_INPUTS and any(has_input(well, n) for well in wells)
+            n for n in INPUTS if INPUTS[n].source != "tops" and any(has_input(well, n) for well in wells)
         )
         self.reference = Choice(help="The well whose log is trusted. It is never held out in validation.")
         self.zones = CheckList(
@@ -37,10 +56,12 @@ class NormaliseDialog(Dialog):
         self.remove.clicked.connect(self._remove)
         self.figure, form = Figure(), QFormLayout()
         self.figure.begin()
+        self.table = TableView()
+        self.table.setFixedWidth(350)
         form.addRow("Log", self.input)
         form.addRow("Reference", self.reference)
         left = column(form, label("Zones (none ticked: the whole log)"), self.zones)
-        self.body.addLayout(parts := row(left, self.figure))
+        self.body.addLayout(parts := row(left, self.figure, self.table))
         parts.setStretch(1, 1)
         low, high = PERCENTILES
         about = (
@@ -52,19 +73,17 @@ class NormaliseDialog(Dialog):
         self.reference.currentIndexChanged.connect(lambda: self.attempt(self._preview))
         self.zones.itemChanged.connect(lambda: self.attempt(self._preview))
         self._offer()
-        self.resize(860, 540)
+        self.resize(1120, 560)
 
     def apply(self) -> None:
-        self._change("Normalise", self._normalisation())
-
-    def _change(self, verb: str, normalisation: Normalisation | None) -> None:
-        self._workspace.edit(
-            f"{verb} {self.input.value}",
-            self._workspace.project.with_normalisation(self.input.value, normalisation),
+        name, make = self.input.value, self._normaliser()
+        self._workspace.change(
+            f"Normalise {name}", lambda project: project.with_normalisation(name, make(project))
         )
 
     def _remove(self) -> None:
-        self._change("Restore", None)
+        name = self.input.value
+        self._workspace.change(f"Restore {name}", lambda project: project.with_normalisation(name, None))
         self.accept()
 
     def _offer(self) -> None:
@@ -82,53 +101,75 @@ class NormaliseDialog(Dialog):
         self.remove.setEnabled(present is not None)
         self.attempt(self._preview)
 
-    def _normalisation(self) -> Normalisation:
-        if not (reference := self._workspace.project.wells.get(self.reference.value)):
+    def _normaliser(self) -> Callable[[Project], Normalisation]:
+        name, key, zones = self.input.value, self.reference.value, self.zones.ticked
+        if key is None:
             raise LithoscopeError(
                 "No well has a recognised log. Assign curves in Prepare > Curves and roles."
             )
-        return normalisation_to(
-            reference, self.input.value, measured_values(reference, self.input.value), self.zones.ticked
-        )
+
+        def make(project: Project) -> Normalisation:
+            if not (reference := project.wells.get(key)):
+                raise LithoscopeError("The reference well has been removed. Choose another.")
+            return normalisation_to(reference, name, measured_values(reference, name), zones)
+
+        return make
 
     def _preview(self) -> None:
-        normalisation, name, zones = self._normalisation(), self.input.value, self.zones.ticked
-        others = [
-            well
-            for well in self._workspace.wells
-            if has_input(well, name) and well.key != self.reference.value
-        ]
-        wells = [*others[:_MOST_DRAWN], self._workspace.project.wells[self.reference.value]]
-        logarithmic = INPUTS[name].unit == "ohm.m"
+        project, make, key = self._workspace.project, self._normaliser(), self.reference.value
+        wells = [well for well in project.wells.values() if has_input(well, self.input.value)]
+        wells.sort(key=lambda well: (well.key != key, well.name))
+        self.later(self._workspace.jobs, lambda: _compute_preview(wells, make(project)), self._draw)
 
-        def values(well: Well, normalisations: tuple[Normalisation, ...]) -> Floats:
-            found = input_values(replace(well, normalisations=normalisations), name)
-            found = found[~np.isnan(found) & (in_zones(well, zones) if zones else True)]
-            return np.log10(found) if logarithmic else found
-
-        def count_samples() -> tuple[Floats, list[list[Floats]]]:
-            edges = np.histogram_bin_edges(
-                np.percentile(np.concatenate([values(w, ())[::3] for w in wells]), (0.2, 99.5)), 40
-            )
-            stages = [[values(well, stage) for well in steps(wells)] for stage in ((), (normalisation,))]
-            return edges, [
-                [100 * np.histogram(v, edges)[0] / max(len(v), 1) for v in stage] for stage in stages
-            ]
-
-        self.later(self._workspace.jobs, count_samples, lambda found: self._draw(*found, logarithmic))
-
-    def _draw(self, edges: Floats, stages: Sequence[Sequence[Floats]], logarithmic: bool) -> None:
+    def _draw(self, preview: _Preview) -> None:
         self.figure.begin()
-        colours, name = self.figure.colours, self.input.value
-        for place, (title, shares) in enumerate(zip(("Before", "After"), stages, strict=True)):
+        name, middles = self.input.value, (preview.edges[1:] + preview.edges[:-1]) / 2
+        count = len(preview.before)
+        colours = [QColor(self.figure.colours.text)]
+        colours += [pg.intColor(place, count, maxValue=200) for place in range(count - 1)]
+        for place, (title, shares) in enumerate({"Before": preview.before, "After": preview.after}.items()):
             chart = self.figure.chart(
                 f"{name} ({INPUTS[name].unit})" if place else "", "% of samples", title, row=place, col=0
             )
-            chart.getAxis("bottom").setLogMode(logarithmic)
-            for share in shares:
-                pen = (
-                    pg.mkPen(colours.text, width=2.5)
-                    if share is shares[-1]
-                    else pg.mkPen(translucent(colours.accent, 150))
+            chart.getAxis("bottom").setLogMode(INPUTS[name].scale == "log")
+            for at in reversed(range(count)):
+                chart.plot(
+                    middles, shares[at], pen=pg.mkPen(colours[at], width=1 if at else 2.5), antialias=True
                 )
-                chart.plot((edges[1:] + edges[:-1]) / 2, share, pen=pen, antialias=True)
+
+        def style(row: int, column: int, role: int) -> Any:
+            at = preview.row_wells[row]
+            return colours[at] if role == Role.DecorationRole and not column and at < count else None
+
+        self.table.show_table(preview.table, style)
+
+
+def _compute_preview(wells: Sequence[Well], normalisation: Normalisation) -> _Preview:
+    """The first well is the reference."""
+    name, zones = normalisation.input, [zone for zone, *_ in normalisation.targets if zone]
+    is_logarithmic = INPUTS[name].scale == "log"
+    rows, row_wells, before, after = [], [], [], []
+    for place, well in enumerate(steps(wells)):
+        values = measured_values(well, name)
+        stretches = find_stretches(well, values, normalisation, is_logarithmic)
+        for zone, gain, offset in stretches or [("", 1.0, 0.0)]:
+            rows.append([well.name, *([zone] if zones else []), round(gain, 3), round(offset, 3)])
+            row_wells.append(place)
+        if place < _MOST_DRAWN:
+            kept = ~np.isnan(values) & ~left_out_mask(well) & (in_zones(well, zones) if zones else True)
+            scale = np.log10 if is_logarithmic else np.positive
+            before.append(scale(values[kept]))
+            after.append(scale(apply_normalisation(well, values, normalisation, is_logarithmic)[kept]))
+    edges = np.histogram_bin_edges(np.percentile(np.concatenate(before), (0.2, 99.5)), 40)
+
+    def count_shares(logs: list[Floats]) -> list[Floats]:
+        return [100 * np.histogram(values, edges)[0] / max(len(values), 1) for values in logs]
+
+    headings = [
+        "Well",
+        *(["Zone"] if zones else []),
+        "Gain",
+        "Offset (log10)" if is_logarithmic else "Offset",
+    ]
+    table = make_table("Gains and offsets", headings, rows)
+    return _Preview(edges, count_shares(before), count_shares(after), table, row_wells)

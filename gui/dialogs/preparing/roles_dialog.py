@@ -1,17 +1,15 @@
 """Which curve plays each role in each well, to change for one well or many."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import (
     make_table,
 )
 from lithoscope.engine.logs.matrix import LIMESTONE
-from lithoscope.engine.logs.roles import MATRICES, ROLES, has_role, with_auto_role, with_role
+from lithoscope.engine.logs.roles import MATRICES, ROLES, has_role, role_curves, with_auto_role, with_role
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, Dialog, button, count_text, label, row, selected_spans, tip
@@ -60,7 +58,7 @@ class RolesDialog(Dialog):
             well, name = wells[row], roles[column - 1]
             chosen = well.roles.get(name)
             if role == Role.DisplayRole:
-                return _described(well, name)
+                return _describe_role(well, name)
             if role == Role.ForegroundRole:
                 return QColor(ink().muted if not chosen else ink().accent if chosen.by_user else ink().text)
             return tip(ROLES[name].description) if role == Role.ToolTipRole else None
@@ -105,23 +103,22 @@ class RolesDialog(Dialog):
         unit, matrix = self.unit.value, self.matrix.value if self.matrix.isEnabled() else ""
         able = [well for well in wells if not curve or curve in well.headings]
 
-        def changed() -> Sequence[Well]:
-            return [
-                with_auto_role(w, role) if curve == _AUTOMATIC else with_role(w, role, curve, unit, matrix)
-                for w in steps(able)
-            ]
+        def assign(well: Well) -> Well:
+            return (
+                with_auto_role(well, role)
+                if curve == _AUTOMATIC
+                else with_role(well, role, curve, unit, matrix)
+            )
 
         self.complain(
             f"Left as they were, having no {curve}: {count_text(len(wells) - len(able), 'well')}."
             if able != wells
             else ""
         )
-        workspace.jobs.run(
-            "Assigning curves", changed, lambda found: workspace.edit_wells(f"Assign {role}", found)
-        )
+        workspace.change_wells(f"Assign {role}", [well.key for well in able], assign)
 
 
-def _described(well: Well, role: str) -> str:
+def _describe_role(well: Well, role: str) -> str:
     chosen = well.roles.get(role)
     if not (chosen and chosen.curve):
         return "computed" if has_role(well, role) else "–"
@@ -129,4 +126,5 @@ def _described(well: Well, role: str) -> str:
         chosen.unit if chosen.unit != ROLES[role].unit else "",
         chosen.matrix if chosen.matrix != LIMESTONE else "",
     ]
-    return f"{chosen.curve} ({', '.join(filter(None, marks))})" if any(marks) else chosen.curve
+    first = f"{chosen.curve} ({', '.join(filter(None, marks))})" if any(marks) else chosen.curve
+    return " + ".join([first, *role_curves(well, role)[1:]])
