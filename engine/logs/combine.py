@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import PurePath
 
 import numpy as np
@@ -222,6 +223,7 @@ def _add_runs(known: Well, new: Well) -> Well:
             splice = Splice(order_runs(well, mine.runs + theirs.runs)) if mine.runs else theirs
         if splice.runs:
             well = with_splice(well, role, splice, by_user=not mine.runs and new.roles[role].by_user)
+    notes += _describe_overlaps(well, new)
     for alias in known.aliases:
         if not (alias.name in well.splices and well.splices[alias.name].by_user):
             with suppress(LithoscopeError):
@@ -229,6 +231,23 @@ def _add_runs(known: Well, new: Well) -> Well:
     # An edit of a role was meant for the runs that the well had then.
     edits = [*_limit_edits(known), *_limit_edits(new)]
     return replace(well, log_edits=tuple(edits), notes=(*well.notes, *notes))
+
+
+def _describe_overlaps(well: Well, new: Well) -> list[str]:
+    """Which file is used, for the roles whose runs differ where they overlap."""
+    by_file: dict[str, list[str]] = {}
+    for role in new.roles:
+        runs = splice_of(well, role).runs
+        for first, second in pairwise(runs):
+            if first[1:] == second[1:]:
+                gap = np.abs(well.values(first.curve) - well.values(second.curve))
+                if (gap > 0).any():
+                    file = next(each.name for each in well.log_sets if first.curve in each.headings)
+                    by_file.setdefault(file or "the first file", []).append(role)
+    return [
+        f"Runs of {', '.join(dict.fromkeys(roles))} differ where they overlap, and {file} is used there."
+        for file, roles in by_file.items()
+    ]
 
 
 def _limit_edits(well: Well) -> list[LogEdit]:

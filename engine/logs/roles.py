@@ -107,7 +107,7 @@ def with_role(well: Well, role: str, curve: str | None, unit: str = "", matrix: 
 
 def with_auto_role(well: Well, role: str) -> Well:
     """The well with the role worked out from each file's curves again."""
-    well, runs = _without_role(well, role), []
+    well, runs = _without_role(well, role), list[LoggingRun]()
     for log_set in well.log_sets:
         alone = replace(well.with_log_sets([log_set]), roles={}, splices={})
         runs += splice_of(find_runs_in_file(recognise_roles(alone)), role).runs

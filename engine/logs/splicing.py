@@ -10,14 +10,16 @@ from lithoscope.engine.base.arrays import Mask, equal_runs
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.logs.editing import CURVE_PREFIX, find_log
-from lithoscope.engine.logs.recognition import recognise_roles, role_of
-from lithoscope.engine.logs.units import unit_key
+from lithoscope.engine.logs.matrix import on_limestone
+from lithoscope.engine.logs.recognition import recognise_roles, role_of, valid_values
+from lithoscope.engine.logs.units import ROLES, unit_key
 from lithoscope.engine.wells.curve import has_value
 from lithoscope.engine.wells.depths import TOLERANCE, usual_step
 from lithoscope.engine.wells.log_steps import LoggingRun, Splice
 from lithoscope.engine.wells.well import Assignment, Well, curve_named
 
 _SHORTEST_UNLOGGED_M = 30.0  # a shorter hole in a curve was probably edited out of it
+_MOST_DISAGREEMENT = 0.3  # of the interquartile range
 _MOST_RUNS_IN_A_FILE = 12
 
 
@@ -129,13 +131,25 @@ def find_runs_in_file(well: Well) -> Well:
                 break
             tried.add(run.curve)
             present = has_value(well.values(run.curve))
-            if (present & unlogged).any():
+            if (present & unlogged).any() and not _is_another_tool(well, role, runs[0], run):
                 runs.append(run)
                 logged = logged | present
         if len(runs) > 1:
             note = f"{role} is spliced from {', '.join(run.curve for run in runs)}."
             well = replace(with_splice(well, role, Splice(tuple(runs))), notes=(*well.notes, note))
     return well
+
+
+def _is_another_tool(well: Well, role: str, first: LoggingRun, second: LoggingRun) -> bool:
+    """Whether the second was logged mostly alongside the first, and reads differently."""
+    one, other = (valid_values(well, role, run.curve, run.unit) for run in (first, second))
+    if ROLES[role].has_matrix:
+        one, other = on_limestone(role, one, first.matrix), on_limestone(role, other, second.matrix)
+    both = has_value(one) & has_value(other)
+    if 2 * both.sum() <= min(has_value(one).sum(), has_value(other).sum()):
+        return False
+    spread = np.ptp(np.percentile(one[both], [25, 75]))
+    return bool(np.median(np.abs(one - other)[both]) > _MOST_DISAGREEMENT * spread)
 
 
 def _recognise_without(well: Well, role: str, curves: set[str]) -> LoggingRun | None:

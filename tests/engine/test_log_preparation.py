@@ -182,3 +182,21 @@ def test_files_as_delivered_make_one_whole_well(case, rows, data):
         )
         if case == "01":
             assert [bed.top for bed in well.core.descriptions] == [1500.13, 1507.21, 1508.37, 1509.42]
+
+
+def test_normalisation_follows_its_reference(tmp_path):
+    gamma = log(5) + 200 * (np.arange(400) < 100)
+    reference = made(tmp_path, {"GR.API": gamma})
+    project = engine.Project().with_wells([reference])
+    project = project.with_normalisation("GR", normalisation_to(reference, "GR", gamma))
+    changed = engine.rename_well(leave_out(project.wells[reference.key], ranges=[(100, 150)]), "B")
+    (well,) = project.with_wells([changed]).wells.values()
+    assert well.normalisations[0].reference == "B"
+    np.testing.assert_allclose(input_values(well, "GR"), gamma)
+
+
+@pytest.mark.parametrize(("offset", "is_spliced"), [(1, True), (40, False)])
+def test_second_tool_carries_a_log_on_only_if_it_reads_alike(offset, is_spliced, tmp_path):
+    gamma = log(11)
+    made(tmp_path, {"GR.API": np.where(np.arange(400) < 300, gamma, np.nan), "SGR.API": gamma + offset})
+    assert np.isfinite(role_values(open_wells(tmp_path)[0], "GR")).all() == is_spliced

@@ -59,16 +59,17 @@ class LeaveOutDialog(Dialog):
             editor.setSpecialValueText("No limit" if possible else f"No well has {role}")
             editor.setEnabled(possible)
             form.addRow(text, editor)
-        form.addRow(label(f"Depth ranges of {well.name} ({well.depth_unit})"), self.ranges)
+        form.addRow(label(f"In {well.name} only", bold=True))
+        form.addRow(f"Depth ranges ({well.depth_unit})", self.ranges)
         self.bits = QLineEdit(format_bit_sizes(rules.bit_sizes))
         self.bits.setToolTip(
             tip("Such as 12.25; 8.5 from 1575. If empty, the sections shown in grey are used.")
         )
-        form.addRow(label(f"Bit sizes of {well.name} (in)"), self.bits)
+        form.addRow("Bit sizes (in)", self.bits)
         self.screen_logs = check("Leave out casing, and ignore flat-lined logs", "", rules.screen)
         self.suspects = label("", muted=True)
-        form.addRow(self.screen_logs)
-        form.addRow(self.suspects)
+        form.insertRow(4, self.screen_logs)
+        form.insertRow(5, self.suspects)
         self.later(workspace.jobs, self._describe_hole, self._show_hole)
         self.body.addWidget(
             label(
@@ -100,7 +101,8 @@ class LeaveOutDialog(Dialog):
 
     def _describe_hole(self) -> tuple[str, str]:
         well = self._well
-        gauge = "From the BS curve" if has_role(well, "BS") else format_bit_sizes(hole_sections(well))
+        sections = tuple((round(top), round(gauge, 1)) for top, gauge in hole_sections(well))
+        gauge = "From the BS curve" if has_role(well, "BS") else format_bit_sizes(sections)
         return gauge, "".join(f"In {well.name}, {each}. " for each in describe_suspect_logs(well))
 
     def _show_hole(self, found: tuple[str, str]) -> None:

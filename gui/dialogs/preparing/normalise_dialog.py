@@ -12,11 +12,12 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.base.tables import make_table
+from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.logs.exclusions import left_out_mask
 from lithoscope.engine.logs.inputs import INPUTS, has_input, measured_values
 from lithoscope.engine.logs.normalisation import (
     PERCENTILES,
+    Stretch,
     apply_normalisation,
     find_stretches,
     normalisation_to,
@@ -148,11 +149,12 @@ def _compute_preview(wells: Sequence[Well], normalisation: Normalisation) -> _Pr
     """The first well is the reference."""
     name, zones = normalisation.input, [zone for zone, *_ in normalisation.targets if zone]
     is_logarithmic = INPUTS[name].scale == "log"
-    rows, row_wells, before, after = [], [], [], []
+    rows: list[list[Cell]] = []
+    row_wells, before, after = [], [], []
     for place, well in enumerate(steps(wells)):
         values = measured_values(well, name)
         stretches = find_stretches(well, values, normalisation, is_logarithmic)
-        for zone, gain, offset in stretches or [("", 1.0, 0.0)]:
+        for zone, gain, offset in stretches or [Stretch("", 1.0, 0.0)]:
             rows.append([well.name, *([zone] if zones else []), round(gain, 3), round(offset, 3)])
             row_wells.append(place)
         if place < _MOST_DRAWN:

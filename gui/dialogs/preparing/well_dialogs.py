@@ -45,7 +45,8 @@ class RenameDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Rename the well", "Rename")
         self._workspace, self._well = workspace, workspace.well or workspace.wells[0]
-        self.name, form = QLineEdit(self._well.name, minimumWidth=280), QFormLayout()
+        self.name, form = QLineEdit(self._well.name), QFormLayout()
+        self.name.setMinimumWidth(280)
         self.name.selectAll()
         form.addRow("Name", self.name)
         self.body.addLayout(form)
