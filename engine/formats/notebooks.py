@@ -19,6 +19,7 @@ from lithoscope.engine.formats.las.write import LasContents, write_las_to
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.inputs import has_input, input_categories, input_for, input_values, unknown_input
 from lithoscope.engine.logs.recognition import recognise_roles
+from lithoscope.engine.logs.splicing import find_runs_in_file
 from lithoscope.engine.logs.units import depth_unit_spelled
 from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.curve import Heading, Samples
@@ -55,7 +56,7 @@ def well_from_dataframe(
     }
     log_set = LogSet(Heading("DEPT", unit.upper()), headings, Samples(depths[rows], columns), "DataFrame")
     well = Well.from_log_set(name, unit, log_set, notes=tuple(notes))
-    well = recognise_roles(with_core_curve(well, label) if label else well)
+    well = find_runs_in_file(recognise_roles(with_core_curve(well, label) if label else well))
     return with_tops(well, [Top(zone, float(top)) for zone, top in tops.items()]) if tops else well
 
 

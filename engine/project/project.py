@@ -13,6 +13,7 @@ from lithoscope.engine.learning.curves.run import CurveRun
 from lithoscope.engine.logs.formulas import add_formula, parse_formula
 from lithoscope.engine.logs.inputs import names_read
 from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.project.references import follow_references
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.project.stale_predictions import drop_stale_predictions
 from lithoscope.engine.wells.formula import Formula
@@ -62,8 +63,9 @@ class Project:
         for well in wells:  # a script may have defined formulas on the wells, before there was a project
             if well.key not in self.wells:
                 formulas = {each.name.casefold(): each for each in well.formulas} | formulas
-        project = replace(self, formulas=tuple(formulas.values()))
-        if len(formulas) > len(self.formulas):
+        normalisations = follow_references(self.normalisations, self.wells, wells)
+        project = replace(self, formulas=tuple(formulas.values()), normalisations=normalisations)
+        if len(formulas) > len(self.formulas) or normalisations != self.normalisations:
             wells = [*self.wells.values(), *wells]
         changed, reviews = drop_stale_predictions(self, [project._adopt(well) for well in wells])
         return replace(project, wells={**self.wells, **changed}, curve_reviews=reviews)

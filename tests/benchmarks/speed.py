@@ -25,6 +25,7 @@ PARTS = {
     "photos": "speed_tracks:core_photographs",
     "matching": "speed_tracks:depth_matching",
     "surveys": "speed_tables:surveys",
+    "splicing": "speed_logs:splicing",
     "day": "speed_window:north_sea_day",
     "basin": "speed_window:thousands_of_wells",
 }
