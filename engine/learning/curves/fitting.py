@@ -15,6 +15,7 @@ from lithoscope.engine.learning.stratigraphy import Stratigraphy
 from lithoscope.engine.methods.regressors.fitted import FittedRegressor
 
 COVERAGE = 0.8
+_NORMAL_FACTOR = 1.28
 _FOLDS = 3
 _ALL_CALIBRATED = 1000  # samples; of more, a falling share is enough
 
@@ -25,20 +26,20 @@ def fit_curve_model(training: CurveTraining, examples: Sequence[CurveExample]) -
     count = sum(len(example.rows) for example in examples)
     every = round((count / _ALL_CALIBRATED) ** 0.6) or 1
 
-    def fit_fold(held: Fold | None) -> tuple[HeldOutFit, Floats]:
+    def fit_fold(held: Fold | None) -> tuple[HeldOutFit, list[Floats]]:
         if held is None:
-            return HeldOutFit(_fit(training, examples), ()), np.empty(0)
+            return HeldOutFit(_fit(training, examples), ()), []
         pairs = list(zip(examples, held, strict=True))
         fit = _fit(training, [example.keep(~rows) for example, rows in pairs])
         tested = [example.keep(rows) for example, rows in pairs if rows[example.rows].any()]
         errors = [_relative_errors(fit, training.target, example, every) for example in tested]
         spans = [span for example, rows in pairs for span in _spans_of(example, rows)]
-        return HeldOutFit(fit, tuple(spans)), np.concatenate(errors)
+        return HeldOutFit(fit, tuple(spans)), errors
 
     folds = inner_folds([example.for_folds() for example in examples], _FOLDS)
     folds = [fold for fold in folds if 0 < _count_held(examples, fold) < count]
     (whole, _), *others = in_threads(fit_fold, [None, *folds])
-    errors = np.concatenate([errors for _, errors in others] or [np.ones(1)])
+    errors = [own for _, by_well in others for own in by_well]
     trained = [example.for_folds().labels >= 0 for example in examples]
     return CurveModel(
         name=training.recipe.title,
@@ -47,13 +48,29 @@ def fit_curve_model(training: CurveTraining, examples: Sequence[CurveExample]) -
         target=training.target,
         fit=whole.fit,
         held_out_fits=tuple(fit for fit, _ in others),
-        range_factor=float(np.quantile(errors, min(COVERAGE * (1 + 1 / len(errors)), 1.0))),
+        range_factor=_find_range_factor(errors, len({example.borehole for example in examples})),
         familiarity=Familiarity.learn([example.logs for example in examples], trained),
         stratigraphy=Stratigraphy.learn([example.well for example in examples], training.preparation.zones),
         wells=tuple(example.well.name for example in examples),
         digests=tuple(example.well.log_sets[0].data.digest for example in examples),
         sample_count=count,
     )
+
+
+def _find_range_factor(errors_by_well: Sequence[Floats], wells: int) -> float:
+    """The relative error within which 80 % of held-out samples lie. A long well does not outvote the rest."""
+    if not errors_by_well:
+        return _NORMAL_FACTOR
+    errors = np.concatenate(errors_by_well)
+    weights = np.concatenate([np.full(len(own), len(own) ** -0.5) for own in errors_by_well])
+    order = errors.argsort()
+    reached = np.cumsum(weights[order]) / weights.sum()
+    wanted = COVERAGE * (1 + 1 / len(errors))
+    factor = float(errors[order[min(np.searchsorted(reached, wanted), len(errors) - 1)]])
+    # The folds had fewer wells to learn from than the model has, which matters most when wells are few.
+    if wells == 1:
+        return factor
+    return factor * (0.88 if wells <= 3 else 0.92)
 
 
 def _count_held(examples: Sequence[CurveExample], fold: Fold) -> int:

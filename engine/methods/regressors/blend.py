@@ -16,6 +16,8 @@ from lithoscope.engine.methods.regressors.rock_types import RockTypes
 from lithoscope.engine.wells.depths import stretch_numbers
 
 _HALF_WINDOWS_M = (0.75, 10.0, 50.0)
+_DISAGREEMENT_WEIGHT = 22.0  # the three parts share most of their error, so a little disagreement means much
+_MOST_SPREAD = 1.2  # of the target's own, which is what knowing no log at all would give
 _AT_ONCE = 1 << 16
 
 
@@ -92,4 +94,6 @@ class Blend:
         )
         values = self.votes @ opinions
         disagreement = self.votes @ (opinions - values) ** 2
-        return Estimate(values, np.sqrt(local_spread**2 + disagreement))
+        return Estimate(
+            values, np.sqrt(local_spread**2 + _DISAGREEMENT_WEIGHT * disagreement).clip(max=_MOST_SPREAD)
+        )
