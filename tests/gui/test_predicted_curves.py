@@ -20,6 +20,12 @@ def trained(app, field):
     return app
 
 
+def test_the_dialog_reopens_as_it_was_left(trained):
+    dialog = trained.command("Predict a curve")
+    assert (dialog.target.value, dialog.methods.ticked) == ("PE", ["linear", "by-facies"])
+    dialog.reject()
+
+
 def test_train_read_the_scores_predict_export_and_undo(trained, tmp_path):
     app, pane = trained, trained.pane("Predicted curves")
     assert pane.headline.text().startswith("Whole wells held out: RMSE")
@@ -41,7 +47,7 @@ def test_train_read_the_scores_predict_export_and_undo(trained, tmp_path):
     assert not any("PE_PRED" in well.headings for well in app.workspace.wells)
 
 
-def test_a_model_is_saved_and_deleted(trained, tmp_path):
+def test_a_model_is_saved_deleted_and_opened_again(trained, tmp_path):
     app, pane, path = trained, trained.pane("Predicted curves"), tmp_path / "pe.lithomodel"
     actions, name = {action.text(): action for action in pane.menu.actions()}, pane.run.name
     with app.choosing(path):
@@ -49,3 +55,7 @@ def test_a_model_is_saved_and_deleted(trained, tmp_path):
     actions["Delete the model and its curves"].trigger()
     app.settle()
     assert load_model(path).name == name != pane.run.name
+    with app.choosing(path):
+        app.command("Open a model")
+    assert app.pane("Predicted curves").run.name == name
+    assert "no scores" in pane.headline.text()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import QGroupBox, QStackedWidget, QWidget
 
@@ -15,9 +16,9 @@ from lithoscope.engine.learning.curves.validation import evaluate_curve
 from lithoscope.engine.methods.registry import CURVE_METHODS, DEFAULT_METHOD, regressor_class
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.dialogs.training.recipe_dialog import RecipeDialog
-from lithoscope.gui.dialogs.training.settings_form import SettingsForm
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import CheckList, Choice, column, label, row
+from lithoscope.gui.widgets.settings_form import SettingsForm
 
 _SCALES = {
     "": "By its unit and values",
@@ -51,7 +52,18 @@ class CurveDialog(RecipeDialog):
         self.form.addRow("Validation", self.split)
         self.form.addRow("Seed", self.seed)
         self.columns.addLayout(column(label("Options", bold=True), self.form, None), 4)
-        self.resize(1080, 500)
+        self.picker.scales.setdefault("GR", "linear")
+        self.scale.choose(self.last.get("scale"))
+        self.target.choose(self.last.get("target"))
+        self.resize(1200, 540)
+
+    def choices(self) -> dict[str, Any]:
+        settings = {method: self.settings[method].changed for method in self.methods.ticked}
+        return super().choices() | {
+            "target": self.target.value,
+            "scale": self.scale.value,
+            "settings": settings,
+        }
 
     def automatic_inputs(self, wells: Sequence[Well]) -> Sequence[str]:
         return default_curve_inputs(wells, self._target) if self._target else ()
@@ -62,25 +74,29 @@ class CurveDialog(RecipeDialog):
         if not self.methods.ticked:
             raise LithoscopeError("Tick at least one method.")
         shared = replace(self.recipe(), target=self.target.value, target_scale=self.scale.value)
-        if self.preset.value == "Automatic":  # training also looks at the samples, for copies of the target
+        # Left to choose, training also looks at the samples, for copies of the target.
+        if self.preset.value == "Automatic" and shared.scales.keys() <= {"GR"}:
             shared = replace(shared, inputs=())
         recipes = [replace(shared, method=m, settings=self.settings[m].changed) for m in self.methods.ticked]
         for recipe in recipes:
             recipe.regressor()  # a bad setting is reported while the dialog is still open
-        wells, split, workspace = self.chosen_wells, self.split.value, self.workspace
-        workspace.jobs.run(
-            f"Training for {shared.target}",
-            lambda: [evaluate_curve(wells, recipe, split) for recipe in steps(recipes)],
-            lambda runs: _add_runs(workspace, runs),
-        )
+        keys, split, workspace = self.wells.ticked, self.split.value, self.workspace
+
+        def train() -> list[CurveRun]:
+            wells = [workspace.project.wells[key] for key in keys if key in workspace.project.wells]
+            return [evaluate_curve(wells, recipe, split) for recipe in steps(recipes)]
+
+        workspace.jobs.run(f"Training for {shared.target}", train, lambda runs: _add_runs(workspace, runs))
 
     def _add_methods(self) -> None:
         self.methods = CheckList("Tick the methods to run. Click one to see its settings.")
-        self.methods.offer({name: regressor_class(name).title for name in CURVE_METHODS}, [DEFAULT_METHOD])
+        last_settings = self.last.get("settings", {DEFAULT_METHOD: {}})
+        self.methods.offer({name: regressor_class(name).title for name in CURVE_METHODS}, last_settings)
         self.methods.setFixedHeight(self.methods.sizeHintForRow(0) * len(CURVE_METHODS) + 6)
         self.settings = {name: SettingsForm(regressor_class(name)) for name in CURVE_METHODS}
         pages, group = QStackedWidget(), QGroupBox()
-        for form in self.settings.values():
+        for name, form in self.settings.items():
+            form.fill(last_settings.get(name, {}))
             pages.addWidget(form)
         self.methods.currentRowChanged.connect(pages.setCurrentIndex)
         self.methods.setCurrentRow(list(CURVE_METHODS).index(DEFAULT_METHOD))
@@ -93,8 +109,7 @@ class CurveDialog(RecipeDialog):
         self._target = identify_target(wells, name) if name else None
         if self._target:
             wells = list(filter(self._target.is_in, wells))
-        self.wells.offer({well.key: well.name for well in wells}, [well.key for well in wells])
-        self.offer_inputs()
+        self.offer_wells(wells)
 
 
 def _add_runs(workspace: Workspace, runs: list[CurveRun]) -> None:
