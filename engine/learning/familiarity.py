@@ -9,7 +9,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.logs.inputs import are_measured
-from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs, blocks
 
 _LANDMARKS = 256
 _POOL = 8_000
@@ -50,15 +50,18 @@ class Familiarity:
 
     def unfamiliar(self, logs: WellLogs) -> Mask:
         """Which samples are far from every landmark, in the logs that they have."""
-        values = ((_measured_values(logs) - self.centre) / self.scale).astype(np.float32)
-        present, values = ~np.isnan(values), np.nan_to_num(values)
+        measured, found = are_measured(logs.names), np.empty(len(logs.depth), bool)
         marks = np.hstack([self.landmarks**2, -2 * self.landmarks]).astype(np.float32)
-        terms = np.hstack([present, values])
-        nearest = [(marks @ terms[i : i + _BLOCK].T).min(axis=0) for i in range(0, len(terms), _BLOCK)]
-        return np.concatenate(nearest) + (values**2).sum(axis=1) > self.reach**2
+        for block in blocks(len(found), _BLOCK):
+            values = ((logs.values[block, measured] - self.centre) / self.scale).astype(np.float32)
+            present, values = ~np.isnan(values), np.nan_to_num(values)
+            nearest = (marks @ np.hstack([present, values]).T).min(axis=0)
+            found[block] = nearest + (values**2).sum(axis=1) > self.reach**2
+        return found
 
     def shifts(self, logs: WellLogs) -> dict[str, float]:
         """For each log, how far its level is from the training wells', in units of their own spread."""
+        logs = logs.at(slice(None, None, len(logs.depth) // LONG_BLOCK + 1))
         levels = (_find_levels(_measured_values(logs)) - self.centre) / self.scale
         names = compress(logs.names, are_measured(logs.names))
         return dict(zip(names, ((levels - self.usual_level) / self.level_spread).tolist(), strict=True))

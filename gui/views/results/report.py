@@ -28,7 +28,8 @@ _WIDTH, _HEIGHT, _DENSITY = 680, 250, 3
 _STYLE = """
     h1 {font-size: 20px} h2 {font-size: 15px; margin-top: 14px} p {margin-top: 10px; margin-bottom: 3px}
     table {border-collapse: collapse} td, th {border: 1px solid #c5ccd3; padding: 2px 4px; font-size: 10px}
-    th {background: #eef1f4} td {text-align: right} td.name {text-align: left; white-space: nowrap}
+    th {background: #eef1f4; font-size: 9px}
+    td {text-align: right} td.name {text-align: left; white-space: nowrap}
 """
 Drawer = Callable[[Figure], Sequence[Entry] | None]
 
