@@ -4,16 +4,15 @@ import json
 from argparse import Namespace
 
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.cli.choices import opening_of
 from lithoscope.engine.cli.terminal import remark, show
 from lithoscope.engine.formats import export
-from lithoscope.engine.logs.merging import merge_wells
-from lithoscope.engine.storage.curve_store import spill_to_disk
-from lithoscope.engine.workflows.opening import open_wells, read_each
+from lithoscope.engine.workflows.opening import open_field
 
 
 def inspect(options: Namespace) -> int:
     problems: list[str] = []
-    wells = merge_wells([], [spill_to_disk(well) for well in read_each(options.wells, problems)])
+    wells = open_field(options.wells, opening_of(options), problems)
     records = [
         {
             "well": well.name,
@@ -21,6 +20,7 @@ def inspect(options: Namespace) -> int:
             "rows": well.row_count,
             "depth_unit": well.depth_unit,
             "roles": {role: chosen.curve for role, chosen in well.roles.items()},
+            "depth_unit_guessed": well.depth_unit_guessed,
             "notes": list(well.notes),
         }
         for well in wells
@@ -39,7 +39,7 @@ def inspect(options: Namespace) -> int:
 
 
 def convert(options: Namespace) -> None:
-    wells = open_wells(options.file)
+    wells = open_field([options.file], opening_of(options))
     if len(wells) > 1:
         raise LithoscopeError(f"{options.file} holds {len(wells)} wells. Convert takes a file of one.")
     export.convert(wells[0], options.output)

@@ -10,10 +10,21 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.recognition import role_of
+from lithoscope.engine.logs.units import depth_unit_spelled, metres_in
 from lithoscope.engine.wells.curve import Heading
-from lithoscope.engine.wells.depths import usual_step
+from lithoscope.engine.wells.depths import METRES, usual_step
 
 MOST_CURVES = 5000
+_DEPTH = re.compile(
+    r"(?i)dept?h?|md|tdep|dpth|dmea|md_?depth?|m?depth?_?(md|c?m|ft?)?|md_(m|ft|r?kb)|глубина|глуб|深度"
+)
+_VERTICAL_NAME = re.compile(
+    r"(?i).*t\.?v\.?d.*|z|z_?(loc|coord)|elev(ation)?|sub_?sea|dver|depth?_?ss|tvt|tst|абс.*"
+)
+_VERTICAL = re.compile(r"(?i)t\.?v\.?d|vertical|sub.?sea|^elevation|вертикал|абсолютн|垂深")
+_MEASURED = re.compile(r"(?i)\bmd\b|measured|along.?hole")
+_TIME_NAME = re.compile(r"(?i)time|^(etim|tim|date|twt|owt)$")
+_TIME_UNIT = re.compile(r"(?i)[\d. ]*(m?s|m?sec|seconds?|min|minutes?|h|hrs?|d|days?)")
 _STEPS_IN_FEET = (0.5, 1.0, 2.0)
 
 
@@ -79,4 +90,27 @@ def unit_from_step(depth: Floats) -> tuple[str, str]:
 
 
 def is_depth(mnemonic: str) -> bool:
-    return bool(re.fullmatch(r"(?i)(dept?h?|md|tdep|dpth|dmea|depth?_?md|m?depth?_?(m|ft?)?)", mnemonic))
+    return bool(_DEPTH.fullmatch(mnemonic))
+
+
+def is_vertical(curve: Heading) -> bool:
+    """Whether a curve's name, unit or description says that it is a vertical depth or an elevation."""
+    if _VERTICAL_NAME.fullmatch(curve.mnemonic) or re.fullmatch(r"(?i)(m|ft?)[-_ ]?(tvd\w*|ss)", curve.unit):
+        return True
+    vertical, measured = _VERTICAL.search(curve.description), _MEASURED.search(curve.description)
+    return bool(vertical and not (measured and measured.start() < vertical.start()))
+
+
+def is_time(curve: Heading) -> bool:
+    return bool(_TIME_NAME.search(curve.mnemonic) or _TIME_UNIT.fullmatch(curve.unit))
+
+
+def convert_depth(depth: Floats, spelled: str, unit: str) -> Floats:
+    """Depths in a unit as a header spells it, brought to one of a well's units."""
+    factor = metres_in(spelled) / METRES[unit]
+    return depth if factor == 1 else np.round(depth * factor, 7)
+
+
+def well_unit_for(spelled: str) -> str:
+    """The depth unit of a well whose file is in that unit: centimetres give metres, and inches feet."""
+    return depth_unit_spelled(spelled) or ("ft" if metres_in(spelled) == 0.0254 else "m")

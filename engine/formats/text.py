@@ -1,10 +1,13 @@
 """Text files, in blocks small enough that no call on one stalls the window."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import chardetng_py
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import checkpoint
@@ -28,7 +31,7 @@ def open_within_limit(path: Path, most_bytes: int) -> Iterator[io.BufferedReader
         raise BadFile(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
-def text_blocks(path: Path, most_bytes: int, heading: bytes = b"") -> list[bytes]:
+def text_blocks(path: Path, most_bytes: int, heading: bytes = b"", encoding: str = "") -> list[bytes]:
     """The file as blocks of whole lines, in UTF-8 with LF. Only the last line may lack its end.
 
     A block ends where the `heading` pattern does, so that the bulk after it need not be copied out.
@@ -42,7 +45,7 @@ def text_blocks(path: Path, most_bytes: int, heading: bytes = b"") -> list[bytes
             chunks.append(file.read(CHUNK))
     # Plain ASCII needs no decoding, which spares the bulk of nearly every log.
     if odd := [at for at, chunk in enumerate(chunks, 1) if not chunk.isascii() or b"\0" in chunk]:
-        start = _decoded(b"".join(chunks[: odd[-1]]), path).encode()
+        start = decode_text(b"".join(chunks[: odd[-1]]), path.name, encoding).encode()
         chunks[: odd[-1]] = [start[at : at + CHUNK] for at in range(0, len(start), CHUNK)]
     blocks, rest = [], b""
     chunks.reverse()
@@ -68,12 +71,15 @@ def line_batches(text: bytes) -> Iterator[list[bytes]]:
         yield lines
 
 
-def _decoded(raw: bytes, path: Path) -> str:
-    from charset_normalizer import from_bytes
-
-    codecs = ["utf_8", "utf_16", "cp1252"]  # in order of trust, since nearly any bytes are valid cp1252
-    matches = from_bytes(raw, cp_isolation=codecs, threshold=10, preemptive_behaviour=False)
-    best = min(matches, key=lambda match: codecs.index(match.encoding), default=None)
-    if best is None:
-        raise BadFile(f"{path.name} is not text in UTF-8, Windows-1252 or UTF-16. Save it as UTF-8.")
-    return str(best)
+def decode_text(raw: bytes, source: str, encoding: str = "") -> str:
+    """In the encoding named, else the one that a byte order mark declares, else the one detected."""
+    if not encoding and raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    # The hint breaks ties in favour of Western text; without it, µs/ft is taken for Chinese.
+    encoding = encoding or chardetng_py.detect(raw, allow_utf8=True, tld=b"us")
+    try:
+        return raw.decode(encoding).removeprefix("\ufeff")
+    except (UnicodeError, LookupError):
+        raise BadFile(
+            f"{source} is not text in {encoding}. Name its encoding with --encoding, or save it as UTF-8."
+        ) from None

@@ -12,10 +12,17 @@ from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.coordinates import projected_location
 from lithoscope.engine.formats.las.read import read_las
+from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
 from lithoscope.engine.formats.tables.grid import is_table
 from lithoscope.engine.formats.tables.logs import read_log_table
 from lithoscope.engine.logs.roles import has_role, role_values
 from lithoscope.engine.wells.well import Well
+
+LOG_SUFFIXES = (".las", ".dlis", ".lis")
+
+
+def is_dlis_or_lis(path: Path) -> bool:
+    return path.suffix.lower() in LOG_SUFFIXES[1:]
 
 
 def find_files(paths: Iterable[StrPath]) -> list[Path]:
@@ -32,10 +39,12 @@ def find_files(paths: Iterable[StrPath]) -> list[Path]:
     return sorted(found.values())
 
 
-def read_wells(path: StrPath) -> list[Well]:
+def read_wells(path: StrPath, options: ReadingOptions = DEFAULT_OPTIONS) -> list[Well]:
     """The well in a LAS file, or the wells in a table of logs."""
     path = Path(path)
-    return [_located(well) for well in (read_log_table(path) if is_table(path) else [read_las(path)])]
+    return [
+        _located(well) for well in (read_log_table(path) if is_table(path) else [read_las(path, options)])
+    ]
 
 
 def _las_files(folder: Path) -> Iterable[Path]:

@@ -18,6 +18,8 @@ _BY_MNEMONIC = {key: (name, rank) for name, role in ROLES.items() for rank, key 
 _VERSIONS = frozenset(keys_of(TABLE["versions"]))
 _FOREIGN = frozenset(map(unit_key, TABLE["foreign"].split()))
 _SPECTRAL = {"TH", "K", "U"}
+_VERTICAL = {"TVD", "TVDSS"}
+_HIGHEST_LOGS = 1500  # above sea level; logs further from it than this are taken to be below it
 _ENOUGH = 1000  # samples from which to take a median
 
 
@@ -52,9 +54,9 @@ def judged_unit(well: Well, role: str, name: str) -> tuple[str, bool]:
     stated = _stated_unit(entry, curve)
     if not len(values):
         return stated or entry.unit, False
-    if role == "TVDSS":
+    if role in _VERTICAL:
         unit = stated or ("ft" if well.depth_unit == "ft" else "m")
-        return unit + (", upward" if values[-1] < values[0] else ""), True
+        return unit + (", upward" if _is_elevation(role, values) else ""), True
     values = values[:: len(values) // _ENOUGH + 1]
     lowest, usual, highest = entry.typical
     if role == "DRHO" and ((values > 1.2) & (values < 3.2)).mean() > 0.9:
@@ -73,6 +75,13 @@ def judged_unit(well: Well, role: str, name: str) -> tuple[str, bool]:
     if not fitting:
         return stated or entry.unit, False
     return min(fitting, key=lambda unit: abs(math.log(medians[unit] / usual + 1e-12))), True
+
+
+def _is_elevation(role: str, values: Floats) -> bool:
+    """A hole may climb at its end, so the direction tells only where the sign cannot."""
+    if role == "TVD" or np.abs(values).min() > _HIGHEST_LOGS:
+        return bool(np.median(values) < 0)
+    return bool(values[-1] < values[0])
 
 
 def judged_matrix(
@@ -223,7 +232,7 @@ def _unit_notes(role: str, chosen: Assignment, curve: Heading, typical: bool) ->
     entry = ROLES[role]
     if not typical:
         return [f"{chosen.curve} has unusual values for {role} in {chosen.unit}. Check its unit."]
-    if role == "TVDSS" or not chosen.unit or entry.unit_spelled(curve.unit) == chosen.unit:
+    if role in _VERTICAL or not chosen.unit or entry.unit_spelled(curve.unit) == chosen.unit:
         return []
     if any(map(str.isalnum, curve.unit)) or curve.unit == "%":
         return [f"{chosen.curve} is labelled {curve.unit}, but is read as {chosen.unit}."]

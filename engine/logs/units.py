@@ -14,6 +14,7 @@ import numpy as np
 from lithoscope import resources
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import name_key
+from lithoscope.engine.wells.depths import METRES
 
 TABLE = tomllib.loads(Path(resources.__file__).with_name("roles.toml").read_text(encoding="utf-8"))
 
@@ -92,6 +93,11 @@ def unit_key(text: str) -> str:
 def depth_unit_spelled(text: str) -> str:
     """The key of `depths.METRES` that a header means, or ""."""
     return next((unit for unit, known in TABLE["depths"].items() if unit_key(text) in known.split()), "")
+
+
+def metres_in(unit: str) -> float:
+    """The length of a unit as a header spells it, or 0 if it is no length."""
+    return METRES.get(depth_unit_spelled(unit)) or TABLE["other_lengths"].get(unit_key(unit), 0.0)
 
 
 def _role(name: str, entry: dict[str, Any]) -> Role:

@@ -1,17 +1,16 @@
 """Sections and header items. lasio splits each line; its values stay text, so that 0012 is never 12."""
 
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 from urllib.parse import quote
 
 from lasio.reader import read_header_line
 
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.parameters import Parameter
 
 DEPTH_ITEMS = ("STRT", "STOP", "STEP", "NULL")
 _UNITLESS = {"VERS", "WRAP", "DLM", "NULL", "WELL", "UWI", "API"}
@@ -21,19 +20,8 @@ _LOG_PARTS = {"definition": "C", "parameter": "P", "parameters": "P", "data": "A
 _LONGEST_ITEM = 2000
 
 
-class Item(NamedTuple):
-    mnemonic: str
-    unit: str = ""
-    value: str = ""
-    description: str = ""
-
-    @property
-    def number(self) -> float:
-        """The number with which the value starts, or NaN."""
-        try:
-            return float(self.value.split()[0].replace(",", "."))
-        except (ValueError, IndexError):
-            return math.nan
+class Item(Parameter):
+    """A parameter that can be written as a line."""
 
     @property
     def line(self) -> str:
@@ -93,6 +81,11 @@ class Header:
     def by_mnemonic(self) -> dict[str, Item]:
         """The first item that has a value, by upper-case mnemonic, from ~Version, ~Well and ~Parameter."""
         return {item.mnemonic.upper(): item for item in reversed(self.items("VWP")) if item.value}
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """The items of ~Well and ~Parameter that have a value."""
+        return tuple(Parameter(*item) for item in self.items("WP") if item.value)
 
     def __getitem__(self, mnemonic: str) -> Item:
         return self.by_mnemonic.get(mnemonic) or Item(mnemonic)

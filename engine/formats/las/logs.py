@@ -8,23 +8,24 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import BadFile
-from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats import nulls
 from lithoscope.engine.formats.columns import (
     MOST_CURVES,
     by_name,
+    convert_depth,
     depth_order,
     is_depth,
     is_measurement,
     text_column,
-    unit_from_step,
+    well_unit_for,
 )
 from lithoscope.engine.formats.las.cells import NO_VALUE, BadLine, number
 from lithoscope.engine.formats.las.data import Data, DataReader
+from lithoscope.engine.formats.las.depth import find_depth_column, find_depth_unit
 from lithoscope.engine.formats.las.header import Header, Section, curves_of
+from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.text import BLOCK, line_batches
-from lithoscope.engine.logs.recognition import role_of
 from lithoscope.engine.logs.units import depth_unit_spelled
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.depths import usual_step
@@ -33,7 +34,9 @@ from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.well import Well
 
 
-def read_logs(path: Path, header: Header, section: Section, definition: Section) -> Well:
+def read_logs(
+    path: Path, header: Header, section: Section, definition: Section, options: ReadingOptions
+) -> Well:
     """A nameless well of the section's curves. The section is left holding only its comments."""
     listed = curves_of(definition)
     if not 0 < len(listed) <= MOST_CURVES:
@@ -55,7 +58,7 @@ def read_logs(path: Path, header: Header, section: Section, definition: Section)
     notes += data.notes
     if not data.numbers.size:
         raise BadFile(f"{path.name} has no complete row of data from line {header.first_line(section)} on.")
-    at = _depth_column(path, header, curves, data.numbers, notes)
+    at = find_depth_column(path, header, curves, data.numbers, notes)
     depth, null = data.numbers[at], header["NULL"].number
     if null < 0:  # any other NULL may be a true depth
         depth[depth == null] = np.nan
@@ -68,11 +71,16 @@ def read_logs(path: Path, header: Header, section: Section, definition: Section)
     columns = _columns(header, named, positions, data, notes)
     if order is not None:
         depth, columns = depth[order], {name: values[order] for name, values in columns.items()}
-    notes += order_notes + _range_notes(header, depth)
-    unit = _depth_unit(path, header, curves[at], depth, notes)
+    notes += order_notes + (_range_notes(header, depth) if at == 0 else [])
+    spelled = find_depth_unit(path, header, curves[at], depth, options, notes)
+    unit, index = well_unit_for(spelled), curves[at]
     rows = _ordered_rows(data.rows, order) if data.rows and at == 0 else b""
+    if not depth_unit_spelled(spelled):
+        depth, index, rows = convert_depth(depth, spelled, unit), index._replace(unit=unit.upper()), b""
+        notes.append(f"Depths in {spelled} were converted to {unit}.")
     section.blocks = ["".join(f"{comment}\n" for comment in data.comments).encode()]
-    log_set = LogSet(curves[at], named, Samples(depth, columns).with_source_text("", rows), path.name)
+    samples = Samples(depth, columns).with_source_text("", rows)
+    log_set = LogSet(index, named, samples, path.name, header.parameters)
     return Well.from_log_set("", unit, log_set, notes=tuple(notes))
 
 
@@ -97,37 +105,6 @@ def _column_curves(
     elif named != listed:
         notes.append("The columns are not in the order of ~Curve; the names on the ~A line were followed.")
     return named
-
-
-def _depth_column(
-    path: Path, header: Header, curves: list[Heading], numbers: Floats, notes: list[str]
-) -> int:
-    """Which column is depth. If the data show that ~Curve has it out of place, `curves` is corrected."""
-    at = next((i for i, curve in enumerate(curves) if is_depth(curve.mnemonic)), 0)
-    if at == 0 or (depth_unit_spelled(curves[0].unit) and not role_of(curves[0]) and _ordered(numbers[0])):
-        return 0
-    if _ordered(numbers[at]) and not _starts_log(header, numbers[0], numbers[at]):
-        notes.append(f"Depth was taken from {curves[at].mnemonic}, which is not the first column.")
-        return at
-    if _starts_log(header, numbers[0], numbers[at]) and depth_unit_spelled(header["STRT"].unit):
-        notes.append(f"{curves[at].mnemonic} is not listed first, but STRT shows it to be the first column.")
-        curves.insert(0, curves.pop(at))
-        return 0
-    raise BadFile(
-        f"{path.name} is indexed by {curves[0].mnemonic}, and its {curves[at].mnemonic} goes up and down. "
-        "Export the logs against depth."
-    )
-
-
-def _ordered(values: Floats) -> bool:
-    steps = np.diff(values)
-    return not ((steps > 0).any() and (steps < 0).any())
-
-
-def _starts_log(header: Header, first: Floats, other: Floats) -> bool:
-    """Whether STRT is in the first column rather than the other, and is a depth."""
-    start = header["STRT"]
-    return bool(depth_unit_spelled(start.unit)) and first[0] == start.number != other[0]
 
 
 def _columns(
@@ -183,27 +160,6 @@ def _range_notes(header: Header, depth: Floats) -> list[str]:
         f"The header gives depths {stated[0]:.10g} to {stated[1]:.10g}, "
         f"but the data run from {depth[0]:.10g} to {depth[-1]:.10g}."
     ]
-
-
-def _depth_unit(path: Path, header: Header, index: Heading, depth: Floats, notes: list[str]) -> str:
-    start = header["STRT"].unit
-    own, other = depth_unit_spelled(index.unit), depth_unit_spelled(start)
-    if own and other and own != other:
-        notes.append(f"{index.mnemonic} is in {index.unit} but STRT is in {start}; {index.unit} was used.")
-    if own:
-        return own
-    if other and is_depth(index.mnemonic) and header["STRT"].number in (depth[0], depth[-1]):
-        return other
-    if any(map(str.isalpha, index.unit)) or "time" in name_key(index.mnemonic):
-        raise BadFile(
-            f"{path.name} is indexed by {index.mnemonic} in {index.unit or 'no unit'}. "
-            "Export the logs against depth in metres or feet."
-        )
-    if other:
-        return other
-    unit, note = unit_from_step(depth)
-    notes.append(note)
-    return unit
 
 
 def _ordered_rows(rows: bytes, order: np.ndarray | None) -> bytes:

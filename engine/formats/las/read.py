@@ -14,6 +14,7 @@ from lithoscope.engine.formats.las import cells
 from lithoscope.engine.formats.las.header import Header, Item, Section, curves_of
 from lithoscope.engine.formats.las.legend import restore_legends
 from lithoscope.engine.formats.las.logs import read_logs
+from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
 from lithoscope.engine.formats.text import MEGABYTE, text_blocks
 from lithoscope.engine.logs.combine import combine_curves
 from lithoscope.engine.logs.recognition import recognise_roles, role_of
@@ -28,8 +29,8 @@ _PLACEHOLDERS = re.compile(r"|unknown|none|na|null|well|wellname|uniquewellid|ap
 _LOG_UNITS = ("GR", "RT", "RHOB", "DT")
 
 
-def read_header(path: Path) -> Header:
-    header = Header(text_blocks(path, MOST_BYTES, heading=rb"\n~[Aa].*\n"))
+def read_header(path: Path, encoding: str = "") -> Header:
+    header = Header(text_blocks(path, MOST_BYTES, heading=rb"\n~[Aa].*\n", encoding=encoding))
     if not header.of_kind("VWCA"):
         raise BadFile(f"{path.name} is not a well log in LAS format: it has no ~Version or ~Curve section.")
     if len(header.sections) > _MOST_SECTIONS:
@@ -37,8 +38,8 @@ def read_header(path: Path) -> Header:
     return header
 
 
-def read_las(path: Path) -> Well:
-    header = read_header(path)
+def read_las(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> Well:
+    header = read_header(path, options.encoding)
     sets = log_sections(header)
     if not sets:
         raise BadFile(f"{path.name} {_why_no_logs(header)}")
@@ -47,11 +48,13 @@ def read_las(path: Path) -> Well:
     # Surveys and other tables share the section type of logs, on depths of their own.
     if len(sets) > 1:
         sets.sort(key=lambda pair: -_log_count(pair[1]))
-    well = restore_legends(read_logs(path, header, *sets[0]), header)
+    well = restore_legends(read_logs(path, header, *sets[0], options), header)
     notes = [*header.notes, *_free_text_notes(header)]
     for data, definition in sets[1:]:
         if _log_count(definition) or curves_of(definition) == curves_of(sets[0][1]):
-            well = combine_curves(well, read_logs(path, header, data, definition), "another data section")
+            well = combine_curves(
+                well, read_logs(path, header, data, definition, options), "another data section"
+            )
         else:
             listed = ", ".join(curve.mnemonic for curve in curves_of(definition))
             notes.append(f"A data section with no recognised log was not read: {listed}.")
@@ -142,7 +145,7 @@ def _why_no_logs(header: Header) -> str:
 
 def _log_count(definition: Section) -> int:
     return sum(
-        role_of(curve) not in ("", "X", "Y", "TVDSS")
+        role_of(curve) not in ("", "X", "Y", "TVD", "TVDSS")
         or any(ROLES[role].unit_spelled(curve.unit) for role in _LOG_UNITS)
         for curve in curves_of(definition)
     )
