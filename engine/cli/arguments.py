@@ -15,6 +15,12 @@ def add_wells(command: ArgumentParser) -> None:
 def add_reading(command: ArgumentParser) -> None:
     """For every command that reads wells. Each option's name is a field of `Opening`."""
     command.add_argument("--tops", type=Path, metavar="F", help="a table of formation tops")
+    help = "the unit of depth in files of logs that state none"
+    command.add_argument("--depth-unit", default="", metavar="m|ft", help=help)
+    help = "the encoding of text files, such as cp1251 or gbk (detected)"
+    command.add_argument("--encoding", default="", metavar="NAME", help=help)
+    help = "the frames or channels to read from DLIS and LIS, such as 60B,10B/GR (all)"
+    command.add_argument("--channels", default="", metavar="A,B", help=help)
     add_tables(command)
     help = 'a computed curve, such as "VSH=(GR-20)/100"; may be repeated'
     command.add_argument("--define", action="append", default=[], metavar="NAME=FORMULA", help=help)

@@ -86,6 +86,8 @@ class Well:
     """A key of `depths.METRES`."""
     log_sets: LogSets
     uwi: str = ""
+    depth_unit_guessed: bool = False
+    """Whether its table of logs stated no depth unit. A guess is never exported as fact."""
     roles: Mapping[str, Assignment] = field(default_factory=dict)
     splices: Mapping[str, Splice] = field(default_factory=dict)
     """By role, or by `curve:NAME`: the runs of each log that has several."""

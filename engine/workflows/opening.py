@@ -12,6 +12,7 @@ from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, Mi
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.core_tables import read_core_shifts
+from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.tables import TableChoices, TablePreview, columns_chosen, preview_table
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.learning.model import Model
@@ -84,6 +85,12 @@ class Opening:
     """In inches, such as `"12.25; 8.5 from 1575"`."""
     no_screening: bool = False
     """Whether casing and flat-lined logs are taken as rock."""
+    depth_unit: str = ""
+    """The unit of depth, m or ft, in files of logs that state none."""
+    encoding: str = ""
+    """The encoding of text files, such as cp1251 or gbk. Otherwise it is detected."""
+    channels: str | Sequence[str] = ()
+    """What to read from DLIS and LIS files: each a FRAME, a CHANNEL or FRAME/CHANNEL. Otherwise all."""
 
     @classmethod
     def take_from(cls, keywords: dict[str, Any]) -> Self:
@@ -100,6 +107,12 @@ class Opening:
             for kind, paths in given.items()
             for place, path in enumerate(flatten_paths([paths]))
         }
+
+    @property
+    def reading(self) -> ReadingOptions:
+        """What these options say to the readers of logs."""
+        channels = self.channels.split(",") if isinstance(self.channels, str) else self.channels
+        return ReadingOptions(self.depth_unit, self.encoding, tuple(filter(None, map(str.strip, channels))))
 
     def choices_for(self, kind: str) -> TableChoices:
         """What these options say of a kind of table."""
@@ -155,7 +168,7 @@ def read_file(path: Path, opening: Opening) -> list[Well]:
     """The wells in one file, before any merging or table."""
     if is_project(path):
         return list(load_project(path).wells.values())
-    return [prepare_logs(well) for well in read_wells(path)]
+    return [prepare_logs(well) for well in read_wells(path, opening.reading)]
 
 
 def read_each(

@@ -65,7 +65,7 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
             _upgrade_result(result, wells[well_key], runs[run_key]["model"], parts)
     for run in runs.values():
         _upgrade_run(run, wells, parts)
-    for well in wells.values():
+    for well in steps(wells.values(), "Upgrading the project"):
         _upgrade_well(well, [run["model"] for run in runs.values()])
     return project
 
@@ -130,6 +130,7 @@ def _upgrade_facies_log(log: Record, well: Record | None, parts: Parts) -> None:
 
 
 def _upgrade_well(well: Record, models: list[Record]) -> None:
+    well["depth_unit_guessed"] = any(note.startswith("No depth unit is stated") for note in well["notes"])
     log_set = {
         "index": _upgrade_heading(well.pop("index")),
         "headings": {name: _upgrade_heading(curve) for name, curve in well.pop("curves").items()},
