@@ -1,7 +1,6 @@
 """Opening wells and tables, however they arrive: by dialog, by drag and drop, or as arguments."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,16 +8,19 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.formats.table_suffixes import TABLE_PATTERNS, TABLE_SUFFIXES
+from lithoscope.engine.formats.table_suffixes import TABLE_PATTERNS
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.actions import projects
+from lithoscope.gui.actions.delivery import Delivery, read_delivery, settle_questions
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import count_text
 from lithoscope.gui.widgets.messages import show_error
+from lithoscope.gui.widgets.question import Question
 
 if TYPE_CHECKING:
     from lithoscope.engine.formats.tables import TablePreview
@@ -26,17 +28,6 @@ if TYPE_CHECKING:
 # The engine's readers are imported inside the jobs, so that the window never waits for them.
 
 _LOG_PATTERNS = "*.las *.LAS *.dlis *.DLIS *.lis *.LIS"
-
-
-@dataclass
-class _Delivery:
-    """What some files turned out to hold."""
-
-    wells: list[Well] = field(default_factory=list)
-    tables: list[tuple[Path, str]] = field(default_factory=list)
-    """Each with its kind."""
-    photos: list[Path] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
 
 
 def open_files(window: QWidget, workspace: Workspace) -> None:
@@ -62,7 +53,7 @@ def open_paths(window: QWidget, workspace: Workspace, paths: Sequence[Path]) -> 
         for path in models:
             projects.open_model(window, workspace, path)
         if others := [path for path in paths if path not in models]:
-            workspace.jobs.run("Opening", lambda: _read(others), partial(_take_in, window, workspace))
+            workspace.jobs.run("Opening", lambda: read_delivery(others), partial(_settle, window, workspace))
 
 
 def open_demo(window: QWidget, workspace: Workspace, reservoir: bool = False) -> None:
@@ -94,39 +85,11 @@ def remove_wells(window: QWidget, workspace: Workspace) -> None:
     workspace.edit(f"Remove {count_text(len(keys), 'well')}", workspace.project.without_wells(keys))
 
 
-def _read(paths: Sequence[Path]) -> _Delivery:
-    from lithoscope.engine.formats.images import IMAGE_SUFFIXES
-    from lithoscope.engine.formats.tables import guess_kind
-    from lithoscope.engine.storage.curve_store import spill_to_disk
-    from lithoscope.engine.workflows.opening import TABLE_KINDS, read_each
-
-    found, logs, unknown = _Delivery(), list[Path](), list[Path]()
-    for path in steps(paths):
-        suffix = path.suffix.lower()
-        kind = guess_kind(path) if suffix in (*TABLE_SUFFIXES, "") and path.is_file() else "logs"
-        if suffix in IMAGE_SUFFIXES:
-            found.photos.append(path)
-        elif kind is None:
-            unknown.append(path)
-        elif kind == "logs":
-            logs.append(path)
-        else:
-            found.tables.append((path, kind))
-    order = ("scheme", *TABLE_KINDS)  # vertical tops need their survey first
-    found.tables.sort(key=lambda table: order.index(table[1]))
-    found.wells += map(spill_to_disk, read_each(logs, found.problems))
-    for path in unknown:  # a table of logs may have no heading that is known
-        causes: list[str] = []
-        found.wells += map(spill_to_disk, read_each([path], causes))
-        found.problems += [
-            f"{path.name} was not recognised as logs, tops, core, plugs, a survey or locations. "
-            f"Use File > Import to say what it holds. As logs: {cause}"
-            for cause in causes
-        ]
-    return found
+def _settle(window: QWidget, workspace: Workspace, found: Delivery) -> None:
+    settle_questions(window, workspace.jobs, found, lambda: _take_in(window, workspace, found))
 
 
-def _take_in(window: QWidget, workspace: Workspace, found: _Delivery) -> None:
+def _take_in(window: QWidget, workspace: Workspace, found: Delivery) -> None:
     def add_tables_and_photos() -> None:
         _import_each(window, workspace, found.tables)
         if found.photos:
@@ -135,7 +98,7 @@ def _take_in(window: QWidget, workspace: Workspace, found: _Delivery) -> None:
             add_photo_files(workspace, found.photos)
 
     if found.wells:
-        _add_wells(window, workspace, found.wells, found.problems, add_tables_and_photos)
+        _offer_reload(window, workspace, found, add_tables_and_photos)
         return
     if (found.tables or found.photos) and not workspace.wells:
         found.problems.append("Tops, core and other tables belong to wells. Open the wells first.")
@@ -145,10 +108,33 @@ def _take_in(window: QWidget, workspace: Workspace, found: _Delivery) -> None:
         raise LithoscopeError("\n".join(found.problems[:8]))
 
 
+def _offer_reload(window: QWidget, workspace: Workspace, found: Delivery, then: Callable[[], None]) -> None:
+    add = partial(_add_wells, window, workspace, found, then)
+
+    def find_corrected() -> list[Well]:
+        from lithoscope.engine.logs.merging import corrected_wells
+
+        return corrected_wells(workspace.wells, found.wells)
+
+    def ask(corrected: list[Well]) -> None:
+        if not corrected:
+            add(False)
+            return
+        text = (
+            f"The logs of {list_first_few([well.name for well in corrected])} have changed on disk. "
+            "Reloading replaces the old curves, keeps tops, core and painted facies, and can be undone."
+        )
+        answers = {"Reload": lambda: add(True), "Keep the old logs": lambda: add(False)}
+        Question(window, "Reload", text, answers).open()
+
+    workspace.jobs.run("Opening", find_corrected, ask)
+
+
 def _add_wells(
-    window: QWidget, workspace: Workspace, new: list[Well], problems: list[str], then: Callable[[], None]
+    window: QWidget, workspace: Workspace, found: Delivery, then: Callable[[], None], reload: bool
 ) -> None:
-    again = partial(_add_wells, window, workspace, new, problems, then)
+    new, problems = found.wells, found.problems
+    again = partial(_add_wells, window, workspace, found, then, reload)
 
     def afresh() -> None:
         workspace.begin(Project(), None)
@@ -160,7 +146,7 @@ def _add_wells(
 
         project = workspace.project
         return project.wells, [
-            spill_to_disk(well) for well in steps(merge_wells(list(project.wells.values()), new))
+            spill_to_disk(well) for well in steps(merge_wells(list(project.wells.values()), new, reload))
         ]
 
     def done(found: tuple[object, list[Well]]) -> None:
@@ -186,7 +172,7 @@ def _tell_opened(workspace: Workspace, wells: Sequence[Well], added: int, proble
     if added:
         parts.append(f"Opened {count_text(added, 'well')}.")
     if len(wells) > added:
-        parts.append(f"Added to {count_text(len(wells) - added, 'open well')}.")
+        parts.append(f"Updated {count_text(len(wells) - added, 'open well')}.")
     if problems:
         parts.append(f"{count_text(len(problems), 'file')} could not be read.")
     if noted := sum(bool(well.notes) for well in wells):

@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QApplication
 
 from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.logs import selections
 from lithoscope.engine.wells.scheme import Facies
 from lithoscope.gui.plotting.patterns import fill_facies
 from lithoscope.gui.widgets.theme import Ink, ink, plot_font
@@ -21,18 +22,11 @@ _MOST_CORNERS = 48
 
 class Lasso:
     def __init__(self, corners: Floats) -> None:
-        self._corners = corners[:: len(corners) // _MOST_CORNERS + 1]
+        self.corners = corners[:: len(corners) // _MOST_CORNERS + 1]
 
     def holds(self, points: Floats) -> Mask:
-        """By the even-odd rule."""
-        inside = ((points >= self._corners.min(axis=0)) & (points <= self._corners.max(axis=0))).all(axis=1)
-        x, y = points[inside].T.copy()
-        odd = np.zeros(len(x), bool)
-        for (x1, y1), (x2, y2) in zip(self._corners, np.roll(self._corners, 1, axis=0), strict=True):
-            if y1 != y2:
-                odd ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) * ((x2 - x1) / (y2 - y1)))
-        inside[inside] = odd
-        return inside
+        corners = tuple((x, y) for x, y in self.corners.tolist())
+        return selections.Lasso("x", "y", corners).contains(*points.T)
 
 
 class LassoBox(pg.ViewBox):

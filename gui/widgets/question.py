@@ -9,10 +9,15 @@ from lithoscope.gui.widgets.forms import Dialog, button, label
 
 
 class Question(Dialog):
-    """The first answer is the default, so it should be the one that loses nothing."""
+    """The first answer is the default, if there is one, so it should lose nothing."""
 
     def __init__(
-        self, parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
+        self,
+        parent: QWidget,
+        title: str,
+        text: str,
+        answers: Mapping[str, Callable[[], object]],
+        has_default: bool = True,
     ) -> None:
         super().__init__(parent, title, None)
         self.question = label(text)
@@ -23,9 +28,10 @@ class Question(Dialog):
         for answer, action in answers.items():
             self.answers[answer] = button(answer.replace("&", "&&"), partial(self._answer, action))
             self.buttons.addButton(self.answers[answer], QDialogButtonBox.ButtonRole.ActionRole)
-        first = next(iter(self.answers.values()))
-        first.setDefault(True)
-        first.setFocus()
+        if has_default:
+            first = next(iter(self.answers.values()))
+            first.setDefault(True)
+            first.setFocus()
 
     def _answer(self, action: Callable[[], object]) -> None:
         self.accept()

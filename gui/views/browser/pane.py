@@ -10,9 +10,9 @@ from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.browser.well_list import HEADINGS, WellList
-from lithoscope.gui.views.data.stages import list_stages, next_stage
 from lithoscope.gui.widgets.forms import add_tooltip, button, count_text, label, row, selected_spans
 from lithoscope.gui.widgets.pane import Pane
+from lithoscope.gui.widgets.stages import list_stages, next_stage
 
 _WIDEST_NAME = 300  # pixels
 

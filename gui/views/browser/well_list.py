@@ -1,18 +1,15 @@
 """The wells as rows: name, and at a glance core, tops and result."""
 
-import re
-from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from lithoscope.engine.base.names import name_key
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import tip
 from lithoscope.gui.widgets.theme import ink
+from lithoscope.gui.widgets.well_search import find_wells
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -71,18 +68,3 @@ class WellList(QAbstractTableModel):
             return ""
         outcome = result.review.outcome
         return "stale" if check and project.is_stale(run.key, well.key) else _MARKS.get(outcome, outcome)
-
-
-def find_wells(wells: Iterable[Well], search: str) -> list[Well]:
-    """Those whose name or UWI holds the text, in the order of their names."""
-    wanted = name_key(search)
-    found = [well for well in wells if wanted in _keys(well.name, well.uwi)[0]]
-    return sorted(found, key=lambda well: _keys(well.name, well.uwi)[1])
-
-
-@lru_cache(maxsize=100_000)
-def _keys(name: str, uwi: str) -> tuple[str, str]:
-    """What a search looks in, and what sorts well 2 before well 10."""
-    return f"{name_key(name)} {name_key(uwi)}", re.sub(
-        r"\d+", lambda digits: digits[0].zfill(16), name.casefold()
-    )

@@ -21,6 +21,8 @@ from lithoscope.gui.widgets.theme import ink
 
 REMEDIES = (
     (r"\btops?\b", "Import tops again", "Tops"),
+    (r"\bsplice|\boverlap", "Move the splice", "Splice runs"),
+    (r"\bmerged\b", "Split the well", "Split the well"),
     (r"\bcore\b|\bfacies\b", "Choose the core curve", "Core from a curve"),
     (
         r"matrix|\bunit\b|\brole\b|\b(read|taken|used) as\b|computed",

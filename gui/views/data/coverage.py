@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.logs.roles import ROLES, has_role, role_values
+from lithoscope.engine.logs.roles import ROLES, has_role, role_curves, role_values
 from lithoscope.engine.wells.curve import has_value
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.widgets.forms import tip
@@ -36,6 +36,7 @@ class Coverage(NamedTuple):
 
 def curves_without_role(well: Well) -> list[str]:
     playing = {chosen.curve for chosen in well.roles.values()}
+    playing |= {curve for role in well.splices if role in well.roles for curve in role_curves(well, role)}
     return [name for name in well.headings if name not in playing]
 
 
@@ -119,6 +120,8 @@ class CoverageTable(QAbstractTableModel):
             return heading and tip(f"{heading.mnemonic} ({heading.unit or 'no unit'}) {heading.description}")
         if column.is_role and not curve and has_role(well, column.name):
             curve = "computed"
+        elif column.is_role and role_curves(well, column.name)[1:]:
+            curve = "spliced"
         return f"{_format_share(coverage.share) if coverage else ''} {curve}".strip()
 
 

@@ -10,7 +10,6 @@ from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.logs.roles import ROLES, with_auto_role, with_role
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.browser.well_list import find_wells
 from lithoscope.gui.views.data.coverage import (
     Column,
     Coverage,
@@ -22,6 +21,7 @@ from lithoscope.gui.views.data.coverage import (
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import Choice, button, count_text, label, row, selected_spans
 from lithoscope.gui.widgets.pane import Pane
+from lithoscope.gui.widgets.well_search import find_wells
 
 _AUTOMATIC = ""
 _HELP = "Select cells in one column, or click its heading, to change a role. Blue names are your choices."
@@ -74,6 +74,8 @@ class Inventory(Pane):
                 texts += [f"100% {curve}" for role, curve in players if role == column.name]
             if column.is_role and column.name in ("RHOB", "DPHI") and counts[column] < len(wells):
                 texts.append("100% computed")
+            if column.is_role and any(column.name in well.splices for well in wells[:200]):
+                texts.append("100% spliced")
             self.table.setColumnWidth(at, max(map(self.fontMetrics().horizontalAdvance, texts)) + 14)
         self._offer_choices()
         self._measure_wells_in_sight()

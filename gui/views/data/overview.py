@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton
 
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.data.stages import list_stages, next_stage
 from lithoscope.gui.widgets.forms import button, column, label, row
 from lithoscope.gui.widgets.pane import Pane
+from lithoscope.gui.widgets.stages import list_stages, next_stage
 from lithoscope.gui.widgets.theme import ink
 
 
