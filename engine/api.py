@@ -59,6 +59,9 @@ from lithoscope.engine.storage.project_file import load_project, save_project
 from lithoscope.engine.storage.revisions import SavedElsewhere
 from lithoscope.engine.summaries.clusters import summarise_electrofacies
 from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_well_table, equation_table
+from lithoscope.engine.summaries.pay_options import PayOptions
+from lithoscope.engine.summaries.plug_fits import permeability_fits
+from lithoscope.engine.summaries.statistics import facies_statistics
 from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.cored_intervals import shift_core, split_core
 from lithoscope.engine.wells.costs import CostTable
@@ -75,7 +78,9 @@ from lithoscope.engine.workflows.core import add_core_photos, core_shift_table, 
 from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 from lithoscope.engine.workflows.exporting import export_wells
 from lithoscope.engine.workflows.opening import Opening, open_wells
+from lithoscope.engine.workflows.pay import pay_summary, summarise_files
 from lithoscope.engine.workflows.predicting import export_prediction, predict_files, predict_in_project
+from lithoscope.engine.workflows.realisations import realisations
 from lithoscope.engine.workflows.study import study_recipes
 from lithoscope.engine.workflows.training import evaluate, train
 
@@ -101,6 +106,7 @@ __all__ = [
     "MrgcClusterer",
     "NetworkClassifier",
     "Opening",
+    "PayOptions",
     "Project",
     "RbfClassifier",
     "Recipe",
@@ -135,6 +141,7 @@ __all__ = [
     "export_prediction",
     "export_tops",
     "export_wells",
+    "facies_statistics",
     "facies_table",
     "find_electrofacies",
     "group_by_rock",
@@ -152,9 +159,12 @@ __all__ = [
     "merge_electrofacies",
     "metrics_table",
     "open_wells",
+    "pay_summary",
+    "permeability_fits",
     "pivot_table",
     "predict_files",
     "predict_in_project",
+    "realisations",
     "remove_log_edit",
     "rename_well",
     "restyle_electrofacies",
@@ -173,6 +183,7 @@ __all__ = [
     "suggest_core_shifts",
     "suggest_counts",
     "summarise_electrofacies",
+    "summarise_files",
     "summary_table",
     "train",
     "training_data",

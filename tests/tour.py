@@ -172,7 +172,7 @@ class Tour(Driver):
         self.pick(self.window.menus.run, boosted)
 
     def hand_over(self):
-        self.pane("Thickness")
+        self.pane("Pay")
         self.shot("thickness")
         # The Panoma files have no locations, so the map is shown with invented ones.
         places = self.out / "invented-locations.csv"

@@ -100,6 +100,20 @@ def add_export(command: ArgumentParser) -> None:
     group.add_argument("--short-names", action="store_true", help=help)
 
 
+def add_pay(command: ArgumentParser) -> None:
+    """Each option's name is a field of `PayOptions`. Cut-offs are the selection's --where."""
+    group = command.add_argument_group("what is summed")
+    help = "the facies that are net, by name or code, or all (the scheme's key facies)"
+    group.add_argument("--net", type=split_list, default=(), metavar="A,B", help=help)
+    group.add_argument("--porosity", default="", metavar="CURVE", help="(PHIE, PHIF, PHIT or PHI)")
+    group.add_argument("--permeability", default="", metavar="CURVE", help="(PERM, KLOGH or the like)")
+    help = "MD for thickness along hole, or TVD or TVDSS for vertical thickness (MD)"
+    group.add_argument("--depth", default="MD", metavar="MD|TVD|TVDSS", help=help)
+    help = "cut wells into zones so thick, in place of those of their tops"
+    group.add_argument("--zone-thickness", type=float, default=0.0, metavar="METRES", help=help)
+    group.add_argument("--totals", action="store_true", help="add a row for all of each well's zones")
+
+
 def add_settings(command: ArgumentParser) -> None:
     help = "a setting, as NAME=VALUE or METHOD.NAME=VALUE; `methods` lists them"
     command.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=help)

@@ -122,6 +122,13 @@ def _add_batch_commands(add_command: AddCommand) -> None:
     predict.add_argument("--fill", action="store_true", help="add the measured curve with its gaps filled")
     shared.add_output(predict, "FOLDER")
 
+    summarise = add_command("summarise", "summarising", "Classify wells, and sum up pay by well and zone.")
+    shared.add_model(summarise)
+    shared.add_wells(summarise)
+    shared.add_selection(summarise)
+    shared.add_pay(summarise)
+    shared.add_output(summarise, "TABLE")
+
     demo = add_command("demo", "classifying", "Do the whole job on a synthetic field.")
     demo.add_argument("--wells", type=int, default=14, metavar="N", help="the size of the field (14)")
     demo.add_argument("--seed", type=int, default=0, metavar="N")
@@ -171,6 +178,13 @@ def _add_reading_commands(add_command: AddCommand) -> None:
     inspect = add_command("inspect", "reading", "Show each well's roles, and what the reader repaired.")
     shared.add_wells(inspect)
     shared.add_json(inspect)
+
+    plugs = add_command("plugs", "summarising", "Fit permeability to porosity, for each core facies.")
+    shared.add_wells(plugs)
+    shared.add_selection(plugs)
+    shared.add_labels(plugs)
+    for name in "porosity", "permeability":
+        plugs.add_argument(f"--{name}", default="", metavar="NAME", help="a plug measurement or a curve")
 
     convert = add_command("convert", "reading", "Write a well as .csv, .xlsx or .las, with depth ascending.")
     convert.add_argument("file", type=Path, metavar="FILE")

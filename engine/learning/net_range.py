@@ -21,8 +21,8 @@ _MOST_OF_A_KIND = 400
 _FEWEST_SAMPLES = 6
 _FEWEST_WITH_PAY = 8
 # How unlike, in log thickness and in the angle of net to gross, a held-out interval may be and still count.
-_THICKNESS_REACH = 0.8
-_SHARE_REACH = 0.25
+_THICKNESS_REACH = 0.5
+_SHARE_REACH = 0.6
 _LOG_THICKNESSES = np.linspace(np.log(1.0), np.log(300.0), 9)
 _ANGLES = np.linspace(0, np.pi / 2, 17)
 
@@ -116,7 +116,7 @@ def _middle_errors(errors: Floats, weights: Floats) -> Floats:
 
 
 def _sum_intervals(well: HeldOutWell) -> Iterator[Floats]:
-    """For the zones, then each size of window: intervals by expected and actual metres of each class."""
+    """For the zones, then each size of window: each interval's expected and actual metres by class."""
     rows = np.flatnonzero((well.labels >= 0) & ~np.isnan(well.probabilities[:, 0]))
     if not len(rows):
         return

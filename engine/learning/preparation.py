@@ -119,6 +119,11 @@ class Preparation:
             exclusions=combine_rules(well.exclusions, self.bad_hole),
         )
 
+    def lend_formulas(self, well: Well) -> Well:
+        """The well with the model's formulas beside its own, for exports and summaries."""
+        formulas = {each.name.casefold(): each for each in (*self.formulas, *well.formulas)}
+        return replace(well, formulas=tuple(formulas.values())) if self.formulas else well
+
     def missing_inputs(self, well: Well) -> list[str]:
         well = self.prepare_well(well)
         return [name for name in self.inputs if not has_input(well, name)]

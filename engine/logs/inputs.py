@@ -22,6 +22,7 @@ from lithoscope.engine.logs.roles import curve_values, has_role, role_curves, ro
 from lithoscope.engine.logs.splicing import splice_values
 from lithoscope.engine.logs.standard_inputs import (
     INPUTS,
+    NEVER_DEFAULT,
     PRESETS,
     SKEWED,
     USUAL,
@@ -45,6 +46,7 @@ CATEGORY_MARK = " = "
 """Between an input's name and a category, in the name of the column that is 1 in that category."""
 DEPTH_NAMES = ("depth", "dept", "md")
 
+_FULL_SUITE = 5  # logs
 _MOST_FORMULAS = 50  # that one formula may build on
 _MOST_SUGGESTED_CATEGORIES = 12
 _LOGARITHMIC_UNITS = re.compile(r"(ohmm?|омм|md|d|darcy|millidarcy|mmhom?|msm)")
@@ -160,8 +162,18 @@ def input_matrix(well: Well, names: Sequence[str], log10: bool = False) -> Float
 
 
 def default_inputs(wells: Sequence[Well]) -> tuple[str, ...]:
-    """The usual inputs that at least half of the wells have."""
-    common = [name for name in USUAL if 2 * sum(_was_logged(w, name) for w in wells) >= max(len(wells), 1)]
+    """The usual inputs that half of the wells have and, if those are few, the other logs of the rock.
+
+    Beside a full suite, SP and the shallower resistivities follow the mud more than they add on the rock.
+    """
+
+    def is_common(name: str) -> bool:
+        return 2 * sum(_was_logged(well, name) for well in wells) >= max(len(wells), 1)
+
+    common = list(filter(is_common, USUAL))
+    if len({role for name in common for role in INPUTS[name].requires} - {"DPHI"}) < _FULL_SUITE:
+        others = [name for name, each in INPUTS.items() if each.source == "role" and name not in USUAL]
+        common += [name for name in others if name not in NEVER_DEFAULT and is_common(name)]
     # PHI and N-D already hold neutron porosity; beside RHOB it keeps samples that have only one of the two.
     if "PHI" in common and "RHOB" not in common and "NPHI" in common:
         common.remove("NPHI")

@@ -115,6 +115,12 @@ class Selection:
             chosen &= self.lasso.contains(input_values(well, self.lasso.x), input_values(well, self.lasso.y))
         return chosen
 
+    def can_judge(self, well: Well) -> Mask:
+        """Which samples have the logs that the cut-off and the lasso need."""
+        needed = [formula_values(well, self._cut_off)] if self.where else []
+        needed += [input_values(well, name) for name in self.lasso[:2]] if self.lasso else []
+        return ~np.isnan(sum(needed, np.zeros(well.row_count)))
+
     def count(self, wells: Sequence[Well]) -> tuple[int, int]:
         """How many samples are selected, and in how many wells."""
         counts = [int(self.mask(well).sum()) for well in steps(wells) if self.includes(well)]

@@ -64,6 +64,9 @@ INPUTS = {each.name: each for each in _STANDARD}
 USUAL = ("GR", "PHI", "N-D", "PE", "Rta", "DT", "RHOB", "NPHI", "Th", "K", "U", "NM-M", "RPos")
 """Used by default, where most of the training wells have them."""
 
+NEVER_DEFAULT = ("DPHI", "DTS", "CALI", "DRHO")
+"""They repeat another log, or tell of the hole. The rest are defaults where the usual logs are few."""
+
 SKEWED = {"GR"}
 """Plotted on a linear scale, but modelled as logarithms, as Dubois and others (2004) did."""
 

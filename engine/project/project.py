@@ -1,6 +1,6 @@
 """Everything that the user has done. Like a well, it never changes: each step makes a new one, for undo."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -16,6 +16,7 @@ from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.project.references import follow_references
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.project.stale_predictions import drop_stale_predictions
+from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.paint import relabel_paint
 from lithoscope.engine.wells.predictions import FaciesLog
@@ -112,6 +113,18 @@ class Project:
         selection.check(wells)
         return replace(self, selection=selection.with_units_of(wells))
 
+    def pay_options(self, scheme: Scheme) -> PayOptions:
+        """What the user has chosen as net. Facies chosen in another scheme mean nothing in this one."""
+        choices = dict(self.layout.get("pay", {}))
+        net = choices.pop("net", {}).get(_spell_facies(scheme), ())
+        return PayOptions(net, self.selection, **choices)
+
+    def with_pay_options(self, scheme: Scheme, net: Sequence[str], **choices: Any) -> Self:
+        """With those facies of the scheme as net, and other choices of `PayOptions` but the selection."""
+        PayOptions(tuple(net), **choices).net_facies(scheme)  # which refuses what is wrong
+        by_scheme = {**self.layout.get("pay", {}).get("net", {}), _spell_facies(scheme): list(net)}
+        return self.with_layout(pay={**choices, "net": by_scheme})
+
     def with_layout(self, **items: Any) -> Self:
         return replace(self, layout={**self.layout, **items})
 
@@ -198,9 +211,13 @@ class Project:
         log = result.facies_log(self.runs[run_key].model) if result else None
         return log if log and log.belongs_to(self.wells[well_key]) else None
 
+    def current_log(self, run_key: str, well_key: str) -> FaciesLog | None:
+        """As `facies_log`, but None if the result is stale."""
+        return None if self.is_stale(run_key, well_key) else self.facies_log(run_key, well_key)
+
     def final_codes(self, run_key: str, well_key: str) -> Floats | None:
-        """The facies to hand over, with the well's edits; None if the result is missing or stale."""
-        log = None if self.is_stale(run_key, well_key) else self.facies_log(run_key, well_key)
+        """The facies to hand over, with the well's paint; None if the result is missing or stale."""
+        log = self.current_log(run_key, well_key)
         return log.with_paint(self.wells[well_key]).codes if log else None
 
     def is_stale(self, run_key: str, well_key: str) -> bool:
@@ -227,3 +244,7 @@ class Project:
         return replace(
             well, environments=environments, normalisations=self.normalisations, formulas=self.formulas
         )
+
+
+def _spell_facies(scheme: Scheme) -> str:
+    return "; ".join(f"{facies.label}{' (key)' if facies.key else ''}" for facies in scheme.facies)

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.base.progress import steps
-from lithoscope.engine.base.tables import (
-    with_title,
-)
-from lithoscope.engine.logs.exclusions import left_out_mask
-from lithoscope.engine.logs.inputs import input_matrix
-from lithoscope.engine.summaries.thickness import CodesOf
+from lithoscope.engine.base.arrays import Ints
+from lithoscope.engine.base.tables import with_title
+from lithoscope.engine.logs.inputs import default_inputs
+from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.summaries.pool import CodesOf, pool_samples
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
@@ -23,29 +19,31 @@ if TYPE_CHECKING:
 
 
 def facies_statistics(
-    wells: Collection[Well], scheme: Scheme, inputs: Sequence[str], codes_of: CodesOf | None = None
+    wells: Collection[Well],
+    scheme: Scheme,
+    inputs: Sequence[str] = (),
+    codes_of: CodesOf | None = None,
+    selection: Selection | None = None,
 ) -> DataFrame:
-    """Each input's mean and SD by facies, of core unless given: Table 1 of Dubois and others."""
-    values: list[Floats] = [np.empty((0, len(inputs)))]
-    codes: list[Floats] = [np.empty(0)]
-    for well in steps(wells):
-        found = codes_of(well) if codes_of else scheme.codes_at(well.core.facies, well.depth)
-        if found is None:
-            continue
-        kept = ~np.isnan(found) & ~left_out_mask(well)
-        values.append(input_matrix(well, inputs, log10=False)[kept])
-        codes.append(found[kept])
-    return _summarise_by_facies(np.concatenate(values), np.concatenate(codes), inputs, scheme)
+    """Each input's mean and standard deviation by facies, as in Table 1 of Dubois and others (2004).
 
-
-def _summarise_by_facies(values: Floats, codes: Floats, inputs: Sequence[str], scheme: Scheme) -> DataFrame:
+    The facies are the core's, unless `codes_of` gives others for each well.
+    """
     import pandas as pd
 
-    samples = pd.DataFrame(values, columns=list(inputs))
-    by_facies = samples.groupby(codes)
-    table = pd.DataFrame({"Facies": ["All", *(facies.name for facies in scheme.facies)]})
-    table["Count"] = [len(samples), *by_facies.size().reindex(scheme.codes, fill_value=0)]
+    def positions_of(well: Well) -> Ints | None:
+        codes = codes_of(well) if codes_of else scheme.codes_at(well.core.facies, well.depth)
+        return None if codes is None else scheme.positions(codes)
+
+    inputs = list(inputs or default_inputs(list(wells)))
+    pool = pool_samples(wells, inputs, positions_of, selection, complete=False, most=sys.maxsize)
+    samples, every_facies = pd.DataFrame(pool.values, columns=inputs), range(len(scheme.facies))
+    by_facies = samples.groupby(pool.labels)
+    columns: dict[str, list] = {
+        "Facies": ["All", *(facies.name for facies in scheme.facies)],
+        "Count": [len(samples), *by_facies.size().reindex(every_facies, fill_value=0)],
+    }
     for name in inputs:
-        table[f"{name} mean"] = [samples[name].mean(), *by_facies[name].mean().reindex(scheme.codes)]
-        table[f"{name} SD"] = [samples[name].std(), *by_facies[name].std().reindex(scheme.codes)]
-    return with_title(table, "Inputs by facies")
+        columns[f"{name} mean"] = [samples[name].mean(), *by_facies[name].mean().reindex(every_facies)]
+        columns[f"{name} SD"] = [samples[name].std(), *by_facies[name].std().reindex(every_facies)]
+    return with_title(pd.DataFrame(columns), "Inputs by facies")

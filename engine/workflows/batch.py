@@ -49,8 +49,7 @@ def classify_files(
 
 def _classify_for_export(model: Model, options: ExportOptions, well: Well) -> tuple[Export, Review]:
     log, review = classify_and_review(model, well)
-    formulas = {each.name.casefold(): each for each in (*well.formulas, *model.preparation.formulas)}
-    return facies_export(replace(well, formulas=tuple(formulas.values())), log, options), review
+    return facies_export(model.preparation.lend_formulas(well), log, options), review
 
 
 class _Draft(NamedTuple):

@@ -69,6 +69,14 @@ class WellStream:
             from_projects,
         )
 
+    def first_wells(self, most: int) -> list[Well]:
+        """The first few that can be read, complete with their tops, to check the user's choices against."""
+        wells = []
+        for source in self.sources[:most]:
+            with suppress(LithoscopeError):
+                wells += self.tables.complete(_read_source(source, self.tables.opening))[0]
+        return wells
+
     def run(
         self, work: Callable[[int, Well, list[str]], Found], text: str, jobs: int | None
     ) -> Iterator[tuple[int, Found | Failure | None]]:

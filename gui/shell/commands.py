@@ -118,6 +118,8 @@ PANES = {
     "Logs": ("views.logs.log_view:LogView", "Logs"),
     "Correlation": ("views.correlation.panel:Correlation", "Logs"),
     "Crossplot": ("views.charts.crossplot:Crossplot", "Crossplots"),
+    "Matrix": ("views.charts.matrix:CrossplotMatrix", "Crossplots"),
+    "Plugs": ("views.charts.plug_plot:PlugPlot", "Crossplots"),
     "Histograms": ("views.charts.histograms:Histograms", "Crossplots"),
     "Statistics": ("views.charts.histograms:Statistics", "Crossplots"),
     "Results": ("views.results.pane:ResultsPane", "Models"),
@@ -128,7 +130,7 @@ PANES = {
     "Review": ("views.results.review:ReviewPane", "Results"),
     "Against core": ("views.results.core_scores:CoreScoresPane", "Results"),
     "Why": ("views.results.why:WhyPane", "beside"),
-    "Thickness": ("views.charts.thickness:ThicknessPane", "Results"),
+    "Pay": ("views.charts.pay:PayPane", "Results"),
     "Map": ("views.charts.well_map:WellMap", "Results"),
 }
 """Each view's class, and its page. One whose page is "beside" opens beside the logs."""

@@ -23,7 +23,6 @@ from lithoscope.engine.logs.exclusions import left_out_mask
 from lithoscope.engine.logs.inputs import input_values, measured_values
 from lithoscope.engine.logs.normalisation import normalisation_to
 from lithoscope.engine.summaries.statistics import facies_statistics
-from lithoscope.engine.summaries.thickness import thickness_table, thicknesses
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import Intervals
@@ -90,16 +89,6 @@ def test_a_model_normalises_new_wells_as_it_did_its_own(field, scheme):
     miscalibrated = with_columns(new, **columns)
     np.testing.assert_array_equal(run.model.classify(miscalibrated).codes, run.model.classify(new).codes)
     assert field[0].key not in run.held_out  # its log set the scale
-
-
-def test_thickness_by_zone_shares_a_cut_sample_and_spans_no_gap():
-    well = with_tops(small_well([0, 1, 2, 3, 50, 51]), [Top("A", 0), Top("B", 2.5)])
-    table = thickness_table(thicknesses(well, np.array([1, 2, 2, np.nan, 2, 1]), SCHEME), SCHEME)
-    assert [list(row[1:9]) for row in table.to_numpy(object)] == [
-        ["All zones", "m", 5, 1, 3, 60, 2, 3],
-        ["A", "m", 2.5, 0, 1.5, 60, 1, 1.5],
-        ["B", "m", 2.5, 1, 1.5, 60, 1, 1.5],
-    ]
 
 
 def test_statistics_by_facies():

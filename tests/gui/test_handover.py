@@ -60,7 +60,7 @@ def test_the_report_holds_the_run_and_keeps_text_as_text(classified, run, field,
 
 def test_thickness_and_intervals_go_to_spreadsheets(classified, field, tmp_path):
     classified.workspace.edit_wells("", [replace(field[9], name="=cmd()")])
-    pane = classified.pane("Thickness")
+    pane = classified.pane("Pay")
     with classified.choosing(tmp_path / "net.xlsx", tmp_path / "beds.xlsx"):
         classified.click(next(each for each in pane.findChildren(QPushButton) if each.text() == "Save…"))
         classified.command("Facies logs").form.choose("beds")
@@ -69,7 +69,7 @@ def test_thickness_and_intervals_go_to_spreadsheets(classified, field, tmp_path)
         list(openpyxl.load_workbook(tmp_path / name).active.rows) for name in ("net.xlsx", "beds.xlsx")
     )
     assert len(net) == 11 and (net[-1][0].value, net[-1][0].data_type) == ("=cmd()", "s")
-    assert net[-1][3].value == sum(row[2].value - row[1].value for row in beds[1:]) == field[9].row_count / 2
+    assert net[-1][4].value == sum(row[2].value - row[1].value for row in beds[1:]) == field[9].row_count / 2
 
 
 def test_a_folder_goes_from_las_to_las(classified, field_files, tmp_path):

@@ -25,6 +25,7 @@ class NodeMap(NamedTuple):
 
 def node_map(model: Model) -> NodeMap:
     fit, names = model.predictor.fits[0], model.preparation.columns
+    hits: Ints
     if isinstance(som := fit.estimator, SomClassifier):
         names = tuple(np.compress(fit.inputs, names).tolist())
         weights, readings, hits = som.weights_, som.codebook(), som.hits_

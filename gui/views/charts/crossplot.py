@@ -1,174 +1,131 @@
-"""Any two inputs against each other, coloured by facies."""
+"""Any two inputs against each other."""
+
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter, QTransform
+from PySide6.QtGui import QColor
 
-from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.logs.inputs import INPUTS
-from lithoscope.engine.logs.matrix import MATRICES, bulk_density, on_limestone
-from lithoscope.engine.summaries.pool import Pool, pool_samples
-from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.gui.plotting.figure import SYMBOLS, Figure, Lasso, LassoBox, PixelItem, Points
-from lithoscope.gui.plotting.legend import Legend, entries_of
+from lithoscope.engine.logs import selections
+from lithoscope.gui.plotting.figure import Figure, Lasso, LassoBox
+from lithoscope.gui.plotting.legend import Legend
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.charts.source import SourcePane, input_title
-from lithoscope.gui.widgets.forms import button, count_text, label, row
-from lithoscope.gui.widgets.theme import HIGHLIGHT, plot_font, translucent
-
-_MOST_SYMBOLS = 8_000
+from lithoscope.gui.views.charts.axes import Axis, AxisChoice, describe_axis
+from lithoscope.gui.views.charts.colouring import OTHER_COLOURS, ColouredPool, pool_with_colours
+from lithoscope.gui.views.charts.scatter import MOST_SYMBOLS, Cloud, draw_mineral_lines, frame_chart
+from lithoscope.gui.views.charts.source import SourcePane
+from lithoscope.gui.widgets.flow import flow
+from lithoscope.gui.widgets.forms import button, count_text, row
+from lithoscope.gui.widgets.theme import HIGHLIGHT, translucent
 
 
 class Crossplot(SourcePane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.across, self.up = self.choice({}, "The input across"), self.choice({}, "The input up")
+        self.across, self.up = (
+            AxisChoice("The input across", self.outdate),
+            AxisChoice("The input up", self.outdate),
+        )
+        self.third = self.choice({}, "The curve that colours the samples")
         self.preset = button(
             "Neutron-density", self._use_neutron_density, "NPHI against RHOB, with mineral lines"
         )
-        self.figure, self.legend, self.caption = Figure(), Legend(symbols=True), label("", muted=True)
-        self.body.addLayout(row(self.scope, self.facies, None))
-        self.body.addLayout(row("X", self.across, "Y", self.up, self.preset, None))
+        self.keep = button("Keep as the selection", self._keep_lasso, "For charts, summaries and training")
+        self.figure, self.legend = Figure(), Legend(symbols=True)
+        axes = row("X", self.across), row("Y", self.up), row("Colour", self.facies, self.third)
+        self.body.addLayout(flow(*axes, self.scope, self.samples, self.preset))
         self.body.addWidget(self.figure, 1)
         self.body.addWidget(self.legend)
-        self.body.addWidget(self.caption)
-        self.pool: Pool | None = None
+        self.body.addLayout(row(self.caption, self.keep))
+        self.keep.hide()
+        self._drawn: tuple[ColouredPool, Cloud, Axis, Axis] | None = None
+        self._lasso: selections.Lasso | None = None
         self._lit: list[pg.GraphicsObject] = []
         workspace.highlighted.connect(self._light_up)
 
     def refresh(self) -> str | None:
         if not self.workspace.wells:
             return "Open wells to crossplot their logs."
-        source = self.source(plain=True)
-        self.across.offer(source.inputs, "PHI")
-        self.up.offer(source.inputs, "GR")
-        self.preset.setEnabled({"NPHI", "RHOB"} <= set(source.inputs))
-        names = self.across.value or "GR", self.up.value or "GR"
-        self.workspace.jobs.quietly(
-            self,
-            lambda: pool_samples(source.wells, names, source.positions_of),
-            lambda pool: self._draw(pool, names, source.scheme),
-        )
+        source = self.source(others=OTHER_COLOURS)
+        inputs = source.inputs
+        self.across.input.offer(inputs, "PHI" if "PHI" in inputs else next(iter(inputs[1:]), None))
+        self.up.input.offer(inputs, "GR")
+        self.third.offer(inputs, "GR")
+        self.third.setVisible(self.facies.value == "curve")
+        self.preset.setEnabled({"NPHI", "RHOB"} <= set(inputs))
+        choices, by, third = (self.across.choice, self.up.choice), self.facies.value, self.third.value
+
+        def gather() -> tuple[ColouredPool, Cloud, Axis, Axis]:
+            across, up = (describe_axis(source.wells, *choice) for choice in choices)
+            coloured = pool_with_colours(source, [across.name, up.name], by, third)
+            x, y = coloured.pool.values.T
+            return (
+                coloured,
+                Cloud.of(
+                    np.column_stack([across.to_plot(x), up.to_plot(y)]), coloured.pool.labels, by != "curve"
+                ),
+                across,
+                up,
+            )
+
+        self.work_then_draw(gather, self._draw)
         return None
 
-    def _use_neutron_density(self) -> None:
-        self.across.choose("NPHI")
-        self.up.choose("RHOB")
-
-    def _draw(self, pool: Pool, names: tuple[str, str], scheme: Scheme) -> None:
-        logarithmic = [INPUTS[name].unit == "ohm.m" for name in names]
-        self.pool, self.points = pool, pool.values.copy()
-        self.points[:, logarithmic] = np.log10(self.points[:, logarithmic].clip(1e-3))
+    def clear(self) -> None:
+        self._drawn = None
         self.figure.begin()
-        self.box = LassoBox()
-        self.box.lassoed.connect(self._lassoed)
+
+    def _use_neutron_density(self) -> None:
+        self.across.input.choose("NPHI")
+        self.up.input.choose("RHOB")
+
+    def _draw(self, drawn: tuple[ColouredPool, Cloud, Axis, Axis]) -> None:
+        coloured, cloud, across, up = self._drawn = drawn
+        self.across.show_scale(across)
+        self.up.show_scale(up)
+        self.figure.begin()
+        self.box, self._lit = LassoBox(), []
+        self.box.lassoed.connect(self._select_inside)
         self.box.clicked.connect(lambda: self.workspace.highlight_samples({}))
-        self._chart = chart = self.figure.chart(input_title(names[0]), input_title(names[1]), box=self.box)
-        chart.showGrid(True, True, 0.15)
-        chart.invertY(names[1] in ("RHOB", "DT"))
-        for side, is_logarithmic in zip(("bottom", "left"), logarithmic, strict=True):
-            chart.getAxis(side).setLogMode(is_logarithmic)
-        self._scheme, self._lit = scheme, []
-        self._every = self._cloud(
-            pool, np.ones(len(self.points), bool), translucent(self.figure.colours.text, 90)
-        )
-        if len(self.points):
-            low, high = np.percentile(self.points[:: len(self.points) // 20_000 + 1], (0.05, 99.95), axis=0)
-            chart.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.04)
-        if set(names) in ({"NPHI", "RHOB"}, {"NPHI", "DPHI"}):
-            self._draw_minerals(names)
-        self.legend.symbols = len(self.points) <= _MOST_SYMBOLS
-        self.legend.show_entries(entries_of([scheme]) if scheme.name else [])
+        self._chart = self.figure.chart(across.title, up.title, box=self.box)
+        frame_chart(self._chart, cloud, across, up)
+        self.legend.symbols = len(cloud.points) <= MOST_SYMBOLS
+        outline = translucent(self.figure.colours.text, 90) if self.legend.symbols else None
+        self._every = cloud.draw(self._chart, coloured.groups, outline)
+        draw_mineral_lines(self._chart, across, up, self.figure.colours)
+        self.legend.show_entries(coloured.legend)
         self._light_up()
 
-    def _cloud(self, pool: Pool, chosen: Mask, outline: QColor) -> list[pg.GraphicsObject]:
-        """Add the chosen samples to the chart, with rare facies on top."""
-        points, labels, facies = self.points[chosen], pool.labels[chosen], self._scheme.facies
-        counts = np.bincount(labels)
-        if len(self.points) <= _MOST_SYMBOLS:
-            pen = pg.mkPen(outline, width=0.7)
-            items = [
-                Points(
-                    pos=points[labels == at],
-                    brush=facies[at].colour,
-                    symbol=SYMBOLS[at % len(SYMBOLS)],
-                    pen=pen,
-                    size=7,
-                )
-                for at in np.argsort(-counts)
-            ]
-        else:
-            order = np.argsort(np.argsort(np.argsort(-counts)).astype(np.int8)[labels], kind="stable")
-            items = [
-                _dots(
-                    points[order],
-                    np.array([QColor(f.colour).rgba() for f in facies], np.uint32)[labels[order]],
-                )
-            ]
-        for item in items:
-            item.setZValue(-1)
-            self._chart.addItem(item)
-        return items
+    def _select_inside(self, lasso: Lasso) -> None:
+        if self._drawn:
+            coloured, cloud, across, up = self._drawn
+            chosen = np.zeros(len(coloured.pool.labels), bool)
+            chosen[cloud.order[lasso.holds(cloud.points)]] = True
+            self.workspace.highlight_samples(coloured.pool.rows_by_well(chosen))
+            x, y = lasso.corners.T
+            corners = tuple(zip(across.from_plot(x).tolist(), up.from_plot(y).tolist(), strict=True))
+            self._lasso = selections.Lasso(across.name, up.name, corners, (across.is_log, up.is_log))
+            self.keep.setVisible(bool(chosen.any()))
 
-    def _draw_minerals(self, names: tuple[str, str]) -> None:
-        porosity, colours = np.linspace(0, 0.4, 9), self.figure.colours
-        for matrix in MATRICES:
-            readings = {name: on_limestone(name, porosity.copy(), matrix) for name in ("NPHI", "DPHI")}
-            x, y = ((readings | {"RHOB": bulk_density(porosity, matrix)})[name] for name in names)
-            self._chart.plot(
-                x,
-                y,
-                pen=pg.mkPen(colours.text, width=1.5),
-                symbol="+",
-                symbolSize=6,
-                antialias=True,
-                symbolPen=colours.text,
-            )
-            text = pg.TextItem(
-                matrix.title(), colours.text, anchor=(0.5, 0.5), fill=translucent(colours.paper, 215)
-            )
-            text.setFont(plot_font())
-            text.setPos(x[6], y[6])
-            self._chart.addItem(text)
-        limits = {"NPHI": (-0.05, 0.5), "DPHI": (-0.15, 0.5), "RHOB": (1.9, 3.0)}
-        self._chart.setRange(xRange=limits[names[0]], yRange=limits[names[1]], padding=0)
-
-    def _lassoed(self, lasso: Lasso) -> None:
-        if self.pool:
-            self.workspace.highlight_samples(self.pool.rows_by_well(lasso.holds(self.points)))
+    def _keep_lasso(self) -> None:
+        project = self.workspace.project
+        self.workspace.edit(
+            "Select samples", project.with_selection(replace(project.selection, lasso=self._lasso))
+        )
+        self.workspace.highlight_samples({})
 
     def _light_up(self) -> None:
-        if self.pool is None:
+        self.keep.hide()
+        if self._drawn is None:
             return
+        coloured, cloud, *_ = self._drawn
         for item in self._lit:
             self._chart.removeItem(item)
-        chosen = self.pool.among(self.workspace.highlight)
-        lit = int(chosen.sum())
-        self._lit = self._cloud(self.pool, chosen, QColor(HIGHLIGHT)) if lit else []
+        chosen = coloured.pool.among(self.workspace.highlight)
+        lit, outline = int(chosen.sum()), QColor(HIGHLIGHT) if self.legend.symbols else None
+        self._lit = cloud.only(chosen).draw(self._chart, coloured.groups, outline) if lit else []
         for item in self._every:
             item.setOpacity(0.13 if lit else 1.0)
-        thinned = f" (one in {self.pool.every})" if self.pool.every > 1 else ""
+        thinned = f" (one in {coloured.pool.every})" if coloured.pool.every > 1 else ""
         advice = f"{lit:,} selected; click to clear." if lit else "Draw around some to select them."
-        self.caption.setText(f"{count_text(len(self.points), 'sample')}{thinned}. {advice}")
-
-
-def _dots(points: Floats, colours: np.ndarray) -> PixelItem:
-    """Dots set straight into an image, since symbols are too slow for a whole field."""
-
-    def paint(painter: QPainter, transform: QTransform) -> None:
-        width, height = painter.window().width(), painter.window().height()
-        x = (points[:, 0] * transform.m11() + transform.dx()).clip(-1, width).astype(int)
-        y = (points[:, 1] * transform.m22() + transform.dy()).clip(-1, height).astype(int)
-        seen = (x >= 0) & (x < width - 1) & (y >= 0) & (y < height - 1)
-        pixels, places, seen_colours = (
-            np.zeros(height * width, np.uint32),
-            (y * width + x)[seen],
-            colours[seen],
-        )
-        for offset in 0, 1, width, width + 1:
-            pixels[places + offset] = seen_colours
-        painter.drawImage(0, 0, QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied))
-
-    low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else np.zeros((2, 2))
-    return PixelItem(QRectF(*(low - 0.01), *(high - low + 0.02)), paint)
+        self.caption.setText(f"{count_text(len(cloud.points), 'sample')}{thinned}. {advice}")

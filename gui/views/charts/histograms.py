@@ -1,51 +1,60 @@
-"""One input's histogram for each facies, and the inputs' statistics: the report's Figure 3 and Table 1."""
+"""One input's histogram for each facies, well or zone, and the inputs' statistics by facies."""
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from lithoscope.engine.logs.inputs import INPUTS, default_inputs
-from lithoscope.engine.summaries.pool import Pool, pool_samples
+from lithoscope.engine.logs.inputs import default_inputs
 from lithoscope.engine.summaries.statistics import facies_statistics
-from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.gui.plotting.figure import Figure, name_axis, patterned_boxes
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.charts.source import SourcePane, input_title
-from lithoscope.gui.widgets.forms import label, row
+from lithoscope.gui.views.charts.axes import Axis, AxisChoice, describe_axis, show_logarithms
+from lithoscope.gui.views.charts.colouring import OTHER_COLOURS, ColouredPool, pool_with_colours
+from lithoscope.gui.views.charts.input_menu import InputMenu
+from lithoscope.gui.views.charts.source import SURVEYED, SourcePane
+from lithoscope.gui.widgets.flow import flow
+from lithoscope.gui.widgets.forms import row
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
 from lithoscope.gui.widgets.theme import HIGHLIGHT
 
 _BINS = 40
+_MOST_ROWS = 30
 
 
 class Histograms(SourcePane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.input, self.figure = self.choice({}, "The input to count"), Figure()
-        self.body.addLayout(row(self.input, self.scope, self.facies, None))
+        self.axis, self.figure = AxisChoice("The input to count", self.outdate), Figure()
+        self.body.addLayout(flow(self.axis, row("By", self.facies), self.scope, self.samples))
         self.body.addWidget(self.figure, 1)
-        self.body.addWidget(label("Each is scaled to its peak. End bars hold all beyond them.", muted=True))
+        self.body.addWidget(self.caption)
         workspace.highlighted.connect(self.outdate)
 
     def refresh(self) -> str | None:
         if not self.workspace.wells:
             return "Open wells to see histograms of their logs."
-        source = self.source(plain=True)
-        self.input.offer(source.inputs)
-        name = self.input.value or "GR"
-        self.workspace.jobs.quietly(
-            self,
-            lambda: pool_samples(source.wells, [name], source.positions_of),
-            lambda pool: self._draw(pool, name, source.scheme),
-        )
+        source = self.source(others={key: OTHER_COLOURS[key] for key in ("well", "zone", "none")})
+        self.axis.input.offer(source.inputs)
+        choice, by = self.axis.choice, self.facies.value
+
+        def gather() -> tuple[ColouredPool, Axis]:
+            return pool_with_colours(source, choice[:1], by, ""), describe_axis(source.wells, *choice)
+
+        self.work_then_draw(gather, lambda found: self._draw(*found))
         return None
 
-    def _draw(self, pool: Pool, name: str, scheme: Scheme) -> None:
+    def clear(self) -> None:
         self.figure.begin()
-        chart, values = self.figure.chart(input_title(name)), pool.values[:, 0]
-        if INPUTS[name].unit == "ohm.m":
-            values = np.log10(values.clip(1e-3))
-            chart.getAxis("bottom").setLogMode(True)
+
+    def _draw(self, coloured: ColouredPool, axis: Axis) -> None:
+        pool, groups, _ = coloured
+        self.figure.begin()
+        self.axis.show_scale(axis)
+        more = f" Only the first {_MOST_ROWS} are drawn." if len(groups) > _MOST_ROWS else ""
+        self.caption.setText(f"Each is scaled to its peak. End bars hold all beyond them.{more}")
+        chart, values = self.figure.chart(axis.title), axis.to_plot(pool.values[:, 0])
+        if axis.is_log:
+            show_logarithms(chart.getAxis("bottom"))
         if not len(values):
             return
         edges = np.histogram_bin_edges(
@@ -54,15 +63,14 @@ class Histograms(SourcePane):
         width, lit = edges[1] - edges[0], pool.among(self.workspace.highlight)
         cells = pool.labels * _BINS + ((values - edges[0]) / width).clip(0, _BINS - 1).astype(int)
         counts, chosen = (
-            np.bincount(c, minlength=len(scheme.facies) * _BINS).reshape(-1, _BINS)
-            for c in (cells, cells[lit])
+            np.bincount(c, minlength=len(groups) * _BINS).reshape(-1, _BINS) for c in (cells, cells[lit])
         )
-        present, bars = np.flatnonzero(counts.any(axis=1)), []
+        present, bars = np.flatnonzero(counts.any(axis=1))[:_MOST_ROWS], []
         for place, position in enumerate(present):
             heights, lit_heights = (0.88 * c[position] / counts[position].max() for c in (counts, chosen))
             bars.append(
                 (
-                    scheme.facies[position],
+                    groups[position],
                     [QRectF(x, place + 0.45 - h, width, h) for x, h in zip(edges, heights, strict=False)],
                 )
             )
@@ -81,7 +89,7 @@ class Histograms(SourcePane):
         name_axis(
             chart,
             "left",
-            [f"{scheme.facies[p].label if scheme.name else 'All'} ({counts[p].sum():,})" for p in present],
+            [f"{groups[p].name} ({counts[p].sum():,})" for p in present],
         )
         chart.setXRange(edges[0], edges[-1], padding=0.01)
         chart.showGrid(True, False, 0.15)
@@ -90,21 +98,21 @@ class Histograms(SourcePane):
 class Statistics(SourcePane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.table = TableView()
-        self.body.addLayout(
-            row(self.scope, self.facies, None, table_buttons(self.table, workspace, "statistics"))
-        )
+        self.inputs, self.table = InputMenu(self.outdate), TableView()
+        buttons = table_buttons(self.table, workspace, "statistics")
+        self.body.addLayout(flow(self.inputs, row("By", self.facies), self.scope, self.samples, buttons))
         self.body.addWidget(self.table)
+        self.body.addWidget(self.caption)
 
     def refresh(self) -> str | None:
         if not self.workspace.wells:
             return "Open wells to see the statistics of their logs by facies."
-        source = self.source(plain=True)
-        self.workspace.jobs.quietly(
-            self,
-            lambda: facies_statistics(
-                source.wells, source.scheme, default_inputs(source.wells), source.codes_of
-            ),
-            self.table.show_table,
-        )
+        source = self.source(others={"none": "No facies"})
+        self.inputs.offer(source.inputs, default_inputs(source.wells[:SURVEYED]))
+        self.caption.setText("")
+        choices = source.wells, source.scheme, self.inputs.chosen, source.codes_of, source.selection
+        self.work_then_draw(lambda: facies_statistics(*choices), self.table.show_table)
         return None
+
+    def clear(self) -> None:
+        self.table.show_table(self.table.table.iloc[:0])

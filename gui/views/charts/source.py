@@ -1,19 +1,27 @@
-"""Which wells a chart draws, and whose facies."""
+"""Which wells and samples a chart draws, and whose facies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
-from lithoscope.engine.logs.inputs import INPUTS, has_input
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.inputs import available_inputs
+from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.summaries.pool import LabelsOf, Pool, pool_samples
+from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice
+from lithoscope.gui.widgets.forms import Choice, label
 from lithoscope.gui.widgets.pane import Pane
+from lithoscope.gui.widgets.selection_editor import SelectionButton
 
-_NO_FACIES = Scheme("", (Facies(0, "Samples", "#5c8fc4"),))
+T = TypeVar("T")
+NO_FACIES = Scheme("", (Facies(0, "Samples", "#5c8fc4"),))
+SURVEYED = 200  # wells looked at to say which inputs there are
 
 
 @dataclass(frozen=True)
@@ -22,68 +30,114 @@ class Source:
 
     wells: list[Well]
     scheme: Scheme
-    codes_of: Callable[[Well], Floats | None]
+    facies_of: Callable[[Well], FaciesLog | Floats | None]
+    """A model's log or bare codes; None where it is missing or stale."""
+    selection: Selection
+
+    def codes_of(self, well: Well) -> Floats | None:
+        found = self.facies_of(well)
+        return found.with_paint(well).codes if isinstance(found, FaciesLog) else found
 
     def positions_of(self, well: Well) -> Ints | None:
         codes = self.codes_of(well)
         return None if codes is None else self.scheme.positions(codes)
 
+    def pool(self, inputs: Sequence[str], labels_of: LabelsOf | None = None, complete: bool = True) -> Pool:
+        return pool_samples(self.wells, inputs, labels_of or self.positions_of, self.selection, complete)
+
     @property
     def inputs(self) -> list[str]:
-        return [name for name in INPUTS if any(has_input(well, name) for well in self.wells[:200])]
+        return list(available_inputs(self.wells[:SURVEYED]))
 
 
 def source_of(workspace: Workspace, wells: list[Well], facies: str) -> Source:
     project, run, scheme = workspace.project, workspace.run, workspace.project.core_scheme
     if facies == "core" and scheme:
         cored = [well for well in wells if well.core.descriptions]
-        return Source(cored, scheme, lambda well: scheme.codes_at(well.core.facies, well.depth))
+        return Source(
+            cored, scheme, lambda well: scheme.codes_at(well.core.facies, well.depth), project.selection
+        )
     if facies == "predicted" and run:
         classified = [well for well in wells if project.result(run.key, well.key)]
-        return Source(classified, run.model.scheme, lambda well: project.final_codes(run.key, well.key))
+        return Source(
+            classified,
+            run.model.scheme,
+            lambda well: project.current_log(run.key, well.key),
+            project.selection,
+        )
     if facies == "held out" and run:
-        held = [w for w in wells if w.key in run.held_out and run.held_out[w.key].belongs_to(w)]
-        return Source(held, run.model.scheme, lambda well: run.held_out[well.key].codes)
-    return Source(wells, _NO_FACIES, lambda well: np.zeros(well.row_count))
+        held = [well for well in wells if well.key in run.held_out]
+
+        def held_out_codes(well: Well) -> Floats | None:
+            return None if run.is_held_out_stale(well) else run.held_out[well.key].codes
+
+        return Source(held, run.model.scheme, held_out_codes, project.selection)
+    return Source(wells, NO_FACIES, lambda well: np.zeros(well.row_count), project.selection)
 
 
 def facies_options(workspace: Workspace) -> dict[str, str]:
-    run = workspace.run
-    options = {
-        ("predicted", "Predicted facies"): run and workspace.project.results.get(run.key),
-        ("core", "Core facies"): workspace.project.core_scheme
-        and any(well.core.descriptions for well in workspace.wells),
-        ("held out", "Held-out prediction"): run and run.held_out,
-    }
-    return dict(option for option, offered in options.items() if offered)
-
-
-def input_title(name: str) -> str:
-    return f"{name} ({INPUTS[name].unit})" if INPUTS[name].unit else name
+    run, options = workspace.run, {}
+    if run and workspace.project.results.get(run.key):
+        options["predicted"] = "Predicted facies"
+    if workspace.project.core_scheme and any(well.core.descriptions for well in workspace.wells):
+        options["core"] = "Core facies"
+    if run and run.held_out:
+        options["held out"] = "Held-out prediction"
+    return options
 
 
 class SourcePane(Pane):
-    """A chart of all wells or the selected ones, by core or predicted facies."""
+    """A chart of the selected samples in all wells or the selected ones, by core or predicted facies."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.scope = self.choice({"all": "All wells", "selected": "Selected wells"}, "The wells to draw")
-        self.facies = self.choice({}, "Whose facies to draw. Stale results are left out.")
+        self.facies = self.choice({}, "What the colours stand for. Stale results are left out.")
+        self.samples = SelectionButton(workspace)
+        self.caption = label("", muted=True)
+        self._is_facies_chosen = False
+        self.facies.activated.connect(self._keep_facies_choice)
         workspace.selected.connect(self._follow_selection)
 
     def choice(self, options: dict[str, str], help: str) -> Choice:
         made = Choice(options, help)
+        made.setMaximumWidth(self.fontMetrics().height() * 12)
         made.currentIndexChanged.connect(self.outdate)
         return made
 
-    def source(self, preferred: str = "core", plain: bool = False) -> Source:
-        """`plain` offers samples without facies too."""
-        options = facies_options(self.workspace) | ({"none": "No facies"} if plain else {})
-        if self.facies.count() <= 1:  # what was the only choice was not the user's
+    def source(self, preferred: str = "core", others: dict[str, str] | None = None) -> Source:
+        """`others` are further ways to colour samples, which need no facies."""
+        options = facies_options(self.workspace) | (others or {})
+        if not self._is_facies_chosen:
             self.facies.offer({})
         self.facies.offer(options, preferred)
         wells = self.workspace.wells if self.scope.value == "all" else self.workspace.selection
         return source_of(self.workspace, wells, self.facies.value)
+
+    def work_then_draw(self, work: Callable[[], T], draw: Callable[[T], object]) -> None:
+        """What the user can mend is said in the caption, and not in a box at every redraw."""
+
+        def attempt() -> T | LithoscopeError:
+            try:
+                return work()
+            except LithoscopeError as error:
+                return error
+
+        def finish(outcome: T | LithoscopeError) -> None:
+            if isinstance(outcome, LithoscopeError):
+                self.clear()
+                self.caption.setText(str(outcome))
+            else:
+                draw(outcome)
+
+        self.workspace.jobs.quietly(self, attempt, finish)
+
+    def clear(self) -> None:
+        """Show nothing, as what was there no longer holds."""
+        raise NotImplementedError
+
+    def _keep_facies_choice(self) -> None:
+        self._is_facies_chosen = True
 
     def _follow_selection(self) -> None:
         if self.scope.value == "selected":

@@ -1,20 +1,29 @@
-"""Cored and uncored wells on a map, as the report's Figure 2, or coloured by net or by a facies' share."""
+"""Cored and uncored wells on a map, or coloured by a figure of the pay summary."""
+
+import html
 
 import numpy as np
 import pyqtgraph as pg
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.summaries.thickness import WHOLE_WELL, field_thicknesses
+from lithoscope.engine.summaries.pay import FIGURES, ZonePay
+from lithoscope.engine.summaries.zone_slices import WHOLE_WELL
+from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.gui.plotting.figure import Figure, LassoBox, Points
 from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.views.charts.labels import point_labels
+from lithoscope.gui.views.charts.pay_choices import sum_field
 from lithoscope.gui.views.charts.source import SourcePane, facies_options
-from lithoscope.gui.widgets.forms import count_text, label, row
-from lithoscope.gui.widgets.theme import HIGHLIGHT, plot_font
+from lithoscope.gui.widgets.flow import flow
+from lithoscope.gui.widgets.forms import count_text
+from lithoscope.gui.widgets.theme import HIGHLIGHT
 
-_MOST_NAMES = 40
+_THICKNESSES = ("Net", "Net low", "Net high", "Gross", "Phi-h", "K-h")
+_MAPPED = (*_THICKNESSES, "Net to gross", "Mean porosity")
+_MOST_NAMES = 60
 _REACH = 12  # pixels
 
 
@@ -25,9 +34,8 @@ class WellMap(SourcePane):
             self.choice({}, "What colours the wells"),
             self.choice({}, "The zone to sum over"),
         )
-        self.figure, self.caption = Figure(), label("", muted=True)
-        self.body.addLayout(row(self.measure, None))
-        self.body.addLayout(row(self.facies, self.zone, None))
+        self.figure = Figure()
+        self.body.addLayout(flow(self.measure, self.facies, self.zone))
         self.body.addWidget(self.figure, 1)
         self.body.addWidget(self.caption)
         self.wells: list[Well] = []
@@ -36,14 +44,12 @@ class WellMap(SourcePane):
     def refresh(self) -> str | None:
         located = [well for well in self.workspace.wells if well.location]
         if not located:
-            return (
-                "No well has a location. They are read from LAS headers, or from File > Import > Locations."
-            )
+            return "No well has a location. They are read from LAS headers, or from a table of locations."
         geographic = 2 * sum(bool(w.location and w.location.geographic) for w in located) >= len(located)
         wells = [well for well in located if well.location and well.location.geographic == geographic]
         source, options = self.source("predicted"), {"core": "Cored and uncored"}
         if facies_options(self.workspace):
-            options |= {"net": "Net thickness"} if any(facies.key for facies in source.scheme.facies) else {}
+            options |= {name: name for name in _MAPPED}
             options |= {str(i): f"% {facies.name}" for i, facies in enumerate(source.scheme.facies)}
         self.measure.offer(options)
         self.zone.offer([WHOLE_WELL, *zone_names(source.wells)])
@@ -51,20 +57,20 @@ class WellMap(SourcePane):
         for widget in self.facies, self.zone:
             widget.setVisible(measure != "core")
 
-        def measured() -> Floats:
-            found = {}
-            for item in field_thicknesses(
-                [] if measure == "core" else source.wells, source.scheme, source.codes_of
-            ):
-                if name_key(item.zone) == name_key(zone) and item.by_facies.any():
-                    net = item.net(source.scheme) * item.well.metres / wells[0].metres
-                    found[item.well.key] = (
-                        net if measure == "net" else 100 * item.by_facies[int(measure)] / item.by_facies.sum()
-                    )
+        sum_up = sum_field(self.workspace, source, self.facies.value)
+
+        def measure_wells() -> Floats:
+            zones = [] if measure == "core" else sum_up().zones
+            in_zone = (each for each in zones if name_key(each.zone) == name_key(zone))
+            found = {each.well_key: _figure_of(each, measure, wells[0].metres) for each in in_zone}
             return np.array([found.get(well.key, np.nan) for well in wells])
 
-        self.workspace.jobs.quietly(self, measured, lambda values: self._draw(wells, values, geographic))
+        self.work_then_draw(measure_wells, lambda values: self._draw(wells, values, geographic))
         return None
+
+    def clear(self) -> None:
+        self.wells = []
+        self.figure.begin()
 
     def _draw(self, wells: list[Well], values: Floats, geographic: bool) -> None:
         self.wells, self.places = wells, np.array([well.location[:2] for well in wells if well.location])
@@ -88,12 +94,14 @@ class WellMap(SourcePane):
             brushes[known] = [
                 shades[round(31 * (value - low) / (high - low or 1))] for value in values[known]
             ]
-            title = f"Net ({wells[0].depth_unit})" if self.measure.value == "net" else "%"
+            title = self.measure.currentText()
+            if self.measure.value in _THICKNESSES:
+                title += f" ({'mD ' if title == 'K-h' else ''}{wells[0].depth_unit})"
             bar = pg.ColorBarItem(
                 (low, max(high, low + 1e-6)), width=12, colorMap=scale, interactive=False, colorMapMenu=False
             )
             bar.axis.setTextPen(colours.text)
-            bar.axis.setLabel(title, color=colours.text)
+            bar.axis.setLabel(html.escape(title), color=colours.text)
             self.figure.addItem(bar)
         size = 11 if len(wells) <= _MOST_NAMES else 6
         shared = {brush: pg.mkBrush(brush) for brush in brushes if isinstance(brush, str)}
@@ -102,15 +110,12 @@ class WellMap(SourcePane):
             chart.addItem(
                 Points(pos=self.places[chosen], symbol=symbol, size=width, brush=fills, pen=colours.muted)
             )
-        for well, place, value in (
-            zip(wells, self.places, values, strict=True) if len(wells) <= _MOST_NAMES else ()
-        ):
-            text = pg.TextItem(
-                well.name + ("" if np.isnan(value) else f": {value:.0f}"), colours.text, anchor=(0.5, -0.25)
-            )
-            text.setFont(plot_font(10))
-            text.setPos(*place)
-            chart.addItem(text, ignoreBounds=True)
+        if len(wells) <= _MOST_NAMES:
+            figures = [
+                "" if np.isnan(value) else f": {value:.{3 if value < 1000 else 6}g}" for value in values
+            ]
+            texts = [well.name + figure for well, figure in zip(wells, figures, strict=True)]
+            chart.addItem(point_labels(self.places, texts, colours), ignoreBounds=True)
         self._rings = Points(size=size + 11, brush=None, pen=pg.mkPen(HIGHLIGHT, width=2))
         chart.addItem(self._rings, ignoreBounds=True)
         self.box.autoRange(padding=0.18)
@@ -141,3 +146,10 @@ class WellMap(SourcePane):
         if chosen.any():
             chosen = chosen ^ self._selected() if adding else chosen
             self.workspace.select([well.key for well, taken in zip(self.wells, chosen, strict=True) if taken])
+
+
+def _figure_of(pay: ZonePay, measure: str, metres: float) -> float:
+    """A figure of the pay summary, in a unit so many metres long; or a facies' share, by its position."""
+    if measure in FIGURES:
+        return getattr(pay, FIGURES[measure]) * (METRES[pay.unit] / metres if measure in _THICKNESSES else 1)
+    return 100 * pay.by_facies[int(measure)] / (sum(pay.by_facies) or np.nan)

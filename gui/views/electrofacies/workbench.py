@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
@@ -42,7 +43,9 @@ class Workbench(Pane):
         self.find_button = button(
             "Find", self._find, "Find new electrofacies with these choices, as a new run"
         )
-        self.count = QSlider(Qt.Orientation.Horizontal, minimum=2, maximum=_MOST_ON_SLIDER, pageStep=1)
+        self.count = QSlider(Qt.Orientation.Horizontal)
+        self.count.setRange(2, _MOST_ON_SLIDER)
+        self.count.setPageStep(1)
         self.count.setValue(_FIRST_COUNT)
         self.count.setTracking(False)
         add_tooltip(self.count, "Moving it finds the electrofacies again. Undo brings back names and merges.")
@@ -172,9 +175,7 @@ class Workbench(Pane):
         if counts:
             self.suggestions.addWidget(label("Suggested", muted=True))
         for count in counts:
-            choose = button(
-                str(count), lambda count=count: self.count.setValue(count), "How many gives the evidence"
-            )  # type: ignore[misc]
+            choose = button(str(count), partial(self.count.setValue, count), "How many gives the evidence")
             choose.setFixedWidth(36)
             self.suggestions.addWidget(choose)
 

@@ -1,0 +1,139 @@
+"""The pay summary: gross, net with its range, porosity and each facies' thickness, by well and zone."""
+
+import numpy as np
+import pyqtgraph as pg
+from pandas import DataFrame
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtWidgets import QSplitter
+
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.summaries.pay import ZonePay, pay_table
+from lithoscope.engine.summaries.zone_slices import WHOLE_WELL
+from lithoscope.engine.wells.depths import METRES
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.zones import zone_names
+from lithoscope.gui.plotting.figure import Figure, name_axis, patterned_boxes
+from lithoscope.gui.plotting.legend import Legend, entries_of
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.views.charts.pay_choices import FieldPay, PayDialog, sum_field
+from lithoscope.gui.views.charts.source import SourcePane, facies_options
+from lithoscope.gui.widgets.flow import flow
+from lithoscope.gui.widgets.forms import button
+from lithoscope.gui.widgets.table_view import TableView, table_buttons
+
+_MOST_BARS = 24
+_BARS = {"net": "Net, with its range", "thickness": "Facies thickness", "share": "Facies proportion"}
+
+
+class PayPane(SourcePane):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.zone, self.measure = (
+            self.choice({}, "The zone to sum over"),
+            self.choice(_BARS, "What the bars show"),
+        )
+        self.choices = button(
+            "Net is…", self._choose, "The net facies, cut-offs, porosity, permeability and depth"
+        )
+        self.figure, self.legend, self.table = Figure(), Legend(), TableView(sortable=True)
+        parts = QSplitter(Qt.Orientation.Vertical)
+        for widget in self.figure, self.legend, self.table:
+            parts.addWidget(widget)
+        parts.setSizes([260, 20, 280])
+        buttons = table_buttons(self.table, workspace, "pay")
+        self.body.addLayout(flow(self.choices, self.zone, self.measure, self.facies, self.scope, buttons))
+        self.body.addWidget(parts, 1)
+        self.body.addWidget(self.caption)
+
+    def refresh(self) -> str | None:
+        if not facies_options(self.workspace):
+            return "Classify wells, or import core, to sum up their pay."
+        source = self.source("predicted")
+        self.zone.offer(
+            {WHOLE_WELL: WHOLE_WELL, "": "Zone by zone", **{z: z for z in zone_names(source.wells)}}
+        )
+        zone, sum_up = self.zone.value, sum_field(self.workspace, source, self.facies.value)
+
+        def make_table() -> tuple[FieldPay, DataFrame]:
+            pay = sum_up()
+            pay = pay._replace(
+                zones=[each for each in pay.zones if not zone or name_key(each.zone) == name_key(zone)]
+            )
+            return pay, pay_table(pay.zones, source.scheme, pay.depth)
+
+        self.work_then_draw(make_table, lambda found: self._draw(*found, source.scheme))
+        return None
+
+    def clear(self) -> None:
+        self.figure.begin()
+        self.table.hide()
+
+    def _choose(self) -> None:
+        PayDialog(self, self.workspace, self.source("predicted")).open()
+
+    def _draw(self, pay: FieldPay, table: DataFrame, scheme: Scheme) -> None:
+        self.table.show_table(table)
+        self.table.show()
+        zones, notes = pay.zones, [*pay.notes]
+        if not self.zone.value and zones:
+            current = self.workspace.well
+            key = (
+                current.key
+                if current and any(each.well_key == current.key for each in zones)
+                else zones[0].well_key
+            )
+            zones = [each for each in zones if each.well_key == key and each.zone != WHOLE_WELL]
+        if len(zones) > _MOST_BARS:
+            notes.append(f"The chart has the first {_MOST_BARS} rows.")
+        self.caption.setText(" ".join(notes))
+        self.figure.begin()
+        shows_net = self.measure.value == "net" and not all(np.isnan(each.net) for each in zones)
+        self.legend.show_entries([] if shows_net else entries_of([scheme]))
+        if zones := zones[:_MOST_BARS]:
+            factors = np.array([METRES[each.unit] / METRES[zones[0].unit] for each in zones])
+            chart = self._draw_net(zones, factors) if shows_net else self._draw_facies(zones, factors, scheme)
+            name_axis(chart, "left", [each.well if self.zone.value else each.zone for each in zones])
+
+    def _draw_net(self, zones: list[ZonePay], factors: np.ndarray) -> pg.PlotItem:
+        net, low, high = (
+            np.nan_to_num([[each.net, each.net_low, each.net_high] for each in zones]).T * factors
+        )
+        places, colours = np.arange(len(zones)), self.figure.colours
+        chart = self.figure.chart(f"Net ({zones[0].unit})", title="" if self.zone.value else zones[0].well)
+        chart.addItem(
+            pg.BarGraphItem(x0=0, y=places, height=0.7, width=net, brush=colours.accent, pen=pg.mkPen(None))
+        )
+        if (ranged := high > low).any():
+            left, right = (net - low)[ranged], (high - net)[ranged]
+            pen = pg.mkPen(colours.text, width=1.5)
+            chart.addItem(
+                pg.ErrorBarItem(x=net[ranged], y=places[ranged], left=left, right=right, beam=0.4, pen=pen)
+            )
+        chart.setXRange(0, max(net.max(), high.max(), 1e-3) * 1.03, padding=0)
+        chart.showGrid(True, False, 0.15)
+        return chart
+
+    def _draw_facies(self, zones: list[ZonePay], factors: np.ndarray, scheme: Scheme) -> pg.PlotItem:
+        sizes = np.nan_to_num([each.by_facies for each in zones]) * factors[:, None]
+        title = f"Thickness ({zones[0].unit})"
+        if self.measure.value == "share":
+            sizes, title = 100 * sizes / np.maximum(sizes.sum(axis=1, keepdims=True), 1e-9), "Proportion (%)"
+        chart = self.figure.chart(title, title="" if self.zone.value else zones[0].well)
+        starts = sizes.cumsum(axis=1) - sizes
+        bars = [
+            (
+                facies,
+                [
+                    QRectF(starts[at, position], at - 0.4, sizes[at, position], 0.8)
+                    for at in range(len(zones))
+                ],
+            )
+            for position, facies in enumerate(scheme.facies)
+        ]
+        chart.addItem(patterned_boxes(bars, self.figure.colours.frame))
+        chart.setXRange(0, max(sizes.sum(axis=1).max(), 1e-3) * 1.03, padding=0)
+        return chart
+
+    def _follow_selection(self) -> None:
+        if self.scope.value == "selected" or not self.zone.value:
+            self.outdate()

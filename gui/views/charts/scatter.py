@@ -1,0 +1,125 @@
+"""Clouds of samples on a chart, and the mineral lines behind them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
+
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.logs.matrix import MATRICES, bulk_density, on_limestone
+from lithoscope.engine.wells.scheme import Facies
+from lithoscope.gui.plotting.figure import SYMBOLS, PixelItem, Points
+from lithoscope.gui.views.charts.axes import Axis, show_logarithms
+from lithoscope.gui.widgets.theme import Ink, plot_font, translucent
+
+MOST_SYMBOLS = 8_000
+_MINERAL_LIMITS = {"NPHI": (-0.05, 0.5), "DPHI": (-0.15, 0.5), "RHOB": (1.9, 3.0)}
+
+
+class Cloud(NamedTuple):
+    """Samples in the order in which they are drawn, with rare groups on top. A worker can make it."""
+
+    points: Floats
+    labels: Ints
+    order: Ints
+    """Where each was in the pool."""
+    low: Floats
+    high: Floats
+    """The ends of each axis, which leave out a few strays."""
+
+    @classmethod
+    def of(cls, points: Floats, labels: Ints, rare_on_top: bool = True) -> Self:
+        rarity = rare_on_top * np.argsort(np.argsort(-np.bincount(labels))).astype(np.int16)
+        order = np.flatnonzero(~np.isnan(points).any(axis=1))
+        order = order[np.argsort(rarity[labels[order]], kind="stable")]
+        few = points[order[:: len(order) // 20_000 + 1]]
+        low, high = np.percentile(few, (0.05, 99.95), axis=0) if len(few) else (np.zeros(2), np.ones(2))
+        return cls(points[order], labels[order], order, low, high)
+
+    def only(self, chosen: Mask) -> Self:
+        """`chosen` is in the order of the pool."""
+        kept = chosen[self.order]
+        return self._replace(points=self.points[kept], labels=self.labels[kept], order=self.order[kept])
+
+    def draw(
+        self, chart: pg.PlotItem, groups: Sequence[Facies], outline: QColor | None
+    ) -> list[pg.GraphicsObject]:
+        """As symbols with that outline, or with none, as dots."""
+        if outline is None:
+            colours = np.array([QColor(group.colour).rgba() for group in groups], np.uint32)
+            items = [_dots(self.points, colours[self.labels], self.low, self.high)]
+        else:
+            pen, labels = pg.mkPen(outline, width=0.7), dict.fromkeys(self.labels.tolist())
+            items = [
+                Points(
+                    pos=self.points[self.labels == label],
+                    brush=groups[label].colour,
+                    symbol=SYMBOLS[label % len(SYMBOLS)],
+                    pen=pen,
+                    size=7,
+                )
+                for label in labels
+            ]
+        for item in items:
+            item.setZValue(-1)
+            chart.addItem(item, ignoreBounds=True)
+        return items
+
+
+def frame_chart(chart: pg.PlotItem, cloud: Cloud, across: Axis, up: Axis) -> None:
+    chart.showGrid(True, True, 0.15)
+    chart.invertY(up.is_reversed)
+    for side, axis in ("bottom", across), ("left", up):
+        if axis.is_log:
+            show_logarithms(chart.getAxis(side))
+    chart.setRange(xRange=(cloud.low[0], cloud.high[0]), yRange=(cloud.low[1], cloud.high[1]), padding=0.04)
+
+
+def draw_mineral_lines(chart: pg.PlotItem, across: Axis, up: Axis, colours: Ink, named: bool = True) -> None:
+    """Sandstone, limestone and dolomite, if the chart is of neutron against density. Ticks are 5 % apart."""
+    if {across.name, up.name} not in ({"NPHI", "RHOB"}, {"NPHI", "DPHI"}) or across.is_log or up.is_log:
+        return
+    porosity = np.linspace(0, 0.4, 9)
+    for matrix in MATRICES:
+        readings = {name: on_limestone(name, porosity.copy(), matrix) for name in ("NPHI", "DPHI")}
+        readings["RHOB"] = bulk_density(porosity, matrix)
+        x, y = readings[across.name], readings[up.name]
+        pen = pg.mkPen(colours.text, width=1.5)
+        chart.plot(x, y, pen=pen, symbol="+", symbolSize=6, symbolPen=colours.text, antialias=True)
+        if named:
+            text = pg.TextItem(
+                matrix.title(), colours.text, anchor=(0.5, 0.5), fill=translucent(colours.paper, 215)
+            )
+            text.setFont(plot_font())
+            text.setPos(x[6], y[6])
+            chart.addItem(text)
+    if named:
+        chart.setRange(xRange=_MINERAL_LIMITS[across.name], yRange=_MINERAL_LIMITS[up.name], padding=0)
+
+
+def _dots(points: Floats, colours: np.ndarray, low: Floats, high: Floats) -> PixelItem:
+    """Dots set straight into an image, since symbols are too slow for a whole field."""
+    across, up = points.T.astype(np.float32) - low[:, None].astype(np.float32)
+
+    def paint(painter: QPainter, transform: QTransform) -> None:
+        box = painter.clipBoundingRect() if painter.hasClipping() else QRectF(painter.window())
+        box = box.intersected(QRectF(painter.window()))
+        width, height = int(box.width()) + 1, int(box.height()) + 1
+        left, top = transform.map(*low.tolist())
+        x = (across * transform.m11() + (left - box.left())).clip(-1, width).astype(np.int32)
+        y = (up * transform.m22() + (top - box.top())).clip(-1, height).astype(np.int32)
+        seen = (x >= 0) & (x < width - 1) & (y >= 0) & (y < height - 1)
+        pixels = np.zeros(height * width, np.uint32)
+        pixels[(y * width + x)[seen]] = colours[seen]
+        grid = pixels.reshape(height, width)
+        grid[:, 1:] = np.where(grid[:, 1:], grid[:, 1:], grid[:, :-1])  # each dot is two pixels square
+        grid[1:] = np.where(grid[1:], grid[1:], grid[:-1])
+        painter.drawImage(
+            box.topLeft(), QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
+        )
+
+    reach = 100 * (high - low + 0.01)
+    return PixelItem(QRectF(*(low - reach), *(2 * reach)), paint)
