@@ -19,7 +19,7 @@ from lithoscope.engine.wells.well import Well
 Verdict = Literal["unknown", "same", "repeated", "different"]
 """Repeated logs differ, but as another pass in one hole would."""
 
-_LONGEST_JOIN_M = 100.0  # a run's top, in casing, need not look like the run above
+_LONGEST_JOIN_M = 10.0, 100.0  # a run's top, in casing, need not look like the run above
 _FEWEST_TO_CORRELATE = 20
 _LEAST_CORRELATION = 0.7
 _RESAMPLED_CORRELATION = 0.95
@@ -40,10 +40,18 @@ def compare_logs(known: Well, new: Well) -> Verdict:
     if all(equal):
         return "same"
     shorter, longer = sorted([np.ptp(known.depth), np.ptp(depth)])
-    if overlap <= shorter / 2 and overlap * known.metres <= _LONGEST_JOIN_M:
-        return "unknown"
-    # A sidetrack shares its parent's logs down to the kick-off, so the deepest part decides.
     reach = round(_DEPTH_MISMATCH_M / known.metres / (usual_step(known.depth) or np.inf))
+    if overlap <= shorter / 2:
+        longest_join = np.clip(shorter * known.metres / 10, *_LONGEST_JOIN_M)
+        if overlap * known.metres <= longest_join:
+            return "unknown"
+        # Gamma ray comes first, and is the one log that reads through casing.
+        unrelated = [_are_unrelated(*pair, reach) for pair in pairs]
+        if unrelated[0] and 2 * sum(unrelated) > len(pairs):
+            return "different"
+        if overlap * known.metres <= _LONGEST_JOIN_M[1]:
+            return "unknown"
+    # A sidetrack shares its parent's logs down to the kick-off, so the deepest part decides.
     deepest = [(mine[-len(mine) // 4 :], theirs[-len(mine) // 4 :]) for mine, theirs in pairs]
     if not any(equal) and all(_are_unrelated(*pair, reach) for pair in deepest):
         return "different"

@@ -8,7 +8,8 @@ from lithoscope.engine.wells.well import Well
 MEASURED_ROLES = ("GR", "NPHI", "DPHI", "RHOB", "PHI", "N-D", "PE", "RT", "RM", "RS", "DT", "DTS")
 
 _SHORTEST_M = 10.0  # sound logs hold a value for a few metres, at splices and at their ends
-_SHORTEST_AT_ZERO_M = 3.0
+_SHORTEST_GLARING_M = 3.0
+_GLARING_SHARE = 0.05  # of a short log
 _FEWEST_SAMPLES = 20
 _MOST_LEVELS = 8  # a log with more flat stretches, that are most of it, was blocked on purpose
 _RESISTIVITY_SCALE = 0.21, 1000.0  # ohm.m; beyond it a flat line is rock that is off the tool's scale
@@ -20,7 +21,9 @@ def find_flat_lines(well: Well, role: str, values: Floats) -> Mask:
         return np.zeros(len(values), bool)
     starts, stops = equal_runs(values)
     levels, counts = values[starts], stops - starts
-    shortest = np.where((levels == 0) & (role in ("GR", "NPHI")), _SHORTEST_AT_ZERO_M, _SHORTEST_M)
+    is_glaring = (levels == 0) & (role in ("GR", "NPHI"))
+    is_glaring |= counts >= _GLARING_SHARE * np.count_nonzero(~np.isnan(values))
+    shortest = np.where(is_glaring, _SHORTEST_GLARING_M, _SHORTEST_M)
     lengths = (well.depth[stops - 1] - well.depth[starts]) * well.metres
     is_flat = (lengths >= shortest) & (counts >= _FEWEST_SAMPLES) & ~np.isnan(levels)
     if role in ("RT", "RM", "RS") and np.count_nonzero(~np.isnan(levels)) > 1:

@@ -200,3 +200,13 @@ def test_second_tool_carries_a_log_on_only_if_it_reads_alike(offset, is_spliced,
     gamma = log(11)
     made(tmp_path, {"GR.API": np.where(np.arange(400) < 300, gamma, np.nan), "SGR.API": gamma + offset})
     assert np.isfinite(role_values(open_wells(tmp_path)[0], "GR")).all() == is_spliced
+
+
+@pytest.mark.parametrize("uwi", ["", "15-067-20311"])
+def test_namesakes_that_partly_overlap_in_other_rock_stay_apart(uwi, panoma):
+    wells = [replace(w, name="A", uwi=uwi) for w in panoma if w.name in ("STUART", "CRAWFORD")]
+    assert len(merge_wells([], wells)) == 2
+
+
+def test_no_cored_kansas_well_is_screened(panoma):
+    assert not any(map(describe_suspect_logs, panoma))
