@@ -12,7 +12,8 @@ from lithoscope.gui.widgets.forms import label
 class CommandColumn(QScrollArea):
     def __init__(self, groups: Mapping[str, Sequence[QAction]]) -> None:
         """`groups` are by heading."""
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         sheet = QWidget()
         layout = QVBoxLayout(sheet)
         layout.setContentsMargins(6, 0, 2, 2)

@@ -60,7 +60,8 @@ class Page(QWidget):
         return self.names[self.tabs.currentIndex()] if self.tabs.count() else ""
 
     def add_button(self, text: str, help: str) -> QToolButton:
-        made = add_tooltip(QToolButton(text=text, autoRaise=True), help)
+        made = add_tooltip(QToolButton(autoRaise=True), help)
+        made.setText(text)
         self.buttons.addWidget(made)
         return made
 
@@ -180,7 +181,7 @@ class Pages(QSplitter):
                 menu.addAction(view_title(view), partial(self.put_beside, view))
         else:
             move = page.add_button("Beside the logs", "Show this view next to the logs")
-            move.clicked.connect(lambda: page.front and self.put_beside(page.front))
+            move.clicked.connect(lambda: self.put_beside(page.front) if page.front else None)
 
 
 def _movable(names: Iterable[str]) -> list[str]:
@@ -192,8 +193,9 @@ def _docked_views(state: str) -> list[str]:
     if not state:
         return []
     window = QMainWindow()
-    docks = {name: QDockWidget(objectName=name) for name in _movable(PANES)}
-    for dock in docks.values():
+    docks = {name: QDockWidget() for name in _movable(PANES)}
+    for name, dock in docks.items():
+        dock.setObjectName(name)
         window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
         dock.hide()
     window.restoreState(QByteArray.fromBase64(state.encode()))

@@ -83,7 +83,7 @@ def test_header_and_values_are_those_of_the_file(app, field_files, tmp_path):
     path = min((field_files / "las").iterdir())
     app.drop(path)
     well, values = app.workspace.well, app.pane("Values")
-    QTest.keyClicks(values.depth, f"{well.depth[30]}\r")
+    QTest.keyClicks(values.wanted_depth, f"{well.depth[30]}\r")
     assert values.table.currentIndex().row() == 30
     with app.choosing(tmp_path / "values.csv"):
         app.click(next(each for each in values.findChildren(QPushButton) if each.text() == "Save…"))

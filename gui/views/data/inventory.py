@@ -111,13 +111,15 @@ class Inventory(Pane):
             self.what.setText(_HELP)
         elif column.is_role:
             self.what.setText(f"The curve that plays {column.name} in {count_text(len(wells), 'well')}:")
-            curves = {name: name for well in wells for name in well.headings}
+            curves: dict[str | None, str] = {name: name for well in wells for name in well.headings}
             self.choice.offer({_AUTOMATIC: "Automatic", None: "No curve", **curves})
             if chosen := wells[0].roles.get(column.name):
                 self.choice.choose(chosen.curve or None)
         else:
             self.what.setText(f"The role of {column.name} in {count_text(len(wells), 'well')}:")
-            roles = {name: f"{name}: {role.description}" for name, role in ROLES.items()}
+            roles: dict[str | None, str] = {
+                name: f"{name}: {role.description}" for name, role in ROLES.items()
+            }
             self.choice.offer({None: "None", **roles})
 
     def _assign(self) -> None:

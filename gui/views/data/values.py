@@ -64,9 +64,11 @@ class ValuesPane(Pane):
         self.caption, self.kind = label("", bold=True), Choice(_KINDS)
         self.caption.setWordWrap(False)
         self.kind.activated.connect(self.outdate)
-        self.depth = QLineEdit(placeholderText="Go to depth", maximumWidth=110)
-        self.depth.returnPressed.connect(self._pick_typed_depth)
-        self.listing, self.table = Listing(), QTableView(wordWrap=False, alternatingRowColors=True)
+        self.wanted_depth = QLineEdit(placeholderText="Go to depth")
+        self.wanted_depth.setMaximumWidth(110)
+        self.wanted_depth.returnPressed.connect(self._pick_typed_depth)
+        self.listing, self.table = Listing(), QTableView(wordWrap=False)
+        self.table.setAlternatingRowColors(True)
         self.table.setModel(self.listing)
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
@@ -78,7 +80,7 @@ class ValuesPane(Pane):
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         save = button("Save…", self._save, "Save the listing as CSV or xlsx")
-        self.body.addLayout(row(self.caption, self.kind, None, self.depth, save))
+        self.body.addLayout(row(self.caption, self.kind, None, self.wanted_depth, save))
         self.body.addWidget(self.table)
         self._shown: tuple[Well, str] | None = None
         workspace.depth_picked.connect(self._show_picked)
@@ -108,7 +110,7 @@ class ValuesPane(Pane):
 
     def _pick_typed_depth(self) -> None:
         try:
-            depth = float(self.depth.text())
+            depth = float(self.wanted_depth.text())
         except ValueError:
             depth = np.nan
         if not np.isfinite(depth):
