@@ -20,7 +20,7 @@ from lithoscope.engine.logs.inputs import (
     suggest_scale,
     unit_factor,
 )
-from lithoscope.engine.logs.roles import has_role, role_values
+from lithoscope.engine.logs.roles import curve_values, has_role, role_curves, role_values
 from lithoscope.engine.logs.standard_inputs import standard_input
 from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.wells.core import Measurement
@@ -64,7 +64,7 @@ class Target:
         curve = curve_for(well, self.name) or ""
         if well.values(curve).dtype.kind != "f":
             raise LithoscopeError(f"{curve} in {well.name} holds text. Train on it as facies instead.")
-        return well.values(curve) * unit_factor(well.headings[curve].unit, self.unit, curve, well)
+        return curve_values(well, curve) * unit_factor(well.headings[curve].unit, self.unit, curve, well)
 
     def to_model_scale(self, values: Floats) -> Floats:
         return np.log10(np.maximum(values, self.lowest)) if self.is_log else values
@@ -160,7 +160,7 @@ def _commonest(texts: Sequence[str]) -> str:
 
 
 def _role_of(well: Well, curve: str) -> str:
-    return next((role for role, chosen in well.roles.items() if chosen.curve == curve), "")
+    return next((role for role in well.roles if curve in role_curves(well, role)), "")
 
 
 def _from_fixed_unit(values: Floats, role: str, unit: str) -> Floats:
