@@ -10,7 +10,9 @@ from las_samples import case
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.cli.main import main
+from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.tables import FIELDS, TableChoices, guess_kind, preview_table
+from lithoscope.engine.formats.tables.logs import read_log_table
 from lithoscope.engine.formats.tops_export import export_tops
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.vertical import depth_references, measured_depths, vertical_depth
@@ -322,6 +324,17 @@ def test_command_line_converts_vertical_tops_with_named_columns(table, tmp_path)
     assert main(list(map(str, ["tops", logs, *options, "-o", tmp_path / "out.csv"]))) == 0
     assert (tmp_path / "out.csv").read_text().splitlines()[1] == "A-1,,A,1000.0,,500.0,,m"
     assert main(list(map(str, ["tops", logs, *options, "-o", tops]))) == 1
+    assert main(list(map(str, ["convert", logs, "--survey", survey, "-o", tmp_path / "out.las"]))) == 0
+    assert read_wells(tmp_path / "out.las")[0].values("TVD")[0] == 450
+
+
+def test_the_user_names_a_log_tables_columns_unit_and_encoding(tmp_path):
+    path = tmp_path / "logs.csv"
+    path.write_bytes("Ствол,Отсчёт,GR\nЯ-1,10,40\nЯ-1,10.5,50\n".encode("koi8-r"))
+    options = ReadingOptions(encoding="koi8-r", columns=(("well", "Ствол"), ("depth", "2")))
+    (well,) = read_log_table(path, replace(options, depth_unit="m"))
+    assert (well.name, well.depth_unit, well.depth_unit_guessed) == ("Я-1", "m", False)
+    assert read_log_table(path, options)[0].depth_unit_guessed
 
 
 HEADINGS = (

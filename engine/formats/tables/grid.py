@@ -46,14 +46,16 @@ def is_table(path: Path) -> bool:
     return not is_binary and not re.search(rb"(?im)^\W{0,9}~(V(ers|\s)|W(ell|\s))", start)
 
 
-def sheets(path: Path) -> Iterator[Sheet]:
+def sheets(path: Path, encoding: str = "") -> Iterator[Sheet]:
     if path.suffix.lower() in UNREAD_SUFFIXES:
         raise BadFile(f"{path.name} is in a format that cannot be read. Save it as .xlsx or .csv.")
     if workbook_format(path, MOST_BYTES):
         for name, rows in visible_sheets(path, MOST_BYTES):
             yield Sheet(name, _tidy_rows(rows))
         return
-    batches = (batch for block in text_blocks(path, MOST_BYTES) for batch in line_batches(block))
+    batches = (
+        batch for block in text_blocks(path, MOST_BYTES, encoding=encoding) for batch in line_batches(block)
+    )
     rest = map(bytes.decode, chain.from_iterable(batches))
     opening = list(islice(rest, 300))
     lines = chain(opening, rest)

@@ -79,12 +79,12 @@ def line_of(cells: list[str]) -> str:
     return " ".join(filter(None, cells)).lstrip("#$* ")
 
 
-def layouts(path: Path, kind: str = "") -> list[Layout]:
+def layouts(path: Path, kind: str = "", encoding: str = "") -> list[Layout]:
     """Each sheet that has a table; in a LAS 3.0 file, the section that suits the kind."""
     is_las = path.suffix.lower() == ".las" or (path.suffix.lower() == ".txt" and not is_table(path))
     found = [
         layout
-        for sheet in ([_las_sheet(path, kind)] if is_las else sheets(path))
+        for sheet in ([_las_sheet(path, kind)] if is_las else sheets(path, encoding))
         if (layout := _layout(sheet))
     ]
     if not found:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -22,11 +22,13 @@ from lithoscope.engine.formats.columns import (
     is_measurement,
     unit_from_step,
 )
+from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
 from lithoscope.engine.formats.tables import numbers
 from lithoscope.engine.formats.tables.depth_marks import LENGTHS, marks_in, marks_in_remarks
 from lithoscope.engine.formats.tables.guess import headed_columns
 from lithoscope.engine.formats.tables.headings import columns_for
 from lithoscope.engine.formats.tables.layout import Layout, layouts
+from lithoscope.engine.formats.tables.table import Columns
 from lithoscope.engine.formats.tables.title import elevation_in
 from lithoscope.engine.logs.recognition import recognise_roles, role_of
 from lithoscope.engine.logs.roles import ROLES, role_values
@@ -57,15 +59,36 @@ def curve_headed(heading: str, unit: str = "") -> Heading:
     return Heading(heading, unit.strip("()[] "))
 
 
-def read_log_table(path: Path) -> list[Well]:
-    depths = [(sheet, headed_columns(sheet, ("top",))["top"]) for sheet in layouts(path)]
-    sheets = [sheet for sheet, at in depths if at is not None and _is_measured(sheet, at)]
-    if not sheets:
-        raise BadFile(f"{path.name} has no column of measured depth, so it holds no logs. Head one Depth.")
-    names = [sheet.sheet if len(sheets) > 1 else path.stem for sheet in sheets]
-    return [
-        well for sheet, name in zip(sheets, names, strict=True) for well in _LogTable(path, sheet).wells(name)
-    ]
+def read_log_table(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> list[Well]:
+    sheets = layouts(path, encoding=options.encoding)
+    found = [(sheet, _find_fields(sheet, dict(options.columns))) for sheet in sheets]
+    found = [(sheet, fields) for sheet, fields in found if fields["top"] is not None]
+    if not found:
+        listed = ", ".join(filter(None, sheets[0].headings[:12])) or "columns without headings"
+        raise BadFile(
+            f"{path.name} has no column of measured depth, among {listed}. "
+            "Head one Depth, or choose it with --columns depth=HEADING."
+        )
+    wells = []
+    for sheet, fields in found:
+        table = _LogTable(path, sheet, fields, options.depth_unit)
+        wells += table.wells(sheet.sheet if len(found) > 1 else path.stem)
+    return wells
+
+
+def _find_fields(layout: Layout, chosen: Mapping[str, str]) -> Columns:
+    """The columns that are no curves. `top` is the measured depth."""
+    fields = headed_columns(layout, ("well", "uwi", "top", "base"))
+    if 0 in columns_for("top", layout.headings) and layout.is_numeric(0) and _is_measured(layout, 0):
+        fields["top"] = 0  # the index, even if a later column is called MD
+    if fields["top"] is not None and not _is_measured(layout, fields["top"]):
+        fields["top"] = None
+    positions = {str(at + 1): at for at in range(len(layout.headings))}
+    positions |= {name_key(heading): at for at, heading in enumerate(layout.headings)}
+    for field, heading in chosen.items():
+        if name_key(heading) in positions:  # otherwise it was meant for another table
+            fields["top" if field == "depth" else field] = positions[name_key(heading)]
+    return fields
 
 
 def _is_measured(layout: Layout, at: int) -> bool:
@@ -77,13 +100,11 @@ def _is_measured(layout: Layout, at: int) -> bool:
 
 
 class _LogTable:
-    def __init__(self, path: Path, layout: Layout) -> None:
-        self.path, self.layout = path, layout
+    def __init__(self, path: Path, layout: Layout, fields: Columns, depth_unit: str) -> None:
+        """`depth_unit` is the user's, for a table that states none."""
+        self.path, self.layout, self.fields, self.depth_unit = path, layout, fields, depth_unit
         if len(layout.headings) > MOST_CURVES:
             raise BadFile(f"{path.name} has more than {MOST_CURVES:,} columns. Remove some.")
-        self.fields = headed_columns(layout, ("well", "uwi", "top", "base"))
-        if 0 in columns_for("top", layout.headings) and layout.is_numeric(0) and _is_measured(layout, 0):
-            self.fields["top"] = 0  # the index, even if a later column is called MD
         self.depth = self.fields["top"] or 0
         if self.fields.pop("base") is not None:
             raise BadFile(f"{path.name} lists intervals, not logs. Import it as core or tops.")
@@ -193,7 +214,7 @@ class _LogTable:
         rows = rows if order is None else rows[order]
         depth, unit = table[self.depth][rows], self.layout.depth_unit(self.depth)
         suffixes = (numbers.without_unit(cell)[1] for cell in self.layout.column(self.depth))
-        unit = unit or marks_in(next(suffixes, "")).unit
+        unit = unit or marks_in(next(suffixes, "")).unit or self.depth_unit
         if unit and unit not in METRES:
             depth, unit = (depth * LENGTHS[unit]).round(6), "m"
         if (
@@ -205,7 +226,7 @@ class _LogTable:
             raise BadFile(
                 f"{self.path.name} repeats its depths, as several wells would. Add a column headed Well."
             )
-        if not unit:
+        if is_guessed := not unit:
             unit, note = unit_from_step(depth if len(depth) > 2 else np.unique(table[self.depth]))
             notes.append(note)
         index = curve_headed(self.layout.headings[self.depth])._replace(unit="")
@@ -215,6 +236,7 @@ class _LogTable:
             unit,
             LogSet(index, self.curves, samples, self.path.name),
             uwi=uwi,
+            depth_unit_guessed=is_guessed,
             sources=(self.source,),
         )
         if len(self.identities) == 1 and (stated := elevation_in(self.layout.title_lines)):

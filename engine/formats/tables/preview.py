@@ -88,7 +88,7 @@ class TablePreview:
         self.unmatched: list[int] = []
         self.environments: dict[str, bool] = {}
         self.problem = ""
-        layout, passed_over = _best_sheet(path, kind)
+        layout, passed_over = _best_sheet(path, kind, choices.encoding)
         self._table = table = Table(path, layout, choices)
         if passed_over:
             table.assumptions.append(f"The sheet {layout.sheet} was read, and not {', '.join(passed_over)}.")
@@ -269,7 +269,7 @@ class TablePreview:
         return {only: list(range(len(self.rows)))}
 
 
-def _best_sheet(path: Path, kind: str) -> tuple[Layout, list[str]]:
+def _best_sheet(path: Path, kind: str, encoding: str) -> tuple[Layout, list[str]]:
     """The sheet with most of the fields that are needed, and the names of the others."""
     needed = {field for fields in _NEEDED[kind] for field in fields}
 
@@ -277,6 +277,8 @@ def _best_sheet(path: Path, kind: str) -> tuple[Layout, list[str]]:
         found = headed_columns(layout, FIELDS[kind])
         return sum(found[field] is not None for field in needed) + (kind == "plugs" and holds_plugs(layout))
 
-    sheets = [melt_wide_tops(layout) if kind == "tops" else layout for layout in layouts(path, kind)]
+    sheets = [
+        melt_wide_tops(layout) if kind == "tops" else layout for layout in layouts(path, kind, encoding)
+    ]
     best = max(sheets, key=merit)
     return best, [layout.sheet for layout in sheets if layout is not best]

@@ -19,6 +19,7 @@ from lithoscope.engine.formats.tables.workbooks import Row
 from lithoscope.engine.wells.well import Well
 
 MOST_ROWS = 2_000_000
+_CHOOSABLE = {**FIELDS, "logs": ("well", "uwi", "depth")}
 _PLAIN_DECIMAL = re.compile(r"\d{1,12}(\.\d*)?")
 
 Columns = dict[str, int | None]
@@ -45,6 +46,8 @@ class TableChoices:
     """Where the hole meets a vertical depth more than once, whether the first or the last is meant."""
     level: str = ""
     """The level of tops to use, such as formation; or which of a table's sets of tops or core."""
+    encoding: str = ""
+    """Of a text file, such as cp1251. Otherwise it is detected."""
 
 
 def columns_chosen(columns: str | Mapping[str, str | int], kind: str) -> dict[str, str]:
@@ -55,12 +58,12 @@ def columns_chosen(columns: str | Mapping[str, str | int], kind: str) -> dict[st
     chosen = {}
     for name, column in sorted(columns.items(), key=lambda pair: "." in pair[0]):
         only_in, _, field = name.strip().casefold().replace("-", "_").rpartition(".")
-        known = FIELDS.get(only_in, ()) if only_in else dict.fromkeys(chain(*FIELDS.values()))
+        known = _CHOOSABLE.get(only_in, ()) if only_in else dict.fromkeys(chain(*_CHOOSABLE.values()))
         if field not in known or not str(column).strip():
             raise LithoscopeError(
-                f"Write {name} as FIELD=HEADING. The fields are {', '.join(known or FIELDS.get(kind, ()))}."
+                f"Write {name} as FIELD=HEADING. The fields are {', '.join(known or _CHOOSABLE.get(kind, ()))}."
             )
-        if only_in in ("", kind) and field in FIELDS[kind]:
+        if only_in in ("", kind) and field in _CHOOSABLE[kind]:
             chosen[field] = str(column).strip()
     return chosen
 

@@ -23,6 +23,15 @@ from lithoscope.gui.widgets.theme import ink, translucent
 
 _UNITS = {"": "As stated, or each well's", "ft": "Feet", "m": "Metres", "cm": "Centimetres"}
 _CROSSINGS = {"": "Choose…", "first": "The first crossing", "last": "The last crossing"}
+_ENCODINGS = {
+    "": "Detected",
+    "utf-8": "UTF-8",
+    "cp1252": "Western (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp866": "Cyrillic (DOS 866)",
+    "gb18030": "Chinese (GBK)",
+}
 _KINDS_BY_DEPTH = ("tops", "core", "plugs")
 
 
@@ -39,6 +48,7 @@ class ImportDialog(Dialog):
         self.unit = Choice(_UNITS, "The unit of the table's depths")
         self.reference = Choice({"": "As stated, or measured", **REFERENCES}, "How the depths are measured")
         self.crossing = Choice(_CROSSINGS, "Which is meant, where the hole meets a vertical depth twice")
+        self.encoding = Choice(_ENCODINGS, "Choose another if names look garbled")
         self.level = Choice(help="The level of tops, or the set of rows, to use")
         self.well = Choice({well.key: well.name for well in workspace.wells}, none="The wells that they name")
         self._form = self._lay_out_choices(preview)
@@ -89,6 +99,7 @@ class ImportDialog(Dialog):
             ("If met twice", self.crossing, False),
             ("Use", self.level, False),
             ("Rows belong to", self.well, self._kind != "zones"),
+            ("Text encoding", self.encoding, not self._path.suffix.lower().startswith(".xls")),
         )
         for text, choice, is_shown in others:
             form.addRow(text, choice)
@@ -106,6 +117,7 @@ class ImportDialog(Dialog):
             reference=self.reference.value,
             crossing=self.crossing.value,
             level=self.level.value or "",
+            encoding=self.encoding.value,
         )
 
     def _read_again(self) -> None:
