@@ -60,9 +60,8 @@ def columns_chosen(columns: str | Mapping[str, str | int], kind: str) -> dict[st
         only_in, _, field = name.strip().casefold().replace("-", "_").rpartition(".")
         known = _CHOOSABLE.get(only_in, ()) if only_in else dict.fromkeys(chain(*_CHOOSABLE.values()))
         if field not in known or not str(column).strip():
-            raise LithoscopeError(
-                f"Write {name} as FIELD=HEADING. The fields are {', '.join(known or _CHOOSABLE.get(kind, ()))}."
-            )
+            listed = ", ".join(known or _CHOOSABLE[kind])
+            raise LithoscopeError(f"Write {name} as FIELD=HEADING. The fields are {listed}.")
         if only_in in ("", kind) and field in _CHOOSABLE[kind]:
             chosen[field] = str(column).strip()
     return chosen
