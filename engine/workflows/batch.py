@@ -91,7 +91,7 @@ def export_batch(
     """Write what `prepare` makes of each well, and a summary. A bad well is reported, and stops no other."""
     files = _source_files(paths, Path(folder).resolve())
     stream = WellStream.of(files, opening)
-    sources = [*files, *opening.tables.values()]
+    sources: list[StrPath] = [*files, *opening.tables.values()]
     sources += [path for well in stream.sources if isinstance(well, Well) for path in well.sources]
     title = "Classifying" if subject == "facies" else f"Predicting {subject}"
     with exporting_into(

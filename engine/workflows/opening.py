@@ -112,11 +112,15 @@ class Opening:
     def reading(self) -> ReadingOptions:
         """What these options say to the readers of logs."""
         channels = self.channels.split(",") if isinstance(self.channels, str) else self.channels
-        return ReadingOptions(self.depth_unit, self.encoding, tuple(filter(None, map(str.strip, channels))))
+        names = tuple(filter(None, map(str.strip, channels)))
+        columns = tuple(columns_chosen(self.columns, "logs").items())
+        return ReadingOptions(self.depth_unit, self.encoding, names, columns)
 
     def choices_for(self, kind: str) -> TableChoices:
         """What these options say of a kind of table."""
-        choices = TableChoices(columns_chosen(self.columns, kind), crossing=self.crossing)
+        choices = TableChoices(
+            columns_chosen(self.columns, kind), crossing=self.crossing, encoding=self.encoding
+        )
         if kind == "tops":
             return replace(choices, level=self.level, unit=self.tops_unit, reference=self.tops_reference)
         return replace(choices, level=self.core_set) if kind == "core" else choices
