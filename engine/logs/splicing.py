@@ -83,7 +83,7 @@ def order_runs(well: Well, runs: Sequence[LoggingRun]) -> tuple[LoggingRun, ...]
     """
     if len(runs) < 2 or len(well.log_sets) < 2:
         return tuple(runs)
-    ranks = {}
+    ranks: dict[str, tuple[float, float, int, bytes]] = {}
     for log_set in well.log_sets:
         if own := [run.curve for run in runs if run.curve in log_set.headings]:
             samples = log_set.data.load()

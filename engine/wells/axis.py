@@ -77,7 +77,7 @@ def _is_between_rows(depth: Floats, wanted: Floats) -> Mask:
 
 def _is_log(values: np.ndarray) -> bool:
     """A measurement changes at most rows, even if it is in whole numbers. Codes and flags do not."""
-    return values.dtype.kind == "f" and 2 * len(equal_runs(values)[0]) > np.count_nonzero(has_value(values))
+    return values.dtype.kind == "f" and 2 * len(equal_runs(values)[0]) > int(has_value(values).sum())
 
 
 def _is_regular(depth: Floats) -> bool:

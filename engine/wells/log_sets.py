@@ -10,6 +10,7 @@ from typing import Self
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.wells.axis import common_axis, resample
 from lithoscope.engine.wells.curve import Curve, Heading, Samples, SampleSource
+from lithoscope.engine.wells.parameters import Parameter
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,6 +26,8 @@ class LogSet:
     """What to call it, such as the name of its file or frame."""
     source: str = ""
     """The path of its file. It is set once a well has several."""
+    parameters: tuple[Parameter, ...] = ()
+    """What its header says, such as the field, the elevation and the neutron matrix."""
 
     @property
     def curves(self) -> dict[str, Curve]:
