@@ -45,6 +45,7 @@ from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.log_sets import LogSet, LogSets
 from lithoscope.engine.wells.log_steps import Alias, LogEdit, LoggingRun, Splice
 from lithoscope.engine.wells.paint import Paint
+from lithoscope.engine.wells.parameters import Parameter
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.survey import Survey
@@ -63,7 +64,8 @@ _WELLS: dict[type, str] = {
         core paint
     """,
     LogSets: "items metres",
-    LogSet: "index headings data name source",
+    LogSet: "index headings data name source parameters",
+    Parameter: "mnemonic unit value description",
     Heading: "mnemonic unit description legend origin",
     Samples: "depth columns header rows",
     Assignment: "curve unit matrix by_user",

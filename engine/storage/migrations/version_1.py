@@ -137,6 +137,7 @@ def _upgrade_well(well: Record, models: list[Record]) -> None:
         "data": well.pop("data"),
         "name": "",
         "source": "",
+        "parameters": [],
     }
     well["log_sets"] = {"items": [log_set], "metres": _METRES[well["depth_unit"]]}
     for role, assignment in well["roles"].items():
