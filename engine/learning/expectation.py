@@ -95,7 +95,7 @@ class Expectation:
 def thin_classified(choice: Ints) -> Ints:
     """As many of the classified rows as an estimate needs."""
     rows = np.flatnonzero(choice >= 0)
-    return rows[:: len(rows) // _MOST_SAMPLES + 1]
+    return rows[:: max(len(rows) // _MOST_SAMPLES + 1, min(len(rows) // 100, 4))]
 
 
 def measure_agreement(committee: Committee, features: Floats, classes: Ints) -> float:

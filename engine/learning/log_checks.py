@@ -40,7 +40,7 @@ class _Check(NamedTuple):
 _CHECKS = (
     _Check("GR", 1.65, 3.5, log10(1.45), is_gain=True),
     _Check("GR", 3.5, 1.8, 25.0),
-    _Check("NPHI", 2.0, 2.0, 0.05),
+    _Check("NPHI", 2.2, 2.2, 0.05),
     _Check("RHOB", 3.5, 3.5, 0.12),
     _Check("DT", 5.0, 5.0, 30.0),
 )
@@ -206,7 +206,8 @@ class LogChecks:
 def _read_roles(logs: WellLogs, logarithms: Sequence[str]) -> tuple[Floats, float]:
     """A thinned column for each of `_ROLES`, recovered from the model's inputs; and the metres logged."""
     rows = np.flatnonzero((logs.values == logs.values).any(axis=1))
-    values = logs.values[rows[:: len(rows) // _MOST_SAMPLES + 1]]
+    # Neighbouring samples repeat each other, so even a short log is thinned a little.
+    values = logs.values[rows[:: max(len(rows) // _MOST_SAMPLES + 1, min(len(rows) // 100, 4))]]
     given = dict(zip(logs.names, values.T, strict=True))
     for name in given.keys() & {"GR", "Rta"} - {*logarithms}:
         given[name] = np.log10(given[name].clip(0.01))

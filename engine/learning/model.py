@@ -232,7 +232,8 @@ class Model:
         committee = self.predictor.committee
         if committee is None or len(logs.depth) > LONG_BLOCK:
             return None
-        return np.concatenate([block for _, block in committee.feature_blocks(logs)])
+        parts = [block for _, block in committee.feature_blocks(logs)]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def expect_share(self, logs: WellLogs, features: Floats | None, choice: Ints, confidence: float) -> float:
         """The share correct to expect, before any correction from held-out wells."""
