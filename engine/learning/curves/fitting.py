@@ -66,7 +66,7 @@ def _find_range_factor(errors_by_well: Sequence[Floats], wells: int) -> float:
     order = errors.argsort()
     reached = np.cumsum(weights[order]) / weights.sum()
     wanted = COVERAGE * (1 + 1 / len(errors))
-    factor = float(errors[order[min(np.searchsorted(reached, wanted), len(errors) - 1)]])
+    factor = float(errors[order[min(int(np.searchsorted(reached, wanted)), len(errors) - 1)]])
     # The folds had fewer wells to learn from than the model has, which matters most when wells are few.
     if wells == 1:
         return factor
