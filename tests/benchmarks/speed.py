@@ -19,6 +19,8 @@ PARTS = {
     "review": "speed_trust:review",
     "why": "speed_trust:explanation",
     "electrofacies": "speed_electrofacies:finding",
+    "formulas": "speed_inputs:formulas",
+    "pay": "speed_inputs:pay",
     "start": "speed_window:starting",
     "scroll": "speed_window:scrolling",
     "tvd": "speed_tracks:vertical_depth",
@@ -26,6 +28,7 @@ PARTS = {
     "matching": "speed_tracks:depth_matching",
     "surveys": "speed_tables:surveys",
     "splicing": "speed_logs:splicing",
+    "inventory": "speed_pages:inventory",
     "day": "speed_window:north_sea_day",
     "basin": "speed_window:thousands_of_wells",
 }

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PIL import Image
-from speed_window import _long_well, _views, window
+from speed_window import long_well, _views, window
 from timing import SCRATCH, Ratio, data, figure, seconds
 
 from lithoscope import engine
@@ -27,7 +27,7 @@ def _frame_seconds(canvas):
 
 
 def vertical_depth():
-    well = _long_well(1_000_000)
+    well = long_well(1_000_000)
     md = np.linspace(0, well.depth[-1], 300)
     well = replace(well, survey=Survey.from_angles(md, np.linspace(0, 95, 300), np.zeros(300)))
     with window() as app:
@@ -40,7 +40,7 @@ def vertical_depth():
 
 
 def core_photographs():
-    well, path = _long_well(200_000), SCRATCH / "noise.jpg"
+    well, path = long_well(200_000), SCRATCH / "noise.jpg"
     Image.effect_noise((300, 3000), 20).save(path)
     jpegs = read_photo(path)
     tops = np.arange(well.depth[0], well.depth[-1] - 4, 4.0).tolist()

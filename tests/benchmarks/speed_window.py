@@ -79,7 +79,7 @@ def starting():
 
 
 @cache
-def _long_well(count):
+def long_well(count):
     well = next(well for well in engine.demo_field(14, seed=5) if "PE" in well.roles)
     random, depth = np.random.default_rng(0), 1000 + 0.01 * np.arange(count)
     columns = {
@@ -99,7 +99,7 @@ def _views(top, base):
 
 def scrolling():
     for count, goal in (200_000, 5), (1_000_000, 20):
-        well = _long_well(count)
+        well = long_well(count)
         model = engine.train(
             engine.demo_field(8), engine.Recipe("bayes", inputs=("GR", "PHI", "N-D", "PE", "Rta"))
         )
