@@ -17,7 +17,13 @@ from lithoscope.engine.summaries.pay import PaySummer, pay_table
 def fields():
     """Each field's wells, scheme, number of folds and thickness of zones."""
     tables = {kind: data() / "panoma" / f"{kind}.csv" for kind in ("tops", "zones", "core")}
-    yield "Panoma, its own zones", engine.open_wells(data() / "panoma" / "las", **tables), "council-grove-9", 9, 0
+    yield (
+        "Panoma, its own zones",
+        engine.open_wells(data() / "panoma" / "las", **tables),
+        "council-grove-9",
+        9,
+        0,
+    )
     yield "North Sea, 100 m zones", engine.open_wells(data() / "north-sea", label=LABEL), "force-2020", 5, 100
 
 
@@ -28,7 +34,9 @@ def held_out_zones(model, well, zone_thickness):
     blanks = np.where(is_compared, 0, np.nan)
     log = replace(log, codes=log.codes + blanks, probabilities=log.probabilities + blanks[:, None])
     summer = PaySummer.for_model(model, engine.PayOptions(zone_thickness=zone_thickness))
-    ours, truth = (pay_table(summer.sum_well(well, facies)[1:], model.scheme) for facies in (log, core + blanks))
+    ours, truth = (
+        pay_table(summer.sum_well(well, facies)[1:], model.scheme) for facies in (log, core + blanks)
+    )
     drawn = engine.realisations(model, well, 5).to_numpy()[is_compared]
     changes = [np.count_nonzero(np.diff(codes[is_compared])) for codes in (core, log.codes)]
     return ours.assign(Truth=truth["Net"]), [*changes, np.count_nonzero(np.diff(drawn, axis=0)) / 5]
@@ -46,8 +54,12 @@ def main():
         classified = zones["Gross"] - zones["Unlogged"] - zones["Unclassified"]
         width = ((zones["Net high"] - zones["Net low"]) / classified).mean()
         in_core, predicted, drawn = np.sum([changes for _, changes in found], axis=0)
-        print(f"{name}: {len(zones)} zones with pay, {inside:.2f} inside a range {width:.2f} of the zone wide")
-        print(f"  mean bed thickness over the core's: predicted {in_core / predicted:.2f}, drawn {in_core / drawn:.2f}")
+        print(
+            f"{name}: {len(zones)} zones with pay, {inside:.2f} inside a range {width:.2f} of the zone wide"
+        )
+        print(
+            f"  mean bed thickness over the core's: predicted {in_core / predicted:.2f}, drawn {in_core / drawn:.2f}"
+        )
 
 
 if __name__ == "__main__":

@@ -21,7 +21,11 @@ def formulas():
     frame, (defined,) = pd.DataFrame(dict(well.samples.columns)), engine.define([well], f"X = {EXPRESSION}")
     with np.errstate(all="ignore"):
         theirs = seconds(lambda: frame.eval(EXPRESSION), 5)
-    yield Ratio("A formula on a million samples, against DataFrame.eval", theirs, seconds(lambda: input_values(defined, "X"), 5))
+    yield Ratio(
+        "A formula on a million samples, against DataFrame.eval",
+        theirs,
+        seconds(lambda: input_values(defined, "X"), 5),
+    )
     with private_application():
         app = Stalls(start())
         project = engine.Project().with_wells([well]).with_formula("X = GR / 150")
@@ -45,7 +49,9 @@ def pay():
         yield f"{figure(f'Command line: pay summary of {count:,} wells', times[count])} {memory:.0f} MB"
     yield figure("Time for 5,150 wells over that for 515", times[5150] / times[515], "x", "at most 11")
     wells = engine.demo_field(515)
-    yield figure("Python: pay summary of 515 wells", seconds(partial(engine.pay_summary, synthetic_model()[0], wells)))
+    yield figure(
+        "Python: pay summary of 515 wells", seconds(partial(engine.pay_summary, synthetic_model()[0], wells))
+    )
 
 
 def _one_track(source):

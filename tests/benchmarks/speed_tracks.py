@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PIL import Image
-from speed_window import long_well, _views, window
+from speed_window import _views, long_well, window
 from timing import SCRATCH, Ratio, data, figure, seconds
 
 from lithoscope import engine
