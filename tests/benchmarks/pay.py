@@ -58,7 +58,7 @@ def main():
             f"{name}: {len(zones)} zones with pay, {inside:.2f} inside a range {width:.2f} of the zone wide"
         )
         print(
-            f"  mean bed thickness over the core's: predicted {in_core / predicted:.2f}, drawn {in_core / drawn:.2f}"
+            f"  bed thickness over core's: predicted {in_core / predicted:.2f}, drawn {in_core / drawn:.2f}"
         )
 
 
