@@ -9,7 +9,7 @@ from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.wells.well import Location
 
-LONG_BLOCK = 1 << 17
+LONG_BLOCK = 1 << 16
 """The most samples whose features are held at once while a well is classified."""
 
 

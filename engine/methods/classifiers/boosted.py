@@ -35,6 +35,7 @@ _DAMPING = 1.5
 _MOST_ITERATIONS = 60
 # In spreads of each column: the shift of a log's level, and the noise for the trees and for the network.
 _SHIFT = 0.3
+_GAMMA_RAY_SHIFT = 1.0  # where no baseline makes up for its calibration
 _TREE_NOISE = 0.2
 _NETWORK_NOISE = 0.35
 _OUTAGE = 0.08  # how often each log, the tops or the baselines are hidden from a training sample
@@ -177,6 +178,13 @@ class BoostedClassifier(BlockwiseClassifier):
         share = np.bincount(labels) / len(labels)
         self.favour_ = np.minimum(1 + self.favour / (len(share) * share), _MOST_FAVOUR)
 
+        if len(layout.baselines):
+            local = np.flatnonzero(~layout.baselines.any(axis=0))
+            without = type(self)(**self.get_params()).fit(
+                X[:, local], labels, layout=layout.without_baselines()
+            )
+            self.without_baselines_ = replace(without._committee().ensemble, classes_=self.classes_)
+
         rows = _draw_evenly(labels, self.max_samples, random)
         X, labels = X[rows, : len(layout.levels)], labels[rows]
         redrawn = share / np.bincount(labels)
@@ -241,6 +249,7 @@ class BoostedClassifier(BlockwiseClassifier):
             self.levels_,
             BaselineLengths(self.baseline_columns_, self.shortest_, self.longest_),
             Weighting(),
+            getattr(self, "without_baselines_", None),
         )
 
     def _probabilities(self, X: Floats) -> Floats:
@@ -263,7 +272,8 @@ def _augment_samples(
     """The samples as other wells might have logged them: off calibration, noisy, and with logs missing."""
     checkpoint()
     draws = np.random.default_rng(random.randint(1 << 30))
-    deviation = spread * np.hypot(noise * layout.measured, _SHIFT * layout.levels)
+    shift = np.where(layout.gamma_ray & ~layout.baselines.any(), _GAMMA_RAY_SHIFT, _SHIFT * layout.levels)
+    deviation = spread * np.hypot(noise * layout.measured, shift)
     rough = X + draws.standard_normal(X.shape, np.float32) * deviation.astype(np.float32)
     rough[(draws.random((len(X), len(layout.sources))) < _OUTAGE) @ layout.sources] = np.nan
     return rough

@@ -18,7 +18,7 @@ AMPLE_BASELINE_M = 400.0
 # A baseline's length over that of the training wells' baselines: where doubt starts, and where it is full.
 _SHORTER = (0.8, 0.4)
 _LONGER = (2.0, 4.0)
-_MOST_DOUBT = 0.8
+_MOST_DOUBT = 0.75
 _DOUBT_IF_LONGER = 0.6  # a longer baseline misleads less than a shorter one
 
 
@@ -74,6 +74,8 @@ class Committee:
     """The features that are logs as they read."""
     baselines: BaselineLengths
     weighting: Weighting
+    without_baselines: Ensemble | None = None
+    """Trees and a network that never saw a baseline, for logs that are too short to have a true one."""
     correlation: Correlation | None = None
     zones: ZoneOdds | None = None
     nearby: NearbyCore | None = None
@@ -86,7 +88,7 @@ class Committee:
         return context.feature_blocks(logs)
 
     def predict_proba(self, X: Floats) -> Floats:
-        found = [self._vote_warily(X[block], self.weighting) for block in blocks(len(X))]
+        found = [self._vote_warily(X[block]) for block in blocks(len(X))]
         return np.concatenate(found)
 
     def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
@@ -110,18 +112,24 @@ class Committee:
         lengths = context.logged_lengths(logs)[:, None]
         return _ramp(lengths / self.baselines.shortest.max(), *_SHORTER)
 
-    def _vote_warily(self, X: Floats, weighting: Weighting) -> Floats:
-        """Where a log's baselines are in doubt, most of the vote is taken again without them."""
+    def _vote_warily(self, X: Floats) -> Floats:
+        """Where baselines are in doubt, most of the vote is taken again without them."""
         X, lengths = X[:, : len(self.levels)], X[:, len(self.levels) :]
-        found = self._vote(X, weighting)
-        if not lengths.size:
+        found = self._vote(X, self.weighting)
+        if self.without_baselines is None:
             return found
-        doubt = np.where(np.isnan(X[:, self.levels]), 0, self.baselines.doubt(lengths))
+        logged = ~np.isnan(X[:, self.levels])
+        doubt = self.baselines.doubt(lengths) * logged
+        if not doubt.any():
+            return found
         share = _MOST_DOUBT * doubt.max(axis=1, keepdims=True)
-        if len(rows := np.flatnonzero(share)):
-            without = np.where((doubt[rows] > 0) @ self.baselines.columns, np.nan, X[rows])
-            by_levels = weighting._replace(linear=weighting.linear + weighting.relative, relative=0.0)
-            found[rows] += share[rows] * (self._vote(without, by_levels) - found[rows])
+        doubts_all = ((doubt > 0) == logged).all(axis=1)
+        if len(rows := np.flatnonzero(doubts_all)):
+            local = X[np.ix_(rows, ~self.baselines.columns.any(axis=0))]
+            found[rows] += share[rows] * (self.without_baselines.predict_proba(local) - found[rows])
+        if len(rows := np.flatnonzero(doubt.any(axis=1) & ~doubts_all)):
+            hidden = np.where((doubt[rows] > 0) @ self.baselines.columns, np.nan, X[rows])
+            found[rows] += share[rows] * (self._vote(hidden, self.weighting) - found[rows])
         return found
 
     def _vote(self, X: Floats, weighting: Weighting) -> Floats:

@@ -27,7 +27,8 @@ LEAST_BASELINE_M = 5.0  # less log is one bed, which says nothing of what is usu
 
 _VIEWS = 8
 _BASELINE_VIEWS = range(4, 8)
-_MOST_VALUES = 1 << 20  # in one working array; a longer well is taken a log or a class at a time
+_MOST_VALUES = 1 << 19  # in one working array; a longer well is taken a few logs at a time
+_MOST_IN_BASELINES = 1 << 18  # samples; a longer well's baselines are worked out from some of them
 
 
 class Layout(NamedTuple):
@@ -41,6 +42,8 @@ class Layout(NamedTuple):
     """One row for each thing that a well may lack, true for the columns that go missing with it."""
     baselines: Mask
     """One row for each log, true for the columns that set it against its baselines."""
+    gamma_ray: Mask
+    """The gamma ray as it reads. No other usual log differs so much from one tool and mud to the next."""
 
     @classmethod
     def of(cls, names: tuple[str, ...]) -> Self:
@@ -52,13 +55,24 @@ class Layout(NamedTuple):
         view = np.minimum(np.arange(len(owner)) // len(logs), _VIEWS)
         is_baseline = np.isin(view, _BASELINE_VIEWS)
         sources = np.vstack([owner == np.unique(owner)[:, None], is_baseline])
-        return cls(view == 0, view < _VIEWS, sources, (owner == logs[:, None]) & is_baseline)
+        gamma_ray = (view == 0) & (owner == (names.index("GR") if "GR" in names else -1))
+        return cls(view == 0, view < _VIEWS, sources, (owner == logs[:, None]) & is_baseline, gamma_ray)
 
     @classmethod
     def plain(cls, columns: int) -> Self:
         """Each column is a log of its own, with no baseline."""
         every = np.ones(columns, bool)
-        return cls(every, every, np.diag(every), np.empty((0, columns), bool))
+        return cls(every, every, np.diag(every), np.empty((0, columns), bool), ~every)
+
+    def without_baselines(self) -> "Layout":
+        kept = ~self.baselines.any(axis=0)
+        return Layout(
+            self.levels[kept],
+            self.measured[kept],
+            self.sources[:-1, kept],
+            self.baselines[:0, kept],
+            self.gamma_ray[kept],
+        )
 
 
 def features(logs: WellLogs) -> Floats:
@@ -69,7 +83,7 @@ def features(logs: WellLogs) -> Floats:
     return found[0] if len(found) == 1 else np.concatenate(found)
 
 
-def feature_blocks(logs: WellLogs) -> Iterator[tuple[slice, Floats]]:
+def feature_blocks(logs: WellLogs, may_thin: bool = True) -> Iterator[tuple[slice, Floats]]:
     """The rows of `features`, a block at a time, so that a very long well needs little memory."""
     measured = are_measured(logs.names)
     width = (_VIEWS + 1) * measured.sum() + (0 if measured.all() else (~measured).sum() + 3)
@@ -78,17 +92,18 @@ def feature_blocks(logs: WellLogs) -> Iterator[tuple[slice, Floats]]:
     if not len(rows):
         yield slice(0, len(logs.depth)), np.full((len(logs.depth), width), np.nan, np.float32)
         return
-    depth, baselines = logs.depth[rows], _baselines(logs, rows)
+    baselines, place_of = _baselines(logs, rows, len(rows) // _MOST_IN_BASELINES + 1 if may_thin else 1)
+    depth = logs.depth[rows]
     stretches = stretch_numbers(depth)
     parts = stretches + _zone_numbers(logs, rows)
     for block in blocks(len(logs.depth), LONG_BLOCK):
         found = np.full((block.stop - block.start, width), np.nan, np.float32)
         first, last = np.searchsorted(rows, [block.start, block.stop])
         if first < last:
-            start = max(np.searchsorted(depth, depth[first] - BEDS_HALF_WINDOW_M) - 2, 0)
-            near = slice(start, np.searchsorted(depth, depth[last - 1] + BEDS_HALF_WINDOW_M) + 2)
-            columns = _columns(logs, rows[near], stretches[near], parts[near], baselines[..., near])
-            found[rows[first:last] - block.start] = columns[:, first - start : last - start].T
+            near = _with_margins(depth, first, last, BEDS_HALF_WINDOW_M)
+            own = baselines.take(place_of[near], axis=2)
+            columns = _columns(logs, rows[near], stretches[near], parts[near], own)
+            found[rows[first:last] - block.start] = columns[:, first - near.start : last - near.start].T
         yield block, found
 
 
@@ -110,9 +125,11 @@ def smooth_probabilities(
     """Averaged twice over `reach` metres each way, never across a top, a gap or an unclassified interval."""
     result = probabilities.copy()
     if len(rows := np.flatnonzero(~np.isnan(probabilities[:, 0]))):
-        windows = Windows(logs.depth[rows], unbroken_parts(logs, rows))
-        for classes in blocks(probabilities.shape[1], _MOST_VALUES // len(rows) + 1):
-            result[rows, classes] = smooth_twice(windows, probabilities[rows, classes], reach)
+        depth, parts = logs.depth[rows], unbroken_parts(logs, rows)
+        for block in blocks(len(rows), LONG_BLOCK):
+            near = _with_margins(depth, block.start, block.stop, 2 * reach)
+            smooth = smooth_twice(Windows(depth[near], parts[near]), probabilities[rows[near]], reach)
+            result[rows[block]] = smooth[block.start - near.start : block.stop - near.start]
     return result
 
 
@@ -142,7 +159,7 @@ def _zone_numbers(logs: WellLogs, rows: Ints) -> Ints | int:
 def _columns(logs: WellLogs, rows: Ints, stretches: Ints, parts: Ints, baselines: Floats) -> Floats:
     """The features of the rows, column by sample."""
     measured, depth = are_measured(logs.names), logs.depth[rows]
-    inputs = logs.values.T.take(rows, axis=1)
+    inputs = np.ascontiguousarray(logs.values[rows].T)
     values = inputs[measured]
     above, below, peak = Windows(depth, stretches).means(
         values, (-SLOPE_WINDOW_M, 0), (0, SLOPE_WINDOW_M), (-PEAK_HALF_WINDOW_M, PEAK_HALF_WINDOW_M)
@@ -150,9 +167,9 @@ def _columns(logs: WellLogs, rows: Ints, stretches: Ints, parts: Ints, baselines
     bed, beds = Windows(depth, parts).means(
         values, (-BED_HALF_WINDOW_M, BED_HALF_WINDOW_M), (-BEDS_HALF_WINDOW_M, BEDS_HALF_WINDOW_M)
     )
-    mean, median, score, length = baselines
+    mean, median, wide_mean, spread, length = baselines
     columns = [values, below - above, values - peak, values - beds]
-    columns += [values - mean, bed - mean, values - median, score]
+    columns += [values - mean, bed - mean, values - median, (values - wide_mean) / spread]
     if not measured.all():
         top, base = logs.zone_top[rows], logs.zone_base[rows]
         # To the millimetre, so that like thicknesses stay alike whatever their depths and units.
@@ -161,35 +178,43 @@ def _columns(logs: WellLogs, rows: Ints, stretches: Ints, parts: Ints, baselines
     return np.concatenate([*columns, length], dtype=np.float32)
 
 
-def _baselines(logs: WellLogs, rows: Ints) -> Floats:
-    """Each log's usual mean and median, its standard score, and the metres of log that they rest on.
+def _baselines(logs: WellLogs, rows: Ints, stride: int) -> tuple[Floats, Ints]:
+    """Each log's usual mean, median, wide mean and spread, and the metres of log that they rest on.
 
     They are taken among nearby rock of the same environment. They stand for the tool's calibration and for
-    compaction, which a gap in the log does not interrupt.
+    compaction, which a gap in the log does not interrupt. They are worked out from one sample in `stride`,
+    so each of the rows is also given its place along their last axis.
     """
-    columns, step = np.flatnonzero(are_measured(logs.names)), usual_step(logs.depth[rows])
-    found = np.empty((4, len(columns), len(rows)), np.float32 if len(rows) > LONG_BLOCK else float)
-    mean, median, score, length = found
+    columns, step = np.flatnonzero(are_measured(logs.names)), stride * usual_step(logs.depth[rows])
+    found, place_of = list[Floats](), np.empty(len(rows), np.int32)
     for places in _places_by_environment(logs, rows):
-        own_rows = rows[places]
-        depth = logs.depth[own_rows]
+        place_of[places] = np.arange(len(rows[places])) // stride + sum(each.shape[2] for each in found)
+        kept = rows[places][::stride]
+        depth, baselines = logs.depth[kept], np.empty((5, len(columns), len(kept)))
         windows = Windows(depth, np.zeros(len(depth), np.int8))
         for some in blocks(len(columns), _MOST_VALUES // len(depth) + 1):
-            values = logs.values.T[columns[some]].take(own_rows, axis=1)
+            values = logs.values[np.ix_(kept, columns[some])].T.copy()
             values[(~np.isnan(values)).sum(axis=1) * step < LEAST_BASELINE_M] = np.nan
-            mean[some, places], score[some, places] = mean_and_score(windows, values)
-            median[some, places] = running_median(depth, values, MEDIAN_HALF_WINDOW_M)
-            length[some, places] = step * windows.counts(~np.isnan(values), SCORE_HALF_WINDOW_M)
-    return found
+            mean, wide_mean, spread = means_and_spread(windows, values)
+            median = running_median(depth, values, MEDIAN_HALF_WINDOW_M)
+            length = step * windows.counts(~np.isnan(values), SCORE_HALF_WINDOW_M)
+            baselines[:, some] = mean, median, wide_mean, spread, length
+        found.append(baselines)
+    return found[0] if len(found) == 1 else np.concatenate(found, axis=2), place_of
 
 
-def mean_and_score(windows: Windows, values: Floats) -> tuple[Floats, Floats]:
-    """Each log's baseline mean, and its standard score against a wider baseline."""
+def means_and_spread(windows: Windows, values: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each log's baseline mean, and the wider mean and spread that give its standard score."""
     wide = (-SCORE_HALF_WINDOW_M, SCORE_HALF_WINDOW_M)
     mean, wide_mean = windows.means(values, (-MEAN_HALF_WINDOW_M, MEAN_HALF_WINDOW_M), wide)
-    departure = values - wide_mean
-    (variance,) = windows.means(departure**2, wide)
-    return mean, departure / np.sqrt(variance.clip(1e-12))
+    (variance,) = windows.means((values - wide_mean) ** 2, wide)
+    return mean, wide_mean, np.sqrt(variance.clip(1e-12))
+
+
+def _with_margins(depth: Floats, first: int, last: int, reach: float) -> slice:
+    """Those samples, and the ones above and below them that windows of that reach touch."""
+    start, stop = np.searchsorted(depth, [depth[first] - reach, depth[last - 1] + reach])
+    return slice(max(start - 4, 0), stop + 4)
 
 
 def _places_by_environment(logs: WellLogs, rows: Ints) -> list[Ints | slice]:

@@ -14,7 +14,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.inputs import are_measured
-from lithoscope.engine.methods.classifiers.context import has_any_log, mean_and_score
+from lithoscope.engine.methods.classifiers.context import has_any_log, means_and_spread
 from lithoscope.engine.methods.fitted import CoredWell, WellLogs, blocks
 from lithoscope.engine.methods.numerics.windows import Windows
 from lithoscope.engine.wells.depths import usual_step
@@ -105,10 +105,10 @@ def _views_by_cell(logs: WellLogs, cell: float) -> tuple[Ints, Floats]:
         values = logs.values[rows, column]
         counts = np.bincount(own_cell, ~np.isnan(values))
         means[position] = np.bincount(own_cell, np.nan_to_num(values)) / np.where(counts, counts, np.nan)
-    baseline, score = mean_and_score(Windows(levels * cell, np.zeros(len(levels), int)), means)
+    baseline, wide, spread = means_and_spread(Windows(levels * cell, np.zeros(len(levels), int)), means)
     cell_of = np.full(len(logs.depth), -1)
     cell_of[rows] = own_cell
-    return cell_of, np.vstack([means, means - baseline, score]).T
+    return cell_of, np.vstack([means, means - baseline, (means - wide) / spread]).T
 
 
 def _standard_scores(views: Floats, centre: Floats, spread: Floats) -> Floats:

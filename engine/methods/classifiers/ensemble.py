@@ -45,7 +45,7 @@ class Ensemble:
     class_weights: Floats
 
     def feature_blocks(self, logs: WellLogs) -> Iterator[tuple[slice, Floats]]:
-        return context.feature_blocks(logs)
+        return context.feature_blocks(logs, may_thin=False)
 
     def predict_proba(self, X: Floats) -> Floats:
         X = X[:, : len(self.coding.centre)]
