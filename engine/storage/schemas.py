@@ -125,7 +125,7 @@ _MODELS: dict[type, str] = {
     Ensemble: "classes_ trees coding network network_vote class_weights",
     Trees: "columns thresholds scores",
     Coding: "centre gain telltales=missing_indicator_columns",
-    Committee: "ensemble discriminant levels baselines weighting correlation zones nearby",
+    Committee: "ensemble discriminant levels baselines weighting without_baselines correlation zones nearby",
     Discriminant: "means covariance priors",
     BaselineLengths: "columns shortest longest",
     Weighting: "trees linear relative correlation zone nearby nearby_if_short smoothing",
