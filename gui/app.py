@@ -1,6 +1,7 @@
 """Starting the application."""
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -34,6 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def start(paths: Sequence[Path] = (), demo: bool = False) -> "Window":
     """Set the application up, and show its window."""
+    gc.disable()  # the window collects garbage itself, and sweeps would slow the imports below
+
     from PySide6.QtCore import QSettings, QTimer
     from PySide6.QtWidgets import QApplication
 

@@ -1,5 +1,6 @@
 """One function over many wells, on all cores once the job is large enough to repay starting workers."""
 
+import gc
 import math
 import multiprocessing
 import sys
@@ -28,6 +29,7 @@ may_fork = False
 def allow_forking() -> None:
     """For a program with no threads and no window. Its workers then start at once, with nothing to import."""
     global may_fork
+    gc.freeze()  # or each worker's sweeps would touch, and so copy, all that is loaded
     may_fork = sys.platform == "linux" and threading.active_count() == 1
 
 

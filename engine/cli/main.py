@@ -1,6 +1,7 @@
 """`lithoscope-cli`: its commands, its progress bar and its errors."""
 
 import argparse
+import gc
 import os
 import pkgutil
 import sys
@@ -25,6 +26,7 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     # Wells are shared among processes, and idle BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # a command makes many objects and little garbage
     options = parser().parse_args(arguments)
     try:
         with warnings.catch_warnings(record=True) as notes, progress_bar():

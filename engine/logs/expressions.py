@@ -20,7 +20,7 @@ from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.formula_functions import FUNCTIONS, choose
+from lithoscope.engine.logs.formula_functions import FUNCTIONS, choose, raise_to_power
 
 MOST_CHARACTERS = 2000
 MOST_TERMS = 200
@@ -31,7 +31,7 @@ _ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Sub: np.subtract,
     ast.Mult: np.multiply,
     ast.Div: np.divide,
-    ast.Pow: lambda base, power: np.where(np.isnan(base + power), np.nan, np.power(base, power)),
+    ast.Pow: raise_to_power,
     ast.USub: np.negative,
     ast.UAdd: np.positive,
     ast.Not: lambda condition: choose(condition, np.asarray(0.0), np.asarray(1.0)),

@@ -14,6 +14,13 @@ _FLUID_DENSITY = 1.0
 _FLUID_SLOWNESS = 189.0
 
 
+def raise_to_power(base: Floats, power: Floats) -> Floats:
+    """NumPy gives 1 for NaN ^ 0 and for 1 ^ NaN, where a missing log must stay missing."""
+    if power.ndim == 0 and abs(power) > 0:
+        return base ** float(power)
+    return np.where(np.isnan(base + power), np.nan, np.power(base, power))
+
+
 def choose(condition: Floats, if_true: Floats, if_false: Floats) -> Floats:
     return np.where(np.isnan(condition), np.nan, np.where(condition != 0, if_true, if_false))
 
