@@ -14,7 +14,7 @@ from lithoscope.engine.methods.numerics.windows import Windows
 
 _NOISE = 0.01  # in the score of one well: with n wells, a gain of _NOISE / sqrt(n) may well be chance
 _F1_WEIGHT = 0.1  # of macro F1 in the score, so that a weighting does not win by dropping the rare facies
-_TREES_LEAD = 6.0  # in units of the noise; the full fit's trees are better than those of the trials
+_TREES_LEAD = 7.0  # in units of the noise; the full fit's trees are better than those of the trials
 _LEAST_GAIN = 0.5  # in units of the noise
 _LEAST_SAY = 0.08  # a reading with less is not worth its time
 _VOTERS = ("trees", "linear", "relative")
