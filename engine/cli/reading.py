@@ -7,6 +7,7 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.cli.choices import opening_of
 from lithoscope.engine.cli.terminal import remark, show
 from lithoscope.engine.formats import export
+from lithoscope.engine.logs.recognition import logs_without_role
 from lithoscope.engine.workflows.opening import open_field
 
 
@@ -21,6 +22,8 @@ def inspect(options: Namespace) -> int:
             "depth_unit": well.depth_unit,
             "roles": {role: chosen.curve for role, chosen in well.roles.items()},
             "depth_unit_guessed": well.depth_unit_guessed,
+            "logs_without_role": logs_without_role(well),
+            "elevation": well.elevation,
             "notes": list(well.notes),
         }
         for well in wells
@@ -30,7 +33,7 @@ def inspect(options: Namespace) -> int:
     for well in [] if options.json else wells:
         show(f"{well.name}: {well.row_count} rows, {well.depth[0]:g} to {well.depth[-1]:g} {well.depth_unit}")
         for role, chosen in well.roles.items():
-            show(f"  {role:<6}{chosen.curve:<14}{chosen.unit:<8}{chosen.matrix}".rstrip())
+            show(f"  {role:<8}{chosen.curve:<14}{chosen.unit:<8}{chosen.matrix}".rstrip())
         for note in well.notes:
             show(f"  note: {note}")
     for problem in problems:

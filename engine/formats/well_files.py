@@ -1,5 +1,6 @@
 """Files and folders as wells."""
 
+import glob
 import os
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from lithoscope.engine.base.errors import BadFile
-from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.base.progress import checkpoint, steps
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.coordinates import projected_location
 from lithoscope.engine.formats.las.read import read_las
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
 from lithoscope.engine.formats.tables.grid import is_table
+from lithoscope.engine.formats.tables.kinds import guess_kind
 from lithoscope.engine.formats.tables.logs import read_log_table
 from lithoscope.engine.logs.roles import has_role, role_values
 from lithoscope.engine.wells.well import Well
@@ -26,38 +28,66 @@ def is_dlis_or_lis(path: Path) -> bool:
 
 
 def find_files(paths: Iterable[StrPath]) -> list[Path]:
-    """The files named, and the LAS files in and below the folders named, each once."""
+    """The files named or matched by wildcards, and the logs in and below the folders named, each once."""
     found: dict[Path, Path] = {}
-    for path in map(Path, paths):
-        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a folder that is closed to us)
-            raise BadFile(f"There is no file or folder called {path}. Check the name.")
-        files = sorted(_las_files(path)) if path.is_dir() else [path]
+    for path in (match for given in paths for match in _expand_wildcards(Path(given))):
+        files = _files_of_logs(path) if path.is_dir() else [path]
         if not files:
-            raise BadFile(f"There are no LAS files in {path}. Choose another folder, or name the files.")
+            raise BadFile(
+                f"There are no LAS files in {path}, nor DLIS, LIS or tables of logs. "
+                "Choose another folder, or name the files."
+            )
         for file in files:
             found.setdefault(file.resolve(), file)
     return sorted(found.values())
 
 
 def read_wells(path: StrPath, options: ReadingOptions = DEFAULT_OPTIONS) -> list[Well]:
-    """The well in a LAS file, or the wells in a table of logs."""
+    """The wells in a LAS, DLIS or LIS file, or in a table of logs."""
     path = Path(path)
-    return [
-        _located(well) for well in (read_log_table(path) if is_table(path) else [read_las(path, options)])
-    ]
+    if is_dlis_or_lis(path):
+        from lithoscope.engine.formats.dlis.read import read_dlis
+
+        wells = read_dlis(path, options)
+    elif is_table(path):
+        wells = read_log_table(path, options)
+    else:
+        wells = [read_las(path, options)]
+    return [_with_location_from_path(well) for well in wells]
 
 
-def _las_files(folder: Path) -> Iterable[Path]:
+def _expand_wildcards(path: Path) -> list[Path]:
+    """Windows shells leave that to the program. A name that exists is never a pattern."""
+    if os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a folder that is closed to us)
+        return [path]
+    if not {"*", "?"} & set(str(path)):
+        raise BadFile(f"There is no file or folder called {path}. Check the name.")
+    pattern = str(path).replace("[", "[[]")  # brackets are common in names, and no wildcard on Windows
+    if not (matches := glob.glob(pattern, recursive=True)):  # noqa: PTH207 (the pattern may be absolute)
+        raise BadFile(f"No file matches {path}. Check the pattern.")
+    return sorted(map(Path, matches))
+
+
+def _files_of_logs(folder: Path) -> list[Path]:
+    """Its LAS, DLIS and LIS files. A folder that has none gives its tables of logs."""
+    files = sorted(_files_below(folder))
+    if logs := [file for file in files if file.suffix.lower() in LOG_SUFFIXES]:
+        return logs
+    tables = [file for file in files if file.suffix.lower() in (".csv", ".xlsx", ".xls")]
+    return [file for file in steps(tables) if guess_kind(file) == "logs"]
+
+
+def _files_below(folder: Path) -> Iterable[Path]:
     def refuse(error: OSError) -> None:
         raise BadFile(f"Cannot read {error.filename}: {error.strerror}.")
 
     for parent, _, names in os.walk(folder, onerror=refuse):
         checkpoint()
         # macOS leaves a ._ file of its own beside each one that it copies.
-        yield from (Path(parent, n) for n in names if n.lower().endswith(".las") and not n.startswith("._"))
+        yield from (Path(parent, name) for name in names if not name.startswith("._"))
 
 
-def _located(well: Well) -> Well:
+def _with_location_from_path(well: Well) -> Well:
     """Where the header gives no place, the top of the well's path does."""
     if well.location or not (has_role(well, "X") and has_role(well, "Y")):
         return well

@@ -1,6 +1,7 @@
 """The rock matrix that a porosity was computed for, and conversion to limestone."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +10,7 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.logs.units import TABLE, keys_of, words_of
 from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.parameters import Parameter
 
 _MATRICES = TABLE["matrices"]
 MATRICES: tuple[str, ...] = tuple(_MATRICES)
@@ -18,8 +20,10 @@ _SAME_DENSITY = 0.021  # dolomite is quoted from 2.85 to 2.88; limy sandstone, a
 _BY_WORD = {word: matrix for matrix, entry in _MATRICES.items() for word in entry["words"].split()}
 _BY_MNEMONIC = {key: matrix for matrix, entry in _MATRICES.items() for key in keys_of(entry["mnemonics"])}
 MATRIX_WORDS = frozenset(_BY_WORD)
-_NEUTRON_ITEM = re.compile(r"\n[ \t]*(?:MATR|MATRIX|NMAT|NMATR|NEUTRON_MATRIX|CNMAT)[ \t]*\.(.*)", re.I)
-_DENSITY_ITEM = re.compile(r"\n[ \t]*(?:MDEN|RHOMA?|DMAT|RHMA|MATD|DENSITY_MATRIX)[ \t]*\.(.*)", re.I)
+_NEUTRON_ITEMS = ("MATR", "MATRIX", "NMAT", "NMATR", "NEUTRON_MATRIX", "CNMAT")
+_DENSITY_ITEMS = ("MDEN", "RHOM", "RHOMA", "DMAT", "RHMA", "MATD", "DENSITY_MATRIX")
+_CODE = re.compile(r"(\d+)\s*[=:;-]\s*([^\W\d]+)|([^\W\d]+)\s*=\s*(\d+)")
+_PLACE_NAME = re.compile(r"(?i)\bsan\s+(?!matrix)\w+")  # San Andres is no sandstone
 _DENSITY = re.compile(r"(?<![\d.])2[.,]?([6-9]\d)\d*(?:\.\d*)?(?!\d)")
 
 
@@ -65,20 +69,32 @@ def nearest_matrix(grain: float) -> tuple[str, bool]:
 def curve_matrix(curve: Heading) -> str:
     """The matrix that a curve's own header line names, or ""."""
     stated = _BY_MNEMONIC.get(name_key(curve.mnemonic)) or _named(curve.mnemonic) or _named(curve.unit)
+    description = _PLACE_NAME.sub("", curve.description)
     # In a description, LS and SS may be the long and the short spacing; they count only if no word does.
-    return stated or _named(re.sub(r"\b\w\w\b", "", curve.description)) or _named(curve.description)
+    return stated or _named(re.sub(r"\b\w\w\b", "", description)) or _named(description)
 
 
-def stated_grain_density(curve: Heading, header: str) -> float | None:
+def stated_grain_density(curve: Heading, parameters: Sequence[Parameter]) -> float | None:
     """The grain density in a DPHI curve's description, or else in the file's parameters."""
-    found = _DENSITY.search(" ".join([curve.description, *_DENSITY_ITEM.findall(header)]))
+    items = [each for each in parameters if each.mnemonic.upper() in _DENSITY_ITEMS]
+    found = _DENSITY.search(" ".join([curve.description, *(" ".join(item[1:]) for item in items)]))
     return 2 + int(found[1]) / 100 if found else None
 
 
-def header_matrix(header: str) -> str:
+def header_matrix(parameters: Sequence[Parameter]) -> str:
     """The neutron matrix in the file's parameters, or ""."""
-    items = _NEUTRON_ITEM.findall(header)
-    return _named(" ".join(item.partition(":")[0] for item in items)) or _named(" ".join(items))
+    items = [each for each in parameters if each.mnemonic.upper() in _NEUTRON_ITEMS]
+    stated = " ".join(f"{item.unit} {_decode_value(item)}" for item in items)
+    return _named(stated) or _named(" ".join(item.description for item in items))
+
+
+def _decode_value(item: Parameter) -> str:
+    """A value may be a code that the description explains, as in 0=LIME, 1=SAND, or a grain density."""
+    for code, word, word_before, code_after in _CODE.findall(item.description):
+        if float(code or code_after) == item.number:
+            return word or word_before
+    matrix, is_exact = nearest_matrix(item.number)
+    return matrix if is_exact else item.value
 
 
 def _named(text: str) -> str:

@@ -1,45 +1,73 @@
 """Works out which curve plays each role, in which unit and on which matrix."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs import matrix as matrices
-from lithoscope.engine.logs.units import ROLES, TABLE, Role, keys_of, unit_key, words_of
-from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.logs import mnemonics
+from lithoscope.engine.logs.mnemonics import DOSE_RATE, Evidence, Suggestion, suggest_role
+from lithoscope.engine.logs.true_units import VERTICAL_ROLES, judged_unit
+from lithoscope.engine.logs.units import ROLES, unit_key, words_of
+from lithoscope.engine.wells.curve import Heading, kind_of
 from lithoscope.engine.wells.well import Assignment, Well
 
-_BY_MNEMONIC = {key: (name, rank) for name, role in ROLES.items() for rank, key in enumerate(role.mnemonics)}
-_VERSIONS = frozenset(keys_of(TABLE["versions"]))
-_FOREIGN = frozenset(map(unit_key, TABLE["foreign"].split()))
+__all__ = ["judged_matrix", "judged_unit", "logs_without_role", "recognise_roles", "role_of", "valid_values"]
+
+NO_ROLE_NOTE = "These look like logs, but have no role: "
+
 _SPECTRAL = {"TH", "K", "U"}
-_VERTICAL = {"TVD", "TVDSS"}
-_HIGHEST_LOGS = 1500  # above sea level; logs further from it than this are taken to be below it
-_ENOUGH = 1000  # samples from which to take a median
+# Each is judged with the help of those before it: RHOB shows the matrix of DPHI and the unit of DT.
+_JUDGED_LAST = ("DT", "DTS", "BS", "CALI", "DPHI", "NPHI")
+
+Candidates = Mapping[str, Mapping[str, Suggestion]]
+"""For each role, the curves whose header lines suggest it, best first."""
 
 
 def recognise_roles(well: Well) -> Well:
     """The well with its roles worked out, apart from the user's, and notes on what was assumed."""
     roles = {role: chosen for role, chosen in well.roles.items() if chosen.by_user}
-    notes = list(well.notes)
-    candidates = _candidates(well)
-    # RHOB shows the matrix of DPHI, which in turn suggests that of NPHI.
-    for role in sorted(candidates.keys() - roles.keys(), key=lambda r: (r == "NPHI", r == "DPHI", r)):
+    notes = [note for note in well.notes if not note.startswith(NO_ROLE_NOTE)]
+    candidates = _find_candidates(well)
+    for role in [*sorted(candidates.keys() - _JUDGED_LAST), *_JUDGED_LAST]:
         checkpoint()
-        if chosen := _best(well, role, candidates, roles, notes):
+        if role not in candidates or role in roles:
+            continue
+        if chosen := _choose_curve(replace(well, roles=roles), role, candidates, notes):
             roles[role] = chosen
-    ordered = {role: roles[role] for role in ROLES if role in roles}
-    return replace(well, roles=ordered, notes=tuple(dict.fromkeys(notes)))
+    well = replace(well, roles={role: roles[role] for role in ROLES if role in roles})
+    if unknown := logs_without_role(well):
+        notes.append(f"{NO_ROLE_NOTE}{list_first_few(unknown, 20)}. Give them one, or use them by name.")
+    return replace(well, notes=tuple(dict.fromkeys(notes)))
 
 
 def role_of(curve: Heading) -> str:
-    """The role that a mnemonic suggests, or ""."""
-    return _BY_MNEMONIC.get(_known_key(curve.mnemonic), ("", 0))[0]
+    """The role that a curve's name, unit and description suggest, or ""."""
+    suggestion = suggest_role(curve)
+    return suggestion.role if suggestion else ""
+
+
+def logs_without_role(well: Well) -> list[str]:
+    """The curves that look like logs, and of which nothing is known."""
+    used = {well.core.curve, *(chosen.curve for chosen in well.roles.values())}
+    return [
+        name
+        for name, curve in well.headings.items()
+        if name not in used
+        and not role_of(curve)
+        and not mnemonics.is_auxiliary(curve)
+        and (mnemonics.has_logging_unit(curve) or not any(map(str.isalnum, curve.unit)))
+        and _is_measurement(well.values(name))
+    ]
+
+
+def _is_measurement(values: np.ndarray) -> bool:
+    some = values[:: len(values) // 2000 + 1]
+    return kind_of(some) == "continuous" and bool(np.fmin.reduce(some) < np.fmax.reduce(some))
 
 
 def valid_values(well: Well, role: str, curve: str, unit: str) -> Floats:
@@ -47,48 +75,12 @@ def valid_values(well: Well, role: str, curve: str, unit: str) -> Floats:
     return ROLES[role].blank_impossible(ROLES[role].to_fixed_unit(well.values(curve), unit))
 
 
-def judged_unit(well: Well, role: str, name: str) -> tuple[str, bool]:
-    """The unit that a curve is really in, and whether its values are typical of the role in that unit."""
-    entry, curve, values = ROLES[role], well.headings[name], well.values(name)
-    values = values[~np.isnan(values)]
-    stated = _stated_unit(entry, curve)
-    if not len(values):
-        return stated or entry.unit, False
-    if role in _VERTICAL:
-        unit = stated or ("ft" if well.depth_unit == "ft" else "m")
-        return unit + (", upward" if _is_elevation(role, values) else ""), True
-    values = values[:: len(values) // _ENOUGH + 1]
-    lowest, usual, highest = entry.typical
-    if role == "DRHO" and ((values > 1.2) & (values < 3.2)).mean() > 0.9:
-        return entry.unit, False  # bulk density under the wrong name; a correction in kg/m3 ranges widely
-
-    def sizes(unit: str) -> tuple[float, float]:
-        ranked = np.sort(np.abs(entry.to_fixed_unit(values, unit)))
-        return ranked[len(ranked) // 2], ranked[len(ranked) * 9 // 10]
-
-    if stated is not None:
-        median, high = sizes(stated)
-        if median <= highest and high >= lowest:  # tight rock has a low median in any unit
-            return stated, True
-    medians = {unit: sizes(unit)[0] for unit in entry.guesses}
-    fitting = [unit for unit, median in medians.items() if lowest <= median <= highest]
-    if not fitting:
-        return stated or entry.unit, False
-    return min(fitting, key=lambda unit: abs(math.log(medians[unit] / usual + 1e-12))), True
-
-
-def _is_elevation(role: str, values: Floats) -> bool:
-    """A hole may climb at its end, so the direction tells only where the sign cannot."""
-    if role == "TVD" or np.abs(values).min() > _HIGHEST_LOGS:
-        return bool(np.median(values) < 0)
-    return bool(values[-1] < values[0])
-
-
 def judged_matrix(
     well: Well, role: str, chosen: Assignment, roles: Mapping[str, Assignment]
 ) -> tuple[str, str]:
     """The matrix of a porosity curve, and a note unless it is plainly limestone."""
-    curve, header = well.headings[chosen.curve], well.samples.header
+    curve = well.headings[chosen.curve]
+    header = next(each.parameters for each in well.log_sets if chosen.curve in each.headings)
     named = matrices.curve_matrix(curve)
     if role == "DPHI":
         fitted = _fitted_grain_density(well, chosen, roles)
@@ -96,16 +88,16 @@ def judged_matrix(
             matrix, exact = matrices.nearest_matrix(grain)
             if not exact:
                 return matrix, f"{chosen.curve} is for a {grain:.2f} g/cm3 matrix, and is taken as {matrix}."
-            return matrix, _converted(chosen, matrix, "RHOB shows" if fitted else "the header says")
+            return matrix, _conversion_note(chosen, matrix, "RHOB shows" if fitted else "the header says")
     if matrix := named or matrices.header_matrix(header):
-        return matrix, _converted(chosen, matrix, "the header says")
+        return matrix, _conversion_note(chosen, matrix, "the header says")
     other = roles.get("DPHI") if role == "NPHI" else None
     if other and other.matrix not in ("", matrices.LIMESTONE):
-        return other.matrix, _converted(chosen, other.matrix, f"{other.curve} suggests")
+        return other.matrix, _conversion_note(chosen, other.matrix, f"{other.curve} suggests")
     return matrices.LIMESTONE, f"{chosen.curve} states no matrix, and is taken as limestone."
 
 
-def _converted(chosen: Assignment, matrix: str, evidence: str) -> str:
+def _conversion_note(chosen: Assignment, matrix: str, evidence: str) -> str:
     if matrix == matrices.LIMESTONE:
         return ""
     return f"{chosen.curve} is on {matrix} matrix, as {evidence}, and is converted to limestone."
@@ -121,78 +113,66 @@ def _fitted_grain_density(well: Well, porosity: Assignment, roles: Mapping[str, 
     )
 
 
-@lru_cache(4096)
-def _known_key(mnemonic: str) -> str:
-    """The mnemonic as the table lists it, without endings such as _EDIT or a porosity's _LIM."""
-    words = words_of(mnemonic)
-    of_matrix = False
-    while len(words) > 1 and "".join(words) not in _BY_MNEMONIC:
-        of_matrix |= words[-1] in matrices.MATRIX_WORDS
-        if words.pop() not in _VERSIONS | matrices.MATRIX_WORDS:
-            return ""
-    key = "".join(words)
-    return key if key in _BY_MNEMONIC and (ROLES[_BY_MNEMONIC[key][0]].has_matrix or not of_matrix) else ""
-
-
-def _stated_unit(role: Role, curve: Heading) -> str | None:
-    spelled, implied = role.unit_spelled(curve.unit), role.implied.get(_known_key(curve.mnemonic))
-    if implied and (not spelled or role.conversions[spelled].form != role.conversions[implied].form):
-        return implied
-    return spelled
-
-
-def _candidates(well: Well) -> dict[str, list[str]]:
-    """For each role, the curves whose mnemonics suggest it, best first."""
+def _find_candidates(well: Well) -> Candidates:
     ranked = []
     for position, (name, curve) in enumerate(well.headings.items()):
-        key = _known_key(curve.mnemonic)
-        if key and name != well.core.curve:
-            role, rank = _BY_MNEMONIC[key]
-            matrix = matrices.curve_matrix(curve) if ROLES[role].has_matrix else ""
-            ranked.append((matrix not in ("", matrices.LIMESTONE), rank, position, role, name))
-    candidates: dict[str, list[str]] = {}
-    for *_, role, name in sorted(ranked):
-        candidates.setdefault(role, []).append(name)
+        found = suggest_role(curve)
+        if not found or name == well.core.curve:
+            continue
+        if found.role == DOSE_RATE and not curve.unit and _is_too_high_for_dose(well.values(name)):
+            found = found._replace(role="GR", rank=len(ROLES["GR"].mnemonics))
+        version = mnemonics.version_rank(curve)
+        matrix = matrices.curve_matrix(curve) if ROLES[found.role].has_matrix else ""
+        is_converted = matrix not in ("", matrices.LIMESTONE)
+        ranked.append(
+            ((version > 0, found.evidence, is_converted, found.rank, version, position), name, found)
+        )
+    candidates: dict[str, dict[str, Suggestion]] = {}
+    for _, name, found in sorted(ranked):
+        candidates.setdefault(found.role, {})[name] = found
     return candidates
 
 
-def _objection(role: str, curve: Heading, candidates: Mapping[str, list[str]]) -> str:
-    """Why the header line shows that a curve is not what its mnemonic suggests."""
-    entry, words, unit = ROLES[role], set(words_of(curve.description)), unit_key(curve.unit)
-    if unit in _FOREIGN or (entry.has_matrix and unit in ("api", "gapi")):
-        return f"it is in {curve.unit}"
-    if words & entry.unless:
-        return f'it is described as "{curve.description}"'
-    if _known_key(curve.mnemonic) in entry.doubtful and entry.unit_spelled(curve.unit) is None:
+def _is_too_high_for_dose(values: np.ndarray) -> bool:
+    if values.dtype.kind != "f":
+        return False
+    return bool(2 * np.sum(values > ROLES[DOSE_RATE].typical[2]) > np.sum(~np.isnan(values)))
+
+
+def _find_objection(curve: Heading, found: Suggestion, candidates: Candidates) -> str:
+    """Why a curve is not what its mnemonic suggests."""
+    role, entry = found.role, ROLES[found.role]
+    if objection := mnemonics.find_objection(role, curve):
+        return objection
+    if found.key in entry.doubtful and entry.unit_spelled(curve.unit) is None:
         # A table has no descriptions, but there U beside both Th and K is uranium, and N-D is by PHI.
         company = _SPECTRAL if role in _SPECTRAL else {"PHI"} if role == "N-D" else None
-        if not words & entry.described and not (company and not unit and company <= candidates.keys()):
+        has_company = company and not unit_key(curve.unit) and company <= candidates.keys()
+        is_described = entry.described & set(words_of(curve.description)) or mnemonics.is_described_as(
+            role, curve
+        )
+        if not is_described and not has_company:
             return "its name has other meanings, and no unit confirms this one"
     return ""
 
 
-def _best(
-    well: Well,
-    role: str,
-    candidates: Mapping[str, list[str]],
-    roles: Mapping[str, Assignment],
-    notes: list[str],
-) -> Assignment | None:
+def _choose_curve(well: Well, role: str, candidates: Candidates, notes: list[str]) -> Assignment | None:
     """The first candidate that has at least half as many valid values as the fullest."""
-    entry = ROLES[role]
+    entry, roles = ROLES[role], well.roles
     usable, refusals = [], []
-    for name in candidates[role]:
+    for name, found in candidates[role].items():
         if well.values(name).dtype.kind != "f":
             refusals.append(f"{name} is not used as {role}: it holds text, not plain numbers.")
             continue
         present = np.count_nonzero(~np.isnan(well.values(name)))
         if not present:
             continue
-        objection = _objection(role, well.headings[name], candidates)
+        objection = _find_objection(well.headings[name], found, candidates)
         if not objection:
             unit, typical = judged_unit(well, role, name)
             valid = int(np.count_nonzero(~np.isnan(valid_values(well, role, name, unit))))
-            if valid and (typical or 2 * valid > present):
+            is_named = found.evidence <= Evidence.FAMILY
+            if valid and (typical or (is_named and 2 * valid > present)):
                 usable.append((Assignment(name, unit), valid, present, typical))
                 if 2 * valid >= well.row_count:
                     break
@@ -208,6 +188,9 @@ def _best(
         notes.append(f"{chosen.curve} is for a {grain:.2f} g/cm3 matrix, so DPHI is computed from RHOB.")
         return None
     notes += _unit_notes(role, chosen, well.headings[chosen.curve], typical)
+    if candidates[role][chosen.curve].evidence == Evidence.DESCRIPTION:
+        description = well.headings[chosen.curve].description
+        notes.append(f'{chosen.curve} is taken as {role}, as it is described as "{description}".')
     if valid < present:
         notes.append(f"Impossible values of {chosen.curve} count as missing: {present - valid:,}.")
     if entry.has_matrix:
@@ -232,7 +215,7 @@ def _unit_notes(role: str, chosen: Assignment, curve: Heading, typical: bool) ->
     entry = ROLES[role]
     if not typical:
         return [f"{chosen.curve} has unusual values for {role} in {chosen.unit}. Check its unit."]
-    if role in _VERTICAL or not chosen.unit or entry.unit_spelled(curve.unit) == chosen.unit:
+    if role in VERTICAL_ROLES or not chosen.unit or entry.unit_spelled(curve.unit) == chosen.unit:
         return []
     if any(map(str.isalnum, curve.unit)) or curve.unit == "%":
         return [f"{chosen.curve} is labelled {curve.unit}, but is read as {chosen.unit}."]

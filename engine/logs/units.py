@@ -33,11 +33,14 @@ class Role:
     conversions: Mapping[str, Conversion]
     has_matrix: bool
     mnemonics: tuple[str, ...]
+    families: tuple[re.Pattern[str], ...]
+    phrase: re.Pattern[str] | None
     implied: Mapping[str, str]
     doubtful: frozenset[str]
     described: frozenset[str]
-    unless: frozenset[str]
+    unless: tuple[str, ...]
     possible: tuple[float, float]
+    credible: tuple[float, float]
     typical: tuple[float, float, float]
     guesses: tuple[str, ...]
 
@@ -108,11 +111,14 @@ def _role(name: str, entry: dict[str, Any]) -> Role:
         conversions=conversions,
         has_matrix=name in ("NPHI", "DPHI"),
         mnemonics=(*keys_of(entry["mnemonics"]), *implied),
+        families=tuple(map(re.compile, entry.get("families", []))),
+        phrase=re.compile(entry["phrase"]) if "phrase" in entry else None,
         implied=implied,
         doubtful=frozenset(keys_of(entry.get("doubtful", ""))),
         described=frozenset(keys_of(entry.get("described", ""))),
-        unless=frozenset(keys_of(entry.get("unless", ""))),
+        unless=keys_of(entry.get("unless", "")),
         possible=tuple(entry["possible"]),
+        credible=tuple(entry.get("credible", (max(entry["possible"][0], 0), entry["possible"][1]))),
         typical=tuple(entry["typical"]),
         guesses=tuple(entry.get("guesses", list(conversions)[:1])),
     )

@@ -78,6 +78,23 @@ def placed(line: str, pattern: str, width: int) -> list[str] | None:
     return cells
 
 
+def cut_at_columns(line: str, pattern: str, width: int) -> list[str] | None:
+    """Numbers that fill their fixed columns and so touch, cut where those of a full row end."""
+    ends = [found.end() for found in _TOKEN.finditer(pattern)]
+    if len(ends) != width or len(line.rstrip()) != ends[-1]:
+        return None
+    cells = [line[start:end].lstrip() for start, end in zip([0, *ends], ends, strict=False)]
+    # The same number of decimals as in the full row shows that each cut is in the right place.
+    for cell, model in zip(cells, _TOKEN.findall(pattern), strict=True):
+        if not re.fullmatch(r"[-+]?[\d.,]+", cell) or _count_decimals(cell) != _count_decimals(model):
+            return None
+    return cells
+
+
+def _count_decimals(cell: str) -> int:
+    return len(cell.replace(",", ".").partition(".")[2])
+
+
 def unwrapped(lines: Iterable[str], delimiter: str | None, width: int) -> Iterator[str]:
     """Each depth's values on one line. A line that continues another becomes empty, so numbering holds."""
     parts: list[str] = []

@@ -55,6 +55,7 @@ class DataReader:
         self.wrapped = alone or (wrapped and any(width < curves for width in widths[:1]))
         if alone and not wrapped:
             self.notes.append("The data are wrapped, although WRAP says that they are not.")
+        self._full_line = next((line for line in sample if len(line.split()) == curves), "")
         fits = self.wrapped or curves in widths or not widths
         self.width = curves if fits else Counter(widths).most_common(1)[0][0]
 
@@ -148,6 +149,8 @@ class DataReader:
 
     def _cells(self, line: str, at: int) -> list[str] | None:
         found = cells.split(line.rstrip("\n"), self.delimiter, self.width)
+        if len(found) < self.width and not self.delimiter and not self.wrapped:
+            found = cells.cut_at_columns(line, self.pattern or self._full_line, self.width) or found
         if not any(found):
             return None
         if all(math.isnan(cells.number(cell, self.decimal_comma)) for cell in found):

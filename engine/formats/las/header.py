@@ -1,14 +1,16 @@
-"""Sections and header items. lasio splits each line; its values stay text, so that 0012 is never 12."""
+"""Sections and header items. lasio reads the items; their values stay text, so that 0012 is never 12."""
 
+import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from urllib.parse import quote
 
-from lasio.reader import read_header_line
+import lasio
 
 from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.parameters import Parameter
 
@@ -18,6 +20,14 @@ _WELL_LABELS = {"well", "wellname", "name"}
 _STANDARD = {"ver": "V", "wel": "W", "cur": "C", "par": "P", "oth": "O", "asc": "A", "top": "T"}
 _LOG_PARTS = {"definition": "C", "parameter": "P", "parameters": "P", "data": "A"}
 _LONGEST_ITEM = 2000
+_COLON_OUTSIDE_TIME = re.compile(r"((?<!\d)(?<!hh)(?<!HH):|:(?!\d\d|mm|MM))")
+_SECOND_DOT = "\ue000"  # stands in for one, since in ~Curve two dots end a mnemonic
+_LINES_AT_A_TIME = 60  # lasio's time grows with the square of a section's length
+_MOST_REMEMBERED = 20_000
+
+_Fields = tuple[str, ...]
+_FIELDS: dict[str, _Fields] = {}
+"""The mnemonic, unit, value and description on each line that lasio has read."""
 
 
 class Item(Parameter):
@@ -65,6 +75,7 @@ class Header:
             if before.kind == "C" and section.kind in ("W", "P") and not curves_of(before):
                 before.kind, section.kind = "", "C"
                 self.notes.append(f"The curves are listed under {section.title}, and were read from there.")
+        _read_with_lasio([_for_lasio(line, s.kind) for s in self.of_kind("VWCPT") for line in s.lines])
         self.values_last = self._has_values_last()
 
     def of_kind(self, kinds: str) -> list[Section]:
@@ -119,30 +130,67 @@ class Header:
 def parse_item(line: str, kind: str, values_last: bool = False) -> Item | None:
     """The item on a line of a section of that kind; None for a comment or free text."""
     line = line.strip()
-    if not line or line[0] == "#" or len(line) > _LONGEST_ITEM or ("." not in line and ":" not in line):
+    text = _for_lasio(line, kind)
+    if not text:
         return None
-    if ":" not in line:
-        name, dot, rest = line.partition(".")
-        line = name + dot + re.sub(r"\t\t+", " : ", rest, count=1)
-    try:
-        fields = read_header_line(
-            line.replace("\t", " "), section_name={"C": "Curves", "P": "Parameter"}.get(kind)
-        )
-    except AttributeError:  # how lasio says that no pattern fits
-        return None
-    name, unit, value, description = (fields[key] for key in ("name", "unit", "value", "descr"))
+    name, unit, value, description = _fields_of(text)
     if not name and not (kind == "C" and any(map(str.isalnum, unit + description))):
         return None
     name = name or "UNNAMED"
     values_last = values_last and name.upper() not in DEPTH_ITEMS and "." in line.partition(":")[0]
     # lasio cuts at the last colon, which may be part of a time or a remark.
-    value, colon, more = value.partition(":" if kind == "C" or values_last else " : ")
+    if kind == "C" or values_last:
+        value, colon, more = value.partition(":")
+    elif kind == "P":
+        value, colon, more = (*_COLON_OUTSIDE_TIME.split(value, maxsplit=1), "", "")[:3]
+    elif " : " in value and not re.search(r"\s:[^:]*$", line) and name_key(description) not in _WELL_LABELS:
+        value, colon, more = value.rpartition(" : ")
+    else:
+        colon = more = ""
     value, description = value.strip(), f"{more.strip()}:{description}" if colon else description
     if name.endswith(".") and unit.upper() == "1IN":
         name, unit = name[:-1], ".1IN"
     if unit and name.upper() in _UNITLESS and kind in "VW" and not (value and name.upper() == "NULL"):
         unit, value = "", f"{unit} {value}".strip()
     return Item(name, unit, description, value) if values_last else Item(name, unit, value, description)
+
+
+def _for_lasio(line: str, kind: str) -> str:
+    """A line in a form that lasio reads as an item, or "" for a comment or free text."""
+    line = line.strip()
+    if not line or line[0] in "#~" or len(line) > _LONGEST_ITEM or ("." not in line and ":" not in line):
+        return ""
+    if ":" not in line:
+        name, dot, rest = line.partition(".")
+        line = name + dot + re.sub(r"\t\t+", " : ", rest, count=1)
+    line = " ".join(line.replace("\t", " ").splitlines())
+    return line if kind == "C" else re.sub(r"(?<=\.)\.", _SECOND_DOT, line)
+
+
+def _fields_of(line: str) -> _Fields:
+    while (fields := _FIELDS.get(line)) is None:
+        _read_with_lasio([line])
+    return fields
+
+
+def _read_with_lasio(lines: list[str]) -> None:
+    """Remember the fields of the lines that were not met before. Files of one field share most of theirs.
+
+    They are all given as ~Curve, the one section whose values lasio does not turn into numbers.
+    """
+    new = [line for line in dict.fromkeys(lines) if line and line not in _FIELDS]
+    found: dict[str, _Fields] = {}
+    for start in range(0, len(new), _LINES_AT_A_TIME):
+        checkpoint()
+        batch = new[start : start + _LINES_AT_A_TIME]
+        text = io.StringIO("\n".join(["~Curve", "INDEX. :", *batch, ""]))
+        items = lasio.read(text, ignore_data=True, mnemonic_case="preserve").curves[1:]
+        for line, item in zip(batch, items, strict=True):
+            fields = item.original_mnemonic, item.unit, item.value, item.descr
+            found[line] = tuple(each.replace(_SECOND_DOT, ".") for each in fields)
+    if len(_FIELDS) > _MOST_REMEMBERED:
+        _FIELDS.clear()
+    _FIELDS.update(found)
 
 
 def curve_of(line: str) -> Heading | None:
@@ -153,7 +201,8 @@ def curve_of(line: str) -> Heading | None:
     if "." not in line.partition(":")[0]:
         return Heading(item.mnemonic, "", item.value or item.description)
     astray = item.value if re.fullmatch(r"[^\d\s{]\S*", item.value) else ""  # a unit after a space
-    return Heading(item.mnemonic, item.unit or astray, item.description)
+    curve = Heading(item.mnemonic, item.unit or astray, item.description)
+    return curve._replace(origin="model") if "predicted by Lithoscope" in item.description else curve
 
 
 def curves_of(section: Section) -> list[Heading]:

@@ -80,7 +80,7 @@ def read_logs(
         notes.append(f"Depths in {spelled} were converted to {unit}.")
     section.blocks = ["".join(f"{comment}\n" for comment in data.comments).encode()]
     samples = Samples(depth, columns).with_source_text("", rows)
-    log_set = LogSet(index, named, samples, path.name)
+    log_set = LogSet(index, named, samples, path.name, parameters=header.parameters)
     return Well.from_log_set("", unit, log_set, notes=tuple(notes))
 
 

@@ -6,26 +6,30 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
-from lithoscope.engine.base.errors import BadFile
-from lithoscope.engine.base.names import name_key
-from lithoscope.engine.formats import coordinates
-from lithoscope.engine.formats.columns import is_depth
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.errors import BadFile, LithoscopeError
+from lithoscope.engine.formats.columns import convert_depth, is_depth, is_time
 from lithoscope.engine.formats.las import cells
+from lithoscope.engine.formats.las.depth import is_indexed_vertically
 from lithoscope.engine.formats.las.header import Header, Item, Section, curves_of
 from lithoscope.engine.formats.las.legend import restore_legends
 from lithoscope.engine.formats.las.logs import read_logs
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
 from lithoscope.engine.formats.text import MEGABYTE, text_blocks
+from lithoscope.engine.formats.well_header import elevation_of, location_of, name_and_uwi
 from lithoscope.engine.logs.combine import combine_curves
 from lithoscope.engine.logs.recognition import recognise_roles, role_of
-from lithoscope.engine.logs.units import ROLES, depth_unit_spelled
+from lithoscope.engine.logs.units import ROLES, metres_in
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.depths import METRES
-from lithoscope.engine.wells.well import Location, Top, Well
+from lithoscope.engine.wells.survey import survey_from_stations
+from lithoscope.engine.wells.well import Top, Well
 
 MOST_BYTES = 1024 * MEGABYTE
 _MOST_SECTIONS = 1000
-_PLACEHOLDERS = re.compile(r"|unknown|none|na|null|well|wellname|uniquewellid|apinumber|0+|9+|9+250*|\W+")
+_SURVEY_SECTIONS = "inclin|survey|deviat"
 _LOG_UNITS = ("GR", "RT", "RHOB", "DT")
 
 
@@ -64,17 +68,24 @@ def read_las(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> Well:
     text = "".join(f"{s.title}\n{s.text}".removesuffix("\n") + "\n" for s in header.sections).removeprefix(
         "\n"
     )
-    return recognise_roles(
-        replace(
-            well.with_samples(well.samples.with_source_text(text, well.samples.rows)),
-            name=name or uwi or path.stem,
-            uwi=uwi,
-            tops=tops_of(header, well.depth_unit),
-            location=location_of(header),
-            sources=(str(path.resolve()),),
-            notes=(*notes, *well.notes),
-        )
+    tops = tops_of(header, well.depth_unit)
+    if tops and is_indexed_vertically(header, curves_of(sets[0][1])[0]):
+        tops = ()
+        notes.append("The tops in the file were not read, since they may be vertical depths as its index is.")
+    first, *others = well.log_sets
+    samples = first.data.load()
+    first = replace(first, data=samples.with_source_text(text, samples.rows))
+    well = replace(
+        well.with_log_sets([first, *others]),
+        name=name or uwi or path.stem,
+        uwi=uwi,
+        tops=tops,
+        location=location_of(header.items("VWPO")),
+        elevation=elevation_of(header.items("WP"), well.depth_unit),
+        sources=(str(path.resolve()),),
+        notes=(*notes, *well.notes),
     )
+    return recognise_roles(_with_survey(well, header))
 
 
 def log_sections(header: Header) -> list[tuple[Section, Section]]:
@@ -85,17 +96,13 @@ def log_sections(header: Header) -> list[tuple[Section, Section]]:
         (data, definition)
         for data, definition in defined
         if any(is_depth(curve.mnemonic) for curve in curves_of(definition)[:1])
+        and not re.match(_SURVEY_SECTIONS, data.name)
     ]
 
 
 def identity(header: Header) -> tuple[str, str]:
     """The well's name and UWI, or "" where the header has only a placeholder."""
-
-    def first(*mnemonics: str) -> str:
-        values = (" ".join(header[mnemonic].value.split()) for mnemonic in mnemonics)
-        return next((value for value in values if not _PLACEHOLDERS.fullmatch(name_key(value))), "")
-
-    return first("WELL", "WN", "WELL_NAME", "WELLNAME"), first("UWI", "API", "APIN", "UWID")
+    return name_and_uwi(header.items("VWP"))
 
 
 def table_of(header: Header, subject: str) -> tuple[list[Heading], list[list[str]]]:
@@ -103,12 +110,18 @@ def table_of(header: Header, subject: str) -> tuple[list[Heading], list[list[str
     curves: list[Heading] = []
     rows: list[list[str]] = []
     for section in header.sections:
-        definition = header.definition(section) if re.match(f"({subject})\\w*_data", section.name) else None
+        is_wanted = re.match(subject, section.name) and _holds_table(section)
+        definition = header.definition(section) if is_wanted else None
         if definition and curves in ([], curves_of(definition)):
             curves, lines = curves_of(definition), list(filter(cells.is_data, section.lines))
             delimiter = cells.delimiter_of(lines[:20], len(curves), False)
             rows += [cells.split(line, delimiter, len(curves)) for line in lines]
     return curves, [["" if cell == header["NULL"].value else cell for cell in row] for row in rows]
+
+
+def _holds_table(section: Section) -> bool:
+    """LAS 3.0 heads its data either ~Tops_Data, or ~Tops | Tops_Definition."""
+    return "_data" in section.name or "|" in section.title
 
 
 def tops_of(header: Header, unit: str) -> tuple[Top, ...]:
@@ -123,7 +136,7 @@ def tops_of(header: Header, unit: str) -> tuple[Top, ...]:
         top = _column(curves, "TOPT", [not math.isnan(cells.number(cell)) for cell in rows[0]])
         items += [Item(row[name], curves[top].unit, row[top]) for row in rows if len(row) == len(curves)]
     tops = (
-        Top(item.mnemonic, item.number * (METRES[depth_unit_spelled(item.unit) or unit] / METRES[unit]))
+        Top(item.mnemonic, item.number * ((metres_in(item.unit) or METRES[unit]) / METRES[unit]))
         for item in items
         if item.mnemonic and -999 < item.number < math.inf
     )
@@ -138,7 +151,11 @@ def _column(curves: list[Heading], mnemonic: str, suits: list[bool]) -> int:
 def _why_no_logs(header: Header) -> str:
     if header.of_kind("A"):
         return "has no ~Curve section to name its columns. Add one."
-    if any("_data" in section.name for section in header.sections):
+    tables = list(filter(_holds_table, header.sections))
+    for definition in filter(None, map(header.definition, tables)):
+        for index in filter(is_time, curves_of(definition)[:1]):
+            return f"is indexed by time ({index.mnemonic}). Export the logs against depth in metres or feet."
+    if tables:
         return "holds intervals or tops, and no logs. Open the well's logs, then import it as core or tops."
     return "has no ~A line to mark where its data start. Add one above the first row."
 
@@ -161,23 +178,28 @@ def _free_text_notes(header: Header) -> list[str]:
     return [f'Free text in the header is kept as comments, from "{lines[0][:40]}" on.'] if lines else []
 
 
-def location_of(header: Header) -> Location | None:
-    items = {item.mnemonic.upper(): item for item in header.items("O") if item.value} | header.by_mnemonic
+def _with_survey(well: Well, header: Header) -> Well:
+    """With the stations of a LAS 3.0 inclinometry section, or a note of why they cannot be used."""
+    curves, rows = table_of(header, _SURVEY_SECTIONS)
+    rows = [row for row in rows if len(row) == len(curves)]
+    if not rows:
+        return well
 
-    def first(mnemonics: str) -> Item:
-        return next((items[mnemonic] for mnemonic in mnemonics.split() if mnemonic in items), Item(""))
+    def column(pattern: str, is_length: bool) -> Floats | None:
+        for at, curve in enumerate(curves):
+            if re.fullmatch(pattern, curve.mnemonic.upper()):
+                values = np.array([cells.number(row[at]) for row in rows])
+                if is_length:
+                    return convert_depth(values, curve.unit if metres_in(curve.unit) else unit, unit)
+                return np.degrees(values) if curve.unit.casefold().startswith("rad") else values
+        return None
 
-    def angle(item: Item) -> float:
-        return coordinates.degrees(f"{item.unit} {item.value}" if item.unit[-1:].isdigit() else item.value)
-
-    def metres(item: Item) -> float:
-        return item.number * METRES[depth_unit_spelled(item.unit) or "m"]
-
-    east, north = first("LONG LON LONGITUDE LNG SLON SLONG"), first("LATI LAT LATITUDE SLAT")
-    x = first("X XCOORD XWELL XLOC X_LOC XCRD XUTM UTMX UTME EASTING EAST SURFX")
-    y = first("Y YCOORD YWELL YLOC Y_LOC YCRD YUTM UTMY UTMN NORTHING NORTH SURFY")
-    if not x.value and east.number > 10_000 and north.number > 10_000:
-        x, y = east, north  # some programs put eastings and northings under these names
-    return coordinates.geographic(angle(east), angle(north)) or coordinates.projected_location(
-        metres(x), metres(y)
-    )
+    unit = well.depth_unit
+    md, tvd = column("MD|DEPTH?", True), column("TVD", True)
+    try:
+        if md is None:
+            raise BadFile("It has no column called MD.")
+        inclination, azimuth = column(r"DEVI?|INC\w*", False), column(r"H?AZ\w*", False)
+        return replace(well, survey=survey_from_stations(md, inclination, azimuth, tvd))
+    except LithoscopeError as error:
+        return replace(well, notes=(*well.notes, f"The survey in the file was not read. {error}"))

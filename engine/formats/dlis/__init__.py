@@ -1,0 +1,1 @@
+"""DLIS and LIS files, read by dlisio."""

@@ -1,0 +1,114 @@
+"""What the parameters of a LAS, DLIS or LIS file say of the well: its name, its place and its elevation."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from lithoscope.engine.base.names import name_key
+from lithoscope.engine.formats import coordinates
+from lithoscope.engine.logs.units import metres_in, words_of
+from lithoscope.engine.wells.depths import METRES
+from lithoscope.engine.wells.parameters import Parameter, find_parameter
+from lithoscope.engine.wells.well import Location
+
+_PLACEHOLDERS = re.compile(r"|unknown|none|na|null|well|wellname|uniquewellid|apinumber|0+|9+|9+250*|\W+")
+_LONGITUDES = ("LONG", "LON", "LONGITUDE", "LNG", "SLON", "SLONG")
+_LATITUDES = ("LATI", "LAT", "LATITUDE", "SLAT")
+_EASTINGS = (
+    "X",
+    "XCOORD",
+    "XWELL",
+    "XLOC",
+    "X_LOC",
+    "XCRD",
+    "XUTM",
+    "UTMX",
+    "UTME",
+    "EASTING",
+    "EAST",
+    "SURFX",
+)
+_NORTHINGS = (
+    "Y",
+    "YCOORD",
+    "YWELL",
+    "YLOC",
+    "Y_LOC",
+    "YCRD",
+    "YUTM",
+    "UTMY",
+    "UTMN",
+    "NORTHING",
+    "NORTH",
+    "SURFY",
+)
+_KELLY_BUSHING = ("EKB", "KB", "RKB", "ERKB", "KBE", "ELKB", "ELEV_KB", "KB_ELEV")
+_DRILL_FLOOR = ("EDF", "DF", "DFE", "ERT", "RTE", "ELDF")
+_GROUND = ("EGL", "GL", "GLE")
+_HIGHEST_RIG_M = 6000
+
+
+def name_and_uwi(parameters: Sequence[Parameter]) -> tuple[str, str]:
+    """Each is "" where the header has only a placeholder."""
+
+    def first(*mnemonics: str) -> str:
+        values = (" ".join(find_parameter(parameters, mnemonic).value.split()) for mnemonic in mnemonics)
+        return next((value for value in values if not _PLACEHOLDERS.fullmatch(name_key(value))), "")
+
+    return first("WELL", "WN", "WELL_NAME", "WELLNAME"), first("UWI", "API", "APIN", "UWID")
+
+
+def location_of(parameters: Sequence[Parameter]) -> Location | None:
+    """Longitude and latitude, or else easting and northing in metres."""
+    east, north = find_parameter(parameters, *_LONGITUDES), find_parameter(parameters, *_LATITUDES)
+    x, y = find_parameter(parameters, *_EASTINGS), find_parameter(parameters, *_NORTHINGS)
+    if not x.value and east.number > 10_000 and north.number > 10_000:
+        x, y = east, north  # some programs put eastings and northings under these names
+    geographic = coordinates.geographic(_angle(east, "west", "east"), _angle(north, "south", "north"))
+    in_metres = [item.number * (metres_in(item.unit) or 1) for item in (x, y)]
+    return geographic or coordinates.projected_location(*in_metres)
+
+
+def _angle(item: Parameter, negative: str, positive: str) -> float:
+    """The unit or the description may give the hemisphere, unless it only explains what a sign means."""
+    text = f"{item.unit} {item.value}" if item.unit[-1:].isdigit() else item.value
+    degrees = coordinates.degrees(re.sub(r"\s+DMS$", "", text))
+    remark = re.sub(r"(?i)^deg(rees?)?", "", item.unit) + " " + item.description
+    words = set(words_of(remark))
+    is_named = words & {negative, negative[0], f"{negative}ern"} and not words & {positive, positive[0]}
+    is_convention = words & {"negative", "neg", "minus", "if"} or re.search(
+        r"(^|[\s(=])[-−]", remark.replace(" - ", " ")
+    )
+    has_own_sign = re.search(r"(?i)^\s*[-+NE]|[NE]\s*(DMS)?$", item.value)
+    return -abs(degrees) if is_named and not is_convention and not has_own_sign else degrees
+
+
+def elevation_of(parameters: Sequence[Parameter], unit: str) -> float | None:
+    """The height above sea level of the point from which depth is measured, in the given depth unit."""
+    by_mnemonic = {each.mnemonic.upper(): each for each in reversed(parameters)}
+
+    def height(*mnemonics: str, may_be_zero: bool = False) -> float:
+        for item in (by_mnemonic[mnemonic] for mnemonic in mnemonics if mnemonic in by_mnemonic):
+            own_unit = metres_in(item.unit) or metres_in(" ".join(item.value.split()[1:2])) or METRES[unit]
+            metres = item.number * own_unit
+            is_null = item.number <= -999 or item.number in (999.25, 9999) or not (item.number or may_be_zero)
+            if not is_null and metres < _HIGHEST_RIG_M and not re.match(r"\d+,\d{3}\b", item.value):
+                return item.number * (own_unit / METRES[unit])
+        return math.nan
+
+    reference = name_key(find_parameter(parameters, "LMF", "DREF", "DMF").value)
+    if re.fullmatch(r"msl|(mean)?sealevel", reference):
+        return 0.0
+    is_datum_at_sea = re.match(r"msl|(mean)?sea|lat$", name_key(find_parameter(parameters, "PDAT").value))
+    above_datum = height("APD") + (0.0 if is_datum_at_sea else height("EPD", may_be_zero=False))
+    if re.match(r"gl$|ground", reference):
+        heights = [height("EREF", "ELZ", *_GROUND)]
+    elif re.match(r"df|rt|d.*floor|rot", reference):
+        heights = [height("EREF", "ELZ", *_DRILL_FLOOR), above_datum, height(*_KELLY_BUSHING)]
+    else:
+        heights = [height("EREF", "ELZ", *_KELLY_BUSHING, *_DRILL_FLOOR), above_datum]
+    if re.search(
+        r"(?i)\br?kb\b|kelly|rotary|floor|reference", find_parameter(parameters, "ELEV").description
+    ):
+        heights.append(height("ELEV"))
+    return next((each for each in heights if not math.isnan(each)), None)
