@@ -8,6 +8,7 @@ from lithoscope.engine.cli.choices import opening_of
 from lithoscope.engine.cli.terminal import remark, show
 from lithoscope.engine.formats import export
 from lithoscope.engine.logs.recognition import logs_without_role
+from lithoscope.engine.logs.roles import role_curves
 from lithoscope.engine.workflows.opening import open_field
 
 
@@ -22,6 +23,7 @@ def inspect(options: Namespace) -> int:
             "depth_unit": well.depth_unit,
             "roles": {role: chosen.curve for role, chosen in well.roles.items()},
             "depth_unit_guessed": well.depth_unit_guessed,
+            "runs": {role: role_curves(well, role) for role in well.roles},
             "logs_without_role": logs_without_role(well),
             "elevation": well.elevation,
             "notes": list(well.notes),
@@ -34,6 +36,8 @@ def inspect(options: Namespace) -> int:
         show(f"{well.name}: {well.row_count} rows, {well.depth[0]:g} to {well.depth[-1]:g} {well.depth_unit}")
         for role, chosen in well.roles.items():
             show(f"  {role:<8}{chosen.curve:<14}{chosen.unit:<8}{chosen.matrix}".rstrip())
+            if others := role_curves(well, role)[1:]:
+                show(f"  {'':<8}spliced with {', '.join(others)}")
         for note in well.notes:
             show(f"  note: {note}")
     for problem in problems:

@@ -12,6 +12,8 @@ from lithoscope.engine.wells.curve import Heading
 DOSE_RATE = "GRDOSE"
 """The role of gamma ray in uR/h, which no fixed factor turns into API."""
 
+SPECTRAL_ROLES = {"TH", "K", "U"}
+
 _BY_MNEMONIC = {key: (name, rank) for name, role in ROLES.items() for rank, key in enumerate(role.mnemonics)}
 _FINAL, _RAW = frozenset(keys_of(TABLE["final"])), frozenset(keys_of(TABLE["raw"]))
 _AFFIXES = frozenset(keys_of(TABLE["versions"])) | _FINAL | _RAW
@@ -116,6 +118,8 @@ def _has_other_unit(role: str, curve: Heading) -> bool:
         return False
     if unit in _FOREIGN or unit in TABLE["counts"].split() or (entry.has_matrix and unit in ("api", "gapi")):
         return True
+    if role in SPECTRAL_ROLES and ROLES["GR"].unit_spelled(curve.unit):
+        return False  # some programs label every curve of a gamma tool API
     is_of_another_log = any(ROLES[other].unit_spelled(curve.unit) for other in _TELLING_UNITS)
     return is_of_another_log and not is_described_as(role, curve)
 

@@ -10,7 +10,7 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs import matrix as matrices
 from lithoscope.engine.logs import mnemonics
-from lithoscope.engine.logs.mnemonics import DOSE_RATE, Evidence, Suggestion, suggest_role
+from lithoscope.engine.logs.mnemonics import DOSE_RATE, SPECTRAL_ROLES, Evidence, Suggestion, suggest_role
 from lithoscope.engine.logs.true_units import VERTICAL_ROLES, judged_unit
 from lithoscope.engine.logs.units import ROLES, unit_key, words_of
 from lithoscope.engine.wells.curve import Heading, kind_of
@@ -20,7 +20,6 @@ __all__ = ["judged_matrix", "judged_unit", "logs_without_role", "recognise_roles
 
 NO_ROLE_NOTE = "These look like logs, but have no role: "
 
-_SPECTRAL = {"TH", "K", "U"}
 # Each is judged with the help of those before it: RHOB shows the matrix of DPHI and the unit of DT.
 _JUDGED_LAST = ("DT", "DTS", "BS", "CALI", "DPHI", "NPHI")
 
@@ -146,7 +145,7 @@ def _find_objection(curve: Heading, found: Suggestion, candidates: Candidates) -
         return objection
     if found.key in entry.doubtful and entry.unit_spelled(curve.unit) is None:
         # A table has no descriptions, but there U beside both Th and K is uranium, and N-D is by PHI.
-        company = _SPECTRAL if role in _SPECTRAL else {"PHI"} if role == "N-D" else None
+        company = SPECTRAL_ROLES if role in SPECTRAL_ROLES else {"PHI"} if role == "N-D" else None
         has_company = company and not unit_key(curve.unit) and company <= candidates.keys()
         is_described = entry.described & set(words_of(curve.description)) or mnemonics.is_described_as(
             role, curve

@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from lithoscope.engine.formats.numbers import parse_number
+from lithoscope.engine.formats.separators import SPACES, guess_separator
+
 _TOKEN = re.compile(r""""[^"]*"|'[^']*'(?!\S)|\S+""")
 _RUN_ON = re.compile(r"-?\d*\.\d+(?:[eE][-+]?\d+)?(?:-\d*\.?\d+(?:[eE][-+]?\d+)?)+")
 NO_VALUE = re.compile(r"|[-+]?(nan|inf|infinity|1\.#\w+)|null|none|#?n/?a|#[\w/]+[!?]|[-*?.#]+", re.I)
@@ -24,12 +27,8 @@ def is_data(line: str) -> bool:
 
 
 def number(cell: str, decimal_comma: bool = False) -> float:
-    """NaN if the cell is not a number. Fortran writes exponents with a D."""
-    try:
-        value = float((cell.replace(",", ".") if decimal_comma else cell).replace("D", "E").replace("_", "?"))
-    except ValueError:
-        return math.nan
-    return value if math.isfinite(value) else math.nan
+    """NaN if the cell is not a number."""
+    return parse_number(cell, "," if decimal_comma else ".")
 
 
 def split(line: str, delimiter: str | None, width: int) -> list[str]:
@@ -53,18 +52,14 @@ def split(line: str, delimiter: str | None, width: int) -> list[str]:
     return cells
 
 
-def delimiter_of(lines: Sequence[str], width: int, wrapped: bool) -> str | None:
+def delimiter_of(lines: Sequence[str], width: int) -> str | None:
     """What really separates the values, whatever DLM says. None is any white space."""
 
-    def merit(delimiter: str | None) -> tuple[int, int]:
-        rows = [split(line, delimiter, width) for line in lines]
-        if delimiter and any(re.fullmatch(r"[-+\d.,]+(\s+[-+\d.,]+)+", c) for row in rows for c in row[:2]):
-            return -1, 0
-        numbers = sum(not math.isnan(number(cell, delimiter != ",")) for row in rows for cell in row)
-        return 0 if wrapped else sum(len(row) == width for row in rows), numbers
+    def rows(separator: str) -> list[list[str]]:
+        return [split(line, None if separator == SPACES else separator, width) for line in lines]
 
-    present = [mark for mark in ";,\t" if any(mark in line for line in lines)]
-    return max([*present, None], key=merit) if present else None
+    separator = guess_separator(lines, rows, width)
+    return None if separator == SPACES else separator
 
 
 def placed(line: str, pattern: str, width: int) -> list[str] | None:

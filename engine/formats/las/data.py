@@ -46,7 +46,7 @@ class DataReader:
             )
             if re.search(r"\d", line)
         ]
-        self.delimiter = cells.delimiter_of(sample, curves, wrapped)
+        self.delimiter = cells.delimiter_of(sample, curves)
         seen = "\n".join(sample)
         self.decimal_comma = self.delimiter != "," and seen.count(",") > seen.count(".") and '"' not in seen
         widths = [len(cells.split(line, self.delimiter, curves)) for line in sample]

@@ -75,7 +75,7 @@ class Header:
             if before.kind == "C" and section.kind in ("W", "P") and not curves_of(before):
                 before.kind, section.kind = "", "C"
                 self.notes.append(f"The curves are listed under {section.title}, and were read from there.")
-        _read_with_lasio([_for_lasio(line, s.kind) for s in self.of_kind("VWCPT") for line in s.lines])
+        _read_with_lasio([_for_lasio(line, s.kind) for s in self.of_kind("VWCPTO") for line in s.lines])
         self.values_last = self._has_values_last()
 
     def of_kind(self, kinds: str) -> list[Section]:
@@ -95,8 +95,9 @@ class Header:
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
-        """The items of ~Well and ~Parameter that have a value."""
-        return tuple(Parameter(*item) for item in self.items("WP") if item.value)
+        """The items of ~Well and ~Parameter that have a value, and those that some files put in ~Other."""
+        others = [item for item in self.items("O") if re.fullmatch(r"[A-Z][A-Z\d_]*", item.mnemonic)]
+        return tuple(Parameter(*item) for item in (*self.items("WP"), *others) if item.value)
 
     def __getitem__(self, mnemonic: str) -> Item:
         return self.by_mnemonic.get(mnemonic) or Item(mnemonic)

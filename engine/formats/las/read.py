@@ -114,7 +114,7 @@ def table_of(header: Header, subject: str) -> tuple[list[Heading], list[list[str
         definition = header.definition(section) if is_wanted else None
         if definition and curves in ([], curves_of(definition)):
             curves, lines = curves_of(definition), list(filter(cells.is_data, section.lines))
-            delimiter = cells.delimiter_of(lines[:20], len(curves), False)
+            delimiter = cells.delimiter_of(lines[:20], len(curves))
             rows += [cells.split(line, delimiter, len(curves)) for line in lines]
     return curves, [["" if cell == header["NULL"].value else cell for cell in row] for row in rows]
 
