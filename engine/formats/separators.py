@@ -14,6 +14,7 @@ _STRAY_MARK = re.compile(f"[{MARKS}]")
 _NUMBER = re.compile(r"\s*[-+−]?\d[\d.,]*([eED][-+]?\d+)?\s*")
 _GROUPED_NUMBER = re.compile(r"\s*[-+−]?\d(?:[\d.,]|\s(?=\d{3}))*\s*")
 _TWO_NUMBERS = re.compile(r"\d[.,]\d+ -?\d|^[-\d.,]+ [-\d.,]+$")
+_SEVERAL_NUMBERS = re.compile(r"[-+\d.,]+([\s;|]+[-+\d.,]+)+")
 
 Splitter = Callable[[str], list[list[str]]]
 """The rows that a separator gives."""
@@ -29,10 +30,12 @@ def guess_separator(lines: Sequence[str], split: Splitter, width: int = 0) -> st
     def worth(cell: str) -> int:
         if number.fullmatch(cell):
             return 3
-        return 0 if _STRAY_MARK.search(cell) or (width and _TWO_NUMBERS.search(cell)) else 1
+        return 0 if _STRAY_MARK.search(cell) else 1
 
     def merit(separator: str) -> float:
-        rows = [row for row in split(separator) if len(row) > 1 or width == 1]
+        rows = [row for row in split(separator) if len(row) > 1 or width]
+        if width and separator != SPACES and any(_SEVERAL_NUMBERS.fullmatch(c) for row in rows for c in row):
+            return -1
         widths = Counter(map(len, rows))
         usual = width or max(widths, key=widths.__getitem__, default=0)
         return sum(sum(map(worth, row)) * (1 if len(row) == usual else 0.3) for row in rows)

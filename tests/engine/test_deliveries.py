@@ -160,7 +160,7 @@ def test_a_las_3_survey_is_read(tmp_path):
 def test_header_values_stay_text(tmp_path):
     well = opened(tmp_path, las_text(["GR.GAPI"], ROWS, name="0012", parameters="TLAB. 10:30 : Time: local"))
     assert well.name == "0012"
-    assert well.parameter("tlab").value == "10:30"
+    assert ("TLAB", "", "10:30", "Time:local") in well.log_sets[0].parameters
 
 
 def test_wildcards_are_expanded(tmp_path):

@@ -54,7 +54,8 @@ def find_depth_column(
             return rivals[0]
         return 0
     if not named:
-        if role_of(first) and not _starts_at_strt(header, numbers[0]):
+        is_log = role_of(first) not in ("", "X") or not _is_ordered(numbers[0], header["NULL"].number)
+        if is_log and not is_time(first) and numbers[0][0] != header["STRT"].number:
             listed = ", ".join(curve.mnemonic for curve in curves[:20])
             raise BadFile(f"{path.name} has no curve of depth among {listed}. Name that curve DEPT.")
         return 0

@@ -22,6 +22,7 @@ _LOG_PARTS = {"definition": "C", "parameter": "P", "parameters": "P", "data": "A
 _LONGEST_ITEM = 2000
 _COLON_OUTSIDE_TIME = re.compile(r"((?<!\d)(?<!hh)(?<!HH):|:(?!\d\d|mm|MM))")
 _SECOND_DOT = "\ue000"  # stands in for one, since in ~Curve two dots end a mnemonic
+_DISGUISE = "\ue001"  # goes before the items that lasio would act on, and may reject
 _LINES_AT_A_TIME = 60  # lasio's time grows with the square of a section's length
 _MOST_REMEMBERED = 20_000
 
@@ -165,6 +166,7 @@ def _for_lasio(line: str, kind: str) -> str:
         name, dot, rest = line.partition(".")
         line = name + dot + re.sub(r"\t\t+", " : ", rest, count=1)
     line = " ".join(line.replace("\t", " ").splitlines())
+    line = re.sub(r"(?i)^(\W*)(?=VERS|WRAP|DLM|NULL)", rf"\1{_DISGUISE}", line)
     return line if kind == "C" else re.sub(r"(?<=\.)\.", _SECOND_DOT, line)
 
 
@@ -188,7 +190,7 @@ def _read_with_lasio(lines: list[str]) -> None:
         items = lasio.read(text, ignore_data=True, mnemonic_case="preserve").curves[1:]
         for line, item in zip(batch, items, strict=True):
             fields = item.original_mnemonic, item.unit, item.value, item.descr
-            found[line] = tuple(each.replace(_SECOND_DOT, ".") for each in fields)
+            found[line] = tuple(each.replace(_SECOND_DOT, ".").replace(_DISGUISE, "") for each in fields)
     if len(_FIELDS) > _MOST_REMEMBERED:
         _FIELDS.clear()
     _FIELDS.update(found)

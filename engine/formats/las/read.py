@@ -10,6 +10,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
+from lithoscope.engine.formats import well_header
 from lithoscope.engine.formats.columns import convert_depth, is_depth, is_time
 from lithoscope.engine.formats.las import cells
 from lithoscope.engine.formats.las.depth import is_indexed_vertically
@@ -18,14 +19,13 @@ from lithoscope.engine.formats.las.legend import restore_legends
 from lithoscope.engine.formats.las.logs import read_logs
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
 from lithoscope.engine.formats.text import MEGABYTE, text_blocks
-from lithoscope.engine.formats.well_header import elevation_of, location_of, name_and_uwi
 from lithoscope.engine.logs.combine import combine_curves
 from lithoscope.engine.logs.recognition import recognise_roles, role_of
 from lithoscope.engine.logs.units import ROLES, metres_in
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.survey import survey_from_stations
-from lithoscope.engine.wells.well import Top, Well
+from lithoscope.engine.wells.well import Location, Top, Well
 
 MOST_BYTES = 1024 * MEGABYTE
 _MOST_SECTIONS = 1000
@@ -80,8 +80,8 @@ def read_las(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> Well:
         name=name or uwi or path.stem,
         uwi=uwi,
         tops=tops,
-        location=location_of(header.items("VWPO")),
-        elevation=elevation_of(header.items("WP"), well.depth_unit),
+        location=location_of(header),
+        elevation=well_header.elevation_of(header.items("WP"), well.depth_unit),
         sources=(str(path.resolve()),),
         notes=(*notes, *well.notes),
     )
@@ -102,7 +102,11 @@ def log_sections(header: Header) -> list[tuple[Section, Section]]:
 
 def identity(header: Header) -> tuple[str, str]:
     """The well's name and UWI, or "" where the header has only a placeholder."""
-    return name_and_uwi(header.items("VWP"))
+    return well_header.name_and_uwi(header.items("VWP"))
+
+
+def location_of(header: Header) -> Location | None:
+    return well_header.location_of(header.items("VWPO"))
 
 
 def table_of(header: Header, subject: str) -> tuple[list[Heading], list[list[str]]]:

@@ -3,7 +3,6 @@
 import csv
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
@@ -12,14 +11,13 @@ from typing import NamedTuple
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.formats.separators import GAPS, SPACES, guess_separator
 from lithoscope.engine.formats.table_suffixes import TABLE_SUFFIXES, UNREAD_SUFFIXES
 from lithoscope.engine.formats.tables import dialects
 from lithoscope.engine.formats.tables.workbooks import Row, visible_sheets, workbook_format
 from lithoscope.engine.formats.text import MEGABYTE, line_batches, open_within_limit, text_blocks
 
 MOST_BYTES = 512 * MEGABYTE
-_MARKS = "\t;|,"
-_SPACES, _GAPS = " ", "  "
 _RULE = re.compile(r"[#$\s]*[-=_*]{3}[-=_*+\s]*")
 _GUARDED = re.compile(r"^'(?=[-=+@])")
 _PLAIN = {
@@ -60,13 +58,13 @@ def sheets(path: Path, encoding: str = "") -> Iterator[Sheet]:
     opening = list(islice(rest, 300))
     lines = chain(opening, rest)
     if dialects.is_petrel(opening):
-        yield Sheet("", _tidy_rows(dialects.petrel_rows(lines)), _SPACES)
+        yield Sheet("", _tidy_rows(dialects.petrel_rows(lines)), SPACES)
     elif dialects.is_rms_well(opening):
-        yield Sheet("", _tidy_rows(dialects.rms_rows(lines, path.name)), _SPACES)
+        yield Sheet("", _tidy_rows(dialects.rms_rows(lines, path.name)), SPACES)
     elif starts := dialects.column_starts(opening):
-        yield Sheet("", _tidy_rows(dialects.fixed_width_rows(lines, starts)), _GAPS)
+        yield Sheet("", _tidy_rows(dialects.fixed_width_rows(lines, starts)), GAPS)
     else:
-        separator = _separator([line for line in opening if line.strip()])
+        separator = _find_separator([line for line in opening if line.strip()])
         yield Sheet("", _tidy_rows(_split(lines, separator, path.name)), separator)
 
 
@@ -83,7 +81,7 @@ def _tidy_rows(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _split(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
-    if separator in (_SPACES, _GAPS):
+    if separator in (SPACES, GAPS):
         yield from enumerate((_words(line, separator) for line in lines), 1)
         return
     record: list[str] = []
@@ -107,35 +105,16 @@ def _split(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
 
 def _words(line: str, separator: str) -> list[str]:
     line = re.sub(r"^#\s+", "#", line.strip())
-    if separator == _SPACES:
+    if separator == SPACES:
         return dialects.quoted_words(line)
     return [cell.strip('"') for cell in re.split(r"\s{2,}|\t", line)]
 
 
-def _separator(lines: Sequence[str]) -> str:
-    """The separator that gives the most whole cells in rows of one width. Numbers count most."""
-    stray = re.compile(f"[{_MARKS}]")
-
-    def worth(cell: str) -> int:
-        if re.fullmatch(r"\s*[-+−]?\d(?:[\d.,]|\s(?=\d{3}))*\s*", cell):
-            return 3
-        return 0 if stray.search(cell) else 1
-
-    def merit(separator: str) -> float:
+def _find_separator(lines: Sequence[str]) -> str:
+    def split(separator: str) -> list[list[str]]:
         rows: list[list[str]] = []
         with suppress(BadFile):
-            rows.extend(cells for _, cells in _split(lines, separator, "") if len(cells) > 1)
-        widths = Counter(map(len, rows))
-        usual = max(widths, key=lambda width: widths[width], default=0)
-        return sum(sum(map(worth, row)) * (1 if len(row) == usual else 0.3) for row in rows)
+            rows.extend(cells for _, cells in _split(lines, separator, ""))
+        return rows
 
-    marks = [mark for mark in _MARKS if 3 * sum(mark in line for line in lines) >= len(lines)]
-    with_commas = sum(bool(re.search(r"\d\s+-?\d+,\d", line)) for line in lines)
-    if marks and not (marks == [","] and 2 * with_commas > len(lines)):
-        return max(marks, key=merit)
-    # Columns that are lined up may hold names with single spaces in them.
-    rows = [_words(line, _GAPS) for line in lines]
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    lined_up = 3 * max(widths.values(), default=0) > 2 * len(rows)
-    crowded = any(re.search(r"\d[.,]\d+ -?\d|^[-\d.,]+ [-\d.,]+$", cell) for row in rows for cell in row)
-    return max([*marks, _GAPS if lined_up and not crowded else _SPACES], key=merit)
+    return guess_separator(lines, split)

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
+from lithoscope.engine.formats.numbers import parse_number
 from lithoscope.engine.formats.tables.depth_marks import is_marks_only
 
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
@@ -56,16 +57,7 @@ def number(cell: str, mark: str) -> float:
         mark = _own_mark(text)
     elif not mark or (mark == "?" and "," in text):
         raise Ambiguous(cell)
-    mark, grouping = (",", ".") if mark == "," else (".", ",")
-    if grouping in text and not re.fullmatch(
-        rf"[-+]?\d+([{grouping}]\d\d)*([{grouping}]\d{{3}})+([{mark}]\d*)?", text
-    ):
-        return math.nan
-    try:
-        value = float(text.replace(grouping, "").replace(mark, "."))
-    except ValueError:
-        return math.nan
-    return value if math.isfinite(value) else math.nan
+    return parse_number(text, ",", ".") if mark == "," else parse_number(text, ".", ",")
 
 
 def _plain(cell: str) -> str:
