@@ -138,7 +138,7 @@ def _is_too_high_for_dose(values: np.ndarray) -> bool:
     return bool(2 * np.sum(values > ROLES[DOSE_RATE].typical[2]) > np.sum(~np.isnan(values)))
 
 
-def _find_objection(curve: Heading, found: Suggestion, candidates: Candidates) -> str:
+def _find_objection(curve: Heading, values: Floats, found: Suggestion, candidates: Candidates) -> str:
     """Why a curve is not what its mnemonic suggests."""
     role, entry = found.role, ROLES[found.role]
     if objection := mnemonics.find_objection(role, curve):
@@ -150,7 +150,8 @@ def _find_objection(curve: Heading, found: Suggestion, candidates: Candidates) -
         is_described = entry.described & set(words_of(curve.description)) or mnemonics.is_described_as(
             role, curve
         )
-        if not is_described and not has_company:
+        is_fraction = entry.has_matrix and not curve.unit and np.nanmax(values) < 1  # as no count rate is
+        if not (is_described or has_company or is_fraction):
             return "its name has other meanings, and no unit confirms this one"
     return ""
 
@@ -166,7 +167,7 @@ def _choose_curve(well: Well, role: str, candidates: Candidates, notes: list[str
         present = np.count_nonzero(~np.isnan(well.values(name)))
         if not present:
             continue
-        objection = _find_objection(well.headings[name], found, candidates)
+        objection = _find_objection(well.headings[name], well.values(name), found, candidates)
         if not objection:
             unit, typical = judged_unit(well, role, name)
             valid = int(np.count_nonzero(~np.isnan(valid_values(well, role, name, unit))))

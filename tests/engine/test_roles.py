@@ -21,6 +21,7 @@ DENSITY = np.array([2.2, 2.3, 2.4, 2.5])
         ("NPHI.V/V", 21, "NPHI", 0.21),
         ("tnph.PU", 0.21, "NPHI", 0.21),
         ("NEUT.dec", 0.21, "NPHI", 0.21),
+        ("NEUT.", 0.21, "NPHI", 0.21),
         ("RHOB.K/M3", 2350, "RHOB", 2.35),
         ("RHOZ.G/CC", 2350, "RHOB", 2.35),
         ("RHOB.G/CC", 2.368, "DPHI", 0.2),
