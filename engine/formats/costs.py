@@ -30,7 +30,7 @@ def load_costs(path: StrPath) -> CostTable:
                     raise BadFile(f"{path.name}: {error}") from None
     raise BadFile(
         f"{path.name} is not a cost table. Write the facies in the rock down the first column, and the same "
-        f"facies, at most {MOST_FACIES}, along the first row from its second cell on."
+        f"facies, spelt the same and at most {MOST_FACIES}, along the first row from its second cell on."
     )
 
 

@@ -47,6 +47,8 @@ _USUAL_LENGTHS = (0.2, 0.8)  # the quantiles of the baselines' lengths in traini
 
 
 class BoostedClassifier(BlockwiseClassifier):
+    """Boosted trees, a small network and a linear discriminant that vote. It takes missing values."""
+
     title = "Boosted trees"
     summary = "Many small decision trees that read the logs above and below each sample. Best on new wells."
     settings = (
