@@ -12,6 +12,7 @@ PARTS = {
     "files": "speed_files:one_file",
     "batches": "speed_files:batches",
     "growth": "speed_files:growth",
+    "huge": "speed_files:huge_well",
     "networks": "speed_methods:networks",
     "methods": "speed_methods:methods",
     "curve-training": "speed_curves:training",

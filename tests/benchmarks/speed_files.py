@@ -14,6 +14,7 @@ from timing import (
     command_line,
     data,
     figure,
+    long_well,
     north_sea,
     python,
     seconds,
@@ -75,6 +76,15 @@ def growth():
         times[count], memory = watched("classify", *arguments)
         yield f"{figure(f'Command line: classify {count:,} wells', times[count])} {memory:.0f} MB"
     yield figure("Time for 5,150 wells over that for 515", times[5150] / times[515], "x", "at most 11")
+
+
+def huge_well():
+    well, model = long_well(2_000_000), SCRATCH / "logs-only.lithomodel"
+    engine.convert(well, SCRATCH / "huge.las")
+    cored = [engine.with_tops(each, ()) for each in engine.demo_field(8)]
+    engine.save_model(engine.train(cored, scheme=engine.load_scheme("council-grove-8")), model)
+    took, memory = watched("classify", model, SCRATCH / "huge.las", "-o", SCRATCH / "huge")
+    yield f"{figure('Command line: classify one well of 2,000,000 samples', took)} {memory:.0f} MB"
 
 
 def _peer(files, curves, labels, tables):

@@ -4,9 +4,8 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from speed_window import long_well
 from stalls import Stalls, private_application
-from timing import SCRATCH, Ratio, figure, seconds, synthetic_field, synthetic_model, watched
+from timing import SCRATCH, Ratio, figure, long_well, seconds, synthetic_field, synthetic_model, watched
 
 from lithoscope import engine
 from lithoscope.engine.logs.inputs import input_values

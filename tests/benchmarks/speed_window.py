@@ -2,8 +2,7 @@
 
 import sys
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
@@ -13,14 +12,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
 from stalls import Stalls, private_application
-from timing import SCRATCH, Ratio, data, figure, python, seconds, synthetic_field, synthetic_model
+from timing import SCRATCH, Ratio, data, figure, long_well, python, seconds, synthetic_field, synthetic_model
 
 from lithoscope import engine
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.methods.registry import METHODS
-from lithoscope.engine.wells.core import Core
-from lithoscope.engine.wells.curve import Samples
 from lithoscope.gui.app import start
 
 _SHOWN = (
@@ -76,16 +73,6 @@ def starting():
     with private_application():
         theirs, ours = (seconds(partial(python, "-c", script), 7) for script in (_EMPTY, _OURS))
     yield Ratio("Start to a usable window, against an empty pyqtgraph one", theirs, ours, 1 / 1.5)
-
-
-@cache
-def long_well(count):
-    well = next(well for well in engine.demo_field(14, seed=5) if "PE" in well.roles)
-    random, depth = np.random.default_rng(0), 1000 + 0.01 * np.arange(count)
-    columns = {
-        name: np.resize(v, count) * random.normal(1, 0.02, count) for name, v in well.samples.columns.items()
-    }
-    return replace(well.with_samples(Samples(depth, columns)), tops=(), core=Core())
 
 
 def _views(top, base):

@@ -4,15 +4,19 @@ import os
 import subprocess
 import sys
 import warnings
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 from typing import NamedTuple
 
+import numpy as np
 import psutil
 
 from lithoscope import engine
+from lithoscope.engine.wells.core import Core
+from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.workflows.demo_files import write_field
 
 LABEL = "FORCE_2020_LITHOFACIES_LITHOLOGY"
@@ -101,3 +105,13 @@ def north_sea():
 def panoma():
     tables = {kind: data() / "panoma" / f"{kind}.csv" for kind in ("tops", "zones", "core")}
     return engine.open_wells(data() / "panoma" / "las", **tables)
+
+
+@cache
+def long_well(count):
+    well = next(well for well in engine.demo_field(14, seed=5) if "PE" in well.roles)
+    random, depth = np.random.default_rng(0), 1000 + 0.01 * np.arange(count)
+    columns = {
+        name: np.resize(v, count) * random.normal(1, 0.02, count) for name, v in well.samples.columns.items()
+    }
+    return replace(well.with_samples(Samples(depth, columns)), tops=(), core=Core())
