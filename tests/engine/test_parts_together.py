@@ -1,0 +1,75 @@
+"""Features that must agree where they meet."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lithoscope import engine
+from lithoscope.engine import Project, Recipe, Selection, Well
+from lithoscope.engine.logs.inputs import measured_values
+from lithoscope.engine.logs.normalisation import normalisation_to
+from lithoscope.engine.wells.core import Core
+from lithoscope.engine.wells.zones import zone_names
+
+pytestmark = pytest.mark.filterwarnings("ignore::lithoscope.engine.LithoscopeWarning")
+
+
+def normalise_gr(wells):
+    normalisation = normalisation_to(wells[-1], "GR", measured_values(wells[-1], "GR"))
+    return list(Project().with_wells(wells).with_normalisation("GR", normalisation).wells.values())
+
+
+@pytest.mark.parametrize("part", ["zones", "depths"])
+def test_selecting_samples_normalises_as_leaving_out_the_others_does(field, scheme, part):
+    zones = zone_names(field)
+    middle = float(np.median(field[-1].depth))
+    selection, rules = {
+        "zones": (Selection(zones=zones[1:4]), {"zones": ["", zones[0], *zones[4:]]}),
+        "depths": (Selection(depths=[(middle, 9999)]), {"ranges": [(0, middle)]}),
+    }[part]
+    selected, ticked = normalise_gr(field), normalise_gr([engine.leave_out(well, **rules) for well in field])
+    one = engine.train(selected, Recipe("bayes", selection=selection), scheme).preparation
+    other = engine.train(ticked, Recipe("bayes"), scheme).preparation
+    assert np.isfinite(one.logs(field[-2]).values).any()
+    np.testing.assert_allclose(one.logs(field[-2]).values, other.logs(ticked[-2]).values)
+
+
+def test_a_review_follows_core_that_comes_later(field, scheme):
+    run = engine.evaluate(field[:3], Recipe("bayes"), scheme)
+    cored = field[4]
+    blind = replace(cored, core=Core())
+    project = Project().with_wells([*field[:3], blind]).with_runs([run])
+    project = project.with_results(run.key, engine.classify_wells(run.model, [blind]))
+    scored = project.with_wells([replace(cored, name="NEW")])
+    review, fresh = scored.result(run.key, cored.key).review, engine.review_well(run.model, cored)
+    assert (review.well, review.scored_on) == ("NEW", "blind")
+    assert (review.correct, review.expected, review.reasons) == (fresh.correct, fresh.expected, fresh.reasons)
+    assert scored.with_wells([blind]).result(run.key, cored.key).review.scored_on == ""
+
+
+def test_runs_of_a_plain_curve_splice_across_units():
+    """The upper run, in whole numbers that change at every row, is no list of facies."""
+    log = pd.DataFrame({"KLOGH": 100.0 + np.arange(40)}, index=1000 + np.arange(40) / 2)
+    runs = (log.iloc[:20], "mD"), (log.iloc[20:] / 1000, "D")
+    well = engine.combine_wells(*(Well.from_dataframe(f, "A", "m", units={"KLOGH": u}) for f, u in runs))
+    np.testing.assert_allclose(well.to_dataframe(["KLOGH"])["KLOGH"], log["KLOGH"])
+    assert not well.core.descriptions
+
+
+@pytest.mark.parametrize(
+    ("headings", "row", "shift"),
+    [
+        ("Depth (ft),Shift", "{},2", 2),
+        ("Depth (ft),Core shift (m)", "{},0.3048", 1),
+        ("Core depth (ft),Log depth (ft),Shift", "{},{},-3", 3),
+    ],
+)
+def test_a_plug_sheets_shift_moves_the_plugs(field, field_files, tmp_path, headings, row, shift):
+    depths = field[0].depth[10:16]
+    rows = [f"{field[0].name},{row.format(at, at + 3)},{10 + at % 7},{1 + at % 5}" for at in depths]
+    (tmp_path / "plugs.csv").write_text("\n".join([f"Well,{headings},Porosity (%),Kh (mD)", *rows]))
+    [well] = engine.open_wells(sorted((field_files / "las").iterdir())[0], plugs=tmp_path / "plugs.csv")
+    assert list(well.core.plugs.measurements) == ["Porosity", "Kh"]
+    np.testing.assert_allclose(well.core.to_log_depth(well.core.plugs.depth), depths + shift)
