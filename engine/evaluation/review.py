@@ -109,6 +109,25 @@ def classify_and_review(model: Model, well: Well) -> tuple[FaciesLog, Review]:
     logs = model.preparation.logs(well)
     features = model.find_features(logs)
     log = model.classify_logs(well, logs, features)
+    review, choice = _review_log(model, well, logs, log, doubts), log.scheme.positions(log.codes)
+    estimate = model.expect_share(logs, features, choice, review.confidence)
+    expected, low, high = _find_range(model, estimate, int((choice >= 0).sum()), review.unfamiliar)
+    return log, replace(review, expected=expected, expected_low=low, expected_high=high)
+
+
+def rescore_review(review: Review, model: Model, well: Well, log: FaciesLog) -> Review:
+    """The review of a log that still holds, for a well whose core or name has changed."""
+    doubts = check_tops(model.preparation, model.stratigraphy, well)
+    return replace(
+        _review_log(model, well, model.preparation.logs(well), log, doubts),
+        expected=review.expected,
+        expected_low=review.expected_low,
+        expected_high=review.expected_high,
+    )
+
+
+def _review_log(model: Model, well: Well, logs: WellLogs, log: FaciesLog, doubts: list[str]) -> Review:
+    """All but the share correct to expect."""
     choice = log.scheme.positions(log.codes)
     rows = np.flatnonzero(choice >= 0)
     review = Review(
@@ -132,20 +151,11 @@ def classify_and_review(model: Model, well: Well) -> tuple[FaciesLog, Review]:
         if worst and concern >= 1:
             correction, symptoms[worst.describe_fault()] = worst, concern
     review = _add_core_score(review, model, well, logs, log, symptoms)
-    expected, low, high = _find_range(
-        model, model.expect_share(logs, features, choice, review.confidence), len(rows), review.unfamiliar
-    )
     reasons = sorted(
         (reason for reason in symptoms if symptoms[reason] >= 1), key=lambda each: -symptoms[each]
     )
-    return log, replace(
-        review,
-        concern=float(max(symptoms.values())),
-        reasons=tuple(reasons),
-        expected=expected,
-        expected_low=low,
-        expected_high=high,
-        correction=correction,
+    return replace(
+        review, concern=float(max(symptoms.values())), reasons=tuple(reasons), correction=correction
     )
 
 

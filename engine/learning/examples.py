@@ -51,7 +51,7 @@ def gather_examples(
     chosen = _choose_labelled_wells(wells, recipe)
     scheme = _choose_scheme(chosen, recipe, scheme)
     labels = [_read_labels(well, scheme, recipe.use_edits) for well in chosen]
-    preparation = Preparation.learn(chosen, recipe, [found >= 0 for found, _ in labels])
+    preparation = Preparation.learn(chosen, recipe, [found >= 0 for found, _ in labels], wells)
     examples, notes = [], []
     for well, (found, painted) in zip(chosen, labels, strict=True):
         checkpoint()

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.logs.formulas import stated_unit
 from lithoscope.engine.logs.inputs import (
     DEPTH_NAMES,
@@ -149,4 +149,4 @@ def _learn_range(wells: Sequence[Well], each: Input) -> Input:
 
 def category_key(each: Input, name: str) -> str:
     """Zones match as they do everywhere else. In other labels, signs such as 2+ and 2- matter."""
-    return name_key(name) if each.source == "tops" else name.casefold()
+    return zone_key(name) if each.source == "tops" else name.casefold()

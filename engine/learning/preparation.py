@@ -1,6 +1,6 @@
 """How a model turns any well into inputs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -9,7 +9,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import MissingCurve
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.learning.input_choice import category_key, define_inputs, find_input
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.aliases import aliases_of, inherit_aliases
@@ -23,17 +23,20 @@ from lithoscope.engine.logs.inputs import (
     input_categories,
     input_values,
     is_modelled_as_log,
+    measured_values,
     names_read,
 )
+from lithoscope.engine.logs.normalisation import limit_normalisation
 from lithoscope.engine.logs.roles import has_role
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.logs.standard_inputs import INPUTS, Input
 from lithoscope.engine.logs.vertical import vertical_depth
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.log_steps import Alias
 from lithoscope.engine.wells.well import Exclusions, Normalisation, Well
-from lithoscope.engine.wells.zones import in_zones, zone_limits, zones_of
+from lithoscope.engine.wells.zones import in_zones, respell_zones, zone_limits, zones_of
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,14 @@ class Preparation:
     bad_hole: Exclusions
     """The training wells' limits of washout and density correction, and whether logs were screened."""
     aliases: tuple[Alias, ...]
+    ignores_signs: bool = False
+    """Whether zones match by their letters and digits alone, as in a model saved in format 1."""
 
     @classmethod
-    def learn(cls, wells: Sequence[Well], recipe: Recipe, labelled: Sequence[Mask]) -> Self:
+    def learn(
+        cls, wells: Sequence[Well], recipe: Recipe, labelled: Sequence[Mask], others: Iterable[Well] = ()
+    ) -> Self:
+        """From the training wells. The reference of a normalisation may be among the `others`."""
         replace(recipe.selection, wells=()).check(wells)
         selection = replace(recipe.selection, wells=()).with_units_of(wells)
         definitions = define_inputs(wells, recipe.inputs or default_inputs(wells), recipe.scales)
@@ -71,13 +79,16 @@ class Preparation:
         read = {name_key(name) for each in formulas for name in names_read(each, formulas)}
         read |= set(map(name_key, names))
         normalisations = {n.input: n for w in wells for n in w.normalisations if _is_read(n.input, read)}
+        references = {well.name: well for well in (*others, *wells)}
         selected = [mask & selection.mask(well) for well, mask in zip(wells, labelled, strict=True)]
         preparation = cls(
             tuple(definitions),
             tuple(logarithms),
             _labelled_zones(wells, selected),
             {zone: marine for well in wells for zone, marine in well.environments.items()},
-            tuple(normalisations.values()),
+            tuple(
+                _limit_to(selection, each, references.get(each.reference)) for each in normalisations.values()
+            ),
             tuple(formulas),
             selection,
             shared_rules(wells),
@@ -111,13 +122,17 @@ class Preparation:
     def prepare_well(self, well: Well) -> Well:
         """The well with the model's zones, reference, formulas, aliases and bad-hole rules."""
         environments = {**self.environments, **well.environments}
-        return replace(
+        prepared = replace(
             inherit_aliases(well, self.aliases),
             environments=environments,
             normalisations=self.normalisations,
             formulas=self.formulas,
             exclusions=combine_rules(well.exclusions, self.bad_hole),
         )
+        if not self.ignores_signs:
+            return prepared
+        normalised = [zone for each in self.normalisations for zone, *_ in each.targets]
+        return respell_zones(prepared, [*self.zones, *normalised])
 
     def lend_formulas(self, well: Well) -> Well:
         """The well with the model's formulas beside its own, for exports and summaries."""
@@ -163,8 +178,8 @@ class Preparation:
         """Each sample's place among the model's zones, or -1."""
         if not (self.zones and well.tops):
             return None
-        known, zones = {name_key(name): place for place, name in enumerate(self.zones)}, zones_of(well)
-        places = [known.get(name_key(zone.label), -1) for zone in zones]
+        known, zones = {zone_key(name): place for place, name in enumerate(self.zones)}, zones_of(well)
+        places = [known.get(zone_key(zone.label), -1) for zone in zones]
         return np.array([*places, -1], np.int32)[zones.index_at(well.depth)]
 
     def _columns_of(self, well: Well, each: Input) -> list[Floats]:
@@ -177,6 +192,16 @@ class Preparation:
         numbers = np.array([*(known.get(category_key(each, name), np.nan) for name in found.names), np.nan])
         at_samples = numbers[found.positions]
         return [np.where(np.isnan(at_samples), np.nan, at_samples == number) for number in known.values()]
+
+
+def _limit_to(selection: Selection, normalisation: Normalisation, reference: Well | None) -> Normalisation:
+    """Samples outside the selected zones and depths count no more than those that are left out."""
+    if reference is None or not (selection.zones or selection.depths):
+        return normalisation
+    metres = METRES.get(selection.depth_unit, reference.metres)
+    depths = tuple((top * metres, base * metres) for top, base in selection.depths)
+    values = measured_values(reference, normalisation.input)
+    return limit_normalisation(normalisation, reference, values, selection.zones, depths)
 
 
 def _tvdss_in_metres(well: Well) -> Floats | None:
@@ -201,5 +226,5 @@ def _labelled_zones(wells: Sequence[Well], labelled: Sequence[Mask]) -> tuple[st
         index = zones.index_at(well.depth)[mask & ~left_out_mask(well)]
         zoned += int((index >= 0).sum())
         for number in np.unique(index[index >= 0]):
-            names.setdefault(name_key(zones.items[number].label), zones.items[number].label)
+            names.setdefault(zone_key(zones.items[number].label), zones.items[number].label)
     return tuple(names.values()) if 2 * zoned >= sum(mask.sum() for mask in labelled) else ()

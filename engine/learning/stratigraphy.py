@@ -12,7 +12,7 @@ from statistics import median
 from typing import NamedTuple, Self
 
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import list_first_few, zone_key
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.well import Well
@@ -57,7 +57,7 @@ class Stratigraphy:
         return cls(zones, tuple(filter(None, columns)))
 
     def has_zone(self, name: str) -> bool:
-        return name_key(name) in self._names
+        return zone_key(name) in self._names
 
     def find_faults(self, well: Well) -> list[TopsFault]:
         """What is wrong or doubtful in the well's tops."""
@@ -78,14 +78,14 @@ class Stratigraphy:
     @cached_property
     def _names(self) -> dict[str, str]:
         """The model's zones, by key."""
-        return {name_key(name): name for name in self.zones}
+        return {zone_key(name): name for name in self.zones}
 
     @cached_property
     def _thicknesses(self) -> dict[str, list[float]]:
         """For every zone of the training wells, cored or not. A zone without a base gives none."""
         found: dict[str, list[float]] = defaultdict(list)
         for name, thickness in (zone for column in self.columns for zone in column):
-            found[name_key(name)] += [thickness] if isfinite(thickness) and thickness > 0 else []
+            found[zone_key(name)] += [thickness] if isfinite(thickness) and thickness > 0 else []
         return dict(found)
 
     @cached_property
@@ -104,13 +104,13 @@ class Stratigraphy:
     @cached_property
     def _wells_with_order(self) -> Counter[tuple[str, str]]:
         """In how many training wells one zone lies above another."""
-        keys = ([name_key(name) for name, _ in column] for column in self.columns)
+        keys = ([zone_key(name) for name, _ in column] for column in self.columns)
         return Counter(pair for column in keys for pair in set(combinations(column, 2)))
 
     @cached_property
     def _widest_stretch(self) -> float:
         """How far a training well's zones are from their usual thickness, as a logarithm."""
-        stretches = (self._stretch([(name_key(name), size) for name, size in c]) for c in self.columns)
+        stretches = (self._stretch([(zone_key(name), size) for name, size in c]) for c in self.columns)
         return max((abs(log(stretch)) for stretch in stretches), default=0.0)
 
     def _stretch(self, zones: Sequence[tuple[str, float]]) -> float:
@@ -221,6 +221,7 @@ def check_tops(preparation: Preparation, stratigraphy: Stratigraphy, well: Well)
             f"{well.name} has no tops, so it is not known where this model's zones lie. "
             "Import its tops, or train without zones, NM-M and RPos."
         )
+    well = preparation.prepare_well(well) if preparation.ignores_signs else well
     faults = stratigraphy.find_faults(well)
     for text, remedy in faults:
         if remedy:
@@ -236,8 +237,8 @@ def note_odd_tops(wells: Sequence[Well], zones: tuple[str, ...]) -> list[str]:
     notes = []
     for well in wells if zones and 3 < len(wells) <= _MOST_WELLS else ():
         others = [other for other in wells if other is not well]
-        theirs = {name_key(name) for name in zone_names(others)}
-        stratigraphy = Stratigraphy.learn(others, tuple(name for name in zones if name_key(name) in theirs))
+        theirs = {zone_key(name) for name in zone_names(others)}
+        stratigraphy = Stratigraphy.learn(others, tuple(name for name in zones if zone_key(name) in theirs))
         notes += [
             f"{well.name}: {text}. {remedy}" for text, remedy in stratigraphy.find_faults(well) if remedy
         ]
@@ -246,4 +247,4 @@ def note_odd_tops(wells: Sequence[Well], zones: tuple[str, ...]) -> list[str]:
 
 def _read_zones(well: Well) -> list[_Zone]:
     metres = well.metres
-    return [_Zone(name, name_key(name), top * metres, base * metres) for top, base, name in zones_of(well)]
+    return [_Zone(name, zone_key(name), top * metres, base * metres) for top, base, name in zones_of(well)]

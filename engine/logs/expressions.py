@@ -18,7 +18,7 @@ from simpleeval import SimpleEval
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.formula_functions import FUNCTIONS, choose, raise_to_power
 
@@ -71,7 +71,7 @@ class Categories(NamedTuple):
     """Into `names`, or -1 where there is none."""
 
     def equals(self, name: str) -> Floats:
-        matches = [float(name_key(own) == name_key(name)) for own in self.names]
+        matches = [float(zone_key(own) == zone_key(name)) for own in self.names]
         return np.array([*matches, np.nan])[self.positions]
 
 

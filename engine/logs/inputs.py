@@ -13,8 +13,9 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import list_first_few, name_key, zone_key
 from lithoscope.engine.logs.aliases import alias_named, find_members
+from lithoscope.engine.logs.conversions import unit_factor
 from lithoscope.engine.logs.editing import CURVE_PREFIX
 from lithoscope.engine.logs.expressions import Categories, evaluate_expression, parse_expression
 from lithoscope.engine.logs.normalisation import apply_normalisation
@@ -50,7 +51,6 @@ _FULL_SUITE = 5  # logs
 _MOST_FORMULAS = 50  # that one formula may build on
 _MOST_SUGGESTED_CATEGORIES = 12
 _LOGARITHMIC_UNITS = re.compile(r"(ohmm?|омм|md|d|darcy|millidarcy|mmhom?|msm)")
-_MILLIDARCIES = {"md": 1.0, "millidarcy": 1.0, "d": 1000.0, "darcy": 1000.0}
 _LOGARITHMIC_SPREAD = 50.0  # the 95th percentile over the 5th
 
 
@@ -120,7 +120,7 @@ def has_input(well: Well, name: str) -> bool:
     if has_role(well, standard.name):
         return True
     if standard.name == "NM-M":
-        return any(name_key(top.name) in well.environments for top in well.tops)
+        return any(zone_key(top.name) in well.environments for top in well.tops)
     if standard.source == "tops":
         return len(well.tops) > (0 if standard.name == ZONE else 1)
     return all(has_role(well, role) for role in standard.requires)
@@ -295,22 +295,6 @@ def _standard_values(well: Well, standard: Input) -> Floats:
 
 def _depth_in(well: Well, unit: str) -> Floats:
     return well.depth * (well.metres / METRES.get(unit, well.metres))
-
-
-def unit_factor(own: str, wanted: str, curve: str, well: Well) -> float:
-    """What brings a curve to the unit wanted. A curve that states no unit is taken as it is."""
-    if not own or not wanted or name_key(own) == name_key(wanted):
-        return 1.0
-    if {name_key(own), name_key(wanted)} <= _MILLIDARCIES.keys():
-        return _MILLIDARCIES[name_key(own)] / _MILLIDARCIES[name_key(wanted)]
-    for role in ROLES.values():
-        spelled = [role.unit_spelled(unit) for unit in (own, wanted)]
-        conversions = [role.conversions[unit] for unit in spelled if unit is not None]
-        if len(conversions) == 2 and all(each.form == "linear" for each in conversions):
-            return conversions[0].scale / conversions[1].scale
-    raise MissingCurve(
-        f"{curve} is in {own} in {well.name}, but is needed in {wanted}. Correct its unit, or leave it out."
-    )
 
 
 def _zone_categories(well: Well) -> Categories:

@@ -1,6 +1,7 @@
 """Two-point normalisation of a log to a reference well. Samples that are left out play no part in it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.exclusions import left_out_mask
+from lithoscope.engine.wells.depths import TOLERANCE
 from lithoscope.engine.wells.well import Normalisation, Well
 from lithoscope.engine.wells.zones import in_zones
 
@@ -25,9 +27,7 @@ class Stretch(NamedTuple):
 
 def normalisation_to(reference: Well, name: str, values: Floats, zones: Sequence[str] = ()) -> Normalisation:
     """Match the reference's `values` of an input in each of the zones, or over the whole log if none."""
-    kept = ~left_out_mask(reference)
-    found = [(zone, _percentiles(values[kept & _zone_mask(reference, zone)])) for zone in zones or [""]]
-    targets = tuple((zone, *ends) for zone, ends in found if ends)
+    targets = _find_targets(reference, values, ~left_out_mask(reference), zones or [""])
     if not targets:
         raise LithoscopeError(
             f"{reference.name} has too little {name} there to be a reference. Choose another."
@@ -35,11 +35,25 @@ def normalisation_to(reference: Well, name: str, values: Floats, zones: Sequence
     return Normalisation(name, reference.name, targets)
 
 
+def limit_normalisation(
+    normalisation: Normalisation,
+    reference: Well,
+    values: Floats,
+    zones: tuple[str, ...],
+    depths: tuple[tuple[float, float], ...],
+) -> Normalisation:
+    """With percentiles from these zones and depths in metres alone, unless the reference has none there."""
+    limited = replace(normalisation, only_zones=zones, only_depths=depths)
+    own_zones = [zone for zone, *_ in normalisation.targets]
+    targets = _find_targets(reference, values, _counted_mask(reference, limited), own_zones)
+    return replace(limited, targets=targets) if targets else normalisation
+
+
 def find_stretches(
     well: Well, values: Floats, normalisation: Normalisation, logarithmic: bool
 ) -> list[Stretch]:
     """The gain and offset of each zone that has enough samples."""
-    kept = np.ones(len(values), bool) if normalisation.counts_left_out else ~left_out_mask(well)
+    kept = _counted_mask(well, normalisation)
     scale = np.log10 if logarithmic else np.positive
     stretches = []
     for zone, *target in normalisation.targets:
@@ -61,6 +75,26 @@ def apply_normalisation(
             values[inside] ** gain * 10**offset if logarithmic else values[inside] * gain + offset
         )
     return result
+
+
+def _find_targets(
+    reference: Well, values: Floats, kept: Mask, zones: Sequence[str]
+) -> tuple[tuple[str, float, float], ...]:
+    found = [(zone, _percentiles(values[kept & _zone_mask(reference, zone)])) for zone in zones]
+    return tuple((zone, *ends) for zone, ends in found if ends)
+
+
+def _counted_mask(well: Well, normalisation: Normalisation) -> Mask:
+    """Which samples count towards the percentiles."""
+    counted = np.ones(well.row_count, bool) if normalisation.counts_left_out else ~left_out_mask(well)
+    if normalisation.only_zones:
+        counted &= in_zones(well, normalisation.only_zones)
+    if normalisation.only_depths:
+        depth = well.depth * well.metres + TOLERANCE
+        counted &= np.any(
+            [(depth >= top) & (depth < base) for top, base in normalisation.only_depths], axis=0
+        )
+    return counted
 
 
 def _zone_mask(well: Well, zone: str) -> Mask:

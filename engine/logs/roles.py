@@ -7,6 +7,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.conversions import factor_between
 from lithoscope.engine.logs.editing import CURVE_PREFIX, apply_edits
 from lithoscope.engine.logs.flat_lines import find_flat_lines
 from lithoscope.engine.logs.matrix import LIMESTONE, MATRICES, bulk_density, density_porosity, on_limestone
@@ -60,7 +61,9 @@ def run_values(well: Well, log: str, run: LoggingRun) -> np.ndarray:
     if edits := [edit for edit in well.log_edits if edit.log == CURVE_PREFIX + run.curve]:
         values = apply_edits(well.depth, values, edits)
     if log.startswith(CURVE_PREFIX):
-        return values
+        wanted = well.headings[log.removeprefix(CURVE_PREFIX)].unit
+        factor = factor_between(well.headings[run.curve].unit, wanted)
+        return values if factor in (None, 1.0) or values.dtype.kind != "f" else values * factor
     entry = ROLES[log]
     values = entry.blank_impossible(entry.to_fixed_unit(values, run.unit))
     if well.exclusions.screen:

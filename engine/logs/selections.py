@@ -9,7 +9,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import list_first_few, zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.expressions import parse_expression
 from lithoscope.engine.logs.formulas import check_formula, fix_units, shared_depth_unit
@@ -132,7 +132,7 @@ class Selection:
         if unknown := [name for name in self.wells if well_key(name) not in known_wells]:
             raise LithoscopeError(f"There is no well called {unknown[0]}. Check the selection.")
         zones = zone_names(wells) if self.zones else []
-        if unknown := [name for name in self.zones if name_key(name) not in map(name_key, zones)]:
+        if unknown := [name for name in self.zones if zone_key(name) not in map(zone_key, zones)]:
             remedy = f"Choose from {list_first_few(zones, 30)}." if zones else "Import tops first."
             raise LithoscopeError(f"There is no zone called {unknown[0]}. {remedy}")
         if self.where and wells:

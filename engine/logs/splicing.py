@@ -9,6 +9,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Mask, equal_runs
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import name_key
+from lithoscope.engine.logs.conversions import factor_between
 from lithoscope.engine.logs.editing import CURVE_PREFIX, find_log
 from lithoscope.engine.logs.matrix import on_limestone
 from lithoscope.engine.logs.recognition import recognise_roles, role_of, valid_values
@@ -166,7 +167,7 @@ def _find_short_holes(well: Well, present: Mask) -> Mask:
 
 
 def _find_namesakes(well: Well, curve: str) -> list[str]:
-    """GR stands for GR:2 as well, if they are in one unit. GR:2 stands only for itself."""
+    """GR stands for GR:2 as well, if one unit converts to the other. GR:2 stands only for itself."""
     own, found = well.headings[curve], [curve]
     if curve != own.mnemonic or own.legend:
         return found
@@ -174,6 +175,7 @@ def _find_namesakes(well: Well, curve: str) -> list[str]:
         if name == curve or other.mnemonic.casefold() != own.mnemonic.casefold() or other.legend:
             continue
         is_same_unit = unit_key(other.unit) == unit_key(own.unit) or not name_key(other.unit + own.unit)
-        if is_same_unit and well.values(name).dtype.kind == well.values(curve).dtype.kind:
+        converts = is_same_unit or factor_between(other.unit, own.unit) is not None
+        if converts and well.values(name).dtype.kind == well.values(curve).dtype.kind:
             found.append(name)
     return found

@@ -69,7 +69,8 @@ class Project:
         if len(formulas) > len(self.formulas) or normalisations != self.normalisations:
             wells = [*self.wells.values(), *wells]
         changed, reviews = drop_stale_predictions(self, [project._adopt(well) for well in wells])
-        return replace(project, wells={**self.wells, **changed}, curve_reviews=reviews)
+        results = self._rescore_results(changed.values())
+        return replace(project, wells={**self.wells, **changed}, curve_reviews=reviews, results=results)
 
     def without_wells(self, keys: Collection[str]) -> Self:
         def kept(items: Mapping[str, Any]) -> dict[str, Any]:
@@ -234,6 +235,17 @@ class Project:
         """The files that nothing may overwrite."""
         return [*self.tables, *(source for well in self.wells.values() for source in well.sources)]
 
+    def _rescore_results(self, wells: Iterable[Well]) -> Mapping[str, Mapping[str, Result]]:
+        """A review follows its well's name and core, though the facies do not depend on them."""
+        changed = [well for well in wells if (old := self.wells.get(well.key)) and _scores_differ(old, well)]
+        if not changed:
+            return self.results
+        results = {run_key: dict(found) for run_key, found in self.results.items()}
+        for run_key, found in results.items():
+            for well in (well for well in changed if well.key in found):
+                found[well.key] = found[well.key].rescore(self.runs[run_key].model, well)
+        return results
+
     def _adopt(self, well: Well) -> Well:
         environments = {**well.environments, **self.environments}
         if environments == well.environments and (well.normalisations, well.formulas) == (
@@ -244,6 +256,10 @@ class Project:
         return replace(
             well, environments=environments, normalisations=self.normalisations, formulas=self.formulas
         )
+
+
+def _scores_differ(old: Well, new: Well) -> bool:
+    return old.name != new.name or (old.core is not new.core and old.core.facies != new.core.facies)
 
 
 def _spell_facies(scheme: Scheme) -> str:

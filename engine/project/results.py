@@ -7,7 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
-from lithoscope.engine.evaluation.review import Review
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.evaluation.review import Review, rescore_review
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
@@ -54,6 +55,16 @@ class Result:
             and self.settings_digest != digest_settings(model, well)
             and self.inputs_digest != digest_inputs(model, well)
         )
+
+    def rescore(self, model: Model, well: Well) -> "Result":
+        """With the review of the well's present core and name. A stale result waits to be made again."""
+        log = self.facies_log(model)
+        if not log or not log.belongs_to(well) or self.is_stale(model, well):
+            return replace(self, review=replace(self.review, well=well.name))
+        try:
+            return replace(self, review=rescore_review(self.review, model, well, log))
+        except LithoscopeError:  # its tops have since become faulty, outside the zones that were classified
+            return self
 
 
 def digest_settings(model: Model, well: Well) -> str:

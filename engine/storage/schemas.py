@@ -74,7 +74,7 @@ _WELLS: dict[type, str] = {
     LoggingRun: "curve unit matrix",
     LogEdit: "log kind top base shift gain offset window",
     Alias: "name curves unit matrix",
-    Normalisation: "input reference targets counts_left_out",
+    Normalisation: "input reference targets counts_left_out only_zones only_depths",
     Top: "name depth",
     Location: "x y geographic",
     Survey: "md tvd inclination azimuth",
@@ -112,7 +112,7 @@ _MODELS: dict[type, str] = {
     CostTable: "labels costs",
     Preparation: """
         definitions logarithms zones environments normalisations formulas selection
-        bad_hole aliases
+        bad_hole aliases ignores_signs
     """,
     Input: "name source description unit scale requires floor categories",
     Formula: "name expression unit depth_unit curve_units",

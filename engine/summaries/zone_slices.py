@@ -7,7 +7,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import MissingCurve
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.logs.vertical import vertical_depth
 from lithoscope.engine.wells.depths import METRES, sample_bases
@@ -41,8 +41,8 @@ def slice_zones(well: Well, selection: Selection, reference: str, zone_thickness
         else _named_zones(well, logged[1])
     )
     if selection.zones:
-        wanted = set(map(name_key, selection.zones))
-        zones = {name: spans for name, spans in zones.items() if name_key(name) in wanted}
+        wanted = set(map(zone_key, selection.zones))
+        zones = {name: spans for name, spans in zones.items() if zone_key(name) in wanted}
     every = sorted(span for spans in zones.values() for span in spans)
     zones = {WHOLE_WELL: every if zones or selection.zones else [logged], **zones}
     if selection.depths:

@@ -16,6 +16,8 @@ from lithoscope.engine.wells.well import Well, curve_named
 
 _POSITION = re.compile(r"(?i)(ss)?_?tvd\w*|[xyz](_?loc)?|md|twt|east(ing)?|north(ing)?")
 
+_FEWEST_STEPS = 10
+
 
 def with_core_curve(well: Well, curve_name: str) -> Well:
     """The well with a curve's codes or names as its core facies. That curve then plays no role."""
@@ -78,6 +80,9 @@ def lists_changes(well: Well) -> bool:
         return False
     if not all(map(_is_discrete, columns)):
         return False
+    steps = np.diff(well.depth)
+    if len(steps) >= _FEWEST_STEPS and np.isclose(steps, np.median(steps), rtol=0.1).mean() > 0.8:
+        return False  # beds are not all one thickness, so it is a log in whole numbers, such as counts
     changes = np.unique(np.concatenate([equal_runs(values[:-1])[0] for values in columns]))
     return len(changes) == well.row_count - 1
 

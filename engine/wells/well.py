@@ -75,6 +75,9 @@ class Normalisation:
     """Zone, low and high in the reference. The zone "" is the whole log."""
     counts_left_out: bool = False
     """Whether samples that are left out count towards the percentiles, as they do in models of format 1."""
+    only_zones: tuple[str, ...] = ()
+    only_depths: tuple[tuple[float, float], ...] = ()
+    """In metres. Where a model's selection gives zones or depths, only their samples count."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -104,7 +107,7 @@ class Well:
     level: str = ""
     """Which of `levels` is in use as `tops`."""
     environments: Mapping[str, bool] = field(default_factory=dict)
-    """Whether each zone, by its `name_key`, is marine."""
+    """Whether each zone, by its `zone_key`, is marine."""
     core: Core = field(default_factory=Core)
     paint: tuple[Paint, ...] = ()
     exclusions: Exclusions = Exclusions()

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.well import Top, Well
 
@@ -40,14 +40,14 @@ def zone_names(wells: Iterable[Well]) -> list[str]:
     names: dict[str, str] = {}
     for name in dict.fromkeys(top.name for well in wells for top in well.tops):
         if name_key(name) not in _ENDS:
-            names.setdefault(name_key(name), name)
+            names.setdefault(zone_key(name), name)
     return list(names.values())
 
 
 def in_zones(well: Well, names: Iterable[str]) -> np.ndarray:
     """Which samples lie in any of the named zones. The name "" stands for outside every zone."""
-    zones, wanted = zones_of(well), {name_key(name) for name in names}
-    inside = [name_key(zone.label) in wanted for zone in zones]
+    zones, wanted = zones_of(well), {zone_key(name) for name in names}
+    inside = [zone_key(zone.label) in wanted for zone in zones]
     return np.array([*inside, "" in wanted])[zones.index_at(well.depth)]
 
 
@@ -56,6 +56,26 @@ def with_tops(well: Well, tops: Iterable[Top]) -> Well:
     roles = {role: chosen for role, chosen in well.roles.items() if role not in ZONE_INPUTS}
     in_order = tuple(sorted(tops, key=lambda top: top.depth))
     return replace(well, tops=in_order, roles=roles, tops_faults=())
+
+
+def respell_zones(well: Well, names: Iterable[str]) -> Well:
+    """The well with its zones spelled as the first of `names` that has the same letters and digits.
+
+    Format 1 matched zones so, and its models took A+ and A- for one zone.
+    """
+    spellings: dict[str, str] = {}
+    for name in (*names, *(top.name for top in well.tops)):
+        spellings.setdefault(name_key(name), name)
+    tops = tuple(Top(spellings[name_key(top.name)], top.depth) for top in well.tops)
+    left_out = tuple(spellings.get(name_key(name), name) for name in well.exclusions.zones)
+    known = {zone_key(name): well.environments.get(key) for key, name in spellings.items()}
+    environments = {key: marine for key, marine in known.items() if marine is not None}
+    return replace(
+        well,
+        tops=tops,
+        environments={**environments, **well.environments},
+        exclusions=replace(well.exclusions, zones=left_out),
+    )
 
 
 def level_names(wells: Iterable[Well]) -> list[str]:
@@ -82,7 +102,7 @@ def with_level(well: Well, level: str) -> Well:
 def marine_indicator(well: Well) -> Floats:
     """NM-M: 1 in nonmarine zones, 2 in marine ones."""
     zones = zones_of(well)
-    by_zone = [well.environments.get(name_key(zone.label), np.nan) + 1.0 for zone in zones]
+    by_zone = [well.environments.get(zone_key(zone.label), np.nan) + 1.0 for zone in zones]
     return np.array([*by_zone, np.nan])[zones.index_at(well.depth)]
 
 

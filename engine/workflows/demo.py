@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.matrix import LIMESTONE
 from lithoscope.engine.wells.core import Core
@@ -83,7 +83,7 @@ def demo_field(wells: int = 14, seed: int = 0, cycles: int = 7) -> list[Well]:
     pairs = random.uniform(0.7, 1.3, cycles).repeat(2) * np.tile([32, 34], cycles)
     layers = _Layers(
         zones,
-        {name_key(zone): zone.endswith("LM") for zone in zones},
+        {zone_key(zone): zone.endswith("LM") for zone in zones},
         pairs * random.uniform(0.85, 1.15, len(zones)),
         random.normal(0, 0.3, (len(zones), 2)),
         random.permutation(np.linspace(0, 1, len(zones) * _BEDS_IN_ZONE, endpoint=False)),

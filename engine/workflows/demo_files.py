@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.export import convert
 from lithoscope.engine.formats.spreadsheets import write_table
@@ -24,7 +24,7 @@ def write_field(wells: Sequence[Well], folder: Path) -> tuple[list[Path], dict[s
     write_table(
         tables["zones"],
         ["Zone", "Environment"],
-        [(zone, "marine" if marine[name_key(zone)] else "nonmarine") for zone in zone_names(wells)],
+        [(zone, "marine" if marine[zone_key(zone)] else "nonmarine") for zone in zone_names(wells)],
     )
     headings = ["Well", f"Top ({unit})", f"Base ({unit})", "Facies"]
     write_table(

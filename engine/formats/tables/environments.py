@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.formats.tables.numbers import is_blank
 from lithoscope.engine.formats.tables.table import Table, Unusable
 from lithoscope.engine.wells.intervals import label_of
@@ -17,7 +17,7 @@ _MARINE = re.compile(r"(shallow|deep|open|restricted|marginal)?marine|m")
 
 
 def read_environments(table: Table) -> dict[str, bool]:
-    """Whether each zone is marine, by `name_key`."""
+    """Whether each zone is marine, by `zone_key`."""
     positions = range(len(table.body))
     rows = [(table.row_number(at), table.cell(at, "zone"), table.cell(at, "environment")) for at in positions]
     table.note_rows("Rows with no environment", [at for at in positions if not table.text(at, "environment")])
@@ -38,7 +38,7 @@ def read_environments(table: Table) -> dict[str, bool]:
             raise Unusable(
                 f'row {number} gives the environment of {zone} as "{cell}". Write marine or nonmarine'
             )
-        if found.setdefault(name_key(zone), marine) != marine:
+        if found.setdefault(zone_key(zone), marine) != marine:
             raise Unusable(
                 f"{zone} is both marine and nonmarine, the second time in row {number}. Correct one"
             )

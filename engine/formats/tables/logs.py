@@ -12,7 +12,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, equal_runs
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.base.progress import checkpoint, steps
 from lithoscope.engine.formats import nulls
 from lithoscope.engine.formats.columns import (
@@ -257,7 +257,7 @@ class _LogTable:
             if zone and "NM-M" in well.roles:
                 marine, zones = role_values(well, "NM-M") - 1.5, well.values(zone)
                 for start, stop in zip(*equal_runs(zones), strict=True):
-                    key = name_key(label_of(zones[start]))
+                    key = zone_key(label_of(zones[start]))
                     votes[key] = votes.get(key, 0.0) + float(np.nansum(marine[start:stop]))
         return {key: vote > 0 for key, vote in votes.items() if key and vote}
 
@@ -290,7 +290,7 @@ def _tops(depth: Floats, zones: np.ndarray) -> tuple[Top, ...]:
     tops: list[Top] = []
     for start in equal_runs(zones)[0]:
         name = label_of(zones[start]) if zones.dtype.kind == "f" else str(zones[start])
-        if name_key(name or BASE) != name_key(tops[-1].name if tops else BASE):
+        if zone_key(name or BASE) != zone_key(tops[-1].name if tops else BASE):
             tops.append(Top(name or BASE, float(depth[start])))
     if tops and tops[-1].name != BASE:
         tops.append(Top(BASE, float(sample_bases(depth)[-1])))

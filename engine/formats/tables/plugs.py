@@ -9,9 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, equal_runs
+from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats import nulls
 from lithoscope.engine.formats.tables import numbers
+from lithoscope.engine.formats.tables.depth_marks import LENGTHS, length_unit_spelled
 from lithoscope.engine.formats.tables.depths import DepthReader
 from lithoscope.engine.formats.tables.headings import DEPTH_FIELDS, rank_as
 from lithoscope.engine.formats.tables.layout import Layout
@@ -23,6 +25,7 @@ _VALUE = re.compile(r"(?P<limit>[<>≤≥]=?)?\s*(?P<number>.*?\d)\s*(?P<percent
 _BRACKETS = re.compile(r"\s*[(\[]\s*([^()\[\]]*?)\s*[)\]]\s*$")
 _TRAILING_UNIT = re.compile(r"(?i)[\s_,]+(%|pct|md|pu|v/v|frac|g/cc|g/cm[3³]|gcc|kg/m[3³])$")
 _NOT_MEASURED = ("well", "uwi", "sample", "core_number", "tvd", "tvdss", "x", "y", "base", *DEPTH_FIELDS)
+_SHIFT = re.compile(r"(core|depth|log|bulk|coretolog){0,2}(shift|correction|adjustment)(applied)?")
 _MOST_CODES = 5  # such as NMP and NPP, in a column that is still one of measurements
 _SAME_SHIFT_M = 0.011
 _BELOW_LAST_PLUG_M = 0.25
@@ -37,6 +40,8 @@ def apply_plugs(table: Table, rows: RowsByWell) -> list[Well]:
     changed = []
     for well, depths in DepthReader(table, fields).read(rows).items():
         core_depth, log_depth = depths.measured[:, 0], depths.measured[:, -1]
+        if not table.has("log_depth"):
+            log_depth = core_depth + _stated_shifts(table, well, rows[well], core_depth)
         if table.has("depth", "base"):  # a length of whole core stands at its middle
             half_length = np.nan_to_num(depths.measured[:, 1] - core_depth) / 2
             core_depth, log_depth = core_depth + half_length, log_depth + half_length
@@ -65,10 +70,27 @@ def measurement_columns(layout: Layout, taken: Sequence[int]) -> dict[str, tuple
     for at, heading in enumerate(layout.headings):
         name, unit = _name_and_unit(heading, layout.units[at])
         is_other = any(rank_as(field, name) is not None for field in _NOT_MEASURED)
+        is_other |= bool(_SHIFT.fullmatch(name_key(name)))
         if name and at not in taken and not is_other and _holds_measurements(layout.column(at)):
             numbered = (f"{name}:{number}" for number in range(2, len(layout.headings) + 2))
             columns[next(free for free in (name, *numbered) if free not in columns)] = at, unit
     return columns
+
+
+def _stated_shifts(table: Table, well: Well, rows: list[int], core_depth: Floats) -> Floats:
+    """A column headed Shift, in the well's depth unit; NaN where it gives none."""
+    layout = table.layout
+    for at, heading in enumerate(layout.headings):
+        name, unit = _name_and_unit(heading, layout.units[at])
+        if _SHIFT.fullmatch(name_key(name)) and _holds_measurements(layout.column(at)):
+            shifts = _measurement(table, rows, at, unit).values
+            if np.nan_to_num(shifts).any():
+                table.assumptions.append(f"{name} is added to the depths, to bring the plugs to log depth.")
+            if own := length_unit_spelled(unit):
+                return shifts * LENGTHS[own] / well.metres
+            with np.errstate(invalid="ignore"):  # it is in the unit of the depths beside it
+                return shifts * core_depth / np.array([table.number(row, "depth") for row in rows])
+    return np.full(len(rows), np.nan)
 
 
 def _name_and_unit(heading: str, below: str) -> tuple[str, str]:
@@ -117,7 +139,7 @@ def _core_shifts(
     table: Table, well: Well, rows: list[int], core_depth: Floats, log_depth: Floats
 ) -> tuple[CoreShift, ...]:
     """One for each numbered core, and for each part of one that the table shifts differently."""
-    has_shifts = table.has("depth", "log_depth") and not np.isnan(log_depth).all()
+    has_shifts = table.has("depth") and not np.isnan(log_depth).all()
     if not has_shifts and (not table.has("core_number") or any(each.shift for each in well.core.shifts)):
         if not table.has("depth") and any(each.shift for each in well.core.shifts):
             raise Unusable(f"it has log depths, but the core of {well.name} is shifted. Give core depths")

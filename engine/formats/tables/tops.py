@@ -10,7 +10,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.formats.tables import levels, numbers
 from lithoscope.engine.formats.tables.beds import Bed, rows_of_one_set, sort_beds
 from lithoscope.engine.formats.tables.depths import DepthReader, WellDepths
@@ -98,7 +98,7 @@ def _tops_by_zone(table: Table) -> dict[str, list[float]]:
     tops: dict[str, list[float]] = {}
     for row in range(len(table.body)):
         if numbers.is_number(table.text(row, "top")) and (top := table.number(row, "top")):
-            tops.setdefault(name_key(table.text(row, "zone")), []).append(top)
+            tops.setdefault(zone_key(table.text(row, "zone")), []).append(top)
     return tops
 
 
@@ -165,7 +165,7 @@ def _placeholders(table: Table, rows: list[int], depths: WellDepths) -> np.ndarr
         is_out_of_order = (runs_down and (picked < at).any() and len(picked) > 1) or (
             runs_up and (picked > at).any()
         )
-        elsewhere = _tops_by_zone(table).get(name_key(name), [])
+        elsewhere = _tops_by_zone(table).get(zone_key(name), [])
         stated = [table.number(rows[other], "top") for other in picked]
         is_deep_elsewhere = bool(elsewhere and stated) and statistics.median(elsewhere) > min(stated) / 2
         is_suspect = is_out_of_order or is_deep_elsewhere or dwarfs_the_rest
@@ -180,9 +180,9 @@ def _apply_base_picks(beds: NamedBeds) -> NamedBeds:
     latest: dict[str, int] = {}
     for bed, level in sorted(beds, key=lambda pair: pair[0].top):
         pick = _BASE_PICK.fullmatch(bed.label)
-        at = latest.get(name_key(pick[1] or pick[2])) if pick else None
+        at = latest.get(zone_key(pick[1] or pick[2])) if pick else None
         if at is None or not math.isnan(kept[at][0].base):
-            latest[name_key(_TOP_WORD.sub("", bed.label))] = len(kept)
+            latest[zone_key(_TOP_WORD.sub("", bed.label))] = len(kept)
             kept.append((bed, level))
         else:
             kept[at] = kept[at][0]._replace(base=bed.top), kept[at][1]

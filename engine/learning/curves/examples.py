@@ -106,7 +106,7 @@ def gather_curve_examples(wells: Collection[Well], recipe: Recipe) -> CurveTrain
     if not chosen:
         raise LithoscopeError(f"Every sample of {target.name} has been left out. Leave out less.")
     labelled = [~np.isnan(measured[well.key]) for well in chosen]
-    preparation, on_inputs = _prepare(chosen, replace(recipe, selection=selection), target, labelled)
+    preparation, on_inputs = _prepare(chosen, replace(recipe, selection=selection), target, labelled, wells)
     notes += on_inputs
     labels = core_labels(chosen) if regressor.uses_facies else set()
     scheme = Scheme.from_labels(labels) if labels else None
@@ -136,7 +136,7 @@ def gather_curve_examples(wells: Collection[Well], recipe: Recipe) -> CurveTrain
 
 
 def _prepare(
-    wells: list[Well], recipe: Recipe, target: Target, labelled: list[Mask]
+    wells: list[Well], recipe: Recipe, target: Target, labelled: list[Mask], others: Collection[Well]
 ) -> tuple[Preparation, list[str]]:
     inputs, notes = recipe.inputs, []
     if not inputs:
@@ -153,7 +153,7 @@ def _prepare(
     scaled = {find_input(wells, name).name for name in recipe.scales}
     is_gamma_ray_free = "GR" in {find_input(wells, name).name for name in inputs} - scaled
     scales = {"GR": "linear", **recipe.scales} if is_gamma_ray_free else recipe.scales
-    preparation = Preparation.learn(wells, replace(recipe, inputs=inputs, scales=scales), labelled)
+    preparation = Preparation.learn(wells, replace(recipe, inputs=inputs, scales=scales), labelled, others)
     return preparation, notes + check_inputs(wells, target, preparation.definitions)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.learning.curves.examples import logs_for_target, trusted_values
 from lithoscope.engine.learning.curves.target import Target
 from lithoscope.engine.learning.examples import has_enough_logs
@@ -17,6 +17,7 @@ from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.methods.regressors.fitted import Estimate, FittedRegressor
+from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.predicted_curves import PredictedCurve, refuse_missing_predictions
 from lithoscope.engine.wells.well import Well
 
@@ -132,7 +133,7 @@ class CurveModel:
         """The well's name in training, if it was there. A namesake that lacks the target is another well."""
         if (digest := well.log_sets[0].data.digest) in self.digests:
             return self.wells[self.digests.index(digest)]
-        name = next((name for name in self.wells if name_key(name) == name_key(well.name)), None)
+        name = next((name for name in self.wells if well_key(name) == well_key(well.name)), None)
         return name if self.target.source == "plugs" or self.target.is_in(well) else None
 
     def _explain_failure(self, well: Well) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.logs.conversions import unit_factor
 from lithoscope.engine.logs.inputs import (
     CURVE_PREFIX,
     curve_for,
@@ -18,7 +19,6 @@ from lithoscope.engine.logs.inputs import (
     has_input,
     measured_values,
     suggest_scale,
-    unit_factor,
 )
 from lithoscope.engine.logs.roles import curve_values, has_role, role_curves, role_values
 from lithoscope.engine.logs.standard_inputs import standard_input

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.threads import in_threads
 from lithoscope.engine.learning.curves.examples import CurveExample, CurveTraining, gather_curve_examples
 from lithoscope.engine.learning.curves.fitting import fit_curve_model
@@ -14,6 +14,7 @@ from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.curves.run import CurveRun, HeldOutSamples
 from lithoscope.engine.learning.folds import Fold, outer_folds
 from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.well import Well
 
 _ONE_WELL = (
@@ -95,15 +96,15 @@ def _compare(model: CurveModel, number: int, example: CurveExample, split: str) 
 def _never_held_out(training: CurveTraining, named: Collection[str]) -> dict[str, str]:
     """The reason, by well key."""
     wells, preparation = [example.well for example in training.examples], training.preparation
-    if unmatched := [name for name in named if name_key(name) not in {name_key(w.name) for w in wells}]:
+    if unmatched := [name for name in named if well_key(name) not in {well_key(w.name) for w in wells}]:
         raise LithoscopeError(f"{unmatched[0]} is not among the training wells.")
-    references = {name_key(normalisation.reference) for normalisation in preparation.normalisations}
+    references = {well_key(normalisation.reference) for normalisation in preparation.normalisations}
     reasons = {}
     for well in wells:
-        if name_key(well.name) in map(name_key, named):
+        if well_key(well.name) in map(well_key, named):
             reasons[well.key] = "as asked"
         elif preparation.lacks_tops(well):
             reasons[well.key] = "it has no tops"
-        elif name_key(well.name) in references and len(wells) > 1:
+        elif well_key(well.name) in references and len(wells) > 1:
             reasons[well.key] = "it is the reference for normalisation"
     return reasons

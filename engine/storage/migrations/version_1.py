@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.storage.parts import STILL_CURRENT, Parts
 from lithoscope.engine.storage.records import Record
@@ -58,7 +59,7 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
     for scheme in filter(None, [project["scheme"], *project["schemes"]]):
         _upgrade_scheme(scheme)
     for normalisation in project["normalisations"]:
-        normalisation["counts_left_out"] = False
+        normalisation.update(counts_left_out=False, only_zones=[], only_depths=[])
     wells, runs = project["wells"], project["runs"]
     for run_key, results in project["results"].items():
         for well_key, result in steps(results.items(), "Upgrading the project"):
@@ -67,7 +68,17 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
         _upgrade_run(run, wells, parts)
     for well in steps(wells.values(), "Upgrading the project"):
         _upgrade_well(well, [run["model"] for run in runs.values()])
+    zones = {name for well in wells.values() for name, _ in well["tops"]}
+    for owner in project, *wells.values():
+        _upgrade_environments(owner["environments"], zones)
     return project
+
+
+def _upgrade_environments(environments: Record, zones: set[str]) -> None:
+    """Format 1 kept each zone's environment under its letters and digits alone."""
+    for zone in sorted(zones):
+        if name_key(zone) in environments:
+            environments[zone_key(zone)] = environments[name_key(zone)]
 
 
 def _upgrade_scheme(scheme: Record) -> None:
@@ -79,11 +90,11 @@ def _upgrade_preparation(preparation: Record) -> None:
     names, log10 = preparation.pop("inputs"), preparation.pop("log10")
     preparation["definitions"] = [_define_input(name) for name in names]
     preparation["logarithms"] = [name for name in names if log10 and name in ("GR", "Rta", "Rm", "Rs")]
-    preparation.update(formulas=[], selection=_EVERYTHING, aliases=[])
+    preparation.update(formulas=[], selection=_EVERYTHING, aliases=[], ignores_signs=True)
     preparation["bad_hole"] = {"zones": [], "ranges": [], "washout": None, "density_correction": None}
     preparation["bad_hole"].update(bit_sizes=[], screen=False)
     for normalisation in preparation["normalisations"]:
-        normalisation["counts_left_out"] = True
+        normalisation.update(counts_left_out=True, only_zones=[], only_depths=[])
 
 
 def _define_input(name: str) -> Record:
@@ -147,7 +158,7 @@ def _upgrade_well(well: Record, models: list[Record]) -> None:
     well.update(formulas=[], splices={}, log_edits=[], aliases=[])
     well["exclusions"].update(bit_sizes=[], screen=True)
     for normalisation in well["normalisations"]:
-        normalisation["counts_left_out"] = False
+        normalisation.update(counts_left_out=False, only_zones=[], only_depths=[])
     well.update(tops_unit_assumed=False, tops_faults=[], levels={}, level="", survey=None, elevation=None)
     _upgrade_core(well)
     _upgrade_paint(well, models)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 from lithoscope.gui.plotting.tracks.column import Column, View, text_width, write
@@ -61,7 +61,7 @@ class ZoneColumn(Column):
                 upper, lower = view.y_of(np.array([max(top, view.top), min(base, view.base)]))
                 band = QRectF(box.left(), upper, box.width(), lower - upper)
                 painter.fillRect(
-                    band, translucent(_ENVIRONMENT_COLOURS[self._environments.get(name_key(name))], 48)
+                    band, translucent(_ENVIRONMENT_COLOURS[self._environments.get(zone_key(name))], 48)
                 )
                 if band.height() >= 36:
                     painter.drawText(band.adjusted(3, 1, -1, 0), Qt.TextFlag.TextWordWrap, name)

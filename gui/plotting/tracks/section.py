@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import zone_key
 from lithoscope.gui.plotting.legend import legend_height, paint_legend
 from lithoscope.gui.plotting.patterns import on_paper
 from lithoscope.gui.plotting.tracks.column import View, text_width, write
@@ -91,7 +91,7 @@ def paint_ties(painter: QPainter, places: Sequence[Place], body: QRectF, ink: In
 def _heights_of_tops(place: Place) -> dict[str, float]:
     scale, (first, last) = place.panel.scale, place.panel.scale.known
     tops = [top for top in place.panel.well.tops if first <= top.depth <= last and not scale.hides(top.depth)]
-    return {name_key(top.name): float(place.view.y_of(top.depth)) for top in reversed(tops)}
+    return {zone_key(top.name): float(place.view.y_of(top.depth)) for top in reversed(tops)}
 
 
 def paint_section(

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from lithoscope.engine.base.arrays import Ints
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.summaries.pool import Pool
 from lithoscope.engine.wells.scheme import COLOURS, Facies
@@ -44,11 +44,11 @@ def pool_with_colours(
         return _name_groups(pool, [well.name for well in source.wells])
     if by == "zone":
         names = zone_names(source.wells)
-        places = {name_key(name): place for place, name in enumerate(names)}
+        places = {zone_key(name): place for place, name in enumerate(names)}
 
         def zone_numbers(well: Well) -> Ints:
             zones = zones_of(well)
-            return np.array([*(places[name_key(zone.label)] for zone in zones), len(names)])[
+            return np.array([*(places[zone_key(zone.label)] for zone in zones), len(names)])[
                 zones.index_at(well.depth)
             ]
 

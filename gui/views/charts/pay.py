@@ -6,7 +6,7 @@ from pandas import DataFrame
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QSplitter
 
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.summaries.pay import ZonePay, pay_table
 from lithoscope.engine.summaries.zone_slices import WHOLE_WELL
 from lithoscope.engine.wells.depths import METRES
@@ -57,7 +57,7 @@ class PayPane(SourcePane):
         def make_table() -> tuple[FieldPay, DataFrame]:
             pay = sum_up()
             pay = pay._replace(
-                zones=[each for each in pay.zones if not zone or name_key(each.zone) == name_key(zone)]
+                zones=[each for each in pay.zones if not zone or zone_key(each.zone) == zone_key(zone)]
             )
             return pay, pay_table(pay.zones, source.scheme, pay.depth)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.summaries.pay import FIGURES, ZonePay
 from lithoscope.engine.summaries.zone_slices import WHOLE_WELL
 from lithoscope.engine.wells.depths import METRES
@@ -61,7 +61,7 @@ class WellMap(SourcePane):
 
         def measure_wells() -> Floats:
             zones = [] if measure == "core" else sum_up().zones
-            in_zone = (each for each in zones if name_key(each.zone) == name_key(zone))
+            in_zone = (each for each in zones if zone_key(each.zone) == zone_key(zone))
             found = {each.well_key: _figure_of(each, measure, wells[0].metres) for each in in_zone}
             return np.array([found.get(well.key, np.nan) for well in wells])
 

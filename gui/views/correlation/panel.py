@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QAbstractItemView, QLabel, QWidget
 
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import list_first_few, zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.vertical import depth_references
 from lithoscope.engine.wells.well import Well
@@ -102,7 +102,7 @@ def _hanging_depth(well: Well, flatten: str) -> float | None:
 
 
 def _depth_of(well: Well, name: str) -> float | None:
-    return next((top.depth for top in well.tops if name_key(top.name) == name_key(name)), None)
+    return next((top.depth for top in well.tops if zone_key(top.name) == zone_key(name)), None)
 
 
 class SectionDialog(Dialog):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QComboBox
 
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.wells.cored_intervals import cored_intervals
 from lithoscope.gui.plotting.tracks.panel import Panel
 from lithoscope.gui.plotting.tracks.pdf import SCALES
@@ -133,7 +133,7 @@ class LogView(PlotPane):
         panel = self.canvas.panels[0]
         well = panel.well
         tops = [top for top in well.tops[picked : picked + 1] if top.name == text]
-        tops += [top for top in well.tops if name_key(top.name) == name_key(text)]
+        tops += [top for top in well.tops if zone_key(top.name) == zone_key(text)]
         try:
             if tops:
                 place = panel.on_axis(tops[0].depth)
