@@ -51,7 +51,7 @@ class Stored(Generic[T]):
             ) from error
         return cls(kind, offset, len(packed))
 
-    def packed(self) -> bytes:
+    def read_bytes(self) -> bytes:
         with _lock:
             _scratch().seek(self.offset)
             return _scratch().read(self.size)
@@ -62,7 +62,7 @@ class Stored(Generic[T]):
 
 @lru_cache(maxsize=64)
 def _load_recent(stored: Stored[Any]) -> Any:
-    return unpack_object(stored.packed(), stored.kind)
+    return unpack_object(stored.read_bytes(), stored.kind)
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class StoredSamples:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker process has no way into this one's scratch file, so it is sent the samples.
-        return unpack_object, (self.stored.packed(), Samples)
+        return unpack_object, (self.stored.read_bytes(), Samples)
 
 
 def spill_to_disk(well: Well) -> Well:

@@ -46,32 +46,34 @@ class Parts:
         return name
 
     def read(self, name: str) -> Record:
-        return unpack(self._packed(name))
+        return unpack(self._read_packed(name))
 
     def rewrite(self, name: str, record: Record) -> None:
         """For migrations: have the part read as this record from now on. The file stays as it is."""
         self._rewritten[name] = Stored.put(dict, pack(record))
 
-    def _packed(self, name: str) -> bytes:
+    def _read_packed(self, name: str) -> bytes:
         checkpoint()
-        return self._rewritten[name].packed() if name in self._rewritten else read_part(self._archive, name)
+        return (
+            self._rewritten[name].read_bytes() if name in self._rewritten else read_part(self._archive, name)
+        )
 
     def _write_log(self, log: Stored[FaciesLog]) -> str:
-        return self.add(log.packed())
+        return self.add(log.read_bytes())
 
     def _read_log(self, name: str, _: object) -> Stored[FaciesLog]:
-        return Stored.put(FaciesLog, self._packed(name))
+        return Stored.put(FaciesLog, self._read_packed(name))
 
     def _write_image(self, image: ImageSource) -> str:
-        return self.add(image.packed(), "jpg")
+        return self.add(image.read_bytes(), "jpg")
 
     def _read_image(self, name: str, _: object) -> ImageSource:
-        return Stored.put(bytes, self._packed(name))
+        return Stored.put(bytes, self._read_packed(name))
 
     def _write_samples(self, data: SampleSource) -> Record:
-        part = self.add(store_samples(data).stored.packed())
+        part = self.add(store_samples(data).stored.read_bytes())
         return {"rows": data.count, "digest": data.digest, "part": part}
 
     def _read_samples(self, record: Record, _: object) -> StoredSamples:
-        stored = Stored.put(Samples, self._packed(record["part"]))
+        stored = Stored.put(Samples, self._read_packed(record["part"]))
         return StoredSamples(int(record["rows"]), str(record["digest"]), stored)

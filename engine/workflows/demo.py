@@ -180,23 +180,23 @@ def _reservoir_well(number: int, seed: int) -> Well:
         walk.append(int(random.choice(4, p=odds / odds.sum())))
     facies = np.array(walk)[bed]
 
-    def varied(by_bed: float, within: float) -> Floats:
+    def draw_scatter(by_bed: float, within: float) -> Floats:
         return random.normal(0, by_bed, count)[bed] + random.normal(0, within, count)
 
-    clay = np.clip(np.array([0.07, 0.28, 0.55, 0.82])[facies] + varied(0.045, 0.05), 0, 1)
-    pores = np.clip((0.13 - 0.015 * number + varied(0.02, 0.015)) * (1 - clay), 0.005, None)
-    thorium = (3 + 17 * clay) * np.exp(varied(0.14, 0.15))
-    potassium = (0.4 + 3.4 * clay) * np.exp(varied(0.12, 0.15))
-    uranium = (1 + 3 * clay) * np.exp(varied(0.22, 0.25))
+    clay = np.clip(np.array([0.07, 0.28, 0.55, 0.82])[facies] + draw_scatter(0.045, 0.05), 0, 1)
+    pores = np.clip((0.13 - 0.015 * number + draw_scatter(0.02, 0.015)) * (1 - clay), 0.005, None)
+    thorium = (3 + 17 * clay) * np.exp(draw_scatter(0.14, 0.15))
+    potassium = (0.4 + 3.4 * clay) * np.exp(draw_scatter(0.12, 0.15))
+    uranium = (1 + 3 * clay) * np.exp(draw_scatter(0.22, 0.25))
     rock = {
-        "GR": (4 * thorium + 16 * potassium + 8 * uranium) * random.normal(1, 0.03) + varied(0, 5),
+        "GR": (4 * thorium + 16 * potassium + 8 * uranium) * random.normal(1, 0.03) + draw_scatter(0, 5),
         "TH": thorium,
         "K": potassium,
         "U": uranium,
-        "DT": 55.5 + 133.5 * pores + 32 * clay + varied(1.5, 2),
-        "RHOB": 2.65 - 1.65 * pores - 0.05 * clay + varied(0.015, 0.02),
-        "NPHI": pores - 0.03 + 0.3 * clay + varied(0.012, 0.015),
-        "PE": 1.81 - 0.6 * pores + 1.7 * clay + varied(0.1, 0.12),
+        "DT": 55.5 + 133.5 * pores + 32 * clay + draw_scatter(1.5, 2),
+        "RHOB": 2.65 - 1.65 * pores - 0.05 * clay + draw_scatter(0.015, 0.02),
+        "NPHI": pores - 0.03 + 0.3 * clay + draw_scatter(0.012, 0.015),
+        "PE": 1.81 - 0.6 * pores + 1.7 * clay + draw_scatter(0.1, 0.12),
     }
     return _log_rock(
         f"SYNTHETIC CLAYEY {number + 1}",

@@ -106,7 +106,7 @@ def test_photographs_are_placed_by_name_stood_upright_and_saved(field, tmp_path)
     assert np.array([photo[:2] for photo in photos]) == pytest.approx(
         top + np.array([[0, 3], [3, 6]]), abs=1e-3
     )
-    (tmp_path / "kept").write_bytes(photos[0].image.packed())
+    (tmp_path / "kept").write_bytes(photos[0].image.read_bytes())
     with Image.open(tmp_path / "kept") as kept:
         assert kept.size == (40, 400) and kept.getpixel((20, 10))[1] < 30
 

@@ -192,11 +192,11 @@ class TablePreview:
             return int(heading) - 1
         count = "more than one" if found else "no"
         raise Unusable(
-            f"it has {count} column headed {heading}. Choose from {self._listed}, or give a number"
+            f"it has {count} column headed {heading}. Choose from {self._list_headings}, or give a number"
         )
 
     @property
-    def _listed(self) -> str:
+    def _list_headings(self) -> str:
         return ", ".join(self.headings[:20])
 
     def _check_shape(self) -> None:
@@ -220,7 +220,7 @@ class TablePreview:
             missing = [field for field in _NEEDED[self.kind][0] if not table.has(field)]
             example = ",".join(f"{field}=HEADING" for field in missing)
             raise Unusable(
-                f"no column gives the {' or the '.join(missing)}, among {self._listed}. "
+                f"no column gives the {' or the '.join(missing)}, among {self._list_headings}. "
                 f"Choose it (--columns {example}), or fill one headed {field_label(missing[0])}"
             )
         for field in set(DEPTH_FIELDS) - set(table.choices.columns):

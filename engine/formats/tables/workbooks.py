@@ -33,7 +33,7 @@ def visible_sheets(path: Path, most_bytes: int) -> Iterator[tuple[str, Iterator[
     return _xlsx_sheets(path, io.BytesIO(content), most_bytes)
 
 
-def _damaged(path: Path) -> BadFile:
+def _damage_error(path: Path) -> BadFile:
     return BadFile(f"{path.name} is damaged, locked or not a workbook. Save it again as .xlsx.")
 
 
@@ -46,7 +46,7 @@ def _xls_sheets(path: Path, content: bytes) -> Iterator[tuple[str, Iterator[Row]
     try:
         book = xlrd.open_workbook(file_contents=content, logfile=io.StringIO(), ragged_rows=True)
     except Exception as error:  # xlrd raises whatever a damaged record leads to
-        raise _damaged(path) from error
+        raise _damage_error(path) from error
     for sheet in book.sheets():
         if not sheet.visibility:
             yield sheet.name, enumerate((list(map(text_of, cells)) for cells in sheet.get_rows()), 1)
@@ -60,7 +60,7 @@ def _xlsx_sheets(path: Path, content: io.BytesIO, most_bytes: int) -> Iterator[t
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(content, read_only=True, data_only=True) if fits else None
     except Exception as error:  # openpyxl raises whatever its XML and zip readers do
-        raise _damaged(path) from error
+        raise _damage_error(path) from error
     if book is None:
         raise BadFile(f"{path.name} unpacks to more than {most_bytes // MEGABYTE} MB. Split it.")
     for sheet in book.worksheets:
@@ -76,7 +76,7 @@ def _xlsx_rows(path: Path, sheet: Any) -> Iterator[Row]:
             with warnings.catch_warnings(action="ignore"):
                 batch = list(islice(numbered, 200))
         except Exception as error:
-            raise _damaged(path) from error
+            raise _damage_error(path) from error
         if not batch:
             return
         checkpoint()

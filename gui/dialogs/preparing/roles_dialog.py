@@ -69,7 +69,7 @@ class RolesDialog(Dialog):
         )
         self._offer()
 
-    def _selected(self) -> tuple[str, list[Well]]:
+    def _read_selection(self) -> tuple[str, list[Well]]:
         spans = selected_spans(self.table)
         if (
             len({column for span in spans for column in (span.left(), span.right())}) != 1
@@ -81,7 +81,7 @@ class RolesDialog(Dialog):
         ]
 
     def _offer(self) -> None:
-        role, wells = self._selected()
+        role, wells = self._read_selection()
         for widget in self.curve, self.unit, self.assign:
             widget.setEnabled(bool(role))
         self.matrix.setEnabled(bool(role) and ROLES[role].has_matrix)
@@ -99,7 +99,7 @@ class RolesDialog(Dialog):
             self.curve.choose(chosen.curve or None)
 
     def _assign(self) -> None:
-        (role, wells), curve, workspace = self._selected(), self.curve.value, self._workspace
+        (role, wells), curve, workspace = self._read_selection(), self.curve.value, self._workspace
         unit, matrix = self.unit.value, self.matrix.value if self.matrix.isEnabled() else ""
         able = [well for well in wells if not curve or curve in well.headings]
 

@@ -92,13 +92,13 @@ class PhotoColumn(Column):
 
 @lru_cache(maxsize=4096)
 def _read_thumbnail(source: ImageSource) -> QImage:
-    return QImage.fromData(source.packed())
+    return QImage.fromData(source.read_bytes())
 
 
 def _read_image(source: ImageSource, rows: int) -> QImage:
     """At most so many rows high, which a JPEG decoder gives much faster than the whole."""
     buffer = QBuffer()
-    buffer.setData(QByteArray(source.packed()))
+    buffer.setData(QByteArray(source.read_bytes()))
     reader = QImageReader(buffer, b"jpeg")
     size = reader.size()
     if size.height() > rows:

@@ -77,7 +77,7 @@ class WellMap(SourcePane):
         self.figure.begin()
         self.box, colours = LassoBox(), self.figure.colours
         self.box.lassoed.connect(lambda lasso: self._select(lasso.holds(self.places), False))
-        self.box.clicked.connect(self._clicked)
+        self.box.clicked.connect(self._select_nearest)
         chart = self.figure.chart(*(("Longitude", "Latitude") if geographic else ("X", "Y")), box=self.box)
         chart.setAspectLocked(True, np.cos(np.radians(self.places[:, 1].mean())) if geographic else 1)
         chart.showGrid(True, True, 0.15)
@@ -130,21 +130,21 @@ class WellMap(SourcePane):
         )
         self._ring_selection()
 
-    def _selected(self) -> Mask:
+    def _find_selected(self) -> Mask:
         keys = {well.key for well in self.workspace.selection}
         return np.array([well.key in keys for well in self.wells])
 
     def _ring_selection(self) -> None:
         if self.wells:
-            self._rings.setData(pos=self.places[self._selected()])
+            self._rings.setData(pos=self.places[self._find_selected()])
 
-    def _clicked(self, x: float, y: float, adding: bool) -> None:
+    def _select_nearest(self, x: float, y: float, adding: bool) -> None:
         pixels = np.hypot(*((self.places - (x, y)) / self.box.viewPixelSize()).T)
         self._select((np.arange(len(pixels)) == pixels.argmin()) & (pixels <= _REACH), adding)
 
     def _select(self, chosen: Mask, adding: bool) -> None:
         if chosen.any():
-            chosen = chosen ^ self._selected() if adding else chosen
+            chosen = chosen ^ self._find_selected() if adding else chosen
             self.workspace.select([well.key for well, taken in zip(self.wells, chosen, strict=True) if taken])
 
 

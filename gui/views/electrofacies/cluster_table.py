@@ -18,7 +18,6 @@ from lithoscope.gui.plotting.patterns import facies_icon
 from lithoscope.gui.widgets.forms import tip
 from lithoscope.gui.widgets.theme import ink
 
-NAME_COLUMN = 1
 _FIRST_LOG = 5
 _LEAST_LOG_WIDTH = 76
 
