@@ -78,8 +78,10 @@ from lithoscope.engine.workflows.core import add_core_photos, core_shift_table, 
 from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 from lithoscope.engine.workflows.exporting import export_wells
 from lithoscope.engine.workflows.opening import Opening, open_wells
+from lithoscope.engine.workflows.painting import paint_facies
 from lithoscope.engine.workflows.pay import pay_summary, summarise_files
 from lithoscope.engine.workflows.predicting import export_prediction, predict_files, predict_in_project
+from lithoscope.engine.workflows.preparing import normalise
 from lithoscope.engine.workflows.realisations import realisations
 from lithoscope.engine.workflows.study import study_recipes
 from lithoscope.engine.workflows.training import evaluate, train
@@ -158,7 +160,9 @@ __all__ = [
     "measured_depths",
     "merge_electrofacies",
     "metrics_table",
+    "normalise",
     "open_wells",
+    "paint_facies",
     "pay_summary",
     "permeability_fits",
     "pivot_table",

@@ -1,11 +1,15 @@
-"""What is done to the logs of wells as they are opened."""
+"""What is done to the logs of several wells at once, as they are opened or afterwards."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.logs.aliases import group_curves, inherit_aliases, kept_aliases, with_alias
 from lithoscope.engine.logs.editing import edit_log, parse_edit
+from lithoscope.engine.logs.inputs import measured_values
+from lithoscope.engine.logs.normalisation import normalisation_to
 from lithoscope.engine.logs.splicing import find_runs_in_file
+from lithoscope.engine.logs.standard_inputs import standard_input
 from lithoscope.engine.wells.log_steps import Alias
 from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.well import Well
@@ -39,3 +43,17 @@ def apply_edit_texts(wells: list[Well], texts: Sequence[str], are_all: bool) -> 
             raise LithoscopeError(f"There is no well called {name} to edit. Check its spelling.")
         wells = [edited.get(well.key, well) for well in wells]
     return wells
+
+
+def normalise(wells: Sequence[Well], log: str, reference: str, zones: Sequence[str] = ()) -> list[Well]:
+    """The wells with a log such as "GR" matched to the well named `reference`, whole or zone by zone."""
+    found, standard = WellFinder(wells).find(reference), standard_input(log)
+    if len(found) != 1:
+        raise LithoscopeError(f"{len(found)} wells are called {reference}. Name one as the reference.")
+    if standard is None or standard.source == "tops":
+        raise LithoscopeError(f"{log} cannot be normalised. Choose a recognised log, such as GR.")
+    new = normalisation_to(found[0], standard.name, measured_values(found[0], standard.name), zones)
+    return [
+        replace(well, normalisations=(*(old for old in well.normalisations if old.input != new.input), new))
+        for well in wells
+    ]

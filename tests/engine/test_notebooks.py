@@ -6,9 +6,11 @@ import lasio
 import numpy as np
 import pandas as pd
 import pytest
+from well_changes import with_columns
 
 from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Project, Well
+from lithoscope.engine.logs.inputs import input_values
 
 
 def test_a_well_goes_to_a_dataframe_and_back_to_the_same_facies(run, field):
@@ -76,3 +78,22 @@ def test_reprs_are_short(run, field):
         *results.values(),
     )
     assert [type(thing) for thing in (*things, run.model.classify(field[0])) if len(repr(thing)) > 300] == []
+
+
+def test_paint_from_python_reaches_the_export(run, field, tmp_path):
+    well, facies = field[9], run.model.scheme.facies[2]
+    painted = engine.paint_facies(well, run.model, well.depth[10], well.depth[40], facies.name.upper())
+    engine.export_las(painted, run.model.classify(painted), tmp_path / "painted.las")
+    assert set(lasio.read(tmp_path / "painted.las")["FACIES"][10:40]) == {facies.code}
+    assert not engine.paint_facies(painted, run.model, well.depth[0], well.depth[-1], "").paint
+    with pytest.raises(LithoscopeError, match="no facies called Granite"):
+        engine.paint_facies(well, run.model, 0, 1, "Granite")
+
+
+def test_normalising_from_python_undoes_a_miscalibration(field):
+    hot = with_columns(field[0], GR=field[0].values("GR") * 1.5 + 20)
+    hot = engine.rename_well(hot, "Hot")
+    reference, mended = engine.normalise([field[0], hot], "gr", reference=field[0].name)
+    np.testing.assert_allclose(input_values(mended, "GR"), input_values(reference, "GR"))
+    with pytest.raises(LithoscopeError, match="0 wells are called Nowhere"):
+        engine.normalise(field, "GR", "Nowhere")

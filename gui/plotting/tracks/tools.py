@@ -1,7 +1,6 @@
 """What the mouse does in the tracks: scroll, select depths, paint facies, move tops and shift core."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +16,9 @@ from lithoscope.engine.wells.cored_intervals import (
     split_core,
     with_core_shifts,
 )
-from lithoscope.engine.wells.paint import Paint, add_paint, painted_on
 from lithoscope.engine.wells.well import Top, Well
 from lithoscope.engine.wells.zones import BASE, with_tops, zone_names
+from lithoscope.engine.workflows.painting import paint_facies
 from lithoscope.gui.plotting.tracks.canvas import Canvas
 from lithoscope.gui.plotting.tracks.column import View
 from lithoscope.gui.plotting.tracks.section import Place
@@ -130,19 +129,10 @@ class Tools(QObject):
             self._workspace.pick_depth(well.key, view.sampling.depth[sample])
 
     def _paint(self, well: Well, top: float, base: float) -> None:
-        """Paint belongs to the model in use. Erasing also takes what was painted before there was one."""
         run, label = self._workspace.run, self._brush()
-        layers = {run.model.id: run.model.from_core} if run else {"": True}
-        if not label:
-            layers = {"": True} | layers
-        paint = well.paint
-        for model_id, can_train in layers.items():
-            beds = painted_on(paint, model_id).paint(top, base, label)
-            paint = add_paint(paint, Paint(model_id, beds, can_train))
-        if paint != well.paint:
-            self._workspace.edit_wells(
-                "Paint facies" if label else "Erase paint", [replace(well, paint=paint)]
-            )
+        painted = paint_facies(well, run.model if run else None, top, base, label)
+        if painted.paint != well.paint:
+            self._workspace.edit_wells("Paint facies" if label else "Erase paint", [painted])
 
     def _preview_core(self, place: Place, well: Well) -> None:
         for column in place.panel.columns:
