@@ -75,8 +75,8 @@ def decode_text(raw: bytes, source: str, encoding: str = "") -> str:
     """In the encoding named, else the one that a byte order mark declares, else the one detected."""
     if not encoding and raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
-    # The hint breaks ties in favour of Western text; without it, µs/ft is taken for Chinese.
-    encoding = encoding or chardetng_py.detect(raw, allow_utf8=True, tld=b"us")
+    # Without a Western country as a hint, µs/ft is taken for Chinese. Iceland's misread the fewest samples.
+    encoding = encoding or chardetng_py.detect(raw, allow_utf8=True, tld=b"is")
     try:
         return raw.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError):

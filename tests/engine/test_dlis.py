@@ -39,6 +39,8 @@ def test_fast_channels_have_depths_of_their_own(data):
 def test_chosen_channels_and_the_header_reach_an_export(data, tmp_path):
     (well,) = engine.open_wells(data / "dlis" / VOLVE, channels="gr_arc,0/P40H")
     assert (list(well.headings), well.depth_unit, well.elevation) == (["GR_ARC", "P40H"], "m", 54.9)
+    engine.save_project(engine.Project().with_wells([well]), tmp_path / "a.lithoscope")
+    assert engine.open_wells(tmp_path / "a.lithoscope")[0].parameter("EDF").value == "54.9"
     las = well.to_lasio()
     assert isinstance(las, lasio.LASFile)
     assert (las.well["FLD"].value, las.curves[0].unit, las.index[0]) == ("VOLVE", "M", 415.29)

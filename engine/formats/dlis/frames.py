@@ -231,7 +231,7 @@ def _fill_lis_frame(
 def _lis_parameters(file: Any) -> Iterator[Parameter]:
     for record in file.wellsite_data():
         row: dict[str, str] = {}
-        rows = []
+        rows: list[dict[str, str]] = []
         for component in record.components():
             key = _text(component.mnemonic)
             if key == "MNEM":

@@ -145,7 +145,7 @@ def _log_set_of(path: Path, frame: Frame, unit: str, notes: list[str]) -> LogSet
         columns[name] = values[rows]
     samples = Samples(depth[rows], columns, _header_text(frame.parameters))
     index = frame.index._replace(mnemonic="DEPT", unit=unit.upper())
-    return LogSet(index, headings, samples, f"{path.name}, frame {frame.name}", frame.parameters)
+    return LogSet(index, headings, samples, f"{path.name}, frame {frame.name}", parameters=frame.parameters)
 
 
 def _exact_depth(depth: np.ndarray) -> Floats:
