@@ -20,7 +20,7 @@ _MOST_FILES = 100  # of one well; past that, the shared name or number is a temp
 _SAME_PLACE = 300.0  # metres; datums differ by nearly this
 _NEXT_RUN = 50.0  # metres of unlogged hole between two runs that only a name connects
 _FEWEST_UWI_DIGITS = 10
-_PLACE_ITEM = re.compile(r"\n[ \t]*(FLD|LOC|CNTY|STAT)[ \t]*\.(.*)", re.I)
+_PLACE_ITEMS = ("FLD", "LOC", "CNTY", "STAT")
 _LABELS = re.compile(r"(?i)\b(field|location|county|state|name|unknown|none)\b")
 
 
@@ -159,10 +159,10 @@ def _near(first: Location | None, second: Location | None) -> bool | None:
 def _places(well: Well) -> dict[str, str]:
     """Field, location, county and state, whichever side of the colon the header has them."""
     found = {}
-    for item, rest in _PLACE_ITEM.findall(well.samples.header):
-        value, _, description = rest.partition(":")
+    for item in _PLACE_ITEMS:
+        _, _, value, description = well.parameter(item)
         if value.strip() and not _LABELS.sub("", value).strip():
             value = description
         if key := name_key(_LABELS.sub("", value)):
-            found[item.upper()] = key
+            found[item] = key
     return found

@@ -53,6 +53,11 @@ _STANDARD = (
     _of_role("Rs", "RS", "Shallow resistivity", "ohm.m", "log"),
     _of_role("DTS", "DTS", "Shear slowness", "us/ft"),
     _of_role("SP", "SP", "Spontaneous potential", "mV"),
+    _of_role("GRdose", "GRDOSE", "Gamma ray as a dose rate", "uR/h"),
+    _of_role("Ngamma", "NGAMMA", "Neutron-gamma, in relative units", ""),
+    _of_role("Rxo", "RXO", "Flushed-zone resistivity", "ohm.m", "log"),
+    _of_role("RmicroN", "RMICRON", "Micro-normal resistivity", "ohm.m", "log"),
+    _of_role("RmicroI", "RMICROI", "Micro-inverse resistivity", "ohm.m", "log"),
     _of_role("CALI", "CALI", "Caliper", "in"),
     _of_role("DRHO", "DRHO", "Density correction", "g/cm3"),
     Input("NM-M", "tops", "1 in nonmarine zones, 2 in marine ones"),
@@ -61,7 +66,10 @@ _STANDARD = (
 )
 INPUTS = {each.name: each for each in _STANDARD}
 
-USUAL = ("GR", "PHI", "N-D", "PE", "Rta", "DT", "RHOB", "NPHI", "Th", "K", "U", "NM-M", "RPos")
+USUAL = (
+    *("GR", "PHI", "N-D", "PE", "Rta", "DT", "RHOB", "NPHI", "Th", "K", "U", "GRdose", "Ngamma"),
+    *("NM-M", "RPos"),
+)
 """Used by default, where most of the training wells have them."""
 
 NEVER_DEFAULT = ("DPHI", "DTS", "CALI", "DRHO")

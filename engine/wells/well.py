@@ -17,6 +17,7 @@ from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.log_sets import LogSet, LogSets, unique_names
 from lithoscope.engine.wells.log_steps import Alias, LogEdit, Splice
 from lithoscope.engine.wells.paint import Paint
+from lithoscope.engine.wells.parameters import Parameter, find_parameter
 from lithoscope.engine.wells.survey import Survey
 
 if TYPE_CHECKING:
@@ -192,6 +193,15 @@ class Well:
     def headings(self) -> Mapping[str, Heading]:
         """Every curve's header line, by name. It loads no samples."""
         return self.log_sets.headings
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """The header items of all its log sets. It loads no samples."""
+        return tuple(each for log_set in self.log_sets for each in log_set.parameters)
+
+    def parameter(self, *mnemonics: str) -> Parameter:
+        """The first of these header items that it has, such as "FLD"; else an empty one."""
+        return find_parameter(self.parameters, *map(str.upper, mnemonics))
 
     @property
     def index(self) -> Heading:

@@ -18,6 +18,7 @@ from lithoscope.gui.widgets.forms import check, count_text
 from lithoscope.gui.widgets.question import Question
 
 if TYPE_CHECKING:
+    from lithoscope.engine.formats.dlis.frames import Frame
     from lithoscope.engine.workflows.opening import Opening
 
 # The engine's readers are imported inside the jobs, so that the window never waits for them.
@@ -46,6 +47,22 @@ class Delivery:
     photos: list[Path] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     unsettled: list[Unsettled] = field(default_factory=list)
+    frames: "tuple[Path, list[Frame]] | None" = None
+    """A DLIS or LIS file that was opened alone, and waits for its channels to be chosen."""
+
+    def offer_frames(self, path: Path) -> None:
+        from lithoscope.engine.formats.dlis.read import list_frames
+        from lithoscope.engine.workflows.opening import Opening
+
+        try:
+            frames = list_frames(path)
+        except LithoscopeError as error:
+            self.problems.append(str(error))
+            return
+        if any(frame.channels and not frame.problem for frame in frames):
+            self.frames = path, frames
+        else:
+            self.read_logs(path, Opening())  # which says why there is nothing to choose
 
     def read_logs(self, path: Path, opening: "Opening", preface: str = "") -> None:
         """`preface` goes before the cause, if the file cannot be read."""
@@ -63,7 +80,7 @@ class Delivery:
 def read_delivery(paths: Sequence[Path]) -> Delivery:
     from lithoscope.engine.formats.images import IMAGE_SUFFIXES
     from lithoscope.engine.formats.tables import guess_kind
-    from lithoscope.engine.formats.well_files import find_files
+    from lithoscope.engine.formats.well_files import find_files, is_dlis_or_lis
     from lithoscope.engine.workflows.opening import TABLE_KINDS, Opening
 
     found, logs, unknown = Delivery(), list[Path](), set[Path]()
@@ -80,13 +97,19 @@ def read_delivery(paths: Sequence[Path]) -> Delivery:
                 unknown.add(path)
     order = ("scheme", *TABLE_KINDS)  # vertical tops need their survey first
     found.tables.sort(key=lambda table: order.index(table[1]))
-    for path in steps(find_files(logs), lambda path: f"Reading {path.name}"):
+    files = find_files(logs)
+    if len(files) == 1 and is_dlis_or_lis(files[0]):
+        found.offer_frames(files.pop())
+    for path in steps(files, lambda path: f"Reading {path.name}"):
         found.read_logs(path, Opening(), _UNRECOGNISED.format(path.name) if path in unknown else "")
     return found
 
 
 def settle_questions(window: QWidget, jobs: Jobs, found: Delivery, then: Callable[[], object]) -> None:
     """Ask each question and read its file again. After Cancel, the files still waiting are left out."""
+    if found.frames:
+        _choose_frames(window, jobs, found, then)
+        return
     if not found.unsettled:
         then()
         return
@@ -122,3 +145,17 @@ def settle_questions(window: QWidget, jobs: Jobs, found: Delivery, then: Callabl
     for_all.setVisible(len(alike) > 1)
     box.rejected.connect(lambda: jobs.run("", lambda: None, lambda _: leave_out()))
     box.open()
+
+
+def _choose_frames(window: QWidget, jobs: Jobs, found: Delivery, then: Callable[[], object]) -> None:
+    from lithoscope.engine.workflows.opening import Opening
+    from lithoscope.gui.dialogs.importing.frames_dialog import FramesDialog
+
+    assert found.frames
+    (path, frames), found.frames = found.frames, None
+
+    def read(channels: tuple[str, ...]) -> None:
+        work = partial(found.read_logs, path, Opening(channels=channels))
+        jobs.run("Opening", work, lambda _: settle_questions(window, jobs, found, then))
+
+    FramesDialog(window, path.name, frames, read).open()

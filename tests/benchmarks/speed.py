@@ -10,6 +10,7 @@ import sys
 
 PARTS = {
     "files": "speed_files:one_file",
+    "dlis": "speed_readers:dlis_and_lis",
     "batches": "speed_files:batches",
     "growth": "speed_files:growth",
     "huge": "speed_files:huge_well",

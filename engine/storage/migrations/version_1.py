@@ -9,6 +9,7 @@ import numpy as np
 
 from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.base.progress import steps
+from lithoscope.engine.formats.las.header import Header
 from lithoscope.engine.storage.parts import STILL_CURRENT, Parts
 from lithoscope.engine.storage.records import Record
 
@@ -71,6 +72,7 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
     zones = {name for well in wells.values() for name, _ in well["tops"]}
     for owner in project, *wells.values():
         _upgrade_environments(owner["environments"], zones)
+        _upgrade_well(well, [run["model"] for run in runs.values()], parts)
     return project
 
 
@@ -140,7 +142,8 @@ def _upgrade_facies_log(log: Record, well: Record | None, parts: Parts) -> None:
         log.update(well_key=well["key"], well_digest=well["data"]["digest"], depth=depth)
 
 
-def _upgrade_well(well: Record, models: list[Record]) -> None:
+def _upgrade_well(well: Record, models: list[Record], parts: Parts) -> None:
+    header = Header([parts.read(well["data"]["part"])["header"].encode()])
     well["depth_unit_guessed"] = any(note.startswith("No depth unit is stated") for note in well["notes"])
     log_set = {
         "index": _upgrade_heading(well.pop("index")),
@@ -148,7 +151,7 @@ def _upgrade_well(well: Record, models: list[Record]) -> None:
         "data": well.pop("data"),
         "name": "",
         "source": "",
-        "parameters": [],
+        "parameters": [each._asdict() for each in header.parameters],
     }
     well["log_sets"] = {"items": [log_set], "metres": _METRES[well["depth_unit"]]}
     for role, assignment in well["roles"].items():
