@@ -12,7 +12,7 @@ from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.export_options import ExportOptions
 from lithoscope.engine.formats.las.facies import exported_logs, facies_curves
 from lithoscope.engine.formats.las.stamp import Stamp
-from lithoscope.engine.formats.las.write import LasContents, write_las
+from lithoscope.engine.formats.las.write import SURVEY_TVD, LasContents, write_las
 from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.logs.inputs import curve_for, has_input, input_for, input_values
 from lithoscope.engine.logs.vertical import vertical_depth
@@ -75,39 +75,42 @@ def choose_contents(well: Well, added: Curves, options: ExportOptions, stamp: St
     if options.includes("zones") and well.tops:
         added[Heading("ZONE", "", "Zone")] = _labels_at(zones_of(well), well)
     if options.includes("computed"):
-        added |= computed_curves(well)
+        added |= computed_curves(well) | _edited_curves(well)
     added |= _input_curves(well, [name for name in named if not curve_for(well, name)])
-    return LasContents(well, added, own, stamp, options.short_names)
+    return LasContents(well, added, own, stamp, options.short_names, _remarks_on_edits(well))
 
 
 def computed_curves(well: Well) -> Curves:
     """The formulas that the well can compute, and its TVD if it has a survey."""
     curves = _input_curves(well, [formula.name for formula in well.formulas])
     if well.survey:
-        heading = Heading("TVD", well.depth_unit.upper(), "True vertical depth, from the survey")
-        curves[heading] = vertical_depth(well, "TVD").round(4)
+        curves[SURVEY_TVD] = vertical_depth(well, "TVD").round(4)
     return curves
 
 
-def convert(well: Well, path: StrPath) -> None:
-    """Write the well as .las, .csv or .xlsx: depth ascending and first, each curve as read, then formulas."""
-    suffix, contents = Path(path).suffix.lower(), LasContents(well, computed_curves(well))
+def convert(well: Well, path: StrPath) -> list[str]:
+    """Write the well as .las, .csv or .xlsx. Returns notes for the user.
+
+    Depth comes first and ascends; then each curve as read, the formulas, and TVD if there is a survey.
+    """
+    suffix = Path(path).suffix.lower()
+    contents = LasContents(well, computed_curves(well), remarks=_remarks_on_edits(well))
     if suffix == ".las":
-        write_las(contents, path)
-    elif suffix in (".csv", ".xlsx"):
-        columns = contents.named_columns()
-        write_table(path, [well.index.mnemonic, *columns], _sample_rows(well, columns), well.sources)
-    else:
+        return write_las(contents, path)
+    if suffix not in (".csv", ".xlsx"):
         raise BadFile(f"Cannot write {Path(path).name}. End the name with .las, .csv or .xlsx.")
+    columns = contents.named_columns()
+    write_table(path, [well.index.mnemonic, *columns], _sample_rows(well, columns), well.sources)
+    return []
 
 
 def facies_intervals(well: Well, log: FaciesLog) -> list[tuple[str, float, float, str, int, str, str]]:
     """A row under `INTERVAL_HEADINGS` for each bed, paint included. No bed reaches across a gap."""
     beds = Intervals.from_samples(well.depth, _final_log(well, log).codes)
     names = {str(facies.code): facies.name for facies in log.scheme.facies}
+    unit = "" if well.depth_unit_guessed else well.depth_unit
     return [
-        (well.name, top, round(base, 10), names[code], int(code), well.depth_unit, well.uwi)
-        for top, base, code in beds
+        (well.name, top, round(base, 10), names[code], int(code), unit, well.uwi) for top, base, code in beds
     ]
 
 
@@ -138,6 +141,27 @@ def _input_curves(well: Well, names: Iterable[str]) -> Curves:
         for each in found
         if each
     }
+
+
+def _edited_curves(well: Well) -> Curves:
+    """The logs that have been edited, as the models read them."""
+    curves: Curves = {}
+    for heading, values in _input_curves(well, dict.fromkeys(edit.log for edit in well.log_edits)).items():
+        name = heading.mnemonic.removeprefix("curve:")
+        curves[Heading(f"{name}_ED", heading.unit, f"{name}, as edited")] = values
+    return curves
+
+
+def _remarks_on_edits(well: Well) -> list[str]:
+    """The well's own curves are written as delivered, so the file must say where that is not what was used."""
+    remarks = []
+    if edited := ", ".join(dict.fromkeys(edit.log.removeprefix("curve:") for edit in well.log_edits)):
+        remarks.append(
+            f"Edited in Lithoscope, but written as delivered unless the name ends in _ED - {edited}"
+        )
+    if well.core.curve and any(each.shift for each in well.core.shifts):
+        remarks.append(f"The core was moved in Lithoscope, but {well.core.curve} is at its delivered depths")
+    return remarks
 
 
 def _core_curve(well: Well, scheme: Scheme) -> Curves:

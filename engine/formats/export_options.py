@@ -13,7 +13,7 @@ CURVE_GROUPS = {
     "probabilities": "A probability for each facies",
     "core": "Core facies",
     "zones": "Zones",
-    "computed": "Formulas and vertical depth",
+    "computed": "Formulas, edited logs and vertical depth",
     "held-out": "The held-out prediction, in training wells",
 }
 NAME_FIELDS = ("{file}", "{well}", "{uwi}", "{model}")
@@ -37,10 +37,16 @@ class ExportOptions:
     """Whether every mnemonic must stay distinct when it is cut to 10 characters."""
     file_name: str = "{file}"
     """A pattern, in which {file}, {well}, {uwi} and {model} are filled in."""
+    realisations: int = 0
+    """How many equally likely facies logs to add, as REAL_001 and so on."""
+    seed: int = 0
+    """Of the realisations."""
 
     def __post_init__(self) -> None:
         if self.mnemonic and not re.fullmatch(r"[A-Za-z][\w-]{0,31}", self.mnemonic, re.ASCII):
             raise LithoscopeError(f"{self.mnemonic} cannot be a LAS mnemonic. Use letters, digits and _.")
+        if self.realisations < 0 or self.seed < 0:
+            raise LithoscopeError("The number of realisations, and their seed, must be 0 or more.")
         fields = re.findall(r"\{[^}]*\}?", self.file_name.lower())
         if not set(fields) <= set(NAME_FIELDS) or not set(fields) - {"{model}"}:
             raise LithoscopeError(

@@ -16,6 +16,7 @@ from lithoscope.engine.wells.paint import painted_on
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.export_folder import ExportFolder, exporting_into
+from lithoscope.engine.workflows.realisations import add_realisations
 
 
 def stale_wells(project: Project, run_key: str, wells: Sequence[Well]) -> list[Well]:
@@ -38,7 +39,8 @@ def export_wells(
     logs = _current_logs(project, run_key, wells, notes)
     with exporting_into(ExportFolder(folder, project.sources, overwrite), run.name, False) as exports:
         for number, (well, log) in enumerate(logs):
-            contents, own_notes = facies_export(well, log, chosen, run.held_out.get(well.key))
+            export = facies_export(well, log, chosen, run.held_out.get(well.key))
+            contents, own_notes = add_realisations(export, run.model, log, chosen)
             draft = numbered_draft(exports.guard, number)
             notes += own_notes + write_las_draft(contents, draft)
             assert contents.stamp

@@ -1,5 +1,6 @@
 """Columns of numbers as the data lines of a LAS file, with every value exact."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,6 +12,17 @@ from lithoscope.engine.formats.text import BLOCK
 _CELLS = 200_000  # formatted at a time
 _MOST_DECIMALS = 12
 _SPACE, _ZERO = b" 0"
+LINE_END = b"\r\n"
+
+
+def plain_number(value: float) -> str:
+    """Exact, and without an exponent, which LAS 2.0 forbids."""
+    text = repr(float(value))
+    return np.format_float_positional(value, trim="0") if "e" in text else text
+
+
+def has_exponents(rows: bytes) -> bool:
+    return b"e" in rows or b"E" in rows
 
 
 def data_lines(columns: Sequence[Floats], null: str, source: bytes = b"") -> Iterator[bytes]:
@@ -22,7 +34,8 @@ def data_lines(columns: Sequence[Floats], null: str, source: bytes = b"") -> Ite
         cells = [
             style.cells(values[start : start + count]) for style, values in zip(styles, columns, strict=True)
         ]
-        return np.vstack([*cells, np.full(cells[0].shape[1], ord("\n"), np.uint8)]).T.tobytes()
+        ends = [np.full(cells[0].shape[1], character, np.uint8) for character in LINE_END]
+        return np.vstack([*cells, *ends]).T.tobytes()
 
     if not source:
         count = _CELLS // len(columns) + 1
@@ -37,6 +50,8 @@ def data_lines(columns: Sequence[Floats], null: str, source: bytes = b"") -> Ite
             parts = lines * 2
             parts[::2], parts[1::2] = lines, formatted(row, len(lines)).splitlines(keepends=True)
             block, row = b"".join(parts), row + len(lines)
+        else:
+            block = block.replace(b"\n", LINE_END)
         yield block
         start = end
 
@@ -47,7 +62,7 @@ class _Style:
     def __init__(self, values: Floats, null: str) -> None:
         checkpoint()
         self.null = null
-        found = values[~np.isnan(values)]
+        found = values[np.isfinite(values)]
         largest = float(np.abs(found).max(initial=0))
         # A few values rule out most choices, so that all of them are seldom tried more than once.
         few = found[:: len(found) // 16 + 1].tolist()
@@ -60,10 +75,12 @@ class _Style:
 
     def cells(self, values: Floats) -> np.ndarray:
         """Characters, one row per position in the cell and one column per value."""
-        missing = np.isnan(values)
+        missing = ~np.isfinite(values)
         if self.decimals is None:
-            texts = [(self.null if value != value else repr(value)).rjust(25) for value in values.tolist()]
-            return np.frombuffer("".join(texts).encode(), np.uint8).reshape(-1, 25).T
+            texts = [plain_number(value) if math.isfinite(value) else self.null for value in values.tolist()]
+            width = max(25, 1 + max(map(len, texts)))
+            padded = "".join(text.rjust(width) for text in texts)
+            return np.frombuffer(padded.encode(), np.uint8).reshape(-1, width).T
         size = self.signed + self.whole_digits + bool(self.decimals) + self.decimals
         width = 1 + max(size, len(self.null) * self.gaps)
         cells = np.full((width, len(values)), _SPACE, np.uint8)
