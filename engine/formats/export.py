@@ -52,7 +52,7 @@ def facies_export(
     well: Well, log: FaciesLog, options: ExportOptions, held_out: FaciesLog | None = None
 ) -> Export:
     log = _final_log(well, log)
-    wanted = options.mnemonic or ("FAC" if options.short_names else "FACIES")
+    wanted = options.facies_name
     taken = [well.index.mnemonic, *well.headings]
     name = free_name(taken, wanted)
     notes = [] if name == wanted else [f"{well.name} already has a {wanted} curve, so the new one is {name}."]
@@ -153,7 +153,7 @@ def _edited_curves(well: Well) -> Curves:
 
 
 def _remarks_on_edits(well: Well) -> list[str]:
-    """The well's own curves are written as delivered, so the file must say where that is not what was used."""
+    """The well's own curves are written as delivered, so the file says where they were changed."""
     remarks = []
     if edited := ", ".join(dict.fromkeys(edit.log.removeprefix("curve:") for edit in well.log_edits)):
         remarks.append(

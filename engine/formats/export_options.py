@@ -60,6 +60,10 @@ class ExportOptions:
         return group in map(str.casefold, self.curves) or (group == "probabilities" and self.probabilities)
 
     @property
+    def facies_name(self) -> str:
+        return self.mnemonic or ("FAC" if self.short_names else "FACIES")
+
+    @property
     def named_curves(self) -> list[str]:
         return [name for name in self.curves if name.casefold() not in CURVE_GROUPS]
 

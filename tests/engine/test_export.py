@@ -13,7 +13,13 @@ from las_samples import CASES, NAN, assert_curves, case, facies_log, las_text, m
 from well_changes import with_paint
 
 from lithoscope.engine.base.errors import BadFile
-from lithoscope.engine.formats.export import convert, export_intervals, export_las, exported_logs
+from lithoscope.engine.formats.export import (
+    convert,
+    export_intervals,
+    export_las,
+    exported_logs,
+    facies_intervals,
+)
 from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
 from lithoscope.engine.formats.tables import preview_table
 from lithoscope.engine.formats.well_files import read_wells
@@ -138,15 +144,17 @@ def test_users_text_reads_back_exactly(tmp_path_factory, text):
 
 
 @pytest.mark.parametrize("name", ["beds.csv", "beds.xlsx"])
-def test_intervals_import_again_as_core(name, tmp_path):
+def test_intervals_stop_at_gaps_and_are_refused_as_core(name, tmp_path):
     well = replace(made(tmp_path, {"GR.API": [1] * 5}, [100, 100.5, 101, 101.5, 110]), name="=1+1")
-    export_intervals([(well, replace(facies_log(well), codes=np.array([4, 4, NAN, 5, 5])))], tmp_path / name)
-    (cored,) = preview_table(tmp_path / name, "core", [well]).apply()
-    assert cored.core.descriptions.items == (
+    log = replace(facies_log(well), codes=np.array([4, 4, NAN, 5, 5]))
+    export_intervals([(well, log)], tmp_path / name)
+    assert [row[1:4] for row in facies_intervals(well, log)] == [
         (100, 101, "Mudstone"),
         (101.5, 102, "Wackestone"),
         (110, 110.5, "Wackestone"),
-    )
+    ]
+    with pytest.raises(BadFile, match="own predictions"):
+        preview_table(tmp_path / name, "core", [well]).apply()
 
 
 def test_text_never_becomes_a_formula(tmp_path):
@@ -162,7 +170,7 @@ def test_text_never_becomes_a_formula(tmp_path):
 
 
 def test_well_from_a_table_exports_and_merges_with_its_export(data, out):
-    well = read_wells(data / "panoma/facies_vectors.csv")[0]
+    well = replace(read_wells(data / "panoma/facies_vectors.csv")[0], depth_unit_guessed=False)
     export_las(well, facies_log(well), out)
     again = read_wells(out)[0]
     assert (again.name, again.depth_unit, again.roles) == ("SHRIMPLIN", "ft", well.roles)

@@ -286,7 +286,7 @@ def _curve_lines(header: Header, curves: Sequence[Heading]) -> list[str]:
 
 
 def _other_lines(contents: LasContents, header: Header, unit: str) -> list[str]:
-    """Sections that LAS 2.0 has no place for are kept as comments, and the tops are the well's present ones."""
+    """Sections that LAS 2.0 has no place for become comments. The tops are the well's present ones."""
     remarks = [
         line for section in header.of_kind("O") for line in section.lines if not line.startswith(OPENING)
     ]
