@@ -113,6 +113,9 @@ def _add_batch_commands(add_command: AddCommand) -> None:
     classify.add_argument("--mnemonic", default="", metavar="NAME", help="of the facies curve (FACIES)")
     classify.add_argument("--probabilities", action="store_true", help="add a curve for each facies")
     classify.add_argument("--facies-only", action="store_true", help="leave out the original curves")
+    help = "add N equally likely facies logs, as REAL_001 and so on"
+    classify.add_argument("--realisations", type=int, default=0, metavar="N", help=help)
+    classify.add_argument("--seed", type=int, default=0, metavar="N", help="of the realisations (0)")
     help = "the thinnest bed, in place of the model's"
     classify.add_argument("--min-bed", type=float, metavar="METRES", help=help)
     shared.add_output(classify, "FOLDER")

@@ -19,6 +19,7 @@ from lithoscope.engine.learning.model import Model
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.export_folder import SUMMARY, ExportFolder, exporting_into
 from lithoscope.engine.workflows.opening import Opening, Paths, flatten_paths
+from lithoscope.engine.workflows.realisations import add_realisations
 from lithoscope.engine.workflows.well_stream import Failure, WellStream
 
 __all__ = ["SUMMARY", "classify_files", "export_batch"]
@@ -49,7 +50,8 @@ def classify_files(
 
 def _classify_for_export(model: Model, options: ExportOptions, well: Well) -> tuple[Export, Review]:
     log, review = classify_and_review(model, well)
-    return facies_export(model.preparation.lend_formulas(well), log, options), review
+    export = facies_export(model.preparation.lend_formulas(well), log, options)
+    return add_realisations(export, model, log, options), review
 
 
 class _Draft(NamedTuple):
