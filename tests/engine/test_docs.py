@@ -4,10 +4,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import api_reference
 import pytest
 
+from lithoscope import engine
+
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(language):
@@ -33,6 +36,17 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         linked = page.parent / target if target else page
         assert linked.exists(), target
+        assert not target.startswith(".."), "Help has only the pages in docs/."
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", linked.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_every_public_name_has_a_docstring_of_its_own():
+    definitions = [api_reference.parse_definition(getattr(engine, name)) for name in engine.__all__]
+    assert [each.name for each in definitions if not api_reference.read_docstring(each)] == []
+
+
+def test_the_python_reference_is_current():
+    is_current = api_reference.PAGE.read_text("utf-8") == api_reference.write_reference()
+    assert is_current, "Run: python tests/api_reference.py"

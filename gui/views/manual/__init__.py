@@ -1,0 +1,1 @@
+"""The manual, read from the pages that are installed with the program."""
