@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from lithoscope.gui.views.manual.pages import CONTENTS, FOLDER, read_sections
+from lithoscope.gui.views.manual.pages import CONTENTS, FOLDER, heading_anchor, read_sections
 from lithoscope.gui.views.manual.window import Manual
 from lithoscope.gui.widgets.theme import DARK, apply_theme
 
@@ -60,12 +60,13 @@ def test_a_link_leads_to_a_heading_of_another_page_and_back(manual):
     assert manual.reader.toPlainText().startswith("Glossary")
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_every_page_is_drawn_whole_and_within_the_width(manual, page):
-    manual.reader.follow(f"{page}.md")
-    sections, html = read_sections(page), manual.reader.toHtml()
-    assert [each.link for each in sections if f'name="{each.link.partition("#")[2]}"' not in html] == []
-    assert manual.reader.document().size().width() <= manual.reader.viewport().width()
+def test_every_page_is_drawn_whole_and_within_the_width(manual):
+    for page in PAGES:
+        manual.reader.follow(f"{page}.md")
+        html = manual.reader.toHtml()
+        for section in read_sections(page):
+            assert f'name="{heading_anchor(section.heading)}"' in html, section.link
+        assert manual.reader.document().size().width() <= manual.reader.viewport().width(), page
 
 
 def test_find_lists_the_sections_that_match_and_enter_opens_the_best(manual):

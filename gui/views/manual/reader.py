@@ -43,10 +43,10 @@ class Reader(QTextBrowser):
     def follow(self, link: QUrl | str) -> None:
         """Go to a page or a heading, written as in the pages: `trust.md#scores`."""
         link = QUrl(link)
-        if not link.isRelative():
+        if link.scheme() in ("http", "https"):
             QDesktopServices.openUrl(link)
             return
-        target = QUrl.fromLocalFile(FOLDER / (link.path() or f"{self.page}.md"))
+        target = QUrl.fromLocalFile(FOLDER / (link.fileName() or f"{self.page}.md"))
         if link.hasFragment():
             target.setFragment(link.fragment())
         self.setSource(target, QTextDocument.ResourceType.MarkdownResource)
