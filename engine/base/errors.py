@@ -2,7 +2,7 @@
 
 
 class LithoscopeError(Exception):
-    """Shown to the user as it is, with no traceback."""
+    """A fault in the input. Its message gives the cause and the remedy, and is shown as it is."""
 
 
 class BadFile(LithoscopeError):

@@ -82,7 +82,7 @@ def metrics_table(
 
 
 def summary_table(repeats: Run | Sequence[Run]) -> DataFrame:
-    """Every set and variant of a run. Given several runs of one recipe, their mean."""
+    """A run's scores in training and test, with and without PE. Of several runs, their mean."""
     repeats = _list_runs(repeats)
     first = repeats[0]
     cases = [(set_, variant) for set_, variants in first.scores.items() for variant in variants]

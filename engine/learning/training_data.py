@@ -34,7 +34,7 @@ class TrainingData(NamedTuple):
 def training_data(
     wells: Collection[Well], recipe: Recipe | None = None, scheme: Scheme | str | None = None
 ) -> TrainingData:
-    """X, y and groups, from exactly the samples that `train` would use."""
+    """X, y and groups for scikit-learn, from exactly the samples that `train` would use."""
     import pandas as pd
 
     examples, preparation, scheme, _ = gather_examples(wells, recipe or Recipe(), scheme)

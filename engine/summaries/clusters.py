@@ -172,7 +172,7 @@ class ClusterSummary:
 def summarise_electrofacies(
     model: Model, wells: Collection[Well], scheme: Scheme | None = None
 ) -> ClusterSummary:
-    """Its `table`, and where there is core its `core_table`, `naming_score` and `name_from_core`."""
+    """A summary with a `table` and, given core, a `core_table`, `naming_score` and `name_from_core`."""
     return ClusterSummary.of(model, wells, scheme)
 
 

@@ -19,7 +19,7 @@ _HEADINGS = ("Samples", "RMSE", "R²", "Bias", "Share in range", "Range width")
 
 
 def curve_summary_table(runs: Sequence[CurveRun]) -> DataFrame:
-    """One row a run, over all its held-out samples."""
+    """The scores of runs that predict a curve: one row a run, over all its held-out samples."""
     splits = dict.fromkeys(SPLITS[run.split] for run in runs)
     rows: list[list[Cell]] = [[run.name, run.model.target.scored_unit, *run.metrics()] for run in runs]
     headings = ["Model", "Unit", *_HEADINGS]
@@ -30,7 +30,7 @@ def curve_summary_table(runs: Sequence[CurveRun]) -> DataFrame:
 
 
 def curve_well_table(run: CurveRun) -> DataFrame:
-    """One row for each held-out well."""
+    """The scores of a run that predicts a curve, with one row for each held-out well."""
     unit = run.model.target.scored_unit
     title = f"{run.name}, by well{f', in {unit}' if unit else ''}. {SPLITS[run.split]}"
     rows: list[list[Cell]] = [[name, *metrics] for name, metrics in run.metrics_by_well()]

@@ -15,7 +15,10 @@ from lithoscope.engine.wells.well import Well
 
 
 def classify_wells(model: Model, wells: Sequence[Well], jobs: int | None = None) -> dict[str, Result]:
-    """By well key. A well that cannot be classified is reported in its review, and stops no other."""
+    """Each well's result, which holds its `log` of facies and its `review`, by the well's key.
+
+    A well that cannot be classified is reported in its review, and stops no other.
+    """
     found = in_parallel(partial(_classify_and_pack, model), wells, "Classifying", jobs)
     return {
         well.key: replace(result, log=Stored.put(FaciesLog, packed) if packed else None)

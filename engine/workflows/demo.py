@@ -74,7 +74,7 @@ _RESERVOIR_FACIES = np.array(["Sandstone", "Clayey sandstone", "Sandy clay", "Cl
 
 
 def demo_field(wells: int = 14, seed: int = 0, cycles: int = 7) -> list[Well]:
-    """Wells like the 2004 report's, through `cycles` nonmarine and marine pairs of about 33 ft each.
+    """Synthetic wells like those of Panoma, through `cycles` nonmarine and marine pairs of about 33 ft.
 
     The first eight are cored, and five in every eight have PE. A well is the same however many follow it.
     """
@@ -92,7 +92,7 @@ def demo_field(wells: int = 14, seed: int = 0, cycles: int = 7) -> list[Well]:
 
 
 def demo_reservoir(seed: int = 0) -> list[Well]:
-    """Two cored wells through sandstone and clay with thin beds, and the 2013 paper's eight logs."""
+    """Two synthetic cored wells in thin-bedded sand and clay, logged as in Aliouane and others (2013)."""
     return [_reservoir_well(number, seed) for number in range(2)]
 
 

@@ -9,9 +9,10 @@ from lithoscope.engine.wells.well import Well
 
 
 def study_recipes(wells: Collection[Well], shared: Recipe | None = None) -> list[Recipe]:
-    """The three classifiers, then the network without log10 (Table 8) and equalised (Table 7).
+    """The recipes that Dubois and others (2004) compare.
 
-    They share a seed, and so a split. Unless named, the inputs are the report's that the wells have.
+    These are their three classifiers, then the network without log10 (Table 8) and equalised (Table 7).
+    They share a seed, and so a split. Unless named, the inputs are those of theirs that the wells have.
     """
     shared = shared or Recipe()
     usual = default_inputs([well for well in wells if well.core.descriptions])

@@ -25,6 +25,7 @@ _OPENING, _PROJECTS, _CLASSIFYING, _EXPORTING = (
     f"actions.{name}:" for name in ("opening", "projects", "classifying", "exporting")
 )
 _IMPORT, _TABLE = "&File/&Import", _OPENING + "import_table"
+_MANUAL = "views.manual.window:show_manual"
 
 # fmt: off
 COMMANDS = (
@@ -97,7 +98,11 @@ COMMANDS = (
             pages=("Logs",)),
     Command("&File/&Export", "&Report of the run…", _EXPORTING + "save_report", "run",
             pages=("Results",)),
-    Command("&Help", "&About Lithoscope", "widgets.messages:about", ""),
+    Command("&Help", "&Manual", _MANUAL, "", "F1"),
+    Command("&Help", "What to do about a &poor score", _MANUAL, "",
+            arguments=("trust.md#what-to-do-about-a-poor-score",)),
+    Command("&Help", "&Glossary", _MANUAL, "", arguments=("glossary.md",)),
+    Command("&Help", "&About Lithoscope", "widgets.messages:about", "", divided=True),
 )
 # fmt: on
 

@@ -25,7 +25,7 @@ def merge_electrofacies(model: Model, codes: Collection[int], name: str = "") ->
 
 
 def split_electrofacies(model: Model, wells: Collection[Well], code: int) -> Model:
-    """With that electrofacies parted in two, by its samples in the wells that the model was found in."""
+    """The model with one electrofacies split in two. Give the wells in which the model was found."""
     parent, components = _facies(model, code), cluster_map_of(model).components
     sample = FieldSample.draw(wells, model.recipe, like=model)
     clusters = [cluster for cluster, own in enumerate(model.class_codes) if own == code]
@@ -58,7 +58,7 @@ def split_electrofacies(model: Model, wells: Collection[Well], code: int) -> Mod
 
 
 def restyle_electrofacies(model: Model, code: int, name: str = "", colour: str = "") -> Model:
-    """With a new name for that electrofacies, or a new colour as #rrggbb, or both."""
+    """The model with a new name for one electrofacies, or a new colour as #rrggbb, or both."""
     old = _facies(model, code)
     if colour and not re.fullmatch("#[0-9a-fA-F]{6}", colour):
         raise LithoscopeError(f"{colour} is not a colour. Write it as #rrggbb.")

@@ -29,6 +29,8 @@ _ALL_KEPT, _THINNING = 1500, 6  # beyond so many samples one in six is enough, a
 
 
 class BoostedRegressor(Regressor):
+    """Boosted trees that read the logs around each sample, blended with regressions on like wells."""
+
     title = "Boosted trees with matched wells"
     summary = (
         "Trees that read the logs above and below each sample, averaged with simple regressions on the "

@@ -12,6 +12,8 @@ from lithoscope.engine.methods.regressors.moments import Scaling, sum_products
 
 
 class FaciesRegressor(Regressor):
+    """One linear equation for each facies, or for each electrofacies where there is no core."""
+
     title = "Regression by facies"
     summary = (
         "One equation for each core facies, or for each electrofacies if there is no core description. "

@@ -17,6 +17,8 @@ DAMPING = Setting(
 
 
 class LinearRegressor(Regressor):
+    """One equation in the inputs, fitted by damped least squares."""
+
     title = "Multilinear regression"
     summary = "One equation in the logs, which you can read and quote. Good when there are few samples."
     settings = (DAMPING,)

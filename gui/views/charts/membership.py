@@ -1,4 +1,4 @@
-"""A fuzzy run's membership functions, and one sample's degrees in them: the report's Figures 6 and 8."""
+"""A fuzzy run's membership functions, and one sample's degrees in them (Dubois 2004, Figures 6 and 8)."""
 
 import numpy as np
 import pyqtgraph as pg
