@@ -51,7 +51,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self.classes_[best]
 
     def features(self, logs: WellLogs) -> Floats:
-        """X for every sample of a well. The papers' methods see one sample at a time."""
+        """X for every sample of a well. The published methods see one sample at a time."""
         return logs.values
 
     def feature_blocks(self, logs: WellLogs) -> Iterator[tuple[slice, Floats]]:

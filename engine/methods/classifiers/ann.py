@@ -69,7 +69,7 @@ class NetworkClassifier(BlockwiseClassifier):
             "networks",
             "Networks averaged",
             "Networks trained from different random starts, whose probabilities are averaged. More are "
-            "steadier and slower; the papers use one.",
+            "steadier and slower; the published networks are single.",
             1,
             25,
         ),
@@ -77,7 +77,7 @@ class NetworkClassifier(BlockwiseClassifier):
             "caution",
             "Caution",
             "The share of the vote given to one more, heavily damped network. It settles samples on which "
-            "the others disagree, which helps in new wells. The papers use none.",
+            "the others disagree, which helps in new wells. The presets use none.",
             0,
             0.9,
         ),
@@ -98,7 +98,7 @@ class NetworkClassifier(BlockwiseClassifier):
     )
     presets = {  # noqa: RUF012
         "Dubois 2004": {"units": 50, "damping": 0.1, **_AS_PUBLISHED},
-        # The paper names no size or damping: this is a small network with next to none.
+        # They name no size or damping: this is a small network with next to none.
         "Aliouane 2013": {"units": 10, "damping": 0.001, **_AS_PUBLISHED},
     }
     calibration_folds = 2
@@ -111,7 +111,7 @@ class NetworkClassifier(BlockwiseClassifier):
         units: int = 50,
         damping: float = 0.01,
         iterations: int = 150,
-        networks: int = 8,
+        networks: int = 6,
         caution: float = 0.35,
         search: bool = False,
         max_samples: int = 8000,
@@ -129,7 +129,7 @@ class NetworkClassifier(BlockwiseClassifier):
         self.optimiser = optimiser
 
     def lighter_settings(self) -> dict[str, Any]:
-        return {"networks": -(-self.networks // 4), "iterations": -(-self.iterations * 2 // 3)}
+        return {"networks": -(-self.networks // 4), "iterations": -(-self.iterations // 3)}
 
     def _learn_coding(self, X: Floats, labels: Ints) -> None:
         """Prepare `_encode`."""

@@ -1,4 +1,4 @@
-"""The 2004 report's discriminant: the facies at the smallest standardised distance."""
+"""The discriminant of Dubois and others (2004): the facies at the smallest standardised distance."""
 
 import numpy as np
 

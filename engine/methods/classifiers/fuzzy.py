@@ -1,4 +1,4 @@
-"""The 2004 report's fuzzy logic classifier, with its trial and error done automatically."""
+"""The fuzzy logic classifier of Dubois and others (2004), with their trial and error automated."""
 
 from collections.abc import Callable
 from itertools import product
@@ -73,8 +73,8 @@ class FuzzyClassifier(BlockwiseClassifier):
         Setting(
             "rule",
             "Decision rule",
-            "How the inputs' degrees of membership combine. The report sums them; product, harmonic and "
-            "minimum give ever more say to the log that fits a facies worst.",
+            "How the inputs' degrees of membership combine. Dubois and others (2004) sum them; "
+            "product, harmonic and minimum give ever more say to the log that fits a facies worst.",
             choices=tuple(_RULES),
         ),
         Setting(

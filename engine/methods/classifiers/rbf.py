@@ -1,4 +1,4 @@
-"""The 2013 paper's radial basis function network."""
+"""The radial basis function network of Aliouane and others (2013)."""
 
 import numpy as np
 from scipy.spatial.distance import cdist

@@ -7,7 +7,7 @@ from lithoscope.engine.base.progress import checkpoint
 
 DIVISIONS = 100
 USUAL_WINDOW = 0.04
-"""The report's starting point, as a share of an input's range."""
+"""The starting point of Dubois and others (2004), as a share of an input's range."""
 
 # Samples are first gathered in bins far narrower than any window, so that smoothing costs the same
 # however many there are.

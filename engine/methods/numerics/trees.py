@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask, softmax
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint, steps
 
 _QUESTIONS = 7  # a tree's answers fit in one byte
@@ -53,7 +54,14 @@ def grow(
     X: Floats, labels: Ints | Floats, weights: Floats | None, classes: int, rounds: int, **options: Any
 ) -> Trees:
     """Boost on single-precision X. Options are LightGBM's; to regress, give one class and an objective."""
-    import lightgbm  # classifying does without it, and so need not wait for it
+    try:
+        import lightgbm  # classifying does without it, and so need not wait for it
+    except OSError as error:
+        raise LithoscopeError(
+            "The boosted methods need the OpenMP library, which could not be loaded. Install it (on macOS: "
+            "brew install libomp; on Debian or Ubuntu: apt install libgomp1; on Windows: the Microsoft "
+            "Visual C++ Redistributable), and start Lithoscope again."
+        ) from error
 
     parameters = {
         "objective": "multiclass",
