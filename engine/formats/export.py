@@ -44,7 +44,10 @@ def export_las(well: Well, log: FaciesLog, path: StrPath, **options: Any) -> lis
 
     The options are those of `ExportOptions`, such as `probabilities=True` or `mnemonic="LITH"`.
     """
-    contents, notes = facies_export(well, log, ExportOptions(**options))
+    chosen = ExportOptions(**options)
+    if chosen.realisations:
+        raise LithoscopeError("Realisations need the model. Use classify_files or export_wells.")
+    contents, notes = facies_export(well, log, chosen)
     return notes + write_las(contents, path)
 
 
@@ -75,14 +78,14 @@ def choose_contents(well: Well, added: Curves, options: ExportOptions, stamp: St
     if options.includes("zones") and well.tops:
         added[Heading("ZONE", "", "Zone")] = _labels_at(zones_of(well), well)
     if options.includes("computed"):
-        added |= computed_curves(well) | _edited_curves(well)
+        added |= computed_curves(well)
     added |= _input_curves(well, [name for name in named if not curve_for(well, name)])
     return LasContents(well, added, own, stamp, options.short_names, _remarks_on_edits(well))
 
 
 def computed_curves(well: Well) -> Curves:
-    """The formulas that the well can compute, and its TVD if it has a survey."""
-    curves = _input_curves(well, [formula.name for formula in well.formulas])
+    """The formulas that the well can compute, its edited and spliced logs, and its TVD if it has a survey."""
+    curves = _input_curves(well, [formula.name for formula in well.formulas]) | _edited_curves(well)
     if well.survey:
         curves[SURVEY_TVD] = vertical_depth(well, "TVD").round(4)
     return curves
@@ -91,7 +94,8 @@ def computed_curves(well: Well) -> Curves:
 def convert(well: Well, path: StrPath) -> list[str]:
     """Write the well as .las, .csv or .xlsx. Returns notes for the user.
 
-    Depth comes first and ascends; then each curve as read, the formulas, and TVD if there is a survey.
+    Depth comes first and ascends; then each curve as read, the formulas, edited logs such as GR_ED,
+    and TVD if there is a survey.
     """
     suffix = Path(path).suffix.lower()
     contents = LasContents(well, computed_curves(well), remarks=_remarks_on_edits(well))
@@ -144,9 +148,11 @@ def _input_curves(well: Well, names: Iterable[str]) -> Curves:
 
 
 def _edited_curves(well: Well) -> Curves:
-    """The logs that have been edited, as the models read them."""
+    """The logs that the user has edited or spliced, as the models read them."""
+    spliced = (log for log, splice in well.splices.items() if splice.by_user and len(splice.runs) > 1)
+    logs = dict.fromkeys([*(edit.log for edit in well.log_edits), *spliced])
     curves: Curves = {}
-    for heading, values in _input_curves(well, dict.fromkeys(edit.log for edit in well.log_edits)).items():
+    for heading, values in _input_curves(well, logs).items():
         name = heading.mnemonic.removeprefix("curve:")
         curves[Heading(f"{name}_ED", heading.unit, f"{name}, as edited")] = values
     return curves

@@ -28,6 +28,7 @@ def export_wells(
     run_key: str,
     wells: Sequence[Well],
     folder: StrPath,
+    *,
     overwrite: bool = True,
     **options: Any,
 ) -> list[str]:

@@ -84,3 +84,5 @@ def test_an_edited_log_is_declared_and_can_be_written(tmp_path, out):
     export_las(well, facies_log(well), out, curves=("original", "computed"))
     las = lasio.read(out)
     assert (list(las["GR"]), list(las["GR_ED"])) == ([10, 20], [20, 40]) and "Edited in" in las.other
+    convert(well, out.with_suffix(".csv"))
+    assert list(pd.read_csv(out.with_suffix(".csv"))["GR_ED"]) == [20, 40]

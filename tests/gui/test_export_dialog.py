@@ -1,0 +1,62 @@
+import lasio
+import pytest
+from pypdf import PdfReader
+
+from lithoscope.engine.storage.project_file import load_project, save_project
+from lithoscope.gui.app import main
+
+
+def test_the_choices_are_written_and_remembered(classified, field, tmp_path):
+    dialog = classified.command("Facies logs")
+    dialog.las.file_name.setText("facies")
+    assert "needs {file}" in dialog.las.example.text()
+    dialog.las.file_name.setText("{well}_{model}")
+    name = f"{field[9].name}_bayes.las"
+    assert dialog.las.example.text().endswith(name)
+    dialog.las.mnemonic.setText("LITH")
+    dialog.las.groups.tick(["zones"])
+    dialog.las.curves.tick(["GR"])
+    dialog.las.realisations.setValue(2)
+    chosen = dialog.las.keywords()
+    with classified.choosing(tmp_path / "out"):
+        classified.confirm()
+    assert lasio.read(tmp_path / "out" / name).keys() == [
+        "DEPT",
+        "GR",
+        "LITH",
+        "ZONE",
+        "REAL_001",
+        "REAL_002",
+    ]
+    save_project(classified.workspace.project, tmp_path / "p")
+    classified.workspace.begin(load_project(tmp_path / "p"), None)
+    assert classified.command("Facies logs").las.keywords() == chosen
+    classified.dialog.reject()
+
+
+@pytest.mark.parametrize(
+    ("answer", "files", "replaced"), [("Yes", 1, True), ("No", 2, False), ("Cancel", 1, False)]
+)
+def test_it_asks_before_replacing_an_export(classified, tmp_path, answer, files, replaced):
+    out = tmp_path / "out"
+    with classified.choosing(out, out), classified.answering(answer) as question:
+        classified.command("Facies logs")
+        classified.confirm()
+        (first,) = out.iterdir()
+        assert not question.called
+        classified.command("Facies logs").las.mnemonic.setText("LITH")
+        classified.confirm()
+    assert (len(list(out.iterdir())), "LITH_CONF" in first.read_text()) == (files, replaced)
+
+
+def test_the_field_report_from_the_window_and_the_command_line(classified, field, tmp_path):
+    workspace = classified.workspace
+    workspace.begin(workspace.project.without_wells([well.key for well in field[:8]]), None)
+    with classified.choosing(tmp_path / "window.pdf"):
+        classified.command("Field report")
+    save_project(workspace.project, tmp_path / "p")
+    assert main(["--report", str(tmp_path / "command.pdf"), str(tmp_path / "p")]) == 0
+    for name in "window.pdf", "command.pdf":
+        pages = [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / name).pages]
+        assert all(part in " ".join(pages) for part in ("Field report", "Recipe", "Scores", "Pay summary"))
+        assert field[8].name in pages[-2] and field[9].name in pages[-1] and "Scale 1:" in pages[-1]
