@@ -30,6 +30,7 @@ def classify_files(
     paths: Paths,
     folder: StrPath,
     tops: StrPath | None = None,
+    *,
     jobs: int | None = None,
     overwrite: bool = True,
     **options: Any,

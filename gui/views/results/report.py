@@ -2,11 +2,11 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from pandas import DataFrame
 from PySide6.QtCore import QEventLoop, QRectF, QSizeF, QUrl
-from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
+from PySide6.QtGui import QColor, QImage, QPainter, QPdfWriter, QTextDocument
 
 from lithoscope.engine.base.tables import table_html, title_of, with_title
 from lithoscope.engine.evaluation import score_tables
@@ -67,11 +67,21 @@ def chart_image(draw: Drawer) -> QImage:
 
 
 def write_report(path: StrPath, run: Run, charts: dict[str, QImage], sources: Iterable[StrPath] = ()) -> None:
+    document = report_document(run, charts, [f"<h1>Facies classification: {html.escape(run.name)}</h1>"])
+    with pdf_file(path, run.name, "A4", sources) as writer:
+        lay_out(document, writer)
+        document.print_(writer)
+
+
+def report_document(
+    run: Run, charts: Mapping[str, QImage], opening: Sequence[str], closing: Sequence[str] = ()
+) -> QTextDocument:
+    """The run's recipe, scores and charts, between two lists of HTML."""
     QEventLoop()  # gives a worker thread the event dispatcher that a document's timers ask for
     document, scheme = QTextDocument(), run.model.scheme
-    parts = [f"<h1>Facies classification: {html.escape(run.name)}</h1>", "<h2>Recipe and data</h2>"]
+    parts = [*opening, "<h2>Recipe and data</h2>"]
     parts += map(
-        _html,
+        titled_table,
         (
             score_tables.recipe_table(run),
             _shorten_headings(score_tables.training_table(run)),
@@ -82,7 +92,7 @@ def write_report(path: StrPath, run: Run, charts: dict[str, QImage], sources: It
         set_ = "test" if run.score() else "train"
         parts.append("<h2 style='page-break-before: always'>Scores</h2>")
         parts += map(
-            _html,
+            titled_table,
             (
                 score_tables.summary_table([run]),
                 score_tables.well_table(run, set_),
@@ -94,26 +104,29 @@ def write_report(path: StrPath, run: Run, charts: dict[str, QImage], sources: It
         )
         for variant, score in reversed(list(run.scores[set_].items())):
             table = score_tables.with_short_names(score_tables.pivot_table(score, scheme))
-            parts.append(_html(with_title(table, f"{VARIANTS[variant]}. {title_of(table)}")))
+            parts.append(titled_table(with_title(table, f"{VARIANTS[variant]}. {title_of(table)}")))
         parts.append("<h2 style='page-break-before: always'>Charts</h2>")
     for number, (caption, image) in enumerate(charts.items()):
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"chart{number}"), image)
         size = f"width='{_WIDTH}' height='{image.height() // _DENSITY}'"
         parts.append(f"<p><b>{caption}</b><br><img src='chart{number}' {size}></p>")
+    parts += closing
     document.setDefaultFont(plot_font())
     document.setDefaultStyleSheet(_STYLE)
     document.setHtml(f"<body style='color: {LIGHT.text}'>{''.join(parts)}</body>")
-    with pdf_file(path, run.name, "A4", sources) as writer:
-        document.documentLayout().setPaintDevice(writer)
-        document.setPageSize(QSizeF(writer.width(), writer.height()))
-        document.print_(writer)
+    return document
+
+
+def lay_out(document: QTextDocument, writer: QPdfWriter) -> None:
+    document.documentLayout().setPaintDevice(writer)
+    document.setPageSize(QSizeF(writer.width(), writer.height()))
 
 
 def _shorten_headings(table: DataFrame) -> DataFrame:
     return table.rename(columns=lambda heading: score_tables.shorten_name(heading, 5))
 
 
-def _html(table: DataFrame) -> str:
+def titled_table(table: DataFrame) -> str:
     cells = table_html(table).replace("<table ", "<table width='100%' ", 1)
     cells = re.sub(r"(<tr>\s*)<td>", r"\1<td class='name'>", cells)
     if len(table.columns) == 2:  # choices and their values, in words
