@@ -49,6 +49,6 @@ def convert(options: Namespace) -> None:
     wells = open_field([options.file], opening_of(options))
     if len(wells) > 1:
         raise LithoscopeError(f"{options.file} holds {len(wells)} wells. Convert takes a file of one.")
-    export.convert(wells[0], options.output)
-    for note in wells[0].notes:
+    export_notes = export.convert(wells[0], options.output)
+    for note in (*wells[0].notes, *export_notes):
         remark(f"note: {note}")

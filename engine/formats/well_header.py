@@ -71,6 +71,8 @@ def location_of(parameters: Sequence[Parameter]) -> Location | None:
 
 def _angle(item: Parameter, negative: str, positive: str) -> float:
     """The unit or the description may give the hemisphere, unless it only explains what a sign means."""
+    if not item.value:
+        return math.nan
     text = f"{item.unit} {item.value}" if item.unit[-1:].isdigit() else item.value
     degrees = coordinates.degrees(re.sub(r"\s+DMS$", "", text))
     remark = re.sub(r"(?i)^deg(rees?)?", "", item.unit) + " " + item.description

@@ -16,7 +16,15 @@ from lithoscope.engine.logs.units import ROLES, unit_key, words_of
 from lithoscope.engine.wells.curve import Heading, kind_of
 from lithoscope.engine.wells.well import Assignment, Well
 
-__all__ = ["judged_matrix", "judged_unit", "logs_without_role", "recognise_roles", "role_of", "valid_values"]
+__all__ = [
+    "judged_matrix",
+    "judged_unit",
+    "logs_without_role",
+    "recognise_role",
+    "recognise_roles",
+    "role_of",
+    "valid_values",
+]
 
 NO_ROLE_NOTE = "These look like logs, but have no role: "
 
@@ -32,16 +40,24 @@ def recognise_roles(well: Well) -> Well:
     roles = {role: chosen for role, chosen in well.roles.items() if chosen.by_user}
     notes = [note for note in well.notes if not note.startswith(NO_ROLE_NOTE)]
     candidates = _find_candidates(well)
+    so_far = replace(well, roles=roles)  # it sees each role as that is added
     for role in [*sorted(candidates.keys() - _JUDGED_LAST), *_JUDGED_LAST]:
         checkpoint()
         if role not in candidates or role in roles:
             continue
-        if chosen := _choose_curve(replace(well, roles=roles), role, candidates, notes):
+        if chosen := _choose_curve(so_far, role, candidates, notes):
             roles[role] = chosen
     well = replace(well, roles={role: roles[role] for role in ROLES if role in roles})
     if unknown := logs_without_role(well):
         notes.append(f"{NO_ROLE_NOTE}{list_first_few(unknown, 20)}. Give them one, or use them by name.")
     return replace(well, notes=tuple(dict.fromkeys(notes)))
+
+
+def recognise_role(well: Well, role: str) -> Assignment | None:
+    """The best curve for one role, judged with the help of the well's other roles."""
+    candidates = _find_candidates(well)
+    others = {name: chosen for name, chosen in well.roles.items() if chosen.curve in well.headings}
+    return _choose_curve(replace(well, roles=others), role, candidates, []) if role in candidates else None
 
 
 def role_of(curve: Heading) -> str:

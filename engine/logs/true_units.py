@@ -62,12 +62,14 @@ def _some_values(well: Well, name: str) -> Floats:
 
 def _stated_unit(role: Role, curve: Heading, values: Floats) -> str | None:
     spelled, suggestion = role.unit_spelled(curve.unit), suggest_role(curve)
-    if _LOG10 in role.conversions and len(values) and np.median(values) < _LARGEST_LOG10:
+    if _LOG10 in role.conversions and len(values):
         is_named = not spelled and {"log", "lg", "log10"} & set(words_of(curve.mnemonic))
         is_described = re.search(
             r"(?i)\b(log ?10|logarithm of|lg\b|log ?\()", f"{curve.unit} {curve.description}"
         )
-        if is_described or (is_named and values.max() < _LARGEST_LOG10):
+        if (is_described and np.median(values) < _LARGEST_LOG10) or (
+            is_named and values.max() < _LARGEST_LOG10
+        ):
             return _LOG10
     implied = role.implied.get(suggestion.key) if suggestion else None
     if implied and (not spelled or role.conversions[spelled].form != role.conversions[implied].form):

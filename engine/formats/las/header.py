@@ -71,6 +71,7 @@ class Header:
     def __init__(self, blocks: Iterable[bytes]) -> None:
         self.sections = _sections(blocks)
         self.notes: list[str] = []
+        self._items: dict[str, list[Item]] = {}
         for section, before in zip(self.sections[1:], self.sections, strict=False):
             section.kind = _kind(section.name)
             if before.kind == "C" and section.kind in ("W", "P") and not curves_of(before):
@@ -86,8 +87,10 @@ class Header:
         return parse_item(line, kind, kind == "W" and self.values_last)
 
     def items(self, kinds: str) -> list[Item]:
-        found = (self.item_of(line, s.kind) for s in self.of_kind(kinds) for line in s.lines)
-        return [item for item in found if item]
+        for kind in set(kinds) - self._items.keys():
+            found = (self.item_of(line, kind) for section in self.of_kind(kind) for line in section.lines)
+            self._items[kind] = [item for item in found if item]
+        return [item for kind in kinds for item in self._items[kind]]
 
     @cached_property
     def by_mnemonic(self) -> dict[str, Item]:
@@ -157,6 +160,7 @@ def parse_item(line: str, kind: str, values_last: bool = False) -> Item | None:
     return Item(name, unit, description, value) if values_last else Item(name, unit, value, description)
 
 
+@lru_cache(4096)
 def _for_lasio(line: str, kind: str) -> str:
     """A line in a form that lasio reads as an item, or "" for a comment or free text."""
     line = line.strip()
