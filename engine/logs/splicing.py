@@ -12,7 +12,7 @@ from lithoscope.engine.base.names import name_key
 from lithoscope.engine.logs.conversions import factor_between
 from lithoscope.engine.logs.editing import CURVE_PREFIX, find_log
 from lithoscope.engine.logs.matrix import on_limestone
-from lithoscope.engine.logs.recognition import recognise_roles, role_of, valid_values
+from lithoscope.engine.logs.recognition import recognise_role, role_of, valid_values
 from lithoscope.engine.logs.units import ROLES, unit_key
 from lithoscope.engine.wells.curve import has_value
 from lithoscope.engine.wells.depths import TOLERANCE, usual_step
@@ -155,7 +155,7 @@ def _is_another_tool(well: Well, role: str, first: LoggingRun, second: LoggingRu
 
 def _recognise_without(well: Well, role: str, curves: set[str]) -> LoggingRun | None:
     rest = (each.with_names({n: n for n in each.headings if n not in curves}) for each in well.log_sets)
-    chosen = recognise_roles(replace(well.with_log_sets(rest), roles={})).roles.get(role)
+    chosen = recognise_role(well.with_log_sets(rest), role)
     return LoggingRun(chosen.curve, chosen.unit, chosen.matrix) if chosen else None
 
 

@@ -22,7 +22,10 @@ class Parameter(NamedTuple):
             return math.nan
 
 
+_EMPTY = Parameter("")
+
+
 def find_parameter(parameters: Iterable[Parameter], *mnemonics: str) -> Parameter:
     """The first of the upper-case mnemonics that has a value; else an empty parameter."""
-    known = {each.mnemonic.upper(): each for each in reversed(list(parameters)) if each.value}
-    return next((known[mnemonic] for mnemonic in mnemonics if mnemonic in known), Parameter(""))
+    found = [each for each in parameters if each.value and each.mnemonic.upper() in mnemonics]
+    return min(found, key=lambda each: mnemonics.index(each.mnemonic.upper()), default=_EMPTY)

@@ -68,11 +68,10 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
     for run in runs.values():
         _upgrade_run(run, wells, parts)
     for well in steps(wells.values(), "Upgrading the project"):
-        _upgrade_well(well, [run["model"] for run in runs.values()])
+        _upgrade_well(well, [run["model"] for run in runs.values()], parts)
     zones = {name for well in wells.values() for name, _ in well["tops"]}
     for owner in project, *wells.values():
         _upgrade_environments(owner["environments"], zones)
-        _upgrade_well(well, [run["model"] for run in runs.values()], parts)
     return project
 
 
