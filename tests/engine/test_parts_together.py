@@ -8,8 +8,7 @@ import pytest
 
 from lithoscope import engine
 from lithoscope.engine import Project, Recipe, Selection, Well
-from lithoscope.engine.logs.inputs import measured_values
-from lithoscope.engine.logs.normalisation import normalisation_to
+from lithoscope.engine.cli.main import main
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.zones import zone_names
 
@@ -17,8 +16,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::lithoscope.engine.LithoscopeWar
 
 
 def normalise_gr(wells):
-    normalisation = normalisation_to(wells[-1], "GR", measured_values(wells[-1], "GR"))
-    return list(Project().with_wells(wells).with_normalisation("GR", normalisation).wells.values())
+    return engine.normalise(wells, "GR", wells[-1].name)
 
 
 @pytest.mark.parametrize("part", ["zones", "depths"])
@@ -73,3 +71,32 @@ def test_a_plug_sheets_shift_moves_the_plugs(field, field_files, tmp_path, headi
     [well] = engine.open_wells(sorted((field_files / "las").iterdir())[0], plugs=tmp_path / "plugs.csv")
     assert list(well.core.plugs.measurements) == ["Porosity", "Kh"]
     np.testing.assert_allclose(well.core.to_log_depth(well.core.plugs.depth), depths + shift)
+
+
+def test_a_project_keeps_what_a_script_gives_to_its_wells(field):
+    assert Project().with_wells(normalise_gr(field)).normalisations[0].reference == field[-1].name
+    project = Project().with_wells(field).with_formula("X = GR")
+    before = list(project.wells.values())
+    project = project.with_wells(engine.define(normalise_gr(before), "X = 2 * GR"))
+    project = project.with_wells(before[:1])  # one well from earlier undoes neither
+    well = project.wells[field[0].key]
+    assert [each.input for each in well.normalisations] == ["GR"]
+    assert [each.expression for each in well.formulas] == ["2 * GR"]
+
+
+def test_the_command_line_normalises(field, field_files, tmp_path):
+    zone = zone_names(field)[1]
+    tables = [f"--{kind}={field_files / kind}.csv" for kind in ("tops", "core")]
+    options = ["--method=bayes", f"--normalise=gr={field[-1].name}:{zone}", f"-o{tmp_path}/m.lithomodel"]
+    assert not main(["train", str(field_files / "las"), *tables, *options])
+    [found] = engine.load_model(tmp_path / "m.lithomodel").preparation.normalisations
+    [wanted] = engine.normalise(field, "GR", field[-1].name, zone)[0].normalisations
+    assert found.targets[0][0] == zone
+    assert found.targets[0][1:] == pytest.approx(wanted.targets[0][1:], abs=0.01)
+
+
+def test_a_laboratorys_sheet_is_fitted_by_its_horizontal_plugs(data):
+    folder = data / "core" / "volve"
+    wells = engine.open_wells(folder / "15-9-19-A.las", plugs=folder / "15-9-19-A_RCA.xls")
+    named = engine.permeability_fits(wells, porosity="Por., hor.", permeability="Kg, hor.")
+    assert engine.permeability_fits(wells).equals(named)

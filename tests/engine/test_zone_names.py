@@ -89,3 +89,19 @@ def test_a_curve_model_tells_well_1_11_from_11_1(field):
     wells = [replace(well, name=name) for well, name in zip(field, names, strict=False)]
     run = engine.evaluate(wells, Recipe("linear", target="GR"), train_only=["1-11"])
     assert [note.split()[0] for note in run.notes if "never tested" in note] == ["1-11"]
+
+
+@pytest.mark.filterwarnings("ignore::lithoscope.engine.LithoscopeWarning")
+@pytest.mark.parametrize(
+    ("names", "zones"),
+    [
+        (["SMITH 112", "SMITH 11-2", "smith_1_12"], ["Z2"]),
+        (["SMITH112", "SMITH 1-12"], ["Z1"]),
+        (["SMITH112", "SMITH 112"], ["Z0"]),
+    ],
+)
+def test_a_well_takes_no_tops_of_another_with_the_same_digits(field, tmp_path, names, zones):
+    engine.convert(replace(field[0], name="SMITH 1-12", uwi=""), tmp_path / "well.las")
+    rows = [f"{name},Z{at},{field[0].depth[10 * at]}" for at, name in enumerate(names)]
+    (tmp_path / "tops.csv").write_text("\n".join(["Well,Zone,Top (ft)", *rows]))
+    assert zone_names(engine.open_wells(tmp_path / "well.las", tops=tmp_path / "tops.csv")) == zones
