@@ -46,6 +46,7 @@ def add_tables(command: ArgumentParser) -> None:
     help = "a table of deviation surveys; may be repeated"
     group.add_argument("--survey", action="append", type=Path, metavar="F", help=help)
     group.add_argument("--elevations", type=Path, metavar="F", help="a table of reference elevations (KB)")
+    group.add_argument("--locations", type=Path, metavar="F", help="a table of where the wells are")
     help = "a table of measurements on core plugs; may be repeated"
     group.add_argument("--plugs", action="append", type=Path, metavar="F", help=help)
     help = "the tables' columns, by heading or number, such as zone=Unit,top=3"
@@ -142,6 +143,8 @@ def add_inputs(command: ArgumentParser) -> None:
     command.add_argument("--inputs", default="", metavar="A,B", help=help)
     help = "linear, log or categories, in place of the scale suggested for an input; may be repeated"
     command.add_argument("--scale", action="append", default=[], metavar="INPUT=SCALE", help=help)
+    help = 'match a log to a reference well, such as "GR=NOLAN", or by zone "GR=NOLAN:A,B"; may be repeated'
+    command.add_argument("--normalise", action="append", default=[], metavar="LOG=WELL", help=help)
     command.add_argument("--no-log10", action="store_true", help="use GR and resistivity as they are")
     command.add_argument("--seed", type=int, default=0, metavar="N")
 

@@ -34,9 +34,11 @@ from lithoscope.engine.methods.registry import (
 )
 from lithoscope.engine.storage.model_file import save_model
 from lithoscope.engine.storage.project_file import load_project
+from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.opening import is_project, open_field
+from lithoscope.engine.workflows.preparing import normalise
 from lithoscope.engine.workflows.study import study_recipes
 
 
@@ -109,6 +111,10 @@ def _score(options: Namespace, wells: Sequence[Well], recipes: Sequence[Recipe])
 def open_training_wells(options: Namespace) -> list[Well]:
     opening = opening_of(options)
     wells = open_field(options.wells, opening)
+    for log, text in parse_pairs(getattr(options, "normalise", []), "LOG=WELL").items():
+        is_whole_name = ":" not in text or WellFinder(wells).find(text)
+        reference, _, zones = (text, "", "") if is_whole_name else text.rpartition(":")
+        wells = normalise(wells, log, reference, split_list(zones))
     if "output" in options:
         named = filter(
             None,

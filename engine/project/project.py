@@ -60,13 +60,11 @@ class Project:
 
     def with_wells(self, wells: Iterable[Well]) -> Self:
         """With these wells added, or in place of those that have their keys."""
-        wells, formulas = list(wells), {each.name.casefold(): each for each in self.formulas}
-        for well in wells:  # a script may have defined formulas on the wells, before there was a project
-            if well.key not in self.wells:
-                formulas = {each.name.casefold(): each for each in well.formulas} | formulas
-        normalisations = follow_references(self.normalisations, self.wells, wells)
-        project = replace(self, formulas=tuple(formulas.values()), normalisations=normalisations)
-        if len(formulas) > len(self.formulas) or normalisations != self.normalisations:
+        wells = list(wells)
+        formulas, normalisations = self._take_settings_from(wells)
+        normalisations = follow_references(normalisations, self.wells, wells)
+        project = replace(self, formulas=formulas, normalisations=normalisations)
+        if (formulas, normalisations) != (self.formulas, self.normalisations):
             wells = [*self.wells.values(), *wells]
         changed, reviews = drop_stale_predictions(self, [project._adopt(well) for well in wells])
         results = self._rescore_results(changed.values())
@@ -234,6 +232,24 @@ class Project:
     def sources(self) -> list[str]:
         """The files that nothing may overwrite."""
         return [*self.tables, *(source for well in self.wells.values() for source in well.sources)]
+
+    def _take_settings_from(
+        self, wells: Sequence[Well]
+    ) -> tuple[tuple[Formula, ...], tuple[Normalisation, ...]]:
+        """Its own formulas and normalisations, and those that a script has given to all of its wells."""
+        formulas = {each.name.casefold(): each for each in self.formulas}
+        normalisations = {each.input: each for each in self.normalisations}
+        are_all = len(wells) >= len(self.wells) and self.wells.keys() <= {well.key for well in wells}
+        for well in wells:
+            old = self.wells.get(well.key)
+            if not old:
+                formulas = {each.name.casefold(): each for each in well.formulas} | formulas
+            elif are_all:
+                formulas |= {each.name.casefold(): each for each in well.formulas if each not in old.formulas}
+            if are_all and (old or not self.wells):
+                known = old.normalisations if old else ()
+                normalisations |= {each.input: each for each in well.normalisations if each not in known}
+        return tuple(formulas.values()), tuple(normalisations.values())
 
     def _rescore_results(self, wells: Iterable[Well]) -> Mapping[str, Mapping[str, Result]]:
         """A review follows its well's name and core, though the facies do not depend on them."""

@@ -99,8 +99,8 @@ def permeability_fits(
         return np.where(found < 0, len(names), found)
 
     porosities, permeabilities = likely_measurements(wells)
-    x = porosity or _only_one(porosities, "porosity", wells)
-    y = permeability or _only_one(permeabilities, "permeability", wells)
+    x = porosity or _choose_fullest(porosities, "porosity", wells)
+    y = permeability or _choose_fullest(permeabilities, "permeability", wells)
     return PlugSamples.gather(wells, x, y, positions_of, selection).table(
         [*names, NO_FACIES] if names else []
     )
@@ -121,11 +121,17 @@ def likely_measurements(wells: Sequence[Well]) -> tuple[list[str], list[str]]:
     return porosities, permeabilities
 
 
-def _only_one(names: list[str], what: str, wells: Sequence[Well]) -> str:
-    if len(names) != 1:
-        choices = list_first_few(names or list(available_targets(wells)), 20)
+def _choose_fullest(names: list[str], what: str, wells: Sequence[Well]) -> str:
+    """The measurement with most values, or the first of several. A laboratory cuts most plugs horizontal."""
+    if not names:
+        choices = list_first_few([f'"{name}"' for name in available_targets(wells)], 20)
         raise LithoscopeError(f"Say which measurement is {what} (--{what}). Choose from {choices}.")
-    return names[0]
+
+    def count_values(name: str) -> int:
+        sheets = [well.core.plugs.measurements for well in wells if well.core.plugs]
+        return sum(int(np.isfinite(sheet[name].values).sum()) for sheet in sheets if name in sheet)
+
+    return max(names, key=count_values)
 
 
 def _fit_line(points: Floats) -> Line:

@@ -61,14 +61,14 @@ def keys_sought(name: str, uwi: str = "") -> list[Key]:
     keys: list[Key] = [("uwi", uwi_key(uwi))] if uwi else []
     if text := name or uwi:
         keys += [("uwi", uwi_key(text)), ("name", well_key(text)), ("file", well_key(text))]
-        # With its numbers run together a name can only be compared in that form.
-        keys += [] if re.search(r"\d[\W_]+\d", text) else [("squeezed", name_key(text))]
+        # SMITH112 has lost its separators, and may be SMITH 1-12. SMITH 112 has not, and is another well.
+        keys += [("squeezed", name_key(text))] if text.strip().isalnum() else []
     return keys
 
 
 def named_outright(well: Well, name: str, uwi: str) -> bool:
-    """Whether a row gives the well's own name or UWI, and not just that of its file."""
-    return any(kind != "file" for kind, _ in set(keys_of(well)) & set(keys_sought(name, uwi)))
+    """Whether a row gives the well's own name or UWI, and not just its file's name or a likeness."""
+    return any(kind in ("name", "uwi") for kind, _ in set(keys_of(well)) & set(keys_sought(name, uwi)))
 
 
 class WellFinder:

@@ -8,6 +8,7 @@ from lithoscope.engine.logs.aliases import group_curves, inherit_aliases, kept_a
 from lithoscope.engine.logs.editing import edit_log, parse_edit
 from lithoscope.engine.logs.inputs import measured_values
 from lithoscope.engine.logs.normalisation import normalisation_to
+from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.logs.splicing import find_runs_in_file
 from lithoscope.engine.logs.standard_inputs import standard_input
 from lithoscope.engine.wells.log_steps import Alias
@@ -52,6 +53,8 @@ def normalise(wells: Sequence[Well], log: str, reference: str, zones: Sequence[s
         raise LithoscopeError(f"{len(found)} wells are called {reference}. Name one as the reference.")
     if standard is None or standard.source == "tops":
         raise LithoscopeError(f"{log} cannot be normalised. Choose a recognised log, such as GR.")
+    zones = (zones,) if isinstance(zones, str) else tuple(zones)
+    Selection(zones=zones).check(found)
     new = normalisation_to(found[0], standard.name, measured_values(found[0], standard.name), zones)
     return [
         replace(well, normalisations=(*(old for old in well.normalisations if old.input != new.input), new))

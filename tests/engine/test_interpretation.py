@@ -152,7 +152,7 @@ def test_an_export_never_replaces_a_file_that_is_not_an_export(project, run, fie
     theirs.write_text("someone's only copy")
     for _ in range(2):
         notes = export_wells(project, run.key, field[9:], tmp_path)
-    assert theirs.read_text() == "someone's only copy" and "is taken" in notes[0]
+    assert theirs.read_text() == "someone's only copy" and "is another file" in notes[0]
     assert len(list(tmp_path.iterdir())) == 2
 
 
