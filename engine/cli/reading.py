@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.parallel import allow_forking
 from lithoscope.engine.cli.choices import opening_of
 from lithoscope.engine.cli.terminal import remark, show
 from lithoscope.engine.formats import export
@@ -14,6 +15,7 @@ from lithoscope.engine.workflows.opening import open_field
 
 def inspect(options: Namespace) -> int:
     problems: list[str] = []
+    allow_forking()  # so that dlisio's process starts at once
     wells = open_field(options.wells, opening_of(options), problems)
     records = [
         {
@@ -46,6 +48,7 @@ def inspect(options: Namespace) -> int:
 
 
 def convert(options: Namespace) -> None:
+    allow_forking()
     wells = open_field([options.file], opening_of(options))
     if len(wells) > 1:
         raise LithoscopeError(f"{options.file} holds {len(wells)} wells. Convert takes a file of one.")
