@@ -8,9 +8,11 @@ import api_reference
 import pytest
 
 from lithoscope import engine
+from lithoscope.engine.cli.main import parser
 
 ROOT = Path(__file__).parents[2]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+PAGES_WITH_OTHER_PROGRAMS = "CONTRIBUTING", "accuracy", "architecture", "installing", "speed"
 
 
 def blocks(language):
@@ -50,3 +52,14 @@ def test_every_public_name_has_a_docstring_of_its_own():
 def test_the_python_reference_is_current():
     is_current = api_reference.PAGE.read_text("utf-8") == api_reference.write_reference()
     assert is_current, "Run: python tests/api_reference.py"
+
+
+def test_the_manual_names_every_command_and_no_option_that_does_not_exist():
+    (commands,) = [action.choices for action in parser()._actions if action.choices]
+    options = {option for command in commands.values() for option in command._option_string_actions}
+    options.add("--report")  # of the window's program
+    scripting = (ROOT / "docs" / "scripting.md").read_text("utf-8")
+    assert set(re.findall(r"(?m)^\| `([a-z-]+)", scripting.partition("### Options")[0])) == set(commands)
+    for page in PAGES:
+        if page.stem not in PAGES_WITH_OTHER_PROGRAMS:
+            assert set(re.findall(r"(?<![\w-])--[a-z][\w-]+", page.read_text("utf-8"))) <= options, page.name

@@ -12,7 +12,7 @@ CONTENTS = {
     "Data": ("importing", "tables", "vertical-depth", "preparing", "core", "inputs"),
     "Plots": ("log-plots", "charts"),
     "Models": ("methods", "boosted", "trust", "electrofacies", "predicting-curves"),
-    "Results": ("pay",),
+    "Results": ("pay", "exporting"),
     "Reference": ("scripting", "api", "accuracy", "speed", "formats", "architecture"),
 }
 """The pages' names, in the order of the work."""
