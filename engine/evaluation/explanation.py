@@ -100,7 +100,7 @@ class Explanation:
 def explain_depth(model: Model, well: Well, depth: float, cored_wells: Iterable[Well] = ()) -> Explanation:
     """Why the model gives this depth, in the well's unit, its facies.
 
-    A model holds no curves or core, so similar intervals are sought in `cored_wells`.
+    A model holds no source curves, so similar intervals are sought in `cored_wells`.
     """
     row = _find_row(well, depth)
     check_tops(model.preparation, model.stratigraphy, well)

@@ -43,7 +43,7 @@ _LEAST_PROPORTION_GAP = 0.25
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A trained recipe, with all that it needs to classify new wells. It holds no log curves or core."""
+    """A trained recipe, with all that it needs to classify new wells. It holds no source curves."""
 
     name: str
     id: str
