@@ -1,8 +1,10 @@
 """Builds the self-contained application for this system in dist/, and an archive of it.
 
-python3 packaging/bundle.py
+python3 packaging/bundle.py                in an environment that it makes for the purpose
+python3 packaging/bundle.py --here FOLDER  from what this Python has installed, into FOLDER/dist
 """
 
+import argparse
 import os
 import platform
 import re
@@ -14,8 +16,8 @@ from importlib import metadata
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-BUILD, DIST = HERE.parent / "build", HERE.parent / "dist"
-VENV = BUILD / "bundle-env"
+CHECKOUT = HERE.parent
+VENV = CHECKOUT / "build" / "bundle-env"
 _RULE = "\n\n" + "=" * 100 + "\n"
 _QT = (
     "Qt and PySide6 are used under the GNU LGPL, version 3. They are separate libraries in the folder "
@@ -24,53 +26,59 @@ _QT = (
 
 
 def main() -> None:
-    if Path(sys.prefix).resolve() == VENV:
-        build()
+    parser = argparse.ArgumentParser(description="Build the self-contained application.")
+    parser.add_argument("--here", type=Path, metavar="FOLDER", help="use what this Python has installed")
+    if output := parser.parse_args().here:
+        build(output.resolve() / "build", output.resolve() / "dist")
         return
     # PyInstaller needs an install that is not editable, and bundles whatever it finds beside it.
     python = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    shutil.rmtree(BUILD / "lib", ignore_errors=True)
+    shutil.rmtree(CHECKOUT / "build" / "lib", ignore_errors=True)
     subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
-    install = "-m", "pip", "install", "-q", "-c", HERE / "constraints.txt", f"{HERE.parent}[bundle]"
+    install = "-m", "pip", "install", "-q", "-c", HERE / "constraints.txt", f"{CHECKOUT}[bundle]"
     subprocess.run([python, *install], check=True)
-    subprocess.run([python, __file__], check=True)
+    subprocess.run([python, __file__, "--here", CHECKOUT], check=True)
 
 
-def build() -> None:
+def build(work: Path, dist: Path) -> None:
+    work.mkdir(parents=True, exist_ok=True)
+    draw_icon(work / "lithoscope.png")
+    options = "--noconfirm", "--log-level", "WARN", "--workpath", work, "--distpath", dist
+    subprocess.run(
+        [sys.executable, "-m", "PyInstaller", *options, HERE / "lithoscope.spec"], check=True, cwd=work
+    )
+    top = dist / ("Lithoscope.app" if sys.platform == "darwin" else "lithoscope")
+    folder = top / "Contents" / "Resources" if sys.platform == "darwin" else top
+    shutil.copy(CHECKOUT / "LICENSE", folder)
+    (folder / "THIRD-PARTY-NOTICES.txt").write_text(collect_notices(top), encoding="utf-8")
+    if sys.platform == "linux":
+        for path in work / "lithoscope.png", HERE / "lithoscope.desktop", HERE / "add-to-menu.sh":
+            shutil.copy(path, folder)
+    if sys.platform == "darwin":  # the files just added broke its seal
+        subprocess.run(["codesign", "--force", "--deep", "--sign", "-", top], check=True)
+    name = f"lithoscope-{metadata.version('lithoscope')}-{platform.system()}-{platform.machine()}".lower()
+    archive_format = "zip" if os.name == "nt" else "gztar"
+    print("Built", shutil.make_archive(str(dist / name), archive_format, dist, top.name))
+
+
+def draw_icon(path: Path) -> None:
     from PySide6.QtGui import QImageReader
 
     from lithoscope.resources import FOLDER
 
     reader = QImageReader(str(FOLDER / "icons" / "lithoscope.svg"))
     reader.setScaledSize(reader.size() * 8)
-    reader.read().save(str(BUILD / "lithoscope.png"))
-    options = "--noconfirm", "--log-level", "WARN", "--workpath", BUILD, "--distpath", DIST
-    subprocess.run(
-        [sys.executable, "-m", "PyInstaller", *options, HERE / "lithoscope.spec"], check=True, cwd=BUILD
-    )
-    top = DIST / ("Lithoscope.app" if sys.platform == "darwin" else "lithoscope")
-    folder = top / "Contents" / "Resources" if sys.platform == "darwin" else top
-    shutil.copy(HERE.parent / "LICENSE", folder)
-    (folder / "THIRD-PARTY-NOTICES.txt").write_text(notices(top), encoding="utf-8")
-    if sys.platform == "linux":
-        for path in BUILD / "lithoscope.png", HERE / "lithoscope.desktop", HERE / "add-to-menu.sh":
-            shutil.copy(path, folder)
-    if sys.platform == "darwin":  # the files just added broke its seal
-        subprocess.run(["codesign", "--force", "--deep", "--sign", "-", top], check=True)
-    name = f"lithoscope-{metadata.version('lithoscope')}-{platform.system()}-{platform.machine()}".lower()
-    print(
-        "Built", shutil.make_archive(str(DIST / name), "zip" if os.name == "nt" else "gztar", DIST, top.name)
-    )
+    reader.read().save(str(path))
 
 
-def notices(bundle: Path) -> str:
+def collect_notices(bundle: Path) -> str:
     """The licences of Python, of every package that Lithoscope needs, and of bundled system libraries."""
     parts = [f"Lithoscope includes the following software.\n\n{_QT}"]
     for python in Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt"):
         parts += (
             [f"Python {platform.python_version()}\n\n{python.read_text('utf-8')}"] if python.exists() else []
         )
-    for name in sorted(_needed("lithoscope")):
+    for name in sorted(list_dependencies("lithoscope")):
         package = metadata.distribution(name)
         licence = (
             package.metadata.get_all("License-Expression") or package.metadata.get_all("License") or [""]
@@ -100,13 +108,13 @@ def notices(bundle: Path) -> str:
     return _RULE.join(parts)
 
 
-def _needed(name: str) -> set[str]:
+def list_dependencies(name: str) -> set[str]:
     installed = {package.name.lower().replace("_", "-") for package in metadata.distributions()}
     required = (
         re.split(r"[^\w.-]", line)[0] for line in metadata.requires(name) or () if "extra" not in line
     )
     direct = {each.lower().replace("_", "-") for each in required} & installed
-    return direct.union(*map(_needed, direct))
+    return direct.union(*map(list_dependencies, direct))
 
 
 if __name__ == "__main__":
