@@ -1,4 +1,5 @@
 import os
+import sys
 import tempfile
 import warnings
 from pathlib import Path
@@ -9,6 +10,8 @@ from lithoscope.engine import LithoscopeWarning, Recipe, demo_field, evaluate, l
 from lithoscope.engine.workflows.demo_files import write_field
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # where offscreen Qt finds no fonts by itself
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 _CONFIG = tempfile.TemporaryDirectory(prefix="lithoscope-config-")
 os.environ["LITHOSCOPE_CONFIG"] = _CONFIG.name  # so that no test reads or changes the user's own aliases
 
