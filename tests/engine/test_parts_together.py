@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from well_changes import with_columns
 
 from lithoscope import engine
-from lithoscope.engine import Project, Recipe, Selection, Well
+from lithoscope.engine import LithoscopeError, Project, Recipe, Selection, Well
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.zones import zone_names
@@ -100,3 +101,29 @@ def test_a_laboratorys_sheet_is_fitted_by_its_horizontal_plugs(data):
     wells = engine.open_wells(folder / "15-9-19-A.las", plugs=folder / "15-9-19-A_RCA.xls")
     named = engine.permeability_fits(wells, porosity="Por., hor.", permeability="Kg, hor.")
     assert engine.permeability_fits(wells).equals(named)
+
+
+def test_no_model_learns_from_realisations_or_predicted_curves(run, field_files, tmp_path):
+    las, tables = field_files / "las", {kind: field_files / f"{kind}.csv" for kind in ("tops", "core")}
+    engine.classify_files(run.model, [las], tmp_path / "facies", tops=tables["tops"], realisations=1, jobs=1)
+    with pytest.raises(LithoscopeError, match="own prediction"):
+        engine.train(engine.open_wells(tmp_path / "facies", label="REAL_001"), Recipe("bayes"))
+    wells = engine.open_wells(tmp_path / "facies", **tables)
+    with pytest.raises(LithoscopeError, match="earlier prediction"):
+        engine.train(wells, Recipe("bayes", inputs=("GR", "REAL_001")))
+    model = engine.train(wells, Recipe("linear", target="PE", inputs=("GR", "PHI")))
+    engine.predict_files(model, [las], tmp_path / "pe", tops=tables["tops"], jobs=1)
+    with pytest.raises(LithoscopeError, match="own prediction"):
+        engine.train(engine.open_wells(tmp_path / "pe"), Recipe("linear", target="PE_PRED"))
+
+
+def test_a_cut_off_on_the_label_leaves_uncored_wells_whole(field, scheme):
+    cored = [
+        engine.with_core_curve(with_columns(well, LITH=scheme.codes_at(well.core.facies, well.depth)), "LITH")
+        for well in field[:3]
+    ]
+    model = engine.train(cored, Recipe("bayes", selection=Selection(where="LITH != 2")), scheme)
+    whole = engine.train(cored, Recipe("bayes"), scheme)
+    codes = model.classify(field[-1]).codes
+    np.testing.assert_array_equal(np.isnan(codes), np.isnan(whole.classify(field[-1]).codes))
+    assert 2 in whole.classify(field[-1]).codes and 2 not in codes
