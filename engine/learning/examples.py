@@ -1,6 +1,7 @@
 """Training wells as a classifier sees them: inputs and labels."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,9 +10,11 @@ from lithoscope.engine.base.arrays import Ints, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.learning.boreholes import group_boreholes
+from lithoscope.engine.learning.input_choice import curves_read
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.inputs import are_measured
+from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.own_predictions import refuse_own_prediction
 from lithoscope.engine.wells.paint import painted_labels
@@ -51,15 +54,21 @@ def gather_examples(
     chosen = _choose_labelled_wells(wells, recipe)
     scheme = _choose_scheme(chosen, recipe, scheme)
     labels = [_read_labels(well, scheme, recipe.use_edits) for well in chosen]
-    preparation = Preparation.learn(chosen, recipe, [found >= 0 for found, _ in labels], wells)
-    examples, notes = [], []
+    examples, notes, cut_off = [], [], Selection()
+    if any(well.core.curve in curves_read(well, recipe.selection.input_names) for well in chosen):
+        # Wells without core could not be judged by it.
+        cut_off = replace(recipe.selection, wells=(), zones=(), depths=())
+        recipe = replace(recipe, selection=replace(recipe.selection, where="", lasso=None))
+        notes.append("The cut-off reads the label, so it limits training and scores, but not classifying.")
+    labelled = [(found >= 0) & cut_off.mask(well) for well, (found, _) in zip(chosen, labels, strict=True)]
+    preparation = Preparation.learn(chosen, recipe, labelled, wells)
     for well, (found, painted) in zip(chosen, labels, strict=True):
         checkpoint()
         if not (found >= 0).any():
             notes.append(f"{well.name} is not used: its core lies outside its logs. Check the depth unit.")
             continue
         logs = preparation.logs(well)
-        selected = Example(well, logs, found, painted)
+        selected = Example(well, logs, found, painted).keep_labels(cut_off.mask(well))
         if preparation.selection:
             selected = selected.keep_labels(preparation.selection.mask(preparation.prepare_well(well)))
         example = selected.keep_labels(has_enough_logs(~np.isnan(logs.values), logs.names))

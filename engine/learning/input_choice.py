@@ -24,7 +24,7 @@ from lithoscope.engine.logs.inputs import (
 )
 from lithoscope.engine.logs.roles import role_curves
 from lithoscope.engine.logs.standard_inputs import SCALES, Input, standard_input
-from lithoscope.engine.wells.facies_curves import facies_family
+from lithoscope.engine.wells.own_predictions import predicted_curves
 from lithoscope.engine.wells.well import Well
 
 MOST_CATEGORIES = 60
@@ -116,8 +116,7 @@ def _refuse_labels(wells: Sequence[Well], each: Input) -> None:
     """A model that is shown the answer scores well and predicts nothing."""
     labels = {well.core.curve.casefold() for well in wells if well.core.curve}
     for well in wells:
-        exported = [name for name, heading in well.headings.items() if heading.legend]
-        predicted = {member for name in exported for member in facies_family(name, well.headings)}
+        predicted = predicted_curves(well)
         for curve in curves_read(well, [each.name]) if each.source in ("curve", "formula") else ():
             if curve.casefold() in labels or curve in predicted:
                 what = "is" if each.source == "curve" else f"is made from {curve}, which is"

@@ -1,5 +1,6 @@
 """Facies that Lithoscope predicted are not core. A model scored against them only agrees with itself."""
 
+import re
 from collections.abc import Sequence
 
 from lithoscope.engine.base.errors import LithoscopeError
@@ -11,14 +12,16 @@ INTERVAL_HEADINGS = ("Well", "Top", "Base", "Facies", "Code", "Unit", "UWI")
 """Those of an export of predicted beds."""
 
 _COMPANIONS = facies_curves.SECOND_CONFIDENCE, facies_curves.UNFAMILIAR, facies_curves.VARIANT
+_REALISATION = re.compile(r"REAL_\d{3,}(:\d+)?")
 _CAUSE = "and not core: a model that learns from predictions is only scored against itself."
 
 
 def predicted_curves(well: Well) -> set[str]:
-    """The well's facies predictions and their companions. A table keeps only their names to tell by."""
+    """The well's facies predictions, companions and realisations. A table keeps only their names."""
     names = list(well.headings)
     facies = [name for name in names if well.headings[name].legend or _has_companions(name, names)]
-    return {member for name in facies for member in facies_curves.facies_family(name, names)}
+    found = {member for name in facies for member in facies_curves.facies_family(name, names)}
+    return found | set(filter(_REALISATION.fullmatch, names if facies else ()))
 
 
 def refuse_own_prediction(well: Well, curve: str) -> None:

@@ -19,11 +19,13 @@ from lithoscope.engine.learning.curves.inputs import (
 from lithoscope.engine.learning.curves.target import Target, find_target
 from lithoscope.engine.learning.examples import Example, core_labels, has_enough_logs
 from lithoscope.engine.learning.folds import borehole_numbers
-from lithoscope.engine.learning.input_choice import find_input
+from lithoscope.engine.learning.input_choice import curves_read, find_input
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.exclusions import left_out_mask
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.own_predictions import predicted_curves
+from lithoscope.engine.wells.predicted_curves import curve_names, predicted_targets
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
@@ -93,6 +95,7 @@ def gather_curve_examples(wells: Collection[Well], recipe: Recipe) -> CurveTrain
     recipe.selection.check(list(wells))
     chosen = sorted(filter(recipe.selection.includes, wells), key=lambda well: well.name)
     target = find_target(chosen, recipe.target, recipe.target_scale)
+    _refuse_predicted_target(chosen, target)
     measured = {well.key: trusted_values(target, well) for well in chosen if target.is_in(well)}
     notes, selection = [], recipe.selection.with_units_of(chosen)
     if any(is_made_from_target(chosen, target, name) for name in selection.input_names):
@@ -133,6 +136,18 @@ def gather_curve_examples(wells: Collection[Well], recipe: Recipe) -> CurveTrain
     examples = [each._replace(borehole=number) for each, number in zip(examples, boreholes, strict=True)]
     recipe = replace(recipe, inputs=preparation.inputs, target=target.name)
     return CurveTraining(examples, recipe, target, preparation, notes)
+
+
+def _refuse_predicted_target(wells: Collection[Well], target: Target) -> None:
+    for well in wells if target.source in ("curve", "formula") else ():
+        predicted = predicted_curves(well)
+        for stem in predicted_targets(well):
+            predicted |= set(curve_names(stem))
+        if own := [curve for curve in curves_read(well, [target.name]) if curve in predicted]:
+            raise LithoscopeError(
+                f"{own[0]} in {well.name} is Lithoscope's own prediction, and a model that learns from "
+                "predictions is only scored against itself. Choose a measured curve as the target."
+            )
 
 
 def _prepare(
