@@ -44,6 +44,7 @@ def predict_files(
     paths: Paths,
     folder: StrPath,
     fill_gaps: bool = False,
+    *,
     jobs: int | None = None,
     overwrite: bool = True,
     **options: Any,

@@ -139,8 +139,7 @@ def _log_set_of(path: Path, frame: Frame, unit: str, notes: list[str]) -> LogSet
     for name, values in zip(headings, frame.values.values(), strict=True):
         checkpoint()
         if values.dtype.kind != "U":
-            with np.errstate(invalid="ignore"):  # some files mark a missing value with a signalling NaN
-                values = values.astype(float)
+            values = _as_written(values)
             nulls.clear_undeclared(values)
         columns[name] = values[rows]
     samples = Samples(depth[rows], columns, _header_text(frame.parameters))
@@ -149,12 +148,17 @@ def _log_set_of(path: Path, frame: Frame, unit: str, notes: list[str]) -> LogSet
 
 
 def _exact_depth(depth: np.ndarray) -> Floats:
+    return np.round(_as_written(np.where(np.isfinite(depth), depth, np.nan).ravel()), 7)
+
+
+def _as_written(values: np.ndarray) -> Floats:
     """Single precision holds seven figures: its 2889.6001 stands for 2889.6."""
-    exact = np.where(np.isfinite(depth), depth, np.nan).astype(float).ravel()
-    if depth.dtype.itemsize != 4 or depth.dtype.kind != "f":
-        return np.round(exact, 7)
-    largest = np.fmax.reduce(np.abs(exact), initial=1)
-    return np.round(exact, max(6 - int(np.log10(largest)), 0))
+    with np.errstate(all="ignore"):  # some files mark a missing value with a signalling NaN
+        wide = values.astype(float)
+        if values.dtype.itemsize != 4 or values.dtype.kind != "f":
+            return wide
+        scale = 10.0 ** np.clip(6 - np.floor(np.log10(np.abs(wide))), 0, 22)
+        return np.rint(wide * scale) / scale
 
 
 def _header_text(parameters: Sequence[Parameter]) -> str:

@@ -56,7 +56,7 @@ class PayDialog(Dialog):
         self.selection.show_selection(workspace.project.selection)
         self.porosity = Choice(source.inputs, none="Automatic: PHIE, PHIF, PHIT or PHI")
         self.permeability = Choice(source.inputs, none="Automatic: PERM, KLOGH and the like")
-        self.depth = Choice(_DEPTHS, "Vertical thickness needs a survey or a curve of vertical depth")
+        self.thickness_depth = Choice(_DEPTHS, "Vertical thickness needs a survey or a curve of vertical depth")
         self.zone_thickness = number(
             options.zone_thickness, 0, 1000, 0, "Even zones, for wells without tops", " m"
         )
@@ -66,7 +66,7 @@ class PayDialog(Dialog):
         for title, choice, value in (
             ("Porosity", self.porosity, options.porosity or None),
             ("Permeability", self.permeability, options.permeability or None),
-            ("Thickness", self.depth, options.depth),
+            ("Thickness", self.thickness_depth, options.depth),
         ):
             choice.choose(value)
             form.addRow(title, choice)
@@ -85,7 +85,7 @@ class PayDialog(Dialog):
         choices = {
             "porosity": self.porosity.value or "",
             "permeability": self.permeability.value or "",
-            "depth": self.depth.value,
+            "depth": self.thickness_depth.value,
             "zone_thickness": self.zone_thickness.value(),
         }
         self._workspace.edit(
