@@ -2,6 +2,10 @@
 
 from dataclasses import replace
 
+import numpy as np
+
+from lithoscope.engine.wells.core import CoreShift
+from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.paint import Paint, add_paint
 
 
@@ -11,3 +15,12 @@ def with_columns(well, **columns):
 
 def with_paint(well, beds, model_id=""):
     return replace(well, paint=add_paint(well.paint, Paint(model_id, beds)))
+
+
+def shift_all(shift, fitted=False):
+    """One shift for all of a well's core."""
+    return (CoreShift(-np.inf, np.inf, shift, fitted),)
+
+
+def shift_beds(beds, down):
+    return Intervals(tuple(Interval(top + down, base + down, label) for top, base, label in beds))

@@ -10,7 +10,7 @@ from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.export_options import ExportOptions
-from lithoscope.engine.formats.las.facies import exported_logs, facies_curves
+from lithoscope.engine.formats.las.facies import facies_curves
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import SURVEY_TVD, LasContents, write_las
 from lithoscope.engine.formats.spreadsheets import write_table
@@ -24,8 +24,6 @@ from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
-
-__all__ = ["exported_logs"]
 
 _COMPUTED_DECIMALS = 6
 

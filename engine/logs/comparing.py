@@ -9,7 +9,8 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.logs.combine import depth_in
 from lithoscope.engine.logs.flat_lines import MEASURED_ROLES
-from lithoscope.engine.logs.roles import ROLES, role_values
+from lithoscope.engine.logs.roles import role_values
+from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.wells.axis import resample
 from lithoscope.engine.wells.core_curves import lists_changes
 from lithoscope.engine.wells.depths import usual_step

@@ -15,9 +15,7 @@ from lithoscope.engine.logs.inputs import (
     unknown_input,
 )
 from lithoscope.engine.logs.standard_inputs import standard_input
-from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.formula import Formula
-from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.well import Well
 
 _DEFINITION = re.compile(
@@ -99,16 +97,3 @@ def stated_unit(wells: Sequence[Well], name: str) -> str:
     """The unit that most of the wells state for a curve."""
     units = [well.headings[curve].unit for well in wells if (curve := curve_for(well, name))]
     return max(sorted(set(units) - {""}), key=units.count, default="")
-
-
-def with_computed_curves(well: Well) -> Well:
-    """The well with each formula that it can compute as a curve, for an export."""
-    formulas = [each for each in well.formulas if has_input(well, each.name)]
-    if not formulas:
-        return well
-    headings = {
-        each.name: Heading(each.name, each.unit, each.expression, origin="formula") for each in formulas
-    }
-    columns = {each.name: formula_values(well, each).round(8) for each in formulas}
-    computed = well.add_log_set(LogSet(well.index, headings, Samples(well.depth, columns), "Formulas"))
-    return replace(computed, formulas=())

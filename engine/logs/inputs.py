@@ -150,17 +150,6 @@ def formula_values(well: Well, formula: Formula) -> Floats:
     return _Reader(well).compute(formula)
 
 
-def input_matrix(well: Well, names: Sequence[str], log10: bool = False) -> Floats:
-    """One column per input. With `log10`, standard inputs are scaled as a model's are by default."""
-    matrix = np.empty((well.row_count, len(names)), order="F")
-    for column, name in enumerate(names):
-        values, standard = input_values(well, name), INPUTS.get(name)
-        if log10 and standard and is_modelled_as_log(standard):
-            values = np.log10(np.maximum(values, standard.floor))
-        matrix[:, column] = values
-    return matrix
-
-
 def default_inputs(wells: Sequence[Well]) -> tuple[str, ...]:
     """The usual inputs that half of the wells have and, if those are few, the other logs of the rock.
 

@@ -16,16 +16,6 @@ from lithoscope.engine.logs.units import ROLES, unit_key, words_of
 from lithoscope.engine.wells.curve import Heading, kind_of
 from lithoscope.engine.wells.well import Assignment, Well
 
-__all__ = [
-    "judged_matrix",
-    "judged_unit",
-    "logs_without_role",
-    "recognise_role",
-    "recognise_roles",
-    "role_of",
-    "valid_values",
-]
-
 NO_ROLE_NOTE = "These look like logs, but have no role: "
 
 # Each is judged with the help of those before it: RHOB shows the matrix of DPHI and the unit of DT.
@@ -38,7 +28,7 @@ Candidates = Mapping[str, Mapping[str, Suggestion]]
 def recognise_roles(well: Well) -> Well:
     """The well with its roles worked out, apart from the user's, and notes on what was assumed."""
     roles = {role: chosen for role, chosen in well.roles.items() if chosen.by_user}
-    notes = [note for note in well.notes if not note.startswith(NO_ROLE_NOTE)]
+    notes = list(well.notes)
     candidates = _find_candidates(well)
     so_far = replace(well, roles=roles)  # it sees each role as that is added
     for role in [*sorted(candidates.keys() - _JUDGED_LAST), *_JUDGED_LAST]:
@@ -47,7 +37,13 @@ def recognise_roles(well: Well) -> Well:
             continue
         if chosen := _choose_curve(so_far, role, candidates, notes):
             roles[role] = chosen
-    well = replace(well, roles={role: roles[role] for role in ROLES if role in roles})
+    in_order = {role: roles[role] for role in ROLES if role in roles}
+    return note_logs_without_role(replace(well, roles=in_order, notes=tuple(notes)))
+
+
+def note_logs_without_role(well: Well) -> Well:
+    """The well with an up-to-date note of the logs that have no role."""
+    notes = [note for note in well.notes if not note.startswith(NO_ROLE_NOTE)]
     if unknown := logs_without_role(well):
         notes.append(f"{NO_ROLE_NOTE}{list_first_few(unknown, 20)}. Give them one, or use them by name.")
     return replace(well, notes=tuple(dict.fromkeys(notes)))

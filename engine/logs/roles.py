@@ -11,7 +11,13 @@ from lithoscope.engine.logs.conversions import factor_between
 from lithoscope.engine.logs.editing import CURVE_PREFIX, apply_edits
 from lithoscope.engine.logs.flat_lines import find_flat_lines
 from lithoscope.engine.logs.matrix import LIMESTONE, MATRICES, bulk_density, density_porosity, on_limestone
-from lithoscope.engine.logs.recognition import judged_matrix, judged_unit, recognise_roles, valid_values
+from lithoscope.engine.logs.recognition import (
+    judged_matrix,
+    judged_unit,
+    note_logs_without_role,
+    recognise_roles,
+    valid_values,
+)
 from lithoscope.engine.logs.splicing import (
     find_runs_in_file,
     order_runs,
@@ -24,7 +30,8 @@ from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.log_steps import LogEdit, LoggingRun, Splice
 from lithoscope.engine.wells.well import Assignment, Well, curve_named
 
-__all__ = ["MATRICES", "ROLES", "curve_values", "has_role", "role_values", "with_auto_role", "with_role"]
+__all__ = ["MATRICES", "ROLES"]
+
 
 _STAND_INS = {"DPHI": "RHOB", "RHOB": "DPHI"}
 
@@ -105,7 +112,7 @@ def with_role(well: Well, role: str, curve: str | None, unit: str = "", matrix: 
         if other.curve != curve:
             with suppress(LithoscopeError):
                 runs.append(judge_run(well, role, other.curve, unit, matrix))
-    return with_splice(well, role, Splice(order_runs(well, runs)), by_user=True)
+    return note_logs_without_role(with_splice(well, role, Splice(order_runs(well, runs)), by_user=True))
 
 
 def with_auto_role(well: Well, role: str) -> Well:

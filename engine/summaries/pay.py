@@ -186,6 +186,8 @@ class _Samples(NamedTuple):
             remarks.append(f"Permeability is {permeability_name}.")
         if log and log.trained_here:
             remarks.append("Its core was in training.")
+        if well.depth_unit_guessed:
+            remarks.append("Its depth unit was guessed.")
         return cls(
             *(positions, is_logged, is_decided, is_net, probability, porosity, permeability),
             *(bool(porosity_name), bool(permeability_name), " ".join(remarks)),

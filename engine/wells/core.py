@@ -101,8 +101,3 @@ class Core:
                 beds.append(bed._replace(top=max(bed.top, reached)))
                 reached = bed.base
         return Intervals(tuple(beds))
-
-
-def shift_all(shift: float, fitted: bool = False) -> tuple[CoreShift, ...]:
-    """One shift for all of a well's core."""
-    return (CoreShift(-np.inf, np.inf, shift, fitted),) if shift else ()

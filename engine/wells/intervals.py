@@ -71,11 +71,6 @@ class Intervals:
         index = np.searchsorted(self.tops, nudged, side="right") - 1
         return np.where(nudged < self.bases[index], index, -1)
 
-    def shift_by(self, down: float) -> Self:
-        if not down:
-            return self
-        return type(self)(tuple(Interval(top + down, base + down, label) for top, base, label in self.items))
-
     def paint(self, top: float, base: float, label: str) -> Self:
         """These intervals with a new one laid over them. An empty label erases."""
         above = [item._replace(base=min(item.base, top)) for item in self.items if item.top < top]

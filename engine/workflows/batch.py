@@ -17,12 +17,10 @@ from lithoscope.engine.formats.las.write import write_las_draft
 from lithoscope.engine.formats.well_files import find_files
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.export_folder import SUMMARY, ExportFolder, exporting_into
+from lithoscope.engine.workflows.export_folder import ExportFolder, exporting_into
 from lithoscope.engine.workflows.opening import Opening, Paths, flatten_paths
 from lithoscope.engine.workflows.realisations import add_realisations
 from lithoscope.engine.workflows.well_stream import Failure, WellStream
-
-__all__ = ["SUMMARY", "classify_files", "export_batch"]
 
 
 def classify_files(

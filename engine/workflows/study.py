@@ -4,7 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.inputs import PRESETS, default_inputs
+from lithoscope.engine.logs.inputs import default_inputs
+from lithoscope.engine.logs.standard_inputs import PRESETS
 from lithoscope.engine.wells.well import Well
 
 

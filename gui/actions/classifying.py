@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.wells.zones import ZONE_INPUTS
-from lithoscope.engine.workflows.batch import SUMMARY, classify_files
+from lithoscope.engine.workflows.batch import classify_files
+from lithoscope.engine.workflows.export_folder import SUMMARY
 from lithoscope.gui.dialogs.training.classifying import classify, tell_outcomes
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs

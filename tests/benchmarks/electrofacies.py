@@ -7,12 +7,14 @@ import sys
 import warnings
 
 import numpy as np
+from plain_inputs import input_matrix
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_mutual_info_score
 from timing import data
 
 from lithoscope import engine
-from lithoscope.engine.logs.inputs import INPUTS, default_inputs, input_matrix
+from lithoscope.engine.logs.inputs import default_inputs
+from lithoscope.engine.logs.standard_inputs import INPUTS
 from lithoscope.engine.methods.registry import CLUSTER_METHODS
 
 GROUPS, SEEDS = 12, range(3)

@@ -6,12 +6,13 @@ from time import perf_counter
 
 import numpy as np
 from minisom import MiniSom
+from plain_inputs import input_matrix
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from lithoscope.engine.logs.inputs import PRESETS, input_matrix
+from lithoscope.engine.logs.standard_inputs import PRESETS
 from lithoscope.engine.methods.classifiers.ann import NetworkClassifier
 from lithoscope.engine.methods.classifiers.som import SomClassifier
 from lithoscope.engine.workflows.demo import demo_field, demo_reservoir

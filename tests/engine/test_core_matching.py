@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from well_changes import shift_all, shift_beds
 
 from lithoscope import engine
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.logs.depth_matching import fitted_shift_note, off_depth_notes
-from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Plugs, shift_all
+from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Plugs
 from lithoscope.engine.wells.cored_intervals import cored_intervals
 from lithoscope.engine.wells.intervals import Interval, Intervals
 
@@ -30,7 +31,7 @@ def photograph(path, size=(40, 400)):
 
 @pytest.mark.parametrize("planted", [-6.5, 0, 4.0])
 def test_a_planted_shift_is_recovered_and_said(field, planted):
-    well = with_beds(field[0], field[0].core.descriptions.shift_by(planted))
+    well = with_beds(field[0], shift_beds(field[0].core.descriptions, planted))
     matched = engine.match_core(well)
     assert [each.shift for each in cored_intervals(matched)] == [-planted]
     assert bool(fitted_shift_note(matched)) == bool(off_depth_notes([well])) == bool(planted)
@@ -40,8 +41,8 @@ def test_a_planted_shift_is_recovered_and_said(field, planted):
 def test_each_interval_gets_its_own_shift_and_one_without_evidence_stays(field):
     well, beds = field[0], field[0].core.descriptions
     middle, end = well.depth[well.row_count // 2], well.depth[-1]
-    upper = beds.paint(middle - 15, np.inf, "").shift_by(-3)
-    lower = beds.paint(-np.inf, middle + 15, "").shift_by(2)
+    upper = shift_beds(beds.paint(middle - 15, np.inf, ""), -3)
+    lower = shift_beds(beds.paint(-np.inf, middle + 15, ""), 2)
     cored = with_beds(well, [*upper, *lower, Interval(end + 30, end + 40, upper.items[0].label)])
     found = engine.suggest_core_shifts(cored)
     assert [each.best for each in found] == [3, -2, 0]

@@ -8,6 +8,7 @@ from dataclasses import replace
 import lasio
 import numpy as np
 import pytest
+from well_changes import shift_all
 
 from lithoscope import engine
 from lithoscope.engine import LithoscopeError, LithoscopeWarning, Project, Recipe, evaluate, train
@@ -15,7 +16,7 @@ from lithoscope.engine.cli.main import main
 from lithoscope.engine.learning.curves.run import CurveRun
 from lithoscope.engine.logs.recognition import recognise_roles
 from lithoscope.engine.logs.selections import Selection
-from lithoscope.engine.wells.core import Core, Measurement, Plugs, shift_all
+from lithoscope.engine.wells.core import Core, Measurement, Plugs
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.log_sets import LogSet

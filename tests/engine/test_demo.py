@@ -4,12 +4,13 @@ import sys
 import numpy as np
 import pytest
 
-from lithoscope.engine.logs.inputs import PRESETS, has_input, input_matrix
+from lithoscope.engine.logs.inputs import has_input, input_values
+from lithoscope.engine.logs.standard_inputs import PRESETS
 from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 
 
 def cored(wells, inputs):
-    X = np.vstack([input_matrix(well, inputs, log10=False) for well in wells])
+    X = np.vstack([np.column_stack([input_values(well, name) for name in inputs]) for well in wells])
     labels = [
         well.core.descriptions.items[at].label
         for well in wells

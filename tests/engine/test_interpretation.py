@@ -18,7 +18,7 @@ from lithoscope.engine import (
 )
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.formats.export import exported_logs
+from lithoscope.engine.formats.las.facies import exported_logs
 from lithoscope.engine.logs.exclusions import left_out_mask
 from lithoscope.engine.logs.inputs import input_values, measured_values
 from lithoscope.engine.logs.normalisation import normalisation_to

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from las_samples import NAN, assert_curves, case, facies_log, made
 
-from lithoscope.engine.formats.export import export_las, exported_logs
+from lithoscope.engine.formats.export import export_las
+from lithoscope.engine.formats.las.facies import exported_logs
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.joining import joined_curves
 from lithoscope.engine.logs.merging import merge_wells

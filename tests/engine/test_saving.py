@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from well_changes import shift_all
 
 from lithoscope.engine import (
     LithoscopeError,
@@ -32,7 +33,6 @@ from lithoscope.engine.formats.export import convert
 from lithoscope.engine.logs.inputs import measured_values
 from lithoscope.engine.logs.normalisation import normalisation_to
 from lithoscope.engine.methods.registry import METHODS
-from lithoscope.engine.wells.core import shift_all
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.well import Exclusions

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from well_changes import with_columns
+from well_changes import shift_beds, with_columns
 
 from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Recipe, Selection, evaluate, review_well, train
@@ -30,7 +30,7 @@ def sidetrack(well, rows=slice(None), deeper=0.0, noise=0.0):
         for name, values in well.samples.columns.items()
     }
     copy = well.with_samples(replace(well.samples, depth=well.depth[rows] + deeper, columns=columns))
-    copy = with_core_facies(copy, well.core.descriptions.shift_by(deeper))
+    copy = with_core_facies(copy, shift_beds(well.core.descriptions, deeper))
     copy = with_tops(copy, [top._replace(depth=top.depth + deeper) for top in well.tops])
     return replace(copy, name=f"{well.name} ST1", uwi="", key=well.key + "st")
 

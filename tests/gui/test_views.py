@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QInputDialog
+from well_changes import shift_beds
 
 from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.wells.core_curves import with_core_facies
@@ -120,7 +121,7 @@ def test_roles_change_for_many_wells_at_once(classified, field):
 
 def test_preparing_steps_apply_and_undo(classified, field):
     workspace = classified.workspace
-    workspace.edit_wells("", [with_core_facies(field[0], field[0].core.descriptions.shift_by(3))])
+    workspace.edit_wells("", [with_core_facies(field[0], shift_beds(field[0].core.descriptions, 3))])
     classified.select(field[0].name)
     before = workspace.project
     classified.click(classified.command("Shift core").use)

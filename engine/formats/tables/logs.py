@@ -31,7 +31,8 @@ from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.table import Columns
 from lithoscope.engine.formats.tables.title import elevation_in
 from lithoscope.engine.logs.recognition import recognise_roles, role_of
-from lithoscope.engine.logs.roles import ROLES, role_values
+from lithoscope.engine.logs.roles import role_values
+from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.depths import METRES, sample_bases

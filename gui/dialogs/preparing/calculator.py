@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QPlainTextEdi
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.logs.formula_functions import FUNCTIONS, READY_MADE
 from lithoscope.engine.logs.formulas import add_formula
-from lithoscope.engine.logs.inputs import INPUTS, available_inputs, formula_values, has_input
+from lithoscope.engine.logs.inputs import available_inputs, formula_values, has_input
+from lithoscope.engine.logs.standard_inputs import INPUTS
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Well

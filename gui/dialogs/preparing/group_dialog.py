@@ -12,7 +12,7 @@ from lithoscope.engine.logs.aliases import (
     make_alias,
     without_alias,
 )
-from lithoscope.engine.logs.roles import ROLES
+from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import CheckList, Dialog, check, count_text, label

@@ -9,7 +9,8 @@ import pyqtgraph as pg
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.logs.editing import CURVE_PREFIX
-from lithoscope.engine.logs.roles import ROLES, curve_values, role_values
+from lithoscope.engine.logs.roles import curve_values, role_values
+from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.figure import Figure
 

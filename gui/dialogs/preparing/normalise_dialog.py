@@ -14,7 +14,7 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.logs.exclusions import left_out_mask
-from lithoscope.engine.logs.inputs import INPUTS, has_input, measured_values
+from lithoscope.engine.logs.inputs import has_input, measured_values
 from lithoscope.engine.logs.normalisation import (
     PERCENTILES,
     Stretch,
@@ -22,6 +22,7 @@ from lithoscope.engine.logs.normalisation import (
     find_stretches,
     normalisation_to,
 )
+from lithoscope.engine.logs.standard_inputs import INPUTS
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.well import Normalisation, Well
 from lithoscope.engine.wells.zones import in_zones, zone_names

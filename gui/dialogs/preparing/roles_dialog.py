@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 from lithoscope.engine.base.tables import (
     make_table,
 )
-from lithoscope.engine.logs.matrix import LIMESTONE
-from lithoscope.engine.logs.roles import MATRICES, ROLES, has_role, role_curves, with_auto_role, with_role
+from lithoscope.engine.logs.matrix import LIMESTONE, MATRICES
+from lithoscope.engine.logs.roles import has_role, role_curves, with_auto_role, with_role
+from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, Dialog, button, count_text, label, row, selected_spans, tip

@@ -111,7 +111,7 @@ class Contents:
         return not run.model.inputs_digests and self.project.is_stale(run.key, well.key)
 
     def _facies_logs(self, well: Well) -> list[NamedLog]:
-        from lithoscope.engine.formats.export import exported_logs
+        from lithoscope.engine.formats.las.facies import exported_logs
 
         found = []
         for run in (self.project.runs[key] for key in self.runs):

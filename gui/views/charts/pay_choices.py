@@ -56,7 +56,9 @@ class PayDialog(Dialog):
         self.selection.show_selection(workspace.project.selection)
         self.porosity = Choice(source.inputs, none="Automatic: PHIE, PHIF, PHIT or PHI")
         self.permeability = Choice(source.inputs, none="Automatic: PERM, KLOGH and the like")
-        self.thickness_depth = Choice(_DEPTHS, "Vertical thickness needs a survey or a curve of vertical depth")
+        self.thickness_depth = Choice(
+            _DEPTHS, "Vertical thickness needs a survey or a curve of vertical depth"
+        )
         self.zone_thickness = number(
             options.zone_thickness, 0, 1000, 0, "Even zones, for wells without tops", " m"
         )
