@@ -54,7 +54,7 @@ class Driver:
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             calm = calm + 1 if self.workspace.jobs.idle else 0
-            time.sleep(0.002)
+            time.sleep(0.002 if calm else 0.01)
 
     def click(self, widget, point=None, modifier=PLAIN):
         assert widget.isVisible() and widget.isEnabled()
