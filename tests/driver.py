@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QSettings, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QSettings, Qt, QUrl, qVersion
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
@@ -98,7 +98,8 @@ class Driver:
     def drop(self, *paths):
         mime, copy = QMimeData(), Qt.DropAction.CopyAction
         mime.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        entering = QDragEnterEvent(QPointF(400, 300), copy, mime, LEFT, PLAIN)
+        point = QPointF(400, 300) if qVersion() >= "6.12" else QPoint(400, 300)
+        entering = QDragEnterEvent(point, copy, mime, LEFT, PLAIN)
         QApplication.sendEvent(self.window, entering)
         assert entering.isAccepted()
         QApplication.sendEvent(self.window, QDropEvent(QPointF(400, 300), copy, mime, LEFT, PLAIN))

@@ -18,8 +18,9 @@ from lithoscope.gui.widgets.forms import Choice, check, tip
 from lithoscope.gui.widgets.messages import show_error
 from lithoscope.gui.widgets.theme import THEMES, apply_theme, icon
 
-_COLUMNS = {"Data": {"Import": "&File/&Import", "Prepare": "&Prepare"}, "Models": {"Models": "F&acies"}}
-"""By page and heading, the menus whose commands stand at the page's side."""
+_BESIDE_DATA = {"Import": "&File/&Import", "Prepare": "&Prepare"}
+"""By heading, the menus whose commands stand at the side of the Data page."""
+_NEW_MODELS = "Train", "Predict a curve", "Find electrofacies", "Comparison study", "Open a model"
 
 
 def name_of(command: Command) -> str:
@@ -133,15 +134,17 @@ class Menus(QObject):
         self.actions[f"{name} page"].setChecked(True)
 
     def _add_page_buttons(self) -> None:
-        for page, menus in _COLUMNS.items():
-            groups = {heading: self._list_starters(path) for heading, path in menus.items()}
-            self._pages.pages[page].columns.addWidget(CommandColumn(groups))
-        for page in PAGES:
-            self._pages.add_commands(page, [self.actions[name_of(c)] for c in COMMANDS if page in c.pages])
-
-    def _list_starters(self, path: str) -> list[QAction]:
-        """A menu's commands, but for those that use a run, which are on the toolbar or the Results page."""
-        return [action for action in self.menu(path).actions() if self._needs.get(action, "run") != "run"]
+        pages = self._pages.pages
+        groups = {
+            heading: [self.actions[name_of(command)] for command in COMMANDS if command.menu == path]
+            for heading, path in _BESIDE_DATA.items()
+        }
+        pages["Data"].columns.addWidget(CommandColumn(groups))
+        new_model = QMenu("New model", pages["Models"])
+        new_model.addActions([self.actions[name] for name in _NEW_MODELS])
+        pages["Models"].add_commands([new_model])
+        for name, page in pages.items():
+            page.add_commands(self.actions[name_of(command)] for command in COMMANDS if name in command.pages)
 
     def _add_view_items(self) -> None:
         menu = self._menus["&View"]

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QByteArray, Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
     QDockWidget,
     QHBoxLayout,
@@ -27,7 +27,7 @@ LOGS, BESIDE, WELLS = "Logs", "beside", "Wells"
 _LIGHT = (WELLS, "Logs", "Correlation")
 """Views that need none of the heavy libraries."""
 _TITLES = {"Results": "Scores"}
-_BESIDE_SHARE = 0.42
+_BESIDE_SHARE = 0.39
 
 
 def view_title(name: str) -> str:
@@ -49,6 +49,10 @@ class Page(QWidget):
         self.columns.setContentsMargins(0, 0, 0, 0)
         self.columns.setSpacing(0)
         self.columns.addWidget(self.tabs, 1)
+        self._commands: list[QToolButton] = []
+        self._all_commands = QMenu(self)
+        self.more = self.add_button("More", "This page's commands", self._all_commands)
+        self.more.hide()
 
     @property
     def names(self) -> list[str]:
@@ -59,11 +63,44 @@ class Page(QWidget):
         """The name of the view on top, or "" if the page has none."""
         return self.names[self.tabs.currentIndex()] if self.tabs.count() else ""
 
-    def add_button(self, text: str, help: str) -> QToolButton:
-        made = add_tooltip(QToolButton(autoRaise=True), help)
+    def add_button(self, text: str, help: str, menu: QMenu | None = None) -> QToolButton:
+        made = add_tooltip(_make_button(menu), help)
         made.setText(text)
         self.buttons.addWidget(made)
         return made
+
+    def add_commands(self, actions: Iterable[QAction | QMenu]) -> None:
+        """Buttons ahead of those that every page has. Where the tabs need the room, they become a menu."""
+        for each in actions:
+            if isinstance(each, QMenu):
+                made = _make_button(each)
+                made.setText(each.title())
+                self._all_commands.addMenu(each)
+            else:
+                made = _make_button()
+                made.setDefaultAction(each)
+                self._all_commands.addAction(each)
+            self.buttons.insertWidget(len(self._commands), made)
+            self._commands.append(made)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        buttons = [
+            each for each in self.tabs.cornerWidget().findChildren(QToolButton) if each is not self.more
+        ]
+        needed = sum(each.sizeHint().width() for each in (self.tabs.tabBar(), *buttons))
+        is_crowded = bool(self._commands) and needed + 8 > self.tabs.width()
+        self.more.setVisible(is_crowded)
+        for each in self._commands:
+            each.setVisible(not is_crowded)
+
+
+def _make_button(menu: QMenu | None = None) -> QToolButton:
+    made = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextOnly)
+    if menu is not None:
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        made.setMenu(menu)
+        made.clicked.connect(made.showMenu)
+    return made
 
 
 class Pages(QSplitter):
@@ -160,13 +197,6 @@ class Pages(QSplitter):
             export = resolve_target("dialogs.exporting.figure_dialog:export_figure")
             export(self.window(), self._workspace, pane, view_title(name))
 
-    def add_commands(self, page: str, actions: Iterable[QAction]) -> None:
-        """Buttons in the page's corner, ahead of those that every page has."""
-        for place, action in enumerate(actions):
-            made = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextOnly)
-            made.setDefaultAction(action)
-            self.pages[page].buttons.insertWidget(place, made)
-
     def _add_buttons(self, name: str, page: Page) -> None:
         figure = page.add_button("Figure…", "Save this view as PNG, SVG or PDF, or copy it")
         figure.clicked.connect(lambda: self.export_figure(page))
@@ -174,9 +204,7 @@ class Pages(QSplitter):
             close = page.add_button("Close", "Return this view to its own page")
             close.clicked.connect(lambda: self.put_back(page.front))
         elif name == LOGS:
-            choose = page.add_button("Beside the logs  ", "Show another view next to the logs")
-            choose.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-            choose.setMenu(menu := QMenu(choose))
+            page.add_button("Beside the logs", "Show another view next to the logs", menu := QMenu(page))
             for view in sorted(_movable(PANES), key=lambda view: PANES[view][1] != BESIDE):
                 menu.addAction(view_title(view), partial(self.put_beside, view))
         else:

@@ -39,11 +39,8 @@ class Welcome(QWidget):
             widget.setWordWrap(False)
             layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)
         layout.addLayout(
-            row(
-                None,
-                *(button(text, actions[name].trigger) for text, name in buttons.items()),
-                self.demo,
-                None,
-            )
+            row(None, *(button(text, actions[name].trigger) for text, name in buttons.items()), None)
         )
+        manual = button("Read the manual", actions["Manual"].trigger)
+        layout.addLayout(row(None, self.demo, manual, None))
         layout.addStretch(3)

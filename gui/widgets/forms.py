@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QListWidget,
-    QListWidgetItem,
     QPushButton,
     QVBoxLayout,
     QWidget,
@@ -34,6 +33,7 @@ Box = TypeVar("Box", QHBoxLayout, QVBoxLayout)
 Item = QWidget | QLayout | str | None
 """In a row or column, text becomes a label, and None takes up the slack."""
 KEY = Qt.ItemDataRole.UserRole
+_TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 def add_tooltip(widget: W, help: str) -> W:
@@ -163,25 +163,28 @@ class CheckList(QListWidget):
     ) -> None:
         with QSignalBlocker(self):
             self.clear()
-            for key, text in options.items():
-                item = QListWidgetItem(text, self)
-                item.setData(KEY, key)
-                item.setToolTip(tip((tips or {}).get(key, "")))
-            self.tick(ticked)
+            self.addItems(list(options.values()))
+            ticked, tips = set(ticked), tips or {}
+            # Or the view is told of each item in turn, which is slow with thousands of wells.
+            with QSignalBlocker(self.model()):
+                for position, key in enumerate(options):
+                    item = self.item(position)
+                    item.setData(KEY, key)
+                    item.setCheckState(_TICKED if key in ticked else _UNTICKED)
+                    if key in tips:
+                        item.setToolTip(tip(tips[key]))
 
     @property
     def ticked(self) -> list[str]:
         items = map(self.item, range(self.count()))
-        return [item.data(KEY) for item in items if item.checkState() == Qt.CheckState.Checked]
+        return [item.data(KEY) for item in items if item.checkState() is _TICKED]
 
     def tick(self, keys: Collection[str]) -> None:
         """Tick these and no others, without a signal."""
         keys = set(keys)
         with QSignalBlocker(self):
             for item in map(self.item, range(self.count())):
-                item.setCheckState(
-                    Qt.CheckState.Checked if item.data(KEY) in keys else Qt.CheckState.Unchecked
-                )
+                item.setCheckState(_TICKED if item.data(KEY) in keys else _UNTICKED)
 
 
 class ColourButton(QPushButton):

@@ -26,6 +26,7 @@ def list_stages(workspace: Workspace) -> list[Stage]:
     has_tops = len(without_tops) < len(wells)
     has_zones = any(well.environments for well in wells)
     cored = sum(bool(well.core.descriptions) for well in wells)
+    plugged = sum(bool(well.core.plugs) for well in wells)
     noted = sum(bool(well.notes) for well in wells)
     results = project.results.get(run.key, {}) if run else {}
     classified = sum(bool(result.log) for result in results.values())
@@ -44,6 +45,16 @@ def list_stages(workspace: Workspace) -> list[Stage]:
     facies = f"{classified:,} of {total} classified."
     if len(results) > classified:
         facies += f" {len(results) - classified:,} failed."
+    curves = f"{plugged:,} of {total} with plugs." if plugged else "No well has plugs."
+    if project.curve_runs:
+        curves += f" {count_text(len(project.curve_runs), 'model')} of a curve trained."
+    else:
+        curves += " A missing log, or plug porosity and permeability, can be predicted."
+    curve_commands = {
+        "Predict a curve": "Predict a curve…",
+        "Core plugs": "Import plugs…",
+        "Shift core": "Shift core…",
+    }
     return [
         Stage(
             "Logs",
@@ -52,6 +63,13 @@ def list_stages(workspace: Workspace) -> list[Stage]:
             {"Open wells": "Open wells…", "View Inventory": "Inventory", "View Assumptions": "Assumptions"},
         ),
         Stage("Tops", tops, has_tops, {"Tops": "Import tops…", "Zones": "Import zones…"}, is_optional=True),
+        Stage(
+            "Curves",
+            curves,
+            bool(project.curve_runs),
+            curve_commands,
+            is_optional=bool(cored or run or not plugged),
+        ),
         Stage(
             "Core",
             core,

@@ -148,7 +148,10 @@ class TableView(QTableView):
 
     def paint_figure(self, painter: QPainter, box: QRectF) -> None:
         columns = [at for at in range(self.source.columnCount()) if not self.isColumnHidden(at)]
-        paint_table(painter, box, self.source, columns, title_of(self.source.table))
+        paint_table(painter, box, self.source, self._shown_rows(), columns, title_of(self.source.table))
+
+    def _shown_rows(self) -> list[int]:
+        return [at for at in range(self.source.rowCount()) if not self.isRowHidden(at)]
 
     def wrap_last_column(self) -> None:
         self.setWordWrap(True)
@@ -158,7 +161,8 @@ class TableView(QTableView):
 
     def fit_height(self, most_rows: int = 1000) -> None:
         """Be as tall as the rows, and leave room for a scroll bar if the columns need one."""
-        rows = min(self.source.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
+        count = self.source.rowCount() - self.verticalHeader().hiddenSectionCount()
+        rows = min(count, most_rows) * self.verticalHeader().defaultSectionSize()
         bar = self.horizontalScrollBar().sizeHint().height()
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar + 2 * self.frameWidth())
 

@@ -11,8 +11,12 @@ from lithoscope.engine.wells.well import Well
 def find_wells(wells: Iterable[Well], search: str) -> list[Well]:
     """Those whose name or UWI holds the text, in the order of their names."""
     wanted = name_key(search)
-    found = [well for well in wells if wanted in _keys(well.name, well.uwi)[0]]
-    return sorted(found, key=lambda well: _keys(well.name, well.uwi)[1])
+    return sort_wells(well for well in wells if wanted in _keys(well.name, well.uwi)[0])
+
+
+def sort_wells(wells: Iterable[Well]) -> list[Well]:
+    """In the order of the list of wells, where well 2 comes before well 10."""
+    return sorted(wells, key=lambda well: _keys(well.name, well.uwi)[1])
 
 
 @lru_cache(maxsize=100_000)

@@ -24,6 +24,7 @@ from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import CheckList, Choice, check, column, label, number
 from lithoscope.gui.widgets.settings_form import SettingsForm
+from lithoscope.gui.widgets.well_search import sort_wells
 
 _DECISIONS = {"likeliest": "Likeliest facies", "neighbours": "Neighbours", "costs": "Cost table…"}
 _DECISION_HELP = (
@@ -32,7 +33,8 @@ _DECISION_HELP = (
 )
 _SPLIT_HELP = (
     "Holding out whole wells shows how the model will do on the next well; with one cored well, depth blocks "
-    "are held out. The report's random split puts each test sample's neighbours in training, and flatters."
+    "are held out. The random split of Dubois and others (2004) puts each test sample's neighbours in "
+    "training, and flatters."
 )
 
 
@@ -40,9 +42,8 @@ class _CoreDialog(RecipeDialog):
     """A run that learns from core."""
 
     def __init__(self, parent: QWidget, workspace: Workspace, title: str, verb: str) -> None:
-        wells = sorted(
-            (well for well in workspace.wells if well.core.descriptions or painted_labels(well.paint)),
-            key=lambda well: well.name,
+        wells = sort_wells(
+            well for well in workspace.wells if well.core.descriptions or painted_labels(well.paint)
         )
         if not wells:
             raise LithoscopeError(
@@ -108,6 +109,7 @@ class TrainDialog(_CoreDialog):
             form.fill(last_settings.get(name, {}))
             pages.addWidget(form)
         self.methods.currentRowChanged.connect(pages.setCurrentIndex)
+        self.methods.itemChanged.connect(self.methods.setCurrentItem)
         self.methods.setCurrentRow(list(METHODS).index(next(iter(self.methods.ticked), DEFAULT_METHOD)))
         group = QGroupBox()
         group.setLayout(column(pages))

@@ -67,7 +67,7 @@ class RecipeDialog(Dialog):
         self.picker.take_logarithms(self.log10.isChecked())
         self.log10.toggled.connect(self.picker.take_logarithms)
         self.samples.show_selection(self.last_recipe.selection)
-        self.wells.itemChanged.connect(self.offer_inputs)
+        self.wells.itemChanged.connect(self._follow_ticks)
         self.preset.currentIndexChanged.connect(self._preset_changed)
         self.inputs.itemChanged.connect(lambda: self.preset.choose(_OWN))
         self.finished.connect(self.picker.stop)
@@ -76,7 +76,7 @@ class RecipeDialog(Dialog):
     @property
     def chosen_wells(self) -> list[Well]:
         wells = self.workspace.project.wells
-        return [wells[key] for key in self.wells.ticked if key in wells]
+        return [wells[key] for key in self._offered if key in wells and key not in self._unticked]
 
     def recipe(self) -> Recipe:
         for what, chosen in ("well", self.wells), ("input", self.inputs):
@@ -106,7 +106,6 @@ class RecipeDialog(Dialog):
 
     def offer_wells(self, wells: Sequence[Well]) -> None:
         """All are ticked, but for those that the user has unticked, now or last time."""
-        self._note_unticked()
         self._offered = [well.key for well in wells]
         self.wells.offer({well.key: well.name for well in wells}, set(self._offered) - self._unticked)
         self.wells.setMinimumWidth(min(self.wells.sizeHintForColumn(0) + 24, 260))
@@ -142,6 +141,10 @@ class RecipeDialog(Dialog):
 
     def _tick(self, keys: list[str]) -> None:
         self.wells.tick(keys)
+        self._follow_ticks()
+
+    def _follow_ticks(self) -> None:
+        self._note_unticked()
         self.offer_inputs()
 
     def _preset_changed(self) -> None:

@@ -36,7 +36,7 @@ class Browser(Pane):
         header.setHighlightSections(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for column, heading in enumerate(HEADINGS[1:], start=1):
-            header.resizeSection(column, self.fontMetrics().horizontalAdvance(heading) + 9)
+            header.resizeSection(column, self.fontMetrics().horizontalAdvance(heading) + 13)
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.sectionPressed.disconnect()  # a heading sorts, and selects nothing
         header.sortIndicatorChanged.connect(self.outdate)
@@ -49,6 +49,7 @@ class Browser(Pane):
         self.body.addWidget(parts, 1)
         self.body.addWidget(self.count)
         self.next = button("", lambda: workspace.command_wanted.emit(self._next_command))
+        self.next.setMinimumWidth(self.fontMetrics().horizontalAdvance("Next: Predict a curve…") + 14)
         overview = button(
             "Overview", lambda: workspace.wanted.emit("Overview"), "What is there, and what is missing"
         )

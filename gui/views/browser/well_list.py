@@ -61,8 +61,9 @@ class WellList(QAbstractTableModel):
 
     def _mark(self, well: Well, column: int, check: bool = True) -> str:
         if column < _RESULT:
-            has_it = well.core.descriptions if HEADINGS[column] == "Core" else well.tops
-            return "✓" if has_it else ""
+            if HEADINGS[column] == "Tops":
+                return "✓" if well.tops else ""
+            return "✓" if well.core.descriptions else "plugs" if well.core.plugs else ""
         project, run = self._workspace.project, self._workspace.run
         if not (run and (result := project.result(run.key, well.key))):
             return ""

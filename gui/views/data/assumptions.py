@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QModelIndex, QTimer
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit
 
 from lithoscope.engine.base.names import list_first_few
@@ -83,6 +83,7 @@ class AssumptionsPane(Pane):
         self.body.addWidget(self.table)
         self.body.addWidget(self.caption)
         self.assumptions: list[Assumption] = []
+        self._wells_width = 0
 
     def refresh(self) -> str | None:
         wells, search = self.workspace.wells, self.search.text().strip()
@@ -100,12 +101,19 @@ class AssumptionsPane(Pane):
 
         self.table.show_table(make_table("Assumptions", ["Note", "Wells", "Remedy"], rows), style)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.table.setColumnWidth(1, min(self.table.columnWidth(1), self.width() // 4))
-        self._refit.start()
+        self._wells_width = self.table.columnWidth(1)
+        self._fit_columns()
         more = f" The commonest {_MOST_ROWS} are listed; search for the rest." if found[_MOST_ROWS:] else ""
         self.caption.setText(
             f"{count_text(len(found), 'note')}.{more} Click one to select its wells, or click its remedy."
         )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        self.table.setColumnWidth(1, min(self._wells_width, self.width() // 4))
+        self._refit.start()
 
     def _fit_rows_in_sight(self) -> None:
         first = max(self.table.rowAt(0), 0)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QModelIndex, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QResizeEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QLineEdit, QTableView
 
 from lithoscope.engine.base.progress import steps
@@ -21,9 +22,12 @@ from lithoscope.gui.views.data.coverage import (
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import Choice, button, count_text, label, row, selected_spans
 from lithoscope.gui.widgets.pane import Pane
+from lithoscope.gui.widgets.table_figure import paint_table
+from lithoscope.gui.widgets.theme import ink, translucent
 from lithoscope.gui.widgets.well_search import find_wells
 
 _AUTOMATIC = ""
+_MOST_IN_FIGURE = 60  # wells
 _HELP = "Select cells in one column, or click its heading, to change a role. Blue names are your choices."
 
 
@@ -62,6 +66,31 @@ class Inventory(Pane):
 
         self.workspace.jobs.quietly(self, survey, lambda found: self._show(*found))
         return None
+
+    def figure_size(self) -> QSize:
+        width = self.table.horizontalHeader().length() + self.table.verticalHeader().width()
+        return QSize(min(max(width, 500), 3000), 20 * min(len(self.cells.wells), _MOST_IN_FIGURE) + 110)
+
+    def paint_figure(self, painter: QPainter, box: QRectF) -> None:
+        wells, columns = self.cells.wells[:_MOST_IN_FIGURE], self.cells.columns
+        self.cells.measured.update({w: measure_coverage(w) for w in wells if w not in self.cells.measured})
+        listing = QStandardItemModel()
+        listing.setHorizontalHeaderLabels(
+            ["Well", *(self.cells.headerData(at, Qt.Orientation.Horizontal) for at in range(len(columns)))]
+        )
+        for at, well in enumerate(wells):
+            cells = (self.cells.index(at, column) for column in range(len(columns)))
+            listing.appendRow([QStandardItem(well.name), *map(self._shade_by_coverage, cells)])
+        title = "Share of each well's samples that have a value"
+        if len(self.cells.wells) > len(wells):
+            title += f": the first {len(wells)} of {len(self.cells.wells):,} wells"
+        paint_table(painter, box, listing, list(range(len(wells))), list(range(len(columns) + 1)), title)
+
+    def _shade_by_coverage(self, cell: QModelIndex) -> QStandardItem:
+        item = QStandardItem(cell.data())
+        if coverage := self.cells.coverage(cell):
+            item.setBackground(translucent(ink().accent, round(90 * coverage.share)))
+        return item
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._measure_wells_in_sight()

@@ -20,7 +20,7 @@ class Overview(Pane):
         self.buttons: dict[str, QPushButton] = {}
         grid = QGridLayout()
         grid.setContentsMargins(14, 14, 14, 0)
-        grid.setVerticalSpacing(20)
+        grid.setVerticalSpacing(16)
         grid.setHorizontalSpacing(14)
         grid.setColumnStretch(2, 1)
         for place, stage in enumerate(list_stages(workspace)):

@@ -97,6 +97,8 @@ class ValuesPane(Pane):
             width_of = self.fontMetrics().horizontalAdvance
             for at, (name, unit, _) in enumerate(columns):
                 self.table.setColumnWidth(at, max(map(width_of, (name, unit, "-0000.00000"))) + 14)
+            first = self.listing.index(_find_first_logged(columns), 0)
+            self.table.scrollTo(first, QTableView.ScrollHint.PositionAtTop)
             self._show_picked()
 
         self.workspace.jobs.drop(self)
@@ -169,6 +171,14 @@ def _list_columns(well: Well, kind: str) -> Columns:
         for name, unit in units.items()
         if has_input(well, name)
     ]
+
+
+def _find_first_logged(columns: Columns) -> int:
+    """The first row in which most curves have a value. Files often begin with a long run of nulls."""
+    step = len(columns[0][2]) // 5000 + 1
+    logged = [~np.isnan(values[::step]) for _, _, values in columns if values.dtype.kind == "f"]
+    counts = np.sum(logged, axis=0)
+    return step * int(np.argmax(counts >= 0.5 * counts.max())) if counts.size else 0
 
 
 def _round_to_figures(values: np.ndarray, figures: int) -> np.ndarray:
