@@ -176,13 +176,16 @@ def find_log_symptoms(
 def _find_bad_logging(
     preparation: Preparation, well: Well, logs: WellLogs, missing: Sequence[str]
 ) -> list[str]:
-    """Casing and flat lines. They are blanked, so only a well with blanks in its zones is searched."""
+    """Casing and flat lines. They are blanked, so only blanks at the model's depths are searched."""
     is_blank = np.isnan(logs.values[:, [name not in missing for name in logs.names]]).any(axis=1)
     if is_blank.any() and preparation.zones and well.tops:
         is_blank &= in_zones(well, preparation.zones)
+    if is_blank.any() and (interval := replace(preparation.selection, where="", lasso=None)):
+        is_blank &= interval.mask(well)
     if not (is_blank.any() and well.exclusions.screen):
         return []
-    return describe_suspect_logs(well, [role for each in preparation.definitions for role in each.requires])
+    roles = [role for each in preparation.definitions for role in each.requires]
+    return describe_suspect_logs(well, roles, within=is_blank)
 
 
 def _find_range(model: Model, estimate: float, samples: int, unfamiliar: float) -> ExpectedShare:

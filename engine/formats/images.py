@@ -63,6 +63,21 @@ def place_photos(paths: Iterable[Path], wells: Sequence[Well], default: Well | N
     return [*placed.values(), *(_place_by_name(path, wells, default) for path in images)]
 
 
+def find_named_photos(folder: Path) -> list[Path]:
+    """The images in a folder whose names give a length of core with its unit, unlike a scan or a logo."""
+
+    def names_core(path: Path) -> bool:
+        for top, top_unit, base, base_unit in _DEPTH_RANGE.findall(path.stem):
+            length = float(base.replace(",", ".")) - float(top.replace(",", "."))
+            unit = _UNITS.get((base_unit or top_unit).lower())
+            if unit and 0 < length * METRES[unit] <= LONGEST_M:
+                return True
+        return False
+
+    images = (path for path in folder.glob("[!.]*") if path.suffix.lower() in IMAGE_SUFFIXES)
+    return sorted(filter(names_core, images))
+
+
 def read_photo(path: Path) -> tuple[bytes, bytes]:
     """The image and its thumbnail, as JPEG. One that is wider than it is high has its top on the left."""
     from PIL import Image, ImageOps

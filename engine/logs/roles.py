@@ -19,6 +19,7 @@ from lithoscope.engine.logs.recognition import (
     valid_values,
 )
 from lithoscope.engine.logs.splicing import (
+    assignment_of,
     find_runs_in_file,
     order_runs,
     splice_of,
@@ -38,7 +39,9 @@ _STAND_INS = {"DPHI": "RHOB", "RHOB": "DPHI"}
 
 def has_role(well: Well, role: str) -> bool:
     """Whether a curve plays the role, or it can be computed. It loads no samples."""
-    return bool(role_curves(well, role) or role_curves(well, _STAND_INS.get(role, "")))
+    if role.startswith(CURVE_PREFIX):
+        return bool(role_curves(well, role))
+    return bool(assignment_of(well, role) or assignment_of(well, _STAND_INS.get(role, "")))
 
 
 def role_curves(well: Well, role: str) -> list[str]:

@@ -41,14 +41,16 @@ def find_casing(well: Well) -> Mask:
     return casing
 
 
-def describe_suspect_logs(well: Well, roles: Iterable[str] = MEASURED_ROLES) -> list[str]:
+def describe_suspect_logs(
+    well: Well, roles: Iterable[str] = MEASURED_ROLES, within: Mask | bool = True
+) -> list[str]:
     """Where the well is in casing, and where these roles are flat-lined, as clauses for a review."""
-    casing = find_casing(well)
+    casing = find_casing(well) & within
     found = [f"it is logged in casing at {_describe_depths(well, casing)}"] if casing.any() else []
     screened, as_logged = _with_screen(well, True), _with_screen(well, False)
     for role in dict.fromkeys(roles):
         if role in MEASURED_ROLES and has_role(well, role):
-            is_flat = np.isnan(role_values(screened, role)) & ~casing
+            is_flat = np.isnan(role_values(screened, role)) & ~casing & within
             if is_flat.any() and (is_flat := is_flat & ~np.isnan(role_values(as_logged, role))).any():
                 found.append(f"{role} is flat-lined at {_describe_depths(well, is_flat)}")
     return found

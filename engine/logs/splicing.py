@@ -24,6 +24,12 @@ _MOST_DISAGREEMENT = 0.3  # of the interquartile range
 _MOST_RUNS_IN_A_FILE = 12
 
 
+def assignment_of(well: Well, role: str) -> Assignment | None:
+    """The curve that plays a role, if there is one. The curve that holds the core plays none."""
+    chosen = well.roles.get(role)
+    return chosen if chosen and chosen.curve not in ("", well.core.curve) else None
+
+
 def splice_of(well: Well, log: str) -> Splice:
     """The runs of a role, or of `curve:NAME`. There are none if no curve plays the role."""
     stored = well.splices.get(log)
@@ -34,8 +40,7 @@ def splice_of(well: Well, log: str) -> Splice:
         if stored:
             return stored._replace(runs=(*stored.runs, *(run for run in runs if run not in stored.runs)))
         return Splice(order_runs(well, runs))
-    chosen = well.roles.get(log)
-    if not chosen or chosen.curve in ("", well.core.curve):
+    if not (chosen := assignment_of(well, log)):
         return Splice(())
     first = LoggingRun(chosen.curve, chosen.unit, chosen.matrix)
     return stored if stored and stored.runs[0] == first else Splice((first,))

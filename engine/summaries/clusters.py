@@ -16,6 +16,7 @@ from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.inputs import are_measured
 from lithoscope.engine.wells.depths import sample_bases
 from lithoscope.engine.wells.matching import well_key
+from lithoscope.engine.wells.rocks import shade_of
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
@@ -149,14 +150,15 @@ class ClusterSummary:
         return make_table(title, ["Well", "Samples", "Correct", "Guessing the commonest"], rows)
 
     def name_from_core(self) -> Model:
-        """The model with each electrofacies named and patterned as the commonest core facies in it."""
+        """The model with each electrofacies named and drawn as the commonest core facies in it."""
         core, pairs = self._require_core(), self.against_core.sum(axis=0)
         best = [core.facies[counts.argmax()] if counts.any() else None for counts in pairs]
         named = []
-        for facies, rock in zip(self.model.scheme.facies, best, strict=True):
+        for position, (facies, rock) in enumerate(zip(self.model.scheme.facies, best, strict=True)):
             if rock:
                 name = rock.name if best.count(rock) == 1 else f"{rock.name} (E{facies.code})"
-                facies = replace(facies, name=name, pattern=rock.pattern, key=rock.key)
+                colour = shade_of(rock.colour, best[:position].count(rock))
+                facies = replace(facies, name=name, colour=colour, pattern=rock.pattern, key=rock.key)
             named.append(facies)
         return self.model.with_scheme(replace(self.model.scheme, facies=tuple(named)))
 

@@ -78,9 +78,9 @@ class Delivery:
 
 
 def read_delivery(paths: Sequence[Path]) -> Delivery:
-    from lithoscope.engine.formats.images import IMAGE_SUFFIXES
+    from lithoscope.engine.formats.images import IMAGE_SUFFIXES, find_named_photos
     from lithoscope.engine.formats.tables import guess_kind
-    from lithoscope.engine.formats.well_files import find_files, is_dlis_or_lis
+    from lithoscope.engine.formats.well_files import LOG_SUFFIXES, find_files, is_dlis_or_lis
     from lithoscope.engine.workflows.opening import TABLE_KINDS, Opening
 
     found, logs, unknown = Delivery(), list[Path](), set[Path]()
@@ -89,6 +89,10 @@ def read_delivery(paths: Sequence[Path]) -> Delivery:
         kind = guess_kind(path) if suffix in (*TABLE_SUFFIXES, "") and path.is_file() else "logs"
         if suffix in IMAGE_SUFFIXES:
             found.photos.append(path)
+        elif path.is_dir() and (photos := find_named_photos(path)):
+            found.photos += photos
+            if any(file.suffix.lower() in LOG_SUFFIXES for file in path.rglob("*")):
+                logs.append(path)
         elif kind and kind != "logs":
             found.tables.append((path, kind))
         else:

@@ -21,6 +21,7 @@ from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import count_text
 from lithoscope.gui.widgets.messages import show_error
 from lithoscope.gui.widgets.question import Question
+from lithoscope.gui.widgets.well_search import sort_wells
 
 if TYPE_CHECKING:
     from lithoscope.engine.formats.tables import TablePreview
@@ -160,7 +161,7 @@ def _add_wells(
             return
         if wells:
             workspace.edit_wells("Open wells", wells)
-            workspace.select([min(wells, key=lambda well: well.name).key])
+            workspace.select([sort_wells(wells)[0].key])
         _tell_opened(workspace, wells, added, problems)
         then()
 
@@ -205,7 +206,8 @@ def _import_each(window: QWidget, workspace: Workspace, tables: Sequence[tuple[P
             workspace.edit("Import scheme", workspace.project.with_scheme(found, keep=True))
             unknown = found.unknown(workspace.project.core_labels)
             workspace.say(
-                f"Core is now read with {found.name}.", [f"It has no facies {label}." for label in unknown]
+                f"Core is now read with the scheme “{found.name}”.",
+                [f"It has no facies {label}." for label in unknown],
             )
             _import_each(window, workspace, rest)
             return

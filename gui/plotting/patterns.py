@@ -84,6 +84,8 @@ def fill_facies(painter: QPainter, boxes: Sequence[QRectF], facies: Facies) -> N
         painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
         painter.strokePath(lines, _pen(facies.colour))
     painter.restore()
+    if on_paper(painter) and painter.hasClipping():
+        painter.setClipPath(painter.clipPath())  # or Qt's SVG writer goes on clipping to these boxes
 
 
 def on_paper(painter: QPainter) -> bool:

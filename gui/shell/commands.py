@@ -18,7 +18,7 @@ class Command(NamedTuple):
     divided: bool = False
     """Whether a line stands above it."""
     pages: tuple[str, ...] = ()
-    """Those with a button for it. The Import, Prepare and Facies menus stand whole beside their pages."""
+    """Those with a button for it. The Import and Prepare menus stand whole beside the Data page."""
 
 
 _OPENING, _PROJECTS, _CLASSIFYING, _EXPORTING = (
@@ -78,7 +78,7 @@ COMMANDS = (
             "Train on the cored wells, and score on wells held out", ("train", "Train")),
     Command("F&acies", "Comparison &study…", "dialogs.training.dialogs:StudyDialog"),
     Command("F&acies", "Find &electrofacies…", "actions.views:show_view", arguments=("Electrofacies",)),
-    Command("F&acies", "Edit sc&heme…", "dialogs.preparing.scheme_editor:SchemeEditor"),
+    Command("F&acies", "Edit sc&heme…", "dialogs.preparing.scheme_editor:SchemeEditor", pages=("Models",)),
     Command("F&acies", "&Classify the selected wells", _CLASSIFYING + "classify_selected", "run", "F5",
             button=("classify", "Classify"), divided=True),
     Command("F&acies", "Classify &all wells", _CLASSIFYING + "classify_all", "run", "Shift+F5",
@@ -87,8 +87,7 @@ COMMANDS = (
     Command("F&acies", "Classify a &folder, LAS to LAS…", _CLASSIFYING + "classify_folder", "run",
             pages=("Results",)),
     Command("&Prepare", "&Predict a curve…", "dialogs.curves.curve_dialog:CurveDialog", divided=True,
-            tip="Learn a missing log, an interpretation, or plug porosity and permeability",
-            pages=("Models",)),
+            tip="Learn a missing log, an interpretation, or plug porosity and permeability"),
     Command("&File/&Export", "&Facies logs…", "dialogs.exporting.facies_dialog:ExportDialog", "run", "Ctrl+E",
             "Export facies as LAS or as intervals", ("export", "Export")),
     Command("&File/&Export", "&Tops for other programs…", "actions.table_exports:save_tops",

@@ -19,6 +19,7 @@ from lithoscope.gui.dialogs.training.recipe_dialog import RecipeDialog
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import CheckList, Choice, column, label, row
 from lithoscope.gui.widgets.settings_form import SettingsForm
+from lithoscope.gui.widgets.well_search import sort_wells
 
 _SCALES = {
     "": "By its unit and values",
@@ -32,7 +33,7 @@ class CurveDialog(RecipeDialog):
     _target: Target | None = None
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        wells = sorted(workspace.wells, key=lambda well: well.name)
+        wells = sort_wells(workspace.wells)
         super().__init__(parent, workspace, "Predict a curve", "Train", wells)
         self._all_wells = wells
         self.log10.setText("log10 of resistivity")

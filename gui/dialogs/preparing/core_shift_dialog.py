@@ -75,6 +75,8 @@ class CoreShiftDialog(Dialog):
         wells = [with_core_shifts(w, changes[w.key]) for w in self._workspace.wells if w.key in changes]
         if wells:
             self._workspace.edit_wells("Shift core", wells)
+            shifted = count_text(sum(map(len, changes.values())), "cored interval")
+            self._workspace.say(f"Shifted {shifted} in {count_text(len(wells), 'well')}.")
 
     def _fill_table(self) -> None:
         table = self.table

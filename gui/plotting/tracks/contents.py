@@ -72,7 +72,7 @@ class Contents:
             and logs[0].log.model_id == model.id
             and logs[0].status != "from file"
         ):
-            name = logs[0].title if len(self.runs) > 1 else ""
+            name = logs[0].title if len({each.title for each in logs}) > 1 else ""
             columns += [SecondColumn(logs[0].log), ProbabilityTrack(logs[0].log, sampling, name)]
         return columns
 

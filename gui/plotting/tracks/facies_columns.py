@@ -1,6 +1,7 @@
 """Columns of facies, and of how sure the model is."""
 
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.predictions import FaciesLog
-from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.gui.plotting.patterns import fill_facies
 from lithoscope.gui.plotting.tracks.column import Column, Sampling, View, fill_between, fill_boxes
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
@@ -20,6 +21,7 @@ from lithoscope.gui.plotting.tracks.traces import LogTrace
 from lithoscope.gui.widgets.theme import LIGHT, Ink
 
 UNFAMILIAR, EDITED = "#e5231b", "#101418"
+_LEAST_SEEN = 0.02
 _STRIP = 5
 
 
@@ -52,6 +54,9 @@ class IntervalColumn(Column):
         codes = {label: self.scheme.code_of(label) for label in intervals.labels}
         self._positions = self.scheme.positions(np.array([*(codes[bed.label] for bed in intervals), np.nan]))
         self._intervals = intervals
+
+    def shown_facies(self) -> list[Facies]:
+        return [self.scheme.facies[at] for at in np.unique(self._positions) if at >= 0]
 
     def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
         _paint_beds(
@@ -86,6 +91,13 @@ class FaciesColumn(Column):
         self.unfamiliar = np.flatnonzero(self.log.unfamiliar)
         self.edited = np.flatnonzero([] if self.log.edited is None else self.log.edited)
         self.fit_titles()
+
+    def shown_facies(self) -> list[Facies]:
+        """With those that are likely enough somewhere to be seen in the confidence track."""
+        probabilities = self.log.probabilities[:: len(self.log.codes) // 20_000 + 1]
+        is_shown = np.bincount(self._positions + 1, minlength=len(self.scheme.facies) + 1)[1:] > 0
+        is_shown |= (probabilities > _LEAST_SEEN).any(axis=0)
+        return list(compress(self.scheme.facies, is_shown))
 
     def subtitle_colour(self, ink: Ink) -> str:
         return ink.warning if self.subtitle.endswith(("stale", "in training")) else ink.muted

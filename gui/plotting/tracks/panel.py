@@ -142,7 +142,7 @@ def _paint_frame(painter: QPainter, box: QRectF, ink: Ink) -> None:
 
 
 def legend_of(panels: Sequence[Panel]) -> list[Entry]:
-    """Each facies once, then the marks that are in use."""
+    """Each facies that these wells show, once, and then the marks that are in use."""
     columns = [column for panel in panels for column in panel.columns]
     predicted = [column for column in columns if isinstance(column, FaciesColumn)]
     marks = {
@@ -150,7 +150,8 @@ def legend_of(panels: Sequence[Panel]) -> list[Entry]:
         ("Painted", EDITED): any(len(column.edited) for column in predicted),
         ("Left out", "#c3c8ce"): any(len(panel.left_out) for panel in panels),
     }
-    entries = entries_of(
-        column.scheme for column in columns if isinstance(column, IntervalColumn | FaciesColumn)
-    )
+    coloured = [column for column in columns if isinstance(column, IntervalColumn | FaciesColumn)]
+    shown = {(facies.label, facies.colour) for column in coloured for facies in column.shown_facies()}
+    entries = entries_of(column.scheme for column in coloured)
+    entries = [(text, facies) for text, facies in entries if (text, facies.colour) in shown]
     return entries + [(name, Facies(0, name, colour)) for (name, colour), used in marks.items() if used]

@@ -36,7 +36,8 @@ class Crossplot(SourcePane):
         self.body.addLayout(flow(*axes, self.scope, self.samples, self.preset))
         self.body.addWidget(self.figure, 1)
         self.body.addWidget(self.legend)
-        self.body.addLayout(row(self.caption, self.keep))
+        self.body.addLayout(footer := row(self.caption, self.keep))
+        footer.setStretch(0, 1)
         self.keep.hide()
         self._drawn: tuple[ColouredPool, Cloud, Axis, Axis] | None = None
         self._lasso: selections.Lasso | None = None

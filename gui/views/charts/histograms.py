@@ -101,7 +101,7 @@ class Statistics(SourcePane):
         self.inputs, self.table = InputMenu(self.outdate), TableView()
         buttons = table_buttons(self.table, workspace, "statistics")
         self.body.addLayout(flow(self.inputs, row("By", self.facies), self.scope, self.samples, buttons))
-        self.body.addWidget(self.table)
+        self.body.addWidget(self.table, 1)
         self.body.addWidget(self.caption)
 
     def refresh(self) -> str | None:

@@ -88,7 +88,14 @@ class PayPane(SourcePane):
         self.caption.setText(" ".join(notes))
         self.figure.begin()
         shows_net = self.measure.value == "net" and not all(np.isnan(each.net) for each in zones)
-        self.legend.show_entries([] if shows_net else entries_of([scheme]))
+        drawn = {
+            f.code
+            for each in zones
+            for f, size in zip(scheme.facies, each.by_facies, strict=True)
+            if size > 0
+        }
+        entries = [(text, facies) for text, facies in entries_of([scheme]) if facies.code in drawn]
+        self.legend.show_entries([] if shows_net else entries)
         if zones := zones[:_MOST_BARS]:
             factors = np.array([METRES[each.unit] / METRES[zones[0].unit] for each in zones])
             chart = self._draw_net(zones, factors) if shows_net else self._draw_facies(zones, factors, scheme)

@@ -90,8 +90,11 @@ class PlugPlot(SourcePane):
                     ignoreBounds=True,
                 )
         shown = groups if len(groups) - 1 in plugs.pool.labels else groups[:-1]
-        self.legend.show_entries([(group.name, group) for group in shown])
+        is_one_colour = self.facies.value == "none"
+        self.legend.show_entries([] if is_one_colour else [(group.name, group) for group in shown])
         table = plugs.table([group.name for group in groups])
+        if is_one_colour:
+            table = table.head(1)  # the one group is all the plugs
         self.table.show_table(table)
         self.table.fit_height(5)
         self.table.show()

@@ -18,6 +18,7 @@ from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, label
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.selection_editor import SelectionButton
+from lithoscope.gui.widgets.well_search import sort_wells
 
 T = TypeVar("T")
 NO_FACIES = Scheme("", (Facies(0, "Samples", "#5c8fc4"),))
@@ -112,7 +113,7 @@ class SourcePane(Pane):
             self.facies.offer({})
         self.facies.offer(options, preferred)
         wells = self.workspace.wells if self.scope.value == "all" else self.workspace.selection
-        return source_of(self.workspace, wells, self.facies.value)
+        return source_of(self.workspace, sort_wells(wells), self.facies.value)
 
     def work_then_draw(self, work: Callable[[], T], draw: Callable[[T], object]) -> None:
         """What the user can mend is said in the caption, and not in a box at every redraw."""

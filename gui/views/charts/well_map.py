@@ -44,7 +44,7 @@ class WellMap(SourcePane):
     def refresh(self) -> str | None:
         located = [well for well in self.workspace.wells if well.location]
         if not located:
-            return "No well has a location. They are read from LAS headers, or from a table of locations."
+            return "No well has a location. Their headers give none, so use File > Import > Locations."
         geographic = 2 * sum(bool(w.location and w.location.geographic) for w in located) >= len(located)
         wells = [well for well in located if well.location and well.location.geographic == geographic]
         source, options = self.source("predicted"), {"core": "Cored and uncored"}

@@ -14,6 +14,7 @@ from lithoscope.gui.plotting.tracks.plot_pane import PlotPane, contents_of
 from lithoscope.gui.plotting.tracks.tools import Tools
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, button, label, row
+from lithoscope.gui.widgets.well_search import sort_wells
 
 _MOST = 60
 _UNCHOSEN = 8
@@ -23,9 +24,8 @@ def section_wells(workspace: Workspace) -> list[Well]:
     """Those chosen for the section; else the selected wells, if there are several; else the first few."""
     wells = workspace.project.wells
     chosen = [wells[key] for key in workspace.project.layout.get("section", []) if key in wells]
-    return (chosen or (workspace.selection if len(workspace.selection) > 1 else workspace.wells[:_UNCHOSEN]))[
-        :_MOST
-    ]
+    selected = workspace.selection if len(workspace.selection) > 1 else []
+    return (chosen or selected or sort_wells(workspace.wells)[:_UNCHOSEN])[:_MOST]
 
 
 class Correlation(PlotPane):

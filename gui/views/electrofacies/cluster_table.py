@@ -16,6 +16,7 @@ from lithoscope.engine.base.tables import rows_of
 from lithoscope.engine.summaries.clusters import ClusterSummary
 from lithoscope.gui.plotting.patterns import facies_icon
 from lithoscope.gui.widgets.forms import tip
+from lithoscope.gui.widgets.table_figure import paint_table
 from lithoscope.gui.widgets.theme import ink
 
 _FIRST_LOG = 5
@@ -66,6 +67,27 @@ class ClusterTable(QTableWidget):
                 self.selectRow(scheme.codes.index(chosen[0]))
         self._size_columns()
 
+    def figure_height(self, width: float) -> int:
+        return 0
+
+    def paint_figure(self, painter: QPainter, box: QRectF) -> None:
+        rows, columns = list(range(self.rowCount())), list(range(self.columnCount()))
+        title = "Electrofacies, with the distribution of each log"
+        paint_table(painter, box, self.model(), rows, columns, title, self.paint_distribution)
+
+    def paint_distribution(self, painter: QPainter, cell: QRectF, row: int, column: int) -> None:
+        if (summary := self.summary) is None or column < _FIRST_LOG:
+            return
+        heights = summary.histograms[row, column - _FIRST_LOG]
+        box = cell.adjusted(4, 3, -4, -2)
+        width = box.width() / len(heights)
+        colour = QColor(summary.model.scheme.facies[row].colour)
+        for position, height in enumerate((heights * box.height()).tolist()):
+            painter.fillRect(
+                QRectF(box.left() + position * width, box.bottom() - height, width + 0.5, height), colour
+            )
+        painter.fillRect(QRectF(box.left(), box.bottom(), box.width(), 1), QColor(ink().frame))
+
     def _size_columns(self) -> None:
         header = self.horizontalHeader()
         for column in range(self.columnCount()):
@@ -104,14 +126,4 @@ class _Distributions(QStyledItemDelegate):
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         super().paint(painter, option, index)
-        if (summary := self._table.summary) is None or index.column() < _FIRST_LOG:
-            return
-        heights = summary.histograms[index.row(), index.column() - _FIRST_LOG]
-        box = QRectF(option.rect).adjusted(4, 3, -4, -2)
-        width = box.width() / len(heights)
-        colour = QColor(summary.model.scheme.facies[index.row()].colour)
-        for position, height in enumerate((heights * box.height()).tolist()):
-            painter.fillRect(
-                QRectF(box.left() + position * width, box.bottom() - height, width + 0.5, height), colour
-            )
-        painter.fillRect(QRectF(box.left(), box.bottom(), box.width(), 1), QColor(ink().frame))
+        self._table.paint_distribution(painter, QRectF(option.rect), index.row(), index.column())

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from pandas import DataFrame
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QSlider, QTabWidget, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
@@ -27,12 +27,14 @@ from lithoscope.gui.plotting.figure import Figure, LassoBox
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.electrofacies.cluster_table import ClusterTable
 from lithoscope.gui.views.electrofacies.controls import Controls
+from lithoscope.gui.widgets.flow import flow
 from lithoscope.gui.widgets.forms import add_tooltip, button, column, label, row
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_view import TableView, copy_tables
 from lithoscope.gui.widgets.theme import ink
 
 _FIRST_COUNT, _MOST_ON_SLIDER = 8, 20
+_NARROWEST, _WIDE_ENOUGH_FOR_BOTH = 400, 760  # pixels
 _START = "Press Find to group the logs into electrofacies. No core is needed."
 
 
@@ -60,6 +62,9 @@ class Workbench(Pane):
         self.name = button("Name from core", self._name_from_core, "After the core facies commonest in each")
         self.copy = button("Copy", self._copy, "Copy the tables, for a spreadsheet")
         self.notes, self.tabs = label(_START), QTabWidget(documentMode=True)
+        self.choices = button("Choices", self._share_width, "The wells, inputs and method to find them from")
+        self.choices.setCheckable(True)
+        self._left, self._right = QWidget(), QWidget()
         self._lay_out()
 
         self._sample: tuple[object, FieldSample] | None = None
@@ -82,6 +87,7 @@ class Workbench(Pane):
         run, project, jobs = self.run, self.workspace.project, self.workspace.jobs
         self.tabs.setEnabled(run is not None)
         self._enable_buttons()
+        self._share_width()
         if run is None:
             self._clear()
             return None
@@ -94,17 +100,33 @@ class Workbench(Pane):
         return None
 
     def _lay_out(self) -> None:
-        left = QWidget()
-        left.setLayout(column(self.controls, self.find_button))
-        left.setFixedWidth(self.fontMetrics().height() * 15)
+        self._left.setLayout(left := column(self.controls, self.find_button))
         for title, page in ("Electrofacies", self.table), ("How many", self.evidence):
             self.tabs.addTab(page, title)
         self.tabs.addTab(self.core, "Against core")
         self.tabs.addTab(self.naming, "Score of naming")
         self.count_text.setWordWrap(False)
         counting = row(self.count_text, self.count, self.suggestions)
-        actions = row(self.merge, self.split, self.recolour, self.name, None, self.copy)
-        self.body.addLayout(row(left, column(counting, self.tabs, self.notes, actions)))
+        actions = flow(self.merge, self.split, self.recolour, self.name, self.copy)
+        self._right.setLayout(right := column(counting, self.tabs, self.notes, actions))
+        right.setStretch(1, 1)
+        for side in left, right:
+            side.setContentsMargins(2, 0, 2, 0)
+        self.body.addLayout(row(self.choices, None))
+        self.body.addLayout(both := row(self._left, self._right), 1)
+        both.setStretch(1, 1)
+        self.setMinimumWidth(_NARROWEST)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Beside the logs there is room for the choices or for the result, but not for both."""
+        is_wide, has_run = self.width() >= _WIDE_ENOUGH_FOR_BOTH, self.run is not None
+        is_choosing = self.choices.isChecked() or not has_run
+        self.choices.setVisible(has_run and not is_wide)
+        self._left.setVisible(is_wide or is_choosing)
+        self._right.setVisible(is_wide or not is_choosing)
 
     def _clear(self) -> None:
         self._shown = self._compared = self.table.summary = None
@@ -223,6 +245,7 @@ class Workbench(Pane):
             return add_electrofacies(project, Run(model), wells)
 
         def show() -> None:
+            self.choices.setChecked(False)
             workspace.use_run(list(workspace.project.runs)[-1])
             workspace.say(f"Found {count} electrofacies, and classified the wells.", notes)
 

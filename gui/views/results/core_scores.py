@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -52,6 +52,8 @@ class CoreScoresPane(Pane):
         self.body.addWidget(self._details, 3)
         heading.setStretch(0, 1)
         subheading.setStretch(0, 1)
+        # Queued, as a click on the pivot table selects a well, and the table must outlive the click.
+        workspace.selected.connect(self._follow_selection, Qt.ConnectionType.QueuedConnection)
 
     def refresh(self) -> str | None:
         run, project = self.workspace.run, self.workspace.project
@@ -86,7 +88,18 @@ class CoreScoresPane(Pane):
             if scores
             else "No well has both core and a result that is up to date. Classify again."
         )
+        if self._chosen[0] not in dict(scores):
+            self._chosen = next(((key, score.scored_on) for key, score in scores), ("", ""))
         self._show_pivot()
+        self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        """The pivot table is the selected well's, if it has a score."""
+        well = self.workspace.well
+        found = [(key, score.scored_on) for key, score in self._scores if well and key == well.key]
+        if found and self._chosen not in found:
+            self._chosen = found[0]
+            self._show_pivot()
 
     def _choose_row(self, index: QModelIndex) -> None:
         key, score = self._scores[self.table.source.order[index.row()]]

@@ -120,7 +120,7 @@ class ResultsPane(Pane):
         if (score := run.score(*case)) and score.unclassified:
             lines.append(f"{score.unclassified:,} samples had too few logs to be scored.")
         if run.model.from_core and not any(facies.key for facies in run.model.scheme.facies):
-            lines.append("Name the facies and mark the key ones in Facies > Edit scheme.")
+            lines.append("No facies is marked as key. Edit scheme names and marks them.")
         if any(each.optimistic or each.fitted_shifts for each in runs):
             lines.append("* Tested within the training wells, or on core fitted to them, which flatters.")
         if any(each.differs_from(run) for each in runs):

@@ -22,6 +22,15 @@ _LETTERS = 12, 9, 7, 5, 4, 3  # of each word in a heading, as room runs out
 _NARROW = 600
 
 
+def _shorten_names(scheme: Scheme, letters: int) -> list[str]:
+    """Each word is cut short, and names that would then read alike are numbered by their codes."""
+    names = [shorten_name(facies.name.replace("/", "/ "), letters) for facies in scheme.facies]
+    return [
+        name if names.count(name) == 1 else f"{facies.code} {name}"
+        for name, facies in zip(names, scheme.facies, strict=True)
+    ]
+
+
 class PivotView(TableView):
     """Facies are named in full where there is room, and otherwise cut short."""
 
@@ -48,17 +57,26 @@ class PivotView(TableView):
     def _fit_headings(self, width: int) -> None:
         self._laid_out_for = width
         for letters in _LETTERS:
-            names = (shorten_name(facies.name, letters) for facies in self._scheme.facies)
+            names = _shorten_names(self._scheme, letters)
             headings = [textwrap.fill(name, letters + 1, max_lines=3, placeholder="") for name in names]
             self.show_table(self._table, self._style, ["Core \\ predicted", *headings, "Total", "Correct\n%"])
+            self._hide_absent_facies()
             if self.horizontalHeader().length() <= width - 2 * self.frameWidth():
                 break
         self.fit_height(40)
 
+    def _hide_absent_facies(self) -> None:
+        """Those that are neither in the core nor predicted."""
+        pivot = self._score.pivot
+        for position in range(len(self._scheme.facies)):
+            is_absent = not (pivot[position].any() or pivot[:, position].any())
+            self.setRowHidden(position, is_absent)
+            self.setColumnHidden(position + 1, is_absent)
+
     def _style(self, row: int, column: int, role: int) -> Any:
         facies, pivot, colours = self._scheme.facies, self._score.pivot, ink()
         if column == 0 and self._laid_out_for < _NARROW and role == Role.DisplayRole:
-            return [*(shorten_name(each.name, 4) for each in facies), "Total", "P/A %"][row]
+            return [*_shorten_names(self._scheme, 4), "Total", "P/A %"][row]
         if row >= len(facies) or column > len(facies):
             return translucent(colours.frame, 40) if role == Role.BackgroundRole else None
         if column == 0:
