@@ -10,6 +10,7 @@ from well_changes import with_columns
 from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Project, Recipe, Selection, Well
 from lithoscope.engine.cli.main import main
+from lithoscope.engine.summaries.pay import PaySummer
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.zones import zone_names
 
@@ -127,3 +128,31 @@ def test_a_cut_off_on_the_label_leaves_uncored_wells_whole(field, scheme):
     codes = model.classify(field[-1]).codes
     np.testing.assert_array_equal(np.isnan(codes), np.isnan(whole.classify(field[-1]).codes))
     assert 2 in whole.classify(field[-1]).codes and 2 not in codes
+
+
+def test_nothing_is_written_over_a_table_that_was_read(field_files, tmp_path):
+    tops, las = tmp_path / "tops.csv", sorted((field_files / "las").iterdir())[0]
+    tops.write_text(text := (field_files / "tops.csv").read_text())
+    assert main(["convert", str(las), f"--tops={tops}", f"-o{tops}"])
+    wells = engine.open_wells(las, tops=tops)
+    with pytest.raises(LithoscopeError, match="never overwritten"):
+        engine.export_tops(wells, tops)
+    assert tops.read_text() == text and str(tops.resolve()) in Project().with_wells(wells).sources
+
+
+def test_vertical_thickness_needs_no_elevation(run, field):
+    frame = field[0].to_dataframe().assign(TVDSS=100 + field[0].depth / 2)
+    well = Well.from_dataframe(frame, tops=dict(field[0].tops))
+    along, vertical = (engine.pay_summary(run.model, [well], depth=depth) for depth in ("MD", "TVD"))
+    np.testing.assert_allclose(vertical[["Gross", "Net"]], along[["Gross", "Net"]] / 2, atol=0.01)
+    assert set(vertical["Depths"]) == {"TVDSS"}
+
+
+def test_the_sandstone_of_a_deviated_well_has_its_vertical_thickness(data):
+    """Its curve of vertical depth starts 270 m below its logs, where the hole is still upright."""
+    label = "FORCE_2020_LITHOFACIES_LITHOLOGY"
+    [well] = engine.open_wells(data / "north-sea" / "las" / "31_5-4 S.las", label=label)
+    scheme = engine.Scheme.from_labels(well.core.facies.labels)
+    for depth, thickness in ("MD", 106), ("TVD", 67):
+        summer = PaySummer.for_scheme(scheme, engine.PayOptions(("30000",), depth=depth))
+        assert summer.sum_well(well, well.values(label))[0].net == pytest.approx(thickness, abs=1)
