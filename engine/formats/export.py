@@ -102,7 +102,7 @@ def convert(well: Well, path: StrPath) -> list[str]:
     if suffix not in (".csv", ".xlsx"):
         raise BadFile(f"Cannot write {Path(path).name}. End the name with .las, .csv or .xlsx.")
     columns = contents.named_columns()
-    write_table(path, [well.index.mnemonic, *columns], _sample_rows(well, columns), well.sources)
+    write_table(path, [well.index.mnemonic, *columns], _sample_rows(well, columns), well.files_read)
     return []
 
 
@@ -122,7 +122,7 @@ def export_intervals(pairs: Iterable[tuple[Well, FaciesLog]], path: StrPath) -> 
     for well, log in pairs:
         checkpoint()
         rows += facies_intervals(well, log)
-        sources.update(well.sources)
+        sources.update(well.files_read)
     write_table(path, INTERVAL_HEADINGS, rows, sources)
 
 

@@ -25,7 +25,7 @@ _PETREL_NULL = -999
 def export_tops(wells: Iterable[Well], path: StrPath, sources: Iterable[StrPath] = ()) -> None:
     """Write the wells' tops as they now are: to .csv or .xlsx, or to .txt in Petrel's well tops format."""
     wells = list(wells)
-    sources = [*sources, *(source for well in wells for source in well.sources)]
+    sources = [*sources, *(source for well in wells for source in well.files_read)]
     if not (wells := [well for well in wells if well.tops]):
         raise LithoscopeError("No well has tops to export. Import or pick some first.")
     suffix = Path(path).suffix.lower()

@@ -202,6 +202,7 @@ def _combine_pair(known: Well, new: Well) -> Well:
         exclusions=replace(rules, ranges=tuple(dict.fromkeys(rules.ranges + new.exclusions.ranges))),
         environments={**new.environments, **well.environments},
         sources=tuple(dict.fromkeys([*known.sources, *new.sources])),
+        tables=tuple(dict.fromkeys([*known.tables, *new.tables])),
         notes=tuple(dict.fromkeys([*well.notes, *new.notes])),
     )
 

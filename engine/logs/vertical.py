@@ -80,11 +80,19 @@ def reach_beyond(well: Well, path: Survey) -> float:
 
 
 def is_on_path(well: Well, path: Survey, md: Floats) -> np.ndarray:
-    """Which measured depths the path vouches for. Above a survey that starts upright, the hole is too."""
+    """Which measured depths the path vouches for. Above a path that starts upright, the hole is too."""
     reach = reach_beyond(well, path)
-    starts_upright = path.inclination is not None and path.inclination[0] < _UPRIGHT_DEGREES
-    start = 0.0 if starts_upright else path.md[0]
+    start = 0.0 if _starts_upright(well, path) else path.md[0]
     return (md >= start - reach) & (md <= path.md[-1] + reach)
+
+
+def _starts_upright(well: Well, path: Survey) -> bool:
+    """A curve of vertical depth has no angles, so its first stretch is measured."""
+    if path.inclination is not None:
+        return bool(path.inclination[0] < _UPRIGHT_DEGREES)
+    end = min(np.searchsorted(path.md, path.md[0] + _LEAST_REACH_M / well.metres), len(path.md) - 1)
+    slope = (path.tvd[end] - path.tvd[0]) / (path.md[end] - path.md[0])
+    return bool(abs(slope - 1) < 1 - np.cos(np.radians(_UPRIGHT_DEGREES)))
 
 
 def _source_of(well: Well, reference: str) -> str:

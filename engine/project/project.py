@@ -231,7 +231,8 @@ class Project:
     @property
     def sources(self) -> list[str]:
         """The files that nothing may overwrite."""
-        return [*self.tables, *(source for well in self.wells.values() for source in well.sources)]
+        read = (source for well in self.wells.values() for source in well.files_read)
+        return list(dict.fromkeys([*self.tables, *read]))
 
     def _take_settings_from(
         self, wells: Sequence[Well]

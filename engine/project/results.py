@@ -13,7 +13,7 @@ from lithoscope.engine.learning.model import Model
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
 
-_NEVER_INPUTS = {"name", "uwi", "core", "paint", "formulas", "sources", "notes", "key"}
+_NEVER_INPUTS = {"name", "uwi", "core", "paint", "formulas", "sources", "tables", "notes", "key"}
 """Every other field of a well may change what a model sees."""
 
 

@@ -15,7 +15,7 @@ from lithoscope.engine.wells.well import Well
 
 Reviews = Mapping[str, Mapping[str, Review]]
 
-_NEVER_INPUTS = {"name", "uwi", "paint", "sources", "notes"}
+_NEVER_INPUTS = {"name", "uwi", "paint", "sources", "tables", "notes"}
 
 
 class Predicted(Protocol):

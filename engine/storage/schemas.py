@@ -56,7 +56,7 @@ VERSION = 2
 
 _WELLS: dict[type, str] = {
     Well: """
-        name depth_unit depth_unit_guessed log_sets uwi sources notes key
+        name depth_unit depth_unit_guessed log_sets uwi sources tables notes key
         roles splices log_edits aliases exclusions normalisations
         formulas
         tops environments location

@@ -14,6 +14,7 @@ from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.net_range import NetRange
 from lithoscope.engine.logs.roles import role_curves
 from lithoscope.engine.logs.standard_inputs import standard_input
+from lithoscope.engine.logs.vertical import depth_references
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.summaries.zone_slices import ZoneSlice, slice_zones
 from lithoscope.engine.wells.curve import has_value
@@ -43,6 +44,7 @@ FIGURES = {
 
 _LEAST_MEASURED = 0.9  # of the net; with less, a sum over it would mostly be a guess
 _DECIMALS = 4
+_NO_PATH = "Vertical depth is unknown in part of it. Import a longer survey, or sum fewer depths."
 
 
 class ZonePay(NamedTuple):
@@ -66,6 +68,8 @@ class ZonePay(NamedTuple):
     k_h: float
     by_facies: tuple[float, ...]
     remarks: str
+    reference: str
+    """Of the depths and thicknesses: MD, TVD or TVDSS."""
 
     @property
     def net_to_gross(self) -> float:
@@ -99,10 +103,13 @@ class PaySummer:
         if not options.selection.includes(well):
             return []
         samples = _Samples.read(well, facies, self)
-        zones = slice_zones(well, options.selection, options.depth, options.zone_thickness)
-        return [self._sum_zone(well, zone, samples) for zone in zones]
+        reference, known = options.depth, depth_references(well)
+        if reference == "TVD" and known == ("MD", "TVDSS"):
+            reference = "TVDSS"  # which gives the same thicknesses, and needs no elevation
+        zones = slice_zones(well, options.selection, reference, options.zone_thickness)
+        return [self._sum_zone(well, zone, samples, reference) for zone in zones]
 
-    def _sum_zone(self, well: Well, zone: ZoneSlice, samples: _Samples) -> ZonePay:
+    def _sum_zone(self, well: Well, zone: ZoneSlice, samples: _Samples, reference: str) -> ZonePay:
         rows, thickness = zone.rows, zone.thickness
         logged, decided = thickness[samples.is_logged[rows]].sum(), thickness[samples.is_decided[rows]].sum()
         in_net = thickness * samples.is_net[rows]
@@ -114,6 +121,7 @@ class PaySummer:
             well=well.name,
             well_key=well.key,
             unit=well.depth_unit,
+            reference=reference,
             zone=zone.zone,
             top=zone.top,
             base=zone.base,
@@ -129,7 +137,7 @@ class PaySummer:
             if net == 0 and samples.has_permeability
             else _mean_over(samples.permeability[rows], in_net) * net,
             by_facies=tuple(by_facies.tolist()),
-            remarks=samples.remarks,
+            remarks=f"{samples.remarks} {_NO_PATH}".strip() if np.isnan(zone.gross) else samples.remarks,
         )
 
     def _range_of(self, net: float, zone: ZoneSlice, samples: _Samples, metres: float) -> tuple[float, float]:
@@ -197,10 +205,10 @@ class _Samples(NamedTuple):
 def pay_table(found: Iterable[ZonePay], scheme: Scheme, depth: str = "MD") -> DataFrame:
     how = "along hole" if depth == "MD" else "vertical"
     title = f"Pay summary. Thickness is {how}; Net low and Net high are an 80 % range"
-    return make_table(title, *pay_rows(found, scheme, depth))
+    return make_table(title, *pay_rows(found, scheme))
 
 
-def pay_rows(found: Iterable[ZonePay], scheme: Scheme, depth: str) -> tuple[list[str], list[list[Cell]]]:
+def pay_rows(found: Iterable[ZonePay], scheme: Scheme) -> tuple[list[str], list[list[Cell]]]:
     """The headings and rows of `pay_table`, which a batch writes without loading pandas."""
     fixed = ["Well", "Zone", *FIGURES, "Unit", "Depths"]
     names = [f"{facies.name} (facies)" if facies.name in fixed else facies.name for facies in scheme.facies]
@@ -210,7 +218,7 @@ def pay_rows(found: Iterable[ZonePay], scheme: Scheme, depth: str) -> tuple[list
             each.zone,
             *_round([getattr(each, figure) for figure in FIGURES.values()]),
             each.unit,
-            depth,
+            each.reference,
             *_round(each.by_facies),
             each.remarks,
         ]

@@ -120,6 +120,8 @@ class Well:
     """The height above sea level of the point from which depth is measured, such as the kelly bushing."""
     sources: tuple[str, ...] = ()
     """Absolute paths of the files that it was read from."""
+    tables: tuple[str, ...] = ()
+    """Absolute paths of the tables that it was opened with, such as its tops."""
     notes: tuple[str, ...] = ()
     """What the reader repaired or assumed."""
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -221,6 +223,11 @@ class Well:
     def values(self, curve: str) -> np.ndarray:
         """A curve's read-only values at each of `depth`, in the file's own unit."""
         return self.samples.columns[curve]
+
+    @property
+    def files_read(self) -> tuple[str, ...]:
+        """Its sources and tables, which nothing may overwrite."""
+        return *self.sources, *self.tables
 
     @property
     def row_count(self) -> int:

@@ -93,7 +93,7 @@ def export_batch(
     files = _source_files(paths, Path(folder).resolve())
     stream = WellStream.of(files, opening)
     sources: list[StrPath] = [*files, *opening.tables.values()]
-    sources += [path for well in stream.sources if isinstance(well, Well) for path in well.sources]
+    sources += [path for well in stream.sources if isinstance(well, Well) for path in well.files_read]
     title = "Classifying" if subject == "facies" else f"Predicting {subject}"
     with exporting_into(
         ExportFolder(folder, sources, overwrite, subject), model_name, True, set(sources)

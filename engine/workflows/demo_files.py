@@ -1,6 +1,7 @@
 """A synthetic field as the files that a user would start from."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from lithoscope.engine.base.names import zone_key
@@ -15,7 +16,7 @@ def write_field(wells: Sequence[Well], folder: Path) -> tuple[list[Path], dict[s
     """The LAS files, and the tables of tops, zones and core by kind."""
     files = [folder / "las" / f"{well.name.replace(' ', '_')}.las" for well in wells]
     for well, path in steps(list(zip(wells, files, strict=True)), "Writing wells"):
-        convert(well, path)
+        convert(replace(well, tops=()), path)  # the tops come in their own table
     tables = {kind: folder / f"{kind}.csv" for kind in ("tops", "zones", "core")}
     unit, marine = wells[0].depth_unit, wells[0].environments
     write_table(

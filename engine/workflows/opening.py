@@ -195,7 +195,8 @@ def with_table(
     changed = {well.key: well for well in preview.apply()}
     for note in preview.notes:
         warnings.warn(f"{Path(path).name}: {note}", LithoscopeWarning, stacklevel=3)
-    return [changed.get(well.key, well) for well in wells]
+    table, applied = str(Path(path).resolve()), (changed.get(well.key, well) for well in wells)
+    return [well if table in well.tables else replace(well, tables=(*well.tables, table)) for well in applied]
 
 
 @dataclass(frozen=True)

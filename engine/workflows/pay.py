@@ -67,7 +67,7 @@ def summarise_files(
     failures = [*stream.unreadable, *(each for each in found.values() if isinstance(each, Failure))]
     zones = [zone for each in found.values() if isinstance(each, list) for zone in each]
     if zones:
-        write_table(output, *pay_rows(zones, model.scheme, summer.options.depth), sources)
+        write_table(output, *pay_rows(zones, model.scheme), sources)
     elif not failures:
         raise LithoscopeError("The selection leaves nothing to sum up. Check its wells, zones and depths.")
     return failures

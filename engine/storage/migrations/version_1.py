@@ -157,7 +157,7 @@ def _upgrade_well(well: Record, models: list[Record], parts: Parts) -> None:
         well["roles"][role] = _name_values(assignment, "curve unit matrix by_user")
     if well["location"]:
         well["location"] = _name_values(well["location"], "x y geographic")
-    well.update(formulas=[], splices={}, log_edits=[], aliases=[])
+    well.update(formulas=[], splices={}, log_edits=[], aliases=[], tables=[])
     well["exclusions"].update(bit_sizes=[], screen=True)
     for normalisation in well["normalisations"]:
         normalisation.update(counts_left_out=False, only_zones=[], only_depths=[])
