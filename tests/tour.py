@@ -1,5 +1,7 @@
 """Drives the real window through an interpreter's day on the Panoma wells, and photographs every view.
 
+It ends with the synthetic reservoir, for curves and plugs, and fails if a view or a dialog was missed.
+
 python tests/tour.py DATA OUT
 """
 
@@ -14,20 +16,36 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
 from lithoscope.gui.app import start
+from lithoscope.gui.shell.commands import COMMANDS, PANES
+from lithoscope.gui.shell.menus import name_of
+
+DIALOGS = {
+    name_of(command): kind for command in COMMANDS if (kind := command.target.partition(":")[2])[:1].isupper()
+}
+"""The class of each command's dialog."""
 
 
 class Tour(Driver):
     def __init__(self, window, panoma, out):
         super().__init__(window)
         self.panoma, self.out, self._numbers = panoma, out, count(1)
+        self.seen = set()
+        """The names of the views, and the classes of the dialogs, that have been photographed."""
 
     def shot(self, name):
         self.settle()
         (self.dialog or self.window).grab().save(str(self.out / f"{next(self._numbers):02}-{name}.png"))
+        if self.dialog:
+            self.seen.add(type(self.dialog).__name__)
+        else:
+            self.seen |= {name for name, holder in self.window.pages.holders.items() if holder.isVisible()}
 
     def run(self):
         for chapter in self.walk_through, self.prepare, self.check, self.correct, self.papers, self.hand_over:
             chapter()
+        self.other_dialogs()
+        self.curves_and_plugs()
+        assert not (missed := {*PANES, *DIALOGS.values()} - self.seen), f"never photographed: {missed}"
 
     def walk_through(self):
         self.shot("welcome")
@@ -94,6 +112,8 @@ class Tour(Driver):
         self.click(crossplot.preset)
         self.lasso(crossplot.figure, crossplot.box, 0.0, 0.1, 2.55, 2.72)
         self.shot("crossplot-lasso")
+        self.pane("Matrix")
+        self.shot("matrix")
         self.pane("Histograms")
         self.shot("histograms")
         self.workspace.highlight_samples({})
@@ -102,6 +122,11 @@ class Tour(Driver):
         self.command("Classify all wells")
         self.pane("Review")
         self.shot("review")
+        self.pane("Against core")
+        self.shot("against-core")
+        self.pane("Why")
+        self.click(self.canvas.viewport(), self.at_depth(2930))
+        self.shot("why")
         self.beside_logs("Crossplot")
         self.shot("crossplot-beside-logs")
         self.command("This view as a figure")
@@ -125,8 +150,10 @@ class Tour(Driver):
 
     def correct(self):
         self.select("CRAWFORD")
+        self.canvas.show_all()
         self.pick(self.pane("Logs").brush, "Dolomite")
         self.drag_depths("paint", 3030, 3040)
+        assert self.workspace.well.paint
         self.drag_depths("tops", self.workspace.well.tops[2].depth, self.workspace.well.tops[2].depth + 3)
         with mock.patch.object(QInputDialog, "getItem", return_value=("Marker bed", True)):
             QTest.mouseDClick(self.canvas.viewport(), Qt.MouseButton.LeftButton, pos=self.at_depth(3140))
@@ -173,7 +200,7 @@ class Tour(Driver):
 
     def hand_over(self):
         self.pane("Pay")
-        self.shot("thickness")
+        self.shot("pay")
         # The Panoma files have no locations, so the map is shown with invented ones.
         places = self.out / "invented-locations.csv"
         rows = (
@@ -184,7 +211,7 @@ class Tour(Driver):
         self.import_table("Locations", places)
         well_map = self.pane("Map")
         self.shot("map-invented-locations")
-        self.pick(well_map.measure, "net")
+        self.pick(well_map.measure, "Net")
         self.shot("map-net")
         self.select("NOLAN", "CRAWFORD")
         self.command("Log plots as PDF")
@@ -194,6 +221,35 @@ class Tour(Driver):
             self.command("Report of the run")
             self.command("Save project")
         assert self.dialog is None, self.dialog.text()
+
+    def other_dialogs(self):
+        self.select("NOLAN", "NEWBY")
+        self.pane("Logs")
+        for name, kind in DIALOGS.items():
+            if kind not in self.seen:
+                self.command(name)
+                self.shot(name.lower().replace(" ", "-"))
+                self.dialog.reject()
+                self.settle()
+
+    def curves_and_plugs(self):
+        with self.answering("Discard"):
+            self.command("Clayey reservoir")
+        dialog = self.command("Predict a curve")
+        dialog.target.choose("DT")
+        dialog.methods.tick(["linear"])
+        self.confirm()
+        self.shot("predicted-curves")
+        # The synthetic reservoir has no plugs, so the chart is shown with invented ones.
+        well, plugs = self.workspace.well, self.out / "invented-plugs.csv"
+        rows = (
+            f"{well.name},{d},{5 + n % 20},{1.5 ** (n % 20 + n % 3):.1f}"
+            for n, d in enumerate(well.depth[20:200:3])
+        )
+        plugs.write_text("\n".join(["Well,Depth,Porosity (%),Permeability (mD)", *rows]))
+        self.import_table("Core plugs", plugs)
+        self.pane("Plugs")
+        self.shot("plugs-invented")
 
 
 def main(data, out):

@@ -92,7 +92,7 @@ def list_stages(workspace: Workspace) -> list[Stage]:
             "Export",
             "The facies can be handed over." if classified else "There is nothing to hand over yet.",
             False,
-            {"Facies logs": "Export facies…", "Report of the run": "Report…"},
+            {"Facies logs": "Export facies…", "Field report": "Field report…"},
         ),
     ]
 

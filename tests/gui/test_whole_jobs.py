@@ -1,12 +1,14 @@
 """What went wrong when whole jobs were done in the window, from files to figures."""
 
+import re
 import shutil
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QLineF, QRectF, QSize
+from PySide6.QtGui import QColor, QPen
 
 from lithoscope import engine
 from lithoscope.engine.wells.scheme import Facies
@@ -37,6 +39,44 @@ def test_an_svg_keeps_every_facies_colour(application):
     outlines = {f"url(#{clip.get('id')})": clip[0].get("d") for clip in root.iter(SVG + "clipPath")}
     assert "90,90" in outlines[clips["#ff0000"]] and "90,90" in outlines[clips["#00ff00"]]
     assert "15,35" in outlines[clips["none"]], "the pattern is clipped to its own box"
+
+
+def test_an_svg_line_keeps_its_width_in_any_reader(application):
+    def paint(painter, _):
+        painter.scale(40, 10)
+        painter.setPen(QPen(QColor("red"), 0))
+        painter.drawLine(QLineF(0, 1, 2, 5))
+
+    root = ElementTree.fromstring(figure_bytes(paint, QSize(100, 100), ".svg", 96, ""))
+    (group,) = (each for each in root.iter(SVG + "g") if each.find(SVG + "polyline") is not None)
+    assert group[0].attrib["points"].split() == ["0.00,10.00", "80.00,50.00"]
+    assert not {"transform", "vector-effect"} & {*group.attrib, *group[0].attrib}
+
+
+def test_no_line_of_a_chart_is_clipped_to_a_label(classified):
+    crossplot = classified.pane("Crossplot")
+    classified.click(crossplot.preset)
+    root = ElementTree.fromstring(
+        figure_bytes(crossplot.figure.paint_figure, QSize(800, 600), ".svg", 96, "")
+    )
+    widths = {}
+    for clip in root.iter(SVG + "clipPath"):
+        across = [float(x) for x in re.findall(r"([-\d.]+),", clip[0].get("d"))]
+        widths[f"url(#{clip.get('id')})"] = max(across) - min(across)
+    groups = [each for each in root.iter(SVG + "g") if each.get("clip-path")]
+    lines = [each for each in groups if each.findall(f"*/{SVG}path") or each.findall(f"*/{SVG}polyline")]
+    assert lines and min(widths[each.get("clip-path")] for each in lines) > 600
+    assert max(widths.values()) <= 800
+
+
+def test_shift_core_lists_the_other_cored_wells_too(classified, field):
+    classified.select(field[2].name)
+    dialog = classified.command("Shift core")
+    assert (
+        dialog.windowTitle() == "Shift the core of 8 wells"
+        and dialog.table.item(0, 0).text() == field[2].name
+    )
+    dialog.reject()
 
 
 def test_the_inventory_and_electrofacies_are_figures(classified, field):

@@ -95,7 +95,7 @@ class InputPicker(QWidget):
         scale = self.scales.get(name) or self._suggestion(name)
         if scale and (scale != "linear" or name in self.scales):
             marks.append(scale)
-        if self._counts[name] < len(self._wells):
+        if self._counts.get(name, 0) < len(self._wells):
             marks.append(f"{self._counts[name]} of {len(self._wells)} wells")
         return f"{name}  ({', '.join(marks)})" if marks else name
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
@@ -18,6 +19,7 @@ from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, button, chec
 from lithoscope.gui.widgets.selection_editor import SelectionEditor
 
 _SURVEYED = 200  # wells looked at to say which inputs they have
+_SHOWING_MS = 40
 _AUTOMATIC, _OWN = "Automatic", "My choice"
 
 
@@ -108,8 +110,12 @@ class RecipeDialog(Dialog):
         """All are ticked, but for those that the user has unticked, now or last time."""
         self._offered = [well.key for well in wells]
         self.wells.offer({well.key: well.name for well in wells}, set(self._offered) - self._unticked)
-        self.wells.setMinimumWidth(min(self.wells.sizeHintForColumn(0) + 24, 260))
-        self.offer_inputs()
+        longest = max((well.name for well in wells), key=len, default="")
+        self.wells.setMinimumWidth(min(self.fontMetrics().horizontalAdvance(longest) + 56, 260))
+        if len(wells) > _SURVEYED:  # the dialog is shown first, so that the window does not seem to hang
+            QTimer.singleShot(_SHOWING_MS, self, self.offer_inputs)
+        else:
+            self.offer_inputs()
 
     def offer_inputs(self) -> None:
         wells = self.chosen_wells
