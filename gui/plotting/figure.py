@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.logs import selections
 from lithoscope.engine.wells.scheme import Facies
-from lithoscope.gui.plotting.patterns import fill_facies
+from lithoscope.gui.plotting.patterns import fill_facies, renew_clip
 from lithoscope.gui.widgets.theme import Ink, ink, plot_font
 
 SYMBOLS = "o", "t", "s", "d", "t1", "+", "star", "p", "x", "t2", "h", "t3"
@@ -90,12 +91,17 @@ class Figure(pg.GraphicsLayoutWidget):
         scene, on_screen = self.scene(), self.ci.geometry()
         source = QRectF(0, 0, box.width(), box.height())
         items = [item for item in scene.items() if hasattr(item, "setExportMode")]
+        painters = [item for item in scene.items() if isinstance(item, pg.GraphicsObject | pg.AxisItem)]
         self._lay_out(source)
         try:
+            for item in painters:
+                item.paint = partial(_paint_with_own_clip, item.paint)
             for item in items:  # or symbols are drawn as pictures made for the screen
                 item.setExportMode(True, {"antialias": True, "painter": painter})
             scene.render(painter, box, source)
         finally:
+            for item in painters:
+                del item.paint
             for item in items:
                 item.setExportMode(False)
             self._lay_out(on_screen)
@@ -131,6 +137,12 @@ class Figure(pg.GraphicsLayoutWidget):
             made.setTitle(html.escape(title), color=self.colours.text, size="9pt")
             made.titleLabel.setMinimumWidth(1)
         return made
+
+
+def _paint_with_own_clip(paint: Callable[..., None], painter: QPainter, *others: object) -> None:
+    """In an SVG, what follows a label would otherwise be clipped to that label."""
+    renew_clip(painter)
+    paint(painter, *others)
 
 
 def name_axis(chart: pg.PlotItem, side: str, names: Sequence[str]) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPd
 from PySide6.QtSvg import QSvgGenerator
 
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.gui.plotting.svg_strokes import place_strokes_on_page
 from lithoscope.gui.widgets.theme import ink
 
 Paint = Callable[[QPainter, QRectF], None]
@@ -56,6 +57,7 @@ def figure_bytes(paint: Paint, size: QSize, suffix: str, dpi: float, title: str)
         svg.setTitle(title)
         svg.setDescription("Made with Lithoscope")
         _paint_on(svg, paint, size)
+        return place_strokes_on_page(bytes(buffer.data().data()))
     else:
         pdf = QPdfWriter(buffer)
         pdf.setResolution(96)

@@ -4,7 +4,18 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QIcon,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QTransform,
+)
 
 from lithoscope.engine.wells.scheme import Facies
 
@@ -84,8 +95,16 @@ def fill_facies(painter: QPainter, boxes: Sequence[QRectF], facies: Facies) -> N
         painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
         painter.strokePath(lines, _pen(facies.colour))
     painter.restore()
-    if on_paper(painter) and painter.hasClipping():
-        painter.setClipPath(painter.clipPath())  # or Qt's SVG writer goes on clipping to these boxes
+    renew_clip(painter)
+
+
+def renew_clip(painter: QPainter) -> None:
+    """After `restore`, Qt's SVG writer goes on with the narrower clip until it is given one again."""
+    if painter.paintEngine().type() == QPaintEngine.Type.SVG and painter.hasClipping():
+        transform = painter.worldTransform()
+        painter.setWorldTransform(QTransform())  # or the clip is rounded to whole units of a chart's data
+        painter.setClipPath(painter.clipPath())
+        painter.setWorldTransform(transform)
 
 
 def on_paper(painter: QPainter) -> bool:

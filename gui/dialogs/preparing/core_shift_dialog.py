@@ -26,14 +26,17 @@ _ADVICE = {
     "unsure": "Unsure: leave it",
     "no evidence": "No evidence",
 }
-_MOST_WELLS = 200
+_FEW_WELLS, _MOST_WELLS = 30, 200
 
 
 class CoreShiftDialog(Dialog):
-    """One row for each cored interval of the selected wells, or of all if none of those has core."""
+    """One row for each cored interval. With many cored wells, or several selected, only the selected."""
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        wells = _with_core(workspace.selection) or _with_core(workspace.wells)
+        wells, cored = _with_core(workspace.selection), _with_core(workspace.wells)
+        # One well is always selected, and a model suffers if the others' core is left off depth unawares.
+        if not wells or (len(wells) == 1 and len(cored) <= _FEW_WELLS):
+            wells += [well for well in cored if well not in wells]
         if not wells:
             raise LithoscopeError(
                 "No well has core to shift. Import descriptions, plugs or photographs first."

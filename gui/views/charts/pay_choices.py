@@ -72,7 +72,7 @@ class PayDialog(Dialog):
         ):
             choice.choose(value)
             form.addRow(title, choice)
-        form.addRow("Zones", self.zone_thickness)
+        form.addRow("Sum by zones", self.zone_thickness)
         self.body.addLayout(form)
         self.body.addWidget(
             label("Only these zones and depths are summed, and net must pass the cut-off.", bold=True)
