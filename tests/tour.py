@@ -223,6 +223,14 @@ class Tour(Driver):
         assert self.dialog is None, self.dialog.text()
 
     def other_dialogs(self):
+        levels = self.out / "invented-levels.csv"
+        rows = (
+            "NEWBY,Council Grove,2826,Group",
+            "NEWBY,Speiser,2826,Formation",
+            "NEWBY,Funston,2850,Formation",
+        )
+        levels.write_text("\n".join(["Well,Zone,Top (ft),Level", *rows]))
+        self.import_table("Tops", levels)
         self.select("NOLAN", "NEWBY")
         self.pane("Logs")
         for name, kind in DIALOGS.items():

@@ -7,6 +7,7 @@ one unit of its data. Here each such shape is given in the page's own coordinate
 import re
 from xml.etree import ElementTree
 
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QTransform
 
 _SVG = "http://www.w3.org/2000/svg"
@@ -38,8 +39,8 @@ def _place_shape(shape: ElementTree.Element, transform: QTransform) -> bool:
     """Whether it is a kind of shape that could be placed."""
 
     def place_point(point: re.Match[str]) -> str:
-        x, y = transform.map(float(point[1]), float(point[2]))  # type: ignore[misc]
-        return f"{x:.2f},{y:.2f}"
+        placed = transform.map(QPointF(float(point[1]), float(point[2])))
+        return f"{placed.x():.2f},{placed.y():.2f}"
 
     if shape.tag == f"{{{_SVG}}}rect":
         x, y, width, height = (float(shape.attrib.pop(name)) for name in ("x", "y", "width", "height"))

@@ -141,3 +141,10 @@ def test_review_passes_over_a_flat_line_outside_the_models_depths(field, scheme)
         selection = engine.Selection(depths=((well.depth[first], 1e5),))
         model = engine.train(field[:8], engine.Recipe("bayes", selection=selection), scheme)
         assert ("flat-lined" in " ".join(engine.review_well(model, well).reasons)) == is_flagged
+
+
+def test_grouping_leaves_coded_core_in_its_facies(classified, scheme):
+    dialog = classified.command("Group core descriptions")
+    offered = {dialog.table.item(row, 2).text() for row in range(dialog.table.rowCount())}
+    assert offered == {facies.name for facies in scheme.facies}
+    dialog.reject()
