@@ -185,7 +185,7 @@ def _find_bad_logging(
     if not (is_blank.any() and well.exclusions.screen):
         return []
     roles = [role for each in preparation.definitions for role in each.requires]
-    return describe_suspect_logs(well, roles, within=is_blank)
+    return describe_suspect_logs(well, roles, within=np.asarray(is_blank))
 
 
 def _find_range(model: Model, estimate: float, samples: int, unfamiliar: float) -> ExpectedShare:

@@ -28,7 +28,10 @@ class GroupingDialog(Dialog):
         super().__init__(parent, "Group core descriptions", "Group")
         self._workspace = workspace
         self._counts: Mapping[str, int] = {}
-        groups = sorted(group_by_rock(labels).items(), key=lambda pair: pair[1])
+        rocks, scheme = dict(group_by_rock(labels)), workspace.project.core_scheme
+        # A code names no rock, so it keeps the facies that it has.
+        rocks |= {str(each.code): each.name for each in scheme.facies if str(each.code) in rocks}
+        groups = sorted(rocks.items(), key=lambda pair: pair[1])
         self._wordings = [wording for wording, _ in groups]
         self.table = QTableWidget(len(groups), 3)
         self.table.setHorizontalHeaderLabels(["Description", "Samples", "Facies"])
