@@ -257,7 +257,7 @@ def test_rms_well(table):
 )
 def test_real_surveys(name, unit, elevation, md, tvd, data):
     path = data / "surveys" / name
-    well_name = {"Ph": "Pharos 1", "P-": "P-135"}.get(name[:2], "15/9-F-9")
+    well_name = {"Ph": "Pharos 1", "P-": "P-135", "F-": "15/9-F-12"}.get(name[:2], "15/9-F-9")
     well = read(path, "survey", replace(WELL, name=well_name, depth_unit=unit))
     assert (guess_kind(path), well.elevation) == ("survey", elevation)
     assert vertical_depth(well, "TVD", [md])[0] == pytest.approx(tvd, abs=0.02)
@@ -376,3 +376,12 @@ def test_damaged_tables_give_a_result_or_a_clear_error(table):
                 preview_table(path, kind, [SLANTED]).apply()
             except LithoscopeError as error:
                 assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize("name", ["F-12_survey.csv", "15_9-F-12 deviation.csv", "15_3-7.csv"])
+def test_a_survey_named_for_a_neighbouring_well_is_refused(table, name):
+    well, content = replace(WELL, name="15/9-F-11"), "MD,Inc,Azi\n0,0,0\n3200,5,5\n"
+    with pytest.raises(BadFile, match="named for the well"):
+        read(table(content, name), "survey", well)
+    for own in "F-11_survey.csv", "final_v2.csv", "07_survey_2019.csv":
+        assert read(table(content, own), "survey", well).survey

@@ -106,6 +106,11 @@ def implied_well(table: Table, wells: Sequence[Well], alone: bool) -> Well | Non
     for name in filter(None, [*titled, table.layout.sheet, stem, well_in_file_name(stem)]):
         if len(found := finder.find(name) or _ending_in(name, wells)) == 1:
             return found[0]
+    if alone and len(wells) == 1 and not titled and _names_a_neighbour(well_in_file_name(stem), wells[0]):
+        raise Unusable(
+            f"it is named for the well {well_in_file_name(stem)}, and {wells[0].name} is open. "
+            "Rename the file, or choose the well"
+        )
     if not alone or not titled:
         return wells[0] if alone and len(wells) == 1 else None
     # Tops and core are checked against the logs' depths, but any survey would fit any well.
@@ -133,3 +138,18 @@ def _may_mean(name: str, well: Well) -> bool:
     is_in_file_name = any(name_key(name) in name_key(PurePath(source).stem) for source in well.sources)
     is_unknown_api = not well.uwi and name_key(name).isdigit() and len(name) > 9
     return starts_alike or is_in_file_name or is_unknown_api
+
+
+def _names_a_neighbour(name: str, well: Well) -> bool:
+    """F-12 is a neighbour of 15/9-F-11: the names are alike up to a number that differs."""
+    key, own = well_key(name), well_key(well.name)
+    if len(key) < 2 or _may_mean(name, well):
+        return False
+    starts = [0] if key[0].isdigit() else range(len(own))
+    for start in starts:
+        for place, (part, own_part) in enumerate(zip(key, own[start:], strict=False)):
+            if part != own_part:
+                if place and part.isdigit() and own_part.isdigit():
+                    return True
+                break
+    return False
