@@ -113,7 +113,8 @@ class Reader(QTextBrowser):
                 image = QImage(str(FOLDER / picture.name()))
                 width = max(1, min(room, image.width()))
                 image = image.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
-                self.document().addResource(QTextDocument.ResourceType.ImageResource, picture.name(), image)
+                address = self.document().baseUrl().resolved(picture.name())
+                self.document().addResource(QTextDocument.ResourceType.ImageResource, address, image)
                 picture.setWidth(width)
                 cursor.setCharFormat(picture)
 
