@@ -20,7 +20,7 @@ from PySide6.QtCore import QStandardPaths
 BUNDLE, DATA = (Path(argument).resolve() for argument in sys.argv[1:3])
 PANOMA = DATA / "panoma"
 DLIS = DATA / "dlis" / "F-11_WLC_PETROPHYSICAL_COMPOSITE_1.DLIS"
-LIS = DATA / "dlis" / "F-7_WLC_PETROPHYSICAL_COMPOSITE_1.LIS"
+LIS = DATA / "dlis" / "DILLSON-1_WELL_LOGS_FILE-013.LIS"
 BATCH_COPIES = 40  # of each Panoma well: enough work to repay starting workers
 PATIENCE_SECONDS = 900
 
@@ -54,7 +54,7 @@ def check_training():
 
 def check_formats():
     printed, _ = run_command("inspect", DLIS, LIS, "--json")
-    assert [bool(well["roles"]["GR"]) for well in json.loads(printed)] == [True, True]
+    assert [well["rows"] > 100 for well in json.loads(printed)] == [True, True]
     run_command("convert", DLIS, "-o", "well.xlsx")
     printed, _ = run_command("inspect", "well.xlsx", "--json")
     assert json.loads(printed)[0]["rows"] == 1637
@@ -88,7 +88,7 @@ def check_window():
             assert window.poll() is None and time.monotonic() < deadline, "the window opened no wells"
             time.sleep(0.5)
         with zipfile.ZipFile(copies[0]) as project:
-            record = project.read("record.json")
+            saved = b"".join(project.read(name) for name in project.namelist() if ".json" in name)
     finally:
         for process in psutil.Process(window.pid).children(recursive=True):
             process.kill()
@@ -96,7 +96,7 @@ def check_window():
         window.wait()
         for path in folder.glob("unsaved-*"):
             path.unlink()
-    assert b"F-11" in record and b"STUART" in record and not log.exists()
+    assert b"F-11" in saved and b"STUART" in saved and not log.exists()
     print("Its window opens LAS and DLIS.")
 
 

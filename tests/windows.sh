@@ -82,6 +82,8 @@ provide_missing_dlls() {
         echo "$name=icuuc$icu_version.${name}_$icu_version"
     done | write_forwarding_dll icuuc
     echo ProcessPrng=advapi32.SystemFunction036 | write_forwarding_dll bcryptprimitives
+    # Its C runtime lacks functions that NumPy calls, and a bundle takes that runtime from the system.
+    cp --remove-destination "$folder/python/ucrtbase.dll" "$system32"
 }
 
 set_up() {
@@ -118,7 +120,8 @@ case "${1:-}" in
 --python) windows_python "${@:2}" ;;
 --short) windows_python "${pytest[@]}" -q tests/engine/test_platforms.py tests/gui/test_without_console.py "${@:2}" ;;
 --bundle)
-    windows_python packaging/bundle.py --here "$folder/bundle"
+    # PyInstaller looks along the path for the DLLs of conda-forge's Python. The bundle must run without it.
+    WINEPATH=Z:$folder/python/Library/bin windows_python packaging/bundle.py --here "$folder/bundle"
     windows_python tests/bundle_job.py "$folder/bundle/dist/lithoscope" "$(realpath "$2")"
     ;;
 *) windows_python "${pytest[@]}" "$@" ;;
