@@ -30,7 +30,9 @@ class GroupingDialog(Dialog):
         self._counts: Mapping[str, int] = {}
         rocks, scheme = dict(group_by_rock(labels)), workspace.project.core_scheme
         # A code names no rock, so it keeps the facies that it has.
-        rocks |= {str(each.code): each.name for each in scheme.facies if str(each.code) in rocks}
+        for facies in scheme.facies if scheme else ():
+            if str(facies.code) in rocks:
+                rocks[str(facies.code)] = facies.name
         groups = sorted(rocks.items(), key=lambda pair: pair[1])
         self._wordings = [wording for wording, _ in groups]
         self.table = QTableWidget(len(groups), 3)
