@@ -27,7 +27,8 @@ _TOOL_RESOLUTION_M = 0.2
 _METRES_PER_INDEPENDENT_READING = 0.45
 _MOST_DEPTHS = 2000
 _FEWEST_PLUGS = 8
-_LOG_WEIGHTS = {"GR": 4.0, "RHOB": 1.5, "NPHI": 1.5, "DT": 1.0, "PE": 1.0, "Rta": 1.0}
+_LOG_WEIGHTS = {"GR": 8.0, "RHOB": 1.5, "NPHI": 1.5, "DT": 1.0, "PE": 1.0, "Rta": 1.0}
+"""The gamma ray outweighs the rest together, as it is the log to which the others are tied in depth."""
 _POROSITY_LOGS = {"RHOB": -1.0, "DT": 1.0, "NPHI": 1.0}
 """The sign of each one's answer to porosity, from the sharpest log to the bluntest."""
 _POROSITY = re.compile(r"(?<![a-z])[a-z]{0,2}por(?![et])|poros|phi|порист", re.IGNORECASE)
