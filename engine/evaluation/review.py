@@ -110,6 +110,8 @@ def classify_and_review(model: Model, well: Well) -> tuple[FaciesLog, Review]:
     features = model.find_features(logs)
     log = model.classify_logs(well, logs, features)
     review, choice = _review_log(model, well, logs, log, doubts), log.scheme.positions(log.codes)
+    if review.scored_on == HELD_OUT:  # the model has seen this well, so any estimate would flatter it
+        return log, review
     estimate = model.expect_share(logs, features, choice, review.confidence)
     expected, low, high = _find_range(model, estimate, int((choice >= 0).sum()), review.unfamiliar)
     return log, replace(review, expected=expected, expected_low=low, expected_high=high)
