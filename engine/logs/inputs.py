@@ -24,7 +24,6 @@ from lithoscope.engine.logs.splicing import splice_values
 from lithoscope.engine.logs.standard_inputs import (
     INPUTS,
     NEVER_DEFAULT,
-    PRESETS,
     SKEWED,
     USUAL,
     ZONE,
@@ -40,8 +39,6 @@ from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.log_steps import LoggingRun, Splice
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import ZONE_INPUTS, marine_indicator, relative_position, zones_of
-
-__all__ = ["INPUTS", "PRESETS", "Input"]
 
 CATEGORY_MARK = " = "
 """Between an input's name and a category, in the name of the column that is 1 in that category."""

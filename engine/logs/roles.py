@@ -31,9 +31,6 @@ from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.log_steps import LogEdit, LoggingRun, Splice
 from lithoscope.engine.wells.well import Assignment, Well, curve_named
 
-__all__ = ["MATRICES", "ROLES"]
-
-
 _STAND_INS = {"DPHI": "RHOB", "RHOB": "DPHI"}
 
 

@@ -11,8 +11,8 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QTableView
 
 from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
-from lithoscope.engine.logs.inputs import INPUTS, has_input, input_values
-from lithoscope.engine.logs.standard_inputs import ZONE
+from lithoscope.engine.logs.inputs import has_input, input_values
+from lithoscope.engine.logs.standard_inputs import INPUTS, ZONE
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 from lithoscope.gui.state.workspace import Workspace
