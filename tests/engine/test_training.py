@@ -7,6 +7,7 @@ from well_changes import with_paint
 
 from lithoscope.engine import (
     LithoscopeError,
+    LithoscopeWarning,
     Recipe,
     demo_reservoir,
     evaluate,
@@ -110,7 +111,8 @@ def test_pe_scores_cover_only_samples_with_pe(run, field):
 
 def test_samples_outside_the_trained_zones_are_null(run, pe_well):
     tops = [top._replace(name="Chase") if n == 1 else top for n, top in enumerate(pe_well.tops)]
-    log = run.model.classify(with_tops(pe_well, tops))
+    with pytest.warns(LithoscopeWarning, match="Chase is not a zone"):
+        log = run.model.classify(with_tops(pe_well, tops))
     np.testing.assert_array_equal(
         np.isnan(log.codes), (pe_well.depth >= tops[1].depth) & (pe_well.depth < tops[2].depth)
     )
