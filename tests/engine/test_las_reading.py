@@ -250,7 +250,10 @@ def test_damaged_file_gives_a_well_or_a_clear_error(source, cuts, tmp_path_facto
     assert (np.diff(well.depth) >= 0).all()
     convert(well, folder / "mended.las")
     again = read_wells(folder / "mended.las")[0]
-    np.testing.assert_array_equal(again.depth, well.depth)
+    if well.depth_unit == "0.1in":  # which LAS 2.0 lacks, so it is written in feet
+        np.testing.assert_allclose(again.depth * again.metres, well.depth * well.metres, atol=1e-5)
+    else:
+        np.testing.assert_array_equal(again.depth, well.depth)
     for pair in zip(again.samples.columns.values(), well.samples.columns.values(), strict=True):
         np.testing.assert_array_equal(*pair)
 

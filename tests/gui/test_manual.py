@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -39,7 +40,7 @@ def click_text(manual, text):
 
 def test_the_contents_list_every_page_in_the_order_of_the_readme():
     assert sorted(PAGES) == sorted(page.stem for page in FOLDER.glob("*.md"))
-    table = (FOLDER.parent / "README.md").read_text("utf-8").partition("## Manual")[2]
+    table = (Path(__file__).parents[2] / "README.md").read_text("utf-8").partition("## Manual")[2]
     assert re.findall(r"\(docs/([\w-]+)\.md\)", table) == PAGES
 
 
