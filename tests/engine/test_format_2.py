@@ -44,6 +44,7 @@ def test_a_wells_core_tops_and_path_are_kept(project):
     assert (well.survey.inclination.tolist(), well.elevation) == ([0, 0, 30], 2900)
 
 
+@pytest.mark.filterwarnings("ignore:.*stands for no pick")
 def test_a_run_keeps_its_choices_and_classifies_as_it_did(project):
     [run], (first, *_, painted) = project.runs.values(), project.wells.values()
     recipe, preparation = run.model.recipe, run.model.preparation

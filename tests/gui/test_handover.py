@@ -68,8 +68,8 @@ def test_thickness_and_intervals_go_to_spreadsheets(classified, field, tmp_path)
     net, beds = (
         list(openpyxl.load_workbook(tmp_path / name).active.rows) for name in ("net.xlsx", "beds.xlsx")
     )
-    assert len(net) == 11 and (net[-1][0].value, net[-1][0].data_type) == ("=cmd()", "s")
-    assert net[-1][4].value == sum(row[2].value - row[1].value for row in beds[1:]) == field[9].row_count / 2
+    assert len(net) == 11 and (net[1][0].value, net[1][0].data_type) == ("=cmd()", "s")
+    assert net[1][4].value == sum(row[2].value - row[1].value for row in beds[1:]) == field[9].row_count / 2
 
 
 def test_a_folder_goes_from_las_to_las(classified, field_files, tmp_path):

@@ -87,7 +87,10 @@ def test_header_and_values_are_those_of_the_file(app, field_files, tmp_path):
     assert values.table.currentIndex().row() == 30
     with app.choosing(tmp_path / "values.csv"):
         app.click(next(each for each in values.findChildren(QPushButton) if each.text() == "Save…"))
-    last = [float(row[-1] or "nan") for row in list(csv.reader((tmp_path / "values.csv").open()))[1:]]
+    last = [
+        float(row[-1] or "nan")
+        for row in list(csv.reader((tmp_path / "values.csv").read_text("utf-8-sig").splitlines()))[1:]
+    ]
     np.testing.assert_array_equal(last, well.values(list(well.headings)[-1]))
     assert path.read_text().splitlines()[1] in app.pane("Header").text.toPlainText()
 
