@@ -3,6 +3,7 @@
 import gc
 import math
 import multiprocessing
+import signal
 import sys
 import threading
 import time
@@ -22,8 +23,10 @@ Outcome = TypeVar("Outcome")
 _WORTH_FORKING, _WORTH_STARTING = 0.25, 2.5
 _TRIAL = 0.1  # the share of that which is done here, to judge the rest by
 _ROUND = 1.0  # seconds between reports of progress
+_TASK = 0.2  # seconds of work that a fork is given at a time
 
 may_fork = False
+_adopted: Callable[[Any], Any]
 
 
 def allow_forking() -> None:
@@ -61,6 +64,9 @@ def _outcomes(
         yield outcome
     if done == len(items):
         return
+    if may_fork and not chosen:
+        yield from _outcomes_from_forks(function, items[done:], workers, each)
+        return
     backend = None if chosen else _backend()
     with threadpool_limits(1), joblib.Parallel(workers, backend, batch_size=1, max_nbytes=None) as pool:
         while done < len(items):
@@ -69,6 +75,25 @@ def _outcomes(
                 yield from outcomes
             done += len(share)
             each = min(each, (time.perf_counter() - start) * workers / len(share))
+
+
+def _outcomes_from_forks(
+    function: Callable[[Item], Outcome], items: Sequence[Item], workers: int, seconds_each: float
+) -> Iterator[Outcome]:
+    """Forks inherit the function, so small tasks cost little, and no worker waits for the end of a round."""
+    forks = multiprocessing.get_context("fork")
+    with threadpool_limits(1), forks.Pool(workers, _adopt_function, [function]) as pool:
+        yield from pool.imap(_call_adopted, items, math.ceil(_TASK / seconds_each))
+
+
+def _adopt_function(function: Callable[[Any], Any]) -> None:
+    global _adopted
+    _adopted = function
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the main process, which ends the workers
+
+
+def _call_adopted(item: Any) -> Any:
+    return _adopted(item)
 
 
 def _chunks(items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:
@@ -80,8 +105,6 @@ def _chunks(items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:
 
 
 def _backend() -> Any:
-    if may_fork:
-        return multiprocessing.get_context("fork")
     # joblib's usual back end starts workers with `python -m`, which a bundled application cannot do, and
     # its workers die where there is no standard error, as under pythonw on Windows.
     needs_spawning = getattr(sys, "frozen", False) or sys.stderr is None or sys.stdout is None
