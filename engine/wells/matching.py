@@ -1,9 +1,10 @@
 """Which well a name or UWI means, despite case, spacing and punctuation."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
-from pathlib import PurePath
+from functools import lru_cache
 
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.wells.well import Well
@@ -13,17 +14,22 @@ _NOT_AN_IDENTIFIER = re.compile(
 )
 _PARTIAL_API = re.compile(r"(?i)\d\d[- ]\d{3}-?|\d\d[- ]?\d{3}[- ]?(0{5}|9{5}|x{5})([- ]?\d\d){0,2}|\d\d-")
 _COUNTRY = re.compile(r"^(no|uk|gb|dk|nl)[\s_]+(?=\d+[/_-]\d+[a-z]?[-_ ])")
+_NUMBER_WORD = re.compile(r"\b(no|nr)\b\.?(?=\s*\d)")
+_NUMBER_OR_WORDS = re.compile(r"\d+|\D+")
+_PUNCTUATION = re.compile(r"[\W_]+")
+_REMEMBERED_NAMES = 16_384
 
 
+@lru_cache(_REMEMBERED_NAMES)
 def well_key(name: str) -> tuple[str, ...]:
     """A name as its runs of letters and its numbers, so that 1-12 is not 11-2 but A-01 is a 1."""
     plain = unicodedata.normalize("NFKC", name).casefold()
-    plain = _COUNTRY.sub("", plain)
-    plain = re.sub(r"\b(no|nr)\b\.?(?=\s*\d)", "", plain)
-    parts = re.findall(r"\d+|\D+", re.sub(r"(?<=\D)[\W_]+|[\W_]+(?=\D)|^[\W_]+|[\W_]+$", "", plain))
-    return tuple(part.lstrip("0") or "0" for part in parts if part[0].isalnum()) or (plain.strip(),)
+    plain = _NUMBER_WORD.sub(" ", _COUNTRY.sub("", plain))
+    parts = [_PUNCTUATION.sub("", part) for part in _NUMBER_OR_WORDS.findall(plain)]
+    return tuple(part.lstrip("0") or "0" for part in parts if part) or (plain.strip(),)
 
 
+@lru_cache(_REMEMBERED_NAMES)
 def uwi_key(uwi: str) -> str:
     """An identifier without punctuation, or "" if it identifies no well.
 
@@ -52,8 +58,12 @@ Key = tuple[str, object]
 def keys_of(well: Well) -> list[Key]:
     """All that a table might call the well."""
     keys: list[Key] = [("name", well_key(well.name)), ("squeezed", name_key(well.name))]
-    keys += [("uwi", uwi_key(well.uwi))] if uwi_key(well.uwi) else []
-    return keys + [("file", well_key(PurePath(s).stem)) for s in well.sources if s.lower().endswith(".las")]
+    if uwi := uwi_key(well.uwi):
+        keys.append(("uwi", uwi))
+    for source in well.sources:
+        if source.lower().endswith(".las"):
+            keys.append(("file", well_key(os.path.basename(source)[: -len(".las")])))  # noqa: PTH119 (faster)
+    return keys
 
 
 def keys_sought(name: str, uwi: str = "") -> list[Key]:
@@ -79,6 +89,11 @@ class WellFinder:
         for well in wells:
             for key in keys_of(well):
                 self._index.setdefault(key, {})[well.key] = well
+
+    @property
+    def keys(self) -> Iterable[Key]:
+        """All that a table might call any of the wells."""
+        return self._index.keys()
 
     def find(self, name: str, uwi: str = "") -> list[Well]:
         """Every well that a row may mean. A name never overrides a different UWI."""

@@ -155,3 +155,9 @@ def test_a_thousand_namesakes_are_not_all_compared_with_each_other():
 )
 def test_well_lookup(name, uwi, asked, matches):
     assert bool(WellFinder([replace(case(2), name=name, uwi=uwi)]).find(asked)) == matches
+
+
+@pytest.mark.parametrize("name", ["SMITH 1 - 12", "Smith 1 #12", "SMITH 1 No. 12", "smith_1__12"])
+def test_numbers_in_a_name_stay_apart_however_they_are_separated(field, name):
+    wells = [replace(field[0], name=own, key=own) for own in ("SMITH 1-12", "SMITH 112", "SMITH 11 - 2")]
+    assert WellFinder(wells).find(name) == wells[:1]
