@@ -6,6 +6,7 @@ import re
 from lithoscope.engine.wells.well import Location
 
 _NUMBER = r"\d+(?:[.,]\d+)?(?:E[-+]\d+)?"
+_DECIMAL_DEGREES = re.compile(r"-?\d{1,3}\.\d+")
 _ANGLE = re.compile(
     rf"(?P<before>[-+NSEW]?)\s*(?P<size>{_NUMBER}(?:[^\w.,()]+{_NUMBER}){{0,2}})[^\w.,()+-]*(?P<after>[-NSEW]?)"
 )
@@ -13,6 +14,8 @@ _ANGLE = re.compile(
 
 def degrees(text: str) -> float:
     """Decimal degrees, or degrees, minutes and seconds, with a sign or a compass point; else NaN."""
+    if _DECIMAL_DEGREES.fullmatch(text):
+        return float(text)
     text = re.sub(
         r"DEG(REES?)?|MIN(UTES?)?|SEC(ONDS?)?|[ºØ]|(?<=\d)[DM]|(?<=\d)S(?=\s*[NSEW])|(?<=.)\(.*\)",
         " ",

@@ -20,11 +20,12 @@ from lithoscope.engine.formats.tables.logs import read_log_table
 from lithoscope.engine.logs.roles import has_role, role_values
 from lithoscope.engine.wells.well import Well
 
-LOG_SUFFIXES = (".las", ".dlis", ".lis")
+_DLISIO_SUFFIXES = (".dlis", ".lis")
+LOG_SUFFIXES = (".las", *_DLISIO_SUFFIXES)
 
 
 def is_dlis_or_lis(path: Path) -> bool:
-    return path.suffix.lower() in LOG_SUFFIXES[1:]
+    return path.suffix.lower() in _DLISIO_SUFFIXES
 
 
 def find_files(paths: Iterable[StrPath]) -> list[Path]:

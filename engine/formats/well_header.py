@@ -15,32 +15,12 @@ _PLACEHOLDERS = re.compile(r"|unknown|none|na|null|well|wellname|uniquewellid|ap
 _LONGITUDES = ("LONG", "LON", "LONGITUDE", "LNG", "SLON", "SLONG")
 _LATITUDES = ("LATI", "LAT", "LATITUDE", "SLAT")
 _EASTINGS = (
-    "X",
-    "XCOORD",
-    "XWELL",
-    "XLOC",
-    "X_LOC",
-    "XCRD",
-    "XUTM",
-    "UTMX",
-    "UTME",
-    "EASTING",
-    "EAST",
-    "SURFX",
+    *("X", "XCOORD", "XWELL", "XLOC", "X_LOC", "XCRD"),
+    *("XUTM", "UTMX", "UTME", "EASTING", "EAST", "SURFX"),
 )
 _NORTHINGS = (
-    "Y",
-    "YCOORD",
-    "YWELL",
-    "YLOC",
-    "Y_LOC",
-    "YCRD",
-    "YUTM",
-    "UTMY",
-    "UTMN",
-    "NORTHING",
-    "NORTH",
-    "SURFY",
+    *("Y", "YCOORD", "YWELL", "YLOC", "Y_LOC", "YCRD"),
+    *("YUTM", "UTMY", "UTMN", "NORTHING", "NORTH", "SURFY"),
 )
 _KELLY_BUSHING = ("EKB", "KB", "RKB", "ERKB", "KBE", "ELKB", "ELEV_KB", "KB_ELEV")
 _DRILL_FLOOR = ("EDF", "DF", "DFE", "ERT", "RTE", "ELDF")
@@ -51,22 +31,27 @@ _HIGHEST_RIG_M = 6000
 def name_and_uwi(parameters: Sequence[Parameter]) -> tuple[str, str]:
     """Each is "" where the header has only a placeholder."""
 
-    def first(*mnemonics: str) -> str:
-        values = (" ".join(find_parameter(parameters, mnemonic).value.split()) for mnemonic in mnemonics)
-        return next((value for value in values if not _PLACEHOLDERS.fullmatch(name_key(value))), "")
+    name = _first_stated(parameters, "WELL", "WN", "WELL_NAME", "WELLNAME")
+    return name, _first_stated(parameters, "UWI", "API", "APIN", "UWID")
 
-    return first("WELL", "WN", "WELL_NAME", "WELLNAME"), first("UWI", "API", "APIN", "UWID")
+
+def _first_stated(parameters: Sequence[Parameter], *mnemonics: str) -> str:
+    values = {each.mnemonic.upper(): each.value for each in reversed(parameters) if each.value}
+    stated = (" ".join(values[mnemonic].split()) for mnemonic in mnemonics if mnemonic in values)
+    return next((value for value in stated if not _PLACEHOLDERS.fullmatch(name_key(value))), "")
 
 
 def location_of(parameters: Sequence[Parameter]) -> Location | None:
     """Longitude and latitude, or else easting and northing in metres."""
     east, north = find_parameter(parameters, *_LONGITUDES), find_parameter(parameters, *_LATITUDES)
+    geographic = coordinates.geographic(_angle(east, "west", "east"), _angle(north, "south", "north"))
+    if geographic:
+        return geographic
     x, y = find_parameter(parameters, *_EASTINGS), find_parameter(parameters, *_NORTHINGS)
     if not x.value and east.number > 10_000 and north.number > 10_000:
         x, y = east, north  # some programs put eastings and northings under these names
-    geographic = coordinates.geographic(_angle(east, "west", "east"), _angle(north, "south", "north"))
     in_metres = [item.number * (metres_in(item.unit) or 1) for item in (x, y)]
-    return geographic or coordinates.projected_location(*in_metres)
+    return coordinates.projected_location(*in_metres)
 
 
 def _angle(item: Parameter, negative: str, positive: str) -> float:
@@ -75,14 +60,18 @@ def _angle(item: Parameter, negative: str, positive: str) -> float:
         return math.nan
     text = f"{item.unit} {item.value}" if item.unit[-1:].isdigit() else item.value
     degrees = coordinates.degrees(re.sub(r"\s+DMS$", "", text))
+    if not degrees > 0:
+        return degrees
     remark = re.sub(r"(?i)^deg(rees?)?", "", item.unit) + " " + item.description
     words = set(words_of(remark))
     is_named = words & {negative, negative[0], f"{negative}ern"} and not words & {positive, positive[0]}
+    if not is_named:
+        return degrees
     is_convention = words & {"negative", "neg", "minus", "if"} or re.search(
         r"(^|[\s(=])[-−]", remark.replace(" - ", " ")
     )
     has_own_sign = re.search(r"(?i)^\s*[-+NE]|[NE]\s*(DMS)?$", item.value)
-    return -abs(degrees) if is_named and not is_convention and not has_own_sign else degrees
+    return degrees if is_convention or has_own_sign else -degrees
 
 
 def elevation_of(parameters: Sequence[Parameter], unit: str) -> float | None:

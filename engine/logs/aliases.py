@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError, MissingCurve
@@ -109,10 +110,14 @@ def find_members(well: Well, alias: Alias) -> list[str]:
 
 def kept_aliases_path() -> Path:
     """The table of the aliases that the user keeps for later projects."""
-    if folder := os.environ.get("LITHOSCOPE_CONFIG"):
-        return Path(folder) / "aliases.csv"
-    settings = os.environ.get("XDG_CONFIG_HOME") or os.environ.get("APPDATA") or Path.home() / ".config"
-    return Path(settings) / "lithoscope" / "aliases.csv"
+    shared = os.environ.get("XDG_CONFIG_HOME") or os.environ.get("APPDATA")
+    return _aliases_path_in(os.environ.get("LITHOSCOPE_CONFIG"), shared)
+
+
+@lru_cache(maxsize=1)  # a batch asks for every well
+def _aliases_path_in(own_folder: str | None, shared_folder: str | None) -> Path:
+    folder = own_folder or Path(shared_folder or Path.home() / ".config", "lithoscope")
+    return Path(folder, "aliases.csv")
 
 
 def kept_aliases() -> list[Alias]:

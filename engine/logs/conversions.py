@@ -1,5 +1,7 @@
 """From one unit to another, for curves that play no role."""
 
+from functools import lru_cache
+
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.logs.units import ROLES
@@ -8,6 +10,7 @@ from lithoscope.engine.wells.well import Well
 _MILLIDARCIES = {"md": 1.0, "millidarcy": 1.0, "d": 1000.0, "darcy": 1000.0}
 
 
+@lru_cache(1024)
 def factor_between(own: str, wanted: str) -> float | None:
     """What brings values in one unit to another; None if that is not known."""
     if name_key(own) == name_key(wanted):

@@ -54,7 +54,7 @@ def role_values(well: Well, role: str) -> Floats:
     if not has_role(well, role):
         return np.full(well.row_count, np.nan)
     values = _read_role(well, role)
-    if rows := _find_stand_in_files(well, role):
+    if role in _STAND_INS and (rows := _find_stand_in_files(well, role)):
         other = _read_role(well, _STAND_INS[role])
         computed = density_porosity(other) if role == "DPHI" else bulk_density(other, LIMESTONE)
         usable = np.isnan(values) & np.any(rows, axis=0)
@@ -167,7 +167,7 @@ def _read_role(well: Well, role: str) -> Floats:
 
 def _find_stand_in_files(well: Well, role: str) -> list[Mask]:
     """For each file that has density but not its porosity, or the reverse: the rows that it spans."""
-    own, others = set(role_curves(well, role)), set(role_curves(well, _STAND_INS.get(role, "")))
+    own, others = set(role_curves(well, role)), set(role_curves(well, _STAND_INS[role]))
     depths = [
         log_set.data.load().depth
         for log_set in well.log_sets

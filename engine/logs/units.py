@@ -93,6 +93,7 @@ def unit_key(text: str) -> str:
     return plain.strip("()[]").rstrip(".")
 
 
+@lru_cache(1024)
 def depth_unit_spelled(text: str) -> str:
     """The key of `depths.METRES` that a header means, or ""."""
     return next((unit for unit, known in TABLE["depths"].items() if unit_key(text) in known.split()), "")

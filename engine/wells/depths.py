@@ -15,14 +15,16 @@ _GAP = 2.5  # in usual steps: one dropped row is bridged, two are a gap
 
 def usual_step(depth: Floats) -> float:
     """The median distance between samples, or 0 where there is only one depth."""
-    distances = np.diff(depth)
+    distances = depth[1:] - depth[:-1]
     distances = distances[distances > 0]
     return float(np.partition(distances, len(distances) // 2)[len(distances) // 2]) if len(distances) else 0.0
 
 
 def stretch_numbers(depth: Floats) -> Ints:
     """For each sample, the number of its unbroken stretch of log. No window reaches across two."""
-    return np.cumsum(np.diff(depth, prepend=depth[:1]) > _GAP * usual_step(depth))
+    follows_gap = np.zeros(len(depth), bool)
+    follows_gap[1:] = depth[1:] - depth[:-1] > _GAP * usual_step(depth)
+    return follows_gap.cumsum()
 
 
 def sample_bases(depth: Floats) -> Floats:

@@ -28,4 +28,6 @@ _EMPTY = Parameter("")
 def find_parameter(parameters: Iterable[Parameter], *mnemonics: str) -> Parameter:
     """The first of the upper-case mnemonics that has a value; else an empty parameter."""
     found = [each for each in parameters if each.value and each.mnemonic.upper() in mnemonics]
-    return min(found, key=lambda each: mnemonics.index(each.mnemonic.upper()), default=_EMPTY)
+    if len(found) < 2:
+        return found[0] if found else _EMPTY
+    return min(found, key=lambda each: mnemonics.index(each.mnemonic.upper()))

@@ -49,7 +49,7 @@ class FaciesLog:
     @property
     def second(self) -> Floats:
         """The most likely facies apart from the one in `codes`."""
-        others = np.nan_to_num(self.probabilities)
+        others = np.fmax(self.probabilities, 0.0)  # a copy, with 0 for NaN
         others[np.arange(len(others)), self.scheme.positions(self.codes)] = 0.0
         best = others.argmax(axis=1)
         return np.where(others[np.arange(len(others)), best] > 0, np.array(self.scheme.codes)[best], np.nan)

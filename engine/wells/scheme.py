@@ -134,6 +134,12 @@ class Scheme:
         return tuple(facies.code for facies in self.facies)
 
     @cached_property
+    def _ranked_codes(self) -> tuple[Floats, Ints]:
+        """The codes in ascending order, and where each stands in `facies`."""
+        order = np.argsort(self.codes)
+        return np.array(self.codes, float)[order], order
+
+    @cached_property
     def _by_label(self) -> dict[str, int]:
         by_name = {self._key(facies.name): facies.code for facies in self.facies}
         by_code = {self._key(label): f.code for f in self.facies for label in f.merges or [str(f.code)]}
@@ -171,9 +177,8 @@ class Scheme:
 
     def positions(self, codes: np.ndarray) -> Ints:
         """Where each code stands in `facies`; -1 for NaN."""
-        order = np.argsort(self.codes)
-        ranked = np.array(self.codes)[order]
-        found = np.searchsorted(ranked, codes).clip(max=len(order) - 1)
+        ranked, order = self._ranked_codes
+        found = np.minimum(ranked.searchsorted(codes), len(order) - 1)
         return np.where(ranked[found] == codes, order[found], -1)
 
     def merge_facies(self, codes: Collection[int], name: str = "") -> Self:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.wells.intervals import Interval, Intervals
-from lithoscope.engine.wells.well import Top, Well
+from lithoscope.engine.wells.well import Assignment, Top, Well
 
 BASE = "BASE"
 FINEST = "Finest"
@@ -17,29 +18,28 @@ _ENDS = {"base", "td", "totaldepth"}
 ZONE_INPUTS = ("NM-M", "RPos")
 
 
-def ends_zone(top: Top) -> bool:
-    """Whether a top only ends the zone above it."""
-    return name_key(top.name) in _ENDS
+def ends_zone(name: str) -> bool:
+    """Whether a top of this name only ends the zone above it."""
+    return name_key(name) in _ENDS
 
 
 def zones_of(well: Well) -> Intervals:
     """Each zone down to the next top. The last one has an infinite base unless a BASE ends it."""
-    bases = [top.depth for top in well.tops[1:]] + [np.inf]
-    pairs = zip(well.tops, bases, strict=False)
-    return Intervals(
-        tuple(
-            Interval(top.depth, base, top.name)
-            for top, base in pairs
-            if base > top.depth and not ends_zone(top)
-        )
-    )
+    return _zones_between(tuple(well.tops))
+
+
+@lru_cache(maxsize=64)
+def _zones_between(tops: tuple[Top, ...]) -> Intervals:
+    bases = [top.depth for top in tops[1:]] + [np.inf]
+    zones = (Interval(top.depth, base, top.name) for top, base in zip(tops, bases, strict=False))
+    return Intervals(tuple(zone for zone in zones if zone.base > zone.top and not ends_zone(zone.label)))
 
 
 def zone_names(wells: Iterable[Well]) -> list[str]:
     """Every zone of the wells once, in the order first met."""
     names: dict[str, str] = {}
     for name in dict.fromkeys(top.name for well in wells for top in well.tops):
-        if name_key(name) not in _ENDS:
+        if not ends_zone(name):
             names.setdefault(zone_key(name), name)
     return list(names.values())
 
@@ -53,9 +53,13 @@ def in_zones(well: Well, names: Iterable[str]) -> np.ndarray:
 
 def with_tops(well: Well, tops: Iterable[Top]) -> Well:
     """The well with these tops. NM-M and RPos follow them, in place of any ready-made columns."""
-    roles = {role: chosen for role, chosen in well.roles.items() if role not in ZONE_INPUTS}
     in_order = tuple(sorted(tops, key=lambda top: top.depth))
-    return replace(well, tops=in_order, roles=roles, tops_faults=())
+    return replace(well, tops=in_order, roles=roles_beside_tops(well), tops_faults=())
+
+
+def roles_beside_tops(well: Well) -> dict[str, Assignment]:
+    """The well's roles without NM-M and RPos, which new tops will give."""
+    return {role: chosen for role, chosen in well.roles.items() if role not in ZONE_INPUTS}
 
 
 def respell_zones(well: Well, names: Iterable[str]) -> Well:
@@ -111,7 +115,7 @@ def zone_limits(well: Well) -> tuple[Floats, Floats]:
     zones = zones_of(well)
     index = zones.index_at(well.depth)
     bases = np.where(np.isinf(zones.bases), np.nan, zones.bases)
-    return np.append(zones.tops, np.nan)[index], np.append(bases, np.nan)[index]
+    return np.concatenate([zones.tops, [np.nan]])[index], np.concatenate([bases, [np.nan]])[index]
 
 
 def relative_position(well: Well) -> Floats:

@@ -6,27 +6,27 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, MissingCurve
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath
-from lithoscope.engine.formats.core_tables import read_core_shifts
 from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.tables import TableChoices, TablePreview, columns_chosen, preview_table
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.aliases import Wanted, parse_aliases
-from lithoscope.engine.logs.depth_matching import match_core
 from lithoscope.engine.logs.exclusions import leave_out
 from lithoscope.engine.logs.formulas import define
 from lithoscope.engine.logs.merging import merge_wells
 from lithoscope.engine.storage.model_file import load_model
-from lithoscope.engine.storage.project_file import load_project
 from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.preparing import apply_aliases, apply_edit_texts, prepare_logs
+
+if TYPE_CHECKING:
+    from lithoscope.engine.project.project import Project
 
 PROJECT_SUFFIX = ".lithoscope"
 TABLE_KINDS = ("locations", "survey", "elevations", "tops", "zones", "core", "plugs")
@@ -153,10 +153,16 @@ def open_model(path: Path) -> Model:
         if not isinstance(model, Model):
             raise LithoscopeError(f"{path.name} predicts {model.target.name}, and not facies. Use predict.")
         return model
-    project = load_project(path)
+    project = _load_project(path)
     if not project.runs:
         raise LithoscopeError(f"{path.name} has no trained model. Train one, and save the project.")
     return project.runs.get(project.layout.get("run", ""), list(project.runs.values())[-1]).model
+
+
+def _load_project(path: Path) -> "Project":
+    from lithoscope.engine.storage.project_file import load_project  # a batch of LAS files never needs it
+
+    return load_project(path)
 
 
 def flatten_paths(paths: Iterable[Paths]) -> list[Path]:
@@ -171,7 +177,7 @@ def is_project(path: Path) -> bool:
 def read_file(path: Path, opening: Opening) -> list[Well]:
     """The wells in one file, before any merging or table."""
     if is_project(path):
-        return list(load_project(path).wells.values())
+        return list(_load_project(path).wells.values())
     return [prepare_logs(well) for well in read_wells(path, opening.reading)]
 
 
@@ -217,7 +223,7 @@ class SharedTables:
         previews, settled = [], []
         for (kind, _), path in opening.tables.items():
             preview = preview_table(path, kind, first_wells, opening.choices_for(kind))
-            preview.apply_to([], alone=False)
+            preview.apply_to([], alone=False)  # which also indexes its rows, once for all forked workers
             previews.append(preview)
             settled.append(replace(opening.choices_for(kind), columns=preview.columns))
         tables = cls(opening, tuple(settled), alone)
@@ -258,8 +264,12 @@ def _complete(wells: list[Well], opening: Opening, are_all: bool = True) -> list
     if rules:
         wells = [leave_out(well, **rules) for well in wells]
     if opening.core_shifts:
+        from lithoscope.engine.formats.core_tables import read_core_shifts
+
         wells = read_core_shifts(Path(opening.core_shifts), wells, are_all)
     if opening.match_core:
+        from lithoscope.engine.logs.depth_matching import match_core
+
         wells = [match_core(well) for well in wells]
     if definitions := [opening.define] if isinstance(opening.define, str) else opening.define:
         wells = define(wells, *definitions)

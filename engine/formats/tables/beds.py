@@ -19,6 +19,8 @@ class Bed(NamedTuple):
     """Its number as the user sees it."""
     rank: int = 0
     """Its level in the stratigraphy. Finer units have higher ranks."""
+    level: str = ""
+    """The level that the table states for it, such as Formation."""
 
     def __str__(self) -> str:
         depths = f"{self.top:.10g}" + ("" if math.isnan(self.base) else f" to {self.base:.10g}")

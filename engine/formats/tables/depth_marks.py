@@ -78,6 +78,7 @@ def marks_in(text: str) -> DepthMarks:
     return DepthMarks(unit, _reference_in(words))
 
 
+@lru_cache(4096)
 def is_marks_only(text: str) -> bool:
     """Whether a cell holds nothing but a unit or a reference, as ft, mbrt and TVDSS do."""
     words = split_words(text)

@@ -1,7 +1,8 @@
 """A table's depths as measured depths: vertical ones converted, and all checked against the logs."""
 
 import math
-from itertools import islice
+from collections.abc import Iterable
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -39,33 +40,31 @@ class DepthReader:
         """Whether the wells last read could take the depths as feet or as metres."""
 
     def read(self, rows: RowsByWell) -> dict[Well, WellDepths]:
-        stated = {well: self._stated_depths(well, own) for well, own in rows.items()}
-        references = {well: self._references(own) for well, own in rows.items()}
+        stated: dict[Well, Floats] = {}
+        references: dict[Well, np.ndarray] = {}  # only of the wells that have vertical depths
+        for well, own in rows.items():
+            checkpoint()
+            columns = [self._lengths.read_column(own, field, well.depth_unit) for field in self._fields]
+            lengths, how_measured = zip(*columns, strict=True)
+            stated[well] = np.array(lengths).T
+            if self._has_vertical_depths(how_measured):
+                references[well] = np.array(how_measured).T
+        depths = dict(stated)
         sign = self._sign_below_sea_level(stated, references)
-        depths = {
-            well: self._to_measured(well, rows[well], stated[well], references[well], sign) for well in rows
-        }
+        for well, own_references in references.items():
+            depths[well] = self._to_measured(well, rows[well], stated[well], own_references, sign)
         self._check_against_logs(depths)
         return {well: WellDepths(depths[well], stated[well] == 0) for well in rows}
 
-    def _stated_depths(self, well: Well, rows: list[int]) -> Floats:
-        depths = []
-        for row in rows:
-            if row % 500 == 0:
-                checkpoint()
-            depths.append([self._lengths.length(row, field, well.depth_unit) for field in self._fields])
-        return np.array(depths)
-
-    def _references(self, rows: list[int]) -> np.ndarray:
-        references = np.array(
-            [[self._lengths.reference(row, field) for field in self._fields] for row in rows]
-        )
-        if (references == UNUSABLE).any():
+    def _has_vertical_depths(self, references: Iterable[list[str]]) -> bool:
+        """Depths that are neither measured nor vertical are refused."""
+        found = set(chain.from_iterable(references))
+        if UNUSABLE in found:
             raise Unusable(
                 f"{self._table.heading(self._fields[0])} is not measured from the rig floor or, vertically, "
                 "from sea level. Give measured depths, headed MD"
             )
-        return references
+        return bool(found - {"MD"})
 
     def _path(self, well: Well, reference: str) -> Survey:
         try:
@@ -79,8 +78,9 @@ class DepthReader:
     def _sign_below_sea_level(self, stated: dict[Well, Floats], references: dict[Well, np.ndarray]) -> float:
         """1 if depths from sea level grow downward, and -1 if they are heights. Headings are no guide."""
         inside = {1.0: 0, -1.0: 0}
-        trend, labels = 0.0, set[str]()
-        subsea = (well for well in stated if np.isin(references[well], _FROM_SEA_LEVEL).any())
+        trend = 0.0
+        labels: set[str] = set()
+        subsea = (well for well in references if np.isin(references[well], _FROM_SEA_LEVEL).any())
         for well in islice(subsea, _WELLS_CHECKED):
             is_subsea = np.isin(references[well], _FROM_SEA_LEVEL) & ~np.isnan(stated[well])
             labels |= set(references[well][is_subsea].tolist())
@@ -140,13 +140,11 @@ class DepthReader:
 
     def _check_against_logs(self, depths: dict[Well, Floats]) -> None:
         """Depths that miss the logs are likely in another unit, or are elevations."""
-        firsts = {
-            well: own[:, 0][~np.isnan(own[:, 0])] for well, own in islice(depths.items(), _WELLS_CHECKED)
-        }
-        firsts = {well: own[own != 0] for well, own in firsts.items() if own.any()}
-        as_read = np.array([_share_inside(well, own) for well, own in firsts.items()])
-        converted = np.array([_share_inside(well, in_other_unit(well, own)) for well, own in firsts.items()])
-        if firsts and not as_read.any() and all((own < 0).all() for own in firsts.values()):
+        checked = {well: _known_depths(own) for well, own in islice(depths.items(), _WELLS_CHECKED)}
+        firsts = {well: own for well, own in checked.items() if len(own)}
+        shares = [_share_inside(well, own) for well, own in firsts.items()]
+        misses_logs = bool(firsts) and not any(shares)
+        if misses_logs and all((own < 0).all() for own in firsts.values()):
             raise Unusable(
                 "every depth is negative, like an elevation. "
                 "Give measured depths, or choose the depth reference"
@@ -157,23 +155,34 @@ class DepthReader:
                 f"No depth unit is stated. It is {self._lengths.unit}: {self._lengths.evidence}."
             )
         elif self._lengths.assumed:
-            for_own = np.count_nonzero((as_read >= 0.5) & (converted == 0))
-            for_other = np.count_nonzero(
-                ((as_read == 0) & (converted >= 0.5)) | ((converted >= 0.8) & (2 * as_read <= converted))
-            )
-            if for_other > for_own:
-                raise Unusable(
-                    "its depths fit the logs only in another unit. State the unit, as in Top (m) or Top (ft)"
-                )
-            self.unit_in_doubt = not for_own
+            self._check_assumed_unit(firsts, np.array(shares))
             units = sorted({usual_unit(well.depth_unit) for well in depths})
             self._table.assumptions.append(
                 f"No depth unit is stated, so the well's is used: {' or '.join(units)}."
             )
-        if firsts and not as_read.any():
+        if misses_logs:
             self._table.notes.append(
                 "None of the depths lies within the logs. Check the column and its unit."
             )
+
+    def _check_assumed_unit(self, depths: dict[Well, Floats], as_read: Floats) -> None:
+        """`as_read` is the share of each well's depths that lie within its logs."""
+        converted = np.array([_share_inside(well, in_other_unit(well, own)) for well, own in depths.items()])
+        for_own = np.count_nonzero((as_read >= 0.5) & (converted == 0))
+        for_other = np.count_nonzero(
+            ((as_read == 0) & (converted >= 0.5)) | ((converted >= 0.8) & (2 * as_read <= converted))
+        )
+        if for_other > for_own:
+            raise Unusable(
+                "its depths fit the logs only in another unit. State the unit, as in Top (m) or Top (ft)"
+            )
+        self.unit_in_doubt = not for_own
+
+
+def _known_depths(depths: Floats) -> Floats:
+    """Those of the first field that are neither missing nor 0."""
+    first = depths[:, 0]
+    return first[np.abs(first) > 0]
 
 
 def in_other_unit(well: Well, depths: Floats) -> Floats:
@@ -182,4 +191,5 @@ def in_other_unit(well: Well, depths: Floats) -> Floats:
 
 
 def _share_inside(well: Well, depths: Floats) -> float:
-    return float(((depths >= well.depth[0]) & (depths <= well.depth[-1])).mean())
+    logged = well.depth
+    return np.count_nonzero((depths >= logged[0]) & (depths <= logged[-1])) / len(depths)

@@ -109,7 +109,11 @@ _PATTERNS = {
 }
 _VERTICAL_WORDS = re.compile(r"tvd?|vd|ssl?|s|b?msl|bsl|am?sl|nap|nn|od|lat|z|elev\w*|vert(ical)?")
 _NOT_A_PREFIX = {"max", "min", "tot", "td", "avg", "mean", "top", "base", "bot", "end", "sub", "non", "bh"}
-_WITHOUT_BRACKETS, _WITHOUT_PREFIX, _VERTICAL = 0.5, 10.0, 20.0  # added to the rank of a looser match
+_LONGEST_HEADING = 80
+# What each looser way of matching adds to a rank.
+_WITHOUT_BRACKETS = 0.5
+_WITHOUT_PREFIX = 10.0
+_VERTICAL = 20.0
 
 
 def is_vertical(heading: str) -> bool:
@@ -123,41 +127,46 @@ def columns_for(field: str, headings: Sequence[str]) -> list[int]:
     return [at for _, at in sorted(ranked)]
 
 
+@lru_cache(16_384)
 def rank_as(field: str, heading: str) -> float | None:
     """How well a heading suits a field. Lower is better, and None is not at all."""
-    return _ranks(heading).get(field)
+    if len(heading) > _LONGEST_HEADING:
+        return None
+    reference = marks_in(heading).reference
+    if reference in ("", "MD") or field not in (*DEPTH_FIELDS, "tvd", "tvdss"):
+        return _rank_by_spelling(field, heading)
+    if reference == UNUSABLE or field == "md" or _rank_by_spelling("elevation", heading) is not None:
+        return None
+    if field in ("tvd", "tvdss"):
+        suits = (field == "tvd") == (reference == "TVD")
+        return 0.0 if suits and _rank_by_spelling("md", heading) is not None else None
+    # A vertical depth gives a top only where no measured depth does, and TVD needs no elevation.
+    last_resort = _VERTICAL + ("TVD", "TVDSS", "elevation").index(reference) * _VERTICAL
+    rank = _rank_by_spelling(field, heading)
+    return None if rank is None else last_resort + rank % _VERTICAL
 
 
+@lru_cache(4096)
 def is_known(heading: str) -> bool:
-    return bool(_ranks(heading))
+    return any(rank_as(field, heading) is not None for field in (*_PATTERNS, "tvd", "tvdss"))
 
 
 def field_label(field: str) -> str:
     return field.upper() if field in ("uwi", "md", "tvd", "tvdss") else field.replace("_", " ").capitalize()
 
 
+def _rank_by_spelling(field: str, heading: str) -> float | None:
+    ranks = (
+        rank + penalty
+        for penalty, key in _spellings(heading)
+        if penalty < _VERTICAL or field in DEPTH_FIELDS
+        for rank, pattern in enumerate(_PATTERNS.get(field, ()))
+        if re.fullmatch(pattern, key)
+    )
+    return min(ranks, default=None)
+
+
 @lru_cache(4096)
-def _ranks(heading: str) -> dict[str, float]:
-    if len(heading) > 80:
-        return {}
-    ranks: dict[str, float] = {}
-    for penalty, key in _spellings(heading):
-        for field, patterns in _PATTERNS.items():
-            for rank, pattern in enumerate(patterns):
-                if re.fullmatch(pattern, key) and (penalty < _VERTICAL or field in DEPTH_FIELDS):
-                    ranks[field] = min(ranks.get(field, rank + penalty), rank + penalty)
-    reference = marks_in(heading).reference
-    if reference in ("", "MD"):
-        return ranks
-    depths = {field: ranks.pop(field) for field in DEPTH_FIELDS if field in ranks}
-    if reference == UNUSABLE or not depths or "elevation" in ranks:
-        return ranks
-    # A vertical depth gives a top only where no measured depth does, and TVD needs no elevation.
-    last_resort = _VERTICAL + ("TVD", "TVDSS", "elevation").index(reference) * _VERTICAL
-    ranks |= {field: last_resort + rank % _VERTICAL for field, rank in depths.items() if field != "md"}
-    return ranks | ({"tvd" if reference == "TVD" else "tvdss": 0.0} if "md" in depths else {})
-
-
 def _spellings(heading: str) -> list[tuple[float, str]]:
     """The heading as keys to match, each with what its looseness adds to a rank."""
 

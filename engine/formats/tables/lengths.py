@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.tables import numbers
 from lithoscope.engine.formats.tables.depth_marks import LENGTHS, marks_in, marks_in_remarks
 from lithoscope.engine.formats.tables.guess import marks_columns
@@ -40,14 +41,25 @@ class LengthReader:
 
     def length(self, row: int, field: str, unit: str) -> float:
         """A cell in the given unit, which is also assumed if none is stated. NaN if it holds no value."""
+        if row % 500 == 0:
+            checkpoint()
         value = self._table.number(row, field)
         if math.isnan(value):
             return value
-        own = marks_in(self._suffix(row, field)).unit or self._chosen_unit
-        own = own or marks_in(self._row_marks(row)).unit or self._units[field] or self.unit
-        self.assumed |= not own
-        own = own or usual_unit(unit)
-        return value if own == unit else round(value * LENGTHS[own] / LENGTHS[unit], 6)
+        return _convert(value, self._unit_of(row, field) or usual_unit(unit), unit)
+
+    def read_column(self, rows: Sequence[int], field: str, unit: str) -> tuple[list[float], list[str]]:
+        """The `length` and the `reference` in each of the rows."""
+        if field not in self._columns or not rows:
+            return [math.nan] * len(rows), ["MD"] * len(rows)
+        values = None if self._marks_columns else self._table.plain_numbers(rows, field)
+        if values is None:
+            lengths = [self.length(row, field, unit) for row in rows]
+            return lengths, [self.reference(row, field) for row in rows]
+        # Bare numbers are all in the unit and the reference of the first.
+        own = self._unit_of(rows[0], field) or usual_unit(unit)
+        lengths = values if own == unit else [_convert(value, own, unit) for value in values]
+        return lengths, [self.reference(rows[0], field)] * len(rows)
 
     def reference(self, row: int, field: str) -> str:
         """How a cell's depth is measured. Where nothing says, it is measured depth."""
@@ -59,6 +71,12 @@ class LengthReader:
         if not own and field not in self._references:
             self._references[field] = self._unmarked_reference()
         return own or self._references[field]
+
+    def _unit_of(self, row: int, field: str) -> str:
+        own = marks_in(self._suffix(row, field)).unit or self._chosen_unit
+        own = own or marks_in(self._row_marks(row)).unit or self._units[field] or self.unit
+        self.assumed |= not own
+        return own
 
     def _suffix(self, row: int, field: str) -> str:
         cell = self._table.cell(row, field)
@@ -113,6 +131,10 @@ def length_reader(table: Table, fields: tuple[str, ...]) -> LengthReader:
 
 
 _first_reader = lru_cache(maxsize=8)(LengthReader)
+
+
+def _convert(length: float, own: str, wanted: str) -> float:
+    return length if own == wanted else round(length * LENGTHS[own] / LENGTHS[wanted], 6)
 
 
 def usual_unit(depth_unit: str) -> str:

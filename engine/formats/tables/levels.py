@@ -90,7 +90,7 @@ def finest_tops(beds: Sequence[Bed], overlaps: list[tuple[Bed, Bed]]) -> list[To
         top = Top(bed.label, bed.top)
         if entered and tops[-1] == (entered[-1].label, bed.top):
             tops.pop()
-        if ends_zone(top):
+        if ends_zone(top.name):
             tops.append(Top(entered[-1].label, bed.top) if entered else top)
         else:
             tops.append(top)
@@ -108,6 +108,6 @@ def tops_of_level(beds: Sequence[Bed], rank: int) -> list[Top]:
     tops: list[Top] = []
     for top in finest_tops(own, []):
         top = top._replace(name=BASE) if top.name == _COARSER else top
-        if not ends_zone(top) or (tops and not ends_zone(tops[-1])):
+        if not ends_zone(top.name) or (tops and not ends_zone(tops[-1].name)):
             tops.append(top)
     return tops

@@ -41,6 +41,8 @@ def apply_elevations(table: Table, rows: RowsByWell) -> list[Well]:
 
 def with_stated_elevations(table: Table, rows: RowsByWell) -> dict[Well, Well]:
     """Those wells that have no elevation, with any that a table of tops gives them in passing."""
+    if not table.has("elevation") and table.names_wells:
+        return {}
     lacking = {well: own for well, own in rows.items() if well.elevation is None}
     try:
         elevations = _elevations(table, lacking, table.choices.unit or length_reader(table, ("top",)).unit)

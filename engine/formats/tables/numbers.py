@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from lithoscope.engine.formats.numbers import parse_number
 from lithoscope.engine.formats.tables.depth_marks import is_marks_only
@@ -25,6 +26,7 @@ def is_blank(cell: str) -> bool:
     return bool(_BLANK.fullmatch(cell))
 
 
+@lru_cache(4096)
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(_plain(without_unit(cell)[0])))
 
@@ -37,8 +39,10 @@ def without_unit(cell: str) -> tuple[str, str]:
 
 def decimal_mark(cells: Iterable[str], separator: str) -> str:
     """The mark that the cells show to be decimal, else the one that the separator implies, else ""."""
-    marks = set()
+    marks: set[str] = set()
     for cell in cells:
+        if "," not in cell and "." in marks and cell.count(".") < 2:
+            continue  # it could only show again that the point is decimal
         if "." in cell or "," in cell:
             text = _plain(without_unit(cell)[0])
             if _NUMBER.fullmatch(text) and not _EITHER.fullmatch(text) and not is_blank(text):

@@ -9,7 +9,7 @@ from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.tables.table import Table, Unusable
 from lithoscope.engine.formats.tables.title import well_in_file_name, wells_named
-from lithoscope.engine.wells.matching import Key, WellFinder, keys_of, keys_sought, named_outright, well_key
+from lithoscope.engine.wells.matching import Key, WellFinder, keys_sought, named_outright, well_key
 from lithoscope.engine.wells.well import Well
 
 Names = tuple[str, str]
@@ -61,10 +61,9 @@ class Owners:
 
     def match_only(self, wells: Sequence[Well]) -> Match:
         """The rows that may mean these wells, in a time that does not grow with the table."""
-        keys = (key for well in wells for key in keys_of(well))
-        return self._match(
-            dict.fromkeys(names for key in keys for names in self._index.get(key, ())), WellFinder(wells)
-        )
+        finder, index = WellFinder(wells), self._index
+        groups = {names: None for key in finder.keys for names in index.get(key, ())}
+        return self._match(groups, finder)
 
     @cached_property
     def _index(self) -> dict[Key, list[Names]]:

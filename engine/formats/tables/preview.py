@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
@@ -93,7 +94,6 @@ class TablePreview:
         if passed_over:
             table.assumptions.append(f"The sheet {layout.sheet} was read, and not {', '.join(passed_over)}.")
         self.headings = table.headings
-        self.rows = [cells[: len(self.headings)] for _, cells in table.body]
         self.columns = table.columns = guessed_columns(layout, kind, WellFinder(wells))
         self._changed: list[Well] = []
         self._are_columns_settled = False
@@ -106,6 +106,11 @@ class TablePreview:
                 self._changed = _READERS[kind](table, self._rows_by_well(wells, well))
         except Unusable as error:
             self.problem = f"{path.name}: {error}."
+
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        """The cells under the headings."""
+        return [cells[: len(self.headings)] for _, cells in self._table.body]
 
     @property
     def notes(self) -> list[str]:
@@ -156,14 +161,14 @@ class TablePreview:
                 found = _READERS[self.kind](table, rows) if rows else []
             else:
                 only = implied_well(table, wells, alone) if wells else None
-                found = _READERS[self.kind](table, {only: list(range(len(self.rows)))}) if only else []
+                found = _READERS[self.kind](table, {only: list(range(len(self._table.body)))}) if only else []
             changed = {well.key: well for well in found}
         except Unusable as error:
             raise BadFile(f"{table.path.name}: {error}.") from None
         return [changed.get(well.key, well) for well in wells]
 
     def __repr__(self) -> str:
-        return f"<TablePreview of {self.kind}: {len(self.rows)} rows of {self._table.path.name}>"
+        return f"<TablePreview of {self.kind}: {len(self._table.body)} rows of {self._table.path.name}>"
 
     def _settle_columns(self) -> None:
         if not self._are_columns_settled:
@@ -236,15 +241,19 @@ class TablePreview:
     @cached_property
     def _holds_plugs(self) -> bool:
         """A plug's row may name its formation, but a table of tops names each zone once in a well."""
-        names = [(own, self._table.cell(row, "zone")) for row, own in enumerate(self._row_names())][:200]
+        if not holds_plugs(self._table.layout):
+            return False
+        first_rows = enumerate(islice(self._row_names(), 200))
+        names = [(own, self._table.cell(row, "zone")) for row, own in first_rows]
         is_one_row_a_zone = self._table.has("zone") and len(set(names)) > 0.8 * len(names)
         is_headed = headed_columns(self._table.layout, ("zone",))["zone"] is not None
-        return holds_plugs(self._table.layout) and not (is_headed and is_one_row_a_zone)
+        return not (is_headed and is_one_row_a_zone)
 
     def _row_names(self) -> Iterator[Names]:
         table = self._table
         if table.has("well") or table.has("uwi"):
-            return ((table.cell(row, "well"), table.cell(row, "uwi")) for row in range(len(self.rows)))
+            rows = range(len(table.body))
+            return zip(table.cells(rows, "well"), table.cells(rows, "uwi"), strict=True)
         return ((name, "") for name in table.caption_of_each_row())
 
     @cached_property
@@ -260,13 +269,13 @@ class TablePreview:
             self.unmatched = match.unmatched
             table.notes += match.notes
             return match.usable_rows()
-        self.unmatched = list(range(len(self.rows)))
+        self.unmatched = list(range(len(self._table.body)))
         only = chosen or implied_well(table, wells, alone=True)
         if only is None:
             raise Unusable("no column names the well. Add one headed Well, or choose the well")
         self.unmatched = []
         table.assumptions.append(f"No column names the well, so every row goes to {only.name}.")
-        return {only: list(range(len(self.rows)))}
+        return {only: list(range(len(self._table.body)))}
 
 
 def _best_sheet(path: Path, kind: str, encoding: str) -> tuple[Layout, list[str]]:

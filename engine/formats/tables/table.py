@@ -5,7 +5,7 @@ import re
 from bisect import bisect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from lithoscope.engine.wells.well import Well
 
 MOST_ROWS = 2_000_000
 _CHOOSABLE = {**FIELDS, "logs": ("well", "uwi", "depth")}
-_PLAIN_DECIMAL = re.compile(r"\d{1,12}(\.\d*)?")
+_PLAIN_DECIMAL = re.compile(r"\d{1,12}(?:\.\d*)?")
 
 Columns = dict[str, int | None]
 """The position of each field's column, or None if it has none."""
@@ -85,7 +85,7 @@ class Table:
             raise BadFile(f"{path.name} has more than {MOST_ROWS:,} rows. Split it into smaller files.")
         captions = [row for row in body if _is_caption(row)]
         left_out = {number for number, _ in captions}
-        self.body = [row for row in body if row[0] not in left_out]
+        self.body = [row for row in body if row[0] not in left_out] if left_out else body
         named = [(row[0], wells_named([row])) for row in captions]
         named += [(row[0], wells_named([row], in_prose=False)) for row in layout.comments]
         self._captions = {number: names[0] for number, names in named if names}
@@ -105,7 +105,8 @@ class Table:
     @cached_property
     def overflowing_row(self) -> int | None:
         """The first with more cells than there are headings. Words alone are a footnote."""
-        overflowing = (row for row in self.body if self.layout.overflows(row[1]))
+        width = len(self.headings)
+        overflowing = (row for row in self.body if len(row[1]) > width and self.layout.overflows(row[1]))
         return next((number for number, cells in overflowing if re.search(r"\d", "".join(cells))), None)
 
     def has(self, *fields: str) -> bool:
@@ -119,10 +120,23 @@ class Table:
         at = self.columns.get(field)
         return "" if at is None else self.body[row][1][at]
 
+    def cells(self, rows: Sequence[int], field: str) -> list[str]:
+        at, body = self.columns.get(field), self.body
+        return [""] * len(rows) if at is None else [body[row][1][at] for row in rows]
+
+    def plain_numbers(self, rows: Sequence[int], field: str) -> list[float] | None:
+        """The cells all at once, or None if any is more than digits with a decimal point."""
+        cells = self.cells(rows, field)
+        if not all(map(_PLAIN_DECIMAL.fullmatch, cells)) or self._decimal_mark != ".":
+            return None
+        return list(map(float, cells))
+
     def text(self, row: int, field: str) -> str:
         """The cell with single spaces, or "" if it says in any way that it has no value."""
-        cell = self.cell(row, field)
-        return "" if numbers.is_blank(cell) else " ".join(cell.split())
+        return cell_text(self.cell(row, field))
+
+    def texts(self, rows: Sequence[int], field: str) -> list[str]:
+        return list(map(cell_text, self.cells(rows, field)))
 
     def number(self, row: int, field: str) -> float:
         """The cell without any unit that follows it. NaN if it holds no value."""
@@ -172,6 +186,11 @@ class Table:
         if "core_number" in self.columns:  # every column of plugs is read
             cells |= {cells[at] for cells in self.layout.sample for at in numeric}
         return numbers.decimal_mark(cells, self.layout.separator)
+
+
+@lru_cache(4096)
+def cell_text(cell: str) -> str:
+    return "" if numbers.is_blank(cell) else " ".join(cell.split())
 
 
 def _is_caption(row: Row) -> bool:
