@@ -11,7 +11,7 @@ def parse_number(text: str, decimal_mark: str = ".", grouping: str = "") -> floa
     Fortran writes exponents with a D.
     """
     if grouping and grouping in text:
-        if not _grouped(decimal_mark, grouping).fullmatch(text):
+        if not _grouping_pattern(decimal_mark, grouping).fullmatch(text):
             return math.nan
         text = text.replace(grouping, "")
     if "_" in text:  # which Python would pass over
@@ -24,5 +24,5 @@ def parse_number(text: str, decimal_mark: str = ".", grouping: str = "") -> floa
 
 
 @cache
-def _grouped(decimal_mark: str, grouping: str) -> re.Pattern[str]:
+def _grouping_pattern(decimal_mark: str, grouping: str) -> re.Pattern[str]:
     return re.compile(rf"[-+]?\d+([{grouping}]\d\d)*([{grouping}]\d{{3}})+([{decimal_mark}]\d*)?")

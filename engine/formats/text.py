@@ -63,12 +63,19 @@ def text_blocks(path: Path, most_bytes: int, heading: bytes = b"", encoding: str
     return blocks
 
 
+def whole_line_blocks(text: bytes, size: int = BLOCK) -> Iterator[bytes]:
+    """A long text in parts of about that size, each of which ends with a line."""
+    start = 0
+    while start < len(text):
+        checkpoint()
+        end = text.find(b"\n", start + size) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
 def line_batches(text: bytes) -> Iterator[list[bytes]]:
     """The lines of a long text, with their ends, about a block at a time."""
-    stream = io.BytesIO(text)
-    while lines := stream.readlines(BLOCK):
-        checkpoint()
-        yield lines
+    return (block.splitlines(keepends=True) for block in whole_line_blocks(text))
 
 
 def decode_text(raw: bytes, source: str, encoding: str = "") -> str:

@@ -42,7 +42,7 @@ def split(line: str, delimiter: str | None, width: int) -> list[str]:
     else:
         cells = line.split()
     if len(cells) < width:
-        return [part for cell in cells for part in _apart(cell)]
+        return [part for cell in cells for part in _split_run_on(cell)]
     if len(cells) > width:
         # A date and its time, or a name of two words, without the quotes that it should have.
         groups = [(text, list(group)) for text, group in groupby(cells, _is_word)]
@@ -62,7 +62,7 @@ def delimiter_of(lines: Sequence[str], width: int) -> str | None:
     return None if separator == SPACES else separator
 
 
-def placed(line: str, pattern: str, width: int) -> list[str] | None:
+def place_under_columns(line: str, pattern: str, width: int) -> list[str] | None:
     """A short row's cells under those of a full row, if the two are in fixed columns."""
     columns = {found.end(): column for column, found in enumerate(_TOKEN.finditer(pattern))}
     cells = [""] * width
@@ -90,7 +90,7 @@ def _count_decimals(cell: str) -> int:
     return len(cell.replace(",", ".").partition(".")[2])
 
 
-def unwrapped(lines: Iterable[str], delimiter: str | None, width: int) -> Iterator[str]:
+def unwrap_rows(lines: Iterable[str], delimiter: str | None, width: int) -> Iterator[str]:
     """Each depth's values on one line. A line that continues another becomes empty, so numbering holds."""
     parts: list[str] = []
     count = start = opening = blanks = 0
@@ -122,6 +122,6 @@ def _is_word(cell: str) -> bool:
     return math.isnan(number(cell, True)) and not NO_VALUE.fullmatch(cell)
 
 
-def _apart(cell: str) -> list[str]:
+def _split_run_on(cell: str) -> list[str]:
     """45.0-999.25 is two numbers that outgrew their columns."""
     return re.split(r"(?<=\d)(?=-)", cell) if "-" in cell[1:] and _RUN_ON.fullmatch(cell) else [cell]

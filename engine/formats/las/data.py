@@ -1,4 +1,4 @@
-"""A data section as columns. NumPy parses clean blocks whole; no row is ever re-flowed into the next."""
+"""A data section as columns. Clean blocks are parsed whole; no row is ever re-flowed into the next."""
 
 import math
 import re
@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+import fastnumbers
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.formats.las import cells
 from lithoscope.engine.formats.las.cells import BadLine, is_data
-from lithoscope.engine.formats.text import line_batches
+from lithoscope.engine.formats.text import line_batches, whole_line_blocks
 
-_BLANKS = bytes(range(33))
 _SAMPLE = 20  # lines from which the layout is judged
 
 
@@ -61,21 +61,24 @@ class DataReader:
 
     def read(self) -> Data:
         if self.wrapped:
-            self.text = b"".join(list(self._unwrapped()))
+            self.text = b"".join(list(self._unwrap_lines()))
         else:
             self._drop_cut_line()
         parts: list[Floats] = []
         words: dict[int, dict[int, str]] = {}
         clean, line, count = True, 0, 0
-        for lines in line_batches(self.text):
-            numbers = self._clean(lines)
-            if numbers is None:
+        for block in whole_line_blocks(self.text):
+            if (numbers := self._parse_plain_rows(block)) is not None:
+                line += len(numbers)
+            else:
+                lines = block.splitlines(keepends=True)
                 self._keep_comments(lines)
-                numbers = self._clean(_filled(lines))
-            if numbers is None:
-                numbers, clean = self._mended(lines, line, count, words), clean and not _filled(lines)
+                if (numbers := self._parse_plain_rows(b"".join(_data_lines(lines)))) is None:
+                    numbers = self._mend_lines(lines, line, count, words)
+                    clean = clean and not _data_lines(lines)
+                line += len(lines)
             parts.append(numbers.T)
-            line, count = line + len(lines), count + len(numbers)
+            count += len(numbers)
         table = np.empty((self.width, count))
         if parts:
             np.concatenate(parts, axis=1, out=table)
@@ -98,28 +101,33 @@ class DataReader:
             self.text = self.text[:start]
             self.notes.append(f"The last line, at {last.split()[0][:20]}, is cut short and was left out.")
 
-    def _unwrapped(self) -> Iterator[bytes]:
+    def _unwrap_lines(self) -> Iterator[bytes]:
         def lines() -> Iterator[str]:
             for batch in line_batches(self.text):
                 self._keep_comments(batch)
                 yield from map(bytes.decode, batch)
 
-        rows = cells.unwrapped(lines(), self.delimiter, self.width)
+        rows = cells.unwrap_rows(lines(), self.delimiter, self.width)
         while batch := list(islice(rows, 5000)):
             yield "".join(f"{row}\n" for row in batch).encode()
 
-    def _clean(self, lines: list[bytes]) -> Floats | None:
-        if not lines or not lines[0].strip(_BLANKS):
-            return None
+    def _parse_plain_rows(self, block: bytes) -> Floats | None:
+        """None unless each line holds one finite number for each column, and nothing else."""
+        text = block if block.endswith(b"\n") else block + b"\n"
         if self.decimal_comma:
-            lines = [line.replace(b",", b".") for line in lines]
-        try:
-            numbers = np.loadtxt(lines, delimiter=self.delimiter, comments=None, ndmin=2, encoding="ascii")
-        except ValueError:
+            text = text.replace(b",", b".")
+        # Each line's end is read as one more value, infinity, which shows that no row is long or short.
+        mark = (self.delimiter or " ").encode()
+        line_end = mark + b"inf" + mark
+        marked = text.replace(b"\n", line_end)
+        rows = (len(marked) - len(text)) // (len(line_end) - 1)
+        found = marked.split(mark)[:-1] if self.delimiter else marked.split()
+        if len(found) != rows * (self.width + 1):
             return None
-        if numbers.shape != (len(lines), self.width) or not np.isfinite(numbers).all():
+        numbers = fastnumbers.try_array(found, on_fail=math.nan).reshape(rows, -1)[:, :-1]
+        if not np.isfinite(numbers).all():
             return None
-        self.pattern = lines[-1].decode()
+        self.pattern = text[text.rfind(b"\n", 0, -1) + 1 :].decode()
         return numbers
 
     def _rows(self, one_line_each: bool) -> bytes:
@@ -129,10 +137,12 @@ class DataReader:
             return self.text
         marks = (self.delimiter or " ").encode() + b"\t" + b"," * self.decimal_comma
         plain = bytes.maketrans(marks, b"  ."[: len(marks)])
-        blocks = [b"".join(_filled(lines)).translate(plain) for lines in line_batches(self.text)]
+        blocks = [b"".join(_data_lines(lines)).translate(plain) for lines in line_batches(self.text)]
         return b"".join([block if block[-1:] in b"\n" else block + b"\n" for block in blocks])
 
-    def _mended(self, lines: list[bytes], line: int, row: int, words: dict[int, dict[int, str]]) -> Floats:
+    def _mend_lines(
+        self, lines: list[bytes], line: int, row: int, words: dict[int, dict[int, str]]
+    ) -> Floats:
         """The numbers of a block that starts at that line and row. Its text goes into `words`."""
         table = [
             found
@@ -162,7 +172,7 @@ class DataReader:
             self.pattern = line
             return found
         fixed = not self.delimiter and not self.wrapped
-        placed = cells.placed(line, self.pattern, self.width) if fixed else None
+        placed = cells.place_under_columns(line, self.pattern, self.width) if fixed else None
         self.short[placed is not None].append(found[0])
         return placed
 
@@ -175,6 +185,6 @@ class DataReader:
         return [f"{what}: {list_first_few(where)}." for what, where in kinds if where]
 
 
-def _filled(lines: list[bytes]) -> list[bytes]:
+def _data_lines(lines: list[bytes]) -> list[bytes]:
     """Without comments and blank lines."""
     return [line for line in lines if line.lstrip()[:1] not in (b"", b"#")]
