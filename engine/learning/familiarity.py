@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from typing import Self
 
@@ -15,7 +16,7 @@ _LANDMARKS = 256
 _POOL = 8_000
 _MARGIN = 1.5  # times the radius within which the landmarks cover the training samples
 _LEAST_SPREAD = 0.15  # of a log's standard deviation: how much wells are taken to differ at the very least
-_BLOCK = 4096
+_BLOCK = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +52,18 @@ class Familiarity:
     def unfamiliar(self, logs: WellLogs) -> Mask:
         """Which samples are far from every landmark, in the logs that they have."""
         measured, found = are_measured(logs.names), np.empty(len(logs.depth), bool)
-        marks = np.hstack([self.landmarks**2, -2 * self.landmarks]).astype(np.float32)
         for block in blocks(len(found), _BLOCK):
-            values = ((logs.values[block, measured] - self.centre) / self.scale).astype(np.float32)
-            present, values = ~np.isnan(values), np.nan_to_num(values)
-            nearest = (marks @ np.hstack([present, values]).T).min(axis=0)
-            found[block] = nearest + (values**2).sum(axis=1) > self.reach**2
+            values = ((logs.values[block, measured] - self.centre) / self.scale).astype(np.float32).T
+            present = values == values
+            values[~present] = 0.0
+            nearest = (self._distance_terms @ np.concatenate([present, values])).min(axis=0)
+            found[block] = nearest + (values**2).sum(axis=0) > self.reach**2
         return found
+
+    @cached_property
+    def _distance_terms(self) -> Floats:
+        """The parts of a square distance, (landmark - sample) ** 2, that depend on the landmark."""
+        return np.hstack([self.landmarks**2, -2 * self.landmarks]).astype(np.float32)
 
     def shifts(self, logs: WellLogs) -> dict[str, float]:
         """For each log, how far its level is from the training wells', in units of their own spread."""
@@ -74,7 +80,9 @@ def _measured_values(logs: WellLogs) -> Floats:
 def _find_levels(values: Floats) -> Floats:
     """The mean of five percentiles, which feels a shifted baseline where the median alone does not."""
     ranks = (~np.isnan(values)).sum(axis=0) * np.array([[1], [3], [5], [7], [9]]) // 10
-    return np.take_along_axis(np.sort(values, axis=0), ranks, axis=0).mean(axis=0)  # NaN sorts last
+    return np.sort(values, axis=0)[ranks, np.arange(values.shape[1])].sum(axis=0) / len(
+        ranks
+    )  # NaN sorts last
 
 
 def _choose_landmarks(points: Floats) -> tuple[Floats, float]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, slice_if_unbroken, take_rows
 from lithoscope.engine.learning.calibration import apply_temperature
 from lithoscope.engine.learning.decisions import choose_facies
 from lithoscope.engine.learning.net_range import NetTrials
@@ -64,7 +64,7 @@ class Predictor:
         if wanted is not None:
             used[~wanted] = False
         fit_of = self._share_samples(used)
-        probabilities = np.full((len(used), self.classes), np.nan, np.float32)
+        probabilities = np.full((len(used), self.classes), np.nan, np.float32, order="F")
         if (fit_of < 0).all():
             return Prediction(probabilities, fit_of, used)
         first = self.fits[0].estimator
@@ -103,6 +103,7 @@ class Predictor:
     def _fill(self, probabilities: Floats, fit_of: Ints, features: Floats) -> None:
         for number, fit in enumerate(self.fits):
             if len(rows := np.flatnonzero(fit_of == number)):
-                X = features[rows] if fit.takes_missing else features[np.ix_(rows, fit.inputs)]
-                probabilities[rows] = 0.0
-                probabilities[np.ix_(rows, fit.estimator.classes_)] = fit.estimator.predict_proba(X)
+                X = take_rows(features, rows) if fit.takes_missing else features[np.ix_(rows, fit.inputs)]
+                found = np.zeros((len(rows), self.classes), np.float32, order="F")
+                found[:, fit.estimator.classes_] = fit.estimator.predict_proba(X)
+                probabilities[slice_if_unbroken(rows)] = found

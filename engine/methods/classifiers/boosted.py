@@ -209,7 +209,7 @@ class BoostedClassifier(BlockwiseClassifier):
         rough = _augment_samples(X, layout, spread, _TREE_NOISE, random)
         options = {**_TREES, "learning_rate": self.rate, "seed": random.randint(1 << 30)}
         grown = trees.grow(rough, labels, weights, classes, self.rounds, **options)
-        self.columns_, self.thresholds_, self.scores_ = grown
+        self.columns_, self.thresholds_, self.scores_ = grown.columns, grown.thresholds, grown.scores
         rough = _augment_samples(X, layout, spread, _NETWORK_NOISE, random)
         inputs = self._coding.network_inputs(*self._coding.scale(rough))
         objective = network.Objective(inputs, labels, weights, classes, _UNITS, _DAMPING)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, take_rows, unbuffered_rows
 from lithoscope.engine.methods.classifiers import context
 from lithoscope.engine.methods.classifiers.correlation import Correlation
 from lithoscope.engine.methods.classifiers.ensemble import Ensemble
@@ -112,6 +112,7 @@ class Committee:
         lengths = context.logged_lengths(logs)[:, None]
         return _ramp(lengths / self.baselines.shortest.max(), *_SHORTER)
 
+    @unbuffered_rows()
     def _vote_warily(self, X: Floats) -> Floats:
         """Where baselines are in doubt, most of the vote is taken again without them."""
         X, lengths = X[:, : len(self.levels)], X[:, len(self.levels) :]
@@ -125,7 +126,7 @@ class Committee:
         share = _MOST_DOUBT * doubt.max(axis=1, keepdims=True)
         doubts_all = ((doubt > 0) == logged).all(axis=1)
         if len(rows := np.flatnonzero(doubts_all)):
-            local = X[np.ix_(rows, ~self.baselines.columns.any(axis=0))]
+            local = take_rows(X, rows)[:, ~self.baselines.columns.any(axis=0)]
             found[rows] += share[rows] * (self.without_baselines.predict_proba(local) - found[rows])
         if len(rows := np.flatnonzero(doubt.any(axis=1) & ~doubts_all)):
             hidden = np.where((doubt[rows] > 0) @ self.baselines.columns, np.nan, X[rows])
@@ -134,7 +135,7 @@ class Committee:
 
     def _vote(self, X: Floats, weighting: Weighting) -> Floats:
         scaled, missing = self.ensemble.coding.scale(X)
-        found = np.zeros((len(X), len(self.classes_)))
+        found = np.zeros((len(X), len(self.classes_)), order="F")
         if weighting.trees:
             found += weighting.trees * self.ensemble.vote(X, scaled, missing)
         if weighting.linear:
@@ -153,5 +154,5 @@ def _weigh_by_odds(probabilities: Floats, odds: Floats, rows: Ints, powers: Floa
     """In place. Each sample has a row of the odds, and a power to raise it to."""
     odds = odds.astype(np.float32)
     for block in blocks(len(probabilities), LONG_BLOCK):
-        weighted = probabilities[block] * odds[rows[block]] ** powers[block]
+        weighted = probabilities[block] * odds.T.take(rows[block], axis=1).T ** powers[block]
         probabilities[block] = weighted / weighted.sum(axis=1, keepdims=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs, slice_if_unbroken, take_rows
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.inputs import are_measured
 from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs, blocks
@@ -80,11 +80,14 @@ def features(logs: WellLogs) -> Floats:
     and last, the metres of log behind each log's baselines.
     """
     found = [block for _, block in feature_blocks(logs)]
-    return found[0] if len(found) == 1 else np.concatenate(found)
+    return np.ascontiguousarray(found[0] if len(found) == 1 else np.concatenate(found))
 
 
 def feature_blocks(logs: WellLogs, may_thin: bool = True) -> Iterator[tuple[slice, Floats]]:
-    """The rows of `features`, a block at a time, so that a very long well needs little memory."""
+    """The rows of `features`, a block at a time, so that a very long well needs little memory.
+
+    A block is stored column by column, which is how the trees and the network read it.
+    """
     measured = are_measured(logs.names)
     width = (_VIEWS + 1) * measured.sum() + (0 if measured.all() else (~measured).sum() + 3)
     # Dropping the rows that have no log makes a run of nulls a gap like any other.
@@ -97,13 +100,14 @@ def feature_blocks(logs: WellLogs, may_thin: bool = True) -> Iterator[tuple[slic
     stretches = stretch_numbers(depth)
     parts = stretches + _zone_numbers(logs, rows)
     for block in blocks(len(logs.depth), LONG_BLOCK):
-        found = np.full((block.stop - block.start, width), np.nan, np.float32)
-        first, last = np.searchsorted(rows, [block.start, block.stop])
+        found = np.full((block.stop - block.start, width), np.nan, np.float32, order="F")
+        first, last = rows.searchsorted([block.start, block.stop])
         if first < last:
             near = _with_margins(depth, first, last, BEDS_HALF_WINDOW_M)
-            own = baselines.take(place_of[near], axis=2)
+            own = baselines[:, :, near] if place_of is None else baselines.take(place_of[near], axis=2)
             columns = _columns(logs, rows[near], stretches[near], parts[near], own)
-            found[rows[first:last] - block.start] = columns[:, first - near.start : last - near.start].T
+            within_block = slice_if_unbroken(rows[first:last] - block.start)
+            found[within_block] = columns[:, first - near.start : last - near.start].T
         yield block, found
 
 
@@ -114,7 +118,7 @@ def has_any_log(logs: WellLogs) -> Mask:
 def logged_lengths(logs: WellLogs) -> Floats:
     """For each sample, the metres that have any log within the reach of its widest baseline."""
     logged = has_any_log(logs)
-    windows = Windows(logs.depth, np.zeros(len(logged), np.int8))
+    windows = Windows(logs.depth)
     counts = windows.counts(logged[None], SCORE_HALF_WINDOW_M)[0]
     return (counts * usual_step(logs.depth[logged])).astype(np.float32)
 
@@ -123,20 +127,24 @@ def smooth_probabilities(
     probabilities: Floats, logs: WellLogs, reach: float = SMOOTHING_HALF_WINDOW_M
 ) -> Floats:
     """Averaged twice over `reach` metres each way, never across a top, a gap or an unclassified interval."""
-    result = probabilities.copy()
+    result = probabilities.copy(order="K")
     if len(rows := np.flatnonzero(~np.isnan(probabilities[:, 0]))):
         depth, parts = logs.depth[rows], unbroken_parts(logs, rows)
         for block in blocks(len(rows), LONG_BLOCK):
             near = _with_margins(depth, block.start, block.stop, 2 * reach)
-            smooth = smooth_twice(Windows(depth[near], parts[near]), probabilities[rows[near]], reach)
-            result[rows[block]] = smooth[block.start - near.start : block.stop - near.start]
+            smooth = smooth_twice(
+                Windows(depth[near], parts[near]), take_rows(probabilities, rows[near]), reach
+            )
+            result[slice_if_unbroken(rows[block])] = smooth[
+                block.start - near.start : block.stop - near.start
+            ]
     return result
 
 
 def smooth_twice(windows: Windows, probabilities: Floats, reach: float) -> Floats:
     (once,) = windows.means(probabilities.T, (-reach, reach))
     (twice,) = windows.means(once, (-reach, reach))
-    return twice.T.clip(0)
+    return np.maximum(twice.T, 0)
 
 
 def unbroken_parts(logs: WellLogs, rows: Ints) -> Ints:
@@ -159,7 +167,7 @@ def _zone_numbers(logs: WellLogs, rows: Ints) -> Ints | int:
 def _columns(logs: WellLogs, rows: Ints, stretches: Ints, parts: Ints, baselines: Floats) -> Floats:
     """The features of the rows, column by sample."""
     measured, depth = are_measured(logs.names), logs.depth[rows]
-    inputs = np.ascontiguousarray(logs.values[rows].T)
+    inputs = take_rows(logs.values, rows).T
     values = inputs[measured]
     above, below, peak = Windows(depth, stretches).means(
         values, (-SLOPE_WINDOW_M, 0), (0, SLOPE_WINDOW_M), (-PEAK_HALF_WINDOW_M, PEAK_HALF_WINDOW_M)
@@ -178,12 +186,12 @@ def _columns(logs: WellLogs, rows: Ints, stretches: Ints, parts: Ints, baselines
     return np.concatenate([*columns, length], dtype=np.float32)
 
 
-def _baselines(logs: WellLogs, rows: Ints, stride: int) -> tuple[Floats, Ints]:
+def _baselines(logs: WellLogs, rows: Ints, stride: int) -> tuple[Floats, Ints | None]:
     """Each log's usual mean, median, wide mean and spread, and the metres of log that they rest on.
 
     They are taken among nearby rock of the same environment. They stand for the tool's calibration and for
     compaction, which a gap in the log does not interrupt. They are worked out from one sample in `stride`,
-    so each of the rows is also given its place along their last axis.
+    so each of the rows is also given its place along their last axis, unless that is the row's own.
     """
     columns, step = np.flatnonzero(are_measured(logs.names)), stride * usual_step(logs.depth[rows])
     found, place_of = list[Floats](), np.empty(len(rows), np.int32)
@@ -191,16 +199,18 @@ def _baselines(logs: WellLogs, rows: Ints, stride: int) -> tuple[Floats, Ints]:
         place_of[places] = np.arange(len(rows[places])) // stride + sum(each.shape[2] for each in found)
         kept = rows[places][::stride]
         depth, baselines = logs.depth[kept], np.empty((5, len(columns), len(kept)))
-        windows = Windows(depth, np.zeros(len(depth), np.int8))
+        windows = Windows(depth)
         for some in blocks(len(columns), _MOST_VALUES // len(depth) + 1):
-            values = logs.values[np.ix_(kept, columns[some])].T.copy()
-            values[(~np.isnan(values)).sum(axis=1) * step < LEAST_BASELINE_M] = np.nan
+            values = logs.values.T[columns[some]].take(kept, axis=1)
+            values[(values == values).sum(axis=1) * step < LEAST_BASELINE_M] = np.nan
             mean, wide_mean, spread = means_and_spread(windows, values)
             median = running_median(depth, values, MEDIAN_HALF_WINDOW_M)
             length = step * windows.counts(~np.isnan(values), SCORE_HALF_WINDOW_M)
             baselines[:, some] = mean, median, wide_mean, spread, length
         found.append(baselines)
-    return found[0] if len(found) == 1 else np.concatenate(found, axis=2), place_of
+    if len(found) > 1:
+        return np.concatenate(found, axis=2), place_of
+    return found[0], place_of if stride > 1 else None
 
 
 def means_and_spread(windows: Windows, values: Floats) -> tuple[Floats, Floats, Floats]:
@@ -208,12 +218,12 @@ def means_and_spread(windows: Windows, values: Floats) -> tuple[Floats, Floats, 
     wide = (-SCORE_HALF_WINDOW_M, SCORE_HALF_WINDOW_M)
     mean, wide_mean = windows.means(values, (-MEAN_HALF_WINDOW_M, MEAN_HALF_WINDOW_M), wide)
     (variance,) = windows.means((values - wide_mean) ** 2, wide)
-    return mean, wide_mean, np.sqrt(variance.clip(1e-12))
+    return mean, wide_mean, np.sqrt(np.maximum(variance, 1e-12))
 
 
 def _with_margins(depth: Floats, first: int, last: int, reach: float) -> slice:
     """Those samples, and the ones above and below them that windows of that reach touch."""
-    start, stop = np.searchsorted(depth, [depth[first] - reach, depth[last - 1] + reach])
+    start, stop = depth.searchsorted([depth[first] - reach, depth[last - 1] + reach])
     return slice(max(start - 4, 0), stop + 4)
 
 
@@ -221,5 +231,6 @@ def _places_by_environment(logs: WellLogs, rows: Ints) -> list[Ints | slice]:
     """Which of the rows are nonmarine, marine or neither."""
     if "NM-M" not in logs.names:
         return [slice(None)]
-    environment = np.digitize(logs.values[rows, logs.names.index("NM-M")], [1.5, np.inf])
-    return [np.flatnonzero(environment == each) for each in np.unique(environment)]
+    environment = logs.values[rows, logs.names.index("NM-M")]
+    masks = environment < 1.5, (environment >= 1.5) & (environment < np.inf), ~(environment < np.inf)
+    return [places for mask in masks if len(places := mask.nonzero()[0])]

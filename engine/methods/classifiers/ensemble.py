@@ -25,9 +25,10 @@ class Coding(NamedTuple):
 
     def scale(self, X: Floats) -> tuple[Floats, Mask]:
         """The columns in spreads from their medians, 0 where missing; and which are missing."""
-        scaled = np.tanh(((X - self.centre) * (self.gain / _SQUASH)).astype(np.float32, copy=False))
+        scaled = ((X - self.centre) * (self.gain / _SQUASH)).astype(np.float32, copy=False)
         missing = np.isnan(scaled)
-        scaled[missing] = 0.0
+        np.copyto(scaled, 0.0, where=missing)
+        np.tanh(scaled, out=scaled)
         scaled *= _SQUASH
         return scaled, missing
 

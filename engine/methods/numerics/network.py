@@ -1,5 +1,7 @@
 """One hidden layer of sigmoid units under a softmax, trained on damped cross-entropy."""
 
+from __future__ import annotations  # naming np.random would import it, which classifying does without
+
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +19,13 @@ class Layers(NamedTuple):
     """(units + 1, classes)"""
 
     def probabilities(self, X: Floats) -> Floats:
-        sigmoid = 0.5 + 0.5 * np.tanh(0.5 * (X @ self.hidden[:-1] + self.hidden[-1]))
-        return softmax(sigmoid @ self.output[:-1] + self.output[-1], axis=1)
+        """In the precision of X. sigmoid(a) = (1 + tanh(a / 2)) / 2, and tanh is the faster."""
+        hidden, output = (0.5 * weights.astype(np.result_type(X, np.float32)) for weights in self)
+        units = hidden[:-1].T @ X.T
+        units += hidden[-1, :, None]
+        scores = output[:-1].T @ np.tanh(units, out=units)
+        scores += (output.sum(axis=0) + output[-1])[:, None]
+        return softmax(scores, axis=0).T
 
 
 class Objective:

@@ -10,9 +10,10 @@ def distinct_rows(mask: Mask) -> tuple[Mask, Ints]:
     if not len(mask):
         return mask, np.empty(0, int)
     # Down a well, rows repeat in long runs, so only the first of each run is sorted.
-    starts = np.append(0, np.flatnonzero((mask[1:] != mask[:-1]).any(axis=1)) + 1)
-    if len(starts) == 1:
+    changes = mask[1:] != mask[:-1]
+    if not changes.any():
         return mask[:1], np.zeros(len(mask), int)
+    starts = np.append(0, np.flatnonzero(changes.any(axis=1)) + 1)
     packed = np.ascontiguousarray(np.packbits(mask[starts], axis=1))
     keys = packed.view(f"V{packed.shape[1]}")[:, 0]
     _, first, kind = np.unique(keys, return_index=True, return_inverse=True)

@@ -3,11 +3,13 @@
 Reading them here is faster than LightGBM's predictor, and keeps a model file away from its native parser.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask, softmax
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs, softmax, unbuffered_rows
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint, steps
 
@@ -17,7 +19,18 @@ _AT_ONCE = 1 << 16  # trees times samples that stay in the processor's cache
 _LARGEST = float(np.finfo(np.float32).max)
 
 
-class Trees(NamedTuple):
+class _Questions(NamedTuple):
+    """Many trees ask the same question, so each distinct one is numbered, and is asked only once."""
+
+    total: int
+    by_column: list[tuple[int, slice, Floats]]
+    """A column, the numbers of its questions, and their thresholds."""
+    numbers: Ints
+    """(questions, rounds, classes)"""
+
+
+@dataclass(frozen=True, eq=False)
+class Trees:
     """Each tree asks of every sample whether a column exceeds a threshold, seven times."""
 
     columns: Ints
@@ -30,24 +43,44 @@ class Trees(NamedTuple):
     def probabilities(self, X: Floats) -> Floats:
         return softmax(self.totals(X).T, axis=0).T
 
+    @unbuffered_rows()
     def totals(self, X: Floats) -> Floats:
         """(samples, classes) sums of the trees' scores. Pass a few thousand samples at a time."""
         rounds, _, classes = self.columns.shape
-        sided = np.empty((2 * X.shape[1], len(X)), np.float32)
-        sided[::2] = X.T
-        np.fmin(sided[::2], np.inf, out=sided[1::2])
-        np.fmax(sided[::2], -np.inf, out=sided[::2])
-        starts = np.arange(rounds * classes).reshape(rounds, classes, 1) << _QUESTIONS
-        total, size = np.zeros((classes, len(X))), _AT_ONCE // (classes * len(X)) + 1
-        for first in range(0, rounds, size):
-            part = slice(first, first + size)
-            answers = np.zeros((len(starts[part]), classes, len(X)), np.uint8)
-            for question in range(_QUESTIONS):
-                asked = sided.take(self.columns[part, question], axis=0)
-                answers += answers
-                answers += (asked > self.thresholds[part, question, :, None]).view(np.uint8)
-            total += self.scores.take(starts[part] + answers).sum(axis=0)
+        answers, numbers = self._answer_questions(X), self._questions.numbers
+        at_once = min(_AT_ONCE // (classes * len(X)) + 1, rounds)
+        starts = np.arange(at_once * classes).reshape(at_once, classes, 1) << _QUESTIONS
+        total = np.zeros((classes, len(X)))
+        for first in range(0, rounds, at_once):
+            part = slice(first, first + at_once)
+            binary = answers.take(numbers[0, part], axis=0)
+            for question in range(1, _QUESTIONS):
+                binary += binary
+                binary += answers.take(numbers[question, part], axis=0)
+            places = binary.astype(np.intp)
+            places += starts[: len(places)]
+            total += self.scores[part].take(places).sum(axis=0)
         return total.T
+
+    def _answer_questions(self, X: Floats) -> Ints:
+        """(distinct questions, samples): 1 where the threshold is exceeded, and otherwise 0."""
+        columns = X.T.astype(np.float32, order="C", copy=False)
+        sides = np.fmax(columns, -np.inf), np.fmin(columns, np.inf)
+        answers = np.empty((self._questions.total, len(X)), bool)
+        for column, numbers, thresholds in self._questions.by_column:
+            np.greater(sides[column % 2][column // 2], thresholds, out=answers[numbers])
+        return answers.view(np.uint8)
+
+    @cached_property
+    def _questions(self) -> _Questions:
+        # Complex numbers sort as pairs do: by column, and then by threshold.
+        distinct, numbers = np.unique(self.columns + 1j * self.thresholds.astype(float), return_inverse=True)
+        columns, thresholds = distinct.real.astype(int), distinct.imag.astype(np.float32)[:, None]
+        by_column = [
+            (int(columns[start]), slice(start, stop), thresholds[start:stop])
+            for start, stop in zip(*equal_runs(columns), strict=True)
+        ]
+        return _Questions(len(distinct), by_column, numbers.reshape(self.columns.shape).swapaxes(0, 1).copy())
 
 
 def grow(
