@@ -1,5 +1,7 @@
 """Equally likely facies logs, drawn from a prediction's probabilities in beds as thick as the core's."""
 
+from __future__ import annotations  # naming np.random would import it, which classifying does without
+
 from collections.abc import Sequence
 
 import numpy as np

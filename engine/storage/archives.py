@@ -23,6 +23,7 @@ _SIGNS_OF_DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     cattrs.BaseValidationError,
+    ArithmeticError,
     AttributeError,
     EOFError,
     LookupError,

@@ -1,17 +1,22 @@
 """Models on disk."""
 
+from __future__ import annotations
+
 import zipfile
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lithoscope.engine.formats.atomic import StrPath, atomic_write
-from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.storage.archives import open_archive, read_record, write_manifest, write_record
 from lithoscope.engine.storage.migrations import upgrade_model
-from lithoscope.engine.storage.records import from_record, to_record
+from lithoscope.engine.storage.records import Record, from_record, to_record
+
+if TYPE_CHECKING:
+    from lithoscope.engine.learning.curves.model import CurveModel
 
 
 def save_model(model: Model | CurveModel, path: StrPath, sources: Iterable[StrPath] = ()) -> None:
@@ -25,14 +30,30 @@ def load_model(path: StrPath) -> Model | CurveModel:
     """Open a model of facies or of a curve, saved by this or any earlier Lithoscope."""
     with open_archive(path, "model") as (archive, version):
         record = upgrade_model(read_record(archive), version)
-        model = from_record(record, CurveModel) if "target" in record else from_record(record, Model)
-        # Parts that do not fit together show up now, as damage, and not in the middle of a batch.
-        depth, names = np.arange(3.0), model.preparation.columns
-        logs = WellLogs(depth, names, np.ones((3, len(names))), depth, depth + 1)
-        if isinstance(model, Model):
-            model.predict(logs)
-        else:
-            for fit in model.fit, *(each.fit for each in model.held_out_fits):
-                model.with_range(fit.estimate(fit.features(logs)))
-        model.familiarity.unfamiliar(logs)
-        return model
+        # Each model is tried out, so that parts which do not fit together show up now, as damage, and not
+        # in the middle of a batch.
+        return _read_curve_model(record) if "target" in record else _read_facies_model(record)
+
+
+def _read_facies_model(record: Record) -> Model:
+    model = from_record(record, Model)
+    logs = _make_trial_logs(model.preparation.columns)
+    model.predict(logs)
+    model.familiarity.unfamiliar(logs)
+    return model
+
+
+def _read_curve_model(record: Record) -> CurveModel:
+    from lithoscope.engine.learning.curves.model import CurveModel  # classifying starts sooner without it
+
+    model = from_record(record, CurveModel)
+    logs = _make_trial_logs(model.preparation.columns)
+    for fit in model.fit, *(each.fit for each in model.held_out_fits):
+        model.with_range(fit.estimate(fit.features(logs)))
+    model.familiarity.unfamiliar(logs)
+    return model
+
+
+def _make_trial_logs(names: tuple[str, ...]) -> WellLogs:
+    depth = np.arange(3.0)
+    return WellLogs(depth, names, np.ones((len(depth), len(names))), zone_top=depth, zone_base=depth + 1)

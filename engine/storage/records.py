@@ -1,6 +1,7 @@
 """Objects to records and back, by their schemas. A record is plain dictionaries, lists and arrays."""
 
 import dataclasses
+import pkgutil
 import re
 from collections.abc import Callable
 from functools import cache, partial
@@ -33,12 +34,6 @@ def from_record(record: Any, kind: type[T]) -> T:
     return _shared_converter().structure(record, kind)
 
 
-def stored_attributes(kind: type) -> dict[str, str]:
-    """A type's attributes, by the key that each is stored under."""
-    entries = (entry.partition("=") for entry in SCHEMAS[kind].split())
-    return {key: attribute or key for key, _, attribute in entries}
-
-
 def new_converter() -> cattrs.Converter:
     """One that knows the schemas, and to which a caller may add hooks of its own."""
     converter = make_converter(detailed_validation=False)
@@ -59,11 +54,13 @@ def _needs_schema(kind: Any) -> bool:
     return isinstance(kind, type) and (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields"))
 
 
-def _fields_of(kind: type) -> list[tuple[str, str, Any]]:
+def stored_fields(kind: type) -> list[tuple[str, str, Any]]:
     """The key, attribute and type of each stored field."""
-    if kind not in SCHEMAS:
+    if kind.__name__ not in SCHEMAS:
         raise SchemaMismatch(f"{kind.__name__} has no schema. Add it to storage/schemas.py.")
-    types, attributes = get_type_hints(kind), stored_attributes(kind)
+    entries = (entry.partition("=") for entry in SCHEMAS[kind.__name__].split())
+    attributes = {key: attribute or key for key, _, attribute in entries}
+    types = get_type_hints(kind)
     for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
         if not field.metadata.get("stored", True):
             del types[field.name]
@@ -73,23 +70,24 @@ def _fields_of(kind: type) -> list[tuple[str, str, Any]]:
 
 
 def _writer_for(converter: cattrs.Converter, kind: type) -> Callable[[Any], Any]:
-    hooks = [(key, name, converter.get_unstructure_hook(hint)) for key, name, hint in _fields_of(kind)]
+    hooks = [(key, name, converter.get_unstructure_hook(hint)) for key, name, hint in stored_fields(kind)]
 
     def write(value: Any) -> Any:
         record = {key: hook(getattr(value, name)) for key, name, hook in hooks}
-        return list(record.values()) if kind in STORED_AS_LISTS else record
+        return list(record.values()) if kind.__name__ in STORED_AS_LISTS else record
 
     return write
 
 
 def _reader_for(converter: cattrs.Converter, kind: type) -> Callable[[Any, Any], Any]:
-    hooks = [(key, name, hint, converter.get_structure_hook(hint)) for key, name, hint in _fields_of(kind)]
-    keys = stored_attributes(kind).keys()
+    stored = stored_fields(kind)
+    hooks = [(key, name, hint, converter.get_structure_hook(hint)) for key, name, hint in stored]
+    keys = dict.fromkeys(key for key, _, _ in stored).keys()  # both in order and a set
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
     set_afterwards = [field.name for field in fields if not field.init]
 
     def read(record: Any, _: Any) -> Any:
-        if kind in STORED_AS_LISTS:
+        if kind.__name__ in STORED_AS_LISTS:
             record = dict(zip(keys, record, strict=True))
         if record.keys() != keys:
             raise ValueError(f"unknown or missing keys in a {kind.__name__}: {record.keys() ^ keys}")
@@ -115,20 +113,21 @@ def _fitted_state(attributes: Record) -> Record:
 
 
 def _write_fit(fit: Any) -> Record:
-    for key, kind in PLAIN_FITS.items():
-        if isinstance(fit, kind):
+    kind = type(fit)
+    for key, path in PLAIN_FITS.items():
+        if path == f"{kind.__module__}:{kind.__name__}":
             return {key: to_record(fit)}
     return {
-        "method": next(method for method, name in METHODS.items() if name == type(fit).__name__),
+        "method": next(method for method, name in METHODS.items() if name == kind.__name__),
         "settings": fit.get_params(),
         "state": _fitted_state(vars(fit)),
     }
 
 
 def _read_fit(record: Record, _: object) -> Any:
-    for key, kind in PLAIN_FITS.items():
+    for key, path in PLAIN_FITS.items():
         if record.keys() == {key}:
-            return from_record(record[key], kind)
+            return from_record(record[key], pkgutil.resolve_name(path))
     if record.keys() != {"method", "settings", "state"}:
         raise ValueError(f"unknown or missing keys in a fit: {set(record)}")
     estimator: Any = classifier_class(record["method"])(**record["settings"])

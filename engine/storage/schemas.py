@@ -1,61 +1,15 @@
 """What is stored of each type: the file format, written out so that renaming a field cannot change it.
 
 Each type lists its keys. `key=attribute` stores an attribute under another key. A file must have exactly
-these keys, so any change here needs a new format version and a migration.
+these keys, so any change here needs a new format version and a migration. Types are named and not imported,
+so that opening a model loads only the types that it holds.
 """
-
-from lithoscope.engine.evaluation.metrics import Comparison
-from lithoscope.engine.evaluation.review import Review
-from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.learning.curves.model import CurveModel, HeldOutFit, Span
-from lithoscope.engine.learning.curves.run import CurveRun, HeldOutSamples
-from lithoscope.engine.learning.curves.target import Target
-from lithoscope.engine.learning.expectation import CoreScore, Expectation, MissedBed
-from lithoscope.engine.learning.familiarity import Familiarity
-from lithoscope.engine.learning.log_checks import Correction, LogChecks
-from lithoscope.engine.learning.model import Model
-from lithoscope.engine.learning.net_range import NetTrials
-from lithoscope.engine.learning.predictor import Fit, Predictor
-from lithoscope.engine.learning.preparation import Preparation
-from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.learning.stratigraphy import Stratigraphy
-from lithoscope.engine.logs.selections import Lasso, Selection
-from lithoscope.engine.logs.standard_inputs import Input
-from lithoscope.engine.methods.classifiers.committee import BaselineLengths, Committee, Weighting
-from lithoscope.engine.methods.classifiers.correlation import Correlation
-from lithoscope.engine.methods.classifiers.ensemble import Coding, Ensemble
-from lithoscope.engine.methods.classifiers.offset_wells import NearbyCore, ZoneOdds
-from lithoscope.engine.methods.clustering.cluster_map import ClusterMap, LogScaling
-from lithoscope.engine.methods.clustering.components import Components
-from lithoscope.engine.methods.numerics.discriminant import Discriminant
-from lithoscope.engine.methods.numerics.network import Layers
-from lithoscope.engine.methods.numerics.trees import Trees
-from lithoscope.engine.methods.regressors.blend import Blend, Columns
-from lithoscope.engine.methods.regressors.forest import Forest
-from lithoscope.engine.methods.regressors.lines import LinearFit
-from lithoscope.engine.methods.regressors.moments import Scaling
-from lithoscope.engine.methods.regressors.rock_types import RockTypes
-from lithoscope.engine.project.project import Project
-from lithoscope.engine.project.results import Result
-from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Photo, Plugs
-from lithoscope.engine.wells.costs import CostTable
-from lithoscope.engine.wells.curve import Heading, Samples
-from lithoscope.engine.wells.formula import Formula
-from lithoscope.engine.wells.intervals import Interval, Intervals
-from lithoscope.engine.wells.log_sets import LogSet, LogSets
-from lithoscope.engine.wells.log_steps import Alias, LogEdit, LoggingRun, Splice
-from lithoscope.engine.wells.paint import Paint
-from lithoscope.engine.wells.parameters import Parameter
-from lithoscope.engine.wells.predictions import FaciesLog
-from lithoscope.engine.wells.scheme import Facies, Scheme
-from lithoscope.engine.wells.survey import Survey
-from lithoscope.engine.wells.well import Assignment, Exclusions, Location, Normalisation, Top, Well
 
 VERSION = 2
 """Of both projects and models."""
 
-_WELLS: dict[type, str] = {
-    Well: """
+_WELLS = {
+    "Well": """
         name depth_unit depth_unit_guessed log_sets uwi sources tables notes key
         roles splices log_edits aliases exclusions normalisations
         formulas
@@ -63,126 +17,128 @@ _WELLS: dict[type, str] = {
         tops_unit_assumed tops_faults levels level survey elevation
         core paint
     """,
-    LogSets: "items metres",
-    LogSet: "index headings data name source parameters",
-    Parameter: "mnemonic unit value description",
-    Heading: "mnemonic unit description legend origin",
-    Samples: "depth columns header rows",
-    Assignment: "curve unit matrix by_user",
-    Exclusions: "zones ranges washout density_correction bit_sizes screen",
-    Splice: "runs depths by_user",
-    LoggingRun: "curve unit matrix",
-    LogEdit: "log kind top base shift gain offset window",
-    Alias: "name curves unit matrix",
-    Normalisation: "input reference targets counts_left_out only_zones only_depths",
-    Top: "name depth",
-    Location: "x y geographic",
-    Survey: "md tvd inclination azimuth",
-    Core: "descriptions curve plugs shifts photos",
-    Photo: "top base name image thumbnail",
-    CoreShift: "top base shift fitted",
-    Plugs: "depth measurements",
-    Measurement: "unit values is_limit",
-    Intervals: "items",
-    Interval: "top base label",
-    Paint: "model_id beds can_train",
-    Scheme: "name facies ignores_signs",
-    Facies: "code name colour pattern neighbours key merges",
-    FaciesLog: """
+    "LogSets": "items metres",
+    "LogSet": "index headings data name source parameters",
+    "Parameter": "mnemonic unit value description",
+    "Heading": "mnemonic unit description legend origin",
+    "Samples": "depth columns header rows",
+    "Assignment": "curve unit matrix by_user",
+    "Exclusions": "zones ranges washout density_correction bit_sizes screen",
+    "Splice": "runs depths by_user",
+    "LoggingRun": "curve unit matrix",
+    "LogEdit": "log kind top base shift gain offset window",
+    "Alias": "name curves unit matrix",
+    "Normalisation": "input reference targets counts_left_out only_zones only_depths",
+    "Top": "name depth",
+    "Location": "x y geographic",
+    "Survey": "md tvd inclination azimuth",
+    "Core": "descriptions curve plugs shifts photos",
+    "Photo": "top base name image thumbnail",
+    "CoreShift": "top base shift fitted",
+    "Plugs": "depth measurements",
+    "Measurement": "unit values is_limit",
+    "Intervals": "items",
+    "Interval": "top base label",
+    "Paint": "model_id beds can_train",
+    "Scheme": "name facies ignores_signs",
+    "Facies": "code name colour pattern neighbours key merges",
+    "FaciesLog": """
         well_key well_digest depth scheme codes probabilities unfamiliar variant variants
         model_name model_id method trained_here edited
     """,
 }
 
-_MODELS: dict[type, str] = {
-    Model: """
+_MODELS = {
+    "Model": """
         name id recipe preparation scheme class_codes predictor familiarity
         wells digests class_counts from_core
         uwis inputs_digests fingerprints unused_curves stratigraphy log_checks expectation held_out_scores
     """,
-    Stratigraphy: "zones columns",
-    LogChecks: "centre covariance figures places usual_length",
-    Expectation: "centres spreads errors",
-    CoreScore: "pivot missed",
-    MissedBed: "position top base thickness",
-    Recipe: """
+    "Stratigraphy": "zones columns",
+    "LogChecks": "centre covariance figures places usual_length",
+    "Expectation": "centres spreads errors",
+    "CoreScore": "pivot missed",
+    "MissedBed": "position top base thickness",
+    "Recipe": """
         method settings inputs log10 equalise use_edits min_bed seed scales selection decision costs
         target target_scale groups
     """,
-    CostTable: "labels costs",
-    Preparation: """
+    "CostTable": "labels costs",
+    "Preparation": """
         definitions logarithms zones environments normalisations formulas selection
         bad_hole aliases ignores_signs
     """,
-    Input: "name source description unit scale requires floor categories",
-    Formula: "name expression unit depth_unit curve_units",
-    Selection: "wells zones depths where lasso depth_unit curve_units",
-    Lasso: "x y corners logarithmic",
-    Familiarity: "centre scale landmarks reach usual_level level_spread",
-    Predictor: "fits classes temperature costs held_out fewest_logs net_trials",
-    NetTrials: "expected actual noise_length",
-    Fit: "inputs estimator takes_missing",
-    Ensemble: "classes_ trees coding network network_vote class_weights",
-    Trees: "columns thresholds scores",
-    Coding: "centre gain telltales=missing_indicator_columns",
-    Committee: "ensemble discriminant levels baselines weighting without_baselines correlation zones nearby",
-    Discriminant: "means covariance priors",
-    BaselineLengths: "columns shortest longest",
-    Weighting: "trees linear relative correlation zone nearby nearby_if_short smoothing",
-    Correlation: "cell centre spread logs facies",
-    ZoneOdds: "odds",
-    NearbyCore: "by_tvdss well level facies fill totals places geographic spacing",
-    Layers: "hidden output",
-    ClusterMap: "scaling components",
-    LogScaling: "centre spread is_continuous usual_length gain covariance",
-    Components: "centres labels variance whitening log_weights hits",
+    "Input": "name source description unit scale requires floor categories",
+    "Formula": "name expression unit depth_unit curve_units",
+    "Selection": "wells zones depths where lasso depth_unit curve_units",
+    "Lasso": "x y corners logarithmic",
+    "Familiarity": "centre scale landmarks reach usual_level level_spread",
+    "Predictor": "fits classes temperature costs held_out fewest_logs net_trials",
+    "NetTrials": "expected actual noise_length",
+    "Fit": "inputs estimator takes_missing",
+    "Ensemble": "classes_ trees coding network network_vote class_weights",
+    "Trees": "columns thresholds scores",
+    "Coding": "centre gain telltales=missing_indicator_columns",
+    "Committee": """
+        ensemble discriminant levels baselines weighting without_baselines correlation zones nearby
+    """,
+    "Discriminant": "means covariance priors",
+    "BaselineLengths": "columns shortest longest",
+    "Weighting": "trees linear relative correlation zone nearby nearby_if_short smoothing",
+    "Correlation": "cell centre spread logs facies",
+    "ZoneOdds": "odds",
+    "NearbyCore": "by_tvdss well level facies fill totals places geographic spacing",
+    "Layers": "hidden output",
+    "ClusterMap": "scaling components",
+    "LogScaling": "centre spread is_continuous usual_length gain covariance",
+    "Components": "centres labels variance whitening log_weights hits",
 }
 
-_CURVE_MODELS: dict[type, str] = {
-    CurveModel: """
+_CURVE_MODELS = {
+    "CurveModel": """
         name recipe preparation target fit held_out_fits range_factor familiarity stratigraphy
         wells digests sample_count
     """,
-    Target: "name source unit role is_log lowest highest",
-    HeldOutFit: "fit spans",
-    Span: "well top base",
-    LinearFit: "scaling sums damping names",
-    Blend: "scaling target_mean target_spread columns trees forest rock_types trend_share votes",
-    Scaling: "centre gain covariance softness",
-    Columns: "pairs trend",
-    Forest: "roots columns thresholds children values",
-    RockTypes: "emphasis centres sums settings",
-    CurveRun: "model split held_out well_keys notes key",
-    HeldOutSamples: "well row measured predicted low high",
+    "Target": "name source unit role is_log lowest highest",
+    "HeldOutFit": "fit spans",
+    "Span": "well top base",
+    "LinearFit": "scaling sums damping names",
+    "Blend": "scaling target_mean target_spread columns trees forest rock_types trend_share votes",
+    "Scaling": "centre gain covariance softness",
+    "Columns": "pairs trend",
+    "Forest": "roots columns thresholds children values",
+    "RockTypes": "emphasis centres sums settings",
+    "CurveRun": "model split held_out well_keys notes key",
+    "HeldOutSamples": "well row measured predicted low high",
 }
 
-_PROJECTS: dict[type, str] = {
-    Project: """
+_PROJECTS = {
+    "Project": """
         wells runs results curve_runs curve_reviews
         environments normalisations formulas selection scheme schemes
         tables layout
     """,
-    Run: "model split scores well_keys held_out importance notes key fitted_shifts",
-    Comparison: "classes well row thickness actual predicted confidence",
-    Result: "review settings_digest inputs_digest log",
-    Review: """
+    "Run": "model split scores well_keys held_out importance notes key fitted_shifts",
+    "Comparison": "classes well row thickness actual predicted confidence",
+    "Result": "review settings_digest inputs_digest log",
+    "Review": """
         well problem concern reasons classified unfamiliar confidence proportion_gap missing
         trained_here file export_notes reader_notes
         expected expected_low expected_high correct commonest key_correct scored_on correction
     """,
-    Correction: "role gain offset",
+    "Correction": "role gain offset",
 }
 
 SCHEMAS = _WELLS | _MODELS | _CURVE_MODELS | _PROJECTS
 
-STORED_AS_LISTS = (Interval, Top)
+STORED_AS_LISTS = ("Interval", "Top")
 """Types so numerous that only their values are stored, in the order of their keys."""
 
-PLAIN_FITS: dict[str, type] = {
-    "blend": Blend,
-    "linear": LinearFit,
-    "ensemble": Ensemble,
-    "committee": Committee,
-    "clusters": ClusterMap,
+PLAIN_FITS = {
+    "blend": "lithoscope.engine.methods.regressors.blend:Blend",
+    "linear": "lithoscope.engine.methods.regressors.lines:LinearFit",
+    "ensemble": "lithoscope.engine.methods.classifiers.ensemble:Ensemble",
+    "committee": "lithoscope.engine.methods.classifiers.committee:Committee",
+    "clusters": "lithoscope.engine.methods.clustering.cluster_map:ClusterMap",
 }
 """Fits that are plain data and not estimators, by the key that each is stored under."""

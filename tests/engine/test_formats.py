@@ -1,15 +1,19 @@
 """Files saved by earlier releases, and the schemas that keep today's files readable."""
 
 import json
+import pkgutil
 import zipfile
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
 
 from lithoscope.engine import LithoscopeError, load_model, load_project, save_model, save_project
-from lithoscope.engine.storage.records import SchemaMismatch, new_converter
-from lithoscope.engine.storage.schemas import SCHEMAS
+from lithoscope.engine.project.project import Project
+from lithoscope.engine.storage.records import SchemaMismatch, new_converter, stored_fields
+from lithoscope.engine.storage.schemas import PLAIN_FITS, SCHEMAS
+from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.well import Location
 
 FORMATS = Path(__file__).parent / "formats"
@@ -54,13 +58,21 @@ def test_a_model_of_version_1_classifies_as_it_did(old_project):
     np.testing.assert_allclose(model.classify(well).probabilities, saved.probabilities, atol=2e-3)
 
 
-@pytest.mark.parametrize("kind", SCHEMAS)
-def test_each_schema_names_every_field_of_its_type(kind):
-    assert new_converter().get_unstructure_hook(kind)
+def stored_types(hint):
+    """The type, if it has a schema, and all the types that are stored within it."""
+    if getattr(hint, "__name__", "") in SCHEMAS:
+        return {hint}.union(*(stored_types(field) for _, _, field in stored_fields(hint)))
+    return set().union(*map(stored_types, get_args(hint)))
+
+
+def test_each_schema_names_every_field_of_exactly_one_type():
+    roots = [Project, Samples, *map(pkgutil.resolve_name, PLAIN_FITS.values())]
+    kinds = set().union(*map(stored_types, roots))
+    assert sorted(kind.__name__ for kind in kinds) == sorted(SCHEMAS)
 
 
 def test_a_field_that_its_schema_lacks_is_noticed(monkeypatch):
-    monkeypatch.setitem(SCHEMAS, Location, "x y")
+    monkeypatch.setitem(SCHEMAS, "Location", "x y")
     with pytest.raises(SchemaMismatch, match="geographic"):
         new_converter().unstructure(Location(1, 2))
 

@@ -1,23 +1,35 @@
 """Older files brought up to date, one format version at a time, from record to record.
 
-A migration uses no type of today's program, so it needs no care once its version is released.
+The module `version_N` takes format N to the next, and is imported only when such a file is opened. It uses
+no type of today's program, so it needs no care once its version is released.
 """
 
-from lithoscope.engine.storage.migrations import version_1
-from lithoscope.engine.storage.parts import Parts
+from __future__ import annotations
+
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
 from lithoscope.engine.storage.records import Record
 from lithoscope.engine.storage.schemas import VERSION
 
-_FROM_VERSION = {1: version_1}
+if TYPE_CHECKING:
+    from lithoscope.engine.storage.parts import Parts
 
 
 def upgrade_model(model: Record, version: int) -> Record:
-    for old in range(version, VERSION):
-        model = _FROM_VERSION[old].upgrade_model(model)
+    for migration in _migrations_from(version):
+        model = migration.upgrade_model(model)
     return model
 
 
 def upgrade_project(project: Record, parts: Parts, version: int) -> Record:
-    for old in range(version, VERSION):
-        project = _FROM_VERSION[old].upgrade_project(project, parts)
+    for migration in _migrations_from(version):
+        project = migration.upgrade_project(project, parts)
     return project
+
+
+def _migrations_from(version: int) -> list[ModuleType]:
+    if version < 1:
+        raise ValueError(f"there was never a format {version}")
+    return [import_module(f"{__name__}.version_{old}") for old in range(version, VERSION)]

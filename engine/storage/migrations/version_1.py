@@ -36,7 +36,6 @@ def upgrade_model(model: Record) -> Record:
     model["recipe"].update(target="", target_scale="")
     model["predictor"].update(costs=None, held_out=[], fewest_logs=2, net_trials=None)
     model["recipe"]["groups"] = 0 if model["from_core"] else len(model["class_codes"])
-    model["predictor"].update(costs=None, held_out=[])
     model.update(uwis=[], inputs_digests=[], fingerprints=np.zeros(0, np.int64), unused_curves=[])
     model.update(log_checks=None, expectation=None, held_out_scores=[])
     model["stratigraphy"] = {"zones": model["preparation"]["zones"], "columns": []}
@@ -55,7 +54,6 @@ def upgrade_model(model: Record) -> Record:
 def upgrade_project(project: Record, parts: Parts) -> Record:
     project.setdefault("tables", [])
     project.update(formulas=[], selection=_EVERYTHING)
-    project["formulas"] = []
     project.update(curve_runs={}, curve_reviews={})
     for scheme in filter(None, [project["scheme"], *project["schemes"]]):
         _upgrade_scheme(scheme)
