@@ -9,7 +9,7 @@ import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.review import Review, rescore_review
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.model import Model, digest_logs
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
 
@@ -75,16 +75,16 @@ def digest_settings(model: Model, well: Well) -> str:
 
 @lru_cache(maxsize=256)
 def digest_inputs(model: Model, well: Well) -> str:
+    """In single precision, so that a result still holds when its project is opened on another machine."""
     logs = model.preparation.logs(well)
-    columns = np.column_stack([logs.depth, logs.values, logs.zone_top, logs.zone_base])
-    content = np.where(np.isnan(columns), np.inf, columns).tobytes() + repr(model.class_codes).encode()
+    content = repr((digest_logs(logs), model.class_codes)).encode()
     committee = model.predictor.committee
     if committee and committee.zones and logs.zone is not None:
         content += logs.zone.tobytes()
     if committee and committee.nearby:
         content += repr(logs.location).encode()
         if committee.nearby.by_tvdss and logs.tvdss is not None:
-            content += np.nan_to_num(logs.tvdss, nan=np.inf).tobytes()
+            content += np.nan_to_num(logs.tvdss, nan=np.inf).astype(np.float32).tobytes()
     return _digest(content)
 
 

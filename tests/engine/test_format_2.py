@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from lithoscope.engine import load_model, load_project, save_project
+from lithoscope.engine.project.results import digest_inputs
 
 FORMATS = Path(__file__).parent / "formats"
 PROJECT = FORMATS / "synthetic-2.lithoscope"
@@ -58,6 +59,13 @@ def test_a_run_keeps_its_choices_and_classifies_as_it_did(project):
     assert project.result(run.key, painted.key).review.scored_on == "held out"
     assert project.final_codes(run.key, painted.key)[10:20].tolist() == [4] * 10
     assert project.pay_options(run.model.scheme).net == ("Mudstone",)
+
+
+def test_results_saved_on_another_machine_have_the_same_inputs(project):
+    [run] = project.runs.values()
+    assert len(project.results[run.key]) == 2
+    for key, result in project.results[run.key].items():
+        assert result.inputs_digest == digest_inputs(run.model, project.wells[key])
 
 
 def test_a_curve_run_predicts_as_it_did(project):
