@@ -20,6 +20,8 @@ _WELL_LABELS = {"well", "wellname", "name"}
 _STANDARD = {"ver": "V", "wel": "W", "cur": "C", "par": "P", "oth": "O", "asc": "A", "top": "T"}
 _LOG_PARTS = {"definition": "C", "parameter": "P", "parameters": "P", "data": "A"}
 _LONGEST_ITEM = 2000
+_NOT_IN_MNEMONIC = re.compile(r"[\s.:]+")
+_NEEDS_ESCAPING = re.compile(r"[:\x00-\x1f]|%(?=[0-9a-fA-F]{2})|[^\S ]|^ | (?= |$)")
 _COLON_OUTSIDE_TIME = re.compile(r"((?<!\d)(?<!hh)(?<!HH):|:(?!\d\d|mm|MM))")
 _SECOND_DOT = "\ue000"  # stands in for one, since in ~Curve two dots end a mnemonic
 _DISGUISE = "\ue001"  # goes before the items that lasio would act on, and may reject
@@ -37,8 +39,8 @@ class Item(Parameter):
     @property
     def line(self) -> str:
         """As LAS 2.0 writes it."""
-        mnemonic = re.sub(r"[\s.:]+", "_", self.mnemonic).lstrip("~#") or "UNNAMED"
-        unit, value = re.sub(r"[\s:]", "", self.unit), " ".join(self.value.split())
+        mnemonic = _NOT_IN_MNEMONIC.sub("_", self.mnemonic).lstrip("~#") or "UNNAMED"
+        unit, value = "".join(self.unit.replace(":", "").split()), " ".join(self.value.split())
         description = " ".join(self.description.replace(":", ";").split())
         return f"{mnemonic:<4} .{unit:<5} {value:<12} : {description}".rstrip()
 
@@ -122,7 +124,8 @@ class Header:
     def _has_values_last(self) -> bool:
         """Whether ~Well puts values after the colon, as LAS 1.2 should and some other files do."""
         lines = ((line, section.kind) for section in self.of_kind("VW") for line in section.lines)
-        items = {item.mnemonic.upper(): item for line in lines if (item := parse_item(*line))}
+        found = (parse_item(line, kind, False) for line, kind in lines)
+        items = {item.mnemonic.upper(): item for item in found if item}
         old, well = items.get("VERS", Item("")).number < 2, items.get("WELL", Item(""))
         if name_key(well.description) in _WELL_LABELS:
             return False
@@ -200,9 +203,10 @@ def _read_with_lasio(lines: list[str]) -> None:
     _FIELDS.update(found)
 
 
+@lru_cache(4096)
 def curve_of(line: str) -> Heading | None:
     """The curve on a line of ~Curve."""
-    item = parse_item(line, "C")
+    item = parse_item(line, "C", False)
     if item is None or (":" not in line and " " in item.mnemonic):
         return None
     if "." not in line.partition(":")[0]:
@@ -218,7 +222,7 @@ def curves_of(section: Section) -> list[Heading]:
 
 def escape_text(text: str) -> str:
     """Users' text in a form that a header line gives back exactly, through `urllib.parse.unquote`."""
-    return re.sub(r"[:\x00-\x1f]|%(?=[0-9a-fA-F]{2})|[^\S ]|^ | (?= |$)", lambda m: quote(m[0]), text)
+    return _NEEDS_ESCAPING.sub(lambda found: quote(found[0]), text)
 
 
 def _sections(blocks: Iterable[bytes]) -> list[Section]:

@@ -1,6 +1,7 @@
 """A LAS file as a well."""
 
 import math
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -82,7 +83,7 @@ def read_las(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> Well:
         tops=tops,
         location=location_of(header),
         elevation=well_header.elevation_of(header.items("WP"), well.depth_unit),
-        sources=(str(path.resolve()),),
+        sources=(os.path.realpath(path),),
         notes=(*notes, *well.notes),
     )
     return recognise_roles(_with_survey(well, header))

@@ -7,12 +7,13 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.formats.text import BLOCK
+from lithoscope.engine.formats.text import BLOCK, whole_line_blocks
 
 _CELLS = 200_000  # formatted at a time
 _MOST_DECIMALS = 12
 _SPACE, _ZERO = b" 0"
 LINE_END = b"\r\n"
+_LINE_END_CHARACTERS = np.frombuffer(LINE_END, np.uint8)[:, None]
 
 
 def plain_number(value: float) -> str:
@@ -29,31 +30,31 @@ def data_lines(columns: Sequence[Floats], null: str, source: bytes = b"") -> Ite
     """Blocks of lines. Given the source's own lines, the columns are appended to them."""
     styles = [_Style(values, null) for values in columns]
 
-    def formatted(start: int, count: int) -> bytes:
-        checkpoint()
+    def format_rows(start: int, count: int) -> np.ndarray:
+        """One string of bytes for each row, with its line end."""
         cells = [
             style.cells(values[start : start + count]) for style, values in zip(styles, columns, strict=True)
         ]
-        ends = [np.full(cells[0].shape[1], character, np.uint8) for character in LINE_END]
-        return np.vstack([*cells, *ends]).T.tobytes()
+        ends = _LINE_END_CHARACTERS.repeat(cells[0].shape[1], axis=1)
+        characters = np.ascontiguousarray(np.concatenate([*cells, ends]).T)
+        return characters.view(f"S{characters.shape[1]}")[:, 0]
 
     if not source:
         count = _CELLS // len(columns) + 1
-        yield from (formatted(start, count) for start in range(0, len(columns[0]), count))
+        for start in range(0, len(columns[0]), count):
+            checkpoint()
+            yield format_rows(start, count).tobytes()
         return
-    start = row = 0
-    while start < len(source):
-        end = source.find(b"\n", start + 4 * BLOCK) + 1 or len(source)
-        block = source[start:end]
-        if columns:
-            lines = block.split(b"\n")[:-1]
-            parts = lines * 2
-            parts[::2], parts[1::2] = lines, formatted(row, len(lines)).splitlines(keepends=True)
-            block, row = b"".join(parts), row + len(lines)
-        else:
-            block = block.replace(b"\n", LINE_END)
-        yield block
-        start = end
+    row = 0
+    for block in whole_line_blocks(source, 8 * BLOCK):
+        if not columns:
+            yield block.replace(b"\n", LINE_END)
+            continue
+        # Each line's end becomes a placeholder, and so one byte longer. Rows of numbers hold no other %.
+        template = block.replace(b"\n", b"%b")
+        count = len(template) - len(block)
+        yield template % tuple(format_rows(row, count).tolist())
+        row += count
 
 
 class _Style:
@@ -63,14 +64,10 @@ class _Style:
         checkpoint()
         self.null = null
         found = values[np.isfinite(values)]
-        largest = float(np.abs(found).max(initial=0))
-        # A few values rule out most choices, so that all of them are seldom tried more than once.
-        few = found[:: len(found) // 16 + 1].tolist()
-        choices = (d for d in range(_MOST_DECIMALS + 1) if largest * 10**d < 1e15)
-        likely = (d for d in choices if all(round(value, d) == value for value in few))
-        self.decimals = next((d for d in likely if (np.rint(found * 10.0**d) / 10.0**d == found).all()), None)
-        self.whole_digits = len(str(int(largest)))
-        self.signed = bool((found < 0).any())
+        lowest, highest = float(found.min(initial=0)), float(found.max(initial=0))
+        self.decimals = _fewest_decimals(found, max(highest, -lowest))
+        self.whole_digits = len(str(int(max(highest, -lowest))))
+        self.signed = lowest < 0
         self.gaps = len(found) < len(values)
 
     def cells(self, values: Floats) -> np.ndarray:
@@ -84,7 +81,8 @@ class _Style:
         size = self.signed + self.whole_digits + bool(self.decimals) + self.decimals
         width = 1 + max(size, len(self.null) * self.gaps)
         cells = np.full((width, len(values)), _SPACE, np.uint8)
-        rest = np.rint(np.abs(np.where(missing, 0, values)) * 10.0**self.decimals).astype(np.int64)
+        integer = np.int32 if self.whole_digits + self.decimals < 10 else np.int64
+        rest = np.rint(np.abs(np.where(missing, 0, values)) * 10.0**self.decimals).astype(integer)
         unsigned, position = values < 0, width
         for digit in range(self.decimals + self.whole_digits + self.signed):
             position -= 1
@@ -100,3 +98,17 @@ class _Style:
         if self.gaps:
             cells[:, missing] = np.frombuffer(self.null.rjust(width).encode(), np.uint8)[:, None]
         return cells
+
+
+def _fewest_decimals(values: Floats, largest: float) -> int | None:
+    """None if no number of decimals within double precision holds every value exactly."""
+    # A few values rule out most choices, so that all of them are seldom tried more than once.
+    few = values[:: len(values) // 16 + 1].tolist()
+    for decimals in range(_MOST_DECIMALS + 1):
+        scale = 10.0**decimals
+        if largest * scale >= 1e15:
+            break
+        suits_few = all(round(value * scale) / scale == value for value in few)
+        if suits_few and (np.rint(values * scale) / scale == values).all():
+            return decimals
+    return None

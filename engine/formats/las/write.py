@@ -121,12 +121,13 @@ def write_las_to(file: BinaryIO, contents: LasContents) -> list[str]:
     keeps_rows = contents.own is None and well.depth_unit in _DEPTH_UNITS and not has_exponents(samples.rows)
     source = samples.rows if keeps_rows else b""
     # A NULL such as 0 would swallow facies codes and flags, and one such as **** is no number.
-    keeps_null = 999 <= abs(header["NULL"].number) < np.inf and not any(
-        (values == header["NULL"].number).any() for values in (added if source else columns)
+    own_null = header["NULL"].number
+    keeps_null = 999 <= abs(own_null) < np.inf and not any(
+        (values == own_null).any() for values in (added if source else columns)
     )
     null = header["NULL"].value.split()[0].replace(",", ".") if keeps_null else _NULL
     if has_exponents(null.encode()):
-        null = plain_number(header["NULL"].number)
+        null = plain_number(own_null)
     source = source if keeps_null else b""
     lines = [
         *(_comment(line) for line in header.sections[0].lines if line != _UTF8_NOTICE),
@@ -145,7 +146,7 @@ def write_las_to(file: BinaryIO, contents: LasContents) -> list[str]:
 
 def _encode_header(lines: Iterable[str]) -> bytes:
     """ASCII if it can be. Otherwise UTF-8, with the byte order mark by which other programs know it."""
-    text = _CONTROL_CHARACTERS.sub(" ", "".join(f"{line}\n" for line in lines if line.strip()))
+    text = _CONTROL_CHARACTERS.sub(" ", "\n".join(filter(str.strip, lines)) + "\n")
     # The mark stands before a comment, so that a reader which ignores it still finds ~Version.
     encoded = text.encode() if text.isascii() else f"{_UTF8_NOTICE}\n{text}".encode("utf-8-sig")
     return encoded.replace(b"\n", LINE_END)
@@ -213,7 +214,8 @@ def _version_items(header: Header) -> dict[str, Item]:
         Item("VERS", "", "2.0", "CWLS Log ASCII Standard, version 2.0"),
         Item("WRAP", "", "NO", "One line per depth"),
     ]
-    items += [Item("DLM", "", "SPACE", "Delimiter")] * bool(header["DLM"].value)
+    if header["DLM"].value:
+        items.append(Item("DLM", "", "SPACE", "Delimiter"))
     return {item.mnemonic: item for item in items}
 
 
@@ -226,8 +228,10 @@ def _well_items(well: Well, header: Header, depth: Floats, unit: str, null: str)
         Item("NULL", "", null, "Missing value"),
     ]
     name, uwi = identity(header)
-    items += [Item("WELL", "", well.name, "Well")] * (well.name != (name or uwi))
-    items += [Item("UWI", "", well.uwi, "Unique well identifier")] * (well.uwi != uwi)
+    if well.name != (name or uwi):
+        items.append(Item("WELL", "", well.name, "Well"))
+    if well.uwi != uwi:
+        items.append(Item("UWI", "", well.uwi, "Unique well identifier"))
     if well.location and not location_of(header):
         names, place_unit = (("LONG", "LATI"), "DEG") if well.location.geographic else (("X", "Y"), "M")
         items += [
@@ -307,7 +311,7 @@ def _other_lines(contents: LasContents, header: Header, unit: str) -> list[str]:
     if well.tops and not has_tops_section:
         extra.append("~Tops")
         depths = _export_depths(well, np.array([top.depth for top in well.tops], float))
-        for number, (top, depth) in enumerate(zip(well.tops, depths, strict=True), 1):
+        for number, (top, depth) in enumerate(zip(well.tops, depths.tolist(), strict=True), 1):
             extra.append(Item(f"TOP{number}", unit, plain_number(depth), escape_text(top.name)).line)
     if contents.stamp:
         remarks.append(contents.stamp.line)

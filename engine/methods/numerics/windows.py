@@ -10,6 +10,7 @@ from lithoscope.engine.base.progress import checkpoint
 
 _KNOTS = 4  # medians worked out in each reach; between them they are interpolated
 _MOST_SORTED = 400
+_MOST_VALUES = 1 << 13  # averaged at a time, so that the working arrays stay in the processor's cache
 
 
 class _Edge(NamedTuple):
@@ -31,13 +32,24 @@ class Windows:
 
     def means(self, values: Floats, *spans: tuple[float, float]) -> list[Floats]:
         """For each span of offsets down from the sample, skipping NaN. Edge samples count in part."""
-        logs, missing = len(values), np.isnan(values)
         shortest_reach = min(min(-start, stop) for start, stop in spans)
         if shortest_reach > abs(self._depth[-1] - self._depth[0]) and self._limits is None:
             # Every window holds every sample, as a baseline's does in a short well.
+            missing = np.isnan(values)
             count = (~missing).sum(axis=1, keepdims=True)
             mean = np.where(missing, 0.0, values).sum(axis=1, keepdims=True) / np.where(count, count, np.nan)
             return [mean.repeat(len(self._depth), axis=1)] * len(spans)
+        found, at_once = np.empty((len(spans), *values.shape)), _MOST_VALUES // len(self._depth) + 1
+        for first in range(0, len(values), at_once):
+            checkpoint()
+            self._fill_means(found[:, first : first + at_once], values[first : first + at_once], spans)
+        return list(found)
+
+    def _fill_means(self, found: Floats, values: Floats, spans: tuple[tuple[float, float], ...]) -> None:
+        logs, missing = len(values), np.isnan(values)
+        if missing.all():
+            found[:] = np.nan
+            return
         # Each log that has nulls is given a second row, which counts its samples.
         (with_nulls,) = missing.any(axis=1).nonzero()
         terms = np.empty((logs + len(with_nulls), len(self._depth)))
@@ -52,17 +64,14 @@ class Windows:
             excess *= edge.share_beyond
             return np.subtract(totals.take(edge.row, axis=1), excess, out=excess)
 
-        found = []
-        for start, stop in spans:
-            checkpoint()
+        for means, (start, stop) in zip(found, spans, strict=True):
             top, base = self._edge_at(start), self._edge_at(stop)
             sums = total_to(base)
             sums -= total_to(top)
-            means = sums[:logs] / _blank_if_empty(base.place - top.place)
+            if len(with_nulls) < logs:
+                np.divide(sums[:logs], _blank_if_empty(base.place - top.place), out=means)
             if len(with_nulls):
                 means[with_nulls] = sums[with_nulls] / _blank_if_empty(sums[logs:])
-            found.append(means)
-        return found
 
     def counts(self, present: Mask, reach: float) -> Ints:
         """How many samples within `reach` of each are present. It takes no notice of parts."""
