@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from lithoscope.engine import LithoscopeWarning, Recipe, demo_field, evaluate, load_scheme, open_wells
+from lithoscope.engine.base import parallel
 from lithoscope.engine.workflows.demo_files import write_field
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -14,6 +15,12 @@ if sys.platform == "win32":  # where offscreen Qt finds no fonts by itself
     os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 _CONFIG = tempfile.TemporaryDirectory(prefix="lithoscope-config-")
 os.environ["LITHOSCOPE_CONFIG"] = _CONFIG.name  # so that no test reads or changes the user's own aliases
+
+
+@pytest.fixture(autouse=True)
+def no_forking_from_earlier_commands(monkeypatch):
+    """The command line allows forking for the rest of its process, which here goes on to other tests."""
+    monkeypatch.setattr(parallel, "may_fork", False)
 
 
 @pytest.fixture(scope="session")

@@ -3,27 +3,32 @@
 import gc
 import math
 import multiprocessing
+import os
 import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import closing
+from functools import cache
 from typing import Any, TypeVar
 
-import joblib
+import numpy as np
 from threadpoolctl import threadpool_limits
 
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-# Seconds of work that must remain. A process that is not forked has to import its libraries first.
-_WORTH_FORKING, _WORTH_STARTING = 0.25, 2.5
+_WORTH_STARTING = 2.5  # seconds of work that must remain, since a new process has to import its libraries
 _TRIAL = 0.1  # the share of that which is done here, to judge the rest by
-_ROUND = 1.0  # seconds between reports of progress
-_TASK = 0.2  # seconds of work that a fork is given at a time
+_TASK = 0.2  # seconds of work that a worker is given at a time
+_FEWEST_TO_FORK = 4  # items
+_MOST_IN_A_TASK = 16  # items, where none was timed
 
 may_fork = False
 _adopted: Callable[[Any], Any]
@@ -36,6 +41,15 @@ def allow_forking() -> None:
     may_fork = sys.platform == "linux" and threading.active_count() == 1
 
 
+@cache
+def _keep_freed_memory() -> None:
+    """Linux's allocator hands freed memory back, and faults it in again for the next well.
+
+    It stops doing so for blocks smaller than the largest that it has seen freed, up to 32 MB.
+    """
+    np.empty(30 << 20, np.uint8)
+
+
 def in_parallel(
     function: Callable[[Item], Outcome], items: Sequence[Item], text: str, jobs: int | None = None
 ) -> Iterator[Outcome]:
@@ -43,73 +57,108 @@ def in_parallel(
 
     Inside `joblib.parallel_config(backend="dask")` the work goes to that cluster, however small it is.
     """
-    with closing(_outcomes(function, items, joblib.effective_n_jobs(jobs or -1))) as outcomes:
-        for _ in steps(items, text):
-            yield next(outcomes)
+    _keep_freed_memory()
+    try:
+        with closing(_outcomes(function, items, jobs)) as outcomes:
+            for _ in steps(items, text):
+                yield next(outcomes)
+    except BrokenExecutor as error:
+        raise LithoscopeError(
+            "A worker process was ended, most likely for lack of memory. "
+            "Close other programs, or use fewer cores with --jobs."
+        ) from error
 
 
 def _outcomes(
-    function: Callable[[Item], Outcome], items: Sequence[Item], workers: int
+    function: Callable[[Item], Outcome], items: Sequence[Item], jobs: int | None
 ) -> Generator[Outcome, None, None]:
-    chosen = not isinstance(joblib.parallel.get_active_backend()[0], joblib.parallel.LokyBackend)
-    worth = _WORTH_FORKING if may_fork else _WORTH_STARTING
-    spent, each, done = 0.0, _ROUND, 0
-    while done < len(items) and not chosen:
-        if workers > 1 and spent > worth * _TRIAL and each * (len(items) - done) > worth:
-            break
+    if sys.platform == "linux" and may_fork and len(items) >= _FEWEST_TO_FORK:
+        workers = jobs or len(os.sched_getaffinity(0))
+        if workers > 1:
+            yield from _through_own_pool("fork", function, _split_into_tasks(items, workers), workers)
+            return
+    import joblib  # forks do without it, and so start sooner
+
+    workers = joblib.effective_n_jobs(jobs or -1)
+    if not isinstance(joblib.parallel.get_active_backend()[0], joblib.parallel.LokyBackend):
+        yield from _through_joblib(function, _split_into_tasks(items, workers), workers)
+        return
+    spent = 0.0
+    for done, item in enumerate(items):
+        if workers > 1 and spent > _WORTH_STARTING * _TRIAL:
+            seconds_each = spent / done
+            if seconds_each * (len(items) - done) > _WORTH_STARTING:
+                tasks = _split_into_tasks(items[done:], workers, math.ceil(_TASK / seconds_each))
+                yield from _through_new_processes(function, tasks, workers)
+                return
         start = time.perf_counter()
-        outcome = function(items[done])
-        spent, done = spent + time.perf_counter() - start, done + 1
-        each = spent / done
+        outcome = function(item)
+        spent += time.perf_counter() - start
         yield outcome
-    if done == len(items):
-        return
-    if may_fork and not chosen:
-        yield from _outcomes_from_forks(function, items[done:], workers, each)
-        return
-    backend = None if chosen else _backend()
-    with threadpool_limits(1), joblib.Parallel(workers, backend, batch_size=1, max_nbytes=None) as pool:
-        while done < len(items):
-            start, share = time.perf_counter(), items[done:][: workers * math.ceil(_ROUND / each)]
-            for outcomes in pool(joblib.delayed(_each)(function, chunk) for chunk in _chunks(share, workers)):
-                yield from outcomes
-            done += len(share)
-            each = min(each, (time.perf_counter() - start) * workers / len(share))
 
 
-def _outcomes_from_forks(
-    function: Callable[[Item], Outcome], items: Sequence[Item], workers: int, seconds_each: float
+def _split_into_tasks(
+    items: Sequence[Item], workers: int, most: int = _MOST_IN_A_TASK
+) -> list[Sequence[Item]]:
+    """Large ones first and small ones last, so that few are sent and the workers finish together."""
+    tasks, start = [], 0
+    while start < len(items):
+        size = min(math.ceil((len(items) - start) / (4 * workers)), most)
+        tasks.append(items[start : start + size])
+        start += size
+    return tasks
+
+
+def _through_new_processes(
+    function: Callable[[Item], Outcome], tasks: list[Sequence[Item]], workers: int
 ) -> Iterator[Outcome]:
-    """Forks inherit the function, so small tasks cost little, and no worker waits for the end of a round."""
-    forks = multiprocessing.get_context("fork")
-    with threadpool_limits(1), forks.Pool(workers, _adopt_function, [function]) as pool:
-        yield from pool.imap(_call_adopted, items, math.ceil(_TASK / seconds_each))
+    # joblib's workers are the first choice, as they do not run the user's script again. But it starts them
+    # with `python -m`, which a bundled application cannot do, and they die where there is no standard
+    # error, as under pythonw on Windows.
+    if getattr(sys, "frozen", False) or sys.stderr is None or sys.stdout is None:
+        return _through_own_pool("spawn", function, tasks, workers)
+    return _through_joblib(function, tasks, workers)
+
+
+def _through_joblib(
+    function: Callable[[Item], Outcome], tasks: list[Sequence[Item]], workers: int
+) -> Iterator[Outcome]:
+    import joblib
+
+    pool = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
+    results = pool(joblib.delayed(_call_on_each)(function, task) for task in tasks)
+    try:
+        for outcomes in results:
+            yield from outcomes
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # joblib warns of the work that cancelling wastes
+            results.close()
+
+
+def _through_own_pool(
+    start_method: str, function: Callable[[Item], Outcome], tasks: list[Sequence[Item]], workers: int
+) -> Iterator[Outcome]:
+    """Each worker is given the function once, so small tasks cost little."""
+    from concurrent.futures import ProcessPoolExecutor
+
+    context = multiprocessing.get_context(start_method)
+    count = min(workers, len(tasks), 61)  # the most that Windows can wait on
+    with ProcessPoolExecutor(count, context, _adopt_function, (function,)) as pool:
+        for outcomes in pool.map(_call_adopted, tasks):
+            yield from outcomes
 
 
 def _adopt_function(function: Callable[[Any], Any]) -> None:
     global _adopted
     _adopted = function
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the main process, which ends the workers
+    threadpool_limits(1)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends a worker at once, and silently
 
 
-def _call_adopted(item: Any) -> Any:
-    return _adopted(item)
+def _call_adopted(task: Sequence[Any]) -> list[Any]:
+    return _call_on_each(_adopted, task)
 
 
-def _chunks(items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:
-    """Large ones first and small ones last, so that few are sent and the workers finish together."""
-    while items:
-        size = math.ceil(len(items) / (2 * workers))
-        yield items[:size]
-        items = items[size:]
-
-
-def _backend() -> Any:
-    # joblib's usual back end starts workers with `python -m`, which a bundled application cannot do, and
-    # its workers die where there is no standard error, as under pythonw on Windows.
-    needs_spawning = getattr(sys, "frozen", False) or sys.stderr is None or sys.stdout is None
-    return multiprocessing.get_context("spawn") if needs_spawning else "loky"
-
-
-def _each(function: Callable[[Item], Outcome], chunk: Sequence[Item]) -> list[Outcome]:
-    return [function(item) for item in chunk]
+def _call_on_each(function: Callable[[Item], Outcome], task: Sequence[Item]) -> list[Outcome]:
+    _keep_freed_memory()
+    return [function(item) for item in task]

@@ -1,5 +1,8 @@
 import csv
+import os
 import shutil
+import sys
+import warnings
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -97,7 +100,6 @@ def test_a_bad_tops_table_stops_the_batch_before_it_starts(run, wells, tmp_path)
 
 def test_a_small_job_starts_no_worker(classify, wells, monkeypatch):
     monkeypatch.setattr(joblib, "Parallel", None)
-    monkeypatch.setattr(parallel, "may_fork", False)
     monkeypatch.setattr(parallel, "time", SimpleNamespace(perf_counter=partial(next, count(step=0.05))))
     assert len(classify(wells)) == 10
 
@@ -105,7 +107,6 @@ def test_a_small_job_starts_no_worker(classify, wells, monkeypatch):
 def test_workers_give_the_same_results(classify, wells, run, field, tmp_path, monkeypatch):
     classify(wells, "alone", jobs=1)
     monkeypatch.setattr(parallel, "_WORTH_STARTING", 0)
-    monkeypatch.setattr(parallel, "may_fork", False)
     with pytest.MonkeyPatch.context() as patch:
         started, real = [], joblib.Parallel
         patch.setattr(joblib, "Parallel", lambda *a, **k: started.append(a) or real(*a, **k))
@@ -179,3 +180,27 @@ def test_a_top_without_a_depth_makes_its_well_need_a_look(run, field, wells, tmp
     reviews = classify_files(run.model, [wells], tmp_path / "out", tmp_path / "tops.csv")
     (doubtful,) = (review for review in reviews if any("its tops" in reason for reason in review.reasons))
     assert (doubtful.well, doubtful.outcome) == (field[9].name, "needs a look")
+
+
+def _end_this_process(_):
+    os._exit(1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
+def test_a_worker_that_dies_gives_an_error_and_no_endless_wait(monkeypatch):
+    monkeypatch.setattr(parallel, "may_fork", True)
+    with pytest.raises(LithoscopeError, match="lack of memory"), warnings.catch_warnings(action="ignore"):
+        list(parallel.in_parallel(_end_this_process, range(8), "", jobs=2))
+
+
+def test_cancelling_work_that_was_shared_out_stops_it_quietly(monkeypatch):
+    monkeypatch.setattr(parallel, "_WORTH_STARTING", 0)
+    found = []
+
+    def watch(*_):
+        if len(found) == 5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled), watching(watch):
+        found.extend(parallel.in_parallel(abs, range(0, -1000, -1), "", jobs=2))
+    assert found == [0, 1, 2, 3, 4]

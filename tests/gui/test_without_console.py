@@ -8,7 +8,7 @@ from pathlib import Path
 from lithoscope.engine import Project, save_project
 
 CLASSIFY_ALL = """
-import multiprocessing, sys, traceback
+import joblib, multiprocessing, sys, traceback
 from pathlib import Path
 
 if __name__ == "__main__":
@@ -22,7 +22,7 @@ if __name__ == "__main__":
 
         assert sys.stderr is None
         parallel._WORTH_STARTING = 0  # so that ten wells count as a large job
-        parallel.joblib.effective_n_jobs = lambda _: 2
+        joblib.effective_n_jobs = lambda _: 2
         started, start = [], multiprocessing.process.BaseProcess.start
         multiprocessing.process.BaseProcess.start = lambda process: (started.append(process), start(process))
         with private_application():
