@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs, softmax, unbuffered_rows
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, softmax, unbuffered_rows
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint, steps
 
@@ -19,12 +19,21 @@ _AT_ONCE = 1 << 16  # trees times samples that stay in the processor's cache
 _LARGEST = float(np.finfo(np.float32).max)
 
 
+class _Column(NamedTuple):
+    """The distinct questions about one column of X."""
+
+    position: int
+    numbers: slice
+    thresholds: Floats
+    high_if_missing: slice
+    """Those of the numbers for which a missing value exceeds the threshold."""
+
+
 class _Questions(NamedTuple):
     """Many trees ask the same question, so each distinct one is numbered, and is asked only once."""
 
     total: int
-    by_column: list[tuple[int, slice, Floats]]
-    """A column, the numbers of its questions, and their thresholds."""
+    by_column: list[_Column]
     numbers: Ints
     """(questions, rounds, classes)"""
 
@@ -64,22 +73,25 @@ class Trees:
 
     def _answer_questions(self, X: Floats) -> Ints:
         """(distinct questions, samples): 1 where the threshold is exceeded, and otherwise 0."""
-        columns = X.T.astype(np.float32, order="C", copy=False)
-        sides = np.fmax(columns, -np.inf), np.fmin(columns, np.inf)
+        columns = np.ascontiguousarray(X.T, np.float32)
+        missing = np.isnan(columns)
+        has_missing = missing.any(axis=1).tolist()
         answers = np.empty((self._questions.total, len(X)), bool)
-        for column, numbers, thresholds in self._questions.by_column:
-            np.greater(sides[column % 2][column // 2], thresholds, out=answers[numbers])
+        for column, numbers, thresholds, high_if_missing in self._questions.by_column:
+            np.greater(columns[column], thresholds, answers[numbers])
+            if has_missing[column]:
+                answers[high_if_missing] |= missing[column]
         return answers.view(np.uint8)
 
     @cached_property
     def _questions(self) -> _Questions:
         # Complex numbers sort as pairs do: by column, and then by threshold.
         distinct, numbers = np.unique(self.columns + 1j * self.thresholds.astype(float), return_inverse=True)
-        columns, thresholds = distinct.real.astype(int), distinct.imag.astype(np.float32)[:, None]
-        by_column = [
-            (int(columns[start]), slice(start, stop), thresholds[start:stop])
-            for start, stop in zip(*equal_runs(columns), strict=True)
-        ]
+        sided, thresholds = distinct.real.astype(int), distinct.imag.astype(np.float32)[:, None]
+        by_column = []
+        for column in sorted(set((sided // 2).tolist())):
+            start, middle, stop = sided.searchsorted([2 * column, 2 * column + 1, 2 * column + 2]).tolist()
+            by_column.append(_Column(column, slice(start, stop), thresholds[start:stop], slice(middle, stop)))
         return _Questions(len(distinct), by_column, numbers.reshape(self.columns.shape).swapaxes(0, 1).copy())
 
 

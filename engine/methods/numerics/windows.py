@@ -8,19 +8,22 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs
 from lithoscope.engine.base.progress import checkpoint
 
+Span = tuple[float, float]
+
 _KNOTS = 4  # medians worked out in each reach; between them they are interpolated
 _MOST_SORTED = 400
-_MOST_VALUES = 1 << 13  # averaged at a time, so that the working arrays stay in the processor's cache
+_MOST_VALUES = 1 << 12  # averaged at a time, so that the working arrays stay in the processor's cache
 
 
-class _Edge(NamedTuple):
-    """One end of every sample's window."""
+class _Edges(NamedTuple):
+    """Where some spans start and stop for every sample. Sample i is taken to run from i to i + 1."""
 
-    place: Floats
-    """On a scale on which sample i runs from i to i + 1."""
-    row: Ints
+    rows: Ints
+    """(start or stop, spans, samples)"""
     share_beyond: Floats
-    """How much of that row lies below the edge."""
+    """How much of each of those rows lies below the edge."""
+    widths: Floats
+    """(spans, samples), in samples; NaN for an empty window."""
 
 
 class Windows:
@@ -28,9 +31,9 @@ class Windows:
 
     def __init__(self, depth: Floats, parts: Ints | None = None) -> None:
         self._depth, self._parts = depth, parts
-        self._edges: dict[float, _Edge] = {}
+        self._edges: dict[tuple[Span, ...], _Edges] = {}
 
-    def means(self, values: Floats, *spans: tuple[float, float]) -> list[Floats]:
+    def means(self, values: Floats, *spans: Span) -> list[Floats]:
         """For each span of offsets down from the sample, skipping NaN. Edge samples count in part."""
         shortest_reach = min(min(-start, stop) for start, stop in spans)
         if shortest_reach > abs(self._depth[-1] - self._depth[0]) and self._limits is None:
@@ -39,39 +42,15 @@ class Windows:
             count = (~missing).sum(axis=1, keepdims=True)
             mean = np.where(missing, 0.0, values).sum(axis=1, keepdims=True) / np.where(count, count, np.nan)
             return [mean.repeat(len(self._depth), axis=1)] * len(spans)
-        found, at_once = np.empty((len(spans), *values.shape)), _MOST_VALUES // len(self._depth) + 1
+        if spans not in self._edges:
+            self._edges[spans] = self._find_edges(spans)
+        found = np.empty((len(values), len(spans), len(self._depth)))
+        at_once = _MOST_VALUES // len(self._depth) + 1
         for first in range(0, len(values), at_once):
             checkpoint()
-            self._fill_means(found[:, first : first + at_once], values[first : first + at_once], spans)
-        return list(found)
-
-    def _fill_means(self, found: Floats, values: Floats, spans: tuple[tuple[float, float], ...]) -> None:
-        logs, missing = len(values), np.isnan(values)
-        if missing.all():
-            found[:] = np.nan
-            return
-        # Each log that has nulls is given a second row, which counts its samples.
-        (with_nulls,) = missing.any(axis=1).nonzero()
-        terms = np.empty((logs + len(with_nulls), len(self._depth)))
-        terms[:logs] = values
-        if len(with_nulls):
-            np.copyto(terms[:logs], 0.0, where=missing)
-            terms[logs:] = ~missing[with_nulls]
-        totals = terms.cumsum(axis=1)
-
-        def total_to(edge: _Edge) -> Floats:
-            excess = terms.take(edge.row, axis=1)
-            excess *= edge.share_beyond
-            return np.subtract(totals.take(edge.row, axis=1), excess, out=excess)
-
-        for means, (start, stop) in zip(found, spans, strict=True):
-            top, base = self._edge_at(start), self._edge_at(stop)
-            sums = total_to(base)
-            sums -= total_to(top)
-            if len(with_nulls) < logs:
-                np.divide(sums[:logs], _blank_if_empty(base.place - top.place), out=means)
-            if len(with_nulls):
-                means[with_nulls] = sums[with_nulls] / _blank_if_empty(sums[logs:])
+            some = slice(first, first + at_once)
+            found[some] = _average_between(self._edges[spans], values[some])
+        return list(found.swapaxes(0, 1))
 
     def counts(self, present: Mask, reach: float) -> Ints:
         """How many samples within `reach` of each are present. It takes no notice of parts."""
@@ -82,18 +61,16 @@ class Windows:
         starts, stops = (np.searchsorted(self._depth, self._depth + offset) for offset in (-reach, reach))
         return totals.take(stops, axis=1) - totals.take(starts, axis=1)
 
-    def _edge_at(self, offset: float) -> _Edge:
-        if offset not in self._edges:
-            count = len(self._depth)
-            place = np.arange(0.5, count)
-            if offset:
-                place = np.interp(self._depth + offset, self._depth, place, left=0, right=count)
-            if offset and self._limits is not None:
-                first, last = self._limits
-                place = np.minimum(np.maximum(place, first), last)
-            row = np.minimum(place.astype(int), count - 1)
-            self._edges[offset] = _Edge(place, row, row + 1 - place)
-        return self._edges[offset]
+    def _find_edges(self, spans: tuple[Span, ...]) -> _Edges:
+        count, offsets = len(self._depth), np.array(spans, float).T
+        middles = np.arange(0.5, count)
+        places = np.interp(self._depth + offsets[:, :, None], self._depth, middles, left=0, right=count)
+        places[offsets == 0] = middles  # where a depth repeats, interpolation would give the last of them
+        if self._limits is not None:
+            first, last = self._limits
+            places = np.minimum(np.maximum(places, first), last)
+        rows = np.minimum(places.astype(int), count - 1)
+        return _Edges(rows, rows + 1 - places, _blank_if_empty(places[1] - places[0]))
 
     @cached_property
     def _limits(self) -> tuple[Floats, Floats] | None:
@@ -102,6 +79,26 @@ class Windows:
             return None
         starts, stops = equal_runs(self._parts)
         return starts.astype(float).repeat(stops - starts), stops.astype(float).repeat(stops - starts)
+
+
+def _average_between(edges: _Edges, values: Floats) -> Floats | float:
+    """(logs, spans, samples)"""
+    missing = np.isnan(values)
+    if not missing.any():
+        return _sum_between(edges, values) / edges.widths
+    if missing.all():
+        return np.nan
+    counts = _sum_between(edges, ~missing)
+    return _sum_between(edges, np.where(missing, 0.0, values)) / _blank_if_empty(counts)
+
+
+def _sum_between(edges: _Edges, values: np.ndarray) -> Floats:
+    terms = np.ascontiguousarray(values, float)
+    excess = terms.take(edges.rows, axis=1)
+    excess *= edges.share_beyond
+    totals = terms.cumsum(axis=1).take(edges.rows, axis=1)
+    totals -= excess
+    return totals[:, 1] - totals[:, 0]
 
 
 def _blank_if_empty(counts: Floats) -> Floats:
