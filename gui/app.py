@@ -68,12 +68,12 @@ def start(paths: Sequence[Path] = (), demo: bool = False) -> "Window":
     window.show()
 
     def begin() -> None:
+        warm_up(window.workspace)
         if not window.recovery.offer():  # recovered work is never replaced by what was asked for
             if demo:
                 opening.open_demo(window, window.workspace)
             else:
                 opening.open_paths(window, window.workspace, paths)
-        warm_up(window.workspace)
 
     QTimer.singleShot(0, window, begin)
     return window

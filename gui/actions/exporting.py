@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.evaluation.run import Run
+from lithoscope.gui.state.jobs import let_window_answer
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.results.field_report import write_field_report
 from lithoscope.gui.views.results.report import Drawer, chart_drawers, chart_image, write_report
@@ -43,7 +44,7 @@ def _save_with_charts(
         charts[caption] = chart_image(draw)
 
     for chart in chart_drawers(run).items():  # widgets draw on the window's thread, so one chart a turn
-        workspace.jobs.run("Writing the report", lambda: None, partial(draw_chart, *chart))
+        workspace.jobs.run("Writing the report", let_window_answer, partial(draw_chart, *chart))
     workspace.jobs.run(
         "Writing the report", partial(write, path, run, charts), lambda _: workspace.say(f"Saved {path}.")
     )

@@ -1,6 +1,7 @@
 """Opening wells and tables, however they arrive: by dialog, by drag and drop, or as arguments."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.actions import projects
 from lithoscope.gui.actions.delivery import Delivery, read_delivery, settle_questions
-from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.state.workspace import Workspace, differ_only_in_layout
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import count_text
 from lithoscope.gui.widgets.messages import show_error
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 # The engine's readers are imported inside the jobs, so that the window never waits for them.
 
+_MOST_PROBLEMS = 8
 _LOG_PATTERNS = "*.las *.LAS *.dlis *.DLIS *.lis *.LIS"
 
 
@@ -54,11 +56,13 @@ def open_paths(window: QWidget, workspace: Workspace, paths: Sequence[Path]) -> 
         for path in models:
             projects.open_model(window, workspace, path)
         if others := [path for path in paths if path not in models]:
-            workspace.jobs.run("Opening", lambda: read_delivery(others), partial(_settle, window, workspace))
+            workspace.jobs.run(
+                "Opening", lambda: read_delivery(others), partial(_ask_and_take_in, window, workspace)
+            )
 
 
 def open_demo(window: QWidget, workspace: Workspace, reservoir: bool = False) -> None:
-    def made() -> tuple[list[Well], Scheme]:
+    def make_wells() -> tuple[list[Well], Scheme]:
         from lithoscope.engine.formats.schemes import load_scheme
         from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 
@@ -73,7 +77,7 @@ def open_demo(window: QWidget, workspace: Workspace, reservoir: bool = False) ->
         workspace.begin(Project(scheme=found[1], layout={"demo": True, **layout}).with_wells(found[0]), None)
         workspace.say("These wells are synthetic. Press Train to try the whole job on them.")
 
-    projects.replace_project(window, workspace, "Making the demo", made, done)
+    projects.replace_project(window, workspace, "Making the demo", make_wells, done)
 
 
 def import_table(window: QWidget, workspace: Workspace, kind: str) -> None:
@@ -86,7 +90,7 @@ def remove_wells(window: QWidget, workspace: Workspace) -> None:
     workspace.edit(f"Remove {count_text(len(keys), 'well')}", workspace.project.without_wells(keys))
 
 
-def _settle(window: QWidget, workspace: Workspace, found: Delivery) -> None:
+def _ask_and_take_in(window: QWidget, workspace: Workspace, found: Delivery) -> None:
     settle_questions(window, workspace.jobs, found, lambda: _take_in(window, workspace, found))
 
 
@@ -106,7 +110,10 @@ def _take_in(window: QWidget, workspace: Workspace, found: Delivery) -> None:
     else:
         add_tables_and_photos()
     if found.problems:
-        raise LithoscopeError("\n".join(found.problems[:8]))
+        listed, others = found.problems[:_MOST_PROBLEMS], found.problems[_MOST_PROBLEMS:]
+        if others:
+            listed.append(f"{count_text(len(others), 'more file')} could not be read.")
+        raise LithoscopeError("\n".join(listed))
 
 
 def _offer_reload(window: QWidget, workspace: Workspace, found: Delivery, then: Callable[[], None]) -> None:
@@ -134,35 +141,36 @@ def _offer_reload(window: QWidget, workspace: Workspace, found: Delivery, then: 
 def _add_wells(
     window: QWidget, workspace: Workspace, found: Delivery, then: Callable[[], None], reload: bool
 ) -> None:
-    new, problems = found.wells, found.problems
     again = partial(_add_wells, window, workspace, found, then, reload)
 
-    def afresh() -> None:
+    def start_afresh() -> None:
         workspace.begin(Project(), None)
         again()
 
-    def merge_into_project() -> tuple[object, list[Well]]:
+    def merge_into_project() -> tuple[Project, Project, list[Well]]:
         from lithoscope.engine.logs.merging import merge_wells
         from lithoscope.engine.storage.curve_store import spill_to_disk
 
-        project = workspace.project
-        return project.wells, [
-            spill_to_disk(well) for well in steps(merge_wells(list(project.wells.values()), new, reload))
-        ]
+        before = workspace.project
+        merged = merge_wells(list(before.wells.values()), found.wells, reload)
+        wells = [spill_to_disk(well) for well in steps(merged)]
+        return before, before.with_wells(wells), sort_wells(wells)
 
-    def done(found: tuple[object, list[Well]]) -> None:
-        known, wells = found
-        if known is not workspace.project.wells:  # a well was edited meanwhile, and that must not be lost
+    def done(merged: tuple[Project, Project, list[Well]]) -> None:
+        before, after, wells = merged
+        if not differ_only_in_layout(
+            before, workspace.project
+        ):  # an edit make_wells meanwhile must not be lost
             again()
             return
-        added = sum(well.key not in workspace.project.wells for well in wells)
-        if added and workspace.project.layout.get("demo"):  # synthetic wells must never train for real ones
-            projects.after_saving(window, workspace, afresh)
+        added = len(after.wells) - len(before.wells)
+        if added and before.layout.get("demo"):  # synthetic wells must never train for real ones
+            projects.after_saving(window, workspace, start_afresh)
             return
         if wells:
-            workspace.edit_wells("Open wells", wells)
-            workspace.select([sort_wells(wells)[0].key])
-        _tell_opened(workspace, wells, added, problems)
+            workspace.edit("Open wells", replace(after, layout=workspace.project.layout))
+            workspace.select([wells[0].key])
+        _tell_opened(workspace, wells, added, found.problems)
         then()
 
     workspace.jobs.run("Opening", merge_into_project, done)

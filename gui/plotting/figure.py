@@ -115,6 +115,7 @@ class Figure(pg.GraphicsLayoutWidget):
     def begin(self, colours: Ink | None = None) -> None:
         self.colours = colours or ink()
         self.clear()
+        self.setUpdatesEnabled(True)
         self.setBackground(self.colours.paper)
 
     def chart(
@@ -155,6 +156,20 @@ def name_axis(chart: pg.PlotItem, side: str, names: Sequence[str]) -> None:
         axis.setWidth(max(map(metrics.horizontalAdvance, names), default=0) + 14)
         chart.invertY()
         chart.setYRange(-0.6, len(names) - 0.4, padding=0)
+
+
+def show_logarithms(axis: pg.AxisItem) -> None:
+    """For an axis of log10 values: plain numbers at the decades, and between them only if there is room."""
+
+    def find_ticks(low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        low, high = sorted(np.clip([low, high], -30, 30).tolist())
+        room = pixels / max(high - low, 1e-9)  # for one decade
+        steps = range(1, 10) if room > 700 else (1, 2, 5) if room > 110 else (1,)
+        decades = range(int(np.floor(low)), int(np.ceil(high)) + 1, int(25 / max(room, 1)) + 1)
+        return [(1.0, [decade + np.log10(step) for decade in decades for step in steps])]
+
+    axis.tickValues = find_ticks
+    axis.tickStrings = lambda ticks, *_: [f"{10**tick:.6g}" for tick in ticks]
 
 
 class PixelItem(pg.GraphicsObject):

@@ -20,6 +20,11 @@ class Command(NamedTuple):
     pages: tuple[str, ...] = ()
     """Those with a button for it. The Import and Prepare menus stand whole beside the Data page."""
 
+    @property
+    def name(self) -> str:
+        """Its text without & or …"""
+        return self.text.replace("&", "").rstrip("…")
+
 
 _OPENING, _PROJECTS, _CLASSIFYING, _EXPORTING = (
     f"actions.{name}:" for name in ("opening", "projects", "classifying", "exporting")

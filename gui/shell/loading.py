@@ -2,7 +2,8 @@
 
 import gc
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -12,25 +13,32 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from lithoscope.engine.methods.registry import METHODS
+from lithoscope.gui.shell.commands import COMMANDS, PANES
 from lithoscope.gui.state.workspace import Workspace
 
-# In pieces, so that the user's first job waits for one piece at most.
-_HEAVY = (
-    *(
-        "lithoscope.engine.formats.well_files",
-        "lithoscope.engine.formats.export",
-        "pandas",
-        "scipy.linalg",
-        "scipy.optimize",
-    ),
-    *(
-        "scipy.stats",
-        "sklearn.base",
-        *(f"lithoscope.engine.methods.classifiers.{method}" for method in METHODS),
-    ),
-    "lithoscope.engine.api",
+_WINDOW_MODULES = dict.fromkeys(
+    f"lithoscope.gui.{target.partition(':')[0]}"
+    for target in (*(target for target, _ in PANES.values()), *(command.target for command in COMMANDS))
+    if target
 )
-_loaded: set[str] = set()
+# In pieces, so that the user's first job waits for one piece at most.
+_MODULES = (
+    "lithoscope.gui.views.logs.log_view",
+    "lithoscope.engine.formats.well_files",
+    "lithoscope.engine.formats.export",
+    "pandas",
+    "scipy.linalg",
+    "scipy.optimize",
+    "scipy.stats",
+    "sklearn.base",
+    *(f"lithoscope.engine.methods.classifiers.{method}" for method in METHODS),
+    "lithoscope.engine.api",
+    *_WINDOW_MODULES,
+)
+_waiting: list[Callable[[], object]] = [
+    *(partial(import_module, name) for name in _MODULES),
+    lambda: import_module("lithoscope.engine.formats.schemes").built_in_schemes(),
+]
 
 
 def resolve_target(target: str) -> Any:
@@ -39,23 +47,23 @@ def resolve_target(target: str) -> Any:
 
 def warm_up(workspace: Workspace) -> None:
     """On the job thread, as two threads importing one package can each see it half made."""
-    if waiting := [name for name in _HEAVY if name not in _loaded]:
-        workspace.jobs.run("", partial(_load, waiting[:1]), lambda _: warm_up(workspace))
+    if _waiting:
+        workspace.jobs.run("", partial(_load_pieces, 1), lambda _: warm_up(workspace))
 
 
 def when_loaded(workspace: Workspace, action: Callable[[], object]) -> None:
-    if len(_loaded) == len(_HEAVY):
-        action()
+    if _waiting:
+        workspace.jobs.run("Starting", partial(_load_pieces, len(_waiting)), lambda _: action())
     else:
-        workspace.jobs.run("Starting", partial(_load, _HEAVY), lambda _: action())
+        action()
 
 
-def _load(names: Sequence[str]) -> None:
-    for name in names:
-        import_module(name)
-        if name not in _loaded:
-            gc.freeze()  # libraries are never garbage, and sweeping them would stall the window
-            _loaded.add(name)
+def _load_pieces(count: int) -> None:
+    for load in _waiting[:count]:
+        load()
+        gc.freeze()  # libraries are never garbage, and sweeping them would stall the window
+        with suppress(ValueError):  # another window's worker was quicker
+            _waiting.remove(load)
 
 
 class Deferred(QWidget):

@@ -23,10 +23,6 @@ _BESIDE_DATA = {"Import": "&File/&Import", "Prepare": "&Prepare"}
 _NEW_MODELS = "Train", "Predict a curve", "Find electrofacies", "Comparison study", "Open a model"
 
 
-def name_of(command: Command) -> str:
-    return command.text.replace("&", "").rstrip("…")
-
-
 class Menus(QObject):
     def __init__(self, window: QMainWindow, workspace: Workspace, pages: Pages) -> None:
         super().__init__(window)
@@ -80,7 +76,7 @@ class Menus(QObject):
             command.shortcut,
             partial(self._run, command.target, command.needs, *command.arguments),
         )
-        name = name_of(command)
+        name = command.name
         action.setIconText(command.text.replace("&", ""))
         action.setToolTip(tip((command.tip or name) + (f" ({command.shortcut})" if command.shortcut else "")))
         self.actions[name], self._needs[action] = action, command.needs
@@ -136,7 +132,7 @@ class Menus(QObject):
     def _add_page_buttons(self) -> None:
         pages = self._pages.pages
         groups = {
-            heading: [self.actions[name_of(command)] for command in COMMANDS if command.menu == path]
+            heading: [self.actions[command.name] for command in COMMANDS if command.menu == path]
             for heading, path in _BESIDE_DATA.items()
         }
         pages["Data"].columns.addWidget(CommandColumn(groups))
@@ -144,7 +140,7 @@ class Menus(QObject):
         new_model.addActions([self.actions[name] for name in _NEW_MODELS])
         pages["Models"].add_commands([new_model])
         for name, page in pages.items():
-            page.add_commands(self.actions[name_of(command)] for command in COMMANDS if name in command.pages)
+            page.add_commands(self.actions[command.name] for command in COMMANDS if name in command.pages)
 
     def _add_view_items(self) -> None:
         menu = self._menus["&View"]

@@ -1,24 +1,36 @@
 """Garbage collection on the window's thread, since Python's own could destroy Qt objects on a worker."""
 
 import gc
-from collections.abc import Callable
-from itertools import count
 
 from PySide6.QtCore import QObject, QTimer
 
-_INTERVAL = 100  # milliseconds; often, so that each sweep is short however fast a worker makes objects
-_MIDDLE, _FULL = 5, 600  # ticks between deeper sweeps
+_YOUNG_SWEEP_MS = 100
+_FULL_SWEEP_MS = 60_000
+_MOST_OBJECTS = 60_000  # a sweep of twice as many takes about 30 ms
 
 
-def collect_garbage_here(owner: QObject, idle: Callable[[], bool]) -> None:
-    """Unlike pyqtgraph's collector, it keeps full sweeps, slow in a large project, for when no job runs."""
-    ticks = count(1)
+class Collector(QObject):
+    """Unlike pyqtgraph's collector, it keeps every sweep short, however large the project is."""
 
-    def sweep() -> None:
-        tick = next(ticks)
-        gc.collect(2 if tick % _FULL == 0 and idle() else 1 if tick % _MIDDLE == 0 else 0)
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._new_objects = 0
+        gc.disable()
+        for interval, sweep in (_YOUNG_SWEEP_MS, self.sweep_young), (_FULL_SWEEP_MS, self.sweep_all):
+            timer = QTimer(self)
+            timer.timeout.connect(sweep)
+            timer.start(interval)
 
-    gc.disable()
-    timer = QTimer(owner)
-    timer.timeout.connect(sweep)
-    timer.start(_INTERVAL)
+    def sweep_young(self) -> None:
+        self._new_objects += gc.get_count()[0]
+        if self._new_objects > _MOST_OBJECTS:
+            self.sweep_all()
+        else:
+            gc.collect(1)
+
+    def sweep_all(self) -> None:
+        self._new_objects = 0
+        gc.collect()
+        # So many survivors are wells and results. They hold no cycles, so they are freed without a sweep.
+        if len(gc.get_objects()) > _MOST_OBJECTS:
+            gc.freeze()

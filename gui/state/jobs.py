@@ -1,18 +1,25 @@
 """Work off the window's thread: one job at a time with progress and cancel, and quiet work for views."""
 
 import threading
+import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import Cancelled, watching
-from lithoscope.gui.state.collector import collect_garbage_here
+from lithoscope.gui.state.collector import Collector
 
 T = TypeVar("T")
+
+
+def let_window_answer() -> None:
+    """The work of a job that is done wholly on the window's thread, so that events are handled before it."""
+    time.sleep(0.004)
 
 
 @dataclass(eq=False)
@@ -22,6 +29,7 @@ class Job:
     done: Callable[[Any], object]
     is_edit: bool = False
     """Whether it makes or saves an edit that the user takes as done."""
+    refused: Callable[[str], object] | None = None
     fraction: float = 0.0
     text: str = ""
     cancelled: threading.Event = field(default_factory=threading.Event)
@@ -30,6 +38,12 @@ class Job:
         with watching(self._watch):
             self._watch(0.0, "")
             return self.work()
+
+    def finish(self, future: Future[Any]) -> None:
+        if self.refused and isinstance(error := future.exception(), LithoscopeError):
+            self.refused(str(error))
+        else:
+            self.done(future.result())
 
     def _watch(self, fraction: float, text: str) -> None:
         if self.cancelled.is_set():
@@ -48,7 +62,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self._worker, self._quiet_worker = ThreadPoolExecutor(1, "job"), ThreadPoolExecutor(1, "view")
         self._spare_worker = ThreadPoolExecutor(1, "spare")
-        collect_garbage_here(self, lambda: self.idle)
+        Collector(self)
         self._queue: deque[Job] = deque()
         self._quiet: dict[object, Job] = {}
         self._stopped = False
@@ -89,15 +103,32 @@ class Jobs(QObject):
         """From a job's `done`: go on with its work, ahead of the jobs that were queued behind it."""
         self._queue.insert(1, Job(title, work, done, self._queue[0].is_edit))
 
-    def quietly(self, owner: object, work: Callable[[], T], done: Callable[[T], object]) -> None:
-        """Work that a view needs in order to draw. An owner's newer work drops its older."""
+    def quietly(
+        self,
+        owner: object,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        refused: Callable[[str], object] | None = None,
+    ) -> None:
+        """Work that a view needs in order to draw. An owner's newer work drops its older.
+
+        `refused` is given the message of an error that the user can mend, which is otherwise shown in a box.
+        """
         self.drop(owner)
-        self._quiet[owner] = Job("", work, done)
+        self._quiet[owner] = Job("", work, done, refused=refused)
         self._start(self._quiet_worker, self._quiet[owner])
 
-    def drop(self, owner: object) -> None:
+    def in_turns(self, owner: object, drawing: Iterator[None]) -> None:
+        """Slow drawing on the window's thread, which answers the user wherever `drawing` yields."""
+        for _ in drawing:
+            self.quietly(owner, let_window_answer, lambda _: self.in_turns(owner, drawing))
+            return
+
+    def drop(self, owner: object) -> bool:
+        """Cancel the owner's quiet work, and say whether it had any."""
         if older := self._quiet.get(owner):
             older.cancelled.set()
+        return older is not None
 
     def spare(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
         """Slow work that nothing should wait behind."""
@@ -127,7 +158,7 @@ class Jobs(QObject):
     def _deliver(self, job: Job, future: Future[Any]) -> None:
         try:
             if not job.cancelled.is_set():
-                job.done(future.result())
+                job.finish(future)
         except Exception as error:
             self.failed.emit(error)
         finally:

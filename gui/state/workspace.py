@@ -106,7 +106,7 @@ class Workspace(QObject):
         def done(found: tuple[Project, Project]) -> None:
             before, after = found
             if self.project is not before:
-                if after.layout is not before.layout or not _differ_only_in_layout(before, self.project):
+                if after.layout is not before.layout or not differ_only_in_layout(before, self.project):
                     self.jobs.run_next(text, work, done)
                     return
                 after = self.project if after is before else replace(after, layout=self.project.layout)
@@ -181,7 +181,7 @@ class Workspace(QObject):
         self.said.emit(text, list(details))
 
 
-def _differ_only_in_layout(one: Project, other: Project) -> bool:
+def differ_only_in_layout(one: Project, other: Project) -> bool:
     names = [field.name for field in fields(Project) if field.name != "layout"]
     return all(getattr(one, name) is getattr(other, name) for name in names)
 

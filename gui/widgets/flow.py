@@ -1,74 +1,49 @@
 """A row of controls that wraps, so that a view fits a whole page or a strip beside the logs."""
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtWidgets import QLayout, QLayoutItem, QWidget
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtWidgets import QLayout, QWidget
 
-_ACROSS, _DOWN = 10, 4
-
-
-def flow(*items: QWidget | QLayout) -> QLayout:
-    """A layout among the items stays together on one line."""
-    made = _FlowLayout()
-    for item in items:
-        if isinstance(item, QLayout):
-            item.setContentsMargins(0, 0, 0, 0)
-            item.setSpacing(4)
-            holder = QWidget()
-            holder.setLayout(item)
-            item = holder
-        made.addWidget(item)
-    return made
+_GAP_ACROSS = 10
+_GAP_DOWN = 4
+_CHANGES = QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.LayoutRequest
 
 
-class _FlowLayout(QLayout):
-    def __init__(self) -> None:
+class Flow(QWidget):
+    """It is no QLayout, as Qt asks a layout for its height thousands of times whenever a page turns."""
+
+    def __init__(self, *items: QWidget | QLayout) -> None:
+        """A layout among the items stays together on one line."""
+        self._controls = [_hold_together(item) if isinstance(item, QLayout) else item for item in items]
         super().__init__()
-        self.setContentsMargins(0, 0, 0, 0)
-        self._items: list[QLayoutItem] = []
+        for control in self._controls:
+            control.setParent(self)
 
-    def addItem(self, item: QLayoutItem) -> None:
-        self._items.append(item)
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _CHANGES:
+            self._place_controls()
+        return super().event(event)
 
-    def count(self) -> int:
-        return len(self._items)
+    def _place_controls(self) -> None:
+        sizes = {
+            control: control.sizeHint().boundedTo(control.maximumSize())
+            for control in self._controls
+            if control.isVisibleTo(self)
+        }
+        height = max(map(QSize.height, sizes.values()), default=0)
+        x = y = 0
+        for control, size in sizes.items():
+            width = min(size.width(), self.width())
+            if x and x + width > self.width():
+                x, y = 0, y + height + _GAP_DOWN
+            control.setGeometry(x, y + (height - size.height()) // 2, width, size.height())
+            x += width + _GAP_ACROSS
+        self.setMinimumWidth(max(map(QSize.width, sizes.values()), default=0))
+        self.setFixedHeight(y + height)
 
-    def itemAt(self, index: int) -> QLayoutItem | None:
-        return self._items[index] if 0 <= index < len(self._items) else None
 
-    def takeAt(self, index: int) -> QLayoutItem | None:
-        return self._items.pop(index) if 0 <= index < len(self._items) else None
-
-    def expandingDirections(self) -> Qt.Orientation:
-        return Qt.Orientation.Horizontal
-
-    def hasHeightForWidth(self) -> bool:
-        return True
-
-    def heightForWidth(self, width: int) -> int:
-        return max((box.bottom() + 1 for _, box in self._place(QRect(0, 0, width, 0))), default=0)
-
-    def sizeHint(self) -> QSize:
-        return self.minimumSize()
-
-    def minimumSize(self) -> QSize:
-        size = QSize(0, 0)
-        for item in self._items:
-            size = size.expandedTo(item.minimumSize())
-        return size
-
-    def setGeometry(self, area: QRect) -> None:
-        super().setGeometry(area)
-        for item, box in self._place(area):
-            item.setGeometry(box)
-
-    def _place(self, area: QRect) -> list[tuple[QLayoutItem, QRect]]:
-        shown = [item for item in self._items if not item.isEmpty()]
-        height = max((item.sizeHint().height() for item in shown), default=0)
-        corner, places = area.topLeft(), []
-        for item in shown:
-            width = min(item.sizeHint().width(), area.width())
-            if corner.x() > area.left() and corner.x() + width > area.right() + 1:
-                corner = QPoint(area.left(), corner.y() + height + _DOWN)
-            places.append((item, QRect(corner, QSize(width, height))))
-            corner = corner + QPoint(width + _ACROSS, 0)
-        return places
+def _hold_together(layout: QLayout) -> QWidget:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(4)
+    holder = QWidget()
+    holder.setLayout(layout)
+    return holder

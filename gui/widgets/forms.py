@@ -52,6 +52,14 @@ def selected_spans(view: QAbstractItemView) -> list[QItemSelectionRange]:
     return [selection.at(number) for number in range(selection.count())]
 
 
+def selected_in_one_column(view: QAbstractItemView) -> tuple[int | None, list[int]]:
+    """The column of the selected cells, and their rows; None unless they are all in one column."""
+    spans = selected_spans(view)
+    if len({column for span in spans for column in (span.left(), span.right())}) != 1:
+        return None, []
+    return spans[0].left(), [row for span in spans for row in range(span.top(), span.bottom() + 1)]
+
+
 def count_text(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -210,6 +218,7 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._jobs: Jobs | None = None
         self.body = QVBoxLayout()
         self.problem = label("")
         self.problem.setStyleSheet(f"color: {ink().warning}")
@@ -237,19 +246,13 @@ class Dialog(QDialog):
 
     def later(self, jobs: Jobs, work: Callable[[], T], done: Callable[[T], object]) -> None:
         """Work for this dialog on a worker. A user's error is shown here, and closing drops the result."""
+        jobs.quietly(self, work, done, self.complain)
+        self._jobs = jobs
 
-        def tried() -> T | LithoscopeError:
-            try:
-                return work()
-            except LithoscopeError as error:
-                return error
-
-        jobs.quietly(
-            self,
-            tried,
-            lambda found: self.complain(str(found)) if isinstance(found, LithoscopeError) else done(found),
-        )
-        self.finished.connect(lambda: jobs.drop(self))
+    def done(self, result: int) -> None:
+        if self._jobs:
+            self._jobs.drop(self)
+        super().done(result)
 
     def attempt(self, action: Callable[[], object]) -> bool:
         try:

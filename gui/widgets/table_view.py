@@ -35,6 +35,19 @@ Role = Qt.ItemDataRole
 Styler = Callable[[int, int, int], Any]
 """Given a table's row, column and a Qt role, what to show for it, or None."""
 
+_ROLES_IN_USE = {
+    Role.DisplayRole,
+    Role.DecorationRole,
+    Role.ToolTipRole,
+    Role.TextAlignmentRole,
+    Role.BackgroundRole,
+    Role.ForegroundRole,
+}
+_RIGHT_ALIGNED = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_BLOCK_ROWS = 100
+_MEASURED_ROWS = 40
+_TEXT_MARGINS = 8
+_ICON_WIDTH = 22
 _TIPS = {
     **dict(METRIC_WORDS.values()),
     "Found": "Of the samples that core puts in this facies, the share predicted as it.",
@@ -50,51 +63,79 @@ _TIPS = {
 
 
 class TableModel(QAbstractTableModel):
+    """Qt asks for each role of each cell again and again, so each answer is worked out once."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.table = make_table("", [], [])
-        self.rows: list[list[Cell]] = []
-        """The cells of the table, which are far quicker to reach in lists."""
-        self.order: list[int] = []
-        self.short: Sequence[str] = ()
-        self.styler: Styler | None = None
+        self.show_table(make_table("", [], []), None, ())
+
+    def show_table(self, table: DataFrame, styler: Styler | None, short: Sequence[str]) -> None:
+        self.beginResetModel()
+        self.table, self._styler, self._short = table, styler, short
+        self.order = list(range(len(table)))
+        """The table's row at each place on screen."""
+        self._headings, self._decimals = list(table.columns), decimals_of(table)
+        self._blocks: dict[int, list[list[Cell]]] = {}
+        self._answers: dict[tuple[int, int, int], Any] = {}
+        self.endResetModel()
+
+    def restyle(self) -> None:
+        """Ask the styler again."""
+        self._answers.clear()
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.order)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return len(self.table.columns)
+        return len(self._headings)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        row, column = self.order[index.row()], index.column()
-        if self.styler and (styled := self.styler(row, column, role)) is not None:
+        return self.cell_data(index.row(), index.column(), role) if role in _ROLES_IN_USE else None
+
+    def cell_data(self, place: int, column: int, role: int) -> Any:
+        question = self.order[place], column, role
+        if question not in self._answers:
+            self._answers[question] = self._find_answer(*question)
+        return self._answers[question]
+
+    def _find_answer(self, row: int, column: int, role: int) -> Any:
+        if self._styler and (styled := self._styler(row, column, role)) is not None:
             return styled
-        cell = self.rows[row][column]
+        cell = self._read_row(row)[column]
         if role == Role.DisplayRole:
-            return cell_text(cell, decimals_of(self.table))
+            return cell_text(cell, self._decimals)
         if role == Role.ToolTipRole and isinstance(cell, str):
             return tip(cell)
-        if role == Role.TextAlignmentRole and not isinstance(cell, str):
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        return None
+        return _RIGHT_ALIGNED if role == Role.TextAlignmentRole and not isinstance(cell, str) else None
+
+    def _read_row(self, row: int) -> list[Cell]:
+        """Cells are far quicker to reach in lists, but a long table is slow to turn into them whole."""
+        block, within = divmod(row, _BLOCK_ROWS)
+        if block not in self._blocks:
+            self._blocks[block] = rows_of(self.table.iloc[row - within : row - within + _BLOCK_ROWS])
+        return self._blocks[block][within]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self.table.columns):
+        if orientation != Qt.Orientation.Horizontal or section >= len(self._headings):
             return None
-        heading = self.table.columns[section]
+        heading = self._headings[section]
         if role == Role.DisplayRole:
-            return self.short[section] if self.short else _two_lines(heading)
+            return self._short[section] if self._short else _two_lines(heading)
         return tip(f"{heading}. {_TIPS[heading]}") if role == Role.ToolTipRole and heading in _TIPS else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        def key(row: int) -> tuple[int, Any]:
-            cell = self.rows[row][column]
-            return (2, cell.casefold()) if isinstance(cell, str) else (1, cell) if cell == cell else (0, 0)
-
-        if 0 <= column < len(self.table.columns):
+        if 0 <= column < len(self._headings):
+            ranks = [_rank_cell(cell) for cell in self.table.iloc[:, column].tolist()]
             self.beginResetModel()
-            self.order.sort(key=key, reverse=order == Qt.SortOrder.DescendingOrder)
+            self.order.sort(key=ranks.__getitem__, reverse=order == Qt.SortOrder.DescendingOrder)
             self.endResetModel()
+
+
+def _rank_cell(cell: Cell) -> tuple[int, Cell]:
+    """Blanks sort first, then numbers, then text."""
+    if isinstance(cell, str):
+        return 2, cell.casefold()
+    return (1, cell) if cell == cell else (0, 0)
 
 
 class TableView(QTableView):
@@ -110,7 +151,7 @@ class TableView(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
         header.setMinimumSectionSize(24)
-        header.setResizeContentsPrecision(40)
+        header.setResizeContentsPrecision(_MEASURED_ROWS)
         header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -129,19 +170,23 @@ class TableView(QTableView):
 
     def show_table(self, table: DataFrame, styler: Styler | None = None, short: Sequence[str] = ()) -> None:
         """`short` headings stand in for the table's own on screen."""
-        self.source.beginResetModel()
-        self.source.short = short
-        self.source.table, self.source.rows = table, rows_of(table)
-        self.source.order, self.source.styler = list(range(len(table))), styler
-        self.source.endResetModel()
+        self.source.show_table(table, styler, short)
         header = self.horizontalHeader()
         if self.isSortingEnabled():
             self.source.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         header.setSortIndicatorShown(False)  # or every column keeps room for its arrow
-        header.resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        for column in range(header.count()):
+            width = max(header.sectionSizeHint(column), self.sizeHintForColumn(column))
+            header.resizeSection(column, width + self.padding)
         header.setSortIndicatorShown(self.isSortingEnabled())
-        for column in range(header.count()) if self.padding else ():
-            header.resizeSection(column, header.sectionSize(column) + self.padding)
+
+    def sizeHintForColumn(self, column: int) -> int:
+        """Qt's own measuring calls into Python a dozen times for each cell."""
+        places, cell_data = range(min(self.source.rowCount(), _MEASURED_ROWS)), self.source.cell_data
+        texts = {cell_data(place, column, Role.DisplayRole) for place in places}
+        width = max(map(self.fontMetrics().horizontalAdvance, texts), default=0) + _TEXT_MARGINS
+        has_icon = bool(places) and cell_data(0, column, Role.DecorationRole) is not None
+        return width + _ICON_WIDTH if has_icon else width
 
     def figure_height(self, width: float) -> int:
         return 0

@@ -1,11 +1,14 @@
-"""Finding wells by what is typed in a search box."""
+"""Finding and sorting wells, and choosing a few that stand for thousands."""
 
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.wells.well import Well
+
+_MOST_SURVEYED = 200
 
 
 def find_wells(wells: Iterable[Well], search: str) -> list[Well]:
@@ -19,9 +22,19 @@ def sort_wells(wells: Iterable[Well]) -> list[Well]:
     return sorted(wells, key=lambda well: _keys(well.name, well.uwi)[1])
 
 
+def spread_sample(wells: Sequence[Well]) -> Sequence[Well]:
+    """Few enough to look through at once, to say which inputs are usual."""
+    return wells[:: max(math.ceil(len(wells) / _MOST_SURVEYED), 1)]
+
+
+def one_of_each_kind(wells: Iterable[Well]) -> Sequence[Well]:
+    """A well for each set of curves, to say which inputs there are. Even a rare curve is then offered."""
+    kinds = {(*well.headings, *well.roles.values(), min(len(well.tops), 2)): well for well in wells}
+    return spread_sample(list(kinds.values()))
+
+
 @lru_cache(maxsize=100_000)
 def _keys(name: str, uwi: str) -> tuple[str, str]:
     """What a search looks in, and what sorts well 2 before well 10."""
-    return f"{name_key(name)} {name_key(uwi)}", re.sub(
-        r"\d+", lambda digits: digits[0].zfill(16), name.casefold()
-    )
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(16), name.casefold())
+    return f"{name_key(name)} {name_key(uwi)}", padded

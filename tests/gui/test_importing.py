@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from lithoscope.engine import load_project, save_project
@@ -30,7 +31,10 @@ def test_survey_vertical_tops_levels_and_elevation(app, table, tmp_path):
     app.pick(app.command("Level of the tops").level, "Formation")
     app.confirm()
     assert app.workspace.well.tops == (("Hazel Fm", 920), ("Ivy Fm", 1000))
-    app.command("Edit reference elevations").table.item(0, 1).setText("25,5")
+    dialog = app.command("Edit reference elevations")
+    dialog.table.setCurrentIndex(cell := dialog.elevations.index(0, 1))
+    dialog.table.edit(cell)
+    QTest.keyClicks(dialog.table.indexWidget(cell), "25,5")
     app.confirm()
     save_project(app.workspace.project, tmp_path / "p")
     (saved,) = load_project(tmp_path / "p").wells.values()

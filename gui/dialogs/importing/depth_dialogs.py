@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
@@ -13,7 +14,10 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import level_names, with_level, zone_names
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, Dialog, count_text, label, row
+from lithoscope.gui.widgets.table_view import Index, Role
+from lithoscope.gui.widgets.well_search import sort_wells
 
+_HEADINGS = "Well", "Elevation", "Unit", "Survey", "Depths available"
 _ELEVATION_COLUMN = 1
 
 
@@ -48,28 +52,55 @@ class LevelDialog(Dialog):
         self.zones.setText(f"{count_text(len(names), 'zone')}: {list_first_few(names)}.{lacking}")
 
 
+class ElevationTable(QAbstractTableModel):
+    """A row for each well, whose elevation can be typed over."""
+
+    def __init__(self, wells: list[Well]) -> None:
+        super().__init__()
+        self.wells = wells
+        self.typed: dict[Well, str] = {}
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.wells)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(_HEADINGS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        is_heading = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return _HEADINGS[section] if is_heading else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if index.column() == _ELEVATION_COLUMN:
+            return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+        return Qt.ItemFlag.ItemIsEnabled
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in (Role.DisplayRole, Role.EditRole):
+            return None
+        well = self.wells[index.row()]
+        elevation = self.typed.get(well, _elevation_text(well))
+        survey = f"{len(well.survey.md):,} stations" if well.survey else "None"
+        return (well.name, elevation, well.depth_unit, survey, ", ".join(depth_references(well)))[
+            index.column()
+        ]
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        self.typed[self.wells[index.row()]] = value.strip()
+        self.dataChanged.emit(index, index)
+        return True
+
+
 class ElevationsDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Reference elevations", "Apply")
-        self._workspace, self._wells = workspace, workspace.wells
-        self.table = QTableWidget(len(self._wells), 5)
-        self.table.setHorizontalHeaderLabels(["Well", "Elevation", "Unit", "Survey", "Depths available"])
+        self._workspace = workspace
+        self.elevations, self.table = ElevationTable(sort_wells(workspace.wells)), QTableView()
+        self.table.setModel(self.elevations)
         self.table.verticalHeader().hide()
-        for number, well in enumerate(self._wells):
-            survey = f"{len(well.survey.md):,} stations" if well.survey else "None"
-            texts = (
-                well.name,
-                _elevation_text(well),
-                well.depth_unit,
-                survey,
-                ", ".join(depth_references(well)),
-            )
-            for place, text in enumerate(texts):
-                item = QTableWidgetItem(text)
-                if place != _ELEVATION_COLUMN:
-                    item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-                self.table.setItem(number, place, item)
-        self.table.resizeColumnsToContents()
+        self.table.setColumnWidth(
+            len(_HEADINGS) - 1, self.fontMetrics().horizontalAdvance(_HEADINGS[-1]) + 30
+        )
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         explanation = "Type the height above sea level of the kelly bushing or rotary table. TVDSS needs it."
         self.body.addWidget(label(explanation, muted=True))
@@ -77,13 +108,12 @@ class ElevationsDialog(Dialog):
         self.resize(640, 420)
 
     def apply(self) -> None:
-        self.table.setCurrentCell(-1, -1)  # takes in a cell that is still being typed
-        typed: dict[str, float | None] = {}
-        for number, well in enumerate(self._wells):
-            item = self.table.item(number, _ELEVATION_COLUMN)
-            text = item.text().strip() if item else ""
-            if text != _elevation_text(well):
-                typed[well.key] = with_elevation(well, _parse_elevation(well, text)).elevation
+        self.table.setCurrentIndex(QModelIndex())  # takes in a cell that is still being typed
+        typed = {
+            well.key: with_elevation(well, _parse_elevation(well, text)).elevation
+            for well, text in self.elevations.typed.items()
+            if text != _elevation_text(well)
+        }
         if typed:
             self._workspace.change_wells(
                 "Set elevations", typed, lambda well: replace(well, elevation=typed[well.key])

@@ -32,6 +32,7 @@ _ENCODINGS = {
     "cp866": "Cyrillic (DOS 866)",
     "gb18030": "Chinese (GBK)",
 }
+_MOST_ROWS = 2000
 _KINDS_BY_DEPTH = ("tops", "core", "plugs")
 
 
@@ -67,20 +68,21 @@ class ImportDialog(Dialog):
         workspace, path, kind = self._workspace, self._path, self._kind
         choices, well_key = self._choices(), self.well.value
         window = self._window
-        imported: list[TablePreview] = []
+        count, doubts = 0, list[str]()
 
         def import_into(project: Project) -> Project:
-            wells = project.wells
-            imported[:] = [
-                preview := preview_table(path, kind, list(wells.values()), choices, wells.get(well_key))
-            ]
+            nonlocal count, doubts
+            preview = preview_table(
+                path, kind, list(project.wells.values()), choices, project.wells.get(well_key)
+            )
+            wells = preview.apply()
+            count, doubts = len(wells), list(preview.doubts)
             tables = tuple(dict.fromkeys([*project.tables, str(path.resolve())]))
-            project = replace(project, tables=tables).with_wells(preview.apply())
+            project = replace(project, tables=tables).with_wells(wells)
             return project.with_environments(preview.environments) if kind == "zones" else project
 
         def report() -> None:
-            count = count_text(len(imported[0].apply()), "well")
-            workspace.say(f"Imported {kind} for {count}.", imported[0].doubts)
+            workspace.say(f"Imported {kind} for {count_text(count, 'well')}.", doubts)
             if kind == "core" and _needs_grouping(workspace.project):
                 GroupingDialog(window, workspace).open()
 
@@ -129,7 +131,8 @@ class ImportDialog(Dialog):
 
     def _show(self, preview: TablePreview) -> None:
         self._preview, unmatched = preview, set(preview.unmatched)
-        numbers = sorted(unmatched) if self.only_unmatched.isChecked() else range(len(preview.rows))
+        wanted = sorted(unmatched) if self.only_unmatched.isChecked() else range(len(preview.rows))
+        numbers = wanted[:_MOST_ROWS]
         used = {at: field_label(field) for field, at in preview.columns.items() if at is not None}
         used |= {
             at: f"{name} ({unit})" if unit else name for name, (at, unit) in preview.measurements.items()
@@ -145,7 +148,8 @@ class ImportDialog(Dialog):
             for at, heading in enumerate(preview.headings)
         ]
         self.table.show_table(make_table("", headings, [preview.rows[number] for number in numbers]), style)
-        self.count.setText(f"{count_text(len(preview.rows), 'row')}; {len(unmatched):,} match no open well.")
+        count = f"{count_text(len(preview.rows), 'row')}; {len(unmatched):,} match no open well."
+        self.count.setText(f"{count} {_MOST_ROWS:,} are shown." if len(wanted) > _MOST_ROWS else count)
         self.only_unmatched.setEnabled(bool(unmatched) or self.only_unmatched.isChecked())
         self.notes.setPlainText("\n".join(preview.notes))
         self.notes.setVisible(bool(preview.notes))

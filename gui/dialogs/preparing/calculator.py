@@ -22,6 +22,7 @@ from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.plotting.tracks.thinning import envelope
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, Dialog, button, column, count_text, label, row
+from lithoscope.gui.widgets.well_search import one_of_each_kind
 
 _TYPING_PAUSE_MS = 120
 _PREVIEW_ROWS = 600
@@ -97,7 +98,7 @@ class CalculatorDialog(Dialog):
 
     def _curve_choices(self) -> dict[str, str]:
         choices = {}
-        for name in [*available_inputs(self._workspace.wells[:200]), "DEPTH"]:
+        for name in [*available_inputs(one_of_each_kind(self._workspace.wells)), "DEPTH"]:
             standard = INPUTS.get(name)
             detail = (
                 f": {standard.description} {f'({standard.unit})' if standard.unit else ''}"

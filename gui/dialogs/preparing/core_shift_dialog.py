@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pyqtgraph as pg
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
@@ -19,14 +20,16 @@ from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import Dialog, button, count_text, label, number, row, tip
 
 _HEADINGS = "Well", "Core depths", "Shift down by", "Best fit", "Confidence", "From", "Advice"
-_SHIFT, _BEST = 2, 3
+_SHIFT = _HEADINGS.index("Shift down by")
+_BEST = _HEADINGS.index("Best fit")
 _ADVICE = {
     "move": "Move it",
     "in place": "In place",
     "unsure": "Unsure: leave it",
     "no evidence": "No evidence",
 }
-_FEW_WELLS, _MOST_WELLS = 30, 200
+_FEW_WELLS = 30
+_MOST_WELLS = 200
 
 
 class CoreShiftDialog(Dialog):
@@ -89,10 +92,8 @@ class CoreShiftDialog(Dialog):
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         table.verticalHeader().hide()
         for at, (well, interval) in enumerate(self._rows):
-            limit, help = (
-                LARGEST_SHIFT_M / well.metres,
-                "Added to core depths: a positive shift moves core down.",
-            )
+            limit = LARGEST_SHIFT_M / well.metres
+            help = "Added to core depths: a positive shift moves core down."
             shift = number(interval.shift, -limit, limit, 4, help, f" {well.depth_unit}")
             shift.setSingleStep(0.1 if well.depth_unit == "m" else 0.5)
             shift.valueChanged.connect(lambda _, at=at: self._select(at))
@@ -102,7 +103,7 @@ class CoreShiftDialog(Dialog):
                 at, 1, QTableWidgetItem(f"{interval.top:.1f} to {interval.base:.1f} {well.depth_unit}")
             )
             table.setCellWidget(at, _SHIFT, shift)
-        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        table.resizeColumnsToContents()
         table.horizontalHeader().setSectionResizeMode(len(_HEADINGS) - 1, QHeaderView.ResizeMode.Stretch)
         table.itemSelectionChanged.connect(self._draw_agreement)
         table.setToolTip(
@@ -127,6 +128,7 @@ class CoreShiftDialog(Dialog):
             )
             for place, text in enumerate([*figures, each.evidence, _ADVICE[each.verdict]], start=_BEST):
                 self.table.setItem(at, place, QTableWidgetItem(text))
+        self.table.resizeColumnsToContents()
         moves = [at for at, each in enumerate(suggestions) if each.verdict == "move"]
         self.use.setEnabled(bool(moves))
         self.advice.setText(
@@ -136,21 +138,27 @@ class CoreShiftDialog(Dialog):
         self._select(moves[0] if moves else 0)
 
     def _select(self, at: int) -> None:
-        self.table.setCurrentCell(at, 0)
+        with QSignalBlocker(self.table):
+            self.table.setCurrentCell(at, 0)
         self._draw_agreement()
 
     def _use_sure(self) -> None:
-        for shift, suggestion in zip(self.shifts, self._suggestions, strict=True):
-            if suggestion.verdict == "move":
-                shift.setValue(suggestion.shift)
+        self._set_shifts(
+            {at: each.shift for at, each in enumerate(self._suggestions) if each.verdict == "move"}
+        )
 
     def _use_best(self) -> None:
         at = self.table.currentRow()
         self.shifts[at].setValue(self._suggestions[at].best)
 
     def _reset(self) -> None:
-        for shift in self.shifts:
-            shift.setValue(0)
+        self._set_shifts(dict.fromkeys(range(len(self.shifts)), 0.0))
+
+    def _set_shifts(self, by_row: dict[int, float]) -> None:
+        for at, shift in by_row.items():
+            with QSignalBlocker(self.shifts[at]):  # or the chart is drawn again for each
+                self.shifts[at].setValue(shift)
+        self._draw_agreement()
 
     def _draw_agreement(self) -> None:
         at = self.table.currentRow()

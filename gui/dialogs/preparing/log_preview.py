@@ -12,7 +12,8 @@ from lithoscope.engine.logs.editing import CURVE_PREFIX
 from lithoscope.engine.logs.roles import curve_values, role_values
 from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.wells.well import Well
-from lithoscope.gui.plotting.figure import Figure
+from lithoscope.gui.plotting.figure import Figure, show_logarithms
+from lithoscope.gui.plotting.tracks.thinning import envelope
 
 _MOST_POINTS = 3000
 
@@ -43,20 +44,15 @@ def draw_logs(
     chart.invertY(True)
     chart.addLegend(offset=(-4, 4), labelTextColor=figure.colours.text, brush=figure.colours.paper)
     is_logarithmic = log in ROLES and unit == "ohm.m"
-    chart.getAxis("bottom").setLogMode(is_logarithmic)
-    rows = np.flatnonzero((well.depth >= span[0]) & (well.depth <= span[1]))
-    for line in lines if len(rows) else ():
-        depth, values = _keep_extremes(well.depth[rows], line.values[rows])
+    if is_logarithmic:
+        show_logarithms(chart.getAxis("bottom"))
+    rows = slice(np.searchsorted(well.depth, span[0]), np.searchsorted(well.depth, span[1], side="right"))
+    for line in lines if rows.stop > rows.start else ():
+        depth, values = well.depth[rows], line.values[rows]
+        if len(depth) > _MOST_POINTS:
+            depth, values = envelope(depth, values, _MOST_POINTS // 2)
         values = np.log10(values) if is_logarithmic else values
         chart.plot(
             values, depth, pen=pg.mkPen(line.colour), connect="finite", name=html.escape(line.name) or None
         )
     return chart
-
-
-def _keep_extremes(depth: Floats, values: Floats) -> tuple[Floats, Floats]:
-    if len(depth) <= _MOST_POINTS:
-        return depth, values
-    starts = np.arange(0, len(depth), 2 * len(depth) // _MOST_POINTS)
-    extremes = np.column_stack([np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)])
-    return depth[starts].repeat(2), extremes.ravel()

@@ -14,7 +14,7 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.logs.exclusions import left_out_mask
-from lithoscope.engine.logs.inputs import has_input, measured_values
+from lithoscope.engine.logs.inputs import available_inputs, has_input, measured_values
 from lithoscope.engine.logs.normalisation import (
     PERCENTILES,
     Stretch,
@@ -26,10 +26,11 @@ from lithoscope.engine.logs.standard_inputs import INPUTS
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.well import Normalisation, Well
 from lithoscope.engine.wells.zones import in_zones, zone_names
-from lithoscope.gui.plotting.figure import Figure
+from lithoscope.gui.plotting.figure import Figure, show_logarithms
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, column, label, row
 from lithoscope.gui.widgets.table_view import Role, TableView
+from lithoscope.gui.widgets.well_search import one_of_each_kind
 
 _MOST_DRAWN = 40
 
@@ -47,9 +48,8 @@ class NormaliseDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Normalise a log", "Normalise")
         self._workspace, wells = workspace, workspace.wells
-        self.input = Choice(
-            n for n in INPUTS if INPUTS[n].source != "tops" and any(has_input(well, n) for well in wells)
-        )
+        logged = available_inputs(one_of_each_kind(wells))
+        self.input = Choice(name for name in logged if name in INPUTS and INPUTS[name].source != "tops")
         self.reference = Choice(help="The well whose log is trusted. It is never held out in validation.")
         self.zones = CheckList(
             "Each ticked zone is matched to the reference's on its own; the others stay as logged."
@@ -119,9 +119,14 @@ class NormaliseDialog(Dialog):
 
     def _preview(self) -> None:
         project, make, key = self._workspace.project, self._normaliser(), self.reference.value
-        wells = [well for well in project.wells.values() if has_input(well, self.input.value)]
-        wells.sort(key=lambda well: (well.key != key, well.name))
-        self.later(self._workspace.jobs, lambda: _compute_preview(wells, make(project)), self._draw)
+        name = self.input.value
+
+        def compute() -> _Preview:
+            wells = [well for well in project.wells.values() if has_input(well, name)]
+            wells.sort(key=lambda well: (well.key != key, well.name))
+            return _compute_preview(wells, make(project))
+
+        self.later(self._workspace.jobs, compute, self._draw)
 
     def _draw(self, preview: _Preview) -> None:
         self.figure.begin()
@@ -133,10 +138,13 @@ class NormaliseDialog(Dialog):
             chart = self.figure.chart(
                 f"{name} ({INPUTS[name].unit})" if place else "", "% of samples", title, row=place, col=0
             )
-            chart.getAxis("bottom").setLogMode(INPUTS[name].scale == "log")
+            if INPUTS[name].scale == "log":
+                show_logarithms(chart.getAxis("bottom"))
+            chart.setRange(xRange=preview.edges[[0, -1]], yRange=(0, max(np.max(shares), 1)))
             for at in reversed(range(count)):
-                chart.plot(
-                    middles, shares[at], pen=pg.mkPen(colours[at], width=1 if at else 2.5), antialias=True
+                pen = pg.mkPen(colours[at], width=1 if at else 2.5)
+                chart.addItem(
+                    pg.PlotCurveItem(middles, shares[at], pen=pen, antialias=True), ignoreBounds=True
                 )
 
         def style(row: int, column: int, role: int) -> Any:

@@ -2,20 +2,30 @@
 
 from typing import Any
 
+from pandas import DataFrame
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from lithoscope.engine.base.tables import (
-    make_table,
-)
+from lithoscope.engine.base.progress import steps
+from lithoscope.engine.base.tables import make_table
 from lithoscope.engine.logs.matrix import LIMESTONE, MATRICES
 from lithoscope.engine.logs.roles import has_role, role_curves, with_auto_role, with_role
 from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice, Dialog, button, count_text, label, row, selected_spans, tip
+from lithoscope.gui.widgets.forms import (
+    Choice,
+    Dialog,
+    button,
+    count_text,
+    label,
+    row,
+    selected_in_one_column,
+    tip,
+)
 from lithoscope.gui.widgets.table_view import Role, TableView
 from lithoscope.gui.widgets.theme import ink
+from lithoscope.gui.widgets.well_search import sort_wells
 
 _AUTOMATIC = ""
 
@@ -44,42 +54,36 @@ class RolesDialog(Dialog):
         )
         self.body.addWidget(self.table)
         self.body.addLayout(row(self.what, self.curve, self.unit, self.matrix, self.assign, None))
-        workspace.changed.connect(self._show)
-        self._show()
+        workspace.changed.connect(self._list_roles)
+        self._offer()
+        self._list_roles()
         self.resize(1040, 520)
 
-    def _show(self) -> None:
-        self._wells = wells = sorted(self._workspace.wells, key=lambda well: well.name)
-        used = {role for well in wells for role in well.roles}
-        self._roles = roles = sorted(ROLES, key=lambda role: role not in used)
+    def _list_roles(self) -> None:
+        wells = self._workspace.wells
+        self.later(self._workspace.jobs, lambda: _make_role_table(wells), lambda found: self._show(*found))
+
+    def _show(self, wells: list[Well], table: DataFrame) -> None:
+        self._wells, self._roles = wells, list(table.columns[1:])
 
         def style(row: int, column: int, role: int) -> Any:
             if not column:
                 return None
-            well, name = wells[row], roles[column - 1]
-            chosen = well.roles.get(name)
-            if role == Role.DisplayRole:
-                return _describe_role(well, name)
-            if role == Role.ForegroundRole:
-                return QColor(ink().muted if not chosen else ink().accent if chosen.by_user else ink().text)
-            return tip(ROLES[name].description) if role == Role.ToolTipRole else None
+            name = self._roles[column - 1]
+            if role != Role.ForegroundRole:
+                return tip(ROLES[name].description) if role == Role.ToolTipRole else None
+            if chosen := wells[row].roles.get(name):
+                return QColor(ink().accent if chosen.by_user else ink().text)
+            return QColor(ink().muted)
 
-        blank = [""] * len(roles)
-        self.table.show_table(
-            make_table("Roles", ["Well", *roles], [[well.name, *blank] for well in wells]), style
-        )
+        self.table.show_table(table, style)
         self._offer()
 
     def _read_selection(self) -> tuple[str, list[Well]]:
-        spans = selected_spans(self.table)
-        if (
-            len({column for span in spans for column in (span.left(), span.right())}) != 1
-            or not spans[0].left()
-        ):
+        column, rows = selected_in_one_column(self.table)
+        if not column:
             return "", []
-        return self._roles[spans[0].left() - 1], [
-            w for span in spans for w in self._wells[span.top() : span.bottom() + 1]
-        ]
+        return self._roles[column - 1], [self._wells[at] for at in rows]
 
     def _offer(self) -> None:
         role, wells = self._read_selection()
@@ -87,12 +91,7 @@ class RolesDialog(Dialog):
             widget.setEnabled(bool(role))
         self.matrix.setEnabled(bool(role) and ROLES[role].has_matrix)
         self.what.setText(f"{role} in {count_text(len(wells), 'well')}:" if role else "No role selected:")
-        self.curve.offer(
-            {
-                _AUTOMATIC: "Automatic",
-                **{name: name for well in wells for name in well.headings},
-            }
-        )
+        self.curve.offer({_AUTOMATIC: "Automatic"} | {name: name for well in wells for name in well.headings})
         self.unit.offer(
             {"": "Unit: automatic", **{unit: unit for unit in (ROLES[role].units if role else ()) if unit}}
         )
@@ -100,23 +99,30 @@ class RolesDialog(Dialog):
             self.curve.choose(chosen.curve or None)
 
     def _assign(self) -> None:
-        (role, wells), curve, workspace = self._read_selection(), self.curve.value, self._workspace
-        unit, matrix = self.unit.value, self.matrix.value if self.matrix.isEnabled() else ""
-        able = [well for well in wells if not curve or curve in well.headings]
+        role, wells = self._read_selection()
+        curve, unit = self.curve.value, self.unit.value
+        matrix = self.matrix.value if self.matrix.isEnabled() else ""
+        keys = [well.key for well in wells if not curve or curve in well.headings]
 
         def assign(well: Well) -> Well:
-            return (
-                with_auto_role(well, role)
-                if curve == _AUTOMATIC
-                else with_role(well, role, curve, unit, matrix)
-            )
+            if curve == _AUTOMATIC:
+                return with_auto_role(well, role)
+            return with_role(well, role, curve, unit, matrix)
 
+        lacking = len(wells) - len(keys)
         self.complain(
-            f"Left as they were, having no {curve}: {count_text(len(wells) - len(able), 'well')}."
-            if able != wells
-            else ""
+            f"Left as they were, having no {curve}: {count_text(lacking, 'well')}." if lacking else ""
         )
-        workspace.change_wells(f"Assign {role}", [well.key for well in able], assign)
+        self._workspace.change_wells(f"Assign {role}", keys, assign)
+
+
+def _make_role_table(wells: list[Well]) -> tuple[list[Well], DataFrame]:
+    """The wells in the table's order, and the table. Roles that are in use come first."""
+    wells = sort_wells(wells)
+    used = {role for well in wells for role in well.roles}
+    roles = sorted(ROLES, key=lambda role: role not in used)
+    rows = [[well.name, *(_describe_role(well, role) for role in roles)] for well in steps(wells)]
+    return wells, make_table("Roles", ["Well", *roles], rows)
 
 
 def _describe_role(well: Well, role: str) -> str:

@@ -18,8 +18,9 @@ from lithoscope.gui.dialogs.training.input_picker import InputPicker
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, button, check, column, label, number, row
 from lithoscope.gui.widgets.selection_editor import SelectionEditor
+from lithoscope.gui.widgets.well_search import spread_sample
 
-_SURVEYED = 200  # wells looked at to say which inputs they have
+_MANY_WELLS = 200
 _SHOWING_MS = 40
 _AUTOMATIC, _OWN = "Automatic", "My choice"
 
@@ -113,14 +114,13 @@ class RecipeDialog(Dialog):
         self.wells.offer({well.key: well.name for well in wells}, set(self._offered) - self._unticked)
         longest = max((well.name for well in wells), key=len, default="")
         self.wells.setMinimumWidth(min(self.fontMetrics().horizontalAdvance(longest) + 56, 260))
-        if len(wells) > _SURVEYED:  # the dialog is shown first, so that the window does not seem to hang
+        if len(wells) > _MANY_WELLS:  # the dialog is shown first, so that the window does not seem to hang
             QTimer.singleShot(_SHOWING_MS, self, self.offer_inputs)
         else:
             self.offer_inputs()
 
     def offer_inputs(self) -> None:
-        wells = self.chosen_wells
-        wells = wells[:: max(-(-len(wells) // _SURVEYED), 1)]
+        wells = spread_sample(self.chosen_wells)
         presets = {_AUTOMATIC: self.automatic_inputs(wells), **PRESETS}
         self.picker.offer(wells, presets.get(self.preset.value, self.inputs.ticked))
         self.samples.recount()

@@ -232,4 +232,12 @@ def fill_between(
         left, right = np.where(wide, left, pinch), np.where(wide, right, pinch)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
-        painter.drawPolygon(polygon(np.append(left, right[::-1]), np.append(y, y[::-1])))
+        down, up = _find_corners(left), _find_corners(right)[::-1]
+        painter.drawPolygon(polygon(np.append(left[down], right[up]), np.append(y[down], y[up])))
+
+
+def _find_corners(x: Floats) -> Ints:
+    """The rows at which an edge bends. The others would only swell a PDF's pages, which are slow to pack."""
+    is_corner = np.ones(len(x), bool)
+    is_corner[1:-1] = np.abs(np.diff(x, 2)) > 1e-6
+    return np.flatnonzero(is_corner)

@@ -23,6 +23,7 @@ from lithoscope.gui.plotting.tracks.facies_columns import (
 )
 from lithoscope.gui.plotting.tracks.template import Template
 from lithoscope.gui.plotting.tracks.traces import read_trace
+from lithoscope.gui.state.workspace import differ_only_in_layout
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,7 @@ class Contents:
 
     def has_same_columns(self, other: "Contents") -> bool:
         """Whether the two differ at most in their depth reference."""
-        theirs = vars(other.project)
-        parts = (name for name in self.project.__dataclass_fields__ if name != "layout")
-        is_same_project = all(getattr(self.project, name) is theirs[name] for name in parts)
+        is_same_project = differ_only_in_layout(self.project, other.project)
         return is_same_project and self == replace(other, project=self.project, reference=self.reference)
 
     def template_for(self, wells: Sequence[Well]) -> Template:

@@ -25,6 +25,7 @@ class Browser(Pane):
         self.addAction("Search wells", "Ctrl+F", self.search.setFocus)
         self.list, self.table = WellList(workspace), QTableView(showGrid=False, wordWrap=False)
         self.table.setModel(self.list)
+        self.list.staleness.checked.connect(self.table.viewport().update)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.setTabKeyNavigation(False)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtWidgets import QHBoxLayout
 
 from lithoscope.engine.base.arrays import Floats
@@ -42,20 +41,6 @@ def describe_axis(wells: Sequence[Well], name: str, is_log: bool | None = None) 
     if found is None:
         return Axis(name, "", bool(is_log))
     return Axis(name, found.unit, found.scale == "log" if is_log is None else is_log)
-
-
-def show_logarithms(axis: pg.AxisItem) -> None:
-    """For an axis of log10 values: plain numbers at the decades, and between them only if there is room."""
-
-    def find_ticks(low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
-        low, high = sorted(np.clip([low, high], -30, 30).tolist())
-        room = pixels / max(high - low, 1e-9)  # for one decade
-        steps = range(1, 10) if room > 700 else (1, 2, 5) if room > 110 else (1,)
-        decades = range(int(np.floor(low)), int(np.ceil(high)) + 1, int(25 / max(room, 1)) + 1)
-        return [(1.0, [decade + np.log10(step) for decade in decades for step in steps])]
-
-    axis.tickValues = find_ticks
-    axis.tickStrings = lambda ticks, *_: [f"{10**tick:.6g}" for tick in ticks]
 
 
 class AxisChoice(QHBoxLayout):

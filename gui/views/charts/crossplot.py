@@ -14,7 +14,7 @@ from lithoscope.gui.views.charts.axes import Axis, AxisChoice, describe_axis
 from lithoscope.gui.views.charts.colouring import OTHER_COLOURS, ColouredPool, pool_with_colours
 from lithoscope.gui.views.charts.scatter import MOST_SYMBOLS, Cloud, draw_mineral_lines, frame_chart
 from lithoscope.gui.views.charts.source import SourcePane
-from lithoscope.gui.widgets.flow import flow
+from lithoscope.gui.widgets.flow import Flow
 from lithoscope.gui.widgets.forms import button, count_text, row
 from lithoscope.gui.widgets.theme import HIGHLIGHT, translucent
 
@@ -33,7 +33,7 @@ class Crossplot(SourcePane):
         self.keep = button("Keep as the selection", self._keep_lasso, "For charts, summaries and training")
         self.figure, self.legend = Figure(), Legend(symbols=True)
         axes = row("X", self.across), row("Y", self.up), row("Colour", self.facies, self.third)
-        self.body.addLayout(flow(*axes, self.scope, self.samples, self.preset))
+        self.body.addWidget(Flow(*axes, self.scope, self.samples, self.preset))
         self.body.addWidget(self.figure, 1)
         self.body.addWidget(self.legend)
         self.body.addLayout(footer := row(self.caption, self.keep))

@@ -6,16 +6,17 @@ from PySide6.QtCore import QRectF
 
 from lithoscope.engine.logs.inputs import default_inputs
 from lithoscope.engine.summaries.statistics import facies_statistics
-from lithoscope.gui.plotting.figure import Figure, name_axis, patterned_boxes
+from lithoscope.gui.plotting.figure import Figure, name_axis, patterned_boxes, show_logarithms
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.charts.axes import Axis, AxisChoice, describe_axis, show_logarithms
+from lithoscope.gui.views.charts.axes import Axis, AxisChoice, describe_axis
 from lithoscope.gui.views.charts.colouring import OTHER_COLOURS, ColouredPool, pool_with_colours
 from lithoscope.gui.views.charts.input_menu import InputMenu
-from lithoscope.gui.views.charts.source import SURVEYED, SourcePane
-from lithoscope.gui.widgets.flow import flow
+from lithoscope.gui.views.charts.source import SourcePane
+from lithoscope.gui.widgets.flow import Flow
 from lithoscope.gui.widgets.forms import row
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
 from lithoscope.gui.widgets.theme import HIGHLIGHT
+from lithoscope.gui.widgets.well_search import spread_sample
 
 _BINS = 40
 _MOST_ROWS = 30
@@ -25,7 +26,7 @@ class Histograms(SourcePane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.axis, self.figure = AxisChoice("The input to count", self.outdate), Figure()
-        self.body.addLayout(flow(self.axis, row("By", self.facies), self.scope, self.samples))
+        self.body.addWidget(Flow(self.axis, row("By", self.facies), self.scope, self.samples))
         self.body.addWidget(self.figure, 1)
         self.body.addWidget(self.caption)
         workspace.highlighted.connect(self.outdate)
@@ -100,7 +101,7 @@ class Statistics(SourcePane):
         super().__init__(workspace)
         self.inputs, self.table = InputMenu(self.outdate), TableView()
         buttons = table_buttons(self.table, workspace, "statistics")
-        self.body.addLayout(flow(self.inputs, row("By", self.facies), self.scope, self.samples, buttons))
+        self.body.addWidget(Flow(self.inputs, row("By", self.facies), self.scope, self.samples, buttons))
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self.caption)
 
@@ -108,7 +109,7 @@ class Statistics(SourcePane):
         if not self.workspace.wells:
             return "Open wells to see the statistics of their logs by facies."
         source = self.source(others={"none": "No facies"})
-        self.inputs.offer(source.inputs, default_inputs(source.wells[:SURVEYED]))
+        self.inputs.offer(source.inputs, default_inputs(spread_sample(source.wells)))
         self.caption.setText("")
         choices = source.wells, source.scheme, self.inputs.chosen, source.codes_of, source.selection
         self.work_then_draw(lambda: facies_statistics(*choices), self.table.show_table)

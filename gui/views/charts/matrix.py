@@ -1,5 +1,6 @@
 """Every pair of several inputs, as small crossplots."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
@@ -14,14 +15,19 @@ from lithoscope.gui.views.charts.axes import Axis, describe_axis
 from lithoscope.gui.views.charts.colouring import OTHER_COLOURS, ColouredPool, pool_with_colours
 from lithoscope.gui.views.charts.input_menu import InputMenu
 from lithoscope.gui.views.charts.scatter import Cloud, draw_mineral_lines, frame_chart
-from lithoscope.gui.views.charts.source import SURVEYED, SourcePane
-from lithoscope.gui.widgets.flow import flow
+from lithoscope.gui.views.charts.source import SourcePane
+from lithoscope.gui.widgets.flow import Flow
 from lithoscope.gui.widgets.forms import count_text, row
+from lithoscope.gui.widgets.well_search import spread_sample
 
-_MOST_INPUTS, _USUAL_INPUTS = 7, 5
+_MOST_INPUTS = 7
+_USUAL_INPUTS = 5
 _MOST_DRAWN = 40_000  # in each chart
-_AXIS_WIDTH, _AXIS_HEIGHT = 52, 40
-Drawn = tuple[ColouredPool, list[Axis], dict[tuple[int, int], Cloud]]
+_AXIS_WIDTH = 52
+_AXIS_HEIGHT = 40
+Clouds = dict[tuple[int, int], Cloud]
+"""By the positions of the inputs across and up."""
+Drawn = tuple[ColouredPool, list[Axis], Clouds]
 
 
 class CrossplotMatrix(SourcePane):
@@ -30,8 +36,8 @@ class CrossplotMatrix(SourcePane):
         self.inputs = InputMenu(self.outdate)
         self.third = self.choice({}, "The curve that colours the samples")
         self.figure, self.legend = Figure(), Legend()
-        self.body.addLayout(
-            flow(self.inputs, row("Colour", self.facies, self.third), self.scope, self.samples)
+        self.body.addWidget(
+            Flow(self.inputs, row("Colour", self.facies, self.third), self.scope, self.samples)
         )
         self.body.addWidget(self.figure, 1)
         self.body.addWidget(self.legend)
@@ -43,8 +49,9 @@ class CrossplotMatrix(SourcePane):
     def refresh(self) -> str | None:
         if not self.workspace.wells:
             return "Open wells to crossplot their logs."
+        self._drawn = None  # or a highlight would draw the old samples again, and drop the work on the new
         source = self.source(others=OTHER_COLOURS)
-        usual = [name for name in default_inputs(source.wells[:SURVEYED]) if are_measured([name])[0]]
+        usual = [name for name in default_inputs(spread_sample(source.wells)) if are_measured([name])[0]]
         self.inputs.offer(source.inputs, usual[:_USUAL_INPUTS])
         self.third.offer(source.inputs, "GR")
         self.third.setVisible(self.facies.value == "curve")
@@ -56,13 +63,11 @@ class CrossplotMatrix(SourcePane):
             columns = [
                 axis.to_plot(values) for axis, values in zip(axes, coloured.pool.values.T, strict=True)
             ]
-            pairs = combinations(range(len(axes)), 2)
-            labels = coloured.pool.labels
-            return (
-                coloured,
-                axes,
-                {(x, y): Cloud.of(np.column_stack([columns[x], columns[y]]), labels) for x, y in pairs},
-            )
+            clouds = {
+                (x, y): Cloud.of(np.column_stack([columns[x], columns[y]]), coloured.pool.labels)
+                for x, y in combinations(range(len(axes)), 2)
+            }
+            return coloured, axes, clouds
 
         self.work_then_draw(gather, self._draw)
         return None
@@ -78,8 +83,13 @@ class CrossplotMatrix(SourcePane):
             self._draw(self._drawn)
 
     def _draw(self, drawn: Drawn) -> None:
-        coloured, axes, clouds = self._drawn = drawn
+        self._drawn = drawn
+        self.workspace.jobs.in_turns(self, self._add_charts(*drawn))
+
+    def _add_charts(self, coloured: ColouredPool, axes: list[Axis], clouds: Clouds) -> Iterator[None]:
+        """A chart is slow to make, so each has a turn. The figure is painted once they are all there."""
         self.figure.begin()
+        self.figure.setUpdatesEnabled(False)
         self.boxes, lit = {}, coloured.pool.among(self.workspace.highlight)
         for (x, y), cloud in clouds.items():
             box = self.boxes[x, y] = LassoBox()
@@ -100,6 +110,8 @@ class CrossplotMatrix(SourcePane):
             if lit.any():
                 _thin(cloud.only(lit)).draw(chart, coloured.groups, None)
             draw_mineral_lines(chart, axes[x], axes[y], self.figure.colours, named=False)
+            yield
+        self.figure.setUpdatesEnabled(True)
         self.legend.show_entries(coloured.legend)
         advice = "Draw around some in any chart to light them up in all."
         if not clouds or len(self.inputs.chosen) > _MOST_INPUTS:

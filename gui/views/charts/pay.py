@@ -17,7 +17,7 @@ from lithoscope.gui.plotting.legend import Legend, entries_of
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.charts.pay_choices import FieldPay, PayDialog, sum_field
 from lithoscope.gui.views.charts.source import SourcePane, facies_options
-from lithoscope.gui.widgets.flow import flow
+from lithoscope.gui.widgets.flow import Flow
 from lithoscope.gui.widgets.forms import button
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
 
@@ -41,7 +41,7 @@ class PayPane(SourcePane):
             parts.addWidget(widget)
         parts.setSizes([260, 20, 280])
         buttons = table_buttons(self.table, workspace, "pay")
-        self.body.addLayout(flow(self.choices, self.zone, self.measure, self.facies, self.scope, buttons))
+        self.body.addWidget(Flow(self.choices, self.zone, self.measure, self.facies, self.scope, buttons))
         self.body.addWidget(parts, 1)
         self.body.addWidget(self.caption)
 

@@ -14,11 +14,12 @@ from lithoscope.gui.plotting.legend import Legend
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.charts.axes import Axis
 from lithoscope.gui.views.charts.scatter import MOST_SYMBOLS, Cloud, frame_chart
-from lithoscope.gui.views.charts.source import SURVEYED, SourcePane
-from lithoscope.gui.widgets.flow import flow
+from lithoscope.gui.views.charts.source import SourcePane
+from lithoscope.gui.widgets.flow import Flow
 from lithoscope.gui.widgets.forms import count_text, row
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
 from lithoscope.gui.widgets.theme import translucent
+from lithoscope.gui.widgets.well_search import one_of_each_kind
 
 _WITHOUT_FACIES = Facies(0, NO_FACIES, "#9aa3ab")
 
@@ -32,8 +33,8 @@ class PlugPlot(SourcePane):
         )
         self.figure, self.legend, self.table = Figure(), Legend(symbols=True), TableView()
         choices = row("X", self.across), row("Y", self.up), row("Colour", self.facies)
-        self.body.addLayout(
-            flow(*choices, self.scope, self.samples, table_buttons(self.table, workspace, "plug fits"))
+        self.body.addWidget(
+            Flow(*choices, self.scope, self.samples, table_buttons(self.table, workspace, "plug fits"))
         )
         self.body.addWidget(self.figure, 1)
         for widget in self.legend, self.caption, self.table:
@@ -41,10 +42,10 @@ class PlugPlot(SourcePane):
 
     def refresh(self) -> str | None:
         cored = [well for well in self.workspace.wells if well.core.plugs] or self.workspace.wells
-        porosities, permeabilities = likely_measurements(cored[:SURVEYED])
+        porosities, permeabilities = likely_measurements(one_of_each_kind(cored))
         if not (any(well.core.plugs for well in cored) or (porosities and permeabilities)):
             return "Import plugs, on the Data page, to plot porosity against permeability by facies."
-        names = list(available_targets(cored[:SURVEYED]))
+        names = list(available_targets(one_of_each_kind(cored)))
         self.across.offer(names, next(iter(porosities), None))
         self.up.offer(names, next(iter(permeabilities), names[-1]))
         source, x, y = self.source(others={"none": "One colour"}), self.across.value, self.up.value

@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.logs.matrix import MATRICES, bulk_density, on_limestone
 from lithoscope.engine.wells.scheme import Facies
-from lithoscope.gui.plotting.figure import SYMBOLS, PixelItem, Points
-from lithoscope.gui.views.charts.axes import Axis, show_logarithms
+from lithoscope.gui.plotting.figure import SYMBOLS, PixelItem, Points, show_logarithms
+from lithoscope.gui.views.charts.axes import Axis
 from lithoscope.gui.widgets.theme import Ink, plot_font, translucent
 
 MOST_SYMBOLS = 8_000

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
+from PySide6.QtGui import QHideEvent
 
 from lithoscope.engine.base.arrays import Floats, Ints
-from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.inputs import available_inputs
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.summaries.pool import LabelsOf, Pool, pool_samples
@@ -18,11 +18,10 @@ from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, label
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.selection_editor import SelectionButton
-from lithoscope.gui.widgets.well_search import sort_wells
+from lithoscope.gui.widgets.well_search import one_of_each_kind, sort_wells
 
 T = TypeVar("T")
 NO_FACIES = Scheme("", (Facies(0, "Samples", "#5c8fc4"),))
-SURVEYED = 200  # wells looked at to say which inputs there are
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Source:
 
     @property
     def inputs(self) -> list[str]:
-        return list(available_inputs(self.wells[:SURVEYED]))
+        return list(available_inputs(one_of_each_kind(self.wells)))
 
 
 def source_of(workspace: Workspace, wells: list[Well], facies: str) -> Source:
@@ -117,25 +116,20 @@ class SourcePane(Pane):
 
     def work_then_draw(self, work: Callable[[], T], draw: Callable[[T], object]) -> None:
         """What the user can mend is said in the caption, and not in a box at every redraw."""
+        self.workspace.jobs.quietly(self, work, draw, self._show_refusal)
 
-        def attempt() -> T | LithoscopeError:
-            try:
-                return work()
-            except LithoscopeError as error:
-                return error
-
-        def finish(outcome: T | LithoscopeError) -> None:
-            if isinstance(outcome, LithoscopeError):
-                self.clear()
-                self.caption.setText(str(outcome))
-            else:
-                draw(outcome)
-
-        self.workspace.jobs.quietly(self, attempt, finish)
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Summing a large field takes long, and the view that is now in front would wait for it."""
+        if self.workspace.jobs.drop(self):
+            self.outdate()
 
     def clear(self) -> None:
         """Show nothing, as what was there no longer holds."""
         raise NotImplementedError
+
+    def _show_refusal(self, message: str) -> None:
+        self.clear()
+        self.caption.setText(message)
 
     def _keep_facies_choice(self) -> None:
         self._is_facies_chosen = True

@@ -17,7 +17,7 @@ from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.charts.labels import point_labels
 from lithoscope.gui.views.charts.pay_choices import sum_field
 from lithoscope.gui.views.charts.source import SourcePane, facies_options
-from lithoscope.gui.widgets.flow import flow
+from lithoscope.gui.widgets.flow import Flow
 from lithoscope.gui.widgets.forms import count_text
 from lithoscope.gui.widgets.theme import HIGHLIGHT
 
@@ -35,7 +35,7 @@ class WellMap(SourcePane):
             self.choice({}, "The zone to sum over"),
         )
         self.figure = Figure()
-        self.body.addLayout(flow(self.measure, self.facies, self.zone))
+        self.body.addWidget(Flow(self.measure, self.facies, self.zone))
         self.body.addWidget(self.figure, 1)
         self.body.addWidget(self.caption)
         self.wells: list[Well] = []

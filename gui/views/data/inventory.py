@@ -21,7 +21,14 @@ from lithoscope.gui.views.data.coverage import (
     measure_coverage,
 )
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import Choice, button, count_text, label, row, selected_spans
+from lithoscope.gui.widgets.forms import (
+    Choice,
+    button,
+    count_text,
+    label,
+    row,
+    selected_in_one_column,
+)
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_figure import paint_table
 from lithoscope.gui.widgets.theme import ink, translucent
@@ -125,11 +132,10 @@ class Inventory(Pane):
             )
 
     def _selected_cells(self) -> tuple[Column | None, list[Well]]:
-        spans = selected_spans(self.table)
-        if len({at for span in spans for at in (span.left(), span.right())}) != 1:
+        position, rows = selected_in_one_column(self.table)
+        if position is None:
             return None, []
-        column = self.cells.columns[spans[0].left()]
-        wells = [well for span in spans for well in self.cells.wells[span.top() : span.bottom() + 1]]
+        column, wells = self.cells.columns[position], [self.cells.wells[at] for at in rows]
         return column, [well for well in wells if column.is_role or column.name in well.headings]
 
     def _offer_choices(self) -> None:

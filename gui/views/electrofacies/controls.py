@@ -22,8 +22,7 @@ from lithoscope.gui.widgets.forms import (
 )
 from lithoscope.gui.widgets.selection_editor import SelectionButton
 from lithoscope.gui.widgets.settings_form import SettingsForm
-
-_SURVEYED = 200  # wells looked at to say which inputs they have
+from lithoscope.gui.widgets.well_search import spread_sample
 
 
 class Controls(QWidget):
@@ -69,7 +68,7 @@ class Controls(QWidget):
         )
 
     def offer_inputs(self) -> None:
-        wells = self.wells[:_SURVEYED]
+        wells = spread_sample(self.wells)
         labels = {well.core.curve for well in wells}
         texts = {
             name: name if count == len(wells) else f"{name}  ({count} of {count_text(len(wells), 'well')})"

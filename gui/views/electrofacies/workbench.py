@@ -27,7 +27,7 @@ from lithoscope.gui.plotting.figure import Figure, LassoBox
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.electrofacies.cluster_table import ClusterTable
 from lithoscope.gui.views.electrofacies.controls import Controls
-from lithoscope.gui.widgets.flow import flow
+from lithoscope.gui.widgets.flow import Flow
 from lithoscope.gui.widgets.forms import add_tooltip, button, column, label, row
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_view import TableView, copy_tables
@@ -107,7 +107,7 @@ class Workbench(Pane):
         self.tabs.addTab(self.naming, "Score of naming")
         self.count_text.setWordWrap(False)
         counting = row(self.count_text, self.count, self.suggestions)
-        actions = flow(self.merge, self.split, self.recolour, self.name, self.copy)
+        actions = Flow(self.merge, self.split, self.recolour, self.name, self.copy)
         self._right.setLayout(right := column(counting, self.tabs, self.notes, actions))
         right.setStretch(1, 1)
         for side in left, right:

@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QColor,
     QDesktopServices,
     QImage,
+    QImageReader,
     QResizeEvent,
     QTextBlock,
     QTextCharFormat,
@@ -15,6 +16,7 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextFormat,
     QTextFrameFormat,
+    QTextLength,
     QTextTable,
 )
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
@@ -37,6 +39,10 @@ class Reader(QTextBrowser):
         """The name of the page that is shown, without .md."""
         self._refit = QTimer(self, singleShot=True, interval=100)
         self._refit.timeout.connect(self._fit_pictures)
+        self._unread: list[tuple[str, int]] = []
+        """The names of the pictures that are still blank, with their widths."""
+        self._reading = QTimer(self, interval=5)
+        self._reading.timeout.connect(self._read_next_picture)
         self.anchorClicked.connect(self.follow)
         self.sourceChanged.connect(self._take_page)
 
@@ -71,6 +77,13 @@ class Reader(QTextBrowser):
             if not cursor.isNull():
                 self.setTextCursor(cursor)
 
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        if kind != QTextDocument.ResourceType.ImageResource:
+            return super().loadResource(kind, name)
+        blank = QImage(1, 1, QImage.Format.Format_RGB32)
+        blank.fill(QColor(ink().panel))
+        return blank
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._refit.start()
@@ -104,19 +117,33 @@ class Reader(QTextBrowser):
         edit.endEditBlock()
 
     def _fit_pictures(self) -> None:
-        """Shrink them to the page's width here, since Qt would do it too coarsely to read."""
+        """Each takes its place at once, and is read in a turn of its own, as reading it is slow."""
         room = self.viewport().width() - 2 * _MARGIN
-        ratio = self.devicePixelRatioF()
+        self._unread = []
         for cursor, style in self._runs():
-            if style.isImageFormat():
-                picture = style.toImageFormat()
-                image = QImage(str(FOLDER / picture.name()))
-                width = max(1, min(room, image.width()))
-                image = image.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
-                address = self.document().baseUrl().resolved(picture.name())
-                self.document().addResource(QTextDocument.ResourceType.ImageResource, address, image)
+            picture = style.toImageFormat()
+            if (
+                style.isImageFormat()
+                and (size := QImageReader(str(FOLDER / picture.name())).size()).isValid()
+            ):
+                width = max(1, min(room, size.width()))
                 picture.setWidth(width)
+                picture.setHeight(round(width * size.height() / size.width()))
                 cursor.setCharFormat(picture)
+                self._unread.append((picture.name(), width))
+        self._reading.start()
+
+    def _read_next_picture(self) -> None:
+        """It is shrunk here, since Qt would do it too coarsely to read."""
+        if not self._unread:
+            self._reading.stop()
+            return
+        name, width = self._unread.pop(0)
+        pixels = round(width * self.devicePixelRatioF())
+        image = QImage(str(FOLDER / name)).scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)
+        address = self.document().baseUrl().resolved(name)
+        self.document().addResource(QTextDocument.ResourceType.ImageResource, address, image)
+        self.viewport().update()
 
     def _blocks(self) -> Iterator[QTextBlock]:
         block = self.document().begin()
@@ -167,6 +194,7 @@ def _dress_table(table: QTextTable) -> None:
     layout.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
     layout.setBorderBrush(QColor(ink().frame))
     layout.setCellPadding(5)
+    layout.setWidth(QTextLength(QTextLength.Type.PercentageLength, 99))  # Qt may round the columns up
     layout.setTopMargin(8)
     layout.setBottomMargin(8)
     table.setFormat(layout)

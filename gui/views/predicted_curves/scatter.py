@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 
 from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.learning.curves.run import CurveRun
-from lithoscope.gui.plotting.figure import Figure, Lasso, LassoBox, Points
+from lithoscope.gui.plotting.figure import Figure, Lasso, LassoBox, Points, show_logarithms
 from lithoscope.gui.widgets.theme import translucent
 
 _MOST_POINTS = 2500
@@ -26,10 +26,9 @@ class PredictedAgainstMeasured(Figure):
         target, self.box = run.model.target, LassoBox()
         name = f"{target.name}, {target.unit}" if target.unit else target.name
         chart = self.chart(f"Measured {name}", f"Predicted {name}", box=self.box)
-        for side in "bottom", "left":
-            chart.getAxis(side).setLogMode(target.is_log)
-            if target.is_log:
-                chart.getAxis(side).logTickStrings = _decades_in_full
+        if target.is_log:
+            for side in "bottom", "left":
+                show_logarithms(chart.getAxis(side))
         points = np.column_stack([samples.measured, samples.predicted])
         rows = _thin(np.arange(len(points)))
         colour = self.colours.accent if well is None else self.colours.muted
@@ -57,7 +56,3 @@ class PredictedAgainstMeasured(Figure):
 
 def _thin(rows: Ints) -> Ints:
     return rows[:: len(rows) // _MOST_POINTS + 1]
-
-
-def _decades_in_full(values: list[float], *_: float) -> list[str]:
-    return [f"{10.0**value:.6g}" for value in values]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pandas import DataFrame
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QScrollArea, QWidget
@@ -27,6 +28,7 @@ from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_view import Role, TableView, table_buttons
 from lithoscope.gui.widgets.theme import ink
 
+_CORRECT_AND_COMMONEST = 3, 4  # columns
 Scores = list[tuple[str, WellScore]]
 """With the key of each well."""
 
@@ -62,25 +64,27 @@ class CoreScoresPane(Pane):
         keys = project.results.get(run.key, {}) if run else {}
         if not (run and any(project.wells[key].core.descriptions for key in keys)):
             return "Classify a well that has core, and its score and pivot table appear here."
-        self.workspace.jobs.quietly(self, lambda: _score_wells(project, run), lambda s: self._show(run, s))
+
+        def score_wells() -> tuple[Scores, DataFrame, list[bool]]:
+            scores = _score_wells(project, run)
+            is_poor = [score.metrics.correct <= score.commonest for _, score in scores]
+            return scores, score_table(score for _, score in scores), is_poor
+
+        self.workspace.jobs.quietly(self, score_wells, lambda found: self._show(run, *found))
         return None
 
-    def _show(self, run: Run, scores: Scores) -> None:
+    def _show(self, run: Run, scores: Scores, table: DataFrame, is_poor: list[bool]) -> None:
         self._scores = scores
 
         def style(row: int, column: int, role: int) -> Any:
-            score = scores[row][1]
-            if role == Role.ForegroundRole and score.scored_on == IN_TRAINING:
+            if role != Role.ForegroundRole:
+                return None
+            if scores[row][1].scored_on == IN_TRAINING:
                 return QColor(ink().muted)
-            is_poor = score.metrics.correct <= score.commonest
-            return (
-                QColor(ink().warning)
-                if role == Role.ForegroundRole and column in (3, 4) and is_poor
-                else None
-            )
+            return QColor(ink().warning) if is_poor[row] and column in _CORRECT_AND_COMMONEST else None
 
         headings = ["Well", "Scored", "Samples", *SHORT_METRICS, "Notes"]
-        self.table.show_table(score_table(score for _, score in scores), style, headings)
+        self.table.show_table(table, style, headings)
         self.table.wrap_last_column()
         blind = sum(score.scored_on == BLIND for _, score in scores)
         self.caption.setText(

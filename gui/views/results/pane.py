@@ -123,7 +123,7 @@ class ResultsPane(Pane):
             lines.append("No facies is marked as key. Edit scheme names and marks them.")
         if any(each.optimistic or each.fitted_shifts for each in runs):
             lines.append("* Tested within the training wells, or on core fitted to them, which flatters.")
-        if any(each.differs_from(run) for each in runs):
+        if any(each.differs_from(run) for each in runs if each is not run):
             lines.append("† Not comparable with the run in use.")
         self.basis.setText(" ".join(lines))
         honest = self.set.value == "test" and run.split == "wells" and not is_poor

@@ -43,6 +43,7 @@ class PivotView(TableView):
         super().__init__()
         self._table, self._score, self._scheme, self._chosen = table, score, scheme, chosen
         self._icons = [facies_icon(facies) for facies in scheme.facies]
+        self._short_rows = [*_shorten_names(scheme, 4), "Total", "P/A %"]
         self._laid_out_for = 0
         self.setAlternatingRowColors(False)
         self.setShowGrid(True)
@@ -76,7 +77,7 @@ class PivotView(TableView):
     def _style(self, row: int, column: int, role: int) -> Any:
         facies, pivot, colours = self._scheme.facies, self._score.pivot, ink()
         if column == 0 and self._laid_out_for < _NARROW and role == Role.DisplayRole:
-            return [*_shorten_names(self._scheme, 4), "Total", "P/A %"][row]
+            return self._short_rows[row]
         if row >= len(facies) or column > len(facies):
             return translucent(colours.frame, 40) if role == Role.BackgroundRole else None
         if column == 0:

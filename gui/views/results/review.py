@@ -3,6 +3,7 @@
 from math import isnan
 from typing import Any
 
+from pandas import DataFrame
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
@@ -13,6 +14,7 @@ from lithoscope.engine.evaluation.review import Review, review_table, urgency
 from lithoscope.engine.evaluation.well_scores import IN_TRAINING
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.workflows.classifying import classify_wells
+from lithoscope.gui.state.staleness import Staleness
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import button, check, count_text, label, row, tip
 from lithoscope.gui.widgets.pane import Pane
@@ -49,6 +51,8 @@ class ReviewPane(Pane):
         )
         self.correct = button("", self._correct_log, "Add a gain and offset to the log, and classify again")
         self._is_narrow = False
+        self._staleness = Staleness(self, workspace)
+        self._staleness.checked.connect(self._show_stale_wells)
         self._reviews: dict[str, Review] = {}
         """By well key, in the table's own order."""
         buttons = table_buttons(self.table, workspace, "review")
@@ -65,39 +69,44 @@ class ReviewPane(Pane):
         run, project = self.workspace.run, self.workspace.project
         if not (run and (results := project.results.get(run.key))):
             return "Classify wells, and those least to be trusted are listed here first."
-        doubtful = [key for key, result in results.items() if result.review.outcome != "ok"]
-        shown = doubtful if self.only_doubtful.isChecked() else results
-        keys = sorted(shown, key=lambda key: urgency(results[key].review))
-        self._reviews = {key: results[key].review for key in keys}
-        table = review_table(self._reviews.values())
-        headings, self._is_narrow = list(table.columns), self.width() < _NARROW
+        only_doubtful = self.only_doubtful.isChecked()
+
+        def list_reviews() -> tuple[dict[str, Review], DataFrame]:
+            ranked = sorted(results.items(), key=lambda item: urgency(item[1].review))
+            reviews = {
+                key: result.review
+                for key, result in ranked
+                if result.review.outcome != "ok" or not only_doubtful
+            }
+            return reviews, review_table(reviews.values())
+
+        self.workspace.jobs.quietly(self, list_reviews, lambda found: self._show(*found))
+        doubtful = sum(result.review.outcome != "ok" for result in results.values())
+        order = " The lowest share correct comes first." if run.model.from_core else ""
+        self.caption.setText(
+            f"{run.name}: {doubtful:,} of {count_text(len(results), 'well')} to look at.{order}"
+        )
+        return None
+
+    def _show(self, reviews: dict[str, Review], table: DataFrame) -> None:
+        self._reviews, self._is_narrow = reviews, self.width() < _NARROW
+        keys, headings = list(reviews), list(table.columns)
 
         def style(row: int, column: int, role: int) -> Any:
-            review, heading = results[keys[row]].review, headings[column]
-            if role == Role.DisplayRole:
-                is_stale = heading == "Outcome" and project.is_stale(run.key, keys[row])
-                return "stale" if is_stale else _merge_cells(review, heading)
-            if role == Role.ForegroundRole and heading == "Outcome" and review.outcome != "ok":
-                return QColor(ink().warning)
-            if (
-                role == Role.ForegroundRole
-                and heading == "Correct in core"
-                and review.scored_on == IN_TRAINING
-            ):
-                return QColor(ink().muted)
-            if role == Role.TextAlignmentRole and heading in _TIPS:
-                return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-            return tip(_TIPS[heading]) if role == Role.ToolTipRole and heading in _TIPS else None
+            review, heading = reviews[keys[row]], headings[column]
+            if (role, heading) == (Role.DisplayRole, "Outcome") and self._staleness.is_stale(keys[row]):
+                return "stale"
+            return _style_cell(review, heading, role)
 
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.show_table(table, style)
         self._fit_columns()
-        order = " The lowest share correct comes first." if run.model.from_core else ""
-        self.caption.setText(
-            f"{run.name}: {len(doubtful):,} of {count_text(len(results), 'well')} to look at.{order}"
-        )
         self._describe_well()
-        return None
+
+    def _show_stale_wells(self) -> None:
+        self.table.source.restyle()
+        self.table.viewport().update()
+        self._describe_well()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._is_narrow != (self.width() < _NARROW):
@@ -110,8 +119,6 @@ class ReviewPane(Pane):
             is_empty = heading not in ("Well", "Why") and table[heading].isna().all()
             is_hidden = heading in _MERGED_COLUMNS if every else heading not in wanted or is_empty
             self.table.setColumnHidden(position, bool(is_hidden))
-            if not is_hidden and self.table.columnWidth(position) < self.table.sizeHintForColumn(position):
-                self.table.resizeColumnToContents(position)
         if not every:
             self.table.setColumnWidth(len(table.columns) - 1, 60)  # and it stretches to the edge
         is_wrapped = not every and len(table) <= _MOST_WRAPPED_ROWS
@@ -123,12 +130,12 @@ class ReviewPane(Pane):
         self.workspace.select([list(self._reviews)[self.table.source.order[index.row()]]])
 
     def _describe_well(self) -> None:
-        well, run = self.workspace.well, self.workspace.run
+        well = self.workspace.well
         review = self._reviews.get(well.key) if well else None
         self.details.setText(_describe_review(review) if review else "Click a well to see more.")
         self.show_logs.setEnabled(review is not None)
         correction = review.correction if review else None
-        if well and run and correction and not self.workspace.project.is_stale(run.key, well.key):
+        if well and correction and self._staleness.is_stale(well.key) is False:
             self.correct.setText(f"Correct the log ({str(correction).replace('=', ' ')})")
             self.correct.show()
         else:
@@ -148,6 +155,18 @@ class ReviewPane(Pane):
             return project.with_results(run.key, results)
 
         self.workspace.change("Correct the log", correct_and_classify)
+
+
+def _style_cell(review: Review, heading: str, role: int) -> Any:
+    if role == Role.DisplayRole:
+        return _merge_cells(review, heading)
+    if (role, heading) == (Role.ForegroundRole, "Outcome") and review.outcome != "ok":
+        return QColor(ink().warning)
+    if (role, heading) == (Role.ForegroundRole, "Correct in core") and review.scored_on == IN_TRAINING:
+        return QColor(ink().muted)
+    if role == Role.TextAlignmentRole and heading in _TIPS:
+        return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+    return tip(_TIPS[heading]) if role == Role.ToolTipRole and heading in _TIPS else None
 
 
 def _merge_cells(review: Review, heading: str) -> str | None:

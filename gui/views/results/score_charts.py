@@ -31,7 +31,7 @@ Case = tuple[str, Run, str, str]
 def mark_name(run: Run, against: Run | None = None) -> str:
     """The run's name, with * if its score flatters, and † if it cannot be compared with the other's."""
     flatters = "*" if run.optimistic or run.fitted_shifts else ""
-    return run.name + flatters + ("†" if against and run.differs_from(against) else "")
+    return run.name + flatters + ("†" if against and against is not run and run.differs_from(against) else "")
 
 
 def cases_of(run: Run) -> list[Case]:

@@ -5,7 +5,6 @@ from typing import Any
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QScrollArea, QWidget
 
-from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.explanation import Explanation, explain_depth
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.results.pivot import RIGHT, WRONG
@@ -53,15 +52,11 @@ class WhyPane(Pane):
         self.back.setVisible(self._visited is not None)
         well, depth, wells = workspace.project.wells[self._explained[0]], self._explained[1], workspace.wells
 
-        def explain() -> Explanation | str:
-            try:
-                return explain_depth(run.model, well, depth, wells)
-            except LithoscopeError as error:
-                return str(error)
-
         if (wanted := (run.model, self._explained, wells)) != self._shown_for:
             self._shown_for = wanted
-            workspace.jobs.quietly(self, explain, self._show)
+            workspace.jobs.quietly(
+                self, lambda: explain_depth(run.model, well, depth, wells), self._show, self._show
+            )
         return None
 
     def _show(self, found: Explanation | str) -> None:
