@@ -13,9 +13,14 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 
+from lithoscope.gui.shell.commands import COMMANDS
 from lithoscope.gui.widgets.pane import Pane
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+DIALOGS = {
+    command.name: kind for command in COMMANDS if (kind := command.target.partition(":")[2])[:1].isupper()
+}
+"""The class of each command's dialog."""
 
 
 @contextmanager

@@ -10,19 +10,13 @@ from itertools import count
 from pathlib import Path
 from unittest import mock
 
-from driver import Driver, private_application
+from driver import DIALOGS, Driver, private_application
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
 from lithoscope.gui.app import start
-from lithoscope.gui.shell.commands import COMMANDS, PANES
-from lithoscope.gui.shell.menus import name_of
-
-DIALOGS = {
-    name_of(command): kind for command in COMMANDS if (kind := command.target.partition(":")[2])[:1].isupper()
-}
-"""The class of each command's dialog."""
+from lithoscope.gui.shell.commands import PANES
 
 
 class Tour(Driver):

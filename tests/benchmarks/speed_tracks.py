@@ -1,18 +1,23 @@
-"""The tracks in vertical depth and with photographs, and depth matching."""
+"""The tracks after a change and with photographs, and depth matching."""
 
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PIL import Image
+from speed_inputs import EXPRESSION
 from speed_window import _views, long_well, window
 from timing import SCRATCH, Ratio, data, figure, seconds
 
 from lithoscope import engine
 from lithoscope.engine.formats.images import read_photo
+from lithoscope.engine.logs.combine import combine_wells
 from lithoscope.engine.storage.curve_store import Stored
 from lithoscope.engine.wells.core import Core, Photo
+from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.survey import Survey
+from lithoscope.gui.plotting.tracks.plot_pane import contents_of
+from lithoscope.gui.plotting.tracks.template import Template, Trace
 
 
 def _frame_seconds(canvas):
@@ -26,7 +31,17 @@ def _frame_seconds(canvas):
     return seconds(scroll, 2) / len(views)
 
 
-def vertical_depth():
+def _as_two_runs(well):
+    """The well as two files would give it, with a tenth of its length in both."""
+    tenth, runs = well.row_count // 10, []
+    for number, rows in enumerate((np.s_[: 6 * tenth], np.s_[5 * tenth :])):
+        columns = {name: values[rows] for name, values in well.samples.columns.items()}
+        runs.append(replace(well.with_samples(Samples(well.depth[rows], columns)), key=str(number)))
+    return combine_wells(*runs)
+
+
+def redrawing():
+    """From the click that applies a change until every track is drawn again."""
     well = long_well(1_000_000)
     md = np.linspace(0, well.depth[-1], 300)
     well = replace(well, survey=Survey.from_angles(md, np.linspace(0, 95, 300), np.zeros(300)))
@@ -34,9 +49,23 @@ def vertical_depth():
         app.workspace.begin(engine.Project().with_wells([well]), None)
         logs = app.pane("Logs")
         in_md = _frame_seconds(app.canvas)
-        took = seconds(partial(app.pick, logs.reference, "TVD"))
-        yield figure("Window: a million samples from MD to TVD, redrawn", took, goal="under 0.2")
+        yield app.timed(
+            "a million samples from MD to TVD (goal 0.2 s)", partial(app.pick, logs.reference, "TVD")
+        )
         yield Ratio("A frame in TVD, against one in MD", in_md, _frame_seconds(app.canvas), 1 / 1.5)
+
+        project = engine.Project().with_wells([well]).with_formula("X = GR / 150")
+        tracks = *contents_of(app.workspace).template_for([well]).tracks, (Trace("X", 0, 1, "#000000"),)
+        app.workspace.begin(project.with_layout(template=Template("With X", tracks).to_json()), None)
+        calculator = app.command("Calculator")
+        calculator.formulas.setCurrentRow(1)
+        calculator.expression.setPlainText(EXPRESSION)
+        calculator.preview()
+        yield app.timed("a million samples, a formula changed (goal 0.2 s)", app.confirm)
+
+        app.workspace.begin(engine.Project().with_wells([_as_two_runs(well)]), None)
+        app.command("Splice runs").depths.setText(f"{np.quantile(well.depth, 0.55):.0f}")
+        yield app.timed("a million samples, every log spliced (goal 0.2 s)", app.confirm)
 
 
 def core_photographs():

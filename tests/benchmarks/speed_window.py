@@ -4,14 +4,14 @@ import sys
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from time import perf_counter
 
 import numpy as np
 import psutil
 import pyqtgraph as pg
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
-from stalls import Stalls, private_application
+from PySide6.QtWidgets import QApplication
+from stalls import DIALOGS, Stalls, private_application
 from timing import SCRATCH, Ratio, data, figure, long_well, python, seconds, synthetic_field, synthetic_model
 
 from lithoscope import engine
@@ -19,6 +19,8 @@ from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.methods.registry import METHODS
 from lithoscope.gui.app import start
+from lithoscope.gui.shell.commands import PANES
+from lithoscope.gui.shell.pages import view_title
 
 _SHOWN = (
     "import os\nfrom PySide6.QtTest import QTest\n"
@@ -38,7 +40,7 @@ def _line(work, took, stall):
 class Watched(Stalls):
     def timed(self, work, action):
         self.settle()
-        self.stall, self._last = 0.0, perf_counter()
+        self.forget_stalls()
         took = seconds(action)
         assert self.dialog is None, self.dialog.windowTitle()
         return _line(work, took, self.stall)
@@ -53,6 +55,23 @@ class Watched(Stalls):
         loop.exec()
         assert self.workspace.jobs.current, f"{method} finished too soon to be cancelled"
         return seconds(partial(self.click, self.window.status.cancel))
+
+    def each_view(self, field):
+        """Views that have nothing to show in this project are passed over."""
+        for name in PANES:
+            line = self.timed(f"{view_title(name)}, {field}", partial(self.pane, name))
+            if not self.window.pages.holders[name].pane.hint.text():
+                yield line
+        self.window.pages.reset()
+
+    def each_dialog(self, field):
+        """Each is opened, fills in its preview, and is closed."""
+        for name in DIALOGS:
+            yield self.timed(f"{name} dialog, {field}", partial(self._open_and_close, name))
+
+    def _open_and_close(self, name):
+        self.command(name).reject()
+        self.settle()
 
     def through(self, name, *paths):
         with self.choosing(*paths):
@@ -130,9 +149,11 @@ def north_sea_day():
             "Window: slowest cancel, of each method", max(map(app.cancelled, METHODS)), goal="under 0.5"
         )
         yield app.timed("classify all", partial(app.command, "Classify all wells"))
-        yield app.timed("crossplot of all samples", partial(app.pane, "Crossplot"))
         app.workspace.select(list(app.workspace.project.wells))
-        yield app.timed("correlation of 20 wells", partial(app.pane, "Correlation"))
+        app.pane("Logs")
+        yield from _newer_work(app)
+        yield from app.each_view("20 wells")
+        yield from app.each_dialog("20 wells")
         yield app.timed("export 20 wells", partial(app.through, "Facies logs", SCRATCH / "exported"))
         yield app.timed("save the project", partial(app.through, "Save project", SCRATCH / "north-sea"))
         yield app.timed("report as PDF", partial(app.through, "Report of the run", SCRATCH / "report"))
@@ -142,28 +163,65 @@ def north_sea_day():
         )
 
 
+def _newer_work(app):
+    def predict_sonic():
+        app.command("Predict a curve").target.choose("DTC")
+        app.settle()
+        app.dialog.methods.tick(["linear"])
+        app.confirm()
+        app.click(app.pane("Predicted curves").predict_all)
+
+    def find_electrofacies():
+        app.click(app.pane("Electrofacies").find_button)
+
+    def explain_depth():
+        app.pane("Why")
+        app.workspace.pick_depth(app.workspace.well.key, np.median(app.workspace.well.depth))
+        app.settle()
+
+    def read_manual():
+        app.command("Manual")
+        manual = next(each for each in QApplication.topLevelWidgets() if hasattr(each, "reader"))
+        for page in sorted((Path(__file__).parents[2] / "docs").glob("*.md")):
+            manual.reader.follow(page.name)
+            app.settle()
+        manual.close()
+
+    classifier = app.workspace.run.key
+    yield app.timed("train for DTC, and predict it", predict_sonic)
+    yield app.timed("find electrofacies", find_electrofacies)
+    app.workspace.use_run(classifier)
+    yield app.timed("why at a depth", explain_depth)
+    yield app.timed("open the manual, and each page", read_manual)
+
+
 def thousands_of_wells():
     field = synthetic_field(5150)
     with window() as app:
         yield app.timed("open 5,150 wells", partial(app.drop, field / "las"))
         yield app.timed("import their tops", partial(app.import_table, "Tops", field / "tops.csv"))
+        yield app.timed("import their core", partial(app.import_table, "Core", field / "core.csv"))
         app.drop(synthetic_model()[1])
         yield app.timed("classify them", partial(app.command, "Classify all wells"))
         yield app.timed("save them as a project", partial(app.through, "Save project", SCRATCH / "basin"))
     yield python(__file__, SCRATCH / "basin.lithoscope").rstrip()
 
 
+def reopened_basin(path):
+    def search():
+        for key in "th12":
+            QTest.keyClicks(app.pane("Wells").search, key)
+            app.settle()
+
+    with window() as app:
+        yield app.timed("open that project", partial(app.drop, path))
+        yield app.timed("search it", search)
+        megabytes = psutil.Process().memory_info().rss / 2**20
+        yield figure("Window: memory with it open", megabytes, "MB", "under 1,024")
+        app.pane("Wells").search.clear()
+        yield from app.each_view("5,150 wells")
+        yield from app.each_dialog("5,150 wells")
+
+
 if __name__ == "__main__":  # in a process of its own, so that its memory is the project's alone
-    with window() as basin:
-        print(basin.timed("open that project", partial(basin.drop, Path(sys.argv[1]))))
-        search = basin.pane("Wells").search
-        print(
-            basin.timed(
-                "search it", lambda: [(QTest.keyClicks(search, key), basin.settle()) for key in "th12"]
-            )
-        )
-        print(
-            figure(
-                "Window: memory with it open", psutil.Process().memory_info().rss / 2**20, "MB", "under 1,024"
-            )
-        )
+    print(*reopened_basin(Path(sys.argv[1])), sep="\n")

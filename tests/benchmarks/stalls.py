@@ -13,9 +13,9 @@ from PySide6.QtTest import QTest
 from lithoscope.gui.app import start
 
 sys.path.append(str(Path(__file__).parents[1]))
-from driver import Driver, private_application
+from driver import DIALOGS, Driver, private_application
 
-__all__ = ["Stalls", "private_application"]
+__all__ = ["DIALOGS", "Stalls", "private_application"]
 
 
 class Stalls(Driver):
@@ -23,12 +23,15 @@ class Stalls(Driver):
 
     def __init__(self, window):
         super().__init__(window)
-        self.stall, self._last = 0.0, perf_counter()
+        self.forget_stalls()
         self._beat = QTimer(window, interval=2, timerType=Qt.TimerType.PreciseTimer)
-        self._beat.timeout.connect(self._beaten)
+        self._beat.timeout.connect(self._note_beat)
         self._beat.start()
 
-    def _beaten(self):
+    def forget_stalls(self):
+        self.stall, self._last = 0.0, perf_counter()
+
+    def _note_beat(self):
         now = perf_counter()
         self.stall, self._last = max(self.stall, now - self._last), now
 
@@ -44,7 +47,8 @@ if __name__ == "__main__":
     with private_application():
         app = Stalls(start())
         QTest.qWaitForWindowExposed(app.window)
-        app.stall, began = 0.0, perf_counter()
+        app.forget_stalls()
+        began = perf_counter()
         app.drop(sys.argv[1])
         print(perf_counter() - began, app.stall)
         app.close()
