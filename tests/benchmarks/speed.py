@@ -25,7 +25,7 @@ PARTS = {
     "pay": "speed_inputs:pay",
     "start": "speed_window:starting",
     "scroll": "speed_window:scrolling",
-    "tvd": "speed_tracks:vertical_depth",
+    "redraw": "speed_tracks:redrawing",
     "photos": "speed_tracks:core_photographs",
     "matching": "speed_tracks:depth_matching",
     "surveys": "speed_tables:surveys",
