@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.text import BLOCK, whole_line_blocks
 
@@ -82,7 +82,7 @@ class _Style:
         width = 1 + max(size, len(self.null) * self.gaps)
         cells = np.full((width, len(values)), _SPACE, np.uint8)
         integer = np.int32 if self.whole_digits + self.decimals < 10 else np.int64
-        rest = np.rint(np.abs(np.where(missing, 0, values)) * 10.0**self.decimals).astype(integer)
+        rest: Ints = np.rint(np.abs(np.where(missing, 0, values)) * 10.0**self.decimals).astype(integer)
         unsigned, position = values < 0, width
         for digit in range(self.decimals + self.whole_digits + self.signed):
             position -= 1

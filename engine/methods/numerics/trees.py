@@ -75,7 +75,7 @@ class Trees:
         """(distinct questions, samples): 1 where the threshold is exceeded, and otherwise 0."""
         columns = np.ascontiguousarray(X.T, np.float32)
         missing = np.isnan(columns)
-        has_missing = missing.any(axis=1).tolist()
+        has_missing = np.logical_or.reduce(missing, axis=1)
         answers = np.empty((self._questions.total, len(X)), bool)
         for column, numbers, thresholds, high_if_missing in self._questions.by_column:
             np.greater(columns[column], thresholds, answers[numbers])
