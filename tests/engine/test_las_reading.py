@@ -13,6 +13,7 @@ from lithoscope.engine.base.progress import Cancelled, watching
 from lithoscope.engine.formats import text
 from lithoscope.engine.formats.export import convert
 from lithoscope.engine.formats.las import read
+from lithoscope.engine.formats.las.data import DataReader
 from lithoscope.engine.formats.well_files import find_files, read_wells
 
 DEPTH, GR, NPHI = [100, 100.5, 101], [45, 60, 75], [0.21, 0.18, 0.12]
@@ -290,3 +291,26 @@ def test_field_file_matches_its_raw_text(name, well_name, rows, curve, depth, va
     well = read_wells(data / "field/las" / f"{name}.las")[0]
     assert (well.name, well.row_count) == (well_name, rows)
     np.testing.assert_array_equal(well.values(curve)[well.depth == depth], [value])
+
+
+@given(
+    st.lists(st.floats(-900, 900), min_size=1, max_size=40), st.sampled_from(["r", ".3f", ".17e", "+.25f"])
+)
+def test_numbers_are_read_as_python_reads_them(values, style):
+    cells = [repr(value) if style == "r" else format(value, style) for value in values]
+    rows = "".join(f"{row} {cell}\n" for row, cell in enumerate(cells)).encode()
+    assert DataReader(rows, 2, wrapped=False).read().numbers[1].tolist() == list(map(float, cells))
+
+
+@pytest.mark.parametrize("mark", [" ", ",", "\t"])
+@pytest.mark.parametrize("stray", ["7", "inf"])
+def test_a_long_row_never_makes_up_for_a_short_one(tmp_path, mark, stray):
+    rows = f"{ROWS}101.5 90.0\n{stray} 102.0 95.0 0.05\n".replace(" ", mark)
+    with pytest.raises(BadFile, match="has 4 values"):
+        opened(tmp_path, las_text(CURVES, rows))
+
+
+@pytest.mark.parametrize("cell", ["6_0", "0x3C", "inf", "60\x1b", "6e"])
+def test_a_cell_that_only_resembles_a_number_is_missing(tmp_path, cell):
+    well = opened(tmp_path, las_text(CURVES, ROWS.replace("60.0", cell)))
+    assert_curves(well, **BASE | {"GR": [45, NAN, 75]})
