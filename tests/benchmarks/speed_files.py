@@ -25,6 +25,12 @@ from timing import (
 
 from lithoscope import engine
 
+API_SCRIPT = """
+import sys
+from lithoscope import engine
+engine.classify_files(engine.load_model(sys.argv[1]), *sys.argv[2:])
+"""
+
 
 def one_file():
     path, out = data() / "north-sea" / "las" / "33_9-1.las", SCRATCH / "one.las"
@@ -49,16 +55,16 @@ def batches():
         engine.load_scheme("council-grove-8").codes_at(well.core.descriptions, well.depth)
         for well in engine.demo_field(8)
     ]
-    peer = _peer(cored, ["GR", "ILD", "NPHI", "DPHI", "PE"], labels, tables)
-    yield _compared("515 synthetic wells", peer, model, field / "las", tables)
+    peer = _train_peer(cored, ["GR", "ILD", "NPHI", "DPHI", "PE"], labels, tables)
+    yield from _compare("515 synthetic wells", peer, model, field / "las", tables, goal=5)
 
     folder, model = data() / "north-sea" / "las", SCRATCH / "north-sea.lithomodel"
     engine.save_model(engine.train(north_sea()), model)
     files = sorted(folder.glob("*.las"))[::4]
-    peer = _peer(
+    peer = _train_peer(
         files, ["GR", "RDEP", "NPHI", "RHOB", "DTC", "PEF"], [lasio.read(f)[LABEL] for f in files], ()
     )
-    yield _compared("20 North Sea wells", peer, model, folder, ())
+    yield from _compare("20 North Sea wells", peer, model, folder, (), goal=8)
 
 
 def growth():
@@ -87,16 +93,18 @@ def huge_well():
     yield f"{figure('Command line: classify one well of 2,000,000 samples', took)} {memory:.0f} MB"
 
 
-def _peer(files, curves, labels, tables):
+def _train_peer(files, curves, labels, tables):
     tops = notebook_batch.read_tops(*tables)
     logs = [notebook_batch.inputs(las, curves, tops[las.well.WELL.value]) for las in map(lasio.read, files)]
     (SCRATCH / "peer.pickle").write_bytes(cloudpickle.dumps((curves, peers.fit_seg(logs, labels, threads=1))))
     return SCRATCH / "peer.pickle"
 
 
-def _compared(name, peer, model, wells, tables):
+def _compare(name, peer, model, wells, tables, goal):
     """Each as a whole process, with its imports."""
     script, tops = Path(__file__).with_name("notebook_batch.py"), ("--tops", tables[0]) if tables else ()
     theirs = seconds(partial(python, script, peer, wells, SCRATCH / "theirs", *tables), 2)
     ours = seconds(partial(command_line, "classify", model, wells, *tops, "-o", SCRATCH / "ours"), 2)
-    return Ratio(f"Classify {name}, LAS to LAS", theirs, ours, 5)
+    yield Ratio(f"Classify {name}, LAS to LAS", theirs, ours, goal)
+    ours = seconds(partial(python, "-c", API_SCRIPT, model, wells, SCRATCH / "api", *tables[:1]), 2)
+    yield Ratio("  from Python, whose workers are not forked", theirs, ours)
