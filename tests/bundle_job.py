@@ -21,7 +21,7 @@ BUNDLE, DATA = (Path(argument).resolve() for argument in sys.argv[1:3])
 PANOMA = DATA / "panoma"
 DLIS = DATA / "dlis" / "F-11_WLC_PETROPHYSICAL_COMPOSITE_1.DLIS"
 LIS = DATA / "dlis" / "DILLSON-1_WELL_LOGS_FILE-013.LIS"
-BATCH_COPIES = 40  # of each Panoma well: enough work to repay starting workers
+BATCH_COPIES = 120  # of each Panoma well: enough work to repay starting workers
 PATIENCE_SECONDS = 900
 
 
