@@ -1,5 +1,6 @@
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -59,7 +60,17 @@ def test_the_manual_names_every_command_and_no_option_that_does_not_exist():
     options = {option for command in commands.values() for option in command._option_string_actions}
     options.add("--report")  # of the window's program
     scripting = (ROOT / "docs" / "scripting.md").read_text("utf-8")
-    assert set(re.findall(r"(?m)^\| `([a-z-]+)", scripting.partition("### Options")[0])) == set(commands)
+    assert set(re.findall(r"(?m)^\| `([a-z-]+)", scripting.partition("### Scores as JSON")[0])) == set(
+        commands
+    )
     for page in PAGES:
         if page.stem not in PAGES_WITH_OTHER_PROGRAMS:
             assert set(re.findall(r"(?<![\w-])--[a-z][\w-]+", page.read_text("utf-8"))) <= options, page.name
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_and_python_names_in_the_text_exist(page):
+    text = page.read_text("utf-8").replace("\\\n", "")
+    for arguments in re.findall(r"(?m)^ *lithoscope-cli (.*)", text):
+        parser().parse_args(shlex.split(arguments))
+    assert set(re.findall(r"\bengine\.(\w+)", text)) <= set(engine.__all__)

@@ -7,11 +7,27 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from lithoscope.gui.shell.commands import PAGES as WINDOW_PAGES
 from lithoscope.gui.views.manual.pages import CONTENTS, FOLDER, heading_anchor, read_sections
 from lithoscope.gui.views.manual.window import Manual
 from lithoscope.gui.widgets.theme import DARK, apply_theme
 
 PAGES = [page for pages in CONTENTS.values() for page in pages]
+
+
+def read_guides():
+    """By page, its text on one line. The reference pages do not describe the window."""
+    guides = [page for page in PAGES if page not in (*CONTENTS["Reference"], "installing")]
+    return {page: " ".join((FOLDER / f"{page}.md").read_text("utf-8").split()) for page in guides}
+
+
+def list_menu_paths(menu, start=""):
+    for action in menu.actions():
+        path = start + action.text().replace("&", "").rstrip("…").partition(",")[0]
+        if submenu := action.menu():
+            yield from list_menu_paths(submenu, f"{path} > ")
+        if action.text() and start:
+            yield path
 
 
 def open_manuals():
@@ -44,6 +60,26 @@ def test_the_contents_list_every_page_in_the_order_of_the_readme():
     assert re.findall(r"\(docs/([\w-]+)\.md\)", table) == PAGES
 
 
+def test_every_menu_command_and_view_that_the_manual_names_exists(app):
+    paths = {*list_menu_paths(app.window.menuBar()), "Edit > Undo"}
+    paths |= {path.removeprefix("View > ") for path in paths if path.count(" > ") == 2}
+    for page, text in read_guides().items():
+        for start in re.finditer(
+            r"(?<!> )\b(File|Edit|Prepare|Facies|View|Help|" + "|".join(WINDOW_PAGES) + ") > ", text
+        ):
+            rest = text[start.start() :]
+            found = max((path for path in paths if rest.startswith(path)), key=len, default="")
+            assert found and not rest[len(found) :].startswith(" >"), f"{page}: {rest[:60]}"
+
+
+def test_every_label_in_bold_is_in_the_window():
+    files = [*(FOLDER.parent / "gui").rglob("*.py"), *(FOLDER.parent / "engine").rglob("*.py")]
+    source = "".join(file.read_text("utf-8") for file in files).replace("&", "").replace("\\n", " ")
+    for page, text in read_guides().items():
+        for label in re.findall(r"\*\*(.+?)\*\*", text):
+            assert f'"{label}' in source, f"{page}: {label}"
+
+
 def test_help_opens_the_tutorial_and_goes_to_a_heading(app, manual):
     assert app.window.menus.actions["Manual"].shortcut() == "F1"
     assert manual.isVisible() and manual.reader.toPlainText().startswith("Tutorial")
@@ -56,7 +92,7 @@ def test_help_opens_the_tutorial_and_goes_to_a_heading(app, manual):
 def test_a_link_leads_to_a_heading_of_another_page_and_back(manual):
     manual.reader.follow("glossary.md")
     click_text(manual, "Cored interval")
-    assert (manual.reader.page, top_line(manual)) == ("core", "Cored intervals")
+    assert (manual.reader.page, top_line(manual)) == ("preparing", "Matching core to log depth")
     manual.back.click()
     assert manual.reader.toPlainText().startswith("Glossary")
 

@@ -9,10 +9,8 @@ FOLDER = Path(__file__).resolve().parents[3] / "docs"
 
 CONTENTS = {
     "Start here": ("tutorial", "window", "glossary", "installing"),
-    "Data": ("importing", "tables", "vertical-depth", "preparing", "core", "inputs"),
-    "Plots": ("log-plots", "charts"),
-    "Models": ("methods", "boosted", "trust", "electrofacies", "predicting-curves"),
-    "Results": ("pay", "exporting"),
+    "Data": ("importing", "tables", "preparing"),
+    "Models and results": ("methods", "trust", "electrofacies", "predicting-curves", "exporting"),
     "Reference": ("scripting", "api", "accuracy", "speed", "formats", "architecture"),
 }
 """The pages' names, in the order of the work."""
