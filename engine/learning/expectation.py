@@ -109,7 +109,7 @@ def measure_agreement(committee: Committee, features: Floats, classes: Ints) -> 
 
 
 def estimate_share(confidence: float, agreement: float | None, misfit: float, unusual_gap: float) -> float:
-    """The share correct that the signs suggest. The weights were chosen on the fields of docs/trust.md."""
+    """The share correct that the signs suggest. The weights were chosen on the fields of docs/accuracy.md."""
     if agreement is not None:
         confidence = _CONFIDENCE_WEIGHT * confidence + _AGREEMENT_WEIGHT * agreement
     return confidence - _MISFIT_WEIGHT * (misfit - 1) - _GAP_WEIGHT * unusual_gap
