@@ -20,11 +20,13 @@ from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.formula_functions import FUNCTIONS, choose, raise_to_power
+from lithoscope.engine.logs.formula_functions import FUNCTIONS, OF_WHOLE_WELL, choose, raise_to_power
+from lithoscope.engine.wells.intervals import label_of
 
 MOST_CHARACTERS = 2000
 MOST_TERMS = 200
 _MOST_NESTED = 60
+_BLOCK_ROWS = 1 << 16  # worked out at a time, so that every step stays in the processor's cache
 
 _ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Add: np.add,
@@ -50,7 +52,11 @@ _ALLOWED = (
     *_ARITHMETIC,
     *_COMPARISONS,
 )
-_SPELLINGS = {"^": "**", "=": "==", "<>": "!=", "&&": " and ", "||": " or ", "&": " and ", "|": " or "}
+_SPELLINGS = {
+    **{"^": "**", "=": "==", "<>": "!=", "&&": " and ", "||": " or ", "&": " and ", "|": " or "},
+    **{"−": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="},
+    "#": "?",  # no sign at all, where Python would take the rest for a comment
+}
 _KEYWORDS = {"and", "or", "not", "in", "if", "else"}
 _TOKEN = re.compile(
     r"""(?P<text>"[^"]*"|'[^']*')
@@ -103,16 +109,35 @@ def parse_expression(text: str) -> Expression:
 
 def evaluate_expression(expression: Expression, read: Callable[[str], Any], count: int) -> Floats:
     """`read` gives the values of a name. What cannot be computed, such as 1 / 0, is NaN."""
-    evaluator = _ArrayEvaluator(lambda node: read(expression.names[int(node.id[1:])]))
-    try:
-        with np.errstate(all="ignore"):
-            values = np.broadcast_to(_numbers(evaluator.eval(expression.text, expression.tree)), count)
-    except (TypeError, ValueError):
-        raise LithoscopeError(
-            f"{_quote(expression.text)} uses text or a curve where it needs a number. "
-            'Text can only be compared, as in ZONE = "A1 SH".'
-        ) from None
-    return np.where(np.isfinite(values), values, np.nan)
+    columns = {f"_{number}": read(name) for number, name in enumerate(expression.names)}
+    calls = {node.id for node in ast.walk(expression.tree) if isinstance(node, ast.Name)}
+    block = max(count, 1) if calls & OF_WHOLE_WELL else _BLOCK_ROWS
+    evaluator, values = _ArrayEvaluator(), np.empty(count)
+    for start in range(0, count, block):
+        rows = slice(start, start + block)
+        evaluator.names = {name: _take_rows(column, rows) for name, column in columns.items()}
+        try:
+            with np.errstate(all="ignore"):
+                values[rows] = _numbers(evaluator.eval(expression.text, expression.tree))
+        except (TypeError, ValueError):
+            raise LithoscopeError(
+                f"{_quote(expression.text)} uses text or a curve where it needs a number. "
+                'Text can only be compared, as in ZONE = "A1 SH".'
+            ) from None
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def check_kinds(expression: Expression, is_text: Callable[[str], bool]) -> None:
+    """Refuse an expression that treats text as a number or a number as text. It reads no samples."""
+    text, numbers = Categories(("",), np.zeros(2, int)), np.ones(2)
+    evaluate_expression(expression, lambda name: text if is_text(name) else numbers, 2)
+
+
+def _take_rows(column: Floats | Categories, rows: slice) -> Floats | Categories:
+    if isinstance(column, Categories):
+        return Categories(column.names, column.positions[rows])
+    return column[rows]
 
 
 def _translate(text: str) -> tuple[str, tuple[str, ...]]:
@@ -175,8 +200,11 @@ def _check_call(call: ast.Call) -> None:
         hint = "Write ln or log10." if name == "log" else f"Choose from {', '.join(FUNCTIONS)}."
         raise LithoscopeError(f"There is no function called {name or 'that'}. {hint}")
     signature = inspect.signature(FUNCTIONS[name])
+    keywords = {str(keyword.arg): None for keyword in call.keywords}
+    if len(keywords) < len(call.keywords):
+        raise LithoscopeError(f"{name} is given one of its arguments twice. Keep one.")
     try:
-        signature.bind(*call.args, **{str(keyword.arg): None for keyword in call.keywords})
+        signature.bind(*call.args, **keywords)
     except TypeError:
         raise LithoscopeError(f"Write {name} as {name}({', '.join(signature.parameters)}).") from None
 
@@ -222,8 +250,12 @@ def _compare(kind: type, left: Any, right: Any) -> Floats:
     if isinstance(right, Categories):
         left, right = right, left
     if isinstance(left, Categories) and kind in (ast.Eq, ast.NotEq):
-        same = left.equals(right if isinstance(right, str) else f"{float(right):g}")
+        same = left.equals(right if isinstance(right, str) else label_of(float(right)))
         return same if kind is ast.Eq else 1 - same
+    if isinstance(left, str):
+        left, right = right, left
+    if isinstance(right, str) and np.isnan(_numbers(left)).all():
+        return _numbers(left)  # the well lacks the curve of text, or it is empty
     left, right = _numbers(left), _numbers(right)
     return np.where(np.isnan(left) | np.isnan(right), np.nan, _COMPARISONS[kind](left, right))
 
@@ -231,10 +263,10 @@ def _compare(kind: type, left: Any, right: Any) -> Floats:
 class _ArrayEvaluator(SimpleEval):
     """Conditions hold sample by sample, where Python's would ask for one answer."""
 
-    def __init__(self, read: Callable[[ast.Name], Any]) -> None:
+    def __init__(self) -> None:
         operators = {kind: _on_numbers(function) for kind, function in _ARITHMETIC.items()}
         functions = {name: _on_numbers(function) for name, function in FUNCTIONS.items()}
-        super().__init__(operators, functions, read)
+        super().__init__(operators, functions, {})
         self.nodes[ast.Tuple] = lambda node: tuple(map(self._eval, node.elts))
 
     def _eval_boolop(self, node: ast.BoolOp) -> Floats:

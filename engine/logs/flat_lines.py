@@ -17,7 +17,7 @@ _RESISTIVITY_SCALE = 0.21, 1000.0  # ohm.m; beyond it a flat line is rock that i
 
 def find_flat_lines(well: Well, role: str, values: Floats) -> Mask:
     """Where a role's values, in its fixed unit, do not change over a length that no rock could match."""
-    if role not in MEASURED_ROLES or np.count_nonzero(values[1:] == values[:-1]) < _FEWEST_SAMPLES - 1:
+    if role not in MEASURED_ROLES or not _has_long_run(values):
         return np.zeros(len(values), bool)
     starts, stops = equal_runs(values)
     levels, counts = values[starts], stops - starts
@@ -32,3 +32,11 @@ def find_flat_lines(well: Well, role: str, values: Floats) -> Mask:
     if is_held.sum() > _MOST_LEVELS and counts[is_held].sum() > 0.9 * counts[~np.isnan(levels)].sum():
         return np.zeros(len(values), bool)
     return np.repeat(is_flat, counts)
+
+
+def _has_long_run(values: Floats) -> bool:
+    """A quick test that spares most logs the search. It may be true of a log with no flat line."""
+    stride = _FEWEST_SAMPLES // 4  # so any run that is long enough holds four of these samples
+    some = values[::stride]
+    is_same = some[1:] == some[:-1]
+    return bool((is_same[2:] & is_same[1:-1] & is_same[:-2]).any())

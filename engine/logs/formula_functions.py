@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.wells.formula import Formula
 
 # Fresh mud: its density in g/cm3, and its slowness in us/ft.
@@ -31,6 +32,8 @@ def fill(values: Floats, stand_in: Floats) -> Floats:
 
 def percentile(values: Floats, percent: Floats) -> Floats:
     """Of the whole well."""
+    if not 0 <= float(percent) <= 100:
+        raise LithoscopeError(f"A percentile runs from 0 to 100, and cannot be {float(percent):g}.")
     known = np.atleast_1d(values)[~np.isnan(np.atleast_1d(values))]
     return np.asarray(np.percentile(known, float(percent)) if len(known) else np.nan)
 
@@ -114,6 +117,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "umaa": umaa,
     "impedance": impedance,
 }
+OF_WHOLE_WELL = {"percentile"}
+"""The functions whose answer at one depth depends on the other depths."""
 
 READY_MADE = {
     "Shale volume, linear": Formula("VSH", "vsh_linear(GR, clean=20, shale=120)", "v/v"),

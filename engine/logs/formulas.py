@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.expressions import parse_expression
+from lithoscope.engine.logs.expressions import check_kinds, parse_expression
 from lithoscope.engine.logs.inputs import (
     DEPTH_NAMES,
     curve_for,
-    formula_values,
     has_input,
+    holds_text,
     names_read,
     unknown_input,
 )
@@ -52,8 +52,13 @@ def check_formula(formula: Formula, formulas: Sequence[Formula], wells: Sequence
             if standard_input(name):
                 raise LithoscopeError(f"No well has {name}, which {formula.name} needs. Assign it a curve.")
             raise unknown_input(name, wells)
-    for well in wells[:1]:
-        formula_values(replace(well, formulas=tuple(formulas)), formula)
+
+    def is_text(name: str) -> bool:
+        holder = next((well for well in wells if has_input(well, name)), None)
+        return name.casefold() not in defined and holder is not None and holds_text(holder, name)
+
+    if wells:
+        check_kinds(parse_expression(formula.expression), is_text)
 
 
 def define(wells: Sequence[Well], *definitions: str | Formula) -> list[Well]:

@@ -47,6 +47,7 @@ DEPTH_NAMES = ("depth", "dept", "md")
 _FULL_SUITE = 5  # logs
 _MOST_FORMULAS = 50  # that one formula may build on
 _MOST_SUGGESTED_CATEGORIES = 12
+_ALLOWS_FOR_MISSING = re.compile(r"(?i)\b(fill|missing)\s*\(")
 _LOGARITHMIC_UNITS = re.compile(r"(ohmm?|омм|md|d|darcy|millidarcy|mmhom?|msm)")
 _LOGARITHMIC_SPREAD = 50.0  # the 95th percentile over the 5th
 
@@ -121,6 +122,14 @@ def has_input(well: Well, name: str) -> bool:
     if standard.source == "tops":
         return len(well.tops) > (0 if standard.name == ZONE else 1)
     return all(has_role(well, role) for role in standard.requires)
+
+
+def holds_text(well: Well, name: str) -> bool:
+    """Whether a standard input or a curve gives a name at each sample, as Zone does, and not a number."""
+    if standard := standard_input(name):
+        return standard.name == ZONE
+    curve = curve_for(well, name)
+    return curve is not None and well.values(curve).dtype.kind != "f"
 
 
 def input_values(well: Well, name: str, unit: str = "") -> Floats:
@@ -210,8 +219,10 @@ def unknown_input(name: str, wells: Sequence[Well]) -> MissingCurve:
 
 def _can_compute(well: Well, formula: Formula) -> bool:
     """A formula that allows for missing logs, with fill or missing, needs only one of them."""
-    has = [has_input(well, n) for n in names_read(formula, well.formulas) if not formula_named(well, n)]
-    return any(has) if re.search(r"(?i)\b(fill|missing)\s*\(", formula.expression) else all(has)
+    read = {name: formula_named(well, name) for name in names_read(formula, well.formulas)}
+    has = [has_input(well, name) for name, other in read.items() if other is None]
+    expressions = [each.expression for each in (formula, *read.values()) if each]
+    return any(has) if has and any(map(_ALLOWS_FOR_MISSING.search, expressions)) else all(has)
 
 
 class _Reader:
@@ -226,7 +237,7 @@ class _Reader:
         if formula := formula_named(well, name):
             if formula.name not in self._computed:
                 self._computed[formula.name] = self.compute(formula)
-            name, values = formula.name, self._computed[formula.name].copy()
+            name, values = formula.name, self._computed[formula.name]
         elif standard and standard.name == ZONE:
             return _zone_categories(well)
         elif standard:

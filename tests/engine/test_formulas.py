@@ -6,7 +6,7 @@ import pytest
 
 from lithoscope.engine import Formula, LithoscopeError, Project, define
 from lithoscope.engine.logs.formula_functions import READY_MADE
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.logs.inputs import has_input, input_values
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.well import Assignment, Top, Well
@@ -60,6 +60,7 @@ def compute(*definitions):
         ("Zone not in ('B', 'C')", [NAN, 1, 1, 0]),
         ("LITH == 'shale'", [0, 1, NAN, 1]),
         ("depth - 100", [0, 1, 2, 3]),
+        ("(GR − 20) ÷ 100 × 2 ≥ 1", [0, 1, 1, NAN]),
         ("9^9^9^9^9", [NAN] * 4),
     ],
 )
@@ -100,6 +101,10 @@ def test_a_ready_made_formula_gives_the_value_worked_by_hand(title, row, expecte
         ("X = sqrt(GR, DT)", r"sqrt\(value\)"),
         ("X = ZONE + 1", "where it needs a number"),
         ("X = 'a' * 1000000", "where it needs a number"),
+        ("X = GR#2 * 5", "not a complete formula"),
+        ("X = clip(GR, low=1, low=2, high=3)", "twice"),
+        ("X = percentile(GR, 150)", "0 to 100"),
+        ("X = GR = 'sand'", "where it needs a number"),
         ("X = X + 1", "defined by itself"),
         ("GR = DT", "already means"),
         ("just words", "not a definition"),
@@ -114,6 +119,25 @@ def test_a_ready_made_formula_gives_the_value_worked_by_hand(title, row, expecte
 def test_a_faulty_formula_is_refused_with_its_cause(definition, message):
     with pytest.raises(LithoscopeError, match=message):
         compute(definition)
+
+
+def test_a_condition_on_text_is_unknown_in_a_well_that_lacks_the_curve():
+    bare = WELL.with_log_sets([LOGS.with_names({name: name for name in ROLES})])
+    wells = define([bare, WELL], "X = LITH = 'shale'")
+    np.testing.assert_array_equal([input_values(well, "X") for well in wells], [[NAN] * 4, [0, 1, NAN, 1]])
+
+
+def test_a_formula_that_builds_on_one_with_fill_needs_only_one_of_its_logs():
+    well = replace(WELL, formulas=(Formula("A", "fill(SP, GR)"), Formula("B", "2 * A")))
+    assert has_input(well, "B")
+
+
+def test_a_long_well_gives_the_same_in_every_block():
+    depth = np.arange(100_000.0)
+    well = replace(WELL.with_samples(Samples(depth, {"Q": depth % 7})), roles={}, tops=(Top("A", 50_000),))
+    (well,) = define([well], "X = Q * (ZONE = 'A')", "Y = depth - percentile(depth, 0)")
+    np.testing.assert_array_equal(input_values(well, "X"), np.where(depth < 50_000, NAN, depth % 7))
+    np.testing.assert_array_equal(input_values(well, "Y"), depth)
 
 
 def test_formulas_that_double_at_each_step_are_worked_out_once():
