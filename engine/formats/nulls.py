@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.arrays import Floats, Mask, equal_runs
 
 _NULLS = (
     *(-999.0, -999.25, -999.9, -999.99, -9999.0, -9999.25, -9999.9, -9999.99, -32767.0, -32768.0),
@@ -33,7 +33,8 @@ def clear_undeclared(values: Floats) -> set[float]:
     for null in _UNSIGNED:
         if highest == null and ((same := values == null)[1:] & same[:-1]).any():
             found |= same
-    nulls = set(np.unique(values[found]).tolist()) if found.any() else set()
+    met = values[found]
+    nulls = set(met[equal_runs(met)[0]].tolist())
     values[found] = np.nan
     return nulls
 

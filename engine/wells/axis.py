@@ -10,6 +10,7 @@ from lithoscope.engine.wells.depths import TOLERANCE, sample_bases, usual_step
 
 _FINEST_USEFUL_STEP_M = 0.05  # no conventional log resolves thinner beds
 _ORDINARY_STEP_M = 0.16  # half a foot, or finer, loses nothing of a conventional log
+_MOST_ADDED_ROWS = 5_000_000  # far more than any hole needs, but damaged depths can ask for any number
 _LEAST_REGULAR_SHARE = 0.5  # of the distances between rows; with fewer at one step, the rows are plugs
 
 
@@ -92,6 +93,8 @@ def _at_similar_step(depth: Floats, step: float) -> Floats:
         return depth
     if own_step < step:
         return depth[:: round(step / own_step)]
+    if own_step / step * len(depth) > _MOST_ADDED_ROWS:
+        return depth
     fractions = np.linspace(0, 1, round(own_step / step), endpoint=False)[1:]
     is_joined = depth[1:] <= sample_bases(depth)[:-1]
     added = depth[:-1][is_joined, None] + np.diff(depth)[is_joined, None] * fractions

@@ -1,6 +1,7 @@
 """DLIS and LIS files, against other converters' LAS, and damaged."""
 
 import os
+import sys
 import time
 from functools import partial
 
@@ -11,6 +12,7 @@ import pytest
 from lithoscope import engine
 from lithoscope.engine.base import parallel
 from lithoscope.engine.base.errors import BadFile
+from lithoscope.engine.formats.dlis import frames, isolation
 from lithoscope.engine.formats.dlis.isolation import Crashed, run_apart
 
 DILLSON = "DILLSON-1_WELL_LOGS_FILE-013.LIS"
@@ -65,11 +67,23 @@ def test_a_file_of_another_kind_is_refused(tmp_path, name):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-@pytest.mark.parametrize("may_fork", [False, True] if hasattr(os, "fork") else [False])
-def test_a_reader_that_dies_or_hangs_takes_nothing_with_it(monkeypatch, may_fork):
-    monkeypatch.setattr(parallel, "may_fork", may_fork)
+@pytest.mark.parametrize("way", ["python", "bundled", *(["fork"] if hasattr(os, "fork") else [])])
+def test_a_reader_that_dies_hangs_or_swells_takes_nothing_with_it(monkeypatch, way):
+    monkeypatch.setattr(parallel, "may_fork", way == "fork")
+    monkeypatch.setattr(isolation, "_is_bundled", lambda: way == "bundled")
+    gigabyte = 1 << 30
     with pytest.raises(Crashed):
-        run_apart(partial(os._exit, 1), 60)
+        run_apart(partial(os._exit, 1), 60, gigabyte)
+    assert run_apart(os.getpid, 60, gigabyte) != os.getpid()
+    if sys.platform == "linux":
+        with pytest.raises(Crashed):
+            run_apart(partial(bytes, 2 * gigabyte), 60, gigabyte)
     with pytest.raises(Crashed):
-        run_apart(partial(time.sleep, 60), 0.1)
-    assert run_apart(os.getpid, 60) != os.getpid()
+        run_apart(partial(time.sleep, 60), 0.1, gigabyte)
+
+
+@pytest.mark.parametrize(("limit", "cause"), [("MOST_FRAMES", "frames"), ("MOST_VALUES", "--channels")])
+def test_a_file_past_a_limit_is_refused(data, monkeypatch, limit, cause):
+    monkeypatch.setattr(frames, limit, 0)
+    with pytest.raises(BadFile, match=cause):
+        frames.extract_frames(data / "dlis" / "BASIC_FILE.dlis", (), "")

@@ -16,6 +16,7 @@ from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.parameters import Parameter
 
 MOST_FRAMES = 1000
+MOST_VALUES = 250_000_000
 
 
 @dataclass
@@ -62,10 +63,10 @@ def extract_frames(path: Path, choices: Sequence[str] | None, encoding: str) -> 
         with warnings.catch_warnings(action="ignore"), load(str(path)) as files:
             for number, file in enumerate(files, 1):
                 prefix = f"{number}." if len(files) > 1 else ""
-                frames += (_lis_frames if is_lis else _dlis_frames)(file, prefix, choices)
-                if len(frames) > MOST_FRAMES:
-                    raise BadFile(f"{path.name} has more than {MOST_FRAMES:,} frames. Split it.")
-    except BadFile:
+                for frame in (_lis_frames if is_lis else _dlis_frames)(file, prefix, choices):
+                    frames.append(frame)
+                    _refuse_too_much(frames, path.name)
+    except (BadFile, MemoryError):
         raise
     except Exception as error:  # dlisio has no class of its own for a damaged file
         raise BadFile(
@@ -73,6 +74,15 @@ def extract_frames(path: Path, choices: Sequence[str] | None, encoding: str) -> 
             "Ask for another copy, or for the logs as LAS."
         ) from None
     return frames
+
+
+def _refuse_too_much(frames: Sequence[Frame], file_name: str) -> None:
+    if len(frames) > MOST_FRAMES:
+        raise BadFile(f"{file_name} has more than {MOST_FRAMES:,} frames. Split it.")
+    if sum(len(frame.depth) * len(frame.values) for frame in frames) > MOST_VALUES:
+        raise BadFile(
+            f"{file_name} has more than {MOST_VALUES:,} values. Choose some of its channels (--channels)."
+        )
 
 
 def _summarise(error: Exception) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lithoscope.engine.base import parallel
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.names import list_first_few
@@ -30,6 +31,9 @@ from lithoscope.engine.wells.well import Well
 MOST_BYTES = 2048 * MEGABYTE
 _LEAST_SECONDS = 60
 _SECONDS_PER_MEGABYTE = 2
+_LEAST_MEMORY = 1024 * MEGABYTE
+_MEMORY_PER_BYTE = 8
+_POWERS_OF_TEN = 10.0 ** np.arange(23)  # all that double precision holds exactly
 _WELL_ITEMS = ("WELL", "UWI", "FLD", "COMP", "SRVC", "DATE")
 _LENGTH_ITEMS = ("TDL", "TDD", "BLI", "TLI", "EKB", "EDF", "ELZ", "EGL", "APD")
 _RANGE_ITEMS = ("STRT", "STOP", "STEP", "NULL", "VERS", "WRAP")
@@ -60,11 +64,13 @@ def read_dlis(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> list[Wel
 
 def _load_frames(path: Path, choices: Sequence[str] | None, encoding: str) -> list[Frame]:
     with open_within_limit(path, MOST_BYTES):
-        seconds = _LEAST_SECONDS + _SECONDS_PER_MEGABYTE * path.stat().st_size / MEGABYTE
-    import dlisio  # noqa: F401 (once here, and not once in each forked process)
-
+        size = path.stat().st_size
+    seconds = _LEAST_SECONDS + _SECONDS_PER_MEGABYTE * size / MEGABYTE
+    if parallel.may_fork:
+        import dlisio  # noqa: F401 (once here, and not once in each forked process)
     try:
-        return run_apart(partial(extract_frames, path.resolve(), choices, encoding), seconds)
+        work = partial(extract_frames, path.resolve(), choices, encoding)
+        return run_apart(work, seconds, _LEAST_MEMORY + _MEMORY_PER_BYTE * size)
     except Crashed:
         raise BadFile(
             f"{path.name} is damaged, and stopped the reader. Ask for another copy, or for the logs as LAS."
@@ -157,7 +163,8 @@ def _as_written(values: np.ndarray) -> Floats:
         wide = values.astype(float)
         if values.dtype.itemsize != 4 or values.dtype.kind != "f":
             return wide
-        scale = 10.0 ** np.clip(6 - np.floor(np.log10(np.abs(wide))), 0, 22)
+        decimals = np.fmax(6 - np.floor(np.log10(np.abs(wide))), 0)
+        scale = _POWERS_OF_TEN[np.minimum(decimals, len(_POWERS_OF_TEN) - 1).astype(int)]
         return np.rint(wide * scale) / scale
 
 
