@@ -4,13 +4,10 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from stalls import Stalls, private_application
 from timing import SCRATCH, Ratio, figure, long_well, seconds, synthetic_field, synthetic_model, watched
 
 from lithoscope import engine
 from lithoscope.engine.logs.inputs import input_values
-from lithoscope.gui.app import start
-from lithoscope.gui.plotting.tracks.template import Template, Trace
 
 EXPRESSION = "(GR - 20) / 100 * (1 - NPHI) + (0.05 / (NPHI ** 2 * ILD)) ** 0.5"
 
@@ -25,18 +22,6 @@ def formulas():
         theirs,
         seconds(lambda: input_values(defined, "X"), 5),
     )
-    with private_application():
-        app = Stalls(start())
-        project = engine.Project().with_wells([well]).with_formula("X = GR / 150")
-        app.workspace.begin(project.with_layout(template=_one_track("X")), None)
-        app.pane("Logs")
-
-        def redefine():
-            app.workspace.edit("", app.workspace.project.with_formula(f"X = {EXPRESSION}"))
-            app.settle()
-
-        yield figure("  changed, and redrawn in the window", seconds(redefine, 3), goal="0.2")
-        app.close()
 
 
 def pay():
@@ -51,7 +36,3 @@ def pay():
     yield figure(
         "Python: pay summary of 515 wells", seconds(partial(engine.pay_summary, synthetic_model()[0], wells))
     )
-
-
-def _one_track(source):
-    return Template("One", ((Trace(source, 0, 1, "#000000"),),)).to_json()

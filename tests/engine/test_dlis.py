@@ -1,8 +1,10 @@
 """DLIS and LIS files, against other converters' LAS, and damaged."""
 
+import multiprocessing.connection
 import os
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import lasio
@@ -14,6 +16,7 @@ from lithoscope.engine.base import parallel
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.dlis import frames, isolation
 from lithoscope.engine.formats.dlis.isolation import Crashed, run_apart
+from lithoscope.engine.formats.well_files import read_wells
 
 DILLSON = "DILLSON-1_WELL_LOGS_FILE-013.LIS"
 VOLVE = "F-9A_WLC_PETROPHYSICAL_COMPOSITE_1.DLIS"
@@ -72,6 +75,8 @@ def test_a_reader_that_dies_hangs_or_swells_takes_nothing_with_it(monkeypatch, w
     monkeypatch.setattr(parallel, "may_fork", way == "fork")
     monkeypatch.setattr(isolation, "_is_bundled", lambda: way == "bundled")
     gigabyte = 1 << 30
+    isolation._lasting_helper().stop()  # one from an earlier test may have been started in another way
+    isolation._lasting_helper.cache_clear()
     with pytest.raises(Crashed):
         run_apart(partial(os._exit, 1), 60, gigabyte)
     assert run_apart(os.getpid, 60, gigabyte) != os.getpid()
@@ -80,6 +85,18 @@ def test_a_reader_that_dies_hangs_or_swells_takes_nothing_with_it(monkeypatch, w
             run_apart(partial(bytes, 2 * gigabyte), 60, gigabyte)
     with pytest.raises(Crashed):
         run_apart(partial(time.sleep, 60), 0.1, gigabyte)
+
+
+def test_a_worker_that_has_read_a_file_still_ends(tmp_path):
+    (tmp_path / "empty.dlis").write_bytes(b"no logs here")
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        with pytest.raises(BadFile, match="cannot be read as DLIS"):
+            pool.submit(read_wells, tmp_path / "empty.dlis").result()
+        (worker,) = pool._processes.values()
+        pool.shutdown(wait=False)
+        has_ended = multiprocessing.connection.wait([worker.sentinel], 120)
+        worker.kill()
+    assert has_ended
 
 
 @pytest.mark.parametrize(("limit", "cause"), [("MOST_FRAMES", "frames"), ("MOST_VALUES", "--channels")])

@@ -11,15 +11,17 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from lithoscope.engine.base.progress import checkpoint
 
 T = TypeVar("T")
+_Task = tuple[Callable[[], Any], int]
+"""The work, and the memory that it may take."""
 
 _POLL_SECONDS = 0.05
 _one_at_a_time = threading.Lock()
@@ -29,22 +31,6 @@ class Crashed(Exception):
     """The process died, or took more time or memory than it was allowed."""
 
 
-class _Task(NamedTuple):
-    work: Callable[[], Any]
-    most_bytes: int
-
-    def run(self) -> tuple[Any, Exception | None]:
-        """In the other process: the result, or else the error to raise."""
-        faulthandler.disable()  # a crash is reported as a refusal of the file, with no traceback
-        _limit_memory(self.most_bytes)
-        try:
-            return self.work(), None
-        except MemoryError:
-            return None, Crashed()
-        except Exception as error:
-            return None, error
-
-
 def run_apart(work: Callable[[], T], seconds: float, most_bytes: int) -> T:
     """The result of a picklable function, worked out in another process.
 
@@ -52,56 +38,30 @@ def run_apart(work: Callable[[], T], seconds: float, most_bytes: int) -> T:
     """
     from lithoscope.engine.base import parallel
 
-    task = _Task(work, most_bytes)
-    if parallel.may_fork:
-        result, error = _run_in_fork(task, seconds)
-    elif _is_bundled() and multiprocessing.current_process().daemon:  # a worker, which may start no other
-        return work()
-    else:
-        with _one_at_a_time:
-            result, error = _run_in_helper(task, seconds)
+    with _one_at_a_time, ThreadPoolExecutor(1) as listener:
+        helper = _MultiprocessingHelper("fork") if parallel.may_fork else _lasting_helper()
+        answer = listener.submit(helper.ask, (work, most_bytes))
+        try:
+            _wait_for(answer, seconds)
+            result, error = answer.result()
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise Crashed from None
+        finally:
+            if parallel.may_fork or not answer.done() or answer.exception():
+                helper.stop()
+                _lasting_helper.cache_clear()
     if error:
         raise error
     return result
 
 
-def _is_bundled() -> bool:
-    return getattr(sys, "frozen", False)
+class _MultiprocessingHelper:
+    """A fork, which starts at once; or a bundled application started again, as it has no interpreter."""
 
-
-class _PythonHelper:
-    """A fresh interpreter. Unlike one of multiprocessing's, it does not run the user's script again."""
-
-    def __init__(self) -> None:
-        paths = os.pathsep.join(str(Path(each).absolute()) for each in sys.path)
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import _serve_streams; _serve_streams()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-
-    def ask(self, task: _Task) -> Any:
-        assert self._process.stdin
-        assert self._process.stdout
-        pickle.dump(task, self._process.stdin)
-        self._process.stdin.flush()
-        return pickle.load(self._process.stdout)
-
-    def stop(self) -> None:
-        with suppress(OSError), self._process:  # which closes its pipes, and waits for it
-            self._process.kill()
-
-
-class _BundledHelper:
-    """A bundled application has no interpreter to start, so multiprocessing starts the application again."""
-
-    def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
+    def __init__(self, start_method: str) -> None:
+        context: Any = multiprocessing.get_context(start_method)
         self._connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve_connection, args=[theirs], daemon=True)
+        self._process = context.Process(target=_serve_pipe, args=[theirs, self._connection], daemon=True)
         self._process.start()
         theirs.close()
 
@@ -114,64 +74,68 @@ class _BundledHelper:
         self._process.join()
 
 
+class _PythonHelper:
+    """A fresh interpreter. Unlike one of multiprocessing's, it does not run the user's script again."""
+
+    def __init__(self) -> None:
+        paths = os.pathsep.join(str(Path(each).absolute()) for each in sys.path)
+        self._process: Any = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {__name__} import _serve_streams; _serve_streams()"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"},
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        atexit.register(self.stop)
+
+    def ask(self, task: _Task) -> Any:
+        _send(self._process.stdin, task)
+        return pickle.load(self._process.stdout)
+
+    def stop(self) -> None:
+        with suppress(OSError), self._process:  # which closes its pipes, and waits for it
+            self._process.kill()
+
+
 @cache
-def _helper() -> _PythonHelper | _BundledHelper:
+def _lasting_helper() -> _MultiprocessingHelper | _PythonHelper:
     """It is kept for the next file."""
-    helper = _BundledHelper() if _is_bundled() else _PythonHelper()
-    atexit.register(helper.stop)
-    return helper
+    return _MultiprocessingHelper("spawn") if _is_bundled() else _PythonHelper()
 
 
-def _run_in_helper(task: _Task, seconds: float) -> Any:
-    helper = _helper()
-    with ThreadPoolExecutor(1) as listener:
-        answer = listener.submit(helper.ask, task)
-        try:
-            _wait_until(lambda: bool(wait([answer], _POLL_SECONDS).done), seconds)
-            return answer.result()
-        except (EOFError, OSError, pickle.UnpicklingError):
-            raise Crashed from None
-        finally:
-            if not answer.done() or answer.exception():
-                _helper.cache_clear()
-                atexit.unregister(helper.stop)
-                helper.stop()
+def _is_bundled() -> bool:
+    return getattr(sys, "frozen", False)
+
+
+def _serve(receive: Callable[[], _Task], send: Callable[[object], None]) -> None:
+    """In the other process: answer each task with its result and its error, until the asker has gone."""
+    faulthandler.disable()  # a crash is reported as a refusal of the file, with no traceback
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the main process
+    with suppress(EOFError, OSError):
+        while True:
+            work, most_bytes = receive()
+            _limit_memory(most_bytes)
+            try:
+                send((work(), None))
+            except Exception as error:
+                send((None, Crashed() if isinstance(error, MemoryError) else error))
+
+
+def _serve_pipe(connection: Any, askers_end: Any) -> None:
+    askers_end.close()
+    _serve(connection.recv, connection.send)
 
 
 def _serve_streams() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that nothing which a library prints is taken for an answer
-    tasks = os.fdopen(0, "rb")
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the main process
-    with suppress(EOFError):
-        while True:
-            pickle.dump(pickle.load(tasks).run(), answers, pickle.HIGHEST_PROTOCOL)
-            answers.flush()
+    _serve(partial(pickle.load, os.fdopen(0, "rb")), partial(_send, answers))
 
 
-def _serve_connection(connection: Any) -> None:
-    with suppress(EOFError, OSError):
-        while True:
-            connection.send(connection.recv().run())
-
-
-def _run_in_fork(task: _Task, seconds: float) -> Any:
-    receiver, sender = multiprocessing.Pipe(duplex=False)
-    if not (child := os.fork()):
-        try:
-            sender.send(task.run())
-        finally:
-            os._exit(0)
-    sender.close()
-    try:
-        _wait_until(lambda: receiver.poll(_POLL_SECONDS), seconds)
-        return receiver.recv()
-    except (EOFError, OSError):
-        raise Crashed from None
-    finally:
-        receiver.close()
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
+def _send(stream: BinaryIO, message: object) -> None:
+    stream.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    stream.flush()
 
 
 def _limit_memory(most_bytes: int) -> None:
@@ -184,9 +148,9 @@ def _limit_memory(most_bytes: int) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (in_use + most_bytes, hard_limit))
 
 
-def _wait_until(is_done: Callable[[], bool], seconds: float) -> None:
+def _wait_for(answer: Future[Any], seconds: float) -> None:
     deadline = time.monotonic() + seconds
-    while not is_done():
+    while not wait([answer], _POLL_SECONDS).done:
         checkpoint()
         if time.monotonic() > deadline:
             raise Crashed

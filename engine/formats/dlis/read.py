@@ -145,7 +145,7 @@ def _log_set_of(path: Path, frame: Frame, unit: str, notes: list[str]) -> LogSet
     for name, values in zip(headings, frame.values.values(), strict=True):
         checkpoint()
         if values.dtype.kind != "U":
-            values = _as_written(values)
+            values = _widen_to_double(values)
             nulls.clear_undeclared(values)
         columns[name] = values[rows]
     samples = Samples(depth[rows], columns, _header_text(frame.parameters))
@@ -154,10 +154,10 @@ def _log_set_of(path: Path, frame: Frame, unit: str, notes: list[str]) -> LogSet
 
 
 def _exact_depth(depth: np.ndarray) -> Floats:
-    return np.round(_as_written(np.where(np.isfinite(depth), depth, np.nan).ravel()), 7)
+    return np.round(_widen_to_double(np.where(np.isfinite(depth), depth, np.nan).ravel()), 7)
 
 
-def _as_written(values: np.ndarray) -> Floats:
+def _widen_to_double(values: np.ndarray) -> Floats:
     """Single precision holds seven figures: its 2889.6001 stands for 2889.6."""
     with np.errstate(all="ignore"):  # some files mark a missing value with a signalling NaN
         wide = values.astype(float)
