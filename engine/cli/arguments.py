@@ -31,6 +31,8 @@ def add_preparing(command: ArgumentParser) -> None:
     group = command.add_argument_group("preparing the logs")
     help = "curves that play a role, or go by one name, such as GR=GAMMA or SIGMA=SIGM,SIGF; may be repeated"
     group.add_argument("--role", action="append", default=[], metavar="ROLE=CURVE", help=help)
+    help = 'where runs hand over, or their order: "GR at=2850 well=A-1" or "GR=GR:2,GR"; may be repeated'
+    group.add_argument("--splice", action="append", default=[], metavar="SPLICE", help=help)
     help = 'such as "GR shift=1.5 well=A-1", "RHOB despike" or "DT blank top=80 base=95"; may be repeated'
     group.add_argument("--edit", action="append", default=[], metavar="EDIT", help=help)
     group.add_argument("--washout", type=float, metavar="INCHES", help="leave out hole so far over gauge")

@@ -71,6 +71,23 @@ def splice_runs(well: Well, log: str, curves: Sequence[str], depths: Sequence[fl
     return with_splice(well, log, Splice(runs, tuple(map(float, depths)), by_user=True))
 
 
+def parse_splice(text: str) -> tuple[str, str, list[str], list[float]]:
+    """The well (or ""), log, runs and depths in text such as `GR=GR,GR:2 at=2850 well=STUART`."""
+    splice, _, well = text.partition(" well=")
+    runs, has_depths, listed = splice.partition(" at=")
+    log, _, curves = runs.partition("=")
+    try:
+        depths = [float(depth) for depth in listed.split(",")] if has_depths else []
+    except ValueError:
+        log, depths = "", []
+    if not log.strip() or not (curves.strip() or depths):
+        raise LithoscopeError(
+            f'"{text}" is not a splice. Write it as "GR at=2850", "GR=GR:2,GR" or "GR=GR,GR:2 at=2850", '
+            "and add well=NAME for one well."
+        )
+    return well.strip(), log.strip(), list(filter(None, map(str.strip, curves.split(",")))), depths
+
+
 def with_splice(well: Well, log: str, splice: Splice, by_user: bool = False) -> Well:
     """A role's first run is also its assignment, which is the user's if either they or `by_user` say so."""
     roles, splices = dict(well.roles), {name: each for name, each in well.splices.items() if name != log}

@@ -23,7 +23,12 @@ from lithoscope.engine.storage.model_file import load_model
 from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.preparing import apply_aliases, apply_edit_texts, prepare_logs
+from lithoscope.engine.workflows.preparing import (
+    apply_aliases,
+    apply_edit_texts,
+    apply_splice_texts,
+    prepare_logs,
+)
 
 if TYPE_CHECKING:
     from lithoscope.engine.project.project import Project
@@ -75,6 +80,8 @@ class Opening:
     """Formulas, such as `"VSH = (GR - 20) / 100"`."""
     role: Wanted = ()
     """Curves to play a role, or to go by one name: `"GR=GAMMA"`, a list of such texts, or a dictionary."""
+    splice: Sequence[str] = ()
+    """The order of a log's runs, or where each hands over, such as `"GR=GR,GR:2 at=2850 well=STUART"`."""
     edit: Sequence[str] = ()
     """Log edits, such as `"GR shift=1.5 well=STUART"`."""
     washout: float | None = None
@@ -143,7 +150,7 @@ def open_field(paths: Iterable[Paths], opening: Opening, problems: list[str] | N
     wells = list(({well.key: well for well in [*saved, *merge_wells(saved, read)]}).values())
     for (kind, _), path in opening.tables.items():
         wells = with_table(wells, path, kind, opening.choices_for(kind))
-    return _complete(wells, opening)
+    return _prepare_after_tables(wells, opening)
 
 
 def open_model(path: Path) -> Model:
@@ -237,7 +244,7 @@ class SharedTables:
         for preview in self._previews():
             wells = preview.apply_to(wells, self.alone)
             doubts += [f"its {preview.kind}: {note.rstrip('.')}" for note in preview.doubts]
-        return _complete(wells, self.opening, self.alone), doubts
+        return _prepare_after_tables(wells, self.opening, self.alone), doubts
 
     def _previews(self) -> list[TablePreview]:
         if self.batch not in _PREVIEWS:
@@ -251,11 +258,12 @@ class SharedTables:
 _PREVIEWS: dict[uuid.UUID, list[TablePreview]] = {}
 
 
-def _complete(wells: list[Well], opening: Opening, are_all: bool = True) -> list[Well]:
+def _prepare_after_tables(wells: list[Well], opening: Opening, are_all: bool = True) -> list[Well]:
     """What follows the tables, whether the wells come together or one at a time."""
     if opening.label:
         wells = _take_core_from(wells, opening.label)
     wells = apply_aliases(wells, parse_aliases(opening.role), are_all)
+    wells = apply_splice_texts(wells, opening.splice, are_all)
     wells = apply_edit_texts(wells, opening.edit, are_all)
     rules = {name: getattr(opening, name) for name in ("washout", "density_correction", "bit_sizes")}
     rules = {name: rule for name, rule in rules.items() if rule not in (None, "")}

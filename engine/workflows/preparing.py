@@ -1,15 +1,16 @@
 """What is done to the logs of several wells at once, as they are opened or afterwards."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.logs.aliases import group_curves, inherit_aliases, kept_aliases, with_alias
-from lithoscope.engine.logs.editing import edit_log, parse_edit
+from lithoscope.engine.logs.editing import edit_log, find_log, parse_edit
 from lithoscope.engine.logs.inputs import measured_values
 from lithoscope.engine.logs.normalisation import normalisation_to
 from lithoscope.engine.logs.selections import Selection
-from lithoscope.engine.logs.splicing import find_runs_in_file
+from lithoscope.engine.logs.splicing import find_runs_in_file, parse_splice, splice_of, splice_runs
 from lithoscope.engine.logs.standard_inputs import standard_input
 from lithoscope.engine.wells.log_steps import Alias
 from lithoscope.engine.wells.matching import WellFinder
@@ -28,22 +29,50 @@ def apply_aliases(wells: list[Well], aliases: Sequence[Alias], are_all: bool) ->
     return wells
 
 
+def apply_splice_texts(wells: list[Well], texts: Sequence[str], are_all: bool) -> list[Well]:
+    """Each splice goes to the well that it names, or else to every well with several runs of its log."""
+    for text in [texts] if isinstance(texts, str) else texts:
+        name, log, curves, depths = parse_splice(text)
+        wells = _change_wells(wells, name, partial(_splice_log, log, curves, depths), are_all)
+    return wells
+
+
 def apply_edit_texts(wells: list[Well], texts: Sequence[str], are_all: bool) -> list[Well]:
     """Each edit goes to the well that it names, or else to every well that has its log."""
     for text in [texts] if isinstance(texts, str) else texts:
         name, log, kind, numbers = parse_edit(text)
-        edited, absences = {}, []
-        for well in WellFinder(wells).find(name) if name else wells:
-            try:
-                edited[well.key] = edit_log(well, log, kind, **numbers)
-            except MissingCurve as absence:
-                absences.append(absence)
-        if absences and not edited and (are_all or name):
-            raise absences[0]
-        if are_all and wells and not edited:
-            raise LithoscopeError(f"There is no well called {name} to edit. Check its spelling.")
-        wells = [edited.get(well.key, well) for well in wells]
+        wells = _change_wells(wells, name, partial(_edit_log, log, kind, numbers), are_all)
     return wells
+
+
+def _edit_log(log: str, kind: str, numbers: dict[str, float], well: Well) -> Well:
+    return edit_log(well, log, kind, **numbers)
+
+
+def _splice_log(log: str, curves: Sequence[str], depths: Sequence[float], well: Well) -> Well:
+    """With no `curves`, the runs keep their order."""
+    runs = [run.curve for run in splice_of(well, find_log(well, log)).runs]
+    if len(runs) < 2:
+        raise MissingCurve(f"{well.name} has only one run of {log}. Open the other with it.")
+    try:
+        return splice_runs(well, log, curves or runs, depths)
+    except MissingCurve as error:  # a well with other runs than those named must not be passed over
+        raise LithoscopeError(str(error)) from None
+
+
+def _change_wells(wells: list[Well], name: str, change: Callable[[Well], Well], are_all: bool) -> list[Well]:
+    """Change the well of that name or, with no name, every well that has the curves for it."""
+    changed, absences = {}, []
+    for well in WellFinder(wells).find(name) if name else wells:
+        try:
+            changed[well.key] = change(well)
+        except MissingCurve as absence:
+            absences.append(absence)
+    if absences and not changed and (are_all or name):
+        raise absences[0]
+    if are_all and wells and not changed:
+        raise LithoscopeError(f"There is no well called {name} to edit. Check its spelling.")
+    return [changed.get(well.key, well) for well in wells]
 
 
 def normalise(wells: Sequence[Well], log: str, reference: str, zones: Sequence[str] = ()) -> list[Well]:

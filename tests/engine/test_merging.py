@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from las_samples import NAN, assert_curves, case, facies_log, made
 
+from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.export import export_las
 from lithoscope.engine.formats.las.facies import exported_logs
 from lithoscope.engine.formats.well_files import read_wells
@@ -17,6 +18,7 @@ from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.paint import Paint, painted_labels
 from lithoscope.engine.wells.well import Top
+from lithoscope.engine.workflows.opening import open_wells
 
 DEPTH, GR, PE = [100, 100.5, 101], {"GR.API": [45, 60, 75]}, {"PE.B/E": [3.1, 4.2, 5.5]}
 UWI = "UWI. 15-067-20311 :"
@@ -161,3 +163,33 @@ def test_well_lookup(name, uwi, asked, matches):
 def test_numbers_in_a_name_stay_apart_however_they_are_separated(field, name):
     wells = [replace(field[0], name=own, key=own) for own in ("SMITH 1-12", "SMITH 112", "SMITH 11 - 2")]
     assert WellFinder(wells).find(name) == wells[:1]
+
+
+def test_runs_hand_over_where_the_command_line_says(tmp_path, capsys):
+    for value, top in (40, 100), (90, 104):
+        made(
+            tmp_path,
+            {"GR.API": value + np.arange(12) % 2},
+            top + np.arange(12) / 2,
+            items="UWI. 1505521234 :",
+        )
+    files = sorted(tmp_path.iterdir())
+
+    def first_of_lower_run(*splices):
+        (well,) = open_wells(files, splice=splices)
+        return well.depth[np.argmax(role_values(well, "GR") > 60)]
+
+    assert first_of_lower_run() == 106
+    assert first_of_lower_run("GR at=105") == first_of_lower_run("gr=GR,GR:2 at=105 well=Teasel 1") == 105
+    assert first_of_lower_run("GR=GR:2,GR") == 104
+    assert main(["inspect", *map(str, files), "--splice", "GR=GR:2,GR"]) == 0
+    assert "spliced with GR\n" in capsys.readouterr().out
+    for splice, cause in (
+        ("GR", "not a splice"),
+        ("GR=GR,GX", "no curve called GX"),
+        ("GR at=1,2", "one depth"),
+    ):
+        assert main(["inspect", *map(str, files), "--splice", splice]) == 1
+        assert cause in capsys.readouterr().err
+    assert main(["inspect", str(files[0]), "--splice", "GR at=105"]) == 1
+    assert "only one run" in capsys.readouterr().err
