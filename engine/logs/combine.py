@@ -1,18 +1,23 @@
 """Wells put together and taken apart. Each file stays a log set of its own, with its values as they came."""
 
 import uuid
-from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import PurePath
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.aliases import inherit_aliases, with_alias
-from lithoscope.engine.logs.editing import CURVE_PREFIX
+from lithoscope.engine.logs.curve_changes import (
+    is_predicted,
+    keep_log_sets,
+    name_log_sets,
+    rename_curves,
+    restore_mnemonics,
+)
+from lithoscope.engine.logs.depth_units import depth_in, in_unit_of
 from lithoscope.engine.logs.splicing import order_runs, splice_of, with_splice
 from lithoscope.engine.wells.axis import nearest_rows
 from lithoscope.engine.wells.core import Core
@@ -20,17 +25,16 @@ from lithoscope.engine.wells.core_curves import (
     curve_intervals,
     facies_columns,
     lists_changes,
-    plugs_at_log_depth,
     with_core_facies,
 )
 from lithoscope.engine.wells.curve import Curve, Samples, has_value
 from lithoscope.engine.wells.depths import TOLERANCE
 from lithoscope.engine.wells.facies_curves import facies_family, free_name
-from lithoscope.engine.wells.intervals import Interval, Intervals
+from lithoscope.engine.wells.joined_core import combine_core
 from lithoscope.engine.wells.log_sets import LogSet, unique_names
 from lithoscope.engine.wells.log_steps import LogEdit, Splice
 from lithoscope.engine.wells.matching import uwi_key
-from lithoscope.engine.wells.well import Top, Well
+from lithoscope.engine.wells.well import Well
 
 
 def combine_wells(first: Well, *others: Well) -> Well:
@@ -53,7 +57,7 @@ def split_well(well: Well) -> list[Well]:
     """A well for each file. All keep the tops; the first keeps the core, unless it came with another."""
     files: dict[str, list[LogSet]] = {}
     for log_set in name_log_sets(well).log_sets:
-        if not _is_predicted(log_set):
+        if not is_predicted(log_set):
             files.setdefault(log_set.source or log_set.name, []).append(log_set)
     if len(files) < 2:
         raise LithoscopeError(f"{well.name} holds the logs of only one file, so it cannot be split.")
@@ -74,103 +78,6 @@ def rename_well(well: Well, name: str) -> Well:
     if not (name := " ".join(name.split())):
         raise LithoscopeError("A well needs a name. Type one.")
     return replace(well, name=name)
-
-
-def depth_in(well: Well, other: Well) -> Floats:
-    """The other well's depths, in this well's unit."""
-    same = other.depth_unit == well.depth_unit
-    return other.depth if same else np.round(other.depth * (other.metres / well.metres), 6)
-
-
-def name_log_sets(well: Well) -> Well:
-    """The well with each log set marked with its file, while that is still plain."""
-    if len(well.sources) != 1 or all(each.source for each in well.log_sets):
-        return well
-    source = well.sources[0]
-    return well.with_log_sets(
-        each
-        if each.source or _is_predicted(each)
-        else replace(each, source=source, name=each.name or PurePath(source).name)
-        for each in well.log_sets
-    )
-
-
-def keep_log_sets(well: Well, log_sets: Iterable[LogSet]) -> Well:
-    """With only these of its log sets, and the roles, splices and edits of their curves."""
-    kept = replace(well.with_log_sets(log_sets), splices={})
-    kept = replace(kept, roles={role: chosen for role, chosen in well.roles.items() if not chosen.curve})
-    for log in dict.fromkeys([*well.roles, *well.splices]):
-        splice = splice_of(well, log)
-        if runs := tuple(run for run in splice.runs if run.curve in kept.headings):
-            by_user = log in well.roles and well.roles[log].by_user
-            kept = with_splice(kept, log, splice if runs == splice.runs else Splice(runs), by_user)
-    logs = {*kept.roles, *(CURVE_PREFIX + curve for curve in kept.headings)}
-    return replace(kept, log_edits=tuple(edit for edit in well.log_edits if edit.log in logs))
-
-
-def restore_mnemonics(well: Well) -> Well:
-    """GR:2 becomes GR again, if the well has no other."""
-    names: dict[str, str] = {}
-    for name, heading in well.headings.items():
-        is_free = heading.mnemonic not in well.headings and heading.mnemonic not in names.values()
-        names[name] = heading.mnemonic if is_free and name.startswith(f"{heading.mnemonic}:") else name
-    return rename_curves(well, names)
-
-
-def rename_curves(well: Well, names: Mapping[str, str]) -> Well:
-    """With its curves, and all that refers to them, called as the mapping says."""
-    logs = {CURVE_PREFIX + old: CURVE_PREFIX + new for old, new in names.items()}
-    return replace(
-        well.with_log_sets(
-            each.with_names({old: names[old] for old in each.headings}) for each in well.log_sets
-        ),
-        roles={role: each._replace(curve=names.get(each.curve, "")) for role, each in well.roles.items()},
-        splices={
-            logs.get(log, log): each._replace(
-                runs=tuple(r._replace(curve=names.get(r.curve, "")) for r in each.runs)
-            )
-            for log, each in well.splices.items()
-        },
-        log_edits=tuple(edit._replace(log=logs.get(edit.log, edit.log)) for edit in well.log_edits),
-        core=replace(well.core, curve=names.get(well.core.curve, "")),
-    )
-
-
-def in_unit_of(known: Well, well: Well) -> Well:
-    """The well with its depths in the other's unit."""
-    if known.depth_unit == well.depth_unit:
-        return well
-    scale, rules = well.metres / known.metres, well.exclusions
-    log_sets = []
-    for log_set in well.log_sets:
-        samples = log_set.data.load()
-        data = replace(samples, depth=np.round(samples.depth * scale, 6))
-        log_sets.append(replace(log_set, index=known.index, data=data))
-
-    def scale_tops(tops: Iterable[Top]) -> tuple[Top, ...]:
-        return tuple(Top(top.name, top.depth * scale) for top in tops)
-
-    return replace(
-        replace(well, depth_unit=known.depth_unit).with_log_sets(log_sets),
-        tops=scale_tops(well.tops),
-        levels={level: scale_tops(tops) for level, tops in well.levels.items()},
-        core=_scale_core(well.core, scale),
-        paint=tuple(each._replace(beds=_scale_beds(each.beds, scale)) for each in well.paint),
-        survey=well.survey and well.survey.scale_by(scale),
-        elevation=well.elevation and well.elevation * scale,
-        splices={
-            log: s._replace(depths=tuple(d * scale for d in s.depths)) for log, s in well.splices.items()
-        },
-        log_edits=tuple(
-            e._replace(top=e.top * scale, base=e.base * scale, shift=e.shift * scale, window=e.window * scale)
-            for e in well.log_edits
-        ),
-        exclusions=replace(
-            rules,
-            ranges=tuple((top * scale, base * scale) for top, base in rules.ranges),
-            bit_sizes=tuple((top * scale, size) for top, size in rules.bit_sizes),
-        ),
-    )
 
 
 def _combine_pair(known: Well, new: Well) -> Well:
@@ -194,7 +101,7 @@ def _combine_pair(known: Well, new: Well) -> Well:
         location=well.location or new.location,
         survey=well.survey or new.survey,
         elevation=new.elevation if well.elevation is None else well.elevation,
-        core=_combine_core(well.core, new.core),
+        core=combine_core(well.core, new.core),
         paint=(
             *well.paint,
             *(p for p in new.paint if p.model_id not in {own.model_id for own in well.paint}),
@@ -313,37 +220,3 @@ def _hold_changes_down(changes: Well, depth: Floats) -> Well:
     ((name, intervals),) = beds.items()
     note = f"{name} lists only changes of facies. It is held down to each next row, and taken as core."
     return replace(with_core_facies(held, intervals, name), notes=(*held.notes, note))
-
-
-def _combine_core(own: Core, other: Core) -> Core:
-    """The other's descriptions are added where they lie wholly above or below."""
-    if not (own.descriptions or own.plugs or own.photos):
-        return other
-    beds, added = own.descriptions.items, other.facies.items
-    if not beds or (
-        not own.shifts and added and (added[0].top >= beds[-1].base or added[-1].base <= beds[0].top)
-    ):
-        own = replace(
-            own, descriptions=Intervals(tuple(sorted(beds + added))), curve=own.curve or other.curve
-        )
-    return replace(own, plugs=own.plugs or plugs_at_log_depth(other), photos=own.photos or other.photos)
-
-
-def _scale_core(core: Core, scale: float) -> Core:
-    return replace(
-        core,
-        descriptions=_scale_beds(core.descriptions, scale),
-        plugs=core.plugs and replace(core.plugs, depth=core.plugs.depth * scale),
-        shifts=tuple(
-            s._replace(top=s.top * scale, base=s.base * scale, shift=s.shift * scale) for s in core.shifts
-        ),
-        photos=tuple(photo._replace(top=photo.top * scale, base=photo.base * scale) for photo in core.photos),
-    )
-
-
-def _scale_beds(beds: Intervals, scale: float) -> Intervals:
-    return Intervals(tuple(Interval(top * scale, base * scale, label) for top, base, label in beds))
-
-
-def _is_predicted(log_set: LogSet) -> bool:
-    return all(heading.origin == "model" for heading in log_set.headings.values())

@@ -7,7 +7,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.logs.combine import depth_in
+from lithoscope.engine.logs.depth_units import depth_in
 from lithoscope.engine.logs.flat_lines import MEASURED_ROLES
 from lithoscope.engine.logs.roles import role_values
 from lithoscope.engine.logs.units import ROLES

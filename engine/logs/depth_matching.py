@@ -31,8 +31,8 @@ _LOG_WEIGHTS = {"GR": 8.0, "RHOB": 1.5, "NPHI": 1.5, "DT": 1.0, "PE": 1.0, "Rta"
 """The gamma ray outweighs the rest together, as it is the log to which the others are tied in depth."""
 _POROSITY_LOGS = {"RHOB": -1.0, "DT": 1.0, "NPHI": 1.0}
 """The sign of each one's answer to porosity, from the sharpest log to the bluntest."""
-_POROSITY = re.compile(r"(?<![a-z])[a-z]{0,2}por(?![et])|poros|phi|порист", re.IGNORECASE)
-_PERMEABILITY = re.compile(r"perm|^c?k[hv]|^ka(ir)?\b|прониц", re.IGNORECASE)
+_POROSITY = re.compile(r"(?i)(?<!va)por(?![et])|phi|порист")
+_PERMEABILITY = re.compile(r"(?i)perm|^c?k(h|v|l|air)|^ka\b|прониц")
 
 
 class ShiftSuggestion(NamedTuple):
@@ -86,7 +86,9 @@ def suggest_core_shifts(well: Well, reach: float = REACH_M) -> list[ShiftSuggest
     suggestions = []
     for interval in steps(intervals, "Comparing core with logs"):
         compared = (compare(well, logs, interval, shifts) for compare in (_compare_facies, _compare_plugs))
-        suggestions.append(_weigh(interval, shifts, [each for each in compared if each], well.metres))
+        suggestions.append(
+            _weigh_evidence(interval, shifts, [each for each in compared if each], well.metres)
+        )
     return suggestions
 
 
@@ -249,7 +251,7 @@ def _plug_porosity(well: Well, interval: CoreShift) -> tuple[Floats, Floats]:
     return plugs.depth[rows], values[rows]
 
 
-def _weigh(
+def _weigh_evidence(
     interval: CoreShift, shifts: Floats, comparisons: list[_Comparison], metres: float
 ) -> ShiftSuggestion:
     """Bayes's rule over the shifts, and the chance that the core matches at none of them."""

@@ -9,8 +9,9 @@ from itertools import pairwise
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.aliases import aliases_of, inherit_aliases
-from lithoscope.engine.logs.combine import combine_wells, depth_in
+from lithoscope.engine.logs.combine import combine_wells
 from lithoscope.engine.logs.comparing import compare_logs
+from lithoscope.engine.logs.depth_units import depth_in
 from lithoscope.engine.logs.reloading import has_changed, reload_file
 from lithoscope.engine.wells.matching import uwi_key, well_key
 from lithoscope.engine.wells.well import Location, Well
@@ -137,12 +138,12 @@ def _is_same_well(known: Well, new: Well) -> bool:
         # A sidetrack often carries its parent's number, and even its name. Its logs give it away.
         verdict = compare_logs(known, new)
         return verdict in ("same", "unknown") or (verdict == "repeated" and is_named_alike)
-    near = _near(known.location, new.location)
+    near = _are_near(known.location, new.location)
     if not is_named_alike or near is False or (uwi_key(known.uwi) and uwi_key(new.uwi)):
         return False
     if (verdict := compare_logs(known, new)) != "unknown":
         return verdict == "same"
-    mine, theirs = _places(known), _places(new)
+    mine, theirs = _stated_places(known), _stated_places(new)
     if any(mine[item] != theirs[item] for item in mine.keys() & theirs.keys()):
         return False
     depth = depth_in(known, new)
@@ -150,13 +151,13 @@ def _is_same_well(known: Well, new: Well) -> bool:
     return bool(near or gap <= _NEXT_RUN)
 
 
-def _near(first: Location | None, second: Location | None) -> bool | None:
+def _are_near(first: Location | None, second: Location | None) -> bool | None:
     if not first or not second or first.geographic != second.geographic:
         return None
     return math.dist(first[:2], second[:2]) * (111_000 if first.geographic else 1) < _SAME_PLACE
 
 
-def _places(well: Well) -> dict[str, str]:
+def _stated_places(well: Well) -> dict[str, str]:
     """Field, location, county and state, whichever side of the colon the header has them."""
     found = {}
     for item in _PLACE_ITEMS:

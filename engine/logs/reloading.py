@@ -7,13 +7,9 @@ from pathlib import PurePath
 import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.combine import (
-    combine_wells,
-    in_unit_of,
-    keep_log_sets,
-    name_log_sets,
-    restore_mnemonics,
-)
+from lithoscope.engine.logs.combine import combine_wells
+from lithoscope.engine.logs.curve_changes import keep_log_sets, name_log_sets, restore_mnemonics
+from lithoscope.engine.logs.depth_units import in_unit_of
 from lithoscope.engine.logs.editing import CURVE_PREFIX
 from lithoscope.engine.logs.roles import with_role
 from lithoscope.engine.logs.splicing import splice_of, splice_runs

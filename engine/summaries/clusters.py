@@ -14,6 +14,7 @@ from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.inputs import are_measured
+from lithoscope.engine.wells.core_samples import core_positions, scheme_from_core
 from lithoscope.engine.wells.depths import sample_bases
 from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.rocks import shade_of
@@ -57,8 +58,7 @@ class ClusterSummary:
         codes_of: Callable[[Well], Floats | None] | None = None,
     ) -> Self:
         """`codes_of` gives facies that are known already, and saves classifying again."""
-        labels = {label for well in wells for label in well.core.descriptions.labels}
-        core_scheme = core_scheme or (Scheme.from_labels(labels) if labels else None)
+        core_scheme = core_scheme or scheme_from_core(wells)
         size, core_size = len(model.scheme.codes), len(core_scheme.codes) if core_scheme else 0
         measured = are_measured(model.preparation.columns)
         every = sum(well.row_count for well in wells) // _MOST_POOLED + 1
@@ -181,10 +181,7 @@ def summarise_electrofacies(
 def _count_pairs(well: Well, clusters: Ints, size: int, core_scheme: Scheme | None) -> Ints:
     if core_scheme is None:
         return np.zeros((size, 0), int)
-    core, core_size = (
-        core_scheme.positions(core_scheme.codes_at(well.core.facies, well.depth)),
-        len(core_scheme.codes),
-    )
+    core, core_size = core_positions(well, core_scheme), len(core_scheme.codes)
     cells = (clusters * core_size + core)[(clusters >= 0) & (core >= 0)]
     return np.bincount(cells, minlength=size * core_size).reshape(size, core_size)
 
@@ -200,7 +197,6 @@ def _distributions(values: Floats, clusters: Ints, size: int) -> tuple[Floats, F
     for log, (low, high) in enumerate(limits):
         known = ~np.isnan(values[:, log])
         bins = ((values[known, log] - low) / (high - low or 1.0) * _BINS).clip(0, _BINS - 1).astype(int)
-        histograms[:, log] = np.bincount(clusters[known] * _BINS + bins, minlength=size * _BINS).reshape(
-            size, -1
-        )
+        counts = np.bincount(clusters[known] * _BINS + bins, minlength=size * _BINS)
+        histograms[:, log] = counts.reshape(size, _BINS)
     return medians, histograms / histograms.max(axis=2, keepdims=True).clip(1), limits

@@ -115,6 +115,7 @@ class PaySummer:
         in_net = thickness * samples.is_net[rows]
         net = float(in_net.sum()) if decided > 0 and self.is_net is not None else np.nan
         porosity = _mean_over(samples.porosity[rows], in_net)
+        permeability = _mean_over(samples.permeability[rows], in_net)
         by_facies = np.bincount(samples.positions[rows] + 1, thickness, len(self.scheme.facies) + 1)[1:]
         low, high = self._range_of(net, zone, samples, well.metres)
         return ZonePay(
@@ -133,9 +134,7 @@ class PaySummer:
             net_high=high,
             porosity=porosity,
             phi_h=0.0 if net == 0 and samples.has_porosity else porosity * net,
-            k_h=0.0
-            if net == 0 and samples.has_permeability
-            else _mean_over(samples.permeability[rows], in_net) * net,
+            k_h=0.0 if net == 0 and samples.has_permeability else permeability * net,
             by_facies=tuple(by_facies.tolist()),
             remarks=f"{samples.remarks} {_NO_PATH}".strip() if np.isnan(zone.gross) else samples.remarks,
         )
@@ -197,8 +196,16 @@ class _Samples(NamedTuple):
         if well.depth_unit_guessed:
             remarks.append("Its depth unit was guessed.")
         return cls(
-            *(positions, is_logged, is_decided, is_net, probability, porosity, permeability),
-            *(bool(porosity_name), bool(permeability_name), " ".join(remarks)),
+            positions=positions,
+            is_logged=is_logged,
+            is_decided=is_decided,
+            is_net=is_net,
+            net_probability=probability,
+            porosity=porosity,
+            permeability=permeability,
+            has_porosity=bool(porosity_name),
+            has_permeability=bool(permeability_name),
+            remarks=" ".join(remarks),
         )
 
 

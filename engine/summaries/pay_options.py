@@ -1,6 +1,5 @@
 """What counts as net, and which curves give porosity and permeability."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,7 +7,9 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.logs.inputs import has_input, input_for, input_values
+from lithoscope.engine.logs.conversions import unit_factor
+from lithoscope.engine.logs.depth_matching import is_permeability
+from lithoscope.engine.logs.inputs import formula_named, has_input, input_for, input_values
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.logs.vertical import DEPTH_REFERENCES
 from lithoscope.engine.wells.scheme import Scheme
@@ -16,7 +17,7 @@ from lithoscope.engine.wells.well import Well
 
 EVERY_FACIES = "all"
 _POROSITIES = ("PHIE", "PHIF", "PHIT", "PHI")  # best first
-_PERMEABILITY = re.compile(r"(?i)(perm|klogh|kint|ktim)|\w*(perm|k)\w*_pred")
+_PERMEABILITIES = ("PERM", "KLOGH", "KINT", "KTIM")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class PayOptions:
         object.__setattr__(self, "depth", self.depth.upper())
         if self.depth not in DEPTH_REFERENCES:
             raise LithoscopeError(f"There is no depth called {self.depth}. Choose MD, TVD or TVDSS.")
-        if self.zone_thickness and not self.zone_thickness >= 1:
+        if self.zone_thickness and not 1 <= self.zone_thickness < np.inf:
             raise LithoscopeError("Zones must be 1 m thick or more.")
 
     @property
@@ -60,14 +61,12 @@ class PayOptions:
             return np.isin(scheme.codes, [scheme.code_of(label) for label in self.net])
         if (key := np.array([facies.key for facies in scheme.facies])).any():
             return key
-        return ~key if self.cut_offs else None
+        return np.ones(len(scheme.facies), bool) if self.cut_offs else None
 
     def porosity_in(self, well: Well) -> tuple[str, Floats]:
         """The curve's name and its values as fractions; "" and NaN if the well has none."""
-        name = next(
-            (each for each in ([self.porosity] if self.porosity else _POROSITIES) if has_input(well, each)),
-            "",
-        )
+        choices = [self.porosity] if self.porosity else _POROSITIES
+        name = next((each for each in choices if has_input(well, each)), "")
         if not (found := name and input_for(well, name)):
             return "", np.full(well.row_count, np.nan)
         values = input_values(well, name)
@@ -77,8 +76,19 @@ class PayOptions:
 
     def permeability_in(self, well: Well) -> tuple[str, Floats]:
         """The curve's name and its values in mD; "" and NaN if the well has none."""
-        own = [*well.headings, *(formula.name for formula in well.formulas)]
-        names = [self.permeability] if self.permeability else list(filter(_PERMEABILITY.fullmatch, own))
+        names = [self.permeability] if self.permeability else _permeabilities_in(well)
         if len(names) != 1 or not has_input(well, names[0]):
             return "", np.full(well.row_count, np.nan)
-        return names[0], input_values(well, names[0], "mD")
+        values = input_values(well, names[0], "mD")
+        if formula := formula_named(well, names[0]):  # only a plain curve comes converted
+            values = values * unit_factor(formula.unit, "mD", formula.name, well)
+        return names[0], values
+
+
+def _permeabilities_in(well: Well) -> list[str]:
+    """Its curves and formulas that have a usual name for one, and its predicted permeabilities."""
+    units = {name: heading.unit for name, heading in well.headings.items()}
+    units |= {formula.name: formula.unit for formula in well.formulas}
+    predicted = [name for name in units if name.upper().endswith("_PRED")]
+    usual = [name for name in units if name.upper().removesuffix("_PRED") in _PERMEABILITIES]
+    return list(dict.fromkeys(usual + [name for name in predicted if is_permeability(name, units[name])]))

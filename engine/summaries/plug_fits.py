@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,11 +9,13 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.learning.curves.target import Target, available_targets, find_target, identify_target
+from lithoscope.engine.logs.depth_matching import is_permeability, is_porosity
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.summaries.pool import LabelsOf, Pool, pool_samples
+from lithoscope.engine.wells.core_samples import core_positions, scheme_from_core
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
 
 NO_FACIES = "No facies"
 _FEWEST_PLUGS = 5
-_POROSITY = re.compile(r"(?i)por|phi")
-_PERMEABILITY = re.compile(r"(?i)perm|^c?k(h|v|air|l)")
 
 
 class Line(NamedTuple):
@@ -86,16 +85,11 @@ def permeability_fits(
 
     Each is a plug measurement or a curve. One that is not named must be the only one of its kind.
     """
-    labels = {label for well in wells for label in well.core.descriptions.labels}
-    scheme = scheme or (Scheme.from_labels(labels) if labels else None)
+    scheme = scheme or scheme_from_core(wells)
     names = [facies.name for facies in scheme.facies] if scheme else []
 
     def positions_of(well: Well) -> Ints:
-        found = (
-            scheme.positions(scheme.codes_at(well.core.facies, well.depth))
-            if scheme
-            else np.full(well.row_count, -1)
-        )
+        found = core_positions(well, scheme) if scheme else np.full(well.row_count, -1)
         return np.where(found < 0, len(names), found)
 
     porosities, permeabilities = likely_measurements(wells)
@@ -112,12 +106,8 @@ def likely_measurements(wells: Sequence[Well]) -> tuple[list[str], list[str]]:
     of_core = [each for each in targets if each.source == "plugs"] or [
         each for each in targets if "core" in each.name.casefold()
     ]
-    permeabilities = [
-        each.name for each in of_core if name_key(each.unit) == "md" or _PERMEABILITY.search(each.name)
-    ]
-    porosities = [
-        each.name for each in of_core if _POROSITY.search(each.name) and each.name not in permeabilities
-    ]
+    permeabilities = [each.name for each in of_core if is_permeability(each.name, each.unit)]
+    porosities = [each.name for each in of_core if is_porosity(each.name) and each.name not in permeabilities]
     return porosities, permeabilities
 
 

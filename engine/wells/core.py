@@ -41,6 +41,15 @@ class Plugs:
     depth: Floats
     measurements: Mapping[str, Measurement]
 
+    def at_depths(self, depth: Floats) -> "Plugs":
+        """The same plugs, each at its new depth."""
+        order = np.argsort(depth, kind="stable")
+        measurements = {
+            name: Measurement(each.unit, each.values[order], each.is_limit[order])
+            for name, each in self.measurements.items()
+        }
+        return Plugs(depth[order], measurements)
+
 
 class ImageSource(Protocol):
     """A JPEG image, kept on disk until it is needed."""
@@ -81,6 +90,19 @@ class Core:
         for top, base, shift, _ in self.shifts:
             log_depth[(core_depth + TOLERANCE >= top) & (core_depth + TOLERANCE < base)] += shift
         return log_depth
+
+    def at_log_depth(self) -> "Core":
+        """The same core with its shifts applied to all its parts, and so with no shift left to apply."""
+        if not self.shifts:
+            return self
+        tops = np.array([photo.top for photo in self.photos])
+        moves = (self.to_log_depth(tops) - tops).round(9).tolist()
+        photos = [
+            photo._replace(top=photo.top + move, base=photo.base + move)
+            for photo, move in zip(self.photos, moves, strict=True)
+        ]
+        plugs = self.plugs and self.plugs.at_depths(self.to_log_depth(self.plugs.depth))
+        return Core(self.facies, self.curve, plugs, (), tuple(sorted(photos, key=lambda photo: photo.top)))
 
     @cached_property
     def facies(self) -> Intervals:

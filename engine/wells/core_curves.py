@@ -7,7 +7,6 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.wells.core import Core, Plugs
 from lithoscope.engine.wells.curve import has_value
 from lithoscope.engine.wells.depths import TOLERANCE
 from lithoscope.engine.wells.intervals import Intervals
@@ -31,22 +30,8 @@ def with_core_curve(well: Well, curve_name: str) -> Well:
             "Choose a curve of whole facies codes or names."
         )
     roles = {role: chosen for role, chosen in well.roles.items() if chosen.curve != name}
-    core = replace(well.core, descriptions=curve_intervals(well, name), curve=name)
-    core = replace(core, plugs=plugs_at_log_depth(core), shifts=())
+    core = replace(well.core.at_log_depth(), descriptions=curve_intervals(well, name), curve=name)
     return replace(well, core=core, roles=roles)
-
-
-def plugs_at_log_depth(core: Core) -> Plugs | None:
-    """The plugs with their shifts applied, for a core that is about to lose those shifts."""
-    if not core.plugs or not core.shifts:
-        return core.plugs
-    depth = core.to_log_depth(core.plugs.depth)
-    order = np.argsort(depth, kind="stable")
-    measurements = {
-        name: each._replace(values=each.values[order], is_limit=each.is_limit[order])
-        for name, each in core.plugs.measurements.items()
-    }
-    return Plugs(depth[order], measurements)
 
 
 def with_core_facies(well: Well, descriptions: Intervals, curve: str = "") -> Well:
