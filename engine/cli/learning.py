@@ -43,7 +43,7 @@ from lithoscope.engine.workflows.study import study_recipes
 
 
 def train(options: Namespace) -> None:
-    (recipe,), scheme = _recipes(options, [options.method or DEFAULT_METHOD]), scheme_of(options)
+    (recipe,), scheme = _make_recipes(options, [options.method or DEFAULT_METHOD]), scheme_of(options)
     wells = open_training_wells(options)
     if recipe.target:
         curves.train(wells, recipe, options)
@@ -52,16 +52,15 @@ def train(options: Namespace) -> None:
 
 
 def evaluate(options: Namespace) -> None:
-    recipes = _recipes(options, dict.fromkeys(options.method or [DEFAULT_METHOD]))
+    recipes = _make_recipes(options, dict.fromkeys(options.method or [DEFAULT_METHOD]))
     if recipes[0].target:
         curves.evaluate(open_training_wells(options), recipes, options)
-    elif repeats := _score(options, open_training_wells(options), recipes):
+    elif repeats := _score_recipes(options, open_training_wells(options), recipes):
         for runs in repeats:
             show_table(score_tables.summary_table(runs))
             if score := runs[0].score():
-                show_table(
-                    score_tables.with_short_names(score_tables.pivot_table(score, runs[0].model.scheme))
-                )
+                pivot = score_tables.pivot_table(score, runs[0].model.scheme)
+                show_table(score_tables.with_short_names(pivot))
                 show_table(score_tables.well_table(runs[0]))
         if len(thin := score_tables.thin_bed_table([runs[0] for runs in repeats], options.thin)):
             show_table(thin)
@@ -69,7 +68,7 @@ def evaluate(options: Namespace) -> None:
 
 def study(options: Namespace) -> None:
     wells = open_training_wells(options)
-    if repeats := _score(options, wells, study_recipes(wells, shared_recipe(options))):
+    if repeats := _score_recipes(options, wells, study_recipes(wells, shared_recipe(options))):
         show_table(score_tables.split_table(repeats[0][0]))
         for runs in repeats:
             show_table(score_tables.summary_table(runs))
@@ -86,7 +85,7 @@ def methods(options: Namespace) -> None:
             show(f"  {setting.name}={getattr(estimator, setting.name)}  {setting.help}{choices}")
 
 
-def _score(options: Namespace, wells: Sequence[Well], recipes: Sequence[Recipe]) -> list[list[Run]]:
+def _score_recipes(options: Namespace, wells: Sequence[Well], recipes: Sequence[Recipe]) -> list[list[Run]]:
     """Runs by recipe and seed; or none, once they have been printed as JSON."""
     scheme, seeds = scheme_of(options), range(options.seed, options.seed + max(options.seeds, 1))
     repeats = [
@@ -102,9 +101,8 @@ def _score(options: Namespace, wells: Sequence[Well], recipes: Sequence[Recipe])
         warnings.warn(note, LithoscopeWarning, stacklevel=1)
     if not options.json:
         return repeats
-    show(
-        json.dumps([record for runs in repeats for run in runs for record in score_tables.score_records(run)])
-    )
+    records = [record for runs in repeats for run in runs for record in score_tables.score_records(run)]
+    show(json.dumps(records))
     return []
 
 
@@ -116,20 +114,12 @@ def open_training_wells(options: Namespace) -> list[Well]:
         reference, _, zones = (text, "", "") if is_whole_name else text.rpartition(":")
         wells = normalise(wells, log, reference, split_list(zones))
     if "output" in options:
-        named = filter(
-            None,
-            [
-                *options.wells,
-                *opening.tables.values(),
-                *(getattr(options, kind, None) for kind in ("scheme", "costs", "core_shifts")),
-            ],
-        )
-        refuse_source(options.output, [*named, *(source for well in wells for source in well.sources)])
+        named = [getattr(options, kind, None) for kind in ("scheme", "costs", "core_shifts")]
+        read = [path for well in wells for path in well.files_read]
+        refuse_source(options.output, [*options.wells, *filter(None, named), *read])
     if noted := [well.name for well in wells if well.notes]:
-        listed = ", ".join(noted[:3]) + (f" and {len(noted) - 3} more" if noted[3:] else "")
-        warnings.warn(
-            f"The reader has notes on {listed}; `inspect` shows them.", LithoscopeWarning, stacklevel=1
-        )
+        note = f"The reader has notes on {list_first_few(noted, 3)}; `inspect` shows them."
+        warnings.warn(note, LithoscopeWarning, stacklevel=1)
     return wells
 
 
@@ -157,7 +147,7 @@ def shared_recipe(options: Namespace) -> Recipe:
     )
 
 
-def _recipes(options: Namespace, methods: Iterable[str]) -> list[Recipe]:
+def _make_recipes(options: Namespace, methods: Iterable[str]) -> list[Recipe]:
     """A setting goes to the method that it names, or else to each that has it."""
     settings: dict[str, dict[str, Value]] = {method: {} for method in methods}
     class_of = regressor_class if getattr(options, "target", "") else classifier_class

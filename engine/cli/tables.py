@@ -7,7 +7,6 @@ from lithoscope.engine.cli.choices import opening_of
 from lithoscope.engine.cli.terminal import show
 from lithoscope.engine.formats.schemes import write_scheme
 from lithoscope.engine.formats.tops_export import export_legend, export_tops
-from lithoscope.engine.learning.model import Model
 from lithoscope.engine.wells.core_samples import samples_by_label
 from lithoscope.engine.wells.rocks import group_by_rock
 from lithoscope.engine.wells.scheme import Scheme
@@ -16,16 +15,12 @@ from lithoscope.engine.workflows.opening import open_field, open_model
 
 def tops(options: Namespace) -> None:
     opening = opening_of(options)
-    export_tops(
-        open_field(options.wells, opening), options.output, [*options.wells, *opening.tables.values()]
-    )
+    wells = open_field(options.wells, opening)
+    export_tops(wells, options.output, [*options.wells, *opening.tables.values()])
 
 
 def legend(options: Namespace) -> None:
-    model = open_model(options.model)
-    if not isinstance(model, Model):
-        raise LithoscopeError(f"{options.model.name} predicts a curve, so it has no legend of facies.")
-    export_legend(model.scheme, options.output, [options.model])
+    export_legend(open_model(options.model).scheme, options.output, [options.model])
 
 
 def group_core(options: Namespace) -> None:

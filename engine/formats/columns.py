@@ -81,6 +81,11 @@ def depth_order(depth: Floats) -> tuple[np.ndarray | None, list[str]]:
     return order, notes
 
 
+def repeats_depths(depth: Floats) -> bool:
+    """Whether sorted depths repeat as often as those of several wells in one table would."""
+    return 10 * int(np.count_nonzero(np.diff(depth) == 0)) > len(depth)
+
+
 def unit_from_step(depth: Floats) -> tuple[str, str]:
     """A depth unit for a file that states none, and a note that says so."""
     step = usual_step(depth)

@@ -10,10 +10,11 @@ from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.formats.tables.headings import is_vertical
 from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.lengths import LengthReader
+from lithoscope.engine.formats.tables.limits import MOST_CORE_SHIFTS
 from lithoscope.engine.formats.tables.table import Table, TableChoices, Unusable
 from lithoscope.engine.wells.core import CoreShift
 from lithoscope.engine.wells.cored_intervals import with_core_shifts
-from lithoscope.engine.wells.matching import keys_of, keys_sought
+from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.well import Well
 
 MOST_ROWS = 20_000
@@ -46,13 +47,12 @@ class CoreTable:
         self._table.columns = {field.lower(): at for field, at in _find_columns(layout).items()}
         if len(self) > MOST_ROWS:
             raise BadFile(f"{path.name} has more than {MOST_ROWS:,} rows. Split it by well.")
-        self._lengths = LengthReader(self._table, [field.lower() for field in _LENGTHS])
-        self.well_names: list[str] = []
-        """Each row's. A well's name is often given only on its first row."""
-        name = ""
-        for row in range(len(self)):
-            name = self.text(row, "Well") or name
-            self.well_names.append(name)
+        if row := self._table.overflowing_row:
+            raise BadFile(f"{path.name}, row {row}, has more cells than there are headings. Correct it.")
+        try:
+            self._lengths = LengthReader(self._table, [field.lower() for field in _LENGTHS])
+        except Unusable as error:
+            raise BadFile(f"{self.name}: {error}.") from None
 
     def __len__(self) -> int:
         return len(self._table.body)
@@ -75,20 +75,23 @@ class CoreTable:
             raise BadFile(f"{self.name} gives {field} as {reference}. Give core depths, along the hole.")
         return value
 
-    def wells_named(self, row: int, wells: Sequence[Well]) -> list[Well]:
-        for key in keys_sought(self.well_names[row]):
-            if named := [well for well in wells if key in keys_of(well)]:
-                return named
-        return []
+    def find_owners(self, wells: Sequence[Well], are_all: bool = True) -> dict[int, Well | None]:
+        """By row, the well that it names, or None if it names none.
 
-    def owner(self, row: int, wells: Sequence[Well]) -> Well | None:
-        """The well that the row names, or None if it names none."""
-        if not (name := self.well_names[row]):
-            return None
-        if len(named := self.wells_named(row, wells)) == 1:
-            return named[0]
-        known = list_first_few([well.name for well in wells])
-        raise BadFile(f"{self.name} names {name}, which is not exactly one of the wells: {known}.")
+        A row that names another well is refused if these `are_all` the wells, and otherwise left out.
+        """
+        finder = WellFinder(wells)
+        owners: dict[int, Well | None] = {}
+        name = ""
+        for row in range(len(self)):
+            name = self.text(row, "Well") or name  # it is often given only on a well's first row
+            named = finder.find(name)
+            if not name or len(named) == 1:
+                owners[row] = named[0] if name else None
+            elif named or are_all:
+                known = list_first_few([well.name for well in wells])
+                raise BadFile(f"{self.name} names {name}, which is not exactly one of the wells: {known}.")
+        return owners
 
 
 def read_core_shifts(path: Path, wells: Sequence[Well], are_all: bool = True) -> list[Well]:
@@ -98,21 +101,24 @@ def read_core_shifts(path: Path, wells: Sequence[Well], are_all: bool = True) ->
     """
     table = CoreTable(path, _LENGTHS)
     shifts: dict[Well, list[CoreShift]] = {}
-    for row in range(len(table)):
-        if not are_all and table.well_names[row] and not table.wells_named(row, wells):
-            continue
-        well = table.owner(row, wells) or (wells[0] if are_all and len(wells) == 1 else None)
+    for row, owner in table.find_owners(wells, are_all).items():
+        well = owner or (wells[0] if are_all and len(wells) == 1 else None)
         if well is None:
             raise BadFile(f"{path.name} does not say which well each shift is for. Add a column headed Well.")
         top, base, shift = (table.length(row, field, well) for field in _LENGTHS)
         is_fitted = table.text(row, "Fitted").lower() in ("yes", "y", "true", "1")
-        earlier = shifts.setdefault(well, [])
-        if base <= top or any(top < other.base and other.top < base for other in earlier):
-            raise BadFile(
-                f"In {path.name}, {top:g} to {base:g} of {well.name} is upside down or overlaps another. "
-                "Give each cored interval once, from its top to its base."
-            )
-        earlier.append(CoreShift(top, base, shift, is_fitted))
+        shifts.setdefault(well, []).append(CoreShift(top, base, shift, is_fitted))
+    for well, own in shifts.items():
+        if len(own) > MOST_CORE_SHIFTS:
+            raise BadFile(f"{path.name} gives {well.name} more than {MOST_CORE_SHIFTS:,} shifts. Join some.")
+        reached = -math.inf
+        for top, base, *_ in sorted(own):
+            if base <= top or top < reached:
+                raise BadFile(
+                    f"In {path.name}, {top:g} to {base:g} of {well.name} is upside down or overlaps another. "
+                    "Give each cored interval once, from its top to its base."
+                )
+            reached = base
     return [with_core_shifts(well, shifts[well]) if well in shifts else well for well in wells]
 
 

@@ -1,11 +1,12 @@
 """Core photographs: which well and depths each shows, and the upright JPEG that a project keeps of it."""
 
 import io
+import os
 import re
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.names import list_first_few
@@ -14,6 +15,9 @@ from lithoscope.engine.formats.text import open_within_limit
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.well import Well
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 IMAGE_SUFFIXES = ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp"
 MOST_PHOTOS = 5000
@@ -88,14 +92,13 @@ def read_photo(path: Path) -> tuple[bytes, bytes]:
             opened = Image.open(file, formats=("JPEG", "PNG", "TIFF", "BMP", "WEBP"))
             if opened.width * opened.height > MOST_PIXELS:
                 raise too_large
-            opened.draft("RGB", KEPT_SIZE if opened.height > opened.width else KEPT_SIZE[::-1])
-            image = ImageOps.exif_transpose(opened)
-            if image.mode.startswith("I;16"):
-                image = image.convert("I").point(lambda value: value / 256)
-            image = image.convert("RGB")
+            opened.draft("RGB", _kept_size(opened))
+            image = ImageOps.exif_transpose(_shrink_image(opened))
         except Image.DecompressionBombError:
             raise too_large from None
-        except (OSError, ValueError, SyntaxError) as error:
+        except BadFile:
+            raise
+        except Exception as error:  # Pillow raises whatever a damaged file leads to
             raise BadFile(
                 f"{path.name} is damaged, or is not an image. Save it again as JPEG or PNG."
             ) from error
@@ -108,18 +111,34 @@ def read_photo(path: Path) -> tuple[bytes, bytes]:
     return jpegs[0].getvalue(), jpegs[1].getvalue()
 
 
+def _kept_size(image: "Image") -> tuple[int, int]:
+    return KEPT_SIZE if image.height >= image.width else KEPT_SIZE[::-1]
+
+
+def _shrink_image(image: "Image") -> "Image":
+    """As RGB, and no larger than is kept. It comes first, so that no other step copies the whole image."""
+    image.load()
+    if image.mode.startswith("I;16"):
+        image = image.convert("I").point(lambda value: value / 256)
+    if image.mode not in ("RGB", "L"):
+        image = image.convert("RGB")
+    width, height = _kept_size(image)
+    return image.resize((min(image.width, width), min(image.height, height))).convert("RGB")
+
+
 def _place_by_table(path: Path, wells: Sequence[Well], default: Well | None) -> list[Placement]:
     table, placements = CoreTable(path, ("File", "Top", "Base")), []
     beside = {each.name.casefold(): each for each in path.parent.iterdir()}
-    for row in range(len(table)):
+    for row, owner in table.find_owners(wells).items():
         written = PureWindowsPath(table.text(row, "File"))
         image = path.parent / written.as_posix()
-        if not image.is_file():  # the table may come from another machine, or leave out the extension
+        if not os.path.isfile(image):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+            # The table may come from another machine, or leave out the extension.
             names = (written.name.casefold() + suffix for suffix in ("", *IMAGE_SUFFIXES))
-            image = next((beside[name] for name in names if name in beside), image)
-        if not image.is_file():
-            raise BadFile(f'{path.name} lists "{written}", which is not there. Put it beside the table.')
-        well = table.owner(row, wells) or _well_in_name(image, wells, default)
+            if not (found := [beside[name] for name in names if name in beside]):
+                raise BadFile(f'{path.name} lists "{written}", which is not there. Put it beside the table.')
+            image = found[0]
+        well = owner or _well_in_name(image, wells, default)
         placement = Placement(image, well, table.length(row, "Top", well), table.length(row, "Base", well))
         if problem := _problem_with(placement):
             raise BadFile(f"{path.name}: {problem}")

@@ -13,7 +13,7 @@ import pandas as pd
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats import nulls
-from lithoscope.engine.formats.columns import by_name, depth_order, is_depth
+from lithoscope.engine.formats.columns import by_name, depth_order, is_depth, repeats_depths
 from lithoscope.engine.formats.export import computed_curves
 from lithoscope.engine.formats.las.write import LasContents, write_las_to
 from lithoscope.engine.formats.well_files import read_wells
@@ -48,7 +48,7 @@ def well_from_dataframe(
     if not len(depths if order is None else order):
         raise LithoscopeError(f"The DataFrame of {name} has no row with a depth.")
     rows = slice(None) if order is None else order
-    if 10 * np.count_nonzero(np.diff(depths[rows]) == 0) > len(depths) and order is not None:
+    if order is not None and repeats_depths(depths[order]):
         raise LithoscopeError(f"The DataFrame of {name} repeats its depths. Give one well at a time.")
     headings = by_name(Heading(str(column), units.get(str(column), "")) for column in curves.columns)
     columns = {

@@ -19,7 +19,7 @@ from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.numbers import is_blank
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.labels import label_key
-from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme, facies_with_looks
+from lithoscope.engine.wells.scheme import MOST_FACIES, PATTERNS, Facies, Scheme, facies_with_looks
 
 BUILT_IN = ("council-grove-8", "council-grove-9", "council-grove-9-to-8", "clayey-reservoir", "force-2020")
 _FIELDS = ("code", "name", "colour", "pattern", "neighbours", "key", "merges", "scheme")
@@ -39,26 +39,28 @@ def load_scheme(name_or_path: StrPath) -> Scheme:
         raise BadFile(
             f"There is no scheme called {name_or_path}. Give a table, or one of {', '.join(BUILT_IN)}."
         )
-    layout = max(layouts(path), key=lambda sheet: len(_columns(sheet)))
-    columns = _columns(layout)
+    layout = max(layouts(path), key=lambda sheet: len(_find_columns(sheet)))
+    columns = _find_columns(layout)
     if "name" not in columns and "code" not in columns:
         raise BadFile(f"{path.name} has no column of facies. Head one Code and one Name.")
     rows = {}
-    for number, cells in layout.body:
+    for number, cells in layout.read_body(path.name):
         if layout.overflows(cells):
             raise BadFile(f"{path.name}, row {number}, has more cells than there are headings. Correct it.")
         if (
             sum(map(bool, cells)) > 1
-            or _whole(cells[columns.get("code", 0)]) is not None
+            or _parse_whole_number(cells[columns.get("code", 0)]) is not None
             or "code" not in columns
         ):
             rows[number] = {field: cells[at] for field, at in columns.items()}
+    if len(rows) > MOST_FACIES:
+        raise BadFile(f"{path.name} has {len(rows):,} rows, but a scheme holds 1 to {MOST_FACIES} facies.")
     try:
         plain = facies_with_looks(_code_and_name(at, *each) for at, each in enumerate(rows.items()))
         facies = [_apply_row(item, *each) for item, each in zip(plain, rows.items(), strict=True)]
         codes = {label_key(item.name): item.code for item in facies}
         linked = (
-            replace(item, neighbours=_neighbours(number, row.get("neighbours", ""), codes))
+            replace(item, neighbours=_parse_neighbours(number, row.get("neighbours", ""), codes))
             for item, (number, row) in zip(facies, rows.items(), strict=True)
         )
         return Scheme(
@@ -81,7 +83,7 @@ def write_scheme(scheme: Scheme, path: StrPath, sources: Iterable[StrPath] = ())
     write_table(path, [field.title() for field in _FIELDS], rows, sources)
 
 
-def _columns(layout: Layout) -> dict[str, int]:
+def _find_columns(layout: Layout) -> dict[str, int]:
     found = {field: at for field, at in headed_columns(layout, _FIELDS).items() if at is not None}
     if "code" in found and "name" not in found and not layout.is_numeric(found["code"]):
         found["name"] = found.pop("code")
@@ -93,13 +95,13 @@ def _columns(layout: Layout) -> dict[str, int]:
     return found
 
 
-def _whole(text: str) -> int | None:
+def _parse_whole_number(text: str) -> int | None:
     label = label_of(re.sub(r",0+$", "", re.sub(r"(?<=\d)[\s,'](?=\d{3}\b)", "", text)))
     return int(label) if re.fullmatch(r"-?\d{1,15}", label) else None
 
 
 def _code_and_name(position: int, number: int, row: dict[str, str]) -> tuple[int, str]:
-    code = _whole(row.get("code", str(position + 1)))
+    code = _parse_whole_number(row.get("code", str(position + 1)))
     if code is None:
         raise LithoscopeError(f'row {number} has the code "{row["code"]}". Codes are whole numbers.')
     return code, row.get("name") or f"Facies {code}"
@@ -115,14 +117,14 @@ def _apply_row(plain: Facies, number: int, row: dict[str, str]) -> Facies:
         raise LithoscopeError(f'row {number} has "{key}" under Key. Write yes or no.')
     return replace(
         plain,
-        colour=_colour(number, row.get("colour") or plain.colour),
+        colour=_parse_colour(number, row.get("colour") or plain.colour),
         pattern=patterns[name_key(pattern)],
         key=not is_blank(key) and label_of(key).casefold() not in NO,
         merges=tuple(unquote(label.strip()) for label in row.get("merges", "").split("|") if label.strip()),
     )
 
 
-def _colour(number: int, text: str) -> str:
+def _parse_colour(number: int, text: str) -> str:
     digits = _COLOUR_NAMES.get(text.casefold(), text.casefold().removeprefix("#"))
     levels = [int(level) for level in re.findall(r"\d{1,9}", text)]
     if re.fullmatch("[0-9a-f]{6}", digits):
@@ -134,13 +136,17 @@ def _colour(number: int, text: str) -> str:
     raise LithoscopeError(f'row {number} has the colour "{text}". Write it as #rrggbb.')
 
 
-def _neighbours(number: int, text: str, codes: dict[str, int]) -> tuple[int, ...]:
+def _parse_neighbours(number: int, text: str, codes: dict[str, int]) -> tuple[int, ...]:
     """Codes or names, with any usual separator."""
     if is_blank(text):
         return ()
     found = []
     for part in filter(None, map(str.strip, re.split(r"[,;|]", text))):
-        listed = [codes[label_key(part)]] if label_key(part) in codes else list(map(_whole, part.split()))
+        listed = (
+            [codes[label_key(part)]]
+            if label_key(part) in codes
+            else list(map(_parse_whole_number, part.split()))
+        )
         if None in listed:
             raise LithoscopeError(f'row {number} has the neighbour "{part}", which is no facies here.')
         found += [code for code in listed if code is not None]

@@ -16,12 +16,12 @@ from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.atomic import StrPath, atomic_write
 
 _FORMULA = re.compile(r"(?![-+]\d*[.,]?\d+([eE][-+]?\d+)?%?\Z)(\s*[-=+@]|[\t\r])")
-_SHEET_ROWS = 1_048_576
+SHEET_ROWS = 1_048_576
 
 
 def safe_cell(value: object) -> str | int | float:
     """A cell for CSV or the clipboard. Missing is "", and text that could be a formula gets a leading '."""
-    value = _plain(value)
+    value = _to_plain_value(value)
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
@@ -29,14 +29,18 @@ def write_table(
     path: StrPath, headings: Sequence[str], rows: Iterable[Sequence[object]], sources: Iterable[StrPath] = ()
 ) -> None:
     """Write CSV or xlsx, as the extension says."""
-    write = {".csv": _write_csv, ".xlsx": _write_xlsx}.get(Path(path).suffix.lower())
-    if write is None:
-        raise BadFile(f"Cannot write a table as {Path(path).name}. End the name with .csv or .xlsx.")
+    check_table_name(path)
+    write = _write_csv if Path(path).suffix.lower() == ".csv" else _write_xlsx
     with atomic_write(path, sources, durable=False) as file:
         write(file, chain([headings], rows))
 
 
-def _plain(value: object) -> str | int | float:
+def check_table_name(path: StrPath) -> None:
+    if Path(path).suffix.lower() not in (".csv", ".xlsx"):
+        raise BadFile(f"Cannot write a table as {Path(path).name}. End the name with .csv or .xlsx.")
+
+
+def _to_plain_value(value: object) -> str | int | float:
     value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, float):
         return value if math.isfinite(value) else ""
@@ -58,9 +62,9 @@ def _write_xlsx(file: BinaryIO, rows: Iterable[Sequence[object]]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
-    table = list(islice(rows, _SHEET_ROWS + 1))
-    if len(table) > _SHEET_ROWS:
-        raise BadFile(f"A worksheet holds at most {_SHEET_ROWS:,} rows. Write a .csv instead.")
+    table = list(islice(rows, SHEET_ROWS + 1))
+    if len(table) > SHEET_ROWS:
+        raise BadFile(f"A worksheet holds at most {SHEET_ROWS:,} rows. Write a .csv instead.")
     book = Workbook(write_only=True)
     sheet = book.create_sheet()
     sheet.freeze_panes = "A2"
@@ -75,5 +79,5 @@ def _write_xlsx(file: BinaryIO, rows: Iterable[Sequence[object]]) -> None:
 
     for row in table:
         checkpoint()
-        sheet.append([cell(_plain(value)) for value in row])
+        sheet.append([cell(_to_plain_value(value)) for value in row])
     book.save(file)

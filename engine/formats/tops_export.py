@@ -59,7 +59,7 @@ def export_legend(scheme: Scheme, path: StrPath, sources: Iterable[StrPath] = ()
 
 def _zone_rows(well: Well) -> Iterator[tuple[object, ...]]:
     unit, zones = usual_unit(well.depth_unit), zones_of(well)
-    vertical = [_vertical(well, reference, zones.tops) for reference in ("TVD", "TVDSS")]
+    vertical = [_vertical_depths_or_nan(well, reference, zones.tops) for reference in ("TVD", "TVDSS")]
     depths = np.column_stack([zones.tops, zones.bases, *vertical]) * well.metres / METRES[unit]
     for zone, own in zip(zones, depths.round(4).tolist(), strict=True):
         yield well.name, well.uwi, zone.label, *own, unit
@@ -78,7 +78,7 @@ def _petrel_lines(wells: Sequence[Well]) -> Iterator[str]:
     yield from ("BEGIN HEADER", "Z", "MD", "Type", "Surface", "Well", "END HEADER")
     for well in steps(wells):
         scale = well.metres / METRES[unit]
-        heights = -scale * _vertical(well, "TVDSS", np.array([top.depth for top in well.tops]))
+        heights = -scale * _vertical_depths_or_nan(well, "TVDSS", np.array([top.depth for top in well.tops]))
         above = ""
         for top, height in zip(well.tops, heights.tolist(), strict=True):
             name = f"Base {above}" if top.name == BASE and above else top.name
@@ -87,7 +87,7 @@ def _petrel_lines(wells: Sequence[Well]) -> Iterator[str]:
             above = top.name
 
 
-def _vertical(well: Well, reference: str, md: np.ndarray) -> np.ndarray:
+def _vertical_depths_or_nan(well: Well, reference: str, md: np.ndarray) -> np.ndarray:
     is_known = reference in depth_references(well)
     return vertical_depth(well, reference, md) if is_known else np.full(len(md), np.nan)
 

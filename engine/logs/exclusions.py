@@ -16,7 +16,7 @@ from lithoscope.engine.wells.well import Exclusions, Well
 from lithoscope.engine.wells.zones import in_zones
 
 _BIT_SIZE = re.compile(
-    r'(\d+(?:[.,]\d+)?)(?:[ -](\d+)/([1-9]\d*))?\s*(?:in|")?(?:\s*from\s*(-?\d+(?:[.,]\d+)?))?'
+    r'(\d+(?:[.,]\d+)?)(?:[ -](\d\d?)/([1-9]\d?))?\s*(?:in|")?(?:\s*from\s*(-?\d+(?:[.,]\d+)?))?'
 )
 _BIT_INCHES = 2.0, 42.0
 

@@ -18,17 +18,16 @@ from lithoscope.engine.logs.standard_inputs import standard_input
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Well
 
-_DEFINITION = re.compile(
-    r"\s*(?P<name>[^=\[\]()]+?)\s*(?:[\[(](?P<unit>[^=]*)[\])])?\s*=(?P<expression>.*)", re.S
-)
+_NAME_AND_UNIT = re.compile(r"(?P<name>[^\[\]()]+)(?:[\[(](?P<unit>.*)[\])])?")
 _NAME = re.compile(r"[^\W\d]\w{0,31}")
 
 
 def parse_formula(definition: str) -> Formula:
     """From `NAME = FORMULA`, or `NAME [unit] = FORMULA`."""
-    if not (match := _DEFINITION.fullmatch(definition)):
+    left, equals, expression = definition.partition("=")
+    if not equals or not (match := _NAME_AND_UNIT.fullmatch(left.strip())):
         raise LithoscopeError(f'"{definition[:60]}" is not a definition. Write it as NAME=FORMULA.')
-    return Formula(match["name"], match["expression"].strip(), (match["unit"] or "").strip())
+    return Formula(match["name"].strip(), expression.strip(), (match["unit"] or "").strip())
 
 
 def add_formula(formulas: Sequence[Formula], new: Formula, wells: Sequence[Well]) -> tuple[Formula, ...]:

@@ -68,10 +68,14 @@ def nearest_matrix(grain: float) -> tuple[str, bool]:
 @lru_cache(1024)
 def curve_matrix(curve: Heading) -> str:
     """The matrix that a curve's own header line names, or ""."""
-    stated = _BY_MNEMONIC.get(name_key(curve.mnemonic)) or _named(curve.mnemonic) or _named(curve.unit)
+    stated = (
+        _BY_MNEMONIC.get(name_key(curve.mnemonic))
+        or _matrix_named_in(curve.mnemonic)
+        or _matrix_named_in(curve.unit)
+    )
     description = _PLACE_NAME.sub("", curve.description)
     # In a description, LS and SS may be the long and the short spacing; they count only if no word does.
-    return stated or _named(re.sub(r"\b\w\w\b", "", description)) or _named(description)
+    return stated or _matrix_named_in(re.sub(r"\b\w\w\b", "", description)) or _matrix_named_in(description)
 
 
 def stated_grain_density(curve: Heading, parameters: Sequence[Parameter]) -> float | None:
@@ -85,7 +89,7 @@ def header_matrix(parameters: Sequence[Parameter]) -> str:
     """The neutron matrix in the file's parameters, or ""."""
     items = [each for each in parameters if each.mnemonic.upper() in _NEUTRON_ITEMS]
     stated = " ".join(f"{item.unit} {_decode_value(item)}" for item in items)
-    return _named(stated) or _named(" ".join(item.description for item in items))
+    return _matrix_named_in(stated) or _matrix_named_in(" ".join(item.description for item in items))
 
 
 def _decode_value(item: Parameter) -> str:
@@ -97,6 +101,6 @@ def _decode_value(item: Parameter) -> str:
     return matrix if is_exact else item.value
 
 
-def _named(text: str) -> str:
+def _matrix_named_in(text: str) -> str:
     named = {_BY_WORD[word] for word in words_of(text) if word in _BY_WORD}
     return named.pop() if len(named) == 1 else ""

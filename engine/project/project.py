@@ -71,20 +71,19 @@ class Project:
         return replace(project, wells={**self.wells, **changed}, curve_reviews=reviews, results=results)
 
     def without_wells(self, keys: Collection[str]) -> Self:
-        def kept(items: Mapping[str, Any]) -> dict[str, Any]:
+        def drop_wells(items: Mapping[str, Any]) -> dict[str, Any]:
             return {key: item for key, item in items.items() if key not in keys}
 
         return replace(
             self,
-            wells=kept(self.wells),
-            results={run: kept(found) for run, found in self.results.items()},
-            curve_reviews={run: kept(found) for run, found in self.curve_reviews.items()},
+            wells=drop_wells(self.wells),
+            results={run: drop_wells(found) for run, found in self.results.items()},
+            curve_reviews={run: drop_wells(found) for run, found in self.curve_reviews.items()},
         )
 
     def with_environments(self, environments: Mapping[str, bool]) -> Self:
-        return replace(self, environments={**self.environments, **environments}).with_wells(
-            self.wells.values()
-        )
+        project = replace(self, environments={**self.environments, **environments})
+        return project.with_wells(self.wells.values())
 
     def with_normalisation(self, name: str, normalisation: Normalisation | None) -> Self:
         """With an input normalised in every well or, given None, as logged."""
@@ -265,10 +264,8 @@ class Project:
 
     def _adopt(self, well: Well) -> Well:
         environments = {**well.environments, **self.environments}
-        if environments == well.environments and (well.normalisations, well.formulas) == (
-            self.normalisations,
-            self.formulas,
-        ):
+        has_settings = (well.normalisations, well.formulas) == (self.normalisations, self.formulas)
+        if has_settings and environments == well.environments:
             return well
         return replace(
             well, environments=environments, normalisations=self.normalisations, formulas=self.formulas

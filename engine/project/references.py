@@ -19,14 +19,13 @@ def follow_references(
     for well in changed if normalisations else ():
         old = before.get(well.key)
         for place, each in enumerate(normalisations):
-            if (
-                old
-                and old.name == each.reference
-                and any(getattr(old, s) != getattr(well, s) for s in _SETTINGS)
-            ):
+            if old and old.name == each.reference and _settings_differ(old, well):
                 zones = [zone for zone, *_ in each.targets if zone]
                 with suppress(LithoscopeError):  # too little of it is left, so the old targets stand
-                    updated[place] = normalisation_to(
-                        well, each.input, measured_values(well, each.input), zones
-                    )
+                    values = measured_values(well, each.input)
+                    updated[place] = normalisation_to(well, each.input, values, zones)
     return tuple(updated)
+
+
+def _settings_differ(old: Well, new: Well) -> bool:
+    return any(getattr(old, setting) != getattr(new, setting) for setting in _SETTINGS)

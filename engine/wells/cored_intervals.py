@@ -1,11 +1,12 @@
 """The stretches of core that move as one, and moving them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
+from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.wells.core import CoreShift
 from lithoscope.engine.wells.well import Well
@@ -25,10 +26,10 @@ def cored_intervals(well: Well) -> list[CoreShift]:
     for each, next_top in zip(shifts, next_tops, strict=True):
         if np.isfinite(each.base) and next_top - each.base > GAP_M / well.metres:
             edges.append(each.base)
-    intervals = []
+    intervals, spans = [], _spans_of(shifts)
     for top, base in _unbroken_core(well):
         cuts = sorted(edge for edge in edges if top + shortest <= edge <= base - shortest)
-        intervals += [_with_present_shift(shifts, *ends) for ends in pairwise([top, *cuts, base])]
+        intervals += [_with_present_shift(shifts, spans, *ends) for ends in pairwise([top, *cuts, base])]
     return intervals
 
 
@@ -61,7 +62,8 @@ def with_core_shifts(well: Well, shifts: Iterable[CoreShift]) -> Well:
     new = list(shifts)
     if not all(abs(each.shift) * well.metres <= LARGEST_SHIFT_M for each in new):
         raise LithoscopeError(f"A core shift must be a number, and at most {LARGEST_SHIFT_M:g} m.")
-    kept = [old for old in cored_intervals(well) if not any(_overlap(old, n.top, n.base) > 0 for n in new)]
+    spans = _spans_of(new)
+    kept = [old for old in cored_intervals(well) if not (_overlaps(spans, old.top, old.base) > 0).any()]
     return replace(well, core=replace(well.core, shifts=tuple(sorted(kept + new))))
 
 
@@ -89,12 +91,17 @@ def _unbroken_core(well: Well) -> list[tuple[float, float]]:
     return list(zip(tops[[0, *after_gap]].tolist(), reached[[*(after_gap - 1), -1]].tolist(), strict=True))
 
 
-def _with_present_shift(shifts: Iterable[CoreShift], top: float, base: float) -> CoreShift:
-    owner = max(shifts, key=lambda each: _overlap(each, top, base), default=None)
-    if owner is None or _overlap(owner, top, base) <= 0:
+def _with_present_shift(shifts: Sequence[CoreShift], spans: Floats, top: float, base: float) -> CoreShift:
+    overlaps = _overlaps(spans, top, base)
+    if not (overlaps > 0).any():
         return CoreShift(top, base, 0.0)
-    return owner._replace(top=top, base=base)
+    return shifts[int(overlaps.argmax())]._replace(top=top, base=base)
 
 
-def _overlap(interval: CoreShift, top: float, base: float) -> float:
-    return min(interval.base, base) - max(interval.top, top)
+def _spans_of(shifts: Sequence[CoreShift]) -> Floats:
+    """A row for each: its top and its base."""
+    return np.array([(each.top, each.base) for each in shifts]).reshape(-1, 2)
+
+
+def _overlaps(spans: Floats, top: float, base: float) -> Floats:
+    return np.minimum(spans[:, 1], base) - np.maximum(spans[:, 0], top)

@@ -19,7 +19,8 @@ _CAUSE = "and not core: a model that learns from predictions is only scored agai
 def predicted_curves(well: Well) -> set[str]:
     """The well's facies predictions, companions and realisations. A table keeps only their names."""
     names = list(well.headings)
-    facies = [name for name in names if well.headings[name].legend or _has_companions(name, names)]
+    accompanied = set(_names_with_companions(names))
+    facies = [name for name in names if well.headings[name].legend or name in accompanied]
     found = {member for name in facies for member in facies_curves.facies_family(name, names)}
     return found | set(filter(_REALISATION.fullmatch, names if facies else ()))
 
@@ -41,16 +42,20 @@ def refuse_predicted_table(headings: Sequence[str], file_name: str) -> None:
             f"{file_name} is an export of Lithoscope's own predictions, {_CAUSE} "
             "If you have replaced its beds with core descriptions, delete its Code column."
         )
-    if predicted := [heading for heading in headings if _has_companions(heading, headings)]:
+    if predicted := _names_with_companions(headings):
         raise LithoscopeError(
             f"{predicted[0]} in {file_name} is Lithoscope's own prediction, {_CAUSE} "
             "Import a table that holds only core descriptions."
         )
 
 
-def _has_companions(name: str, names: Sequence[str]) -> bool:
+def _names_with_companions(names: Sequence[str]) -> list[str]:
+    keys = {name.strip().upper() for name in names}
+    return [name for name in names if _has_companions(name.strip().upper(), keys)]
+
+
+def _has_companions(name: str, others: set[str]) -> bool:
     """Whether curves that only an export has stand beside it. Other programs write a confidence too."""
-    name, others = name.strip().upper(), {other.strip().upper() for other in names}
     if any(name + ending in others for ending in _COMPANIONS):
         return True
     is_default_name = name.rstrip("_0123456789") == "FACIES"

@@ -12,6 +12,7 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.wells.depths import TOLERANCE
 
 _POINTS_PER_ARC = 32  # at which an arc is searched for a vertical depth
+_MOST_POINTS = 200_000  # stations that would need more lie close enough together themselves
 _HALVINGS = 40
 _ROUNDING = 0.05  # what rounded angles add up to over a whole survey
 _MOST_TVD_MISFIT = 0.005  # of the depth, which is more than any method of calculation explains
@@ -95,7 +96,9 @@ class Survey:
         """Measured and vertical depths close enough together to show where an arc turns back up."""
         if self.inclination is None:
             return self.md, self.tvd
-        positions = np.linspace(0, len(self.md) - 1, (len(self.md) - 1) * _POINTS_PER_ARC + 1)
+        arcs = len(self.md) - 1
+        points_per_arc = min(_POINTS_PER_ARC, _MOST_POINTS // arcs + 1)
+        positions = np.linspace(0, arcs, arcs * points_per_arc + 1)
         md = np.interp(positions, np.arange(len(self.md)), self.md)
         return md, self.tvd_at(md)
 

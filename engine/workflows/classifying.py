@@ -31,6 +31,5 @@ def _classify_and_pack(model: Model, well: Well) -> tuple[Result, bytes]:
         log, review = classify_and_review(model, well)
     except LithoscopeError as error:
         return Result(Review(well.name, str(error))), b""
-    return Result(review, digest_settings(model, well), digest_inputs.__wrapped__(model, well)), pack_object(
-        log
-    )
+    inputs_digest = digest_inputs.__wrapped__(model, well)  # its cache would keep every well in memory
+    return Result(review, digest_settings(model, well), inputs_digest), pack_object(log)

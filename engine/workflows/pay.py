@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lithoscope.engine.base.arrays import Floats
@@ -15,7 +14,7 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.evaluation.review import classify_and_review
 from lithoscope.engine.formats.atomic import StrPath, refuse_source
-from lithoscope.engine.formats.spreadsheets import write_table
+from lithoscope.engine.formats.spreadsheets import check_table_name, write_table
 from lithoscope.engine.formats.well_files import find_files
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.inputs import has_input, unknown_input
@@ -53,10 +52,7 @@ def summarise_files(
     opening, files = Opening.take_from(options), find_files(flatten_paths([paths]))
     sources = [*files, *opening.tables.values()]
     refuse_source(output, sources)
-    if Path(output).suffix.lower() not in (".csv", ".xlsx"):
-        raise LithoscopeError(
-            f"Cannot write a table as {Path(output).name}. End the name with .csv or .xlsx."
-        )
+    check_table_name(output)
     stream, chosen = WellStream.of(files, opening), PayOptions(**options)
     has_names = chosen.selection or chosen.porosity or chosen.permeability
     first_wells = [

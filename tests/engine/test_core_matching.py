@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 from dataclasses import replace
@@ -11,10 +12,14 @@ from well_changes import shift_all, shift_beds
 
 from lithoscope import engine
 from lithoscope.engine.cli.main import main
+from lithoscope.engine.formats.images import read_photo
 from lithoscope.engine.logs.depth_matching import fitted_shift_note, off_depth_notes
-from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Plugs
+from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Photo, Plugs
+from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.cored_intervals import cored_intervals
+from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.intervals import Interval, Intervals
+from lithoscope.engine.wells.joined_core import combine_core
 
 
 def with_beds(well, beds):
@@ -135,3 +140,37 @@ def test_a_photograph_that_cannot_be_placed_or_read_is_refused(field, tmp_path, 
     path.write_bytes(b"not an image")
     with pytest.raises(engine.LithoscopeError, match=cause):
         engine.add_core_photos(field[:1], path)
+
+
+def test_photographs_stay_with_their_plugs_when_a_curve_becomes_the_core(field):
+    top = float(field[0].depth[10])
+    plugs = Plugs(np.array([top]), {"POR": Measurement("%", np.ones(1), np.zeros(1, bool))})
+    core = Core(plugs=plugs, shifts=(CoreShift(top, top + 9, 2.0),), photos=(Photo(top, top + 3, "a", 0, 0),))
+    well = replace(field[0].with_samples(Samples(field[0].depth, {"F": field[0].depth // 10})), core=core)
+    core = with_core_curve(well, "F").core
+    assert (core.shifts, core.plugs.depth[0], core.photos[0][:2]) == ((), top + 2, (top + 2, top + 5))
+
+
+def test_combined_cores_each_keep_their_own_log_depths():
+    plugs = Plugs(np.array([105.0]), {"POR": Measurement("%", np.ones(1), np.zeros(1, bool))})
+    upper = Core(Intervals((Interval(100, 110, "sand"),)), shifts=(CoreShift(100, 110, 2.0, fitted=True),))
+    lower = Core(Intervals((Interval(200, 210, "shale"),)), shifts=(CoreShift(200, 210, -1.0),))
+    both = combine_core(upper, lower)
+    assert list(both.facies) == [(102, 112, "sand"), (199, 209, "shale")] and both.shifts[0].fitted
+    both = combine_core(upper, Core(plugs=plugs, shifts=upper.shifts))
+    assert both.facies == upper.facies and both.to_log_depth(both.plugs.depth) == [107]
+
+
+def test_a_shift_with_an_unquoted_decimal_comma_is_refused(field, tmp_path):
+    (tmp_path / "shifts.csv").write_text("Top,Base,Shift\n2800,2810,2\n2810,2820,3\n2820,2830,1,5\n")
+    with pytest.raises(engine.LithoscopeError, match="row 4"):
+        engine.load_core_shifts(field[:1], tmp_path / "shifts.csv")
+
+
+def test_a_large_photograph_is_turned_as_its_camera_says(tmp_path):
+    image, marks = Image.new("RGB", (5000, 600), "grey"), Image.Exif()
+    image.paste("red", (0, 0, 500, 600))
+    marks[0x0112] = 8  # its left end is the bottom
+    image.save(tmp_path / "a.png", exif=marks)
+    with Image.open(io.BytesIO(read_photo(tmp_path / "a.png")[0])) as kept:
+        assert kept.size == (512, 4096) and kept.getpixel((9, 4090))[1] < 20

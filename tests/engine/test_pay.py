@@ -166,3 +166,14 @@ def test_each_facies_gets_its_own_line_through_the_plugs(field, scheme):
         [-1.5, 0.1, 1], abs=0.01
     )
     assert fits.loc["All", "Plugs"] == len(depth) and fits.loc["All", "R²"] < 0.9
+
+
+def test_a_permeability_formula_in_darcies_is_summed_in_millidarcies():
+    (well,) = define([WELL], "KD [D] = PERM / 1000")
+    np.testing.assert_allclose(summary(well, permeability="KD")["K-h"], summary()["K-h"])
+
+
+@pytest.mark.parametrize(("name", "is_used"), [("BULK_PRED", False), ("K_PRED", False), ("CKHG_PRED", True)])
+def test_only_a_predicted_permeability_is_taken_for_one(name, is_used):
+    well = Well.from_dataframe(pd.DataFrame({name: LOGS["PERM"]}, WELL.depth), "Teasel", "m")
+    assert PayOptions().permeability_in(well)[0] == (name if is_used else "")

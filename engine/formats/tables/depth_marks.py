@@ -35,6 +35,7 @@ _RUN_TOGETHER = re.compile(
     rf"(ss|msl)?(md|ahd?|tvd|tv(?=ss))?({_RIG_FLOOR}|{_SEA_LEVEL}|am?sl|lat|bml|s(?<=tvds))?"
     r"(m|ft|cm)?(top|base)?"
 )
+_LONGEST_CLAUSE = 500  # characters; the search of one takes time with the square of its length
 _WHOLE_WORDS = ("msl", "md", "mod", "flat", "mm", "fm")
 _NOT_DEPTH = re.compile(r"twt|owt|thick|isopach|\b(time|ms|tst|tvt)\b")
 _FACT_OF_THE_SITE = re.compile(
@@ -69,7 +70,7 @@ def split_words(text: str) -> list[str]:
     return words
 
 
-@lru_cache(4096)
+@lru_cache(16_384)
 def marks_in(text: str) -> DepthMarks:
     """Of a heading such as Top (ftss), or of a unit such as m TVD RKB."""
     words = split_words(text)
@@ -92,6 +93,7 @@ def marks_in_remarks(lines: Iterable[str]) -> tuple[set[str], set[str]]:
     units, references = set(), set()
     for line in lines:
         for whole in re.split(r"[;|]|, |(?<!\b[A-Z])\. ", line):
+            whole = whole[:_LONGEST_CLAUSE]
             clause = _FACT_OF_THE_SITE.sub("", whole)
             words = _words_about_depth(clause)
             if clause != whole and not _ABOUT_DEPTHS.search(" ".join(words)):

@@ -11,6 +11,7 @@ from lithoscope.engine.formats.tables.workbooks import Row
 
 _RULE = re.compile(r"[#\s]*([-=]{2,}\s+)+[-=]{2,}\s*")
 _PETREL_TYPE = re.compile(r"^(REAL|STRING|INT|INTEGER|FLOAT|DOUBLE|BOOL|BOOLEAN|DATE)[ ,]\s*")
+_RMS_NUMBER = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?")
 _RMS_NULL = -999.0
 _UPRIGHT = math.cos(math.radians(3))
 
@@ -65,7 +66,7 @@ def is_rms_well(opening: Sequence[str]) -> bool:
     """A version, a type, the well's name and place, and the number of logs."""
     if len(opening) < 5 or not re.fullmatch(r"1\.0+", opening[0].strip()):
         return False
-    has_place = re.fullmatch(r"\S.*(\s+[-+\d.eE]+){2,3}", opening[2].strip())
+    has_place = re.fullmatch(r"\S.*( [-+\d.eE]+){2}", " ".join(opening[2].split()))
     return bool(has_place and re.fullmatch(r"\d{1,4}", opening[3].strip()))
 
 
@@ -101,10 +102,12 @@ def rms_rows(lines: Iterable[str], file_name: str) -> Iterator[Row]:
 
 def _rms_place(line: str) -> tuple[str, float | None]:
     """The well's name, and the elevation that may follow its X and Y."""
-    found = re.fullmatch(r"(\S.*?)(\s+[-+]?\d+\.?\d*(?:[eE][-+]?\d+)?){2,3}", line.strip())
-    name = found[1] if found else line.split()[0]
-    numbers = line.strip()[len(name) :].split()
-    return name.strip('"'), float(numbers[2]) if found and len(numbers) == 3 else None
+    words = line.split()
+    count = 0
+    while count < min(3, len(words) - 1) and _RMS_NUMBER.fullmatch(words[-1 - count]):
+        count += 1
+    name = " ".join(words[:-count]) if count > 1 else words[0]
+    return name.strip('"'), float(words[-1]) if count == 3 else None
 
 
 def _code_names(log: Sequence[str]) -> dict[float, str]:

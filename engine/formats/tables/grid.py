@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.formats.columns import MOST_CURVES
 from lithoscope.engine.formats.separators import GAPS, SPACES, guess_separator
 from lithoscope.engine.formats.table_suffixes import TABLE_SUFFIXES, UNREAD_SUFFIXES
 from lithoscope.engine.formats.tables import dialects
+from lithoscope.engine.formats.tables.limits import MOST_BYTES, MOST_CHARACTERS
 from lithoscope.engine.formats.tables.workbooks import Row, visible_sheets, workbook_format
-from lithoscope.engine.formats.text import MEGABYTE, line_batches, open_within_limit, text_blocks
+from lithoscope.engine.formats.text import line_batches, open_within_limit, text_blocks
 
-MOST_BYTES = 512 * MEGABYTE
 _RULE = re.compile(r"[#$\s]*[-=_*]{3}[-=_*+\s]*")
 _GUARDED = re.compile(r"^'(?=[-=+@])")
 _PLAIN = {
@@ -49,7 +50,7 @@ def sheets(path: Path, encoding: str = "") -> Iterator[Sheet]:
         raise BadFile(f"{path.name} is in a format that cannot be read. Save it as .xlsx or .csv.")
     if workbook_format(path, MOST_BYTES):
         for name, rows in visible_sheets(path, MOST_BYTES):
-            yield Sheet(name, _tidy_rows(rows))
+            yield Sheet(name, _tidy_rows(rows, path.name))
         return
     batches = (
         batch for block in text_blocks(path, MOST_BYTES, encoding=encoding) for batch in line_batches(block)
@@ -58,21 +59,24 @@ def sheets(path: Path, encoding: str = "") -> Iterator[Sheet]:
     opening = list(islice(rest, 300))
     lines = chain(opening, rest)
     if dialects.is_petrel(opening):
-        yield Sheet("", _tidy_rows(dialects.petrel_rows(lines)), SPACES)
+        rows, separator = dialects.petrel_rows(lines), SPACES
     elif dialects.is_rms_well(opening):
-        yield Sheet("", _tidy_rows(dialects.rms_rows(lines, path.name)), SPACES)
+        rows, separator = dialects.rms_rows(lines, path.name), SPACES
     elif starts := dialects.column_starts(opening):
-        yield Sheet("", _tidy_rows(dialects.fixed_width_rows(lines, starts)), GAPS)
+        rows, separator = dialects.fixed_width_rows(lines, starts), GAPS
     else:
         separator = _find_separator([line for line in opening if line.strip()])
-        yield Sheet("", _tidy_rows(_split(lines, separator, path.name)), separator)
+        rows = _split_lines(lines, separator, path.name)
+    yield Sheet("", _tidy_rows(rows, path.name), separator)
 
 
-def _tidy_rows(rows: Iterable[Row]) -> Iterator[Row]:
+def _tidy_rows(rows: Iterable[Row], file_name: str) -> Iterator[Row]:
     for count, (number, cells) in enumerate(rows):
         if count % 1000 == 0:
             checkpoint()
         text = "".join(cells)
+        if len(cells) > MOST_CURVES or len(text) > MOST_CHARACTERS:
+            cells = _keep_within_limits(cells, f"{file_name}, row {number},")
         if not text.isascii() or "'" in text or not text.isprintable():
             cells = [_GUARDED.sub("", unicodedata.normalize("NFC", cell).translate(_PLAIN)) for cell in cells]
         cells = list(map(str.strip, cells))
@@ -80,30 +84,41 @@ def _tidy_rows(rows: Iterable[Row]) -> Iterator[Row]:
             yield number, cells
 
 
-def _split(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
+def _keep_within_limits(cells: list[str], where: str) -> list[str]:
+    """Spreadsheets may save thousands of empty cells after the last that holds something."""
+    if "".join(cells[MOST_CURVES:]).strip():
+        raise BadFile(f"{where} has more than {MOST_CURVES:,} columns. Remove some.")
+    if max(map(len, cells)) > MOST_CHARACTERS:
+        raise BadFile(f"{where} has a cell of over {MOST_CHARACTERS:,} characters. Shorten it.")
+    return cells[:MOST_CURVES]
+
+
+def _split_lines(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
     if separator in (SPACES, GAPS):
-        yield from enumerate((_words(line, separator) for line in lines), 1)
+        yield from enumerate((_split_at_spaces(line, separator) for line in lines), 1)
         return
     record: list[str] = []
 
-    def recorded() -> Iterator[str]:
+    def record_lines() -> Iterator[str]:
         for line in lines:
             record.append(line)
             yield line
 
     start = 1
     try:
-        for cells in csv.reader(recorded(), delimiter=separator, skipinitialspace=True):
+        for cells in csv.reader(record_lines(), delimiter=separator, skipinitialspace=True):
             if len(record) > 1:  # a stray quote would swallow the rows below it
                 next(csv.reader(record, delimiter=separator, skipinitialspace=True, strict=True))
             yield start, cells
             start += len(record)
             record.clear()
     except csv.Error:
+        if len(record) == 1:  # then a cell was too long even for the csv module
+            _keep_within_limits(record, f"{name}, row {start},")
         raise BadFile(f"{name}, row {start}, opens a quotation that is not closed. Correct it.") from None
 
 
-def _words(line: str, separator: str) -> list[str]:
+def _split_at_spaces(line: str, separator: str) -> list[str]:
     line = re.sub(r"^#\s+", "#", line.strip())
     if separator == SPACES:
         return dialects.quoted_words(line)
@@ -114,7 +129,7 @@ def _find_separator(lines: Sequence[str]) -> str:
     def split(separator: str) -> list[list[str]]:
         rows: list[list[str]] = []
         with suppress(BadFile):
-            rows.extend(cells for _, cells in _split(lines, separator, ""))
+            rows.extend(cells for _, cells in _split_lines(lines, separator, ""))
         return rows
 
     return guess_separator(lines, split)

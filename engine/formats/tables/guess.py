@@ -1,8 +1,9 @@
 """Which column holds each field: by its heading, or else by what is in it, but never by its position."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from lithoscope.engine.formats.tables.workbooks import Row
 from lithoscope.engine.wells.matching import WellFinder
 
 _MOST_FACIES_CODES = 100
+_MOST_TO_PAIR = 20  # columns of numbers, among which a top and a base are sought by their values
 _NOT_ZONES = (*FIELDS["locations"], "top", "base", "code")
 _MARKS_AFTER_NAME = re.compile(r"(?i)\s*[(\[].*|[ _](md|tvd\w*|sstvd|sub-?sea)$")
 
@@ -31,7 +33,7 @@ def headed_columns(layout: Layout, fields: Sequence[str]) -> Columns:
     """The best column for each field by its heading. An empty column, or one taken, is passed over."""
     columns: Columns = dict.fromkeys(fields)
     for field in sorted(fields, key=lambda field: field not in NUMERIC_FIELDS):
-        free = (at for at in _candidates(layout, field) if at not in columns.values())
+        free = (at for at in _candidate_columns(layout, field) if at not in columns.values())
         columns[field] = next(free, None)
     return columns
 
@@ -44,12 +46,12 @@ def rival_columns(layout: Layout, field: str, chosen: int) -> list[int]:
 
     return [
         at
-        for at in _candidates(layout, field)
+        for at in _candidate_columns(layout, field)
         if meaning(at) == meaning(chosen) and layout.column(at) != layout.column(chosen)
     ]
 
 
-def _candidates(layout: Layout, field: str) -> list[int]:
+def _candidate_columns(layout: Layout, field: str) -> list[int]:
     """The columns that could hold a field, best first."""
     choices = [at for at in columns_for(field, layout.headings) if layout.column(at)]
     if field in ("tvd", "tvdss"):  # the row of units may be all that tells them from measured depth
@@ -79,9 +81,10 @@ def guessed_columns(layout: Layout, kind: str, finder: WellFinder) -> Columns:
     """By heading, and where headings do not say, by what only one column can hold."""
     guess = _Guess(layout, headed_columns(layout, FIELDS[kind]))
     if kind == "zones":
-        guess.fill("environment", [at for at in guess.free(False) if _speaks_of_the_sea(layout, at)])
-        guess.fill("zone", guess.free(False))
-        guess.fill("environment", guess.free(False) + guess.free(True) * guess.is_headless)
+        guess.fill("environment", [at for at in guess.free_texts() if _speaks_of_the_sea(layout, at)])
+        guess.fill("zone", guess.free_texts())
+        numbered = guess.free_numbers() if guess.is_headless else []
+        guess.fill("environment", guess.free_texts() + numbered)
         return guess.columns
     guess.find_wells(finder)
     if kind in ("tops", "core"):
@@ -89,7 +92,7 @@ def guessed_columns(layout: Layout, kind: str, finder: WellFinder) -> Columns:
     elif kind == "plugs":
         guess.find_plug_depths()
     elif kind == "elevations":
-        guess.fill("elevation", [at for at in guess.free(True) if layout.reference(at) == "elevation"])
+        guess.fill("elevation", [at for at in guess.free_numbers() if layout.reference(at) == "elevation"])
     return guess.columns
 
 
@@ -98,15 +101,17 @@ class _Guess:
         self.layout, self.columns = layout, columns
         self.is_headless = not any(map(is_known, layout.headings))
 
-    def free(self, numeric: bool) -> list[int]:
-        """The columns of numbers, or of text, that no field has yet."""
+    def free_texts(self) -> list[int]:
+        return [at for at in self._free_columns() if not self.layout.is_numeric(at)]
+
+    def free_numbers(self) -> list[int]:
+        return list(filter(self.layout.is_numeric, self._free_columns()))
+
+    def _free_columns(self) -> list[int]:
+        """Those that hold something, and that no field has yet."""
         layout = self.layout
         unused = (at for at in range(len(layout.headings)) if at not in self.columns.values())
-        return [
-            at
-            for at in unused
-            if layout.column(at) and layout.is_numeric(at) == numeric and not holds_marks(layout, at)
-        ]
+        return [at for at in unused if layout.column(at) and not holds_marks(layout, at)]
 
     def fill(self, field: str, choices: list[int]) -> None:
         """Give a field that has no column the only one that suits it."""
@@ -121,17 +126,17 @@ class _Guess:
 
         for field in "uwi", "well":
             if columns[field] is not None and not matches(columns[field]):
-                others = [at for at in _candidates(layout, field) if at not in columns.values()]
+                others = [at for at in _candidate_columns(layout, field) if at not in columns.values()]
                 columns[field] = next(filter(matches, others), columns[field])
         if not matches(columns["well"]) and not matches(columns["uwi"]):
             # Small numbers are more likely codes or depths than the names of wells.
-            choices = self.free(False) + [
-                at for at in self.free(True) if min(map(len, layout.column(at))) > 7
+            choices = self.free_texts() + [
+                at for at in self.free_numbers() if min(map(len, layout.column(at))) > 7
             ]
             if matches(best := max(choices, key=matches, default=None)):
                 columns["well"] = best
         if columns["well"] is None and columns["uwi"] is None:
-            numeric = self.free(True)
+            numeric = self.free_numbers()
             self.fill(
                 "well", [at for at in numeric if all(re.fullmatch(r"\d{9,}", c) for c in layout.column(at))]
             )
@@ -141,14 +146,14 @@ class _Guess:
         if label == "facies":
             self.fill(
                 label,
-                [at for at in columns_for("description", layout.headings) if at in self.free(False)][:1],
+                [at for at in columns_for("description", layout.headings) if at in self.free_texts()][:1],
             )
         self.fill(
-            label, [at for at in self.free(False) if label == "zone" or not is_known(layout.headings[at])]
+            label, [at for at in self.free_texts() if label == "zone" or not is_known(layout.headings[at])]
         )
-        unknown = [at for at in self.free(True) if not is_known(layout.headings[at])]
+        unknown = [at for at in self.free_numbers() if not is_known(layout.headings[at])]
         unknown = [at for at in unknown if not is_vertical(layout.headings[at]) or columns["top"] is None]
-        if columns["top"] is None and columns["base"] is None:
+        if columns["top"] is None and columns["base"] is None and len(unknown) <= _MOST_TO_PAIR:
             pairs = [
                 (a, b) for a in unknown for b in unknown if _are_intervals(layout, a, b, label == "zone")
             ]
@@ -167,14 +172,14 @@ class _Guess:
         """Beside OrigDepth, a plain Depth is the shifted one. A misspelt depth still has a depth's unit."""
         layout, columns = self.layout, self.columns
         if (core := columns["depth"]) is not None and (rank_as("depth", layout.headings[core]) or 0) < 2:
-            plain = [at for at in _candidates(layout, "depth") if at in self.free(True)]
+            plain = [at for at in _candidate_columns(layout, "depth") if at in self.free_numbers()]
             self.fill("log_depth", [at for at in plain if layout.reference(at) in ("", "MD")])
         if columns["log_depth"] is None:
-            stated = {at: marks_in(f"{layout.headings[at]} {layout.units[at]}") for at in self.free(True)}
+            stated = {at: marks_in(f"{layout.headings[at]} {layout.units[at]}") for at in self.free_numbers()}
             self.fill("depth", [at for at, marks in stated.items() if marks.unit in ("m", "ft")])
 
 
-def _values(layout: Layout, at: int) -> np.ndarray:
+def _rough_numbers(layout: Layout, at: int) -> np.ndarray:
     """The sample's numbers, roughly: enough to compare columns by."""
     mark = numbers.decimal_mark(layout.column(at), layout.separator)
     return np.array([numbers.number(row[at], mark if mark in (".", ",") else ".") for row in layout.sample])
@@ -182,7 +187,7 @@ def _values(layout: Layout, at: int) -> np.ndarray:
 
 def _are_intervals(layout: Layout, upper: int, lower: int, must_touch: bool) -> bool:
     """Whether two columns are tops and bases: most intervals end at or above the next one's top."""
-    tops, bases = _values(layout, upper), _values(layout, lower)
+    tops, bases = _rough_numbers(layout, upper), _rough_numbers(layout, lower)
     if upper == lower or (bases <= tops).mean() > 0.1:
         return False
     if len(tops) == 1:
@@ -192,7 +197,7 @@ def _are_intervals(layout: Layout, upper: int, lower: int, must_touch: bool) -> 
 
 
 def _holds_codes(layout: Layout, at: int) -> bool:
-    values = _values(layout, at)
+    values = _rough_numbers(layout, at)
     values = values[~np.isnan(values)]
     distinct = len(np.unique(values))
     is_few = values.max(initial=0) < _MOST_FACIES_CODES or distinct < len(values)
@@ -234,16 +239,17 @@ def melt_wide_tops(layout: Layout) -> Layout:
     zones += [at for at in columns_for("base", layout.headings) if layout.is_numeric(at)]
     names = {at: _MARKS_AFTER_NAME.sub("", layout.headings[at]) for at in zones}
     marks = {at: f"{layout.depth_unit(at)} {_marks_of(layout, at)}".strip() for at in zones}
-    rows: list[Row] = [
+    rows: Iterator[Row] = (
         (number, [*(cells[at] for at in keys), names[at], cells[at], marks[at].replace("elevation", "asl")])
         for number, cells in layout.body
         for at in zones
         if not numbers.is_blank(cells[at])
-    ]
+    )
+    first = list(islice(rows, 200))
     headings = [*(layout.headings[at] for at in keys), "Zone", "Top", "Unit of depth"]
     units = [*(layout.units[at] for at in keys), "", "", ""]
     return replace(
-        layout, headings=headings, units=units, sample=[row for _, row in rows[:200]], body=iter(rows)
+        layout, headings=headings, units=units, sample=[row for _, row in first], body=chain(first, rows)
     )
 
 

@@ -146,7 +146,7 @@ def rank_as(field: str, heading: str) -> float | None:
     return None if rank is None else last_resort + rank % _VERTICAL
 
 
-@lru_cache(4096)
+@lru_cache(8192)
 def is_known(heading: str) -> bool:
     return any(rank_as(field, heading) is not None for field in (*_PATTERNS, "tvd", "tvdss"))
 
@@ -166,7 +166,7 @@ def _rank_by_spelling(field: str, heading: str) -> float | None:
     return min(ranks, default=None)
 
 
-@lru_cache(4096)
+@lru_cache(8192)  # which holds the headings of the widest table
 def _spellings(heading: str) -> list[tuple[float, str]]:
     """The heading as keys to match, each with what its looseness adds to a rank."""
 
@@ -184,4 +184,5 @@ def _spellings(heading: str) -> list[tuple[float, str]]:
         for form in words, plain:
             rest = without_units([word for word in form if not _VERTICAL_WORDS.fullmatch(word)])
             keys.append((_VERTICAL, rest if not re.fullmatch(_DATUM, rest) else "depth"))
-    return keys
+    least = {key: penalty for penalty, key in sorted(keys, reverse=True)}
+    return [(penalty, key) for key, penalty in least.items()]

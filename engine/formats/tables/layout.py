@@ -13,6 +13,7 @@ from lithoscope.engine.formats.las.read import identity, read_header, table_of
 from lithoscope.engine.formats.tables.depth_marks import is_marks_only, marks_in, marks_in_remarks
 from lithoscope.engine.formats.tables.grid import Sheet, is_table, sheets
 from lithoscope.engine.formats.tables.headings import is_known
+from lithoscope.engine.formats.tables.limits import MOST_CELLS, MOST_ROWS
 from lithoscope.engine.formats.tables.numbers import is_blank, is_number
 from lithoscope.engine.formats.tables.workbooks import Row
 
@@ -42,6 +43,19 @@ class Layout:
     @property
     def title_lines(self) -> list[str]:
         return [line_of(cells) for _, cells in self.title]
+
+    def read_body(self, file_name: str) -> list[Row]:
+        """All of `body`, unless it is past the limits."""
+        rows, cell_count = [], 0
+        for row in self.body:
+            rows.append(row)
+            cell_count += len(row[1])
+            if len(rows) > MOST_ROWS or cell_count > MOST_CELLS:
+                raise BadFile(
+                    f"{file_name} has more than {MOST_ROWS:,} rows or {MOST_CELLS:,} cells. "
+                    "Split it into smaller files."
+                )
+        return rows
 
     def column(self, at: int) -> list[str]:
         """The sample's cells that hold something."""
@@ -85,7 +99,7 @@ def layouts(path: Path, kind: str = "", encoding: str = "") -> list[Layout]:
     found = [
         layout
         for sheet in ([_las_sheet(path, kind)] if is_las else sheets(path, encoding))
-        if (layout := _layout(sheet))
+        if (layout := _find_layout(sheet))
     ]
     if not found:
         what = (
@@ -112,13 +126,13 @@ def _las_sheet(path: Path, kind: str) -> Sheet:
     return Sheet("", iter(enumerate(table if rows else [])), ",")
 
 
-def _layout(sheet: Sheet) -> Layout | None:
+def _find_layout(sheet: Sheet) -> Layout | None:
     opening = list(islice(sheet.rows, _OPENING))
     rows = [cells for _, cells in opening]
     filled = [sum(map(bool, cells)) for cells in rows]
     if max(filled, default=0) < 2:
         return None
-    header, start = _header_row(rows, filled)
+    header, start = _find_header_row(rows, filled)
     title = opening[: start if header is None else header]
     headings, units = list[str](), list[str]()
     if header is not None:
@@ -135,15 +149,15 @@ def _layout(sheet: Sheet) -> Layout | None:
             if _is_comment(cells):
                 comments.append((number, cells))
             elif cells not in header_rows:
-                yield number, cells if len(cells) >= width else _pad(cells, width)
+                yield number, cells if len(cells) >= width else _pad_row(cells, width)
 
     rest = body()
     if not (sample := list(islice(rest, _OPENING))):
         return None
     return Layout(
         sheet=sheet.name,
-        headings=_pad(headings, width),
-        units=_pad(units, width),
+        headings=_pad_row(headings, width),
+        units=_pad_row(units, width),
         title=title,
         sample=[cells for _, cells in sample],
         body=chain(sample, rest),
@@ -152,7 +166,7 @@ def _layout(sheet: Sheet) -> Layout | None:
     )
 
 
-def _header_row(rows: list[list[str]], filled: list[int]) -> tuple[int | None, int]:
+def _find_header_row(rows: list[list[str]], filled: list[int]) -> tuple[int | None, int]:
     """Which row holds the headings, if any, and where the rest starts."""
     usual = Counter(count for count in filled if count > 1).most_common(1)[0][0]
     numeric = [any(map(is_number, cells)) for cells in rows]
@@ -243,5 +257,5 @@ def _is_comment(cells: list[str]) -> bool:
     )
 
 
-def _pad(cells: list[str], width: int) -> list[str]:
+def _pad_row(cells: list[str], width: int) -> list[str]:
     return cells + [""] * (width - len(cells))

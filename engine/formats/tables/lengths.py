@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from copy import copy
-from functools import lru_cache
 
 import numpy as np
 
@@ -12,11 +11,12 @@ from lithoscope.engine.formats.tables import numbers
 from lithoscope.engine.formats.tables.depth_marks import LENGTHS, marks_in, marks_in_remarks
 from lithoscope.engine.formats.tables.guess import marks_columns
 from lithoscope.engine.formats.tables.headings import DEPTH_FIELDS, is_vertical, rank_as
-from lithoscope.engine.formats.tables.table import Table, Unusable
+from lithoscope.engine.formats.tables.table import Table, Unusable, once_per_table
 
 _ROUND_DEPTHS = {"m": (0.3048, 0.1524), "ft": (1 / 0.3048, 0.5 / 0.3048, 0.1 / 0.3048)}
 """What round depths in the other unit are multiples of, once converted to this one."""
 _BY_CHANCE = 1e-5
+_NO_LENGTH = 1e12  # programs write numbers such as 1e30 for a missing value
 
 
 class LengthReader:
@@ -44,8 +44,8 @@ class LengthReader:
         if row % 500 == 0:
             checkpoint()
         value = self._table.number(row, field)
-        if math.isnan(value):
-            return value
+        if not abs(value) < _NO_LENGTH:
+            return math.nan
         return _convert(value, self._unit_of(row, field) or usual_unit(unit), unit)
 
     def read_column(self, rows: Sequence[int], field: str, unit: str) -> tuple[list[float], list[str]]:
@@ -130,7 +130,9 @@ def length_reader(table: Table, fields: tuple[str, ...]) -> LengthReader:
     return copy(_first_reader(table, fields))
 
 
-_first_reader = lru_cache(maxsize=8)(LengthReader)
+@once_per_table
+def _first_reader(table: Table, fields: tuple[str, ...]) -> LengthReader:
+    return LengthReader(table, fields)
 
 
 def _convert(length: float, own: str, wanted: str) -> float:

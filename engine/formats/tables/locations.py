@@ -17,11 +17,11 @@ ANGLES = ("longitude", "latitude")
 def apply_locations(table: Table, rows: RowsByWell) -> list[Well]:
     """The wells whose location or elevation the table changes."""
     lengths = length_reader(table, ("x", "y"))
-    places = {row: _location(table, row, lengths) for own in rows.values() for row in own}
+    places = {row: _read_location(table, row, lengths) for own in rows.values() for row in own}
     table.note_rows("Rows with no usable location", [row for row, place in places.items() if not place])
     if not any(places.values()):
         raise Unusable("no row has a location. Write X and Y as numbers, or angles as -101.25 or 101 15 00 W")
-    elevations, changed = _elevations(table, rows), []
+    elevations, changed = _read_elevations(table, rows), []
     for well, own in rows.items():
         found = list(dict.fromkeys(filter(None, map(places.get, own))))
         if len(found) > 1:
@@ -34,7 +34,7 @@ def apply_locations(table: Table, rows: RowsByWell) -> list[Well]:
 
 def apply_elevations(table: Table, rows: RowsByWell) -> list[Well]:
     """The wells whose reference elevation the table changes."""
-    if not (elevations := _elevations(table, rows)):
+    if not (elevations := _read_elevations(table, rows)):
         raise Unusable("no row has an elevation. Write it as a number, under the heading KB")
     return [replace(well, elevation=new) for well, new in elevations.items() if new != well.elevation]
 
@@ -45,7 +45,9 @@ def with_stated_elevations(table: Table, rows: RowsByWell) -> dict[Well, Well]:
         return {}
     lacking = {well: own for well, own in rows.items() if well.elevation is None}
     try:
-        elevations = _elevations(table, lacking, table.choices.unit or length_reader(table, ("top",)).unit)
+        elevations = _read_elevations(
+            table, lacking, table.choices.unit or length_reader(table, ("top",)).unit
+        )
     except Unusable:  # the tops may well not need it
         return {}
     return {well: replace(well, elevation=elevation) for well, elevation in elevations.items()}
@@ -59,7 +61,7 @@ def elevation_in_title(table: Table, well: Well, table_unit: str) -> float | Non
     return round(metres / well.metres, 6) if is_possible_elevation(metres) else None
 
 
-def _elevations(table: Table, rows: RowsByWell, table_unit: str = "") -> dict[Well, float]:
+def _read_elevations(table: Table, rows: RowsByWell, table_unit: str = "") -> dict[Well, float]:
     if not table.has("elevation"):
         only = next(iter(rows)) if len(rows) == 1 and not table.names_wells else None
         elevation = elevation_in_title(table, only, table_unit) if only else None
@@ -82,7 +84,7 @@ def _elevations(table: Table, rows: RowsByWell, table_unit: str = "") -> dict[We
     return elevations
 
 
-def _location(table: Table, row: int, lengths: LengthReader) -> Location | None:
+def _read_location(table: Table, row: int, lengths: LengthReader) -> Location | None:
     angles = (coordinates.degrees(table.cell(row, field)) for field in ANGLES)
     return coordinates.geographic(*angles) or coordinates.projected_location(
         lengths.length(row, "x", "m"), lengths.length(row, "y", "m")

@@ -16,10 +16,10 @@ from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.base.progress import checkpoint, steps
 from lithoscope.engine.formats import nulls
 from lithoscope.engine.formats.columns import (
-    MOST_CURVES,
     by_name,
     depth_order,
     is_measurement,
+    repeats_depths,
     unit_from_step,
 )
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
@@ -28,6 +28,7 @@ from lithoscope.engine.formats.tables.depth_marks import LENGTHS, marks_in, mark
 from lithoscope.engine.formats.tables.guess import headed_columns
 from lithoscope.engine.formats.tables.headings import columns_for
 from lithoscope.engine.formats.tables.layout import Layout, layouts
+from lithoscope.engine.formats.tables.limits import MOST_LOG_CHARACTERS, MOST_LOG_VALUES
 from lithoscope.engine.formats.tables.table import Columns
 from lithoscope.engine.formats.tables.title import elevation_in
 from lithoscope.engine.logs.recognition import recognise_roles, role_of
@@ -104,8 +105,6 @@ class _LogTable:
     def __init__(self, path: Path, layout: Layout, fields: Columns, depth_unit: str) -> None:
         """`depth_unit` is the user's, for a table that states none."""
         self.path, self.layout, self.fields, self.depth_unit = path, layout, fields, depth_unit
-        if len(layout.headings) > MOST_CURVES:
-            raise BadFile(f"{path.name} has more than {MOST_CURVES:,} columns. Remove some.")
         self.depth = self.fields["top"] or 0
         if self.fields.pop("base") is not None:
             raise BadFile(f"{path.name} lists intervals, not logs. Import it as core or tops.")
@@ -129,12 +128,12 @@ class _LogTable:
             if len(rows) > 1 or not _FOOTER.fullmatch(self.identities[int(owners[rows[0]])][0])
         ]
         wells = [
-            self._well(self.identities[int(owners[rows[0]])], default_name, rows, columns)
+            self._make_well(self.identities[int(owners[rows[0]])], default_name, rows, columns)
             for rows in steps(groups)
         ]
         if not any(well.headings.keys() - {self._curve_for("zone")} for well in wells):
             raise BadFile(f"{self.path.name} holds no logs. If it lists tops, import it as tops.")
-        environments = self._environments(wells)
+        environments = self._vote_on_environments(wells)
         return [replace(well, environments=environments) for well in wells]
 
     def _read(self) -> tuple[np.ndarray, dict[int, np.ndarray]]:
@@ -145,6 +144,8 @@ class _LogTable:
         }
         mark = numbers.decimal_mark((row[at] for row in layout.sample for at in parts), layout.separator)
         while batch := list(islice(layout.body, _CELLS // len(layout.headings) + 1)):
+            if (len(owners) + len(batch)) * len(layout.headings) > MOST_LOG_VALUES:
+                raise BadFile(f"{self.path.name} has more than {MOST_LOG_VALUES:,} values. Split it by well.")
             for number, cells in batch:
                 if layout.overflows(cells):
                     raise BadFile(
@@ -155,12 +156,12 @@ class _LogTable:
                 [""] * len(batch) if at is None else table[at] for at in map(self.fields.get, ("well", "uwi"))
             ]
             for identity in zip(*names, strict=True):
-                owners.append(owners[-1] if owners and not any(identity) else self._owner(identity))
+                owners.append(owners[-1] if owners and not any(identity) else self._number_well(identity))
             for at, found in parts.items():
                 found.append(_plain_numbers(table[at], mark))
-        return np.array(owners), {at: self._column(at, found, mark) for at, found in parts.items()}
+        return np.array(owners), {at: self._join_column(at, found, mark) for at, found in parts.items()}
 
-    def _owner(self, identity: tuple[str, ...]) -> int:
+    def _number_well(self, identity: tuple[str, ...]) -> int:
         if identity not in self._known:
             name, uwi = identity
             key = well_key(name), uwi_key(uwi)
@@ -170,7 +171,7 @@ class _LogTable:
             self._known[identity] = self._known[key]
         return self._known[identity]
 
-    def _column(self, at: int, parts: list[Floats | Sequence[str]], mark: str) -> np.ndarray:
+    def _join_column(self, at: int, parts: list[Floats | Sequence[str]], mark: str) -> np.ndarray:
         heading, read, words = self.layout.headings[at], [], Counter[str]()
         for part in parts:
             checkpoint()
@@ -190,7 +191,9 @@ class _LogTable:
             read.append(part)
         values = np.concatenate(read)
         if words and at != self.depth and not is_measurement(curve_headed(heading), values, words.total()):
-            return np.concatenate([_texts(part) for part in parts])
+            if max(map(len, words)) * len(values) > MOST_LOG_CHARACTERS:
+                raise BadFile(f"{self.path.name} has too much text under {heading}. Remove that column.")
+            return np.concatenate([_as_texts(part) for part in parts])
         if words:
             self.notes.append(
                 f"Cells of {heading} such as {next(iter(words))[:20]} count as missing: {words.total():,}."
@@ -207,7 +210,7 @@ class _LogTable:
         names = (list(self.curves)[at] for at in ranked)
         return next((name for name in names if name + CONFIDENCE not in self.curves), "")
 
-    def _well(
+    def _make_well(
         self, identity: tuple[str, str], default_name: str, rows: np.ndarray, table: dict[int, np.ndarray]
     ) -> Well:
         name, uwi = identity
@@ -218,12 +221,7 @@ class _LogTable:
         unit = unit or marks_in(next(suffixes, "")).unit or self.depth_unit
         if unit and unit not in METRES:
             depth, unit = (depth * LENGTHS[unit]).round(6), "m"
-        if (
-            not name
-            and not uwi
-            and order is not None
-            and 10 * np.count_nonzero(np.diff(depth) == 0) > len(depth)
-        ):
+        if not name and not uwi and order is not None and repeats_depths(depth):
             raise BadFile(
                 f"{self.path.name} repeats its depths, as several wells would. Add a column headed Well."
             )
@@ -243,7 +241,7 @@ class _LogTable:
         if len(self.identities) == 1 and (stated := elevation_in(self.layout.title_lines)):
             well = replace(well, elevation=stated[0] * LENGTHS[stated[1] or unit] / well.metres)
         if zone := self._curve_for("zone"):
-            well = replace(well, tops=_tops(depth, samples.columns[zone]))
+            well = replace(well, tops=_tops_from_zone_log(depth, samples.columns[zone]))
         if facies := self._curve_for("facies"):
             try:
                 well = with_core_curve(well, facies)
@@ -251,7 +249,7 @@ class _LogTable:
                 notes.append(str(error))
         return recognise_roles(replace(well, notes=(*self.notes, *notes)))
 
-    def _environments(self, wells: Sequence[Well]) -> dict[str, bool]:
+    def _vote_on_environments(self, wells: Sequence[Well]) -> dict[str, bool]:
         """Each zone is what most of its samples are."""
         zone, votes = self._curve_for("zone"), dict[str, float]()
         for well in wells:
@@ -279,14 +277,14 @@ def _plain_numbers(cells: Sequence[str], mark: str) -> Floats | Sequence[str]:
     return cells if np.isinf(values).any() else values
 
 
-def _texts(part: Floats | Sequence[str]) -> np.ndarray:
+def _as_texts(part: Floats | Sequence[str]) -> np.ndarray:
     checkpoint()
     cells = list(map(label_of, part)) if isinstance(part, np.ndarray) else part
     known = {cell: "" if numbers.is_blank(cell) else " ".join(cell.split()) for cell in set(cells)}
     return np.array([known[cell] for cell in cells])
 
 
-def _tops(depth: Floats, zones: np.ndarray) -> tuple[Top, ...]:
+def _tops_from_zone_log(depth: Floats, zones: np.ndarray) -> tuple[Top, ...]:
     """A top wherever the zone changes, and a base where one ends with none below it."""
     tops: list[Top] = []
     for start in equal_runs(zones)[0]:

@@ -28,7 +28,9 @@ def is_blank(cell: str) -> bool:
 
 @lru_cache(4096)
 def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(_plain(without_unit(cell)[0])))
+    return bool(
+        _NUMBER.fullmatch(cell) or _NUMBER.fullmatch(_normalise_signs_and_spaces(without_unit(cell)[0]))
+    )
 
 
 def without_unit(cell: str) -> tuple[str, str]:
@@ -44,7 +46,7 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
         if "," not in cell and "." in marks and cell.count(".") < 2:
             continue  # it could only show again that the point is decimal
         if "." in cell or "," in cell:
-            text = _plain(without_unit(cell)[0])
+            text = _normalise_signs_and_spaces(without_unit(cell)[0])
             if _NUMBER.fullmatch(text) and not _EITHER.fullmatch(text) and not is_blank(text):
                 marks.add(_own_mark(text))
     if len(marks) == 1:
@@ -54,7 +56,7 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
 
 def number(cell: str, mark: str) -> float:
     """NaN if the cell is no number. With the mark "?", a point is decimal and a comma is in doubt."""
-    text = _plain(cell)
+    text = _normalise_signs_and_spaces(cell)
     if not _NUMBER.fullmatch(text):
         return math.nan
     if not _EITHER.fullmatch(text):
@@ -64,7 +66,7 @@ def number(cell: str, mark: str) -> float:
     return parse_number(text, ",", ".") if mark == "," else parse_number(text, ".", ",")
 
 
-def _plain(cell: str) -> str:
+def _normalise_signs_and_spaces(cell: str) -> str:
     return _GROUP_SPACE.sub("", cell.replace("−", "-").replace("–", "-"))
 
 

@@ -12,16 +12,19 @@ from lithoscope.engine.base.arrays import Floats, equal_runs
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats import nulls
+from lithoscope.engine.formats.columns import by_name
 from lithoscope.engine.formats.tables import numbers
 from lithoscope.engine.formats.tables.depth_marks import LENGTHS, length_unit_spelled
 from lithoscope.engine.formats.tables.depths import DepthReader
 from lithoscope.engine.formats.tables.headings import DEPTH_FIELDS, rank_as
 from lithoscope.engine.formats.tables.layout import Layout
+from lithoscope.engine.formats.tables.limits import MOST_CORE_SHIFTS, MOST_PLUGS
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.wells.core import CoreShift, Measurement, Plugs
+from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.well import Well
 
-_VALUE = re.compile(r"(?P<limit>[<>≤≥]=?)?\s*(?P<number>.*?\d)\s*(?P<percent>%)?\s*[*+]*")
+_VALUE = re.compile(r"(?P<limit>[<>≤≥]=?)?\s*+(?P<number>.{0,40}?\d)\s*+(?P<percent>%)?\s*+[*+]*")
 _BRACKETS = re.compile(r"\s*[(\[]\s*([^()\[\]]*?)\s*[)\]]\s*$")
 _TRAILING_UNIT = re.compile(r"(?i)[\s_,]+(%|pct|md|pu|v/v|frac|g/cc|g/cm[3³]|gcc|kg/m[3³])$")
 _NOT_MEASURED = ("well", "uwi", "sample", "core_number", "tvd", "tvdss", "x", "y", "base", *DEPTH_FIELDS)
@@ -36,6 +39,9 @@ def apply_plugs(table: Table, rows: RowsByWell) -> list[Well]:
     columns = measurement_columns(table.layout, [at for at in table.columns.values() if at is not None])
     if not columns:
         raise Unusable("no column holds measurements beside the depth. Check the headings")
+    for well, own in rows.items():
+        if len(own) > MOST_PLUGS:
+            raise Unusable(f"{well.name} has more than {MOST_PLUGS:,} plugs. Import them as a table of logs")
     fields = ("depth", "base", "log_depth") if table.has("depth") else ("log_depth",)
     changed = []
     for well, depths in DepthReader(table, fields).read(rows).items():
@@ -50,7 +56,7 @@ def apply_plugs(table: Table, rows: RowsByWell) -> list[Well]:
         order = np.argsort(core_depth, kind="stable")[: np.count_nonzero(~np.isnan(core_depth))]
         own = [rows[well][at] for at in order]
         table.note_rows("Rows left out for lack of a depth", sorted(set(rows[well]) - set(own)))
-        measurements = {name: _measurement(table, own, at, unit) for name, (at, unit) in columns.items()}
+        measurements = {name: _read_measurement(table, own, at, unit) for name, (at, unit) in columns.items()}
         measurements = {name: each for name, each in measurements.items() if not np.isnan(each.values).all()}
         if not measurements:
             continue
@@ -66,15 +72,15 @@ def apply_plugs(table: Table, rows: RowsByWell) -> list[Well]:
 
 def measurement_columns(layout: Layout, taken: Sequence[int]) -> dict[str, tuple[int, str]]:
     """The position and unit of each column of measurements, by a name of its own."""
-    columns: dict[str, tuple[int, str]] = {}
+    found: dict[int, Heading] = {}
     for at, heading in enumerate(layout.headings):
         name, unit = _name_and_unit(heading, layout.units[at])
         is_other = any(rank_as(field, name) is not None for field in _NOT_MEASURED)
         is_other |= bool(_SHIFT.fullmatch(name_key(name)))
         if name and at not in taken and not is_other and _holds_measurements(layout.column(at)):
-            numbered = (f"{name}:{number}" for number in range(2, len(layout.headings) + 2))
-            columns[next(free for free in (name, *numbered) if free not in columns)] = at, unit
-    return columns
+            found[at] = Heading(name, unit)
+    named = by_name(found.values())
+    return {name: (at, heading.unit) for at, (name, heading) in zip(found, named.items(), strict=True)}
 
 
 def _stated_shifts(table: Table, well: Well, rows: list[int], core_depth: Floats) -> Floats:
@@ -83,7 +89,7 @@ def _stated_shifts(table: Table, well: Well, rows: list[int], core_depth: Floats
     for at, heading in enumerate(layout.headings):
         name, unit = _name_and_unit(heading, layout.units[at])
         if _SHIFT.fullmatch(name_key(name)) and _holds_measurements(layout.column(at)):
-            shifts = _measurement(table, rows, at, unit).values
+            shifts = _read_measurement(table, rows, at, unit).values
             if np.nan_to_num(shifts).any():
                 table.assumptions.append(f"{name} is added to the depths, to bring the plugs to log depth.")
             if own := length_unit_spelled(unit):
@@ -113,7 +119,7 @@ def _is_value(cell: str) -> bool:
     return bool(found and numbers.is_number(found["number"]))
 
 
-def _measurement(table: Table, rows: list[int], at: int, unit: str) -> Measurement:
+def _read_measurement(table: Table, rows: list[int], at: int, unit: str) -> Measurement:
     checkpoint()
     values, is_limit = np.full(len(rows), np.nan), np.zeros(len(rows), bool)
     unread = Counter[str]()
@@ -154,6 +160,10 @@ def _core_shifts(
         if at in starts or abs(shifts[at] - shifts[first]) * well.metres > _SAME_SHIFT_M:
             first = at
             starts.add(at)
+    if len(starts) > MOST_CORE_SHIFTS:
+        raise Unusable(
+            f"it gives {well.name} more than {MOST_CORE_SHIFTS:,} cores or shifts. Keep only its log depths"
+        )
     firsts = sorted(starts)
     found = []
     for start, stop in zip(firsts, [*firsts[1:], len(rows)], strict=True):

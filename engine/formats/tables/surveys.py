@@ -10,6 +10,7 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.tables.depths import in_other_unit
 from lithoscope.engine.formats.tables.lengths import LengthReader, length_reader, usual_unit
+from lithoscope.engine.formats.tables.limits import MOST_STATIONS
 from lithoscope.engine.formats.tables.locations import elevation_in_title
 from lithoscope.engine.formats.tables.numbers import is_number
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
@@ -26,6 +27,8 @@ def apply_surveys(table: Table, rows: RowsByWell) -> list[Well]:
     lengths = length_reader(table, ("md", "tvd", "tvdss"))
     changed = []
     for well, own in rows.items():
+        if len(own) > MOST_STATIONS:
+            raise Unusable(f"the survey of {well.name} has more than {MOST_STATIONS:,} stations. Thin it out")
         try:
             survey, elevation = _read_survey(table, lengths, well, own)
         except LithoscopeError as error:
@@ -67,7 +70,7 @@ def _read_survey(
         tvd, subsea = np.full(len(rows), np.nan), tvd
     if not table.has("inclination"):
         return _survey_without_angles(md, tvd, subsea, well)
-    inclination, azimuth = _angles(table, rows, "inclination"), _angles(table, rows, "azimuth")
+    inclination, azimuth = _read_angles(table, rows, "inclination"), _read_angles(table, rows, "azimuth")
     azimuth[np.isnan(azimuth) & ((inclination == 0) | (not table.has("azimuth")))] = 0.0
     is_whole = ~np.isnan(md + inclination + azimuth)
     last = np.flatnonzero(is_whole).max(initial=0)  # below it, contractors list their tools by depth
@@ -90,23 +93,23 @@ def _survey_without_angles(
     if not np.isnan(tvd).all():
         survey = survey_from_stations(md[~np.isnan(md + tvd)], tvd=tvd[~np.isnan(md + tvd)])
         return survey, _implied_elevation(survey, md, subsea)
-    md, subsea = md[~np.isnan(md + subsea)], _downward(md, subsea)[~np.isnan(md + subsea)]
+    md, subsea = md[~np.isnan(md + subsea)], _as_depths_below_sea(md, subsea)[~np.isnan(md + subsea)]
     elevation = -float(subsea[md == 0][0]) if (md == 0).any() else well.elevation
     if elevation is None:
         raise LithoscopeError("depths from sea level need the reference elevation. Import that first.")
     return survey_from_stations(md, tvd=subsea + elevation), elevation
 
 
-def _angles(table: Table, rows: list[int], field: str) -> Floats:
+def _read_angles(table: Table, rows: list[int], field: str) -> Floats:
     at = table.columns.get(field)
     if at is None:
         return np.full(len(rows), np.nan)
-    angles = np.array([_angle(table, row, field) for row in rows])
+    angles = np.array([_read_angle(table, row, field) for row in rows])
     is_radians = re.search(r"(?i)(?<![a-z])rad(ian)?s?\b", f"{table.headings[at]} {table.layout.units[at]}")
     return np.degrees(angles) if is_radians else angles
 
 
-def _angle(table: Table, row: int, field: str) -> float:
+def _read_angle(table: Table, row: int, field: str) -> float:
     """A number, or a bearing by quadrant such as N45.5E."""
     bearing = _QUADRANT.fullmatch(table.cell(row, field))
     if not bearing:
@@ -116,7 +119,7 @@ def _angle(table: Table, row: int, field: str) -> float:
     return from_north if bearing[3] in "Ee" else 360 - from_north
 
 
-def _downward(md: Floats, subsea: Floats) -> Floats:
+def _as_depths_below_sea(md: Floats, subsea: Floats) -> Floats:
     """Depths below sea level, from those or from heights above it."""
     known = np.flatnonzero(~np.isnan(md + subsea))
     if not len(known):
@@ -129,7 +132,7 @@ def _implied_elevation(survey: Survey, md: Floats, subsea: Floats) -> float | No
     known = ~np.isnan(md + subsea)
     if known.sum() < 2:
         return None
-    elevations = survey.tvd_at(md[known]) - _downward(md, subsea)[known]
+    elevations = survey.tvd_at(md[known]) - _as_depths_below_sea(md, subsea)[known]
     return round(float(np.median(elevations)), 3) if np.ptp(elevations) < 2 else None
 
 

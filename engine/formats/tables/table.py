@@ -3,13 +3,14 @@
 import math
 import re
 from bisect import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from itertools import chain, islice
+from functools import cached_property, lru_cache, wraps
+from itertools import chain
 from pathlib import Path
+from typing import Any, TypeVar
 
-from lithoscope.engine.base.errors import BadFile, LithoscopeError
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.formats.tables import numbers
 from lithoscope.engine.formats.tables.headings import FIELDS
@@ -18,9 +19,10 @@ from lithoscope.engine.formats.tables.title import wells_named
 from lithoscope.engine.formats.tables.workbooks import Row
 from lithoscope.engine.wells.well import Well
 
-MOST_ROWS = 2_000_000
 _CHOOSABLE = {**FIELDS, "logs": ("well", "uwi", "depth")}
 _PLAIN_DECIMAL = re.compile(r"\d{1,12}(?:\.\d*)?")
+
+T = TypeVar("T")
 
 Columns = dict[str, int | None]
 """The position of each field's column, or None if it has none."""
@@ -80,9 +82,9 @@ class Table:
         """The levels or sets that the user may choose from, once the table has been applied."""
         self.level = ""
         """Which of them was used."""
-        body = list(islice(layout.body, MOST_ROWS + 1))
-        if len(body) > MOST_ROWS:
-            raise BadFile(f"{path.name} has more than {MOST_ROWS:,} rows. Split it into smaller files.")
+        body = layout.read_body(path.name)
+        self.memory: dict[object, Any] = {}
+        """See `once_per_table`."""
         captions = [row for row in body if _is_caption(row)]
         left_out = {number for number, _ in captions}
         self.body = [row for row in body if row[0] not in left_out] if left_out else body
@@ -186,6 +188,18 @@ class Table:
         if "core_number" in self.columns:  # every column of plugs is read
             cells |= {cells[at] for cells in self.layout.sample for at in numeric}
         return numbers.decimal_mark(cells, self.layout.separator)
+
+
+def once_per_table(function: Callable[..., T]) -> Callable[..., T]:
+    """For what is learnt from a whole table, which a batch would otherwise work out again for every well."""
+
+    @wraps(function)
+    def recall(table: Table, *arguments: object) -> T:
+        if (key := (function, *arguments)) not in table.memory:
+            table.memory[key] = function(table, *arguments)
+        return table.memory[key]
+
+    return recall
 
 
 @lru_cache(4096)

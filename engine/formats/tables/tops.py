@@ -14,7 +14,7 @@ from lithoscope.engine.formats.tables import levels, numbers
 from lithoscope.engine.formats.tables.beds import Bed, rows_of_one_set, sort_beds
 from lithoscope.engine.formats.tables.depths import DepthReader, WellDepths
 from lithoscope.engine.formats.tables.locations import with_stated_elevations
-from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, cell_text
+from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, cell_text, once_per_table
 from lithoscope.engine.wells.well import Top, Well
 from lithoscope.engine.wells.zones import BASE, FINEST, ends_zone, roles_beside_tops, with_level
 
@@ -97,7 +97,7 @@ def _at_chosen_level(table: Table, wells: list[tuple[Well, Well]]) -> list[tuple
     return [(old, with_level(well, level or table.choices.level)) for old, well in wells]
 
 
-@lru_cache(maxsize=1)
+@once_per_table
 def _level_columns(table: Table) -> dict[str, int]:
     """The columns that are headed Group, Formation, Member and so on."""
     headed = {levels.level_spelled(heading): at for at, heading in enumerate(table.headings)}
@@ -108,7 +108,7 @@ def _level_columns(table: Table) -> dict[str, int]:
     }
 
 
-@lru_cache(maxsize=1)
+@once_per_table
 def _usual_tops(table: Table) -> dict[str, float]:
     """The median over all wells of each zone's top as the table states it, other than 0."""
     tops: dict[str, list[float]] = {}

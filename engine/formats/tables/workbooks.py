@@ -10,6 +10,7 @@ from typing import Any
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.formats.spreadsheets import SHEET_ROWS
 from lithoscope.engine.formats.text import MEGABYTE, open_within_limit
 
 Row = tuple[int, list[str]]
@@ -79,6 +80,8 @@ def _xlsx_rows(path: Path, sheet: Any) -> Iterator[Row]:
             raise _damage_error(path) from error
         if not batch:
             return
+        if batch[-1][0] > SHEET_ROWS:  # openpyxl would count up to any row number that a file states
+            raise _damage_error(path)
         checkpoint()
         yield from ((number, list(map(_cell_text, cells))) for number, cells in batch)
 
