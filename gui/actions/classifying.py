@@ -1,18 +1,23 @@
 """Classifying open wells, or a folder from LAS to LAS."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QWidget
 
+from lithoscope.engine.project.results import Result
+from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import ZONE_INPUTS
 from lithoscope.engine.workflows.batch import classify_files
+from lithoscope.engine.workflows.classifying import classify_wells
 from lithoscope.engine.workflows.export_folder import SUMMARY
-from lithoscope.gui.dialogs.training.classifying import classify, tell_outcomes
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
+from lithoscope.gui.widgets.outcomes import tell_outcomes
 from lithoscope.gui.widgets.question import Question
 
 
 def classify_selected(window: QWidget, workspace: Workspace) -> None:
-    classify(workspace, workspace.selection or list(filter(None, [workspace.well])))
+    classify(workspace, workspace.selection or workspace.wells[:1])
 
 
 def classify_all(window: QWidget, workspace: Workspace) -> None:
@@ -20,25 +25,40 @@ def classify_all(window: QWidget, workspace: Workspace) -> None:
 
 
 def compare_runs(window: QWidget, workspace: Workspace) -> None:
-    """Every run's column side by side, as Figure 7 of Aliouane and others."""
+    """Every run's column side by side, as Figure 7 of Aliouane and others (2013)."""
     for key in workspace.project.runs:
-        classify(workspace, workspace.selection or list(filter(None, [workspace.well])), key)
+        classify(workspace, workspace.selection or workspace.wells[:1], key)
     workspace.edit_layout("Show all runs", compare=True)
 
 
+def classify(workspace: Workspace, wells: Sequence[Well], run_key: str = "") -> None:
+    """The wells are classified as they are when the job's turn comes."""
+    if not (run := workspace.project.runs.get(run_key, workspace.run)):
+        return
+
+    def work() -> dict[str, Result]:
+        return classify_wells(run.model, workspace.find_wells(well.key for well in wells))
+
+    def done(results: dict[str, Result]) -> None:
+        workspace.edit("Classify", workspace.project.with_results(run.key, results))
+        tell_outcomes(
+            workspace, "Classified", [result.review for result in results.values()], f" with {run.name}"
+        )
+        if len(results) > 1 and any(result.review.outcome != "ok" for result in results.values()):
+            workspace.wanted.emit("Review")
+        elif len(results) == 1:
+            workspace.wanted.emit("Logs")
+
+    workspace.jobs.run("Classifying", work, done)
+
+
 def classify_folder(window: QWidget, workspace: Workspace) -> None:
-    if not (
-        (run := workspace.run)
-        and (source := file_dialogs.folder(window, "The folder of LAS files to classify"))
-    ):
+    run = workspace.run
+    if not run or not (source := file_dialogs.folder(window, "The folder of LAS files to classify")):
         return
     preparation = run.model.preparation
     needs_tops = preparation.zones and set(preparation.inputs) & set(ZONE_INPUTS)
-    tops = (
-        file_dialogs.file(window, "Their tops (cancel if they are in the LAS files)", file_dialogs.TABLES)
-        if needs_tops
-        else None
-    )
+    tops = file_dialogs.tops_of_folder(window) if needs_tops else None
     if not (folder := file_dialogs.folder(window, "The folder for the results")):
         return
 
@@ -47,7 +67,7 @@ def classify_folder(window: QWidget, workspace: Workspace) -> None:
             "Classifying the folder",
             lambda: classify_files(run.model, [source], folder, tops, overwrite=overwrite),
             lambda reviews: tell_outcomes(
-                workspace, reviews, f" into {folder}; {SUMMARY} there lists them all"
+                workspace, "Classified", reviews, f" into {folder}; {SUMMARY} there lists them all"
             ),
         )
 

@@ -36,7 +36,7 @@ def _save_with_charts(
 ) -> None:
     if not (run := workspace.run):
         return
-    if not (path := file_dialogs.new_file(window, "Save the report", f"{run.name} {noun}", "PDF (*.pdf)")):
+    if not (path := file_dialogs.new_file(window, "Save the report", f"{run.name} {noun}", file_dialogs.PDF)):
         return
     charts: Charts = {}
 

@@ -46,7 +46,7 @@ def open_folder(window: QWidget, workspace: Workspace) -> None:
 def open_paths(window: QWidget, workspace: Workspace, paths: Sequence[Path]) -> None:
     """A project first, then models, wells, tables, each with its preview, and photographs."""
     saved = [path for path in paths if path.suffix.lower() == projects.SUFFIX]
-    models = [path for path in paths if path.suffix.lower() == projects.MODEL_SUFFIX]
+    models = [path for path in paths if path.suffix.lower() == file_dialogs.MODEL_SUFFIX]
     if saved[1:]:
         show_error(window, LithoscopeError("A window holds one project. Open them one at a time."))
     elif saved:
@@ -85,11 +85,6 @@ def import_table(window: QWidget, workspace: Workspace, kind: str) -> None:
         _import_each(window, workspace, [(path, kind)])
 
 
-def remove_wells(window: QWidget, workspace: Workspace) -> None:
-    keys = {well.key for well in workspace.selection}
-    workspace.edit(f"Remove {count_text(len(keys), 'well')}", workspace.project.without_wells(keys))
-
-
 def _ask_and_take_in(window: QWidget, workspace: Workspace, found: Delivery) -> None:
     settle_questions(window, workspace.jobs, found, lambda: _take_in(window, workspace, found))
 
@@ -98,7 +93,7 @@ def _take_in(window: QWidget, workspace: Workspace, found: Delivery) -> None:
     def add_tables_and_photos() -> None:
         _import_each(window, workspace, found.tables)
         if found.photos:
-            from lithoscope.gui.dialogs.preparing.core_dialogs import add_photo_files
+            from lithoscope.gui.actions.core import add_photo_files
 
             add_photo_files(workspace, found.photos)
 

@@ -1,6 +1,7 @@
 """Opening and saving projects and models."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,9 +17,9 @@ from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.question import Question
 
-SUFFIX, MODEL_SUFFIX = ".lithoscope", ".lithomodel"
-_PROJECTS, _MODELS = f"Lithoscope projects (*{SUFFIX})", f"Lithoscope models (*{MODEL_SUFFIX})"
-_RECENT = 8
+SUFFIX = ".lithoscope"
+_PROJECTS = f"Lithoscope projects (*{SUFFIX})"
+_MOST_RECENT = 8
 T = TypeVar("T")
 Then = Callable[[], object] | None
 """What to do once the project is saved or open."""
@@ -37,7 +38,7 @@ def open_project(window: QWidget, workspace: Workspace, path: Path | None = None
 
         def done(project: Project) -> None:
             workspace.begin(project, chosen)
-            _remember(chosen)
+            _add_to_recent(chosen)
             if then:
                 then()
 
@@ -87,7 +88,7 @@ def _save_to(window: QWidget, workspace: Workspace, path: Path, then: Then, over
             _ask_about_other_save(window, workspace, path, then)
             return
         workspace.saved, workspace.path = project, path
-        _remember(path)
+        _add_to_recent(path)
         workspace.say(f"Saved {path}.")
         workspace.stored.emit()
         if then and workspace.unsaved:  # it was edited while it was being saved, and is about to be closed
@@ -150,7 +151,9 @@ def write_project(project: Project, path: Path, overwrite: bool) -> None:
 
 
 def open_model(window: QWidget, workspace: Workspace, path: Path | None = None) -> None:
-    if not (chosen := path or file_dialogs.file(window, "Open a model", f"{_MODELS};;All files (*)")):
+    if not (
+        chosen := path or file_dialogs.file(window, "Open a model", f"{file_dialogs.MODELS};;All files (*)")
+    ):
         return
 
     def read() -> Run | CurveRun:
@@ -162,11 +165,12 @@ def open_model(window: QWidget, workspace: Workspace, path: Path | None = None) 
     def done(run: Run | CurveRun) -> None:
         project = workspace.project
         if isinstance(run, CurveRun):
-            workspace.edit("Open model", project.with_curve_run(run).with_layout(curve_run=run.key))
+            workspace.edit("Open model", project.with_curve_run(run))
             workspace.wanted.emit("Predicted curves")
             workspace.say(f"Opened a model of {run.model.target.name}. Press Predict to add it to wells.")
             return
-        workspace.edit("Open model", project.with_runs([run.with_name(project.free_name(run.name))]))
+        run = run.with_name(project.free_name(run.name))
+        workspace.edit("Open model", project.with_runs([run]))
         workspace.use_run(run.key)
         workspace.say(f"Opened the model {run.name}. Select wells and press Classify.")
 
@@ -176,14 +180,12 @@ def open_model(window: QWidget, workspace: Workspace, path: Path | None = None) 
 def save_model(window: QWidget, workspace: Workspace) -> None:
     from lithoscope.engine.storage import model_file
 
-    run, sources = workspace.run, workspace.project.sources
-    if run and (path := file_dialogs.new_file(window, "Save the model", run.name, _MODELS)):
-        workspace.jobs.run(
-            "Saving the model",
-            lambda: model_file.save_model(run.model, path, sources),
-            lambda _: workspace.say(f"Saved {path}."),
-        )
+    if run := workspace.run:
+        write = partial(model_file.save_model, run.model, sources=workspace.project.sources)
+        file_dialogs.save_as(window, workspace, "model", run.name, file_dialogs.MODELS, write)
 
 
-def _remember(path: Path) -> None:
-    QSettings().setValue("recent", "\n".join(list(dict.fromkeys([str(path.resolve()), *recent()]))[:_RECENT]))
+def _add_to_recent(path: Path) -> None:
+    QSettings().setValue(
+        "recent", "\n".join(list(dict.fromkeys([str(path.resolve()), *recent()]))[:_MOST_RECENT])
+    )

@@ -14,12 +14,8 @@ def save_tops(window: QWidget, workspace: Workspace) -> None:
     if not any(well.tops for well in workspace.wells):
         raise LithoscopeError("No well has tops to export. Import or pick some first.")
     kinds = f"{file_dialogs.SPREADSHEETS};;Petrel well tops (*.txt)"
-    if path := file_dialogs.new_file(window, "Export tops", "Exported tops", kinds):
-        workspace.jobs.run(
-            "Exporting tops",
-            lambda: export_tops(workspace.wells, path, workspace.project.sources),
-            lambda _: workspace.say(f"Wrote {path.name}."),
-        )
+    write = partial(export_tops, workspace.wells, sources=workspace.project.sources)
+    file_dialogs.save_as(window, workspace, "tops", "Exported tops", kinds, write)
 
 
 def save_legend(window: QWidget, workspace: Workspace) -> None:
@@ -27,6 +23,5 @@ def save_legend(window: QWidget, workspace: Workspace) -> None:
     scheme = workspace.run.model.scheme if workspace.run else workspace.project.core_scheme
     if scheme is None:
         raise LithoscopeError("There are no facies yet. Import core, or find electrofacies.")
-    if path := file_dialogs.new_file(window, "Export the legend", "Legend", file_dialogs.SPREADSHEETS):
-        write = partial(export_legend, scheme, path, workspace.project.sources)
-        workspace.jobs.run("Exporting the legend", write, lambda _: workspace.say(f"Wrote {path.name}."))
+    write = partial(export_legend, scheme, sources=workspace.project.sources)
+    file_dialogs.save_as(window, workspace, "legend", "Legend", file_dialogs.SPREADSHEETS, write)

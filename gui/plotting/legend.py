@@ -14,7 +14,9 @@ from lithoscope.gui.plotting.patterns import fill_facies
 from lithoscope.gui.widgets.theme import Ink, ink, plot_font
 
 Entry = tuple[str, Facies]
-_ROW, _SWATCH, _MARGIN = 17, 22, 5
+_ROW = 17
+_SWATCH = 22
+_MARGIN = 5
 
 
 def entries_of(schemes: Iterable[Scheme]) -> list[Entry]:
@@ -24,7 +26,7 @@ def entries_of(schemes: Iterable[Scheme]) -> list[Entry]:
 
 
 def legend_height(entries: Sequence[Entry], width: float) -> int:
-    return round(_places(entries, width)[-1].bottom() + _MARGIN) if entries else 0
+    return round(_place_entries(entries, width)[-1].bottom() + _MARGIN) if entries else 0
 
 
 def paint_legend(
@@ -34,7 +36,7 @@ def paint_legend(
     painter.setFont(plot_font())
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for number, ((text, facies), place) in enumerate(
-        zip(entries, _places(entries, box.width()), strict=True)
+        zip(entries, _place_entries(entries, box.width()), strict=True)
     ):
         place.translate(box.topLeft())
         swatch = QRectF(round(place.left()), place.top() + 2, _SWATCH, _ROW - 4)
@@ -58,7 +60,7 @@ def paint_legend(
         painter.drawText(place.adjusted(_SWATCH + 4, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
 
 
-def _places(entries: Sequence[Entry], width: float) -> list[QRectF]:
+def _place_entries(entries: Sequence[Entry], width: float) -> list[QRectF]:
     metrics, places = QFontMetricsF(plot_font()), []
     x, y = float(_MARGIN), _MARGIN
     for text, _ in entries:

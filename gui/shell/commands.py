@@ -26,10 +26,12 @@ class Command(NamedTuple):
         return self.text.replace("&", "").rstrip("…")
 
 
-_OPENING, _PROJECTS, _CLASSIFYING, _EXPORTING = (
-    f"actions.{name}:" for name in ("opening", "projects", "classifying", "exporting")
-)
-_IMPORT, _TABLE = "&File/&Import", _OPENING + "import_table"
+_OPENING = "actions.opening:"
+_PROJECTS = "actions.projects:"
+_CLASSIFYING = "actions.classifying:"
+_EXPORTING = "actions.exporting:"
+_IMPORT = "&File/&Import"
+_TABLE = "actions.opening:import_table"
 _MANUAL = "views.manual.window:show_manual"
 
 # fmt: off
@@ -44,11 +46,11 @@ COMMANDS = (
             arguments=("zones",)),
     Command(_IMPORT, "&Core…", _TABLE, tip="Import core facies, as intervals or samples",
             arguments=("core",)),
-    Command(_IMPORT, "Core from a c&urve…", "dialogs.preparing.core_dialogs:CoreCurveDialog"),
+    Command(_IMPORT, "Core from a c&urve…", "dialogs.preparing.core_curve_dialog:CoreCurveDialog"),
     Command(_IMPORT, "Core &plugs…", _TABLE, tip="Import a laboratory's measurements on core plugs",
             arguments=("plugs",)),
-    Command(_IMPORT, "Core p&hotographs…", "dialogs.preparing.core_dialogs:import_photos"),
-    Command(_IMPORT, "Core shi&fts…", "dialogs.preparing.core_shift_dialog:import_shifts"),
+    Command(_IMPORT, "Core p&hotographs…", "actions.core:import_photos"),
+    Command(_IMPORT, "Core shi&fts…", "actions.core:import_shifts"),
     Command(_IMPORT, "&Deviation surveys…", _TABLE, tip="Import surveys, for true vertical depth",
             arguments=("survey",)),
     Command(_IMPORT, "Reference &elevations…", _TABLE, arguments=("elevations",)),
@@ -63,9 +65,9 @@ COMMANDS = (
     Command("&File", "Save the m&odel…", _PROJECTS + "save_model", "run", pages=("Models",)),
     Command("&Edit", "Re&name the well…", "dialogs.preparing.well_dialogs:RenameDialog", "selection", "F2"),
     Command("&Edit", "&Merge the selected wells…", "dialogs.preparing.well_dialogs:MergeDialog", "selection"),
-    Command("&Edit", "&Split the well", "dialogs.preparing.well_dialogs:split_selected", "selection"),
-    Command("&Edit", "Remove the selected &wells", _OPENING + "remove_wells", "selection"),
-    Command("&Edit", "Remove core &photographs", "dialogs.preparing.core_dialogs:remove_photos", "selection"),
+    Command("&Edit", "&Split the well", "actions.wells:split_selected", "selection"),
+    Command("&Edit", "Remove the selected &wells", "actions.wells:remove_wells", "selection"),
+    Command("&Edit", "Remove core &photographs", "actions.core:remove_photos", "selection"),
     Command("&Prepare", "Curves and &roles…", "dialogs.preparing.roles_dialog:RolesDialog",
             shortcut="Ctrl+R"),
     Command("&Prepare", "Gr&oup curves…", "dialogs.preparing.group_dialog:GroupDialog"),
@@ -79,9 +81,9 @@ COMMANDS = (
             pages=("Crossplots",), divided=True),
     Command("&Prepare", "&Normalise a log…", "dialogs.preparing.normalise_dialog:NormaliseDialog"),
     Command("&Prepare", "&Leave out samples…", "dialogs.preparing.leave_out_dialog:LeaveOutDialog"),
-    Command("F&acies", "&Train…", "dialogs.training.dialogs:TrainDialog", "wells", "Ctrl+T",
+    Command("F&acies", "&Train…", "dialogs.training.classifier_dialogs:TrainDialog", "wells", "Ctrl+T",
             "Train on the cored wells, and score on wells held out", ("train", "Train")),
-    Command("F&acies", "Comparison &study…", "dialogs.training.dialogs:StudyDialog"),
+    Command("F&acies", "Comparison &study…", "dialogs.training.classifier_dialogs:StudyDialog"),
     Command("F&acies", "Find &electrofacies…", "actions.views:show_view", arguments=("Electrofacies",)),
     Command("F&acies", "Edit sc&heme…", "dialogs.preparing.scheme_editor:SchemeEditor", pages=("Models",)),
     Command("F&acies", "&Classify the selected wells", _CLASSIFYING + "classify_selected", "run", "F5",
@@ -91,7 +93,7 @@ COMMANDS = (
     Command("F&acies", "Classify with every &run", _CLASSIFYING + "compare_runs", "run"),
     Command("F&acies", "Classify a &folder, LAS to LAS…", _CLASSIFYING + "classify_folder", "run",
             pages=("Results",)),
-    Command("&Prepare", "&Predict a curve…", "dialogs.curves.curve_dialog:CurveDialog", divided=True,
+    Command("&Prepare", "&Predict a curve…", "dialogs.training.curve_dialog:CurveDialog", divided=True,
             tip="Learn a missing log, an interpretation, or plug porosity and permeability"),
     Command("&File/&Export", "&Facies logs…", "dialogs.exporting.facies_dialog:ExportDialog", "run", "Ctrl+E",
             "Export facies as LAS or as intervals", ("export", "Export")),

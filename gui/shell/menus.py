@@ -171,10 +171,9 @@ class Menus(QObject):
         self.compare.clicked.connect(
             lambda shown: self._workspace.edit_layout("Show all runs", compare=shown)
         )
-        self._run_items = [
-            self.toolbar.addSeparator(),
-            *map(self.toolbar.addWidget, (QLabel(" Run "), self.run, self.compare)),
-        ]
+        widgets = QLabel(" Run "), self.run, QLabel("   ")
+        self._run_items = [self.toolbar.addSeparator(), *map(self.toolbar.addWidget, widgets)]
+        self._compare_item = self.toolbar.addWidget(self.compare)
 
     def _update(self) -> None:
         workspace, runs = self._workspace, self._workspace.project.runs
@@ -186,7 +185,8 @@ class Menus(QObject):
         self.run.choose(workspace.run and workspace.run.key)
         self.compare.setChecked(bool(workspace.project.layout.get("compare")))
         for item in self._run_items:
-            item.setVisible(len(runs) > (item is self._run_items[-1]))
+            item.setVisible(bool(runs))
+        self._compare_item.setVisible(len(runs) > 1)
 
     def _list_recent(self) -> None:
         menu = self._menus["&File/&Recent projects"]

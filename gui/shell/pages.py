@@ -23,7 +23,9 @@ from lithoscope.gui.shell.loading import Deferred, resolve_target
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import add_tooltip, row
 
-LOGS, BESIDE, WELLS = "Logs", "beside", "Wells"
+LOGS = "Logs"
+BESIDE = "beside"
+WELLS = "Wells"
 _LIGHT = (WELLS, "Logs", "Correlation")
 """Views that need none of the heavy libraries."""
 _TITLES = {"Results": "Scores"}
@@ -50,9 +52,12 @@ class Page(QWidget):
         self.columns.setSpacing(0)
         self.columns.addWidget(self.tabs, 1)
         self._commands: list[QToolButton] = []
-        self._all_commands = QMenu(self)
-        self.more = self.add_button("More", "This page's commands", self._all_commands)
+        self._view_buttons: list[QToolButton] = []
+        self._everything = QMenu(self)
+        self.more = add_tooltip(_make_button(self._everything), "This page's commands")
+        self.more.setText("More")
         self.more.hide()
+        self.buttons.addWidget(self.more)
 
     @property
     def names(self) -> list[str]:
@@ -64,34 +69,42 @@ class Page(QWidget):
         return self.names[self.tabs.currentIndex()] if self.tabs.count() else ""
 
     def add_button(self, text: str, help: str, menu: QMenu | None = None) -> QToolButton:
+        """One that acts on the view in front."""
         made = add_tooltip(_make_button(menu), help)
         made.setText(text)
+        if menu:
+            menu.setTitle(text)
+            self._everything.addMenu(menu)
+        else:
+            self._everything.addAction(text, made.click)
         self.buttons.addWidget(made)
+        self._view_buttons.append(made)
         return made
 
     def add_commands(self, actions: Iterable[QAction | QMenu]) -> None:
-        """Buttons ahead of those that every page has. Where the tabs need the room, they become a menu."""
+        """Buttons ahead of those that every page has."""
         for each in actions:
             if isinstance(each, QMenu):
-                made = _make_button(each)
+                made, action = _make_button(each), each.menuAction()
                 made.setText(each.title())
-                self._all_commands.addMenu(each)
             else:
-                made = _make_button()
+                made, action = _make_button(), each
                 made.setDefaultAction(each)
-                self._all_commands.addAction(each)
+            self._everything.insertAction(self._everything.actions()[len(self._commands)], action)
             self.buttons.insertWidget(len(self._commands), made)
             self._commands.append(made)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        buttons = [
-            each for each in self.tabs.cornerWidget().findChildren(QToolButton) if each is not self.more
-        ]
-        needed = sum(each.sizeHint().width() for each in (self.tabs.tabBar(), *buttons))
-        is_crowded = bool(self._commands) and needed + 8 > self.tabs.width()
-        self.more.setVisible(is_crowded)
-        for each in self._commands:
-            each.setVisible(not is_crowded)
+        self.fold_buttons()
+
+    def fold_buttons(self) -> None:
+        """Where the tabs need the room, the commands go into the More menu, and then the other buttons."""
+        room = self.tabs.width() - self.tabs.tabBar().sizeHint().width() - 8
+        choices = [*self._commands, *self._view_buttons], [self.more, *self._view_buttons]
+        fitting = (buttons for buttons in choices if sum(each.sizeHint().width() for each in buttons) <= room)
+        shown = next(fitting, [self.more])
+        for each in self.more, *self._commands, *self._view_buttons:
+            each.setVisible(each in shown)
 
 
 def _make_button(menu: QMenu | None = None) -> QToolButton:
@@ -153,6 +166,7 @@ class Pages(QSplitter):
         if self.beside.isHidden():
             self.beside.show()
             self._logs_and_beside.setSizes([round(1e4 * (1 - _BESIDE_SHARE)), round(1e4 * _BESIDE_SHARE)])
+        self.beside.fold_buttons()
         self.turn_to(LOGS)
 
     def put_back(self, name: str) -> None:
@@ -165,6 +179,7 @@ class Pages(QSplitter):
             place = sum(order.index(other) < order.index(name) for other in home.names)
             home.tabs.insertTab(place, holder, view_title(name))
         self.beside.setVisible(bool(self.beside.names))
+        self.beside.fold_buttons()
 
     def reset(self) -> None:
         """Every view on its own page, and the logs in front."""

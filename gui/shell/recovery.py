@@ -12,7 +12,7 @@ from lithoscope.gui.actions.projects import SUFFIX, layout_of, read_project, wri
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.messages import data_folder
 
-_DELAY = 20_000  # milliseconds from a change to its copy
+_COPY_DELAY_MS = 20_000  # milliseconds from a change to its copy
 
 
 class Recovery(QObject):
@@ -21,11 +21,11 @@ class Recovery(QObject):
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self._take(data_folder() / f"unsaved-{uuid.uuid4().hex}{SUFFIX}")
-        self.timer = QTimer(self, singleShot=True, interval=_DELAY)
-        self.timer.timeout.connect(self._copy)
-        workspace.changed.connect(self._changed)
-        workspace.stored.connect(self._changed)
+        self._lock_copy(data_folder() / f"unsaved-{uuid.uuid4().hex}{SUFFIX}")
+        self.timer = QTimer(self, singleShot=True, interval=_COPY_DELAY_MS)
+        self.timer.timeout.connect(self._write_copy)
+        workspace.changed.connect(self._follow_change)
+        workspace.stored.connect(self._follow_change)
 
     def offer(self) -> bool:
         """Ask about the latest copy that a crash left behind, and say whether it is being opened."""
@@ -47,7 +47,7 @@ class Recovery(QObject):
             lock.unlock()
             if answer == buttons.Open:
                 self._workspace.jobs.run(
-                    "Recovering", partial(read_project, path), partial(self._recovered, path)
+                    "Recovering", partial(read_project, path), partial(self._begin_recovered, path)
                 )
             return answer == buttons.Open
         return False
@@ -58,30 +58,32 @@ class Recovery(QObject):
         self._path.unlink(missing_ok=True)
         self._lock.unlock()
 
-    def _take(self, path: Path) -> None:
+    def _lock_copy(self, path: Path) -> None:
         self._path, self._lock = path, _lock_of(path)
         self._lock.tryLock(0)
 
-    def _recovered(self, path: Path, project: Project) -> None:
+    def _begin_recovered(self, path: Path, project: Project) -> None:
         self.finish()
-        self._take(path)
+        self._lock_copy(path)
         self._workspace.begin(project, None, saved=False)
         self._workspace.say("Recovered your unsaved work. Save it to keep it.")
 
-    def _changed(self) -> None:
-        self._tidy()
+    def _follow_change(self) -> None:
+        self._remove_copy_if_saved()
         if self._workspace.unsaved and not self.timer.isActive():
             self.timer.start()
 
-    def _tidy(self) -> None:
+    def _remove_copy_if_saved(self) -> None:
         if not self._workspace.unsaved:
             self._path.unlink(missing_ok=True)
 
-    def _copy(self) -> None:
+    def _write_copy(self) -> None:
         workspace, path = self._workspace, self._path
         if workspace.unsaved:
             project = workspace.project.with_layout(**layout_of(workspace))
-            workspace.jobs.spare(lambda: write_project(project, path, overwrite=True), lambda _: self._tidy())
+            workspace.jobs.spare(
+                lambda: write_project(project, path, overwrite=True), lambda _: self._remove_copy_if_saved()
+            )
 
 
 def _lock_of(path: Path) -> QLockFile:

@@ -60,7 +60,12 @@ class Workspace(QObject):
 
     @property
     def selection(self) -> list[Well]:
-        return [self.project.wells[key] for key in self._selection if key in self.project.wells]
+        return self.find_wells(self._selection)
+
+    def find_wells(self, keys: Iterable[str]) -> list[Well]:
+        """The wells of these keys as they are now, but for those that have been removed."""
+        wells = self.project.wells
+        return [wells[key] for key in keys if key in wells]
 
     @property
     def well(self) -> Well | None:
@@ -132,6 +137,19 @@ class Workspace(QObject):
 
         self.change(text, change_each, then)
 
+    def take_project(self, project: Project) -> None:
+        """For undo and redo. Rows that are lit up are forgotten in a well whose rows may now be others."""
+        before, self.project = self.project.wells, project
+        kept = {
+            key: rows
+            for key, rows in self.highlight.items()
+            if key in before and key in project.wells and project.wells[key].log_sets == before[key].log_sets
+        }
+        if len(kept) < len(self.highlight):
+            self.highlight = kept
+            self.highlighted.emit()
+        self.changed.emit()
+
     def edit_wells(self, text: str, wells: Iterable[Well]) -> None:
         self.edit(text, self.project.with_wells(wells))
 
@@ -192,11 +210,7 @@ class _Change(QUndoCommand):
         self._workspace, self._before, self._after = workspace, workspace.project, after
 
     def redo(self) -> None:
-        self._become(self._after)
+        self._workspace.take_project(self._after)
 
     def undo(self) -> None:
-        self._become(self._before)
-
-    def _become(self, project: Project) -> None:
-        self._workspace.project = project
-        self._workspace.changed.emit()
+        self._workspace.take_project(self._before)

@@ -1,6 +1,7 @@
 """Asking for files and folders, starting where the user last was."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
@@ -8,9 +9,13 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.formats.table_suffixes import TABLE_PATTERNS
+from lithoscope.gui.state.workspace import Workspace
 
 TABLES = f"Tables ({TABLE_PATTERNS} *.las);;All files (*)"
 SPREADSHEETS = "CSV (*.csv);;Excel (*.xlsx)"
+MODEL_SUFFIX = ".lithomodel"
+MODELS = f"Lithoscope models (*{MODEL_SUFFIX})"
+PDF = "PDF (*.pdf)"
 
 
 def files(parent: QWidget, title: str, kinds: str) -> list[Path]:
@@ -25,6 +30,10 @@ def file(parent: QWidget, title: str, kinds: str) -> Path | None:
     if name:
         _remember_folder(title, Path(name).parent)
     return Path(name) if name else None
+
+
+def tops_of_folder(parent: QWidget) -> Path | None:
+    return file(parent, "Their tops (cancel if they are in the LAS files)", TABLES)
 
 
 def folder(parent: QWidget, title: str) -> Path | None:
@@ -49,6 +58,23 @@ def new_file(parent: QWidget, title: str, suggestion: str, kinds: str) -> Path |
             return None
     _remember_folder(title, path.parent)
     return path
+
+
+def save_as(
+    parent: QWidget,
+    workspace: Workspace,
+    noun: str,
+    suggestion: str,
+    kinds: str,
+    write: Callable[[Path], object],
+) -> bool:
+    """Ask where to save the thing, and write it there as a job. It is False if the user cancels."""
+    path = new_file(parent, f"Save the {noun}", suggestion, kinds)
+    if path:
+        workspace.jobs.run(
+            f"Saving the {noun}", lambda: write(path), lambda _: workspace.say(f"Saved {path}.")
+        )
+    return path is not None
 
 
 def _last_folder(title: str) -> str:

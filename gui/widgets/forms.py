@@ -5,14 +5,12 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QItemSelectionRange, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
     QColorDialog,
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QHBoxLayout,
     QLabel,
@@ -23,17 +21,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.gui.state.jobs import Jobs
-from lithoscope.gui.widgets.theme import ink
-
-T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
 Box = TypeVar("Box", QHBoxLayout, QVBoxLayout)
 Item = QWidget | QLayout | str | None
 """In a row or column, text becomes a label, and None takes up the slack."""
 KEY = Qt.ItemDataRole.UserRole
-_TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_TICKED = Qt.CheckState.Checked
+_UNTICKED = Qt.CheckState.Unchecked
 
 
 def add_tooltip(widget: W, help: str) -> W:
@@ -87,7 +81,7 @@ def check(text: str, help: str, checked: bool = False) -> QCheckBox:
     return made
 
 
-class _Number(QDoubleSpinBox):
+class _TrimmedNumber(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
         text, point = super().textFromValue(value), self.locale().decimalPoint()
         return text.rstrip("0").removesuffix(point) if point in text else text
@@ -96,21 +90,21 @@ class _Number(QDoubleSpinBox):
 def number(
     value: float, low: float, high: float, decimals: int, help: str = "", suffix: str = ""
 ) -> QDoubleSpinBox:
-    made = add_tooltip(_Number(decimals=decimals, minimum=low, maximum=high, suffix=suffix), help)
+    made = add_tooltip(_TrimmedNumber(decimals=decimals, minimum=low, maximum=high, suffix=suffix), help)
     made.setValue(value)
     made.setKeyboardTracking(False)
     return made
 
 
 def row(*items: Item) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items)
+    return _add_items(QHBoxLayout(), items)
 
 
 def column(*items: Item) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items)
+    return _add_items(QVBoxLayout(), items)
 
 
-def _filled(layout: Box, items: Iterable[Item]) -> Box:
+def _add_items(layout: Box, items: Iterable[Item]) -> Box:
     for item in items:
         if item is None:
             layout.addStretch()
@@ -208,61 +202,3 @@ class ColourButton(QPushButton):
             self.setStyleSheet(
                 f"QPushButton {{background: {self.colour}; border: 1px solid gray; margin: 3px}}"
             )
-
-
-class Dialog(QDialog):
-    """Subclasses fill `body` and implement `apply`. A user's error there is shown, and the dialog stays."""
-
-    def __init__(self, parent: QWidget, title: str, verb: str | None = "OK") -> None:
-        """With no verb there is nothing to apply, and the one button closes."""
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._jobs: Jobs | None = None
-        self.body = QVBoxLayout()
-        self.problem = label("")
-        self.problem.setStyleSheet(f"color: {ink().warning}")
-        self.problem.hide()
-        standard = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(standard.Cancel if verb else standard.Close)
-        if verb:
-            self.ok = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.buttons.accepted.connect(self._confirm)
-        self.buttons.rejected.connect(self.reject)
-        self.setLayout(column(self.body, self.problem, self.buttons))
-        for each in self.buttons.buttons():
-            each.setIcon(QIcon())
-            each.setProperty("autoDefault", False)  # or Enter could cancel
-        if verb:
-            self.ok.setDefault(True)
-
-    def apply(self) -> bool | None:
-        """Do what the dialog is for. Return False to stay open without a message."""
-        raise NotImplementedError
-
-    def complain(self, text: str) -> None:
-        self.problem.setText(text)
-        self.problem.setVisible(bool(text))
-
-    def later(self, jobs: Jobs, work: Callable[[], T], done: Callable[[T], object]) -> None:
-        """Work for this dialog on a worker. A user's error is shown here, and closing drops the result."""
-        jobs.quietly(self, work, done, self.complain)
-        self._jobs = jobs
-
-    def done(self, result: int) -> None:
-        if self._jobs:
-            self._jobs.drop(self)
-        super().done(result)
-
-    def attempt(self, action: Callable[[], object]) -> bool:
-        try:
-            outcome = action()
-        except LithoscopeError as error:
-            self.complain(str(error))
-            return False
-        self.complain("")
-        return outcome is not False
-
-    def _confirm(self) -> None:
-        if self.attempt(self.apply):
-            self.accept()

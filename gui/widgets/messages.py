@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QMessageBox, QPlainTextEdit, QProgressBar, QSizePo
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Dialog, button, label, tip
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import button, label, tip
 from lithoscope.gui.widgets.theme import ink
 
 _MOST_LINES = 1000

@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialogButtonBox, QPushButton, QWidget
 
-from lithoscope.gui.widgets.forms import Dialog, button, label
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import button, label
 
 
 class Question(Dialog):

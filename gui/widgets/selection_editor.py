@@ -11,16 +11,8 @@ from lithoscope.engine.logs.selections import Selection, format_depth_ranges, pa
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import (
-    CheckList,
-    Choice,
-    Dialog,
-    add_tooltip,
-    button,
-    count_text,
-    label,
-    row,
-)
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import CheckList, Choice, add_tooltip, button, count_text, label, row
 from lithoscope.gui.widgets.theme import ink
 
 _SEVERAL = ("several",)
@@ -35,13 +27,10 @@ class SelectionEditor(QWidget):
     def __init__(self, workspace: Workspace, wells: Callable[[], Sequence[Well]]) -> None:
         super().__init__()
         self._workspace, self._wells, self._given = workspace, wells, Selection()
-        names = zone_names(workspace.wells)
-        choices: dict[object, str] = {name: name for name in names}
-        self.zone = Choice(choices | {_SEVERAL: "Several zones…"}, none="All zones")
-        self.zone.setEnabled(bool(names))
+        self._zone_names = zone_names(workspace.wells)
+        self.zone = Choice(none="All zones")
         self.zone.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.zones = CheckList()
-        self.zones.offer({name: name for name in names}, ())
         self.zones.setMaximumHeight(110)
         self.depths = QLineEdit(placeholderText="All, or 2800 to 2950")
         add_tooltip(self.depths, "Measured depths, in the wells' unit. Put a semicolon between ranges.")
@@ -74,15 +63,20 @@ class SelectionEditor(QWidget):
     def selection(self) -> Selection:
         """Raises LithoscopeError if the depths cannot be read."""
         zone = self.zone.value
-        zones = tuple(self.zones.ticked) if zone == _SEVERAL else (zone,) if zone else ()
+        zones: tuple[str, ...] = (zone,) if zone else ()
+        if zone == _SEVERAL:
+            zones = tuple(self.zones.ticked)
         depths, where = parse_depth_ranges(self.depths.text()), self.where.text().strip()
         return Selection(self._given.wells, zones, depths, where, self._given.lasso)
 
     def show_selection(self, selection: Selection) -> None:
         self._given = selection
-        self.zone.choose(None)
+        # A zone that no well has any longer stays chosen. Dropping it would select every sample unasked.
+        names = {name: name for name in (*self._zone_names, *selection.zones)}
+        self.zone.offer(dict[object, str](names.items()) | {_SEVERAL: "Several zones…"})
+        self.zone.setEnabled(bool(names))
         self.zone.choose(_SEVERAL if selection.zones[1:] else next(iter(selection.zones), None))
-        self.zones.tick(selection.zones)
+        self.zones.offer(names, selection.zones)
         self.depths.setText(format_depth_ranges(selection.depths))
         self.where.setText(selection.where)
         self.recount()

@@ -7,20 +7,18 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit,
 
 from lithoscope.engine.learning.recipe import Value
 from lithoscope.engine.methods.contract import Setting
-from lithoscope.engine.methods.registry import classifier_class
 from lithoscope.gui.widgets.forms import Choice, add_tooltip, check, label, number, tip
 
 Editor = QCheckBox | QDoubleSpinBox | QLineEdit | Choice
 
 
 class SettingsForm(QWidget):
-    def __init__(self, method: str | type[Any]) -> None:
-        """`method` is a classifier's name, or the class of any estimator."""
+    def __init__(self, kind: type[Any]) -> None:
+        """`kind` is the class of an estimator."""
         super().__init__()
-        kind: Any = classifier_class(method) if isinstance(method, str) else method
         self._defaults = kind().get_params()
         self.editors = {
-            setting.name: _editor(setting, self._defaults[setting.name]) for setting in kind.settings
+            setting.name: _make_editor(setting, self._defaults[setting.name]) for setting in kind.settings
         }
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
@@ -38,7 +36,9 @@ class SettingsForm(QWidget):
     @property
     def changed(self) -> dict[str, Value]:
         """The settings that differ from the defaults."""
-        values = {name: type(self._defaults[name])(_value(editor)) for name, editor in self.editors.items()}
+        values = {
+            name: type(self._defaults[name])(_read_editor(editor)) for name, editor in self.editors.items()
+        }
         return {name: value for name, value in values.items() if value != self._defaults[name]}
 
     def fill(self, settings: Mapping[str, Value]) -> None:
@@ -54,7 +54,7 @@ class SettingsForm(QWidget):
                 editor.setText(str(value))
 
 
-def _editor(setting: Setting, default: Value) -> Editor:
+def _make_editor(setting: Setting, default: Value) -> Editor:
     if isinstance(default, bool):
         return check("", setting.help)
     if setting.choices:
@@ -66,7 +66,7 @@ def _editor(setting: Setting, default: Value) -> Editor:
     return editor
 
 
-def _value(editor: Editor) -> Value:
+def _read_editor(editor: Editor) -> Value:
     if isinstance(editor, QCheckBox):
         return editor.isChecked()
     if isinstance(editor, QDoubleSpinBox):

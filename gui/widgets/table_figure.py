@@ -10,9 +10,12 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from lithoscope.gui.widgets.theme import ink, plot_font
 
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
-_ROW, _LINE, _PADDING = 19, 14, 6
+_ROW = 19
+_LINE = 14
+_PADDING = 6
 _LONGEST_LINE = 64  # letters
-_SMALLEST_SCALE, _LARGEST_SCALE = 0.6, 1.25
+_SMALLEST_SCALE = 0.6
+_LARGEST_SCALE = 1.25
 
 
 def paint_table(

@@ -6,6 +6,7 @@ import csv
 import io
 import math
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
@@ -120,7 +121,7 @@ class TableModel(QAbstractTableModel):
             return None
         heading = self._headings[section]
         if role == Role.DisplayRole:
-            return self._short[section] if self._short else _two_lines(heading)
+            return self._short[section] if self._short else _break_heading(heading)
         return tip(f"{heading}. {_TIPS[heading]}") if role == Role.ToolTipRole and heading in _TIPS else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -188,6 +189,16 @@ class TableView(QTableView):
         has_icon = bool(places) and cell_data(0, column, Role.DecorationRole) is not None
         return width + _ICON_WIDTH if has_icon else width
 
+    def sizeHintForRow(self, place: int) -> int:
+        """The height of its text when wrapped, measured here for the same reason."""
+        metrics, height = self.fontMetrics(), 0
+        for column in range(self.source.columnCount()):
+            text, room = self.source.cell_data(place, column, Role.DisplayRole), self.columnWidth(column)
+            if room and metrics.horizontalAdvance(text) > room - _TEXT_MARGINS:
+                box = metrics.boundingRect(0, 0, room - _TEXT_MARGINS, 0, Qt.TextFlag.TextWordWrap, text)
+                height = max(height, box.height() + 6)
+        return max(height, self.verticalHeader().defaultSectionSize())
+
     def figure_height(self, width: float) -> int:
         return 0
 
@@ -213,11 +224,17 @@ class TableView(QTableView):
 
 
 def copy_tables(tables: Iterable[DataFrame]) -> None:
+    """Each under its title, with an empty line before the next."""
+    lines: list[list[Any]] = []
+    for table in tables:
+        lines += [[title_of(table)], _join_lines(table.columns), *_round_rows(table), []]
+    copy_rows(lines[:-1])
+
+
+def copy_rows(rows: Iterable[Iterable[Any]]) -> None:
     """As tab-separated text, which spreadsheets paste into cells."""
     text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    for line in _lines(tables):
-        writer.writerow(map(safe_cell, line))
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(safe_cell, cells) for cells in rows)
     QGuiApplication.clipboard().setText(text.getvalue())
 
 
@@ -229,16 +246,13 @@ def table_buttons(view: TableView, workspace: Workspace, name: str) -> QLayout:
 
 
 def _save(parent: QWidget, workspace: Workspace, table: DataFrame, name: str) -> None:
-    if path := file_dialogs.new_file(parent, "Save the table", name, file_dialogs.SPREADSHEETS):
-        headings, sources = _one_line(table.columns), workspace.project.sources
-        workspace.jobs.run(
-            "Saving the table",
-            lambda: write_table(path, headings, _rounded_rows(table), sources),
-            lambda _: workspace.say(f"Saved {path}."),
-        )
+    def write(path: Path) -> None:
+        write_table(path, _join_lines(table.columns), _round_rows(table), workspace.project.sources)
+
+    file_dialogs.save_as(parent, workspace, "table", name, file_dialogs.SPREADSHEETS, write)
 
 
-def _rounded_rows(table: DataFrame) -> list[list[Any]]:
+def _round_rows(table: DataFrame) -> list[list[Any]]:
     """To the table's decimals, but with four figures at least, so that no small value becomes 0."""
 
     def round_cell(cell: Any) -> Any:
@@ -249,19 +263,11 @@ def _rounded_rows(table: DataFrame) -> list[list[Any]]:
     return [[round_cell(cell) for cell in line] for line in rows_of(table)]
 
 
-def _lines(tables: Iterable[DataFrame]) -> list[list[Any]]:
-    return [
-        line
-        for table in tables
-        for line in ([title_of(table)], _one_line(table.columns), *_rounded_rows(table), [])
-    ][:-1]
-
-
-def _one_line(headings: Iterable[str]) -> list[str]:
+def _join_lines(headings: Iterable[str]) -> list[str]:
     return [heading.replace("\n", " ") for heading in headings]
 
 
-def _two_lines(heading: str) -> str:
+def _break_heading(heading: str) -> str:
     """Broken near its middle, to keep columns narrow."""
     breaks = [i for i, letter in enumerate(heading) if letter in " /"]
     if "\n" in heading or len(heading) < 9 or not breaks:

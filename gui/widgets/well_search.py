@@ -14,12 +14,12 @@ _MOST_SURVEYED = 200
 def find_wells(wells: Iterable[Well], search: str) -> list[Well]:
     """Those whose name or UWI holds the text, in the order of their names."""
     wanted = name_key(search)
-    return sort_wells(well for well in wells if wanted in _keys(well.name, well.uwi)[0])
+    return sort_wells(well for well in wells if wanted in _make_search_and_sort_keys(well.name, well.uwi)[0])
 
 
 def sort_wells(wells: Iterable[Well]) -> list[Well]:
     """In the order of the list of wells, where well 2 comes before well 10."""
-    return sorted(wells, key=lambda well: _keys(well.name, well.uwi)[1])
+    return sorted(wells, key=lambda well: _make_search_and_sort_keys(well.name, well.uwi)[1])
 
 
 def spread_sample(wells: Sequence[Well]) -> Sequence[Well]:
@@ -34,7 +34,7 @@ def one_of_each_kind(wells: Iterable[Well]) -> Sequence[Well]:
 
 
 @lru_cache(maxsize=100_000)
-def _keys(name: str, uwi: str) -> tuple[str, str]:
+def _make_search_and_sort_keys(name: str, uwi: str) -> tuple[str, str]:
     """What a search looks in, and what sorts well 2 before well 10."""
     padded = re.sub(r"\d+", lambda digits: digits[0].zfill(16), name.casefold())
     return f"{name_key(name)} {name_key(uwi)}", padded

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import lasio
 import pytest
 from pypdf import PdfReader
@@ -8,6 +10,8 @@ from lithoscope.gui.app import main
 
 def test_the_choices_are_written_and_remembered(classified, field, tmp_path):
     dialog = classified.command("Facies logs")
+    assert dialog.wells.currentText() == "All 10 classified wells"
+    classified.pick(dialog.wells, tuple(classified.workspace.selection))
     dialog.las.file_name.setText("facies")
     assert "needs {file}" in dialog.las.example.text()
     dialog.las.file_name.setText("{well}_{model}")
@@ -41,10 +45,13 @@ def test_it_asks_before_replacing_an_export(classified, tmp_path, answer, files,
     out = tmp_path / "out"
     with classified.choosing(out, out), classified.answering(answer) as question:
         classified.command("Facies logs")
+        classified.pick(classified.dialog.wells, tuple(classified.workspace.selection))
         classified.confirm()
         (first,) = out.iterdir()
         assert not question.called
-        classified.command("Facies logs").las.mnemonic.setText("LITH")
+        dialog = classified.command("Facies logs")
+        dialog.las.mnemonic.setText("LITH")
+        classified.pick(dialog.wells, tuple(classified.workspace.selection))
         classified.confirm()
     assert (len(list(out.iterdir())), "LITH_CONF" in first.read_text()) == (files, replaced)
 
@@ -54,9 +61,12 @@ def test_the_field_report_from_the_window_and_the_command_line(classified, field
     workspace.begin(workspace.project.without_wells([well.key for well in field[:8]]), None)
     with classified.choosing(tmp_path / "window.pdf"):
         classified.command("Field report")
-    save_project(workspace.project, tmp_path / "p")
+    later = replace(workspace.run, key="later").with_name("Not in use")
+    save_project(workspace.project.with_runs([later]).with_layout(run=workspace.run.key), tmp_path / "p")
     assert main(["--report", str(tmp_path / "command.pdf"), str(tmp_path / "p")]) == 0
     for name in "window.pdf", "command.pdf":
         pages = [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / name).pages]
-        assert all(part in " ".join(pages) for part in ("Field report", "Recipe", "Scores", "Pay summary"))
+        assert all(
+            part in " ".join(pages) for part in ("Field report: bayes", "Recipe", "Scores", "Pay summary")
+        )
         assert field[8].name in pages[-2] and field[9].name in pages[-1] and "Scale 1:" in pages[-1]

@@ -64,6 +64,7 @@ def test_thickness_and_intervals_go_to_spreadsheets(classified, field, tmp_path)
     with classified.choosing(tmp_path / "net.xlsx", tmp_path / "beds.xlsx"):
         classified.click(next(each for each in pane.findChildren(QPushButton) if each.text() == "Save…"))
         classified.command("Facies logs").form.choose("beds")
+        classified.pick(classified.dialog.wells, tuple(classified.workspace.selection))
         classified.confirm()
     net, beds = (
         list(openpyxl.load_workbook(tmp_path / name).active.rows) for name in ("net.xlsx", "beds.xlsx")

@@ -106,7 +106,7 @@ def test_moving_a_top_makes_the_result_stale_until_export_classifies_again(class
     assert classified.command("Facies logs").ok.text().startswith("Classify again")
     with classified.choosing(tmp_path / "out"):
         classified.confirm()
-    assert ("bayes", "predicted") in classified.columns() and len(list((tmp_path / "out").iterdir())) == 1
+    assert ("bayes", "predicted") in classified.columns() and len(list((tmp_path / "out").iterdir())) == 10
 
 
 def test_a_double_click_adds_or_renames_a_top(classified, field, monkeypatch):

@@ -15,14 +15,13 @@ from lithoscope.engine.wells.core import Measurement, Plugs
 from lithoscope.engine.wells.predicted_curves import PredictedCurve
 from lithoscope.engine.wells.survey import Survey
 from lithoscope.gui.plotting.tracks.automatic import automatic_template
-from lithoscope.gui.plotting.tracks.column import Sampling
 from lithoscope.gui.plotting.tracks.core_columns import PhotoColumn
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.depth_scale import DepthScale
 from lithoscope.gui.plotting.tracks.pdf import write_log_plots
 from lithoscope.gui.plotting.tracks.plot_pane import contents_of
 from lithoscope.gui.plotting.tracks.template import Trace, built_in
-from lithoscope.gui.plotting.tracks.traces import read_trace
+from lithoscope.gui.plotting.tracks.traces import TraceReader
 
 
 def deviated(well, last_angle=60.0):
@@ -222,5 +221,5 @@ def test_the_held_out_column_is_stale_until_the_change_is_undone(classified, fie
 @pytest.mark.parametrize("source", ["GR", "curve:GR"])
 def test_a_curve_is_drawn_with_its_edits(field, source):
     well = edit_log(field[0], source, "blank", field[0].depth[10], field[0].depth[20])
-    drawn = read_trace(Trace(source, 0, 150, "green"), well, Sampling(well.depth)).series.values
+    drawn = TraceReader(well).read_trace(Trace(source, 0, 150, "green")).series.values
     assert np.isnan(drawn[10:20]).all() and not np.isnan(drawn[21:30]).any()

@@ -118,7 +118,7 @@ def test_one_bad_well_does_not_stop_classify_all(classified, field):
 def start_a_long_run(app):
     dialog = app.command("Train")
     dialog.methods.tick(["ann"])
-    dialog.settings["ann"].editors["iterations"].setValue(10_000)
+    dialog.methods.forms["ann"].editors["iterations"].setValue(10_000)
     QTest.mouseClick(dialog.ok, Qt.MouseButton.LeftButton)
     while not (app.workspace.jobs.current and "ann" in app.workspace.jobs.current.text):
         QApplication.processEvents()

@@ -20,7 +20,8 @@ from lithoscope.gui.dialogs.exporting.las_choices import LasChoices
 from lithoscope.gui.dialogs.exporting.scopes import well_scopes
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import Choice, Dialog, count_text, label
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, count_text, label
 
 _FORMS = {"las": "A LAS file for each well", "beds": "Intervals, as one CSV or xlsx table"}
 _Answer = QMessageBox.StandardButton
@@ -40,6 +41,8 @@ class ExportDialog(Dialog):
         last = project.layout.get("export", {})
         selected = [well for well in workspace.selection if well.key in results and results[well.key].log]
         self.wells, self.form = Choice(well_scopes(selected, classified, "classified well")), Choice(_FORMS)
+        if len(selected) == 1:  # one well is always selected, so that is no sign that it alone is wanted
+            self.wells.choose(tuple(classified))
         self.form.choose(last.get("form"))
         self.las = LasChoices(classified, last.get("las", {}), run.model.predictor.net_trials is not None)
         self._opening_choices = {"form": self.form.value, "las": self.las.keywords()}
@@ -93,7 +96,9 @@ class ExportDialog(Dialog):
     def _find_stale(self) -> None:
         project, wells = self._workspace.project, self.wells.value
         self.ok.setEnabled(False)
-        self.later(self._workspace.jobs, lambda: stale_wells(project, self._run.key, wells), self._show_stale)
+        self.work_then_show(
+            self._workspace.jobs, lambda: stale_wells(project, self._run.key, wells), self._show_stale
+        )
 
     def _show_stale(self, stale: list[Well]) -> None:
         names = list_first_few([well.name for well in stale])

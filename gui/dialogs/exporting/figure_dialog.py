@@ -1,6 +1,6 @@
 """Any view as a figure of a chosen size, for a slide or a report."""
 
-from PySide6.QtCore import QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QSettings, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPixmap
 from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
@@ -9,7 +9,8 @@ from lithoscope.engine.formats.atomic import atomic_write
 from lithoscope.gui.plotting.figure_files import FORMATS, PIXELS_PER_CM, figure_bytes, figure_image
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import Choice, Dialog, button, check, column, number, row
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, button, check, column, number, row
 from lithoscope.gui.widgets.messages import show_error
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.theme import DARK, LIGHT, force_ink, ink
@@ -20,8 +21,10 @@ _SIZES_CM = {
     "Across a page": (17.0, 12.0),
     "A whole page": (17.0, 24.0),
 }
-_OWN_SIZE, _CUSTOM = "To suit the view", "Custom"
-_SMALLEST_CM, _LARGEST_CM = 5, 500
+_OWN_SIZE = "To suit the view"
+_CUSTOM = "Custom"
+_SMALLEST_CM = 5
+_LARGEST_CM = 500
 _PREVIEW = QSize(620, 430)
 
 
@@ -36,10 +39,8 @@ class FigureDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace, pane: Pane, title: str) -> None:
         super().__init__(parent, f"{title} as a figure", "Save…")
         self._workspace, self._pane, self._title = workspace, pane, title
-        self._sizes = {
-            _OWN_SIZE: tuple(side / PIXELS_PER_CM for side in _sides(pane.figure_size())),
-            **_SIZES_CM,
-        }
+        own = pane.figure_size()
+        self._sizes = {_OWN_SIZE: (own.width() / PIXELS_PER_CM, own.height() / PIXELS_PER_CM), **_SIZES_CM}
         self.preset, self.format = Choice([*self._sizes, _CUSTOM]), Choice(FORMATS)
         self.format.choose(QSettings().value("figure format"))
         self.wide, self.high = (number(20, _SMALLEST_CM, _LARGEST_CM, 1, suffix=" cm") for _ in range(2))
@@ -95,9 +96,8 @@ class FigureDialog(Dialog):
     def _use_preset(self) -> None:
         if size := self._sizes.get(self.preset.value):
             for side, value in zip((self.wide, self.high), size, strict=True):
-                side.blockSignals(True)
-                side.setValue(value)
-                side.blockSignals(False)
+                with QSignalBlocker(side):
+                    side.setValue(value)
         self._redraw.start()
 
     def _note_size(self) -> None:
@@ -127,7 +127,3 @@ class FigureDialog(Dialog):
         self.preview.setPixmap(QPixmap.fromImage(image))
         self.ok.setEnabled(True)
         self.copy.setEnabled(True)
-
-
-def _sides(size: QSize) -> tuple[int, int]:
-    return size.width(), size.height()

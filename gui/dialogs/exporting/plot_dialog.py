@@ -1,5 +1,7 @@
 """Log plots as PDF."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from lithoscope.gui.dialogs.exporting.scopes import well_scopes
@@ -8,7 +10,8 @@ from lithoscope.gui.plotting.tracks.pdf import SCALES, write_log_plots
 from lithoscope.gui.plotting.tracks.plot_pane import contents_of
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import Choice, Dialog, check, label
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, check, label
 
 
 class PlotDialog(Dialog):
@@ -40,20 +43,11 @@ class PlotDialog(Dialog):
 
     def apply(self) -> bool:
         workspace, wells, contents = self._workspace, self.wells.value, contents_of(self._workspace)
-        scale, paper, rows = (
-            self.scale.value,
-            self.paper.value,
-            workspace.highlight if self.lit.isChecked() else {},
-        )
-        if not (
-            path := file_dialogs.new_file(
-                self, "Save log plots", "log plots" if wells[1:] else wells[0].name, "PDF (*.pdf)"
-            )
-        ):
-            return False
-        workspace.jobs.run(
-            "Plotting",
-            lambda: write_log_plots(path, wells, contents, scale, paper, rows),
-            lambda _: workspace.say(f"Saved {path}."),
-        )
-        return True
+        scale, paper = self.scale.value, self.paper.value
+        rows = workspace.highlight if self.lit.isChecked() else {}
+
+        def write(path: Path) -> None:
+            write_log_plots(path, wells, contents, scale, paper, rows)
+
+        name = wells[0].name if len(wells) == 1 else "log plots"
+        return file_dialogs.save_as(self, workspace, "log plots", name, file_dialogs.PDF, write)

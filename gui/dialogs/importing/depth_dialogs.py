@@ -13,7 +13,8 @@ from lithoscope.engine.logs.vertical import depth_references, with_elevation
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import level_names, with_level, zone_names
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice, Dialog, count_text, label, row
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, count_text, label, row
 from lithoscope.gui.widgets.table_view import Index, Role
 from lithoscope.gui.widgets.well_search import sort_wells
 

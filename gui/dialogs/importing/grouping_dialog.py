@@ -12,7 +12,8 @@ from lithoscope.engine.wells.core_samples import samples_by_label
 from lithoscope.engine.wells.rocks import group_by_rock
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Dialog, count_text, label, tip
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import count_text, label, tip
 
 MOST_WORDINGS = 20_000
 _WORDING, _SAMPLES, _FACIES = range(3)
@@ -42,7 +43,7 @@ class GroupingDialog(Dialog):
         self.table.horizontalHeader().setSectionResizeMode(_WORDING, QHeaderView.ResizeMode.Stretch)
         self.table.setColumnWidth(_FACIES, 180)
         for number, (wording, rock) in enumerate(groups):
-            self.table.setItem(number, _WORDING, _fixed_item(wording))
+            self.table.setItem(number, _WORDING, _make_fixed_item(wording))
             self.table.setItem(number, _FACIES, QTableWidgetItem(rock or Scheme.UNGROUPED))
         self.table.itemChanged.connect(self._copy_to_selected)
         self.summary = label("")
@@ -53,15 +54,15 @@ class GroupingDialog(Dialog):
         for widget in label(explanation, muted=True), self.table, self.summary:
             self.body.addWidget(widget)
         self._summarise()
-        self.later(workspace.jobs, partial(samples_by_label, workspace.wells), self._show_counts)
+        self.work_then_show(workspace.jobs, partial(samples_by_label, workspace.wells), self._show_counts)
         self.resize(820, 560)
 
     def apply(self) -> None:
         self.table.setCurrentCell(-1, -1)  # takes in a cell that is still being typed
-        scheme = Scheme.from_groups(self._groups())
+        scheme = Scheme.from_groups(self._read_groups())
         self._workspace.change("Group descriptions", lambda project: project.with_scheme(scheme, keep=True))
 
-    def _groups(self) -> dict[str, str]:
+    def _read_groups(self) -> dict[str, str]:
         items = (self.table.item(number, _FACIES) for number in range(len(self._wordings)))
         names = (item.text().strip() if item else "" for item in items)
         return dict(zip(self._wordings, names, strict=True))
@@ -77,21 +78,21 @@ class GroupingDialog(Dialog):
         self._counts = counts
         with QSignalBlocker(self.table):
             for number, wording in enumerate(self._wordings):
-                item = _fixed_item(f"{counts.get(wording, 0):,}")
+                item = _make_fixed_item(f"{counts.get(wording, 0):,}")
                 item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 self.table.setItem(number, _SAMPLES, item)
         self._summarise()
 
     def _summarise(self) -> None:
         totals = Counter[str]()
-        for wording, name in self._groups().items():
+        for wording, name in self._read_groups().items():
             totals[name or Scheme.UNGROUPED] += self._counts.get(wording, 0)
         listed = ", ".join(f"{name} {count:,}" for name, count in totals.most_common(20))
         wordings = count_text(len(self._wordings), "description")
         self.summary.setText(f"{wordings} become {len(totals)} facies. Samples: {listed}.")
 
 
-def _fixed_item(text: str) -> QTableWidgetItem:
+def _make_fixed_item(text: str) -> QTableWidgetItem:
     item = QTableWidgetItem(text)
     item.setFlags(Qt.ItemFlag.ItemIsEnabled)
     item.setToolTip(tip(text))

@@ -17,7 +17,8 @@ from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.rocks import is_free_text
 from lithoscope.gui.dialogs.importing.grouping_dialog import MOST_WORDINGS, GroupingDialog
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice, Dialog, check, column, count_text, label, row
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, check, column, count_text, label, row
 from lithoscope.gui.widgets.table_view import Role, TableView
 from lithoscope.gui.widgets.theme import ink, translucent
 
@@ -127,7 +128,7 @@ class ImportDialog(Dialog):
         chosen = wells.get(self.well.value)
         self.ok.setEnabled(False)
         read = partial(preview_table, self._path, self._kind, list(wells.values()), self._choices(), chosen)
-        self.later(self._workspace.jobs, read, self._show)
+        self.work_then_show(self._workspace.jobs, read, self._show)
 
     def _show(self, preview: TablePreview) -> None:
         self._preview, unmatched = preview, set(preview.unmatched)

@@ -21,7 +21,8 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.plotting.tracks.thinning import envelope
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice, Dialog, button, column, count_text, label, row
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, button, column, count_text, label, row
 from lithoscope.gui.widgets.well_search import one_of_each_kind
 
 _TYPING_PAUSE_MS = 120
@@ -81,7 +82,7 @@ class CalculatorDialog(Dialog):
         formula, project, well = self.formula, self._workspace.project, self._workspace.well
         if formula.expression and well:
             named = replace(formula, name=formula.name or "Preview")
-            self.later(self._workspace.jobs, lambda: _compute(project, well, named), self._draw)
+            self.work_then_show(self._workspace.jobs, lambda: _compute(project, well, named), self._draw)
         else:
             self._workspace.jobs.drop(self)
 

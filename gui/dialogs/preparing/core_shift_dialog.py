@@ -1,7 +1,5 @@
 """Shifting each cored interval to log depth."""
 
-from dataclasses import replace
-
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
@@ -9,15 +7,13 @@ from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QTableWidget, QTableW
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.depth_matching import NEAR_M, REACH_M, ShiftSuggestion, suggest_core_shifts
-from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.core import CoreShift
 from lithoscope.engine.wells.cored_intervals import LARGEST_SHIFT_M, cored_intervals, with_core_shifts
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.core import load_core_shifts
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import Dialog, button, count_text, label, number, row, tip
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import button, count_text, label, number, row, tip
 
 _HEADINGS = "Well", "Core depths", "Shift down by", "Best fit", "Confidence", "From", "Advice"
 _SHIFT = _HEADINGS.index("Shift down by")
@@ -36,7 +32,7 @@ class CoreShiftDialog(Dialog):
     """One row for each cored interval. With many cored wells, or several selected, only the selected."""
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        wells, cored = _with_core(workspace.selection), _with_core(workspace.wells)
+        wells, cored = _find_cored(workspace.selection), _find_cored(workspace.wells)
         # One well is always selected, and a model suffers if the others' core is left off depth unawares.
         if not wells or (len(wells) == 1 and len(cored) <= _FEW_WELLS):
             wells += [well for well in cored if well not in wells]
@@ -114,7 +110,7 @@ class CoreShiftDialog(Dialog):
         wells, reach = self._wells, self.reach.value()
         self.use.setEnabled(False)
         self.use_best.setEnabled(False)
-        self.later(
+        self.work_then_show(
             self._workspace.jobs,
             lambda: [each for well in steps(wells) for each in suggest_core_shifts(well, reach)],
             self._show_suggestions,
@@ -172,18 +168,5 @@ class CoreShiftDialog(Dialog):
         chart.addLine(x=self.shifts[at].value(), pen=colours.warning)
 
 
-def import_shifts(window: QWidget, workspace: Workspace) -> None:
-    if not (path := file_dialogs.file(window, "Import core shifts", file_dialogs.TABLES)):
-        return
-
-    def shift(project: Project) -> Project:
-        shifted = project.with_wells(load_core_shifts(list(project.wells.values()), path))
-        return replace(shifted, tables=(*project.tables, str(path.resolve())))
-
-    workspace.change(
-        "Import core shifts", shift, lambda: workspace.say(f"Shifted the core as {path.name} says.")
-    )
-
-
-def _with_core(wells: list[Well]) -> list[Well]:
+def _find_cored(wells: list[Well]) -> list[Well]:
     return [well for well in wells if well.core.descriptions or well.core.plugs or well.core.photos]

@@ -21,7 +21,8 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.gui.dialogs.preparing.log_preview import Line, draw_logs, log_title, log_values
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice, Dialog, button, column, label, number, row
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, button, column, label, number, row
 from lithoscope.gui.widgets.theme import ink
 
 _AMOUNTS = {"shift": ["shift"], "despike": ["window"], "blank": [], "gain": ["gain", "offset"]}
@@ -88,8 +89,8 @@ class EditLogDialog(Dialog):
         self.attempt(self._start_preview)
 
     def _start_preview(self) -> None:
-        well, log, change = self._well, self.log.value, self._change()
-        ranges = self._ranges()
+        well, log, change = self._well, self.log.value, self._make_change()
+        ranges = self._read_ranges()
         top, base = min(ranges)[0], max(end for _, end in ranges)
         margin = (base - top) / 2
 
@@ -98,15 +99,15 @@ class EditLogDialog(Dialog):
             return [Line("Now", log_values(well, log), ink().warning), after]
 
         span = top - margin, base + margin
-        self.later(
+        self.work_then_show(
             self._workspace.jobs, compute, lambda lines: draw_logs(self.figure, well, log, lines, span)
         )
 
-    def _ranges(self) -> tuple[tuple[float, float], ...]:
+    def _read_ranges(self) -> tuple[tuple[float, float], ...]:
         return parse_depth_ranges(self.depths.text()) or ((-inf, inf),)
 
-    def _change(self) -> Callable[[Well], Well]:
-        log, kind, ranges = self.log.value, self.kind.value, self._ranges()
+    def _make_change(self) -> Callable[[Well], Well]:
+        log, kind, ranges = self.log.value, self.kind.value, self._read_ranges()
         amounts = {name: self.amounts[name].value() for name in _AMOUNTS[kind]}
 
         def add_steps(well: Well) -> Well:
@@ -119,12 +120,15 @@ class EditLogDialog(Dialog):
     def _add(self) -> None:
         if self.kind.value == "blank" and not self.depths.text().strip():
             raise LithoscopeError("Type the depths to blank, such as 2800 to 2810.")
-        self._workspace.change_wells(KINDS[self.kind.value], [self._well.key], self._change(), self._reset)
+        self._workspace.change_wells(
+            KINDS[self.kind.value], [self._well.key], self._make_change(), self._reset_amounts
+        )
 
-    def _reset(self) -> None:
+    def _reset_amounts(self) -> None:
         """So that the preview does not show the step twice over."""
-        for name, value in {"shift": 0, "gain": 1, "offset": 0}.items() if isValid(self) else ():
-            self.amounts[name].setValue(value)
+        if isValid(self):  # it may have been closed while the step was being made
+            for name, value in {"shift": 0, "gain": 1, "offset": 0}.items():
+                self.amounts[name].setValue(value)
 
     def _remove(self) -> None:
         edit = self._well.log_edits[self.steps.currentRow()]

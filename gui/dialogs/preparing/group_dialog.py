@@ -15,7 +15,8 @@ from lithoscope.engine.logs.aliases import (
 from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import CheckList, Dialog, check, count_text, label
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import CheckList, check, count_text, label
 
 
 class GroupDialog(Dialog):

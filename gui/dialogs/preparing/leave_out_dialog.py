@@ -10,7 +10,8 @@ from lithoscope.engine.logs.selections import format_depth_ranges, parse_depth_r
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, check, count_text, label, number, tip
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import CheckList, Choice, check, count_text, label, number, tip
 
 
 class LeaveOutDialog(Dialog):
@@ -70,7 +71,7 @@ class LeaveOutDialog(Dialog):
         self.suspects = label("", muted=True)
         form.insertRow(4, self.screen_logs)
         form.insertRow(5, self.suspects)
-        self.later(workspace.jobs, self._describe_hole, self._show_hole)
+        self.work_then_show(workspace.jobs, self._describe_hole, self._show_hole)
         self.body.addWidget(
             label(
                 "These samples are greyed in the tracks, and are not trained on, scored or classified.",

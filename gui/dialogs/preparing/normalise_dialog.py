@@ -28,7 +28,8 @@ from lithoscope.engine.wells.well import Normalisation, Well
 from lithoscope.engine.wells.zones import in_zones, zone_names
 from lithoscope.gui.plotting.figure import Figure, show_logarithms
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, column, label, row
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import CheckList, Choice, column, label, row
 from lithoscope.gui.widgets.table_view import Role, TableView
 from lithoscope.gui.widgets.well_search import one_of_each_kind
 
@@ -71,14 +72,14 @@ class NormaliseDialog(Dialog):
             "Models trained afterwards do the same to new wells. The source curves are not changed."
         )
         self.body.addWidget(label(about, muted=True))
-        self.input.currentIndexChanged.connect(self._offer)
+        self.input.currentIndexChanged.connect(self._offer_wells_and_zones)
         self.reference.currentIndexChanged.connect(lambda: self.attempt(self._preview))
         self.zones.itemChanged.connect(lambda: self.attempt(self._preview))
-        self._offer()
+        self._offer_wells_and_zones()
         self.resize(1120, 560)
 
     def apply(self) -> None:
-        name, make = self.input.value, self._normaliser()
+        name, make = self.input.value, self._make_normaliser()
         self._workspace.change(
             f"Normalise {name}", lambda project: project.with_normalisation(name, make(project))
         )
@@ -88,7 +89,7 @@ class NormaliseDialog(Dialog):
         self._workspace.change(f"Restore {name}", lambda project: project.with_normalisation(name, None))
         self.accept()
 
-    def _offer(self) -> None:
+    def _offer_wells_and_zones(self) -> None:
         workspace, name = self._workspace, self.input.value
         wells = [well for well in workspace.wells if name and has_input(well, name)]
         present = next((each for each in workspace.project.normalisations if each.input == name), None)
@@ -103,7 +104,7 @@ class NormaliseDialog(Dialog):
         self.remove.setEnabled(present is not None)
         self.attempt(self._preview)
 
-    def _normaliser(self) -> Callable[[Project], Normalisation]:
+    def _make_normaliser(self) -> Callable[[Project], Normalisation]:
         name, key, zones = self.input.value, self.reference.value, self.zones.ticked
         if key is None:
             raise LithoscopeError(
@@ -118,7 +119,7 @@ class NormaliseDialog(Dialog):
         return make
 
     def _preview(self) -> None:
-        project, make, key = self._workspace.project, self._normaliser(), self.reference.value
+        project, make, key = self._workspace.project, self._make_normaliser(), self.reference.value
         name = self.input.value
 
         def compute() -> _Preview:
@@ -126,7 +127,7 @@ class NormaliseDialog(Dialog):
             wells.sort(key=lambda well: (well.key != key, well.name))
             return _compute_preview(wells, make(project))
 
-        self.later(self._workspace.jobs, compute, self._draw)
+        self.work_then_show(self._workspace.jobs, compute, self._draw)
 
     def _draw(self, preview: _Preview) -> None:
         self.figure.begin()

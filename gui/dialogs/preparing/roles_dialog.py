@@ -13,16 +13,8 @@ from lithoscope.engine.logs.roles import has_role, role_curves, with_auto_role, 
 from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import (
-    Choice,
-    Dialog,
-    button,
-    count_text,
-    label,
-    row,
-    selected_in_one_column,
-    tip,
-)
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, button, count_text, label, row, selected_in_one_column, tip
 from lithoscope.gui.widgets.table_view import Role, TableView
 from lithoscope.gui.widgets.theme import ink
 from lithoscope.gui.widgets.well_search import sort_wells
@@ -61,7 +53,9 @@ class RolesDialog(Dialog):
 
     def _list_roles(self) -> None:
         wells = self._workspace.wells
-        self.later(self._workspace.jobs, lambda: _make_role_table(wells), lambda found: self._show(*found))
+        self.work_then_show(
+            self._workspace.jobs, lambda: _make_role_table(wells), lambda found: self._show(*found)
+        )
 
     def _show(self, wells: list[Well], table: DataFrame) -> None:
         self._wells, self._roles = wells, list(table.columns[1:])

@@ -17,7 +17,8 @@ from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme
 from lithoscope.gui.plotting.patterns import facies_icon
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import Choice, ColourButton, Dialog, button, check, label, row, tip
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, ColourButton, button, check, label, row, tip
 
 _HEADINGS = "Name", "Samples", "Colour", "Pattern", "Neighbours", "Key", "Core labels", "Merge"
 
@@ -32,10 +33,10 @@ class _SteadyChoice(Choice):
 class SchemeEditor(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         run = workspace.run
-        self._electrofacies = bool(run and not run.model.from_core)
+        self._is_electrofacies = bool(run and not run.model.from_core)
         scheme = (
             run.model.scheme
-            if run and (self._electrofacies or not workspace.project.core_scheme)
+            if run and (self._is_electrofacies or not workspace.project.core_scheme)
             else workspace.project.core_scheme
         )
         if scheme is None:
@@ -56,33 +57,33 @@ class SchemeEditor(Dialog):
         known = (*workspace.project.schemes, *built_in_schemes())
         self.others = _SteadyChoice({each: each.name for each in known}, none="Replace with…")
         self.others.activated.connect(lambda: self._show(self.others.value or scheme))
-        self.others.setVisible(not self._electrofacies)
+        self.others.setVisible(not self._is_electrofacies)
         self.merge = button(
             "Merge the ticked facies",
             lambda: self.attempt(self._merge),
             "They become one, under the first one's code.",
         )
         add = button("Add a facies", lambda: self.attempt(self._add))
-        add.setVisible(not self._electrofacies)
+        add.setVisible(not self._is_electrofacies)
         self.body.addLayout(row("Scheme", self.name, self.others))
         self.body.addWidget(self.table)
         self.save = button("Save as a table…", lambda: self.attempt(self._save))
         self.body.addLayout(row(self.merge, add, None, self.save))
-        after = "classify again" if self._electrofacies else "train again"
+        after = "classify again" if self._is_electrofacies else "train again"
         self.body.addWidget(
             label(
                 f"Names, looks, neighbours and key facies change at once. After a merge, {after}.", muted=True
             )
         )
         self._samples: Mapping[str, int] | None = None
-        self.table.setColumnHidden(_HEADINGS.index("Samples"), self._electrofacies)
+        self.table.setColumnHidden(_HEADINGS.index("Samples"), self._is_electrofacies)
         self._show(scheme)
-        self.later(workspace.jobs, partial(samples_by_label, workspace.wells), self._show_samples)
+        self.work_then_show(workspace.jobs, partial(samples_by_label, workspace.wells), self._show_samples)
         self.resize(920, 520)
 
     def apply(self) -> None:
-        scheme, workspace = self._scheme(), self._workspace
-        labels = set() if self._electrofacies else workspace.project.core_labels
+        scheme, workspace = self._read_scheme(), self._workspace
+        labels = set() if self._is_electrofacies else workspace.project.core_labels
         if unknown := scheme.unknown(labels):
             raise LithoscopeError(f"The core has {', '.join(unknown[:6])}, which no facies here stands for.")
         if scheme != self._old:
@@ -90,11 +91,9 @@ class SchemeEditor(Dialog):
                 "Edit scheme", workspace.project.with_scheme_edited(self._old, scheme, self._new_codes)
             )
 
-    def _scheme(self) -> Scheme:
-        name, facies = (
-            self.name.text().strip() or "My scheme",
-            tuple(editor.facies() for editor in self._editors),
-        )
+    def _read_scheme(self) -> Scheme:
+        name = self.name.text().strip() or "My scheme"
+        facies = tuple(editor.facies() for editor in self._editors)
         if (name in BUILT_IN and facies != load_scheme(name).facies) or (
             name == "From the labels" and facies != self._old.facies
         ):
@@ -122,7 +121,7 @@ class SchemeEditor(Dialog):
             editor.samples.setText(f"{by_code[code]:,} ")
 
     def _merge(self) -> None:
-        scheme = self._scheme()
+        scheme = self._read_scheme()
         codes = [
             code
             for code, editor in zip(scheme.codes, self._editors, strict=True)
@@ -134,7 +133,7 @@ class SchemeEditor(Dialog):
         self._show(scheme.merge_facies(codes))
 
     def _add(self) -> None:
-        scheme = self._scheme()
+        scheme = self._read_scheme()
         code = max(scheme.codes) + 1
         self._show(
             replace(
@@ -144,7 +143,7 @@ class SchemeEditor(Dialog):
         )
 
     def _save(self) -> None:
-        scheme = self._scheme()
+        scheme = self._read_scheme()
         if path := file_dialogs.new_file(self, "Save the scheme", scheme.name, file_dialogs.SPREADSHEETS):
             write_scheme(scheme, path, self._workspace.project.sources)
 
@@ -152,11 +151,9 @@ class SchemeEditor(Dialog):
 class _Row:
     def __init__(self, facies: Facies) -> None:
         self._old = facies
-        self.name, self.colour, self.pattern = (
-            QLineEdit(facies.name),
-            ColourButton(facies.colour),
-            _SteadyChoice(PATTERNS),
-        )
+        self.name = QLineEdit(facies.name)
+        self.colour = ColourButton(facies.colour)
+        self.pattern = _SteadyChoice(PATTERNS)
         self.name.setCursorPosition(0)
         self.samples = QLabel(alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.samples.setToolTip(tip("The log samples that the core gives this facies."))

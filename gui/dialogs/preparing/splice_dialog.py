@@ -13,7 +13,8 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.gui.dialogs.preparing.log_preview import Line, draw_logs, log_title
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice, Dialog, button, check, column, label, row
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, button, check, column, label, row
 from lithoscope.gui.widgets.theme import ink
 
 _COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"
@@ -55,7 +56,7 @@ class SpliceDialog(Dialog):
         self.resize(880, 560)
 
     def apply(self) -> None:
-        change = self._change()
+        change = self._make_change()
         change(self._well)  # so that a mistake is shown here
         self._workspace.change_wells("Splice runs", [self._well.key], change)
 
@@ -81,7 +82,7 @@ class SpliceDialog(Dialog):
     def _file_of(self, curve: str) -> int:
         return next(at for at, log_set in enumerate(self._well.log_sets) if curve in log_set.headings)
 
-    def _change(self) -> Callable[[Well], Well]:
+    def _make_change(self) -> Callable[[Well], Well]:
         try:
             texts = filter(str.strip, re.split(r";|,\s", self.depths.text()))
             depths = [float(text.replace(",", ".")) for text in texts]
@@ -102,7 +103,7 @@ class SpliceDialog(Dialog):
         return splice_each
 
     def _preview(self) -> None:
-        well, log, change = self._well, self.log.value, self._change()
+        well, log, change = self._well, self.log.value, self._make_change()
 
         def compute() -> list[Line]:
             splice = splice_of(change(well), log)
@@ -116,6 +117,6 @@ class SpliceDialog(Dialog):
             return lines
 
         span = -np.inf, np.inf
-        self.later(
+        self.work_then_show(
             self._workspace.jobs, compute, lambda lines: draw_logs(self.figure, well, log, lines, span)
         )

@@ -1,11 +1,12 @@
-"""Merging, splitting and renaming wells."""
+"""Merging and renaming wells."""
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from lithoscope.engine.logs.combine import combine_wells, rename_well, split_well
+from lithoscope.engine.logs.combine import combine_wells, rename_well
 from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice, Dialog, count_text, label
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, count_text, label
 
 
 class MergeDialog(Dialog):
@@ -56,12 +57,3 @@ class RenameDialog(Dialog):
         self._workspace.change_wells(
             "Rename the well", [self._well.key], lambda well: rename_well(well, name)
         )
-
-
-def split_selected(window: QWidget, workspace: Workspace) -> None:
-    key = workspace.selection[0].key
-
-    def split(project: Project) -> Project:
-        return project.with_wells(split_well(project.wells[key])) if key in project.wells else project
-
-    workspace.change("Split the well", split)

@@ -1,14 +1,12 @@
 """What every kind of run asks for: wells, inputs, samples and a seed. Each reopens as it was last left."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.inputs import default_inputs
 from lithoscope.engine.logs.standard_inputs import PRESETS
@@ -16,13 +14,15 @@ from lithoscope.engine.storage.records import from_record, to_record
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.dialogs.training.input_picker import InputPicker
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, button, check, column, label, number, row
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import CheckList, Choice, button, check, column, label, number, row
 from lithoscope.gui.widgets.selection_editor import SelectionEditor
 from lithoscope.gui.widgets.well_search import spread_sample
 
 _MANY_WELLS = 200
 _SHOWING_MS = 40
-_AUTOMATIC, _OWN = "Automatic", "My choice"
+_AUTOMATIC = "Automatic"
+_OWN = "My choice"
 
 
 class RecipeDialog(Dialog):
@@ -72,15 +72,14 @@ class RecipeDialog(Dialog):
         self.log10.toggled.connect(self.picker.take_logarithms)
         self.samples.show_selection(self.last_recipe.selection)
         self.wells.itemChanged.connect(self._follow_ticks)
-        self.preset.currentIndexChanged.connect(self._preset_changed)
+        self.preset.currentIndexChanged.connect(self._follow_preset)
         self.inputs.itemChanged.connect(lambda: self.preset.choose(_OWN))
         self.finished.connect(self.picker.stop)
         self.accepted.connect(lambda: workspace.choices.update({title: self.choices()}))
 
     @property
     def chosen_wells(self) -> list[Well]:
-        wells = self.workspace.project.wells
-        return [wells[key] for key in self._offered if key in wells and key not in self._unticked]
+        return self.workspace.find_wells(key for key in self._offered if key not in self._unticked)
 
     def recipe(self) -> Recipe:
         for what, chosen in ("well", self.wells), ("input", self.inputs):
@@ -125,24 +124,6 @@ class RecipeDialog(Dialog):
         self.picker.offer(wells, presets.get(self.preset.value, self.inputs.ticked))
         self.samples.recount()
 
-    def start(self, title: str, work: Callable[[list[Well]], list[Run]], then: Callable[[], object]) -> None:
-        """`work` gets the ticked wells as they are when its turn comes."""
-        workspace, keys = self.workspace, self.wells.ticked
-
-        def train() -> list[Run]:
-            wells = workspace.project.wells
-            return work([wells[key] for key in keys if key in wells])
-
-        def done(runs: list[Run]) -> None:
-            project = workspace.project
-            for run in runs:
-                project = project.with_runs([run.with_name(project.free_name(run.name))])
-            workspace.edit(title, project.with_layout(compare=True) if runs[1:] else project)
-            workspace.use_run(max(runs, key=lambda run: np.nan_to_num(run.metrics().correct)).key)
-            then()
-
-        workspace.jobs.run(title, train, done)
-
     def _note_unticked(self) -> None:
         self._unticked = (self._unticked | set(self._offered)) - set(self.wells.ticked)
 
@@ -154,7 +135,7 @@ class RecipeDialog(Dialog):
         self._note_unticked()
         self.offer_inputs()
 
-    def _preset_changed(self) -> None:
+    def _follow_preset(self) -> None:
         if self.preset.value != _OWN:
             self.offer_inputs()
 

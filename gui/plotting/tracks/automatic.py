@@ -1,12 +1,12 @@
 """Tracks that follow the data: the usual ones for the wells' logs, then whatever else matters."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Mask
+from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.depth_matching import is_permeability, is_porosity
 from lithoscope.engine.logs.inputs import (
@@ -43,10 +43,17 @@ _MOST_OFF_SCALE = 0.15
 _FEWEST_TRACKS = 4
 _MOST_TRACKS = 9
 _COLOURS = "#55606b", "#0e8a8a", "#a23bb5", "#b36b00", "#1f6fc4"
-_PLUG_COLOUR, _PREDICTED_COLOUR, _MEASURED_COLOUR = "#b36b00", "#1f6fc4", "#1c232b"
+_PLUG_COLOUR = "#b36b00"
+_PREDICTED_COLOUR = "#1f6fc4"
+_MEASURED_COLOUR = "#1c232b"
 
 
-def automatic_template(wells: Sequence[Well], model_inputs: Collection[str] = ()) -> Template:
+ReadInput = Callable[[Well, str], Floats]
+
+
+def automatic_template(
+    wells: Sequence[Well], model_inputs: Collection[str] = (), read: ReadInput = input_values
+) -> Template:
     """Tracks for what at least half of the wells have, and for the model's inputs even if absent."""
     wanted = [name for track in _USUAL for name in track if _is_logged(wells, name)]
     if "RHOB" in wanted:  # density over neutron says all that these two do
@@ -55,7 +62,7 @@ def automatic_template(wells: Sequence[Well], model_inputs: Collection[str] = ()
         wanted = [name for name in wanted if name != "NPHI"]
     wanted += [name for name in model_inputs if name in ("GR", "PE", "Rta", "DT")]
     groups = ([name for name in track if name in wanted] for track in _USUAL)
-    tracks = [_usual_track(wells, group) for group in groups if group]
+    tracks = [_usual_track(wells, group, read) for group in groups if group]
 
     usual = {name for track in _USUAL for name in track}
     colours = cycle(_COLOURS)
@@ -122,11 +129,12 @@ def suggest_trace(
     return replace(trace, left=float(f"{left:.10g}") + 0.0, right=float(f"{right:.10g}"))
 
 
-def _usual_track(wells: Sequence[Well], names: Sequence[str]) -> Track:
+def _usual_track(wells: Sequence[Well], names: Sequence[str], read: ReadInput) -> Track:
     """On the wider scales, if the usual ones would lose much of a curve."""
     traces = [_usual_trace(name) for name in names]
     if any(
-        trace.source in _WIDER_SCALES and _share_off_scale(wells, trace) > _MOST_OFF_SCALE for trace in traces
+        trace.source in _WIDER_SCALES and _share_off_scale(wells, trace, read) > _MOST_OFF_SCALE
+        for trace in traces
     ):
         scales = [_WIDER_SCALES[trace.source] for trace in traces]
         traces = [
@@ -135,11 +143,9 @@ def _usual_track(wells: Sequence[Well], names: Sequence[str]) -> Track:
     return tuple(traces)
 
 
-def _share_off_scale(wells: Sequence[Well], trace: Trace) -> float:
+def _share_off_scale(wells: Sequence[Well], trace: Trace, read: ReadInput) -> float:
     """Of the samples that only the wider scale would show."""
-    values = np.concatenate(
-        [input_values(well, trace.source)[:: well.row_count // 2000 + 1] for well in wells]
-    )
+    values = np.concatenate([read(well, trace.source)[:: well.row_count // 2000 + 1] for well in wells])
 
     def is_within(ends: tuple[float, float]) -> Mask:
         return (values >= min(ends)) & (values <= max(ends))

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from lithoscope.engine.base.arrays import Ints
-from lithoscope.gui.plotting.tracks.column import Column, text_width, write
+from lithoscope.gui.plotting.tracks.column import Column, View, text_width, write
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.depth_columns import DepthColumn
 from lithoscope.gui.plotting.tracks.panel import Panel
@@ -167,7 +167,8 @@ class Canvas(QAbstractScrollArea):
             depth, panel = place.view.depth_of(self.pointer.y()), place.panel
             items = [] if panel.scale.reference == "MD" else [("MD", f"{depth:.1f} {panel.well.depth_unit}")]
             for column, found in zip(panel.columns, panel.readout(depth), strict=True):
-                items += [] if _reads_in_place(column) else found
+                if not _reads_in_place(column):
+                    items += found
             text = "    ".join(f"{name}: {value}" for name, value in items)
         self.pointed.emit(text)
         self.viewport().update()
@@ -301,8 +302,18 @@ class Canvas(QAbstractScrollArea):
                 for number, (_, value) in enumerate(items):
                     width = text_width(value) + 6
                     chip = QRectF(track.geometry().right() - width - 1, above + 15 * number, width, 15)
+                    if isinstance(track.column, DepthColumn):
+                        _cover_depth_labels(painter, track.geometry(), track.place.view, chip)
                     painter.fillRect(chip, QColor(colours.accent))
                     write(painter, chip, value, colours.paper)
+
+
+def _cover_depth_labels(painter: QPainter, box: QRectF, view: View, chip: QRectF) -> None:
+    """A label that the cursor's own would half hide is hidden whole."""
+    for y in view.y_of_plotted(view.ticks[0]).tolist():
+        label = QRectF(box.left() + 5, y - 6, box.width() - 9, 12).intersected(box)
+        if label.intersects(chip):
+            painter.fillRect(label, QColor(view.ink.paper))
 
 
 def _reads_in_place(column: Column) -> bool:

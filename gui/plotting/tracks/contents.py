@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.paint import painted_on
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
-from lithoscope.gui.plotting.tracks.automatic import automatic_template, predicted_tracks
-from lithoscope.gui.plotting.tracks.column import Column, Sampling
+from lithoscope.gui.plotting.tracks.automatic import ReadInput, automatic_template, predicted_tracks
+from lithoscope.gui.plotting.tracks.column import Column
 from lithoscope.gui.plotting.tracks.core_columns import CoredIntervalColumn, PhotoColumn
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.depth_columns import DepthColumn, ZoneColumn
@@ -22,7 +23,7 @@ from lithoscope.gui.plotting.tracks.facies_columns import (
     SecondColumn,
 )
 from lithoscope.gui.plotting.tracks.template import Template
-from lithoscope.gui.plotting.tracks.traces import read_trace
+from lithoscope.gui.plotting.tracks.traces import TraceReader
 from lithoscope.gui.state.workspace import differ_only_in_layout
 
 
@@ -45,17 +46,18 @@ class Contents:
         is_same_project = differ_only_in_layout(self.project, other.project)
         return is_same_project and self == replace(other, project=self.project, reference=self.reference)
 
-    def template_for(self, wells: Sequence[Well]) -> Template:
+    def template_for(self, wells: Sequence[Well], read: ReadInput = input_values) -> Template:
         inputs = self.project.runs[self.runs[0]].model.preparation.inputs if self.runs else ()
-        return self.template or automatic_template(wells, inputs)
+        return self.template or automatic_template(wells, inputs, read)
 
-    def build_columns(self, well: Well, sampling: Sampling) -> list[Column]:
-        template = self.template_for([well])
+    def build_columns(self, reader: TraceReader) -> list[Column]:
+        well, sampling = reader.well, reader.sampling
+        template = self.template_for([well], lambda _, source: reader.read_values(source))
         tracks = [*template.tracks, *([] if self.brief else predicted_tracks(well, template))]
         columns: list[Column] = [DepthColumn(well)]
         if well.tops:
             columns.append(ZoneColumn(well))
-        columns += [CurveTrack([read_trace(trace, well, sampling) for trace in track]) for track in tracks]
+        columns += map(CurveTrack, reader.read_tracks(tracks))
         columns += self._core_columns(well)
         logs = self._facies_logs(well)
         columns += self._paint_columns(well, logs)

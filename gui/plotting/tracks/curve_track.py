@@ -15,11 +15,9 @@ from lithoscope.gui.plotting.tracks.traces import LogTrace, PlugTrace, WellTrace
 from lithoscope.gui.widgets.theme import Ink, translucent
 
 _HEADER = 29
-_SHALE, _GAS, _CROSSOVER = (
-    translucent("#808890", 105),
-    translucent("#e5382b", 140),
-    translucent("#f7d308", 150),
-)
+_SHALE = translucent("#808890", 105)
+_GAS = translucent("#e5382b", 140)
+_CROSSOVER = translucent("#f7d308", 150)
 
 
 class CurveTrack(Column):

@@ -20,7 +20,8 @@ from lithoscope.gui.plotting.tracks.template import Trace
 from lithoscope.gui.plotting.tracks.traces import LogTrace
 from lithoscope.gui.widgets.theme import LIGHT, Ink
 
-UNFAMILIAR, EDITED = "#e5231b", "#101418"
+UNFAMILIAR = "#e5231b"
+EDITED = "#101418"
 _LEAST_SEEN = 0.02
 _STRIP = 5
 

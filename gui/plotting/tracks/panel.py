@@ -13,22 +13,29 @@ from lithoscope.engine.logs.exclusions import left_out_mask
 from lithoscope.engine.wells.scheme import Facies
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.legend import Entry, entries_of
-from lithoscope.gui.plotting.tracks.column import Column, Sampling, View, fill_boxes, text_width
+from lithoscope.gui.plotting.tracks.column import Column, View, fill_boxes, text_width
 from lithoscope.gui.plotting.tracks.contents import Contents
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.depth_columns import DepthColumn
 from lithoscope.gui.plotting.tracks.depth_scale import DepthScale
 from lithoscope.gui.plotting.tracks.facies_columns import EDITED, UNFAMILIAR, FaciesColumn, IntervalColumn
+from lithoscope.gui.plotting.tracks.traces import TraceReader
 from lithoscope.gui.widgets.theme import HIGHLIGHT, Ink, translucent
 
 
 class Panel:
-    def __init__(self, well: Well, contents: Contents, hung_from: float | None = None) -> None:
-        """`hung_from` is the measured depth to put at zero on the shared axis, which is in metres."""
+    def __init__(
+        self, well: Well, contents: Contents, hung_from: float | None = None, earlier: "Panel | None" = None
+    ) -> None:
+        """`hung_from` is the measured depth to put at zero on the shared axis, which is in metres.
+
+        `earlier` is the panel that this one replaces, whose curves may serve again.
+        """
         self.well, self.contents, self.hung_from = well, contents, hung_from
-        self.sampling = Sampling(well.depth)
+        self.reader: TraceReader = TraceReader(well, earlier.reader if earlier else None)
+        self.sampling = self.reader.sampling
         self.left_out = np.flatnonzero(left_out_mask(well))
-        self.columns = contents.build_columns(well, self.sampling)
+        self.columns = contents.build_columns(self.reader)
         self.width = max(sum(column.width for column in self.columns), text_width(well.name, 13, True) + 8)
         """The least that its columns and its name need."""
         self._use_reference(contents.reference)

@@ -22,7 +22,8 @@ SCALES = 10, 20, 48, 100, 200, 240, 500, 600, 1000, 1200, 2000, 5000
 _HEADING = 42
 _NOTE = 30
 _DENSITY = 4
-_LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+_LEFT = Qt.AlignmentFlag.AlignLeft
+_RIGHT = Qt.AlignmentFlag.AlignRight
 
 
 def write_log_plots(

@@ -1,7 +1,5 @@
 """Fewer points to draw, with every spike kept."""
 
-from functools import cached_property
-
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
@@ -31,11 +29,8 @@ class Series:
 
     def __init__(self, depth: Floats, values: Floats) -> None:
         self.depth, self.values = depth, values
-
-    @cached_property
-    def _blocks(self) -> tuple[Floats, Floats]:
-        starts = np.arange(0, len(self.values), _BLOCK)
-        return np.fmin.reduceat(self.values, starts), np.fmax.reduceat(self.values, starts)
+        starts = np.arange(0, len(values), _BLOCK)
+        self._lows, self._highs = np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)
 
     def between(self, edges: Floats) -> tuple[Floats, Floats, bool]:
         """Depths and values to draw on pixel rows with these edges, and whether they were thinned."""
@@ -48,5 +43,6 @@ class Series:
         if len(depth) < 2 * _BLOCK * rows:
             return *_envelope_between(depth, self.values[part], edges), True
         part = slice(part.start // _BLOCK, part.stop // _BLOCK + 1)
-        lows, highs = self._blocks
-        return *_envelope_between(self.depth[::_BLOCK][part], lows[part], edges, highs[part]), True
+        return *_envelope_between(
+            self.depth[::_BLOCK][part], self._lows[part], edges, self._highs[part]
+        ), True

@@ -1,17 +1,22 @@
 """A trace with one well's values: a log, a formula, any curve, or core plugs."""
 
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.inputs import input_for, input_values
+from lithoscope.engine.logs.inputs import formula_named, input_for, input_values
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.tracks.column import Sampling
-from lithoscope.gui.plotting.tracks.template import PLUGS, Trace
+from lithoscope.gui.plotting.tracks.template import PLUGS, Trace, Track
 from lithoscope.gui.plotting.tracks.thinning import Series
 
+_LONG_WELL = 200_000  # samples
 _PLUG_REACH_M = 0.15  # within which the cursor reads a plug
 
 
@@ -71,20 +76,67 @@ class PlugTrace(WellTrace):
         return number_text(self.values[nearest]) + (" (limit)" if self.is_limit[nearest] else "")
 
 
-def read_trace(trace: Trace, well: Well, sampling: Sampling) -> WellTrace:
-    """The trace in this well, with its edits. It is empty if the well lacks it."""
-    if trace.source.startswith(PLUGS):
-        return PlugTrace(trace, well)
-    try:
-        meaning, values = input_for(well, trace.source), input_values(well, trace.source)
-    except LithoscopeError as error:  # one faulty formula must not take the whole plot away
-        return LogTrace(trace, "", np.full(well.row_count, np.nan), sampling, str(error))
-    unit, description = (meaning.unit, meaning.description) if meaning else ("", "")
-    if any(each.input == trace.source for each in well.normalisations):
-        unit = "normalised"
-    log = LogTrace(trace, unit, values, sampling, description)
-    log.band = [_series_with_gaps(input_values(well, source), sampling) for source in trace.band]
-    return log
+class TraceReader:
+    """Reads one well for one plot. Each input is read once, as a million samples take a while."""
+
+    def __init__(self, well: Well, earlier: "TraceReader | None" = None) -> None:
+        """What `earlier` has read is kept, if the change that was made since cannot have touched it."""
+        self.well = well
+        self._values: dict[str, Floats] = {}
+        has_same_depths = earlier is not None and earlier.well.log_sets is well.log_sets
+        self.sampling: Sampling = earlier.sampling if earlier and has_same_depths else Sampling(well.depth)
+        if earlier and _differ_only_in_formulas(earlier.well, well):
+            formulas = {each.name.casefold() for each in (*well.formulas, *earlier.well.formulas)}
+            read = earlier._values.items()
+            self._values = {source: values for source, values in read if source.casefold() not in formulas}
+
+    def read_values(self, source: str) -> Floats:
+        if source not in self._values:
+            self._values[source] = input_values(self.well, source)
+        return self._values[source]
+
+    def read_tracks(self, tracks: Sequence[Track]) -> list[list[WellTrace]]:
+        """A long well's tracks are read side by side, since NumPy lets go of the interpreter."""
+
+        def read_track(track: Track) -> list[WellTrace]:
+            return [self.read_trace(trace) for trace in track]
+
+        if self.well.row_count < _LONG_WELL:
+            return [read_track(track) for track in tracks]
+        with ThreadPoolExecutor(2, "view") as pool:
+            return list(pool.map(read_track, tracks))
+
+    def read_trace(self, trace: Trace) -> WellTrace:
+        """The trace in this well, with its edits. It is empty if the well lacks it."""
+        well, sampling = self.well, self.sampling
+        if trace.source.startswith(PLUGS):
+            return PlugTrace(trace, well)
+        try:
+            unit, description = _describe_source(well, trace.source)
+            log = LogTrace(trace, unit, self.read_values(trace.source), sampling, description)
+            log.band = [_series_with_gaps(self.read_values(source), sampling) for source in trace.band]
+        except LithoscopeError as error:  # one faulty formula must not take the whole plot away
+            return LogTrace(trace, "", np.full(well.row_count, np.nan), sampling, str(error))
+        return log
+
+
+def _differ_only_in_formulas(one: Well, other: Well) -> bool:
+    names = [field.name for field in fields(Well) if field.name != "formulas"]
+    return all(_is_same(getattr(one, name), getattr(other, name)) for name in names)
+
+
+def _is_same(one: object, other: object) -> bool:
+    return one is other or (isinstance(one, dict) and one == other)
+
+
+def _describe_source(well: Well, source: str) -> tuple[str, str]:
+    """Its unit and its description."""
+    if formula := formula_named(well, source):  # `input_for` would compute it, to suggest a scale
+        return formula.unit, formula.expression
+    meaning = input_for(well, source)
+    if any(each.input == source for each in well.normalisations):
+        return "normalised", meaning.description if meaning else ""
+    return (meaning.unit, meaning.description) if meaning else ("", "")
 
 
 def number_text(value: float) -> str:

@@ -57,7 +57,7 @@ class Browser(Pane):
         self.body.addLayout(footer := row(self.next, overview))
         footer.setStretch(0, 1)
         self._next_command = ""
-        self._echo = False
+        self._is_syncing = False
         workspace.selected.connect(self._show_selection)
 
     def refresh(self) -> str | None:
@@ -86,32 +86,32 @@ class Browser(Pane):
         add_tooltip(self.next, stage.state)
 
     def _tell_selection(self) -> None:
-        if not self._echo:
+        if not self._is_syncing:
             spans = selected_spans(self.table)
             rows = (row for span in spans for row in range(span.top(), span.bottom() + 1))
-            self._echo = True
+            self._is_syncing = True
             self.workspace.select(list(dict.fromkeys(self.list.wells[row].key for row in rows)))
-            self._echo = False
+            self._is_syncing = False
 
     def _show_selection(self, reveal: bool = True) -> None:
         selection, well = self.workspace.selection, self.workspace.well
-        if not self._echo:
+        if not self._is_syncing:
             keys = {well.key for well in selection}
             chosen, spans = np.array([well.key in keys for well in self.list.wells], bool), QItemSelection()
             for start, stop in zip(*equal_runs(chosen), strict=True):
                 if chosen[start]:
                     spans.select(self.list.index(start, 0), self.list.index(stop - 1, len(HEADINGS) - 1))
-            self._echo = True
+            self._is_syncing = True
             self.table.selectionModel().select(spans, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-            self._echo = False
+            self._is_syncing = False
             if reveal and chosen.any():
                 self.table.scrollTo(self.list.index(int(chosen.argmax()), 0))
         total, shown = len(self.workspace.project.wells), len(self.list.wells)
         listed = count_text(total, "well") if shown == total else f"{shown:,} of {count_text(total, 'well')}"
         self.count.setText(f"{listed}, {len(selection):,} selected")
-        self.about.setPlainText(self._about(well) if well else "")
+        self.about.setPlainText(self._describe_well(well) if well else "")
 
-    def _about(self, well: Well) -> str:
+    def _describe_well(self, well: Well) -> str:
         lines = [f"{well.name}{f'  (UWI {well.uwi})' if well.uwi and well.uwi != well.name else ''}"]
         lines.append(f"{count_text(well.row_count, 'sample')}, depth in {well.depth_unit}")
         run = self.workspace.run

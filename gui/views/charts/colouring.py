@@ -48,9 +48,8 @@ def pool_with_colours(
 
         def zone_numbers(well: Well) -> Ints:
             zones = zones_of(well)
-            return np.array([*(places[zone_key(zone.label)] for zone in zones), len(names)])[
-                zones.index_at(well.depth)
-            ]
+            numbers = np.array([*(places[zone_key(zone.label)] for zone in zones), len(names)])
+            return numbers[zones.index_at(well.depth)]
 
         return _name_groups(source.pool(inputs, zone_numbers, complete), [*names, "No zone"])
     facies = source.scheme.facies

@@ -22,10 +22,8 @@ from lithoscope.gui.widgets.theme import HIGHLIGHT, translucent
 class Crossplot(SourcePane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.across, self.up = (
-            AxisChoice("The input across", self.outdate),
-            AxisChoice("The input up", self.outdate),
-        )
+        self.across = AxisChoice("The input across", self.outdate)
+        self.up = AxisChoice("The input up", self.outdate)
         self.third = self.choice({}, "The curve that colours the samples")
         self.preset = button(
             "Neutron-density", self._use_neutron_density, "NPHI against RHOB, with mineral lines"
@@ -60,14 +58,8 @@ class Crossplot(SourcePane):
             across, up = (describe_axis(source.wells, *choice) for choice in choices)
             coloured = pool_with_colours(source, [across.name, up.name], by, third)
             x, y = coloured.pool.values.T
-            return (
-                coloured,
-                Cloud.of(
-                    np.column_stack([across.to_plot(x), up.to_plot(y)]), coloured.pool.labels, by != "curve"
-                ),
-                across,
-                up,
-            )
+            points = np.column_stack([across.to_plot(x), up.to_plot(y)])
+            return coloured, Cloud.of(points, coloured.pool.labels, rare_on_top=by != "curve"), across, up
 
         self.work_then_draw(gather, self._draw)
         return None

@@ -69,12 +69,8 @@ class Histograms(SourcePane):
         present, bars = np.flatnonzero(counts.any(axis=1))[:_MOST_ROWS], []
         for place, position in enumerate(present):
             heights, lit_heights = (0.88 * c[position] / counts[position].max() for c in (counts, chosen))
-            bars.append(
-                (
-                    groups[position],
-                    [QRectF(x, place + 0.45 - h, width, h) for x, h in zip(edges, heights, strict=False)],
-                )
-            )
+            boxes = [QRectF(x, place + 0.45 - h, width, h) for x, h in zip(edges, heights, strict=False)]
+            bars.append((groups[position], boxes))
             if lit_heights.any():
                 marks = pg.BarGraphItem(
                     x0=edges[:-1],
@@ -87,11 +83,7 @@ class Histograms(SourcePane):
                 marks.setZValue(1)
                 chart.addItem(marks)
         chart.addItem(patterned_boxes(bars, self.figure.colours.frame))
-        name_axis(
-            chart,
-            "left",
-            [f"{groups[p].name} ({counts[p].sum():,})" for p in present],
-        )
+        name_axis(chart, "left", [f"{groups[at].name} ({counts[at].sum():,})" for at in present])
         chart.setXRange(edges[0], edges[-1], padding=0.01)
         chart.showGrid(True, False, 0.15)
 

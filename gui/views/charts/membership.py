@@ -1,17 +1,19 @@
 """A fuzzy run's membership functions, and one sample's degrees in them (Dubois 2004, Figures 6 and 8)."""
 
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.base.tables import (
-    Cell,
-    make_table,
-)
+from lithoscope.engine.base.tables import Cell, make_table
+from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.methods.classifiers.fuzzy import FuzzyClassifier
 from lithoscope.engine.wells.depths import usual_step
+from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.figure import SYMBOLS, Figure
 from lithoscope.gui.plotting.legend import Legend, entries_of
 from lithoscope.gui.state.workspace import Workspace
@@ -20,16 +22,22 @@ from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_view import TableView
 
 
+class _Sample(NamedTuple):
+    """The model's inputs at one depth."""
+
+    well: Well
+    depth: float
+    step: float
+    names: Sequence[str]
+    values: Floats
+
+
 class Membership(Pane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, [workspace.selected])
-        self.input, self.caption = (
-            Choice(help="The input whose functions are drawn", none="All inputs"),
-            label("", muted=True),
-        )
-        self.sample = number(
-            0, -1e7, 1e7, 2, "The sample to look at. Selecting depths in the tracks sets it too."
-        )
+        self.input = Choice(help="The input whose functions are drawn", none="All inputs")
+        help = "The sample to look at. Selecting depths in the tracks sets it too."
+        self.sample, self.caption = number(0, -1e7, 1e7, 2, help), label("", muted=True)
         self.figure, self.legend, self.table = Figure(), Legend(symbols=True), TableView()
         self.body.addLayout(row(self.input, None, "Sample at", self.sample))
         self.body.addWidget(self.figure, 1)
@@ -43,55 +51,65 @@ class Membership(Pane):
         run, well = self.workspace.latest_of("fuzzy"), self.workspace.well
         if not (run and well):
             return "Train the fuzzy method to see its membership functions."
+        depth, jobs = self.sample.value(), self.workspace.jobs
+
+        def read_sample() -> _Sample:
+            logs, at = run.model.preparation.logs(well), int(np.abs(well.depth - depth).argmin())
+            return _Sample(well, well.depth[at], usual_step(well.depth), logs.names, logs.values[at])
+
+        jobs.quietly(
+            self, read_sample, lambda sample: jobs.in_turns(self, self._draw(run, sample)), self._refuse
+        )
+        return None
+
+    def _refuse(self, message: str) -> None:
+        self.figure.begin()
+        self.table.hide()
+        self.caption.setText(message)
+        self.caption.show()
+
+    def _draw(self, run: Run, sample: _Sample) -> Iterator[None]:
         model, fuzzy = run.model, run.model.predictor.fits[0].estimator
         assert isinstance(fuzzy, FuzzyClassifier)
-        logs = model.preparation.logs(well)
-        self.input.offer(dict(enumerate(logs.names)), 0)
-        sample = int(np.abs(well.depth - self.sample.value()).argmin())
+        self.input.offer(dict(enumerate(sample.names)), 0)
         with QSignalBlocker(self.sample):
-            self.sample.setSuffix(f" {well.depth_unit}")
-            self.sample.setSingleStep(usual_step(well.depth) or 1)
-            self.sample.setValue(well.depth[sample])
-        degrees = fuzzy.memberships(logs.values[[sample]])[0]
-        self.figure.begin()
-        for place, column in enumerate(
-            range(len(logs.names)) if self.input.value is None else [self.input.value]
-        ):
-            chart = self.figure.chart(
-                model.preparation.title_of(logs.names[column]), row=place // 3, col=place % 3
-            )
-            _draw(
-                chart,
-                model,
-                fuzzy,
-                column,
-                logs.values[sample, column],
-                degrees[column],
-                self.figure.colours.text,
-            )
+            self.sample.setSuffix(f" {sample.well.depth_unit}")
+            self.sample.setSingleStep(sample.step or 1)
+            self.sample.setValue(sample.depth)
+        degrees = fuzzy.memberships(sample.values[None])[0]
+        self._show_degrees(run, fuzzy, sample, degrees)
         self.legend.show_entries(entries_of([model.scheme]))
-        facies = [model.scheme.facies[position] for position in fuzzy.classes_]
+        self.figure.begin()
+        columns = range(len(sample.names)) if self.input.value is None else [self.input.value]
+        for place, column in enumerate(columns):
+            title = model.preparation.title_of(sample.names[column])
+            chart = self.figure.chart(title, row=place // 3, col=place % 3)
+            _draw_functions(
+                chart, model, fuzzy, column, sample.values[column], degrees[column], self.figure.colours.text
+            )
+            yield
+
+    def _show_degrees(self, run: Run, fuzzy: FuzzyClassifier, sample: _Sample, degrees: Floats) -> None:
         rows: list[list[Cell]] = [
-            [each.label, *degrees[:, i].tolist(), float(fuzzy.weights_ @ degrees[:, i])]
-            for i, each in enumerate(facies)
+            [run.model.scheme.facies[position].label, *own.tolist(), float(fuzzy.weights_ @ own)]
+            for position, own in zip(fuzzy.classes_, degrees.T, strict=True)
         ]
         rows += [["Window", *fuzzy.windows_.tolist(), ""], ["Weight", *fuzzy.weights_.tolist(), ""]]
-        title = (
-            f"{run.name}: degrees of membership of {well.name} at {well.depth[sample]:g} {well.depth_unit}"
+        place = f"{sample.well.name} at {sample.depth:g} {sample.well.depth_unit}"
+        self.caption.setText(f"{run.name}: degrees of membership of {place}")
+        self.table.show_table(
+            make_table(self.caption.text(), ["Facies", *sample.names, "Weighted sum"], rows)
         )
-        self.caption.setText(title)
-        self.table.show_table(make_table(title, ["Facies", *logs.names, "Weighted sum"], rows))
-        self.table.setVisible(self.input.value is not None)
-        self.caption.setVisible(self.input.value is not None)
         self.table.fit_height(11)
-        return None
+        for widget in self.caption, self.table:
+            widget.setVisible(self.input.value is not None)
 
     def _follow_highlight(self) -> None:
         if (well := self.workspace.well) and well.key in self.workspace.highlight:
             self.sample.setValue(well.depth[self.workspace.highlight[well.key][0]])
 
 
-def _draw(
+def _draw_functions(
     chart: pg.PlotItem,
     model: Model,
     fuzzy: FuzzyClassifier,
@@ -103,11 +121,9 @@ def _draw(
     chart.setYRange(0, 1)
     for index, position in enumerate(fuzzy.classes_):
         colour = model.scheme.facies[position].colour
-        chart.plot(
-            fuzzy.grid_[column],
-            fuzzy.functions_[column, index],
-            pen=pg.mkPen(colour, width=2),
-            antialias=True,
+        pen = pg.mkPen(colour, width=2)
+        chart.addItem(
+            pg.PlotCurveItem(fuzzy.grid_[column], fuzzy.functions_[column, index], pen=pen, antialias=True)
         )
         if not np.isnan(value):
             marker = pg.ScatterPlotItem(

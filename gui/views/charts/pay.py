@@ -28,10 +28,8 @@ _BARS = {"net": "Net, with its range", "thickness": "Facies thickness", "share":
 class PayPane(SourcePane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.zone, self.measure = (
-            self.choice({}, "The zone to sum over"),
-            self.choice(_BARS, "What the bars show"),
-        )
+        self.zone = self.choice({}, "The zone to sum over")
+        self.measure = self.choice(_BARS, "What the bars show")
         self.choices = button(
             "Net is…", self._choose, "The net facies, cut-offs, porosity, permeability and depth"
         )
@@ -77,11 +75,9 @@ class PayPane(SourcePane):
         zones, notes = pay.zones, [*pay.notes]
         if not self.zone.value and zones:
             current = self.workspace.well
-            key = (
-                current.key
-                if current and any(each.well_key == current.key for each in zones)
-                else zones[0].well_key
-            )
+            key = zones[0].well_key
+            if current and any(each.well_key == current.key for each in zones):
+                key = current.key
             zones = [each for each in zones if each.well_key == key and each.zone != WHOLE_WELL]
         if len(zones) > _MOST_BARS:
             notes.append(f"The chart has the first {_MOST_BARS} rows.")
@@ -127,16 +123,9 @@ class PayPane(SourcePane):
             sizes, title = 100 * sizes / np.maximum(sizes.sum(axis=1, keepdims=True), 1e-9), "Proportion (%)"
         chart = self.figure.chart(title, title="" if self.zone.value else zones[0].well)
         starts = sizes.cumsum(axis=1) - sizes
-        bars = [
-            (
-                facies,
-                [
-                    QRectF(starts[at, position], at - 0.4, sizes[at, position], 0.8)
-                    for at in range(len(zones))
-                ],
-            )
-            for position, facies in enumerate(scheme.facies)
-        ]
+        bars = []
+        for facies, lefts, widths in zip(scheme.facies, starts.T, sizes.T, strict=True):
+            bars.append((facies, [QRectF(lefts[at], at - 0.4, widths[at], 0.8) for at in range(len(zones))]))
         chart.addItem(patterned_boxes(bars, self.figure.colours.frame))
         chart.setXRange(0, max(sizes.sum(axis=1).max(), 1e-3) * 1.03, padding=0)
         return chart

@@ -10,7 +10,8 @@ from lithoscope.engine.summaries.pay import PaySummer, ZonePay
 from lithoscope.engine.workflows.pay import describe_pay, sum_wells
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.charts.source import Source
-from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, label, number
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import CheckList, Choice, label, number
 from lithoscope.gui.widgets.selection_editor import SelectionEditor
 
 _DEPTHS = {"MD": "Along hole (MD)", "TVD": "Vertical (TVD)", "TVDSS": "Vertical, below sea level (TVDSS)"}
@@ -44,10 +45,8 @@ class PayDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace, source: Source) -> None:
         super().__init__(parent, "What is net", "Apply")
         self._workspace, self._scheme = workspace, source.scheme
-        options, names = (
-            workspace.project.pay_options(source.scheme),
-            [each.name for each in source.scheme.facies],
-        )
+        options = workspace.project.pay_options(source.scheme)
+        names = [each.name for each in source.scheme.facies]
         is_net = options.net_facies(source.scheme)
         self.net = CheckList("Tick them all to let the cut-off alone decide")
         ticked = [] if is_net is None else [name for name, net in zip(names, is_net, strict=True) if net]

@@ -27,10 +27,8 @@ _WITHOUT_FACIES = Facies(0, NO_FACIES, "#9aa3ab")
 class PlugPlot(SourcePane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.across, self.up = (
-            self.choice({}, "A measurement or a curve"),
-            self.choice({}, "A measurement or a curve"),
-        )
+        self.across = self.choice({}, "A measurement or a curve")
+        self.up = self.choice({}, "A measurement or a curve")
         self.figure, self.legend, self.table = Figure(), Legend(symbols=True), TableView()
         choices = row("X", self.across), row("Y", self.up), row("Colour", self.facies)
         self.body.addWidget(
@@ -50,10 +48,8 @@ class PlugPlot(SourcePane):
         self.up.offer(names, next(iter(permeabilities), names[-1]))
         source, x, y = self.source(others={"none": "One colour"}), self.across.value, self.up.value
         chosen = {well.key for well in (cored if self.scope.value == "all" else self.workspace.selection)}
-        wells, with_facies = (
-            [well for well in cored if well.key in chosen],
-            {well.key for well in source.wells},
-        )
+        wells = [well for well in cored if well.key in chosen]
+        with_facies = {well.key for well in source.wells}
         groups = [*source.scheme.facies, _WITHOUT_FACIES]
 
         def labels_of(well: Well) -> Ints:
@@ -82,10 +78,8 @@ class PlugPlot(SourcePane):
         cloud.draw(chart, groups, translucent(colours.text, 90) if self.legend.symbols else None)
         for group, line in zip(groups, plugs.fit_lines(len(groups))[1:], strict=True):
             if not np.isnan(line.slope):
-                x, pen = (
-                    np.array([line.lowest, line.highest]),
-                    pg.mkPen(QColor(group.colour).darker(130), width=2),
-                )
+                x = np.array([line.lowest, line.highest])
+                pen = pg.mkPen(QColor(group.colour).darker(130), width=2)
                 chart.addItem(
                     pg.PlotCurveItem(x, line.intercept + line.slope * x, pen=pen, antialias=True),
                     ignoreBounds=True,

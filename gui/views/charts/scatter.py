@@ -32,9 +32,10 @@ class Cloud(NamedTuple):
 
     @classmethod
     def of(cls, points: Floats, labels: Ints, rare_on_top: bool = True) -> Self:
-        rarity = rare_on_top * np.argsort(np.argsort(-np.bincount(labels))).astype(np.int16)
         order = np.flatnonzero(~np.isnan(points).any(axis=1))
-        order = order[np.argsort(rarity[labels[order]], kind="stable")]
+        if rare_on_top:
+            rarity = np.argsort(np.argsort(-np.bincount(labels))).astype(np.int16)
+            order = order[np.argsort(rarity[labels[order]], kind="stable")]
         few = points[order[:: len(order) // 20_000 + 1]]
         low, high = np.percentile(few, (0.05, 99.95), axis=0) if len(few) else (np.zeros(2), np.ones(2))
         return cls(points[order], labels[order], order, low, high)
@@ -50,7 +51,7 @@ class Cloud(NamedTuple):
         """As symbols with that outline, or with none, as dots."""
         if outline is None:
             colours = np.array([QColor(group.colour).rgba() for group in groups], np.uint32)
-            items = [_dots(self.points, colours[self.labels], self.low, self.high)]
+            items = [_make_dots(self.points, colours[self.labels], self.low, self.high)]
         else:
             pen, labels = pg.mkPen(outline, width=0.7), dict.fromkeys(self.labels.tolist())
             items = [
@@ -100,7 +101,7 @@ def draw_mineral_lines(chart: pg.PlotItem, across: Axis, up: Axis, colours: Ink,
         chart.setRange(xRange=_MINERAL_LIMITS[across.name], yRange=_MINERAL_LIMITS[up.name], padding=0)
 
 
-def _dots(points: Floats, colours: np.ndarray, low: Floats, high: Floats) -> PixelItem:
+def _make_dots(points: Floats, colours: np.ndarray, low: Floats, high: Floats) -> PixelItem:
     """Dots set straight into an image, since symbols are too slow for a whole field."""
     across, up = points.T.astype(np.float32) - low[:, None].astype(np.float32)
 

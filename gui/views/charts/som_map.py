@@ -38,9 +38,8 @@ class SomMap(Pane):
     def refresh(self) -> str | None:
         if not (run := self.workspace.latest_of("som")):
             return "Train the som method, or find electrofacies with it, to see the map."
-        wells = list({w.key: w for w in (*self.workspace.selection, *self.workspace.wells)}.values())[
-            :_MOST_WELLS
-        ]
+        selected_first = dict.fromkeys([*self.workspace.selection, *self.workspace.wells])
+        wells = list(selected_first)[:_MOST_WELLS]
         self.caption.setText(
             f"{run.name}. Click a node or draw around several to light up their depths; Ctrl adds."
         )

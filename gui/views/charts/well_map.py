@@ -30,10 +30,8 @@ _REACH = 12  # pixels
 class WellMap(SourcePane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.measure, self.zone = (
-            self.choice({}, "What colours the wells"),
-            self.choice({}, "The zone to sum over"),
-        )
+        self.measure = self.choice({}, "What colours the wells")
+        self.zone = self.choice({}, "The zone to sum over")
         self.figure = Figure()
         self.body.addWidget(Flow(self.measure, self.facies, self.zone))
         self.body.addWidget(self.figure, 1)

@@ -13,19 +13,19 @@ from lithoscope.gui.plotting.tracks.panel import Panel
 from lithoscope.gui.plotting.tracks.plot_pane import PlotPane, contents_of
 from lithoscope.gui.plotting.tracks.tools import Tools
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import CheckList, Choice, Dialog, button, label, row
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import CheckList, Choice, button, label, row
 from lithoscope.gui.widgets.well_search import sort_wells
 
-_MOST = 60
-_UNCHOSEN = 8
+_MOST_WELLS = 60
+_FIRST_FEW_WELLS = 8
 
 
 def section_wells(workspace: Workspace) -> list[Well]:
     """Those chosen for the section; else the selected wells, if there are several; else the first few."""
-    wells = workspace.project.wells
-    chosen = [wells[key] for key in workspace.project.layout.get("section", []) if key in wells]
+    chosen = workspace.find_wells(workspace.project.layout.get("section", []))
     selected = workspace.selection if len(workspace.selection) > 1 else []
-    return (chosen or selected or sort_wells(workspace.wells)[:_UNCHOSEN])[:_MOST]
+    return chosen or selected or sort_wells(workspace.wells)[:_FIRST_FEW_WELLS]
 
 
 class Correlation(PlotPane):
@@ -61,7 +61,10 @@ class Correlation(PlotPane):
         if len(self.workspace.wells) < 2:
             return "Open two wells or more to correlate them."
         layout, contents = self.workspace.project.layout, contents_of(self.workspace)
-        wells, reference, notes = _wells_on_one_scale(wells, contents.reference)
+        wanted = len(wells)
+        wells, reference, notes = _wells_on_one_scale(wells[:_MOST_WELLS], contents.reference)
+        if wanted > _MOST_WELLS:
+            notes.append(f"Only the first {_MOST_WELLS} of {wanted:,} wells are shown.")
         names = zone_names(wells)
         self.flatten.offer({"": "Nothing", **{name: name for name in names}})
         self.flatten.choose(layout.get("flatten", names[0] if names else ""))
@@ -87,11 +90,8 @@ def _wells_on_one_scale(wells: list[Well], reference: str) -> tuple[list[Well], 
     if not able:
         return wells, "MD", [f"Drawn in MD: no well has the survey or curve that {reference} needs."]
     unable = [well.name for well in wells if well not in able]
-    return (
-        able,
-        reference,
-        [f"Not shown, for want of {reference}: {list_first_few(unable)}."] if unable else [],
-    )
+    notes = [f"Not shown, for want of {reference}: {list_first_few(unable)}."] if unable else []
+    return able, reference, notes
 
 
 def _hanging_depth(well: Well, flatten: str) -> float | None:
@@ -109,14 +109,17 @@ class SectionDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Wells of the section")
         self._workspace = workspace
-        shown = section_wells(workspace)
+        shown = section_wells(workspace)[:_MOST_WELLS]
         self.wells = CheckList()
         self.wells.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self.wells.offer(
             {well.key: well.name for well in (*shown, *workspace.wells)}, [well.key for well in shown]
         )
         self.body.addWidget(
-            label(f"Tick up to {_MOST} wells and drag them into order. With none, it follows the selection.")
+            label(
+                f"Tick up to {_MOST_WELLS} wells and drag them into order. With none,"
+                f" it follows the selection."
+            )
         )
         self.body.addWidget(self.wells)
         up, down = button("Move up", lambda: self._move(-1)), button("Move down", lambda: self._move(1))

@@ -1,6 +1,7 @@
 """The inventory: which wells have which logs, over how much of their depth, and in which role."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent, QStandardItem, QStandardItemModel
@@ -180,17 +181,13 @@ class Inventory(Pane):
 
     def _save(self) -> None:
         wells, columns, workspace = self.cells.wells, self.cells.columns, self.workspace
-        if path := file_dialogs.new_file(self, "Save the inventory", "inventory", file_dialogs.SPREADSHEETS):
-            headings = [
-                "Well",
-                *(each.name if each.is_role else f"{each.name} (no role)" for each in columns),
-            ]
-            rows = (_coverage_row(well, columns) for well in wells)
-            workspace.jobs.run(
-                "Saving the inventory",
-                lambda: write_table(path, headings, rows, workspace.project.sources),
-                lambda _: workspace.say(f"Saved {path}."),
-            )
+        headings = ["Well", *(each.name if each.is_role else f"{each.name} (no role)" for each in columns)]
+
+        def write(path: Path) -> None:
+            rows = (_coverage_row(well, columns) for well in steps(wells))
+            write_table(path, headings, rows, workspace.project.sources)
+
+        file_dialogs.save_as(self, workspace, "inventory", "inventory", file_dialogs.SPREADSHEETS, write)
 
 
 def _coverage_row(well: Well, columns: Sequence[Column]) -> list[object]:

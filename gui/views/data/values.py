@@ -1,16 +1,16 @@
 """A well's values, depth by depth. Only the rows in sight are turned into text."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QTableView
 
-from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
+from lithoscope.engine.base.progress import steps
+from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.logs.inputs import has_input, input_values
 from lithoscope.engine.logs.standard_inputs import INPUTS, ZONE
 from lithoscope.engine.wells.well import Well
@@ -19,7 +19,7 @@ from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import Choice, button, label, row, selected_spans
 from lithoscope.gui.widgets.pane import Pane
-from lithoscope.gui.widgets.table_view import Index, Role
+from lithoscope.gui.widgets.table_view import Index, Role, copy_rows
 
 Columns = list[tuple[str, str, np.ndarray]]
 """Name, unit and values. Depth comes first."""
@@ -112,7 +112,7 @@ class ValuesPane(Pane):
 
     def _pick_typed_depth(self) -> None:
         try:
-            depth = float(self.wanted_depth.text())
+            depth = float(self.wanted_depth.text().replace(",", "."))
         except ValueError:
             depth = np.nan
         if not np.isfinite(depth):
@@ -135,25 +135,16 @@ class ValuesPane(Pane):
                     f"At most {_MOST_COPIED_ROWS:,} rows are copied. Save the listing instead."
                 )
                 return
-            columns, text = self.listing.columns, io.StringIO()
-            lines = [_headings(columns), *_rows(columns, range(span.top(), span.bottom() + 1))]
-            csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
-                map(safe_cell, line) for line in lines
-            )
-            QGuiApplication.clipboard().setText(text.getvalue())
+            columns = self.listing.columns
+            copy_rows([_headings(columns), *_rows(columns, range(span.top(), span.bottom() + 1))])
 
     def _save(self) -> None:
         columns, rows, workspace = self.listing.columns, range(self.listing.rowCount()), self.workspace
-        if path := file_dialogs.new_file(
-            self, "Save the values", self.caption.text(), file_dialogs.SPREADSHEETS
-        ):
-            workspace.jobs.run(
-                "Saving the values",
-                lambda: write_table(
-                    path, _headings(columns), _rows(columns, rows), workspace.project.sources
-                ),
-                lambda _: workspace.say(f"Saved {path}."),
-            )
+
+        def write(path: Path) -> None:
+            write_table(path, _headings(columns), _rows(columns, steps(rows)), workspace.project.sources)
+
+        file_dialogs.save_as(self, workspace, "values", self.caption.text(), file_dialogs.SPREADSHEETS, write)
 
 
 def _list_columns(well: Well, kind: str) -> Columns:

@@ -47,7 +47,7 @@ class ClusterTable(QTableWidget):
     def show_summary(self, summary: ClusterSummary) -> None:
         table, scheme, chosen = summary.table(), summary.model.scheme, self.chosen_codes
         ranges = [
-            f"{name}\n{_brief(low)}\nto {_brief(high)}"
+            f"{name}\n{_format_briefly(low)}\nto {_format_briefly(high)}"
             for name, (low, high) in zip(summary.logs, summary.limits, strict=True)
         ]
         with QSignalBlocker(self):
@@ -98,7 +98,7 @@ class ClusterTable(QTableWidget):
         header.setMinimumSectionSize(_LEAST_LOG_WIDTH if self.columnCount() > _FIRST_LOG + 7 else 48)
 
 
-def _brief(number: float) -> str:
+def _format_briefly(number: float) -> str:
     return f"{number:.0f}" if abs(number) >= 100 else f"{number:.2g}"
 
 

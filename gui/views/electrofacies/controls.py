@@ -9,17 +9,8 @@ from lithoscope.engine.logs.inputs import available_inputs
 from lithoscope.engine.methods.registry import CLUSTER_METHODS, clusterer_class
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import (
-    CheckList,
-    Choice,
-    Dialog,
-    button,
-    count_text,
-    label,
-    number,
-    row,
-    tip,
-)
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import CheckList, Choice, button, count_text, label, number, row, tip
 from lithoscope.gui.widgets.selection_editor import SelectionButton
 from lithoscope.gui.widgets.settings_form import SettingsForm
 from lithoscope.gui.widgets.well_search import spread_sample

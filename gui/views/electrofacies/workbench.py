@@ -33,8 +33,10 @@ from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_view import TableView, copy_tables
 from lithoscope.gui.widgets.theme import ink
 
-_FIRST_COUNT, _MOST_ON_SLIDER = 8, 20
-_NARROWEST, _WIDE_ENOUGH_FOR_BOTH = 400, 760  # pixels
+_FIRST_COUNT = 8
+_MOST_ON_SLIDER = 20
+_NARROWEST = 400  # pixels
+_WIDE_ENOUGH_FOR_BOTH = 760
 _START = "Press Find to group the logs into electrofacies. No core is needed."
 
 
@@ -94,7 +96,7 @@ class Workbench(Pane):
         with QSignalBlocker(self.count):
             self.count.setValue(len(run.model.scheme.codes))
         self._show_count(len(run.model.scheme.codes))
-        if self._shown != (shown := (run, id(project.wells), project.core_scheme)):
+        if self._shown != (shown := (run, project.wells, project.core_scheme, ink())):
             self._shown = shown
             jobs.quietly(self, lambda: _summarise(project, run), self._show_summary)
         return None
@@ -158,7 +160,7 @@ class Workbench(Pane):
         self._show_notes(doubts_about(summary.model))
         self._enable_buttons()
         project, model = self.workspace.project, summary.model
-        if self._compared != (compared := (replace(model.recipe, groups=0), model.digests)):
+        if self._compared != (compared := (replace(model.recipe, groups=0), model.digests, ink())):
             self._compared = compared
             self._offer_counts([])
             self.workspace.jobs.spare(
@@ -300,12 +302,8 @@ class Workbench(Pane):
 
     def _copy(self) -> None:
         if summary := self.table.summary:
-            copy_tables(
-                [
-                    summary.table(),
-                    *([summary.core_table(), summary.naming_score()] if summary.has_core else []),
-                ]
-            )
+            against_core = [summary.core_table(), summary.naming_score()] if summary.has_core else []
+            copy_tables([summary.table(), *against_core])
 
 
 def _summarise(project: Project, run: Run) -> ClusterSummary:

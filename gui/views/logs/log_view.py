@@ -80,7 +80,7 @@ class LogView(PlotPane):
         ):
             self.show_later(lambda: [shown.with_reference(contents.reference)])
         else:
-            self.show_later(lambda: [Panel(well, contents)])
+            self.show_later(lambda: [Panel(well, contents, earlier=shown)])
         chosen = contents.template.name if contents.template else AUTOMATIC
         self.template.offer(dict.fromkeys([AUTOMATIC, *templates(), chosen]).keys())
         self.template.choose(chosen)

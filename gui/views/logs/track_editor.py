@@ -1,7 +1,7 @@
 """Choosing the curves, scales, colours, fills and order of the tracks."""
 
+from dataclasses import replace
 from functools import partial
-from itertools import groupby
 
 import numpy as np
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
@@ -22,7 +22,8 @@ from lithoscope.gui.plotting.tracks.template import (
     save_template,
 )
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice, ColourButton, Dialog, button, check, row
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import Choice, ColourButton, button, check, row
 
 _HEADINGS = "Curve", "New track", "Left", "Right", "Log scale", "Colour", "Dashed", "Wrap", "Fill"
 
@@ -59,11 +60,12 @@ class TrackEditor(Dialog):
         self.resize(860, 440)
 
     def apply(self) -> None:
-        rows = self._rows()
-        numbered = zip(np.cumsum([starts for _, starts in rows]), rows, strict=True)
-        tracks = tuple(
-            tuple(trace for _, (trace, _) in group) for _, group in groupby(numbered, lambda item: item[0])
-        )
+        grouped: list[list[Trace]] = []
+        for trace, starts_track in self._rows():
+            if starts_track or not grouped:
+                grouped.append([])
+            grouped[-1].append(trace)
+        tracks = tuple(map(tuple, grouped))
         name = self.name.text().strip()
         if name in (AUTOMATIC, *built_in()):
             raise LithoscopeError(f"{name} is a built-in template. Choose another name.")
@@ -151,11 +153,13 @@ class _Row:
             raise LithoscopeError(
                 f"The ends of {name} must be two different numbers, above zero on a log scale."
             )
-        style = (
-            self.colour.colour,
-            logarithmic,
-            self.dashed.isChecked(),
-            self.wrap.isChecked(),
-            self.fill.value,
+        return replace(
+            self.original,
+            left=left,
+            right=right,
+            colour=self.colour.colour,
+            logarithmic=logarithmic,
+            dashed=self.dashed.isChecked(),
+            wrap=self.wrap.isChecked(),
+            fill=self.fill.value,
         )
-        return Trace(self.original.source, left, right, *style, band=self.original.band)

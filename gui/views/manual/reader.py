@@ -91,19 +91,19 @@ class Reader(QTextBrowser):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
-            self._dress_page()
+            self._style_page()
 
     def _take_page(self, source: QUrl) -> None:
         self.page = source.fileName().removesuffix(".md")
-        self._dress_page()
+        self._style_page()
 
-    def _dress_page(self) -> None:
+    def _style_page(self) -> None:
         """Add what Qt's Markdown lacks: anchors at headings, spacing, and the theme's colours."""
         edit = QTextCursor(self.document())
         edit.beginEditBlock()
         self.document().setDocumentMargin(_MARGIN)
         for block in self._blocks():
-            _dress_block(block)
+            _style_block(block)
         for cursor, style in self._runs():
             if style.anchorHref():
                 style.setForeground(QColor(ink().accent))
@@ -112,7 +112,7 @@ class Reader(QTextBrowser):
             cursor.setCharFormat(style)
         for frame in self.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
-                _dress_table(frame)
+                _style_table(frame)
         self._fit_pictures()
         edit.endEditBlock()
 
@@ -170,7 +170,7 @@ def _code_language(block: QTextBlock) -> str | None:
     return layout.stringProperty(QTextFormat.Property.BlockCodeLanguage) if is_code else None
 
 
-def _dress_block(block: QTextBlock) -> None:
+def _style_block(block: QTextBlock) -> None:
     cursor, layout = QTextCursor(block), block.blockFormat()
     if layout.headingLevel():
         layout.setTopMargin(22)
@@ -187,7 +187,7 @@ def _dress_block(block: QTextBlock) -> None:
     cursor.setBlockFormat(layout)
 
 
-def _dress_table(table: QTextTable) -> None:
+def _style_table(table: QTextTable) -> None:
     layout = table.format()
     layout.setBorder(1)
     layout.setBorderCollapse(True)

@@ -19,6 +19,7 @@ from lithoscope.gui.views.predicted_curves.scatter import PredictedAgainstMeasur
 from lithoscope.gui.widgets.forms import Choice, button, check, column, count_text, label, row
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
+from lithoscope.gui.widgets.theme import ink
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -72,7 +73,7 @@ class PredictedCurves(Pane):
         run = self.run
         self.fill.setEnabled(run.model.target.source != "plugs")
         self.export.setEnabled(bool(predicted_wells(project, run.key)))
-        shown = run, tuple(runs), project.curve_reviews.get(run.key), self.palette().cacheKey()
+        shown = run, tuple(runs), project.curve_reviews.get(run.key), ink()
         if shown != self._shown:
             self._shown = shown
             self.workspace.jobs.quietly(
@@ -102,7 +103,7 @@ class PredictedCurves(Pane):
         entries: dict[str, Callable[[], None]] = {
             "Train another…": lambda: workspace.command_wanted.emit("Predict a curve"),
             "Predict a folder, LAS to LAS…": lambda: actions.predict_folder(
-                self, workspace, self.run, self._fills
+                self, workspace, self.run, self._should_fill_gaps
             ),
             "Save the model…": lambda: actions.save(self, workspace, self.run),
             "Delete the model and its curves": lambda: actions.delete(workspace, self.run),
@@ -115,12 +116,12 @@ class PredictedCurves(Pane):
         self.body.addLayout(row(self.predict_selected, self.predict_all, self.fill, self.export, None))
 
     @property
-    def _fills(self) -> bool:
+    def _should_fill_gaps(self) -> bool:
         return self.fill.isEnabled() and self.fill.isChecked()
 
     def _predict(self, selected_only: bool) -> None:
         if wells := self.workspace.selection if selected_only else self.workspace.wells:
-            actions.predict(self.workspace, self.run, wells, self._fills)
+            actions.predict(self.workspace, self.run, wells, self._should_fill_gaps)
         else:
             self.workspace.say("Select the wells to predict, in the browser.")
 

@@ -36,14 +36,14 @@ _THICKNESSES = "Top", "Base", "Gross", "Net", "Net low", "Net high", "Net to gro
 
 
 def report_project(project_path: StrPath, path: StrPath) -> None:
-    """The field report of a saved project's latest run. It needs a QApplication, but no display."""
+    """The field report of a saved project's run in use. It needs a QApplication, but no display."""
     if Path(path).suffix.lower() != ".pdf":
         raise LithoscopeError(f"Cannot write a report as {Path(path).name}. End the name with .pdf.")
     refuse_source(path, [project_path])
     project = load_project(project_path)
     if not project.runs:
         raise LithoscopeError(f"{Path(project_path).name} has no run to report on. Train a model first.")
-    run = list(project.runs.values())[-1]
+    run = project.runs.get(project.layout.get("run", ""), list(project.runs.values())[-1])
     charts = {caption: chart_image(draw) for caption, draw in chart_drawers(run).items()}
     write_field_report(path, project, run, charts)
 

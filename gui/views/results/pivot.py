@@ -17,7 +17,9 @@ from lithoscope.gui.widgets.forms import tip
 from lithoscope.gui.widgets.table_view import Role, TableView
 from lithoscope.gui.widgets.theme import ink, translucent
 
-RIGHT, CLOSE, WRONG = "#2e9e5b", "#e0b020", "#d6453d"
+RIGHT = "#2e9e5b"
+CLOSE = "#e0b020"
+WRONG = "#d6453d"
 _LETTERS = 12, 9, 7, 5, 4, 3  # of each word in a heading, as room runs out
 _NARROW = 600
 

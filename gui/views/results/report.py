@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 from pandas import DataFrame
 from PySide6.QtCore import QEventLoop, QRectF, QSizeF, QUrl
@@ -24,7 +25,9 @@ from lithoscope.gui.views.results.score_charts import (
 )
 from lithoscope.gui.widgets.theme import LIGHT, plot_font
 
-_WIDTH, _HEIGHT, _DENSITY = 680, 250, 3
+_WIDTH = 680
+_HEIGHT = 250
+_DENSITY = 3
 _STYLE = """
     h1 {font-size: 20px} h2 {font-size: 15px; margin-top: 14px} p {margin-top: 10px; margin-bottom: 3px}
     table {border-collapse: collapse} td, th {border: 1px solid #c5ccd3; padding: 2px 4px; font-size: 10px}
@@ -38,14 +41,12 @@ def chart_drawers(run: Run) -> dict[str, Drawer]:
     """By caption. Charts are widgets, so they are drawn on the window's thread, with `chart_image`."""
     drawers: dict[str, Drawer] = {}
     if any(run.scores.values()):
-        drawers["The six metrics. The tick marks always guessing the commonest facies"] = lambda figure: (
-            draw_metrics(figure, cases_of(run))
-        )
+        caption = "The six metrics. The tick marks always guessing the commonest facies"
+        drawers[caption] = partial(draw_metrics, cases=cases_of(run))
     if run.score():
-        drawers["Reliability of confidence, test set"] = lambda f: draw_reliability(
-            f, [(run.name, run, "test", "all")]
-        )
-        drawers["How much each input matters, test set"] = lambda figure: draw_importance(figure, run)
+        test_set = [(run.name, run, "test", "all")]
+        drawers["Reliability of confidence, test set"] = partial(draw_reliability, cases=test_set)
+        drawers["How much each input matters, test set"] = partial(draw_importance, run=run)
     return drawers
 
 
@@ -80,25 +81,15 @@ def report_document(
     QEventLoop()  # gives a worker thread the event dispatcher that a document's timers ask for
     document, scheme = QTextDocument(), run.model.scheme
     parts = [*opening, "<h2>Recipe and data</h2>"]
-    parts += map(
-        titled_table,
-        (
-            score_tables.recipe_table(run),
-            _shorten_headings(score_tables.training_table(run)),
-            score_tables.scheme_table(scheme),
-        ),
-    )
+    parts.append(titled_table(score_tables.recipe_table(run)))
+    parts.append(titled_table(_shorten_headings(score_tables.training_table(run))))
+    parts.append(titled_table(score_tables.scheme_table(scheme)))
     if any(run.scores.values()):
         set_ = "test" if run.score() else "train"
         parts.append("<h2 style='page-break-before: always'>Scores</h2>")
-        parts += map(
-            titled_table,
-            (
-                score_tables.summary_table([run]),
-                score_tables.well_table(run, set_),
-                score_tables.facies_table(run, set_),
-            ),
-        )
+        parts.append(titled_table(score_tables.summary_table([run])))
+        parts.append(titled_table(score_tables.well_table(run, set_)))
+        parts.append(titled_table(score_tables.facies_table(run, set_)))
         parts.append(
             f"<h2 style='page-break-before: always'>Pivot tables: {html.escape(run.basis(set_).lower())}</h2>"
         )

@@ -4,26 +4,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QGroupBox, QStackedWidget, QWidget
+import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.evaluation.run import SPLITS
+from lithoscope.engine.evaluation.run import SPLITS, Run
 from lithoscope.engine.evaluation.validation import evaluate
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.schemes import fitting_schemes
 from lithoscope.engine.learning.examples import core_labels
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.methods.registry import DEFAULT_METHOD, METHODS, classifier_class
+from lithoscope.engine.methods.registry import METHODS, classifier_class
 from lithoscope.engine.storage.records import to_record
 from lithoscope.engine.wells.paint import painted_labels
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.study import study_recipes
+from lithoscope.gui.dialogs.training.method_picker import MethodPicker
 from lithoscope.gui.dialogs.training.recipe_dialog import RecipeDialog
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import CheckList, Choice, check, column, label, number
-from lithoscope.gui.widgets.settings_form import SettingsForm
+from lithoscope.gui.widgets.forms import Choice, check, column, label, number
 from lithoscope.gui.widgets.well_search import sort_wells
 
 _DECISIONS = {"likeliest": "Likeliest facies", "neighbours": "Neighbours", "costs": "Cost table…"}
@@ -79,41 +80,33 @@ class _CoreDialog(RecipeDialog):
             workspace.edit("Choose scheme", workspace.project.with_scheme(scheme))
         scheme = workspace.project.core_scheme
 
-        def announce() -> None:
-            workspace.wanted.emit("Results")
-            workspace.say(
-                "Trained. Select wells and press Classify.", workspace.run.notes if workspace.run else ()
-            )
+        keys = self.wells.ticked
 
-        self.start(
-            title,
-            lambda wells: [evaluate(wells, recipe, scheme, split) for recipe in steps(recipes)],
-            announce,
-        )
+        def train() -> list[Run]:
+            wells = workspace.find_wells(keys)
+            return [evaluate(wells, recipe, scheme, split) for recipe in steps(recipes)]
+
+        def add_runs(runs: list[Run]) -> None:
+            project = workspace.project
+            for run in runs:
+                project = project.with_runs([run.with_name(project.free_name(run.name))])
+            workspace.edit(title, project.with_layout(compare=True) if len(runs) > 1 else project)
+            best = max(runs, key=lambda run: np.nan_to_num(run.metrics().correct))
+            workspace.use_run(best.key)
+            workspace.wanted.emit("Results")
+            workspace.say("Trained. Select wells and press Classify.", best.notes)
+
+        workspace.jobs.run(title, train, add_runs)
 
 
 class TrainDialog(_CoreDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, workspace, "Train", "Train")
-        self.methods, pages = (
-            CheckList("Tick the methods to run. Click one to see its settings."),
-            QStackedWidget(),
+        last = self.last_recipe
+        self.methods = MethodPicker(
+            {name: classifier_class(name) for name in METHODS}, self.last.get("settings")
         )
-        last, last_settings = self.last_recipe, self.last.get("settings", {DEFAULT_METHOD: {}})
-        self.methods.offer(
-            {name: f"{classifier_class(name).title} ({name})" for name in METHODS}, last_settings
-        )
-        self.methods.setFixedHeight(self.methods.sizeHintForRow(0) * len(METHODS) + 6)
-        self.settings = {name: SettingsForm(name) for name in METHODS}
-        for name, form in self.settings.items():
-            form.fill(last_settings.get(name, {}))
-            pages.addWidget(form)
-        self.methods.currentRowChanged.connect(pages.setCurrentIndex)
-        self.methods.itemChanged.connect(self.methods.setCurrentItem)
-        self.methods.setCurrentRow(list(METHODS).index(next(iter(self.methods.ticked), DEFAULT_METHOD)))
-        group = QGroupBox()
-        group.setLayout(column(pages))
-        self.columns.addLayout(column(label("Methods", bold=True), self.methods, group), 5)
+        self.columns.addLayout(self.methods.lay_out(), 5)
         self.equalise = check(
             "Equalise classes",
             "Redraw the training samples so that rare facies count as much as common ones.",
@@ -125,14 +118,14 @@ class TrainDialog(_CoreDialog):
         )
         self.use_edits.setEnabled(any(painted_labels(well.paint) for well in workspace.wells))
         self.use_edits.setChecked(last.use_edits and self.use_edits.isEnabled())
-        self._unit = (self.chosen_wells or workspace.wells)[0]
+        self._first_well = (self.chosen_wells or workspace.wells)[0]
         self.min_bed = number(
-            last.min_bed / self._unit.metres,
+            last.min_bed / self._first_well.metres,
             0,
             1e5,
             2,
             "The most probable facies log with no bed thinner than this.",
-            f" {self._unit.depth_unit}",
+            f" {self._first_well.depth_unit}",
         )
         self.min_bed.setSpecialValueText("None")
         self.decision, self._costs = Choice(_DECISIONS, _DECISION_HELP), last.costs
@@ -159,7 +152,7 @@ class TrainDialog(_CoreDialog):
         }
 
     def choices(self) -> dict[str, Any]:
-        return super().choices() | {"settings": {m: self.settings[m].changed for m in self.methods.ticked}}
+        return super().choices() | {"settings": self.methods.settings}
 
     def recipe(self) -> Recipe:
         return replace(
@@ -168,17 +161,11 @@ class TrainDialog(_CoreDialog):
             costs=self._costs if self.decision.value == "costs" else None,
             equalise=self.equalise.isChecked(),
             use_edits=self.use_edits.isChecked(),
-            min_bed=self.min_bed.value() * self._unit.metres,
+            min_bed=self.min_bed.value() * self._first_well.metres,
         )
 
     def apply(self) -> None:
-        if not self.methods.ticked:
-            raise LithoscopeError("Tick at least one method.")
-        shared = self.recipe()
-        self.run_all(
-            "Train",
-            [replace(shared, method=m, settings=self.settings[m].changed) for m in self.methods.ticked],
-        )
+        self.run_all("Train", self.methods.make_recipes(self.recipe()))
 
     def _choose_costs(self) -> None:
         """If the user picks no usable table, an earlier one stays."""

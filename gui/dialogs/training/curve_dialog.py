@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QGroupBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
@@ -13,12 +13,12 @@ from lithoscope.engine.learning.curves.inputs import default_curve_inputs
 from lithoscope.engine.learning.curves.run import CurveRun
 from lithoscope.engine.learning.curves.target import Target, available_targets, identify_target
 from lithoscope.engine.learning.curves.validation import evaluate_curve
-from lithoscope.engine.methods.registry import CURVE_METHODS, DEFAULT_METHOD, regressor_class
+from lithoscope.engine.methods.registry import CURVE_METHODS, regressor_class
 from lithoscope.engine.wells.well import Well
+from lithoscope.gui.dialogs.training.method_picker import MethodPicker
 from lithoscope.gui.dialogs.training.recipe_dialog import RecipeDialog
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import CheckList, Choice, column, label, row
-from lithoscope.gui.widgets.settings_form import SettingsForm
+from lithoscope.gui.widgets.forms import Choice, column, label, row
 from lithoscope.gui.widgets.well_search import sort_wells
 
 _SCALES = {
@@ -47,7 +47,9 @@ class CurveDialog(RecipeDialog):
         help = "Permeability and resistivity are modelled as logarithms, and a fraction stays within 0 and 1."
         self.scale = Choice(_SCALES, help)
         self.body.insertLayout(0, row("Target", self.target, "Scale", self.scale, None))
-        self._add_methods()
+        regressors = {name: regressor_class(name) for name in CURVE_METHODS}
+        self.methods = MethodPicker(regressors, self.last.get("settings"))
+        self.columns.addLayout(self.methods.lay_out(), 5)
         help = "Holding out whole wells shows how the model will do on the next well."
         self.split = Choice({key: text for key, text in SPLITS.items() if key != "blocks"}, help)
         self.form.addRow("Validation", self.split)
@@ -59,12 +61,8 @@ class CurveDialog(RecipeDialog):
         self.resize(1200, 540)
 
     def choices(self) -> dict[str, Any]:
-        settings = {method: self.settings[method].changed for method in self.methods.ticked}
-        return super().choices() | {
-            "target": self.target.value,
-            "scale": self.scale.value,
-            "settings": settings,
-        }
+        own = {"target": self.target.value, "scale": self.scale.value, "settings": self.methods.settings}
+        return super().choices() | own
 
     def automatic_inputs(self, wells: Sequence[Well]) -> Sequence[str]:
         return default_curve_inputs(wells, self._target) if self._target else ()
@@ -72,37 +70,20 @@ class CurveDialog(RecipeDialog):
     def apply(self) -> None:
         if not self.target.value:
             raise LithoscopeError("Choose the target: the curve or plug measurement to predict.")
-        if not self.methods.ticked:
-            raise LithoscopeError("Tick at least one method.")
         shared = replace(self.recipe(), target=self.target.value, target_scale=self.scale.value)
         # Left to choose, training also looks at the samples, for copies of the target.
         if self.preset.value == "Automatic" and shared.scales.keys() <= {"GR"}:
             shared = replace(shared, inputs=())
-        recipes = [replace(shared, method=m, settings=self.settings[m].changed) for m in self.methods.ticked]
+        recipes = self.methods.make_recipes(shared)
         for recipe in recipes:
             recipe.regressor()  # a bad setting is reported while the dialog is still open
         keys, split, workspace = self.wells.ticked, self.split.value, self.workspace
 
         def train() -> list[CurveRun]:
-            wells = [workspace.project.wells[key] for key in keys if key in workspace.project.wells]
+            wells = workspace.find_wells(keys)
             return [evaluate_curve(wells, recipe, split) for recipe in steps(recipes)]
 
         workspace.jobs.run(f"Training for {shared.target}", train, lambda runs: _add_runs(workspace, runs))
-
-    def _add_methods(self) -> None:
-        self.methods = CheckList("Tick the methods to run. Click one to see its settings.")
-        last_settings = self.last.get("settings", {DEFAULT_METHOD: {}})
-        self.methods.offer({name: regressor_class(name).title for name in CURVE_METHODS}, last_settings)
-        self.methods.setFixedHeight(self.methods.sizeHintForRow(0) * len(CURVE_METHODS) + 6)
-        self.settings = {name: SettingsForm(regressor_class(name)) for name in CURVE_METHODS}
-        pages, group = QStackedWidget(), QGroupBox()
-        for name, form in self.settings.items():
-            form.fill(last_settings.get(name, {}))
-            pages.addWidget(form)
-        self.methods.currentRowChanged.connect(pages.setCurrentIndex)
-        self.methods.setCurrentRow(list(CURVE_METHODS).index(DEFAULT_METHOD))
-        group.setLayout(column(pages))
-        self.columns.addLayout(column(label("Methods", bold=True), self.methods, group), 5)
 
     def _offer_for_target(self) -> None:
         """Only the wells that have the target can train."""

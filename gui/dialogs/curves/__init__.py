@@ -1,1 +1,0 @@
-"""The dialog that trains a model of a curve."""

@@ -1,0 +1,78 @@
+"""What every dialog shares: its buttons, a line for the user's mistakes, and work on a worker."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.gui.state.jobs import Jobs
+from lithoscope.gui.widgets.forms import column, label
+from lithoscope.gui.widgets.theme import ink
+
+T = TypeVar("T")
+
+
+class Dialog(QDialog):
+    """Subclasses fill `body` and implement `apply`. A user's error there is shown, and the dialog stays."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str | None = "OK") -> None:
+        """With no verb there is nothing to apply, and the one button closes."""
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._jobs: Jobs | None = None
+        self.body = QVBoxLayout()
+        self.problem = label("")
+        self.problem.setStyleSheet(f"color: {ink().warning}")
+        self.problem.hide()
+        standard = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(standard.Cancel if verb else standard.Close)
+        if verb:
+            self.ok = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons.accepted.connect(self._confirm)
+        self.buttons.rejected.connect(self.reject)
+        self.setLayout(column(self.body, self.problem, self.buttons))
+        for each in self.buttons.buttons():
+            each.setIcon(QIcon())
+            each.setProperty("autoDefault", False)  # or Enter could cancel
+        if verb:
+            self.ok.setDefault(True)
+
+    def apply(self) -> bool | None:
+        """Do what the dialog is for. Return False to stay open without a message."""
+        raise NotImplementedError
+
+    def complain(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.setVisible(bool(text))
+
+    def work_then_show(self, jobs: Jobs, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Work for this dialog on a worker. A user's error is shown here, and closing drops the result."""
+        jobs.quietly(self, work, done, self.complain)
+        self._jobs = jobs
+
+    def done(self, result: int) -> None:
+        if self._jobs:
+            self._jobs.drop(self)
+        super().done(result)
+
+    def attempt(self, action: Callable[[], object]) -> bool:
+        try:
+            outcome = action()
+        except LithoscopeError as error:
+            self.complain(str(error))
+            return False
+        self.complain("")
+        return outcome is not False
+
+    def _confirm(self) -> None:
+        if self.attempt(self.apply):
+            self.accept()
