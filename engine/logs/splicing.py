@@ -123,20 +123,26 @@ def splice_values(well: Well, splice: Splice, columns: Sequence[np.ndarray]) -> 
     if len(columns) == 1:
         return columns[0]
     used = choose_runs(well, splice, columns)
-    return np.stack(columns)[used, np.arange(len(used))]
+    spliced = columns[0].astype(np.result_type(*columns))
+    for number, values in enumerate(columns[1:], 1):
+        np.copyto(spliced, values, where=used == number)
+    return spliced
 
 
 def choose_runs(well: Well, splice: Splice, columns: Sequence[np.ndarray]) -> np.ndarray:
     """At each depth, the position of the run that is used."""
-    present = np.stack([has_value(values) for values in columns])
+    present = [has_value(values) for values in columns]
     for log_set in well.log_sets:
         own = [number for number, run in enumerate(splice.runs) if run.curve in log_set.headings]
         for number in own[:-1]:
             present[number] |= _find_short_holes(well, present[number])
-    used = present.argmax(axis=0)
+    used = np.zeros(len(present[0]), np.int16)
+    for number in reversed(range(len(present))):
+        np.copyto(used, number, where=present[number])
     if splice.depths:
-        wanted = np.searchsorted(splice.depths, well.depth + TOLERANCE, side="right")
-        used = np.where(present[wanted, np.arange(len(used))], wanted, used)
+        handovers = np.searchsorted(well.depth + TOLERANCE, splice.depths).tolist()
+        for number, (start, stop) in enumerate(pairwise([0, *handovers, len(used)])):
+            np.copyto(used[start:stop], number, where=present[number][start:stop])
     return used
 
 

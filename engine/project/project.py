@@ -200,6 +200,11 @@ class Project:
         trained = [] if self.scheme else [run.model.scheme for run in self.runs.values()]
         return next((each for each in trained if each.has_facies_of(made)), made)
 
+    @property
+    def run_in_use(self) -> Run | None:
+        """The run that the window last showed, or else the latest."""
+        return self.runs.get(self.layout.get("run", "")) or next(reversed(list(self.runs.values())), None)
+
     def result(self, run_key: str, well_key: str) -> Result | None:
         return self.results.get(run_key, {}).get(well_key)
 

@@ -160,10 +160,9 @@ def open_model(path: Path) -> Model:
         if not isinstance(model, Model):
             raise LithoscopeError(f"{path.name} predicts {model.target.name}, and not facies. Use predict.")
         return model
-    project = _load_project(path)
-    if not project.runs:
+    if (run := _load_project(path).run_in_use) is None:
         raise LithoscopeError(f"{path.name} has no trained model. Train one, and save the project.")
-    return project.runs.get(project.layout.get("run", ""), list(project.runs.values())[-1]).model
+    return run.model
 
 
 def _load_project(path: Path) -> "Project":

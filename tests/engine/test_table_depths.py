@@ -278,6 +278,12 @@ def test_faulty_surveys_are_refused(content, cause, table):
         read(table(content), "survey")
 
 
+def test_a_row_of_units_may_repeat_the_headings_or_leave_them_be(table):
+    well = read(table("Depth (m),Por (%),Perm (mD)\nm,%,-\n900,12,3\n901,11,4\n"), "plugs")
+    units = {name: each.unit for name, each in well.core.plugs.measurements.items()}
+    assert units == {"Por": "%", "Perm": "mD"}
+
+
 def test_plugs_with_limits_codes_and_shifts(table):
     path = table(
         "Core no.;Sample;Core depth;Log depth;Perm;Por\n;;ft;ft;mD;%\n"

@@ -101,7 +101,10 @@ def _stated_shifts(table: Table, well: Well, rows: list[int], core_depth: Floats
 
 def _name_and_unit(heading: str, below: str) -> tuple[str, str]:
     """Gr.dens. over hor. (g/cc) is the measurement Gr.dens. hor., in g/cc."""
-    if below and not _BRACKETS.search(below) and not _BRACKETS.search(heading):
+    stated = _BRACKETS.search(heading)
+    if numbers.is_blank(below) or (stated and stated[1].casefold() == below.strip("()[] ").casefold()):
+        below = ""
+    if below and not _BRACKETS.search(below) and not stated:
         return heading, below
     text = f"{heading} {below}".strip()
     found = _BRACKETS.search(text) or _TRAILING_UNIT.search(text)
