@@ -71,6 +71,12 @@ def test_empty_columns_to_the_edge_of_a_worksheet_count_for_nothing(tmp_path):
     assert len(read_table(path, "tops")[0].tops) == 3
 
 
+def test_a_table_of_too_many_logs_is_refused_before_its_rows_are_read(tmp_path):
+    (path := tmp_path / "table.csv").write_text("Depth,GR" + ",c" * 4000 + "\n" + "1,1\n" * 30_000)
+    with pytest.raises(BadFile, match="100,000,000 values"):
+        read_table(path, "logs")
+
+
 def test_a_huge_number_is_no_depth(tmp_path):
     (path := tmp_path / "table.csv").write_text(f"{TOPS}W,1e30\n")
     assert [top.name for top in read_table(path, "tops")[0].tops] == ["X", "Y", "Z"]

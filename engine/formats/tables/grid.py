@@ -33,6 +33,8 @@ class Sheet(NamedTuple):
     rows: Iterator[Row]
     """Without the empty ones."""
     separator: str = ""
+    line_count: int = 0
+    """Of a text file, where it is known before any row is read."""
 
 
 def is_table(path: Path) -> bool:
@@ -52,9 +54,9 @@ def sheets(path: Path, encoding: str = "") -> Iterator[Sheet]:
         for name, rows in visible_sheets(path, MOST_BYTES):
             yield Sheet(name, _tidy_rows(rows, path.name))
         return
-    batches = (
-        batch for block in text_blocks(path, MOST_BYTES, encoding=encoding) for batch in line_batches(block)
-    )
+    blocks = text_blocks(path, MOST_BYTES, encoding=encoding)
+    line_count = sum(block.count(b"\n") for block in blocks)
+    batches = chain.from_iterable(map(line_batches, blocks))
     rest = map(bytes.decode, chain.from_iterable(batches))
     opening = list(islice(rest, 300))
     lines = chain(opening, rest)
@@ -67,7 +69,7 @@ def sheets(path: Path, encoding: str = "") -> Iterator[Sheet]:
     else:
         separator = _find_separator([line for line in opening if line.strip()])
         rows = _split_lines(lines, separator, path.name)
-    yield Sheet("", _tidy_rows(rows, path.name), separator)
+    yield Sheet("", _tidy_rows(rows, path.name), separator, line_count)
 
 
 def _tidy_rows(rows: Iterable[Row], file_name: str) -> Iterator[Row]:

@@ -39,6 +39,8 @@ class Layout:
     separator: str
     comments: list[Row] = field(default_factory=list)
     """Those that were met among the rows of the body, so far as it has been read."""
+    line_count: int = 0
+    """Of a text file; 0 for a workbook."""
 
     @property
     def title_lines(self) -> list[str]:
@@ -163,6 +165,7 @@ def _find_layout(sheet: Sheet) -> Layout | None:
         body=chain(sample, rest),
         separator=sheet.separator,
         comments=comments,
+        line_count=sheet.line_count,
     )
 
 

@@ -144,8 +144,11 @@ class _LogTable:
         }
         mark = numbers.decimal_mark((row[at] for row in layout.sample for at in parts), layout.separator)
         while batch := list(islice(layout.body, _CELLS // len(layout.headings) + 1)):
-            if (len(owners) + len(batch)) * len(layout.headings) > MOST_LOG_VALUES:
-                raise BadFile(f"{self.path.name} has more than {MOST_LOG_VALUES:,} values. Split it by well.")
+            if max(len(owners) + len(batch), layout.line_count) * len(layout.headings) > MOST_LOG_VALUES:
+                raise BadFile(
+                    f"{self.path.name} has more than {MOST_LOG_VALUES:,} values. "
+                    "Split it by well, or remove its empty rows and columns."
+                )
             for number, cells in batch:
                 if layout.overflows(cells):
                     raise BadFile(
