@@ -1,13 +1,14 @@
 """The fuzzy logic classifier of Dubois and others (2004), with their trial and error automated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.utils import Tags, check_random_state
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask, softmax
+from lithoscope.engine.base.arrays import Floats, Ints, softmax
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint, steps
 from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier
@@ -18,9 +19,12 @@ from lithoscope.engine.methods.numerics.sampling import cap_rows, folds
 
 _WINDOWS = (0.01, 0.02, 0.03, membership.USUAL_WINDOW, 0.06, 0.09, 0.14, 0.2)
 _WEIGHTS = (0.0, 0.25, 0.5, 0.7, 1.0, 1.4, 2.0, 3.0)
-_FOLDS, _ROUNDS, _MOST_SCORED = 5, 3, 6000
+_FOLDS = 5
+_ROUNDS = 3
+_MOST_SCORED = 6000
 _FLOOR = 0.001  # so that one wild reading does not rule out every facies
 _SHARPNESS = 8.0
+_TIE_SHARPNESS = 50
 
 
 class _Rule(NamedTuple):
@@ -42,10 +46,9 @@ _RULES = {
 }
 
 
-def _log_degrees(rule: _Rule, terms: Floats, known: Mask, weights: Floats) -> Floats:
-    """(classes, samples) from terms (inputs, classes, samples) and known (inputs, samples)."""
-    used = (weights[:, None] * known).astype(terms.dtype)
-    return rule.log_degree(rule.combine.reduce(terms * used[:, None]), np.maximum(used.sum(axis=0), 1e-9))
+def _log_degrees(rule: _Rule, weighted: Floats, used: Floats) -> Floats:
+    """(classes, samples) from weighted terms (inputs, classes, samples) and the weights (inputs, samples)."""
+    return rule.log_degree(rule.combine.reduce(weighted), np.maximum(used.sum(axis=0), 1e-9))
 
 
 def _parse_numbers(text: str, name: str, inputs: int, low: float, high: float) -> Floats | None:
@@ -132,7 +135,7 @@ class FuzzyClassifier(BlockwiseClassifier):
         self.windows_ = np.full(inputs, membership.USUAL_WINDOW) if windows is None else windows
         self.weights_ = np.ones(inputs) if weights is None else weights
         if self.tune and (windows is None or weights is None):
-            self._search(
+            self._tune(
                 X,
                 labels,
                 groups,
@@ -143,7 +146,7 @@ class FuzzyClassifier(BlockwiseClassifier):
             X, labels, len(self.classes_), self.grid_, self.windows_
         )
 
-    def _search(
+    def _tune(
         self,
         X: Floats,
         labels: Ints,
@@ -152,48 +155,90 @@ class FuzzyClassifier(BlockwiseClassifier):
         weights: list[tuple[float, ...]],
     ) -> None:
         """Try each input's windows and weights in turn, keeping whatever classifies held-out samples best."""
-        rule, classes, random = _RULES[self.rule], len(self.classes_), check_random_state(self.random_state)
-        splits = [
-            (fit, held[cap_rows(len(held), -(-_MOST_SCORED * len(held) // len(X)), random)])
-            for fit, held in folds(X, groups, _FOLDS, random)
-        ]
+        random, splits = check_random_state(self.random_state), []
+        for fit, held in folds(X, groups, _FOLDS, random):
+            most = ceil(_MOST_SCORED * len(held) / len(X))
+            splits.append((fit, held[cap_rows(len(held), most, random)]))
         if not splits:
             return
+        degrees = self._held_out_degrees(X, labels, splits, windows)
         scored = np.concatenate([held for _, held in splits])
-        known, truth = ~np.isnan(X[scored].T), (labels[scored], np.arange(len(scored)))
-        kernels = {window: membership.kernel(window) for window in set().union(*windows)}
-        terms = {}
-        for column, (x, grid) in enumerate(zip(X.T, self.grid_, strict=True)):
-            checkpoint()
-            counts = [membership.histograms(x[fit], labels[fit], classes, grid) for fit, _ in splits]
-            for window in windows[column]:
-                found = [
-                    membership.read_degrees(
-                        x[held], grid, membership.smooth_histograms(count, kernels[window])
-                    ).T
-                    for count, (_, held) in zip(counts, splits, strict=True)
-                ]
-                terms[column, window] = rule.term(np.hstack(found)).astype(np.float32, order="C")
-        current = np.stack([terms[each] for each in enumerate(self.windows_)])
-
-        def correct(column: int, window: float, weight: float) -> float:
-            """The share correct, with near ties shared out so that it changes smoothly."""
-            checkpoint()
-            current[column], self.windows_[column] = terms[column, window], window
-            self.weights_[column] = weight
-            if not self.weights_.any():
-                return -1.0
-            overall = _log_degrees(rule, current, known, self.weights_)
-            odds = np.exp(np.maximum(50 * (overall - overall.max(axis=0)), -30))
-            return float(np.mean(odds[truth] / odds.sum(axis=0)))
-
+        tuning = _Tuning(_RULES[self.rule], degrees, X[scored], labels[scored], self.windows_, self.weights_)
         for _, column in steps(list(product(range(_ROUNDS), range(X.shape[1])))):
-            window, weight = self.windows_[column], self.weights_[column]
-            weight = max((weight, *weights[column]), key=lambda each: correct(column, window, each))
-            window = max((window, *windows[column]), key=lambda each: correct(column, each, weight))
-            correct(column, window, weight)
+            tuning.improve_input(column, windows[column], weights[column])
+        self.windows_, self.weights_ = tuning.windows, tuning.weights
+
+    def _held_out_degrees(
+        self, X: Floats, labels: Ints, splits: list[tuple[Ints, Ints]], windows: list[tuple[float, ...]]
+    ) -> Iterator[tuple[int, float, Floats]]:
+        """Each column and window, with the (classes, samples) degrees of every split's held-out rows."""
+        classes = len(self.classes_)
+        for column, (values, grid) in enumerate(zip(X.T, self.grid_, strict=True)):
+            checkpoint()
+            counts = np.vstack(
+                [membership.histograms(values[fit], labels[fit], classes, grid) for fit, _ in splits]
+            )
+            for window in windows[column]:
+                functions = np.split(membership.smooth_histograms(counts, window), len(splits))
+                by_split = [
+                    membership.read_degrees(values[held], grid, own).T
+                    for own, (_, held) in zip(functions, splits, strict=True)
+                ]
+                yield column, window, np.hstack(by_split)
 
     def _probabilities(self, X: Floats) -> Floats:
         rule = _RULES[self.rule]
         terms = rule.term(membership.degrees(X, self.grid_, self.functions_)).transpose(1, 2, 0)
-        return softmax(_SHARPNESS * _log_degrees(rule, terms, ~np.isnan(X.T), self.weights_).T, axis=1)
+        used = self.weights_[:, None] * ~np.isnan(X.T)
+        return softmax(_SHARPNESS * _log_degrees(rule, terms * used[:, None], used).T, axis=1)
+
+
+class _Tuning:
+    """The windows and weights reached so far, and how well they classify the held-out samples."""
+
+    def __init__(
+        self,
+        rule: _Rule,
+        degrees: Iterable[tuple[int, float, Floats]],
+        X: Floats,
+        labels: Ints,
+        windows: Floats,
+        weights: Floats,
+    ) -> None:
+        self._rule, self._known = rule, ~np.isnan(X.T)
+        self._truth = labels * len(labels) + np.arange(len(labels))
+        self._terms = {
+            (column, window): rule.term(found).astype(np.float32, order="C")
+            for column, window, found in degrees
+        }
+        self._scores: dict[tuple[bytes, bytes], float] = {}
+        self.windows, self.weights = windows.copy(), weights.copy()
+        self._used = (weights[:, None] * self._known).astype(np.float32)
+        self._weighted = np.stack([self._terms[each] for each in enumerate(windows)]) * self._used[:, None]
+
+    def improve_input(self, column: int, windows: Sequence[float], weights: Sequence[float]) -> None:
+        """Take the input's best weight, and then its best window. A tie keeps the present one."""
+        window, weight = self.windows[column], self.weights[column]
+        weight = max((weight, *weights), key=lambda each: self._try_input(column, window, each))
+        window = max((window, *windows), key=lambda each: self._try_input(column, each, weight))
+        self._set_input(column, window, weight)
+
+    def _set_input(self, column: int, window: float, weight: float) -> None:
+        self.windows[column], self.weights[column] = window, weight
+        self._used[column] = weight * self._known[column]
+        np.multiply(self._terms[column, window], self._used[column], out=self._weighted[column])
+
+    def _try_input(self, column: int, window: float, weight: float) -> float:
+        self.windows[column], self.weights[column] = window, weight
+        choices = self.windows.tobytes(), self.weights.tobytes()
+        if choices not in self._scores:
+            self._set_input(column, window, weight)
+            self._scores[choices] = self._score() if self.weights.any() else -1.0
+        return self._scores[choices]
+
+    def _score(self) -> float:
+        """The share correct, with near ties shared out so that it changes smoothly."""
+        checkpoint()
+        overall = _log_degrees(self._rule, self._weighted, self._used)
+        odds = np.exp(np.maximum(_TIE_SHARPNESS * (overall - overall.max(axis=0)), -30))
+        return float(np.mean(odds.take(self._truth) / odds.sum(axis=0)))
