@@ -21,7 +21,7 @@ _FOLDS = 3
 _MOST_SEARCHED = 4000
 _MOST_SCALED = 8000
 _MOST_POOLED = 40_000
-_BATCHES_IN_AN_ITERATION = 6
+_BATCHES_IN_AN_ITERATION = 2
 _CAUTIOUS_DAMPING = 6.0
 _ONE_NETWORK = {"networks": 1, "caution": 0.0, "search": False}
 _AS_PUBLISHED = {"iterations": 100, "optimiser": "lbfgs", **_ONE_NETWORK}
@@ -53,7 +53,7 @@ class NetworkClassifier(BlockwiseClassifier):
         Setting(
             "iterations",
             "Iterations",
-            "How long to train. An iteration is six small batches for adam, or one step over all the samples "
+            "How long to train. An iteration is two small batches for adam, or one step over all the samples "
             "for lbfgs.",
             1,
             10_000,
