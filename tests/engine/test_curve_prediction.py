@@ -244,3 +244,28 @@ def test_the_command_line_from_training_to_las(wells, tmp_path, capsys):
     assert sorted(path.name for path in (tmp_path / "out").glob("*.las")) == ["W9.las", "W9_VSH.las"]
     assert main(["classify", model, new, "-o", out]) == 1
     assert "Use predict" in capsys.readouterr().err
+
+
+def test_a_log_is_repaired_in_the_bad_hole_that_training_left_out():
+    is_bad = np.arange(ROWS) // 50 == 3
+    wells = [make_well(number, {"DRHO": "g/cm3"}, DRHO=lambda _: 0.01 + 0.3 * is_bad) for number in range(4)]
+    wells = [engine.leave_out(well, density_correction=0.15) for well in wells]
+    model = train(wells[:3], linear("DTC"))
+    assert model.sample_count == 3 * (~is_bad).sum()
+    for well in wells[3], engine.leave_out(wells[3], density_correction=None):
+        curve = model.predict(well, fill_gaps=True)
+        assert np.isfinite(curve.values).all()
+        np.testing.assert_array_equal(curve.is_filled, is_bad)
+
+
+def test_a_training_well_of_one_value_is_predicted_by_a_fit_that_never_saw_it(wells):
+    flat = make_well(7, PHIE=lambda _: np.full(ROWS, 0.25))
+    model = train([*wells[:3], flat], linear("PHIE"))
+    curve, truth = model.predict(flat), make_well(7).values("PHIE")
+    assert curve.held_out and rmse(curve.values, truth) < 0.01
+
+
+def test_doubtful_tops_give_a_warning(field):
+    model = train(field[:3], linear("GR", inputs=("PHI", "N-D", "Rta")))
+    with pytest.warns(LithoscopeWarning, match="it has no tops"):
+        model.predict(replace(field[4], tops=()))

@@ -78,9 +78,11 @@ class CurveTraining(NamedTuple):
 
 def logs_for_target(preparation: Preparation, target: Target, well: Well) -> WellLogs:
     """Bad hole is just where a density or a sonic is wanted, so a log is predicted there too."""
-    if target.source == "role":
-        well = replace(well, exclusions=replace(well.exclusions, washout=None, density_correction=None))
-    return preparation.logs(well)
+    if target.source != "role":
+        return preparation.logs(well)
+    own_rules = replace(well.exclusions, washout=None, density_correction=None)
+    model_rules = replace(preparation.bad_hole, washout=None, density_correction=None)
+    return replace(preparation, bad_hole=model_rules).logs(replace(well, exclusions=own_rules))
 
 
 def trusted_values(target: Target, well: Well) -> Floats:

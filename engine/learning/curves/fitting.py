@@ -36,8 +36,7 @@ def fit_curve_model(training: CurveTraining, examples: Sequence[CurveExample]) -
         spans = [span for example, rows in pairs for span in _spans_of(example, rows)]
         return HeldOutFit(fit, tuple(spans)), errors
 
-    folds = inner_folds([example.for_folds() for example in examples], _FOLDS)
-    folds = [fold for fold in folds if 0 < _count_held(examples, fold) < count]
+    folds = [fold for fold in _hold_out_every_well(examples) if 0 < _count_held(examples, fold) < count]
     (whole, _), *others = in_threads(fit_fold, [None, *folds])
     errors = [own for _, by_well in others for own in by_well]
     trained = [example.for_folds().labels >= 0 for example in examples]
@@ -55,6 +54,15 @@ def fit_curve_model(training: CurveTraining, examples: Sequence[CurveExample]) -
         digests=tuple(example.well.log_sets[0].data.digest for example in examples),
         sample_count=count,
     )
+
+
+def _hold_out_every_well(examples: Sequence[CurveExample]) -> list[Fold]:
+    """Folds for facies pass over a well of one value, but it too must get a fit that never saw it."""
+    folds = inner_folds([example.for_folds() for example in examples], _FOLDS)
+    for number, example in enumerate(examples):
+        if not any(fold[number].any() for fold in folds):
+            folds[example.borehole % len(folds)][number][:] = True
+    return folds
 
 
 def _find_range_factor(errors_by_well: Sequence[Floats], wells: int) -> float:

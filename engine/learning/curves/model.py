@@ -1,12 +1,13 @@
 """A recipe for a curve, once trained."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
+from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, MissingCurve
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.learning.curves.examples import logs_for_target, trusted_values
 from lithoscope.engine.learning.curves.target import Target
@@ -15,6 +16,7 @@ from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
+from lithoscope.engine.logs.exclusions import combine_rules
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.methods.regressors.fitted import Estimate, FittedRegressor
 from lithoscope.engine.wells.matching import well_key
@@ -63,7 +65,8 @@ class CurveModel:
 
         With `fill_gaps` it also holds the measured curve, filled where that is missing or was left out.
         """
-        self.check_well(well)
+        for doubt in self.check_well(well):
+            warnings.warn(f"{well.name}: {doubt}.", LithoscopeWarning, stacklevel=2)
         return self.predict_logs(well, self.logs(well), fill_gaps)
 
     def check_well(self, well: Well) -> list[str]:
@@ -86,7 +89,7 @@ class CurveModel:
         if fill_gaps:
             # The well's own measured part is the best guide to its gaps, so the full fit is used.
             best = self._estimate(features, usable, logs.depth, None) if training_name else estimate
-            measured = trusted_values(self.target, well)
+            measured = self._values_to_keep(well)
             is_filled = np.isnan(measured) & usable
             filled = np.where(is_filled, self.target.from_model_scale(best.values), measured)
         values, low, high = self.with_range(estimate)
@@ -114,19 +117,25 @@ class CurveModel:
         if self.target.source == "plugs":
             raise LithoscopeError(f"{self.target.name} was measured on plugs, so it has no gaps to fill.")
 
+    def _values_to_keep(self, well: Well) -> Floats:
+        """The measured target. A log is also repaired where the model's own rules find bad hole."""
+        if self.target.source == "role":
+            well = replace(well, exclusions=combine_rules(well.exclusions, self.preparation.bad_hole))
+        return trusted_values(self.target, well)
+
     def _estimate(self, features: Floats, usable: Mask, depth: Floats, training_name: str | None) -> Estimate:
         values, spread = np.full((2, len(depth)), np.nan)
-        left = usable.copy()
-        for fit, spans in [*self.held_out_fits, (self.fit, None)]:
-            rows = left.copy()
-            if spans is not None:
-                own = [
-                    (depth >= each.top) & (depth < each.base) for each in spans if each.well == training_name
-                ]
-                rows &= np.any(own, axis=0)
+        shares, left = [], usable.copy()
+        for fit, spans in self.held_out_fits:
+            rows = np.zeros(len(depth), bool)
+            for name, top, base in spans:
+                if name == training_name:
+                    rows |= left & (depth >= top) & (depth < base)
+            shares.append((fit, rows))
+            left &= ~rows
+        for fit, rows in [*shares, (self.fit, left)]:
             if rows.any():
                 values[rows], spread[rows] = fit.estimate(features if rows.all() else features[rows])
-                left &= ~rows
         return Estimate(values, spread)
 
     def _training_name(self, well: Well) -> str | None:
