@@ -12,10 +12,12 @@ from lithoscope.engine import (
     LithoscopeWarning,
     Recipe,
     demo_reservoir,
+    explain_depth,
     find_electrofacies,
     load_model,
     merge_electrofacies,
     open_wells,
+    review_well,
     save_model,
     split_electrofacies,
     suggest_counts,
@@ -158,3 +160,16 @@ def test_the_command_line_names_electrofacies_from_core(field_files, tmp_path, c
     assert main(["electrofacies", *files, *choices]) == 0
     assert "Step in the dendrogram" in capsys.readouterr().out
     assert any("Nonmarine" in facies.name for facies in load_model(tmp_path / "m").scheme.facies)
+
+
+def test_both_halves_of_a_split_can_be_reviewed_and_explained(field):
+    model = split_electrofacies(find_electrofacies(field[:4], 3), field[:4], 3)
+    codes = model.classify(field[0]).codes
+    assert 0 < review_well(model, field[0]).expected <= 1
+    for code in 3, 4:
+        assert explain_depth(model, field[0], field[0].depth[codes == code][0]).drivers
+
+
+def test_a_split_in_other_wells_counts_the_samples_of_those_wells(field):
+    model = split_electrofacies(find_electrofacies(field[:4], 3), field[2:5], 1)
+    assert model.wells == tuple(sorted(well.name for well in field[2:5])) and len(model.class_counts) == 3

@@ -17,16 +17,17 @@ from lithoscope.engine.wells.well import Well
 
 def merge_electrofacies(model: Model, codes: Collection[int], name: str = "") -> Model:
     """One electrofacies in place of several. It has the first one's code, colour and, by default, name."""
-    merged = [facies for facies in model.scheme.facies if facies in [_facies(model, code) for code in codes]]
+    chosen = [_find_facies(model, code) for code in codes]
+    merged = [facies for facies in model.scheme.facies if facies in chosen]
     if not 2 <= len(merged) < len(model.scheme.facies):
         raise LithoscopeError("Choose two electrofacies or more to merge, but not all of them.")
     scheme = model.scheme.merge_facies(codes, name or merged[0].name)
-    return _count_in_name(model.with_scheme(scheme, dict.fromkeys(codes, merged[0].code)))
+    return _update_count_in_name(model.with_scheme(scheme, dict.fromkeys(codes, merged[0].code)))
 
 
 def split_electrofacies(model: Model, wells: Collection[Well], code: int) -> Model:
     """The model with one electrofacies split in two. Give the wells in which the model was found."""
-    parent, components = _facies(model, code), cluster_map_of(model).components
+    parent, components = _find_facies(model, code), cluster_map_of(model).components
     sample = FieldSample.draw(wells, model.recipe, like=model)
     clusters = [cluster for cluster, own in enumerate(model.class_codes) if own == code]
     before = components.assign(sample.subset)
@@ -43,23 +44,16 @@ def split_electrofacies(model: Model, wells: Collection[Well], code: int) -> Mod
     )
     facies = list(model.scheme.facies)
     facies.insert(facies.index(parent) + 1, replace(child, neighbours=(code,)))
-    examples = sample.label_examples(split)
-    return _count_in_name(
-        replace(
-            model,
-            scheme=replace(model.scheme, facies=tuple(facies)),
-            class_codes=(*model.class_codes, new_code),
-            predictor=sample.make_predictor(split),
-            class_counts=np.array(
-                [np.bincount(e.labels + 1, minlength=split.count + 1)[1:] for e in examples]
-            ),
-        )
-    )
+    scheme = replace(model.scheme, facies=tuple(facies))
+    # All that a model holds by cluster or by well is learnt again, as it now has one cluster more.
+    relearnt = sample.assemble_model(split, model.recipe, scheme)
+    class_codes = (*model.class_codes, new_code)
+    return _update_count_in_name(replace(relearnt, name=model.name, id=model.id, class_codes=class_codes))
 
 
 def restyle_electrofacies(model: Model, code: int, name: str = "", colour: str = "") -> Model:
     """The model with a new name for one electrofacies, or a new colour as #rrggbb, or both."""
-    old = _facies(model, code)
+    old = _find_facies(model, code)
     if colour and not re.fullmatch("#[0-9a-fA-F]{6}", colour):
         raise LithoscopeError(f"{colour} is not a colour. Write it as #rrggbb.")
     new = replace(old, name=name.strip() or old.name, colour=colour.lower() or old.colour)
@@ -67,7 +61,7 @@ def restyle_electrofacies(model: Model, code: int, name: str = "", colour: str =
     return model.with_scheme(replace(model.scheme, facies=facies))
 
 
-def _facies(model: Model, code: int) -> Facies:
+def _find_facies(model: Model, code: int) -> Facies:
     if model.from_core:
         raise LithoscopeError(f"{model.name} was trained on core. Edit its scheme, and train it again.")
     if code not in model.scheme.codes:
@@ -75,5 +69,5 @@ def _facies(model: Model, code: int) -> Facies:
     return model.scheme[code]
 
 
-def _count_in_name(model: Model) -> Model:
+def _update_count_in_name(model: Model) -> Model:
     return replace(model, name=re.sub(r"^\d+(?= electrofacies)", str(len(model.scheme.codes)), model.name))

@@ -28,6 +28,7 @@ from lithoscope.engine.methods.clustering.cluster_map import ClusterMap, LogScal
 from lithoscope.engine.methods.clustering.components import Components
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.methods.registry import DEFAULT_CLUSTER_METHOD, DEFAULT_METHOD
+from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
 if TYPE_CHECKING:
@@ -130,17 +131,16 @@ class FieldSample:
         order = np.argsort(means[:, self._shale_column], kind="stable")
         components = clusterer.components_.with_labels(np.argsort(order)[clusterer.components_.labels])
         scheme = electrofacies_scheme(means[order], self._shale_column)
-        examples = self.label_examples(components)
-        model = Model.assemble(examples, recipe, self.preparation, scheme, self.make_predictor(components))
-        return replace(model, name=f"{groups} electrofacies", from_core=False)
+        return self.assemble_model(components, recipe, scheme)
 
-    def make_predictor(self, components: Components) -> Predictor:
+    def assemble_model(self, components: Components, recipe: Recipe, scheme: Scheme) -> Model:
         every_input = np.ones(len(self.preparation.columns), bool)
-        return Predictor(
-            (Fit(every_input, ClusterMap(self.scaling, components), True),), components.count, fewest_logs=1
-        )
+        fit = Fit(every_input, ClusterMap(self.scaling, components), takes_missing=True)
+        predictor = Predictor((fit,), components.count, fewest_logs=1)
+        model = Model.assemble(self._label_examples(components), recipe, self.preparation, scheme, predictor)
+        return replace(model, name=f"{len(scheme.facies)} electrofacies", from_core=False)
 
-    def label_examples(self, components: Components) -> list[Example]:
+    def _label_examples(self, components: Components) -> list[Example]:
         """The wells with their clusters, at enough samples to give proportions."""
         every = sum(map(len, self.scaled)) // _MOST_COUNTED + 1
         examples = []
@@ -182,7 +182,8 @@ def _complete_recipe(recipe: Recipe, wells: Sequence[Well]) -> Recipe:
     if method == DEFAULT_METHOD:
         method = "som" if recipe.settings and "blur" not in recipe.settings else DEFAULT_CLUSTER_METHOD
     inputs = recipe.inputs or default_cluster_inputs(wells)
-    return replace(recipe, method=method, inputs=inputs, equalise=False, use_edits=False)
+    without_labels = replace(recipe, equalise=False, use_edits=False, decision="likeliest", costs=None)
+    return replace(without_labels, method=method, inputs=inputs)
 
 
 def _prepare(wells: Sequence[Well], recipe: Recipe) -> Preparation:
