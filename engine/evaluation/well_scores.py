@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lithoscope.engine.base.arrays import Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.tables import Cell, make_table, title_of, with_title
 from lithoscope.engine.evaluation.metrics import (
@@ -70,6 +71,12 @@ def score_well(model: Model, well: Well, log: FaciesLog | None = None) -> WellSc
     if not well.core.descriptions:
         raise LithoscopeError(f"{well.name} has no core facies. Import a core table, or name their curve.")
     refuse_own_prediction(well, well.core.curve)
+    if log and not (log.belongs_to(well) and log.model_id == model.id):
+        raise LithoscopeError(
+            f"That log is not {model.name}'s on the depths of {well.name}. Classify it again."
+        )
+    if log and log.edited is not None and log.edited.any():
+        raise LithoscopeError("Painted facies would flatter the score. Give the log without its paint.")
     if score := compare_with_core(model, well, log or model.classify(well)):
         return score
     raise LithoscopeError(
@@ -88,11 +95,7 @@ def compare_with_core(model: Model, well: Well, log: FaciesLog, scored_on: str =
     comparison = Comparison.of_well(0, well.depth * well.metres, labels, choice, log.probabilities)
     if not (known := int(comparison.pivot.sum())):
         return None
-    strange = scheme.unknown(well.core.facies.labels)
-    is_strange = np.array([*(bed.label in strange for bed in well.core.facies), False]) if strange else None
-    unknown = (
-        0 if is_strange is None else int(is_strange[well.core.facies.index_at(well.depth[choice >= 0])].sum())
-    )
+    unknown = _count_unknown_core(well, scheme, choice >= 0)
     notes = []
     if unknown:
         notes.append(f"{unknown:,} samples are of facies that the model lacks, and count as wrong")
@@ -101,6 +104,15 @@ def compare_with_core(model: Model, well: Well, log: FaciesLog, scored_on: str =
     commonest = comparison.share_of(model.commonest) * known / (known + unknown)
     scored_on = scored_on or (IN_TRAINING if log.trained_here else BLIND)
     return WellScore(well.name, scored_on, comparison, scheme, commonest, unknown, tuple(notes))
+
+
+def _count_unknown_core(well: Well, scheme: Scheme, is_classified: Mask) -> int:
+    """How many of the classified samples have core of a facies that the scheme lacks."""
+    beds = well.core.facies
+    if not (unknown_labels := scheme.unknown(beds.labels)):
+        return 0
+    numbers = [number for number, bed in enumerate(beds) if bed.label in unknown_labels]
+    return int(np.isin(beds.index_at(well.depth[is_classified]), numbers).sum())
 
 
 def score_table(scores: Iterable[WellScore]) -> DataFrame:

@@ -279,3 +279,14 @@ def test_the_command_line_scores_and_explains(run, field, field_files, tmp_path,
     assert first["scored_on"] == "in training" and first["correct"] > first["commonest"]
     assert main(["why", *given, "--well", field[0].name, "--depth", str(field[0].depth[50])]) == 0
     assert field[1].name in capsys.readouterr().out
+
+
+def test_a_log_of_another_well_or_model_or_with_paint_is_not_scored(run, field):
+    log = run.model.classify(field[0])
+    assert engine.score_well(run.model, field[0], log).metrics.correct > 0
+    with pytest.raises(engine.LithoscopeError, match="Classify it again"):
+        engine.score_well(run.model, field[1], log)
+    with pytest.raises(engine.LithoscopeError, match="Classify it again"):
+        engine.score_well(run.model, field[0], replace(log, model_id="another"))
+    with pytest.raises(engine.LithoscopeError, match="Painted"):
+        engine.score_well(run.model, field[0], replace(log, edited=log.codes > 0))
