@@ -1,4 +1,4 @@
-"""A run's scores as tables."""
+"""A run as tables: its scores, its recipe and its training samples."""
 
 from __future__ import annotations
 
@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS, METRIC_NAMES, Comparison, ratio, six_metrics
 from lithoscope.engine.evaluation.pe_scoring import ALL, WITH_OPTIONAL
 from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.methods.classifiers.ensemble import Ensemble
 from lithoscope.engine.wells.scheme import Scheme
 
 if TYPE_CHECKING:
@@ -159,34 +162,17 @@ def well_table(run: Run, set_: str = "test", variant: str = "all") -> DataFrame:
 
 def facies_table(run: Run, set_: str = "test", variant: str = "all") -> DataFrame:
     """A run's scores, facies by facies."""
+    headings = ["Facies", "In core", "Found", "Within one facies", "Right when predicted", "F1"]
     rows: list[list[Cell]] = []
     if score := run.score(set_, variant):
         pivot, scheme = score.pivot, run.model.scheme
         actual, predicted, right = pivot.sum(axis=1), pivot.sum(axis=0), np.diag(pivot)
-        near = (pivot * scheme.close).sum(axis=1)
-        figures = np.array(
-            [
-                ratio(right, actual),
-                ratio(near, actual),
-                ratio(right, predicted),
-                score.f1,
-                ratio(predicted, actual),
-            ]
-        )
-        rows = [
-            [f.name, int(n), *row]
-            for f, n, row in zip(scheme.facies, actual, figures.T.tolist(), strict=True)
-        ]
-    headings = [
-        "Facies",
-        "In core",
-        "Found",
-        "Within one facies",
-        "Right when predicted",
-        "F1",
-        "Predicted/actual",
-    ]
-    return make_table(f"By facies: {run.basis(set_).lower()}", headings, rows)
+        found, precision = ratio(right, actual), ratio(right, predicted)
+        near = ratio((pivot * scheme.close).sum(axis=1), actual)
+        figures = np.column_stack([found, near, precision, score.f1, ratio(predicted, actual)])
+        for facies, count, row in zip(scheme.facies, actual.tolist(), figures.tolist(), strict=True):
+            rows.append([facies.name, count, *row])
+    return make_table(f"By facies: {run.basis(set_).lower()}", [*headings, "Predicted/actual"], rows)
 
 
 def thin_bed_table(
@@ -207,12 +193,8 @@ def split_table(run: Run) -> DataFrame:
     names = [facies.name for facies in run.model.scheme.facies]
     columns: dict[str, list[Cell]] = {"Facies": [*names, "Total"]}
     for set_ in run.scores:
-        every, having = (
-            np.append(np.bincount(score.actual, minlength=len(names)), len(score.row))
-            if (score := run.score(set_, variant))
-            else np.zeros(len(names) + 1, int)
-            for variant in (ALL, WITH_OPTIONAL)
-        )
+        every = _count_by_facies(run.score(set_, ALL), len(names))
+        having = _count_by_facies(run.score(set_, WITH_OPTIONAL), len(names))
         figures = {
             ALL: every,
             WITH_OPTIONAL: having,
@@ -227,29 +209,29 @@ def split_table(run: Run) -> DataFrame:
     )
 
 
+def _count_by_facies(score: Comparison | None, classes: int) -> Ints:
+    """The samples of each facies, and then their total."""
+    counts = np.bincount(score.actual, minlength=classes) if score else np.zeros(classes, int)
+    return np.append(counts, counts.sum())
+
+
 def recipe_table(run: Run) -> DataFrame:
     """Every choice that made the run, and its notes."""
-    model, recipe = run.model, run.model.recipe
-    estimator, definitions = recipe.any_method(), model.preparation.definitions
-    rows: list[list[str]] = [
-        ["Method", f"{estimator.title} ({recipe.method})"],
-        *([setting.label, str(getattr(estimator, setting.name))] for setting in estimator.settings),
-        ["Inputs", ", ".join(map(model.preparation.title_of, recipe.inputs))],
-        *(
-            ["Categories", f"{e.name}: {list_first_few(e.categories, 12)}"]
-            for e in definitions
-            if e.categories
-        ),
-        *(["Formula", f"{each.name} = {each.expression}"] for each in model.preparation.formulas),
-        *([["Curves not used", list_first_few(model.unused_curves, 40)]] if model.unused_curves else []),
+    model, recipe, preparation = run.model, run.model.recipe, run.model.preparation
+    rows = [*_describe_method(model), ["Inputs", ", ".join(map(preparation.title_of, recipe.inputs))]]
+    for each in preparation.definitions:
+        if each.categories:
+            rows.append(["Categories", f"{each.name}: {list_first_few(each.categories, 12)}"])
+    rows += [["Formula", f"{each.name} = {each.expression}"] for each in preparation.formulas]
+    if model.unused_curves:
+        rows.append(["Curves not used", list_first_few(model.unused_curves, 40)])
+    labels = "core and painted facies" if recipe.use_edits else "core"
+    rows += [
         ["Selection", str(recipe.selection)],
-        *(["Normalised", f"{each.input} to {each.reference}"] for each in model.preparation.normalisations),
-        ["Zones", ", ".join(model.preparation.zones) or "any"],
+        *(["Normalised", f"{each.input} to {each.reference}"] for each in preparation.normalisations),
+        ["Zones", ", ".join(preparation.zones) or "any"],
         ["Scheme", model.scheme.name],
-        [
-            "Labels",
-            ("core and painted facies" if recipe.use_edits else "core") if model.from_core else "none",
-        ],
+        ["Labels", labels if model.from_core else "none"],
         ["Classes equalised", "yes" if recipe.equalise else "no"],
         ["Decision", recipe.decision],
         ["Minimum bed", f"{recipe.min_bed:.3g} m" if recipe.min_bed else "none"],
@@ -262,6 +244,18 @@ def recipe_table(run: Run) -> DataFrame:
     return make_table("Recipe", ["Choice", "Value"], rows)
 
 
+def _describe_method(model: Model) -> list[list[str]]:
+    """The settings that it was fitted with. Its recipe alone would give today's defaults for an old model."""
+    method, fit = model.recipe.any_method(), model.predictor.fits[0].estimator
+    values = method.get_params()
+    if isinstance(fit, type(method)):
+        values = fit.get_params()
+    elif isinstance(fit, Ensemble):  # boosted trees from before they had a committee
+        values |= {"adapt": False, "offset_wells": False}
+    settings = [[setting.label, str(values[setting.name])] for setting in method.settings]
+    return [["Method", f"{method.title} ({model.recipe.method})"], *settings]
+
+
 def training_table(run: Run) -> DataFrame:
     model = run.model
     counts = (model.class_counts @ model.merging).astype(int).tolist()
@@ -272,15 +266,8 @@ def training_table(run: Run) -> DataFrame:
 
 
 def scheme_table(scheme: Scheme) -> DataFrame:
-    rows: list[list[Cell]] = [
-        [
-            facies.code,
-            facies.name,
-            ", ".join(map(str, np.compress(close, scheme.codes))),
-            "yes" if facies.key else "",
-        ]
-        for facies, close in zip(
-            scheme.facies, scheme.close & ~np.eye(len(scheme.codes), dtype=bool), strict=True
-        )
-    ]
+    rows: list[list[Cell]] = []
+    for facies, is_close in zip(scheme.facies, scheme.close, strict=True):
+        neighbours = [str(code) for code in np.compress(is_close, scheme.codes) if code != facies.code]
+        rows.append([facies.code, facies.name, ", ".join(neighbours), "yes" if facies.key else ""])
     return make_table(f"Scheme: {scheme.name}", ["Code", "Facies", "Neighbours", "Key"], rows)

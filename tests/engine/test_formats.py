@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from lithoscope.engine import LithoscopeError, load_model, load_project, save_model, save_project
+from lithoscope.engine.evaluation.score_tables import recipe_table
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.records import SchemaMismatch, new_converter, stored_fields
 from lithoscope.engine.storage.schemas import PLAIN_FITS, SCHEMAS
@@ -56,6 +57,13 @@ def test_a_model_of_version_1_classifies_as_it_did(old_project):
     model, well = load_model(FORMATS / "synthetic-1.lithomodel"), list(old_project.wells.values())[-1]
     saved = old_project.facies_log(next(iter(old_project.runs)), well.key)
     np.testing.assert_allclose(model.classify(well).probabilities, saved.probabilities, atol=2e-3)
+
+
+def test_an_old_run_reports_the_settings_that_it_was_fitted_with(old_project):
+    runs = {run.model.recipe.method: run for run in old_project.runs.values()}
+    choices = {method: dict(recipe_table(run).to_numpy().tolist()) for method, run in runs.items()}
+    assert (choices["hybrid"]["Optimiser"], choices["hybrid"]["Damping"]) == ("lbfgs", "0.2")
+    assert choices["boosted"]["Adapt to the field"] == "False"
 
 
 def stored_types(hint):

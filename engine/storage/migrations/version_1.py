@@ -44,6 +44,8 @@ def upgrade_model(model: Record) -> Record:
     for fit in model["predictor"]["fits"]:
         bits = range(len(model["preparation"]["definitions"]))
         fit["inputs"] = np.array([fit["inputs"] >> bit & 1 for bit in bits], bool)
+        if fit["estimator"].get("method") in ("ann", "hybrid"):
+            fit["estimator"]["settings"]["optimiser"] = "lbfgs"
         if ensemble := fit["estimator"].get("ensemble"):
             ensemble["trees"] = _name_values(ensemble["trees"], "columns thresholds scores")
             ensemble["coding"] = _name_values(ensemble["coding"], "centre gain telltales")
