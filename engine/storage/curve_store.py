@@ -3,6 +3,8 @@
 An open project reads from here and never from its own file, which may be moved or saved over meanwhile.
 """
 
+import os
+import sys
 import tempfile
 import threading
 from dataclasses import dataclass, replace
@@ -28,13 +30,15 @@ def unpack_object(packed: bytes, kind: type[T]) -> T:
 
 
 @cache
-def _scratch() -> IO[bytes]:
+def _scratch(process: int) -> IO[bytes]:
+    """Each process writes to a file of its own, as a fork shares its place in those of its parent."""
     return tempfile.TemporaryFile(prefix="lithoscope-")
 
 
 @dataclass(frozen=True)
 class Stored(Generic[T]):
     kind: type[T]
+    process: int
     offset: int
     size: int
 
@@ -42,19 +46,23 @@ class Stored(Generic[T]):
     def put(cls, kind: type[T], packed: bytes) -> Self:
         try:
             with _lock:
-                offset = _scratch().seek(0, 2)
-                _scratch().write(packed)
-                _scratch().flush()
+                file = _scratch(os.getpid())
+                offset = file.seek(0, os.SEEK_END)
+                file.write(packed)
+                file.flush()
         except OSError as error:
             raise BadFile(
                 f"Cannot write to {tempfile.gettempdir()}: {error.strerror}. Free some space."
             ) from error
-        return cls(kind, offset, len(packed))
+        return cls(kind, os.getpid(), offset, len(packed))
 
     def read_bytes(self) -> bytes:
         with _lock:
-            _scratch().seek(self.offset)
-            return _scratch().read(self.size)
+            file = _scratch(self.process)
+            if sys.platform != "win32" and self.process != os.getpid():
+                return os.pread(file.fileno(), self.size, self.offset)  # leaves the shared place alone
+            file.seek(self.offset)
+            return file.read(self.size)
 
     def load(self) -> T:
         return _load_recent(self)

@@ -193,3 +193,22 @@ def test_a_damaged_file_gives_a_clear_error_or_the_same_content(tmp_path_factory
         assert "file" in str(error)
     else:
         assert found == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+def test_forked_workers_do_not_read_one_anothers_samples():
+    script = """
+import multiprocessing
+from lithoscope.engine.storage.curve_store import Stored
+
+stored = [Stored.put(bytes, bytes([number]) * 20_000) for number in range(8)]
+
+def count_wrong(number):
+    own = bytes([number]) * 20_000
+    added = [Stored.put(bytes, own) for _ in range(50)]
+    return sum(each.read_bytes() != own for each in [stored[number]] * 3000 + added)
+
+with multiprocessing.get_context("fork").Pool(4) as pool:
+    print(sum(pool.map(count_wrong, range(8), 1)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0"
