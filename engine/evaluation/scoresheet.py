@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.evaluation.metrics import Comparison
 from lithoscope.engine.evaluation.pe_scoring import ALL, VARIANTS, make_variants
@@ -30,7 +30,7 @@ class Scoresheet:
         self._scored: dict[tuple[str, int], Mask] = {}
         self._unfamiliar = [np.zeros(len(example.labels), bool) for example in examples]
         self._lost: dict[str, int] = defaultdict(int)
-        self._probed = 0
+        self._shuffled_count = 0
         self._lock = threading.Lock()
         self.estimates: dict[int, float] = {}
         """By well number, for wells held out whole: the share correct that the fold's model expected."""
@@ -47,9 +47,8 @@ class Scoresheet:
                 prediction = usual if variant.logs is example.logs else model.predict(variant.logs)
                 with self._lock:
                     self._keep_rows(name, number, prediction, rows)
-                    self._scored[name, number] = (
-                        self._scored.get((name, number), False) | cored & variant.rows
-                    )
+                    scored_before = self._scored.get((name, number), False)
+                    self._scored[name, number] = scored_before | (cored & variant.rows)
                     self._unfamiliar[number] |= rows & unfamiliar
             choice = np.where(cored, usual.choice, -1)
             if rows.all() and (choice >= 0).any():
@@ -67,7 +66,7 @@ class Scoresheet:
         for whole, part in zip(self._predictions[variant].setdefault(number, blank), prediction, strict=True):
             whole[rows] = part[rows]
 
-    def probe(self, model: Model, masks: Sequence[Mask]) -> None:
+    def shuffle_inputs(self, model: Model, masks: Sequence[Mask]) -> None:
         """Count the correct samples that are lost when each input is shuffled within its well."""
         random = np.random.default_rng(model.recipe.seed)
         for example, rows in zip(self._examples, masks, strict=True):
@@ -76,18 +75,16 @@ class Scoresheet:
             if not (cored := labels >= 0).any():
                 continue
             logs, names = example.logs.at(np.arange(0, len(rows), step)), model.preparation.inputs
-            usual, *shuffled = (
-                np.count_nonzero((model.predictor.predict(each, wanted=cored).choice == labels)[cored])
-                for each in (logs, *(_shuffle_input(logs, name, random) for name in names))
-            )
+            usual = _count_correct(model, logs, labels)
+            shuffled = [_count_correct(model, _shuffle_input(logs, name, random), labels) for name in names]
             checkpoint()
             with self._lock:
-                self._probed += step * int(cored.sum())
+                self._shuffled_count += step * int(cored.sum())
                 for name, count in zip(names, shuffled, strict=True):
-                    self._lost[name] += step * int(usual - count)
+                    self._lost[name] += step * (usual - count)
 
     def importance(self) -> dict[str, float]:
-        return {name: lost / self._probed for name, lost in self._lost.items()}
+        return {name: lost / self._shuffled_count for name, lost in self._lost.items()}
 
     def comparisons(self) -> dict[str, Comparison]:
         found = {variant: self._compare(variant) for variant in VARIANTS if variant in self._predictions}
@@ -109,6 +106,12 @@ class Scoresheet:
             labels = np.where(self._scored[variant, number], example.labels, -1)
             parts.append(Comparison.of_well(number, example.logs.depth, labels, choice, probabilities))
         return Comparison.join(parts)
+
+
+def _count_correct(model: Model, logs: WellLogs, labels: Ints) -> int:
+    cored = labels >= 0
+    choice = model.predictor.predict(logs, wanted=cored).choice
+    return int(np.count_nonzero(choice[cored] == labels[cored]))
 
 
 def _shuffle_input(logs: WellLogs, name: str, random: np.random.Generator) -> WellLogs:

@@ -1,7 +1,6 @@
 """Training a model, and scoring it on samples that played no part in it."""
 
 import warnings
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -10,7 +9,6 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
-from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.threads import in_threads
 from lithoscope.engine.evaluation.metrics import Comparison, ratio, six_metrics
 from lithoscope.engine.evaluation.pe_scoring import ALL, make_variants
@@ -20,12 +18,17 @@ from lithoscope.engine.learning.examples import Example, gather_examples
 from lithoscope.engine.learning.expectation import CoreScore
 from lithoscope.engine.learning.fitting import features_of, fit_predictor
 from lithoscope.engine.learning.folds import Fold, borehole_numbers, outer_folds
+from lithoscope.engine.learning.holding_out import (
+    check_split,
+    find_untested_wells,
+    name_shifted_wells,
+    note_folds,
+)
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.stratigraphy import note_odd_tops
-from lithoscope.engine.logs.depth_matching import fitted_shift_note, off_depth_notes
-from lithoscope.engine.wells.matching import well_key
+from lithoscope.engine.logs.depth_matching import off_depth_notes
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
@@ -51,14 +54,14 @@ def evaluate(
 
     With `scores_only` the same scores come sooner, but the run's model is not fit for other wells.
     """
-    if split not in ("wells", "random", "none"):
-        raise LithoscopeError(f"There is no split called {split}. Choose wells, random or none.")
+    check_split(split)
     recipe = recipe or Recipe()
     examples, preparation, scheme, notes = gather_examples(wells, recipe, scheme)
-    fixed = _never_held_out(examples, preparation, train_only)
-    notes += note_odd_tops([example.well for example in examples], preparation.zones)
-    notes += _note_folds(examples, fixed)
-    split, folds = outer_folds(examples, split, recipe.seed, fixed)
+    trained = [example.well for example in examples]
+    untested = _find_unscorable_wells(examples) | find_untested_wells(trained, preparation, train_only)
+    notes += note_odd_tops(trained, preparation.zones)
+    notes += note_folds(examples, untested)
+    split, folds = outer_folds(examples, split, recipe.seed, untested)
     features = features_of(examples, recipe)
     tests, trains = Scoresheet(examples, features), Scoresheet(examples, features)
 
@@ -71,11 +74,11 @@ def evaluate(
                 trains.add(model, [example.labels >= 0 for example in examples])
             return model
         kept = [example.keep_labels(~rows) for example, rows in zip(examples, held, strict=True)]
-        tested = [rows & (e.well.key not in fixed) for e, rows in zip(examples, held, strict=True)]
-        met = [e for e, rows in zip(examples, tested, strict=True) if rows.any() or split == "random"]
-        model = _fit_model(kept, recipe, preparation, scheme, features, met)
+        tested = [rows & (e.well.key not in untested) for e, rows in zip(examples, held, strict=True)]
+        to_score = [e for e, rows in zip(examples, tested, strict=True) if rows.any() or split == "random"]
+        model = _fit_model(kept, recipe, preparation, scheme, features, to_score)
         tests.add(model, tested)
-        tests.probe(model, tested)
+        tests.shuffle_inputs(model, tested)
         if split == "random":
             trains.add(model, [~rows for rows in held])
         return model
@@ -87,10 +90,16 @@ def evaluate(
         if split == "wells":
             model = _record_held_out_wells(model, examples, test, tests.estimates)
         notes += _note_scores(model, test) + _note_core_off_depth(examples, test)
-    keys = tuple(example.well.key for example in examples)
-    shifted = [e.well.name for e in examples if e.well.key not in fixed and fitted_shift_note(e.well)]
-    run = Run(model, split, scores, keys, tests.facies_logs(model), tests.importance(), tuple(notes))
-    return replace(run, fitted_shifts=tuple(shifted))
+    return Run(
+        model,
+        split,
+        scores,
+        well_keys=tuple(well.key for well in trained),
+        held_out=tests.facies_logs(model),
+        importance=tests.importance(),
+        notes=tuple(notes),
+        fitted_shifts=name_shifted_wells(trained, untested),
+    )
 
 
 def _fit_model(
@@ -143,18 +152,6 @@ def _note_one_core(well: Well) -> list[str]:
     return off_depth_notes([well])
 
 
-def _note_folds(examples: Sequence[Example], fixed: Mapping[str, str]) -> list[str]:
-    notes, boreholes = [], defaultdict(list)
-    for example in examples:
-        boreholes[example.borehole].append(example.well.name)
-        if example.well.key in fixed:
-            notes.append(f"{example.well.name} trains but is never tested on: {fixed[example.well.key]}.")
-    for names in boreholes.values():
-        if len(names) > 1:
-            notes.append(f"{list_first_few(names)} share a name, a UWI or samples, so are held out together.")
-    return notes
-
-
 def _note_scores(model: Model, test: Comparison) -> list[str]:
     notes = []
     if test.unclassified:
@@ -170,24 +167,13 @@ def _note_scores(model: Model, test: Comparison) -> list[str]:
     return notes
 
 
-def _never_held_out(
-    examples: Sequence[Example], preparation: Preparation, named: Collection[str]
-) -> dict[str, str]:
-    """The reason, by well key."""
-    names = {well_key(example.well.name) for example in examples}
-    if unmatched := [name for name in named if well_key(name) not in names]:
-        raise LithoscopeError(f"{unmatched[0]} is not among the training wells.")
-    references = {well_key(normalisation.reference) for normalisation in preparation.normalisations}
+def _find_unscorable_wells(examples: Sequence[Example]) -> dict[str, str]:
+    """The wells whose labels could not judge a model: the reason, by well key."""
     reasons = {}
-    for well, _, labels, painted, _ in examples:
-        facies = len(np.unique(labels[(labels >= 0) & ~painted]))
-        for reason, applies in {
-            "its core is all one facies": facies == 1,
-            "its labels are painted": facies == 0,
-            "it has no tops": preparation.lacks_tops(well),
-            "it is the reference for normalisation": well_key(well.name) in references and len(examples) > 1,
-            "as asked": well_key(well.name) in map(well_key, named),
-        }.items():
-            if applies:
-                reasons[well.key] = reason
+    for example in examples:
+        cored_facies = np.unique(example.labels[(example.labels >= 0) & ~example.painted])
+        if len(cored_facies) == 0:
+            reasons[example.well.key] = "its labels are painted"
+        elif len(cored_facies) == 1:
+            reasons[example.well.key] = "its core is all one facies"
     return reasons

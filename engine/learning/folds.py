@@ -15,13 +15,13 @@ _MOST_IN_TURN = 12
 
 
 def outer_folds(
-    examples: Sequence[Example], split: str, seed: int, fixed: Collection[str]
+    examples: Sequence[Example], split: str, seed: int, untested: Collection[str]
 ) -> tuple[str, list[Fold]]:
-    """The split that could be made, and its folds. Wells whose keys are `fixed` are not to be scored.
+    """The split that could be made, and its folds. Wells whose keys are `untested` are not to be scored.
 
     Such a well is still held out along with another well of its borehole.
     """
-    free = [example.well.key not in fixed for example in examples]
+    free = [example.well.key not in untested for example in examples]
     if split == "none" or not any(free):
         return "none", []
     if split == "random":

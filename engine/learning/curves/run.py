@@ -1,7 +1,8 @@
 """A curve model together with how it scored."""
 
 import uuid
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -35,6 +36,10 @@ class HeldOutSamples:
     predicted: Floats
     low: Floats
     high: Floats
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
 
     @property
     def wells(self) -> list[int]:
