@@ -168,21 +168,20 @@ class Comparison:
 
     def thin_beds(self, thinner_than: float) -> ThinBeds:
         """Beds under a thickness in metres. One that touches a gap has no known thickness."""
-        broken = np.append(True, (np.diff(self.row) != 1) | (np.diff(self.well) != 0))[: len(self.row)]
+        follows_gap = np.ones(len(self.row), bool)
+        follows_gap[1:] = (np.diff(self.row) != 1) | (np.diff(self.well) != 0)
+        in_core = self._count_thin_beds(self.actual, follows_gap, thinner_than)
+        return ThinBeds(*in_core, *self._count_thin_beds(self.predicted, follows_gap, thinner_than))
 
-        def count(facies: Ints) -> tuple[int, float]:
-            starts = broken | np.append(True, facies[1:] != facies[:-1])[: len(facies)]
-            bed = np.cumsum(starts) - 1
-            thickness = np.bincount(bed, self.thickness)
-            agreed = np.bincount(bed, self.thickness * (self.actual == self.predicted))
-            whole = (
-                ~broken[starts]
-                & ~np.append(broken[starts][1:], True)[: len(thickness)]
-                & (facies[starts] >= 0)
-            )
-            thin = whole & (thickness < thinner_than - TOLERANCE)
-            return int(thin.sum()), float(
-                ratio((2 * agreed >= thickness - TOLERANCE)[thin].sum(), thin.sum())
-            )
-
-        return ThinBeds(*count(self.actual), *count(self.predicted))
+    def _count_thin_beds(self, facies: Ints, follows_gap: Mask, thinner_than: float) -> tuple[int, float]:
+        """How many there are, and the share of them in which core and prediction mostly agree."""
+        is_top = follows_gap.copy()
+        is_top[1:] |= facies[1:] != facies[:-1]
+        bed = np.cumsum(is_top) - 1
+        thickness = np.bincount(bed, self.thickness)
+        agreed = np.bincount(bed, self.thickness * (self.actual == self.predicted))
+        gap_above = follows_gap[is_top]
+        gap_below = np.roll(gap_above, -1)  # the first bed follows a gap, and so the last ends at one
+        is_thin = ~gap_above & ~gap_below & (facies[is_top] >= 0) & (thickness < thinner_than - TOLERANCE)
+        is_matched = 2 * agreed >= thickness - TOLERANCE
+        return int(is_thin.sum()), float(ratio(is_matched[is_thin].sum(), is_thin.sum()))

@@ -41,5 +41,7 @@ def _best_beds(probabilities: Floats, latest: Ints) -> Ints:
     while end:
         limit = max(latest[end - 1], 0)
         facies = (best[limit] + total[end]).argmax()
-        choice[reached[limit, facies] : end], end = facies, reached[limit, facies]
+        top = reached[limit, facies]
+        choice[top:end] = facies
+        end = top
     return choice

@@ -19,9 +19,7 @@ def best_temperature(probabilities: Floats, labels: Ints) -> float:
     correct = ((probabilities.argmax(axis=1) == labels).sum() + 1) / (len(labels) + 2)
 
     def gap(log_temperature: float) -> float:
-        return abs(
-            float(apply_temperature(probabilities, float(np.exp(log_temperature))).max(axis=1).mean())
-            - correct
-        )
+        confidence = apply_temperature(probabilities, float(np.exp(log_temperature))).max(axis=1)
+        return abs(float(confidence.mean()) - correct)
 
     return float(np.exp(minimize_scalar(gap, bounds=(-4, 4), method="bounded", options={"xatol": 0.01}).x))

@@ -74,8 +74,8 @@ def fit_predictor(
         kept = [well.keep_labels(~rows) for well, rows in zip(wells, held, strict=True)]
         held_out = [wells[number].keep_labels(held[number]) for number in tested]
         held_out = [well for well in held_out if (well.labels >= 0).any()]
-        met = [well.logs.at(np.flatnonzero(well.labels >= 0)) for well in held_out]
-        return _InnerFold(_fit_input_sets(kept, lighter, classes, met), held_out)
+        to_score = [well.logs.at(np.flatnonzero(well.labels >= 0)) for well in held_out]
+        return _InnerFold(_fit_input_sets(kept, lighter, classes, to_score), held_out)
 
     (predictor, _), *folds = in_threads(fit_fold, [None, *inner_folds(examples, prototype.calibration_folds)])
     folds = [fold for fold in folds if fold.predictor.fits]
@@ -93,7 +93,7 @@ def fit_predictor(
 
 
 def _trials_of(folds: Sequence[_InnerFold]) -> list[Trial]:
-    """None if the boreholes are too few to adapt by."""
+    """There are none if the boreholes are too few to adapt by."""
     if len({well.borehole for fold in folds for well in fold.held_out}) < _FEWEST_BOREHOLES_TO_ADAPT:
         return []
     return [
@@ -172,12 +172,10 @@ def _fit_input_sets(
         return Predictor((fit(np.ones(len(names), bool)),), classes)
     wanted = [each for each in input_sets_to_fit(has, names) if np.ptp(labels[rows_with(has, each)])]
     if only_for is not None:
-        met = {
-            int(n)
-            for logs in only_for
-            for n in np.unique(choose_fits(wanted, input_sets(logs.values, names)))
-        }
-        wanted = [inputs for number, inputs in enumerate(wanted) if number in met]
+        needed = set[int]()
+        for logs in only_for:
+            needed.update(choose_fits(wanted, input_sets(logs.values, names)).tolist())
+        wanted = [inputs for number, inputs in enumerate(wanted) if number in needed]
     return Predictor(tuple(in_threads(fit, wanted)), classes)
 
 

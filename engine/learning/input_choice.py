@@ -28,6 +28,7 @@ from lithoscope.engine.wells.own_predictions import predicted_curves
 from lithoscope.engine.wells.well import Well
 
 MOST_CATEGORIES = 60
+_DENSITY_ROLES = {"RHOB", "DPHI"}  # either is worked out from the other where a well lacks it
 _WELLS_CONSULTED = 9  # to suggest a scale
 
 
@@ -79,7 +80,8 @@ def curves_read(well: Well, names: Sequence[str]) -> set[str]:
             curves |= curves_read(well, plain)
         elif standard := standard_input(name):
             roles = {standard.name, *standard.requires}
-            roles |= {"RHOB", "DPHI"} if roles & {"RHOB", "DPHI"} - well.roles.keys() else set()
+            if any(role in _DENSITY_ROLES and role not in well.roles for role in roles):
+                roles |= _DENSITY_ROLES
             curves |= {curve for role in roles for curve in role_curves(well, role)}
         elif curve := curve_for(well, name):
             curves |= {curve, *group_members(well, name)}
@@ -114,10 +116,12 @@ def _holds_names(wells: Sequence[Well], each: Input) -> bool:
 
 def _refuse_labels(wells: Sequence[Well], each: Input) -> None:
     """A model that is shown the answer scores well and predicts nothing."""
+    if each.source not in ("curve", "formula"):
+        return
     labels = {well.core.curve.casefold() for well in wells if well.core.curve}
     for well in wells:
         predicted = predicted_curves(well)
-        for curve in curves_read(well, [each.name]) if each.source in ("curve", "formula") else ():
+        for curve in curves_read(well, [each.name]):
             if curve.casefold() in labels or curve in predicted:
                 what = "is" if each.source == "curve" else f"is made from {curve}, which is"
                 kind = "the label" if curve.casefold() in labels else "an earlier prediction of the label"

@@ -69,11 +69,8 @@ class NetTrials:
             _angle(sums[has_pay][:, is_net].sum(axis=1) / thickness) for sums in (self.expected, self.actual)
         )
         order = np.argsort(actual - expected)
-        errors, expected, log_thickness = (
-            (actual - expected)[order],
-            expected[order],
-            np.log(thickness[order]),
-        )
+        errors = (actual - expected)[order]
+        expected, log_thickness = expected[order], np.log(thickness[order])
         limits = np.empty((len(_LOG_THICKNESSES), len(_ANGLES), 2))
         for row, own_thickness in enumerate(_LOG_THICKNESSES.clip(log_thickness.min(), log_thickness.max())):
             for column, own_angle in enumerate(_ANGLES.clip(expected.min(), expected.max())):

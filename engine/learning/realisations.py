@@ -42,9 +42,11 @@ def fit_noise_length(wells: Sequence[tuple[Floats, Floats, Ints]]) -> float:
         checkpoint()
         rows = np.flatnonzero((labels >= 0) & ~np.isnan(probabilities[:, 0]))
         rows = rows[max(len(rows) - _FITTED_A_WELL, 0) // 2 :][:_FITTED_A_WELL]
+        if not len(rows):
+            continue
         adjacent = np.diff(rows) == 1
         in_core += int(np.count_nonzero(np.diff(labels[rows])[adjacent]))
-        for position, length in enumerate(_NOISE_LENGTHS_M if len(rows) else ()):
+        for position, length in enumerate(_NOISE_LENGTHS_M):
             classes = draw_classes(depth[rows], probabilities[rows], length, random)
             drawn[position] += np.count_nonzero(np.diff(classes)[adjacent])
     falling = np.minimum.accumulate(drawn)

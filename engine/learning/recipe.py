@@ -22,16 +22,7 @@ if TYPE_CHECKING:
 DECISIONS = ("likeliest", "neighbours", "costs")
 Value = bool | int | float | str
 Method = TypeVar("Method", "Classifier", "Regressor", "Clusterer")
-_TRUTH = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+_TRUTH = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(["false", "no", "off", "0"], False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -126,18 +117,18 @@ class Recipe:
     def title(self) -> str:
         """The method, and whatever sets this recipe apart from its defaults."""
         marks = [f"{name} {value}" for name, value in self.settings.items()]
-        marks += [
-            mark
-            for mark, applies in {
-                "no log10": not self.log10,
-                "equalised": self.equalise,
-                "with edits": self.use_edits,
-                str(self.selection): self.selection,
-                f"by {self.decision}": self.decision != "likeliest",
-                f"beds from {self.min_bed:.3g} m": self.min_bed,
-            }.items()
-            if applies
-        ]
+        if not self.log10:
+            marks.append("no log10")
+        if self.equalise:
+            marks.append("equalised")
+        if self.use_edits:
+            marks.append("with edits")
+        if self.selection:
+            marks.append(str(self.selection))
+        if self.decision != "likeliest":
+            marks.append(f"by {self.decision}")
+        if self.min_bed:
+            marks.append(f"beds from {self.min_bed:.3g} m")
         method = f"{self.target} {self.method}".strip()
         return f"{method} ({', '.join(marks)})" if marks else method
 

@@ -1,7 +1,7 @@
 """The order and thickness of the training wells' zones, against which a new well's tops are checked."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -83,10 +83,12 @@ class Stratigraphy:
     @cached_property
     def _thicknesses(self) -> dict[str, list[float]]:
         """For every zone of the training wells, cored or not. A zone without a base gives none."""
-        found: dict[str, list[float]] = defaultdict(list)
+        found: dict[str, list[float]] = {}
         for name, thickness in (zone for column in self.columns for zone in column):
-            found[zone_key(name)] += [thickness] if isfinite(thickness) and thickness > 0 else []
-        return dict(found)
+            own = found.setdefault(zone_key(name), [])
+            if 0 < thickness < inf:
+                own.append(thickness)
+        return found
 
     @cached_property
     def _usual_thickness(self) -> dict[str, float]:
@@ -183,7 +185,8 @@ class Stratigraphy:
                     f"If it is {self._names[best]}, spell it so. If not, give it a name that is less alike.",
                 )
             elif known and known[0] < number < known[-1]:
-                between += [] if zone.key in self._thicknesses else [zone.name]
+                if zone.key not in self._thicknesses:
+                    between.append(zone.name)
             elif best and known and number in (known[0] - 1, known[-1] + 1) and self._could_be(zone, best):
                 yield TopsFault(f"its zone {zone.name} is left unclassified, but may be {self._names[best]}")
         if between:
@@ -234,8 +237,10 @@ def check_tops(preparation: Preparation, stratigraphy: Stratigraphy, well: Well)
 
 def note_odd_tops(wells: Sequence[Well], zones: tuple[str, ...]) -> list[str]:
     """The training wells whose tops a model trained on the others would refuse."""
+    if not zones or not 3 < len(wells) <= _MOST_WELLS:
+        return []
     notes = []
-    for well in wells if zones and 3 < len(wells) <= _MOST_WELLS else ():
+    for well in wells:
         others = [other for other in wells if other is not well]
         theirs = {zone_key(name) for name in zone_names(others)}
         stratigraphy = Stratigraphy.learn(others, tuple(name for name in zones if zone_key(name) in theirs))

@@ -24,13 +24,16 @@ def test_a_batch_of_one_is_the_papers_formula(neighbourhood):
             gaussian, bubble = np.exp(-(apart @ apart) / (2 * radius**2)), np.abs(apart).max() <= radius
             theta = gaussian if neighbourhood == "gaussian" else bubble
             expected[node] += theta * rate * (sample - weights[node])
-        weights = kohonen.updated(weights, sample[None], rate, neighbourhood, radius)
+        weights = kohonen.pull_nodes(weights, sample[None], rate, neighbourhood, radius)
         assert weights == pytest.approx(expected)
 
 
 def test_a_large_batch_moves_a_node_to_its_mean_and_no_further():
     batch = np.array([[1.0], [3.0]] * 50)
-    assert kohonen.updated(np.array([[[0.0], [50.0]]]), batch, 0.5, "bubble", 0.5).ravel().tolist() == [2, 50]
+    assert kohonen.pull_nodes(np.array([[[0.0], [50.0]]]), batch, 0.5, "bubble", 0.5).ravel().tolist() == [
+        2,
+        50,
+    ]
 
 
 @pytest.mark.parametrize("neighbourhood", kohonen.NEIGHBOURHOODS)

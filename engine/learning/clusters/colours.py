@@ -11,7 +11,8 @@ from lithoscope.engine.wells.scheme import Facies, Scheme
 # From clean to shaly: yellow, orange, lime, green, teal, blue and violet.
 _HUES = np.array([56, 28, 85, 140, 180, 218, 280]) / 360
 _SATURATIONS = np.array([0.85, 0.8, 0.55, 0.45, 0.5, 0.55, 0.4])
-_LIGHTEST, _DARKEST = 0.68, 0.32
+_LIGHTEST = 0.68
+_DARKEST = 0.32
 
 
 def electrofacies_scheme(means: Floats, shale_column: int) -> Scheme:
@@ -39,6 +40,5 @@ def another_shade(colour: str) -> str:
 
 
 def _as_hex(hue: float, lightness: float, saturation: float) -> str:
-    return (
-        "#" + bytes(round(255 * level) for level in colorsys.hls_to_rgb(hue % 1, lightness, saturation)).hex()
-    )
+    levels = colorsys.hls_to_rgb(hue % 1, lightness, saturation)
+    return "#" + bytes(round(255 * level) for level in levels).hex()

@@ -141,7 +141,9 @@ def gather_curve_examples(wells: Collection[Well], recipe: Recipe) -> CurveTrain
 
 
 def _refuse_predicted_target(wells: Collection[Well], target: Target) -> None:
-    for well in wells if target.source in ("curve", "formula") else ():
+    if target.source not in ("curve", "formula"):
+        return
+    for well in wells:
         predicted = predicted_curves(well)
         for stem in predicted_targets(well):
             predicted |= set(curve_names(stem))

@@ -20,7 +20,8 @@ _MADE_FROM_THE_SAME = {
     "PHI": {"NPHI", "DPHI", "RHOB"},
     "N-D": {"NPHI", "DPHI", "RHOB"},
 }
-_COPY, _NEAR_COPY = 0.9995, 0.95  # correlations with the target
+_COPY = 0.9995  # correlation with the target
+_NEAR_COPY = 0.95
 _WELLS_COMPARED = 30
 
 

@@ -156,7 +156,8 @@ def _measurement_named(well: Well, name: str) -> Measurement | None:
 
 def _commonest(texts: Sequence[str]) -> str:
     """Ignoring blanks."""
-    return next(iter(Counter(filter(None, texts)).most_common(1)), ("",))[0]
+    counts = Counter(filter(None, texts))
+    return counts.most_common(1)[0][0] if counts else ""
 
 
 def _role_of(well: Well, curve: str) -> str:
@@ -210,14 +211,10 @@ def _refuse_fractions_with_percentages(target: Target, by_well: dict[str, Floats
     if not _could_be_fraction(target.unit):
         return
     levels = {well: np.percentile(values, 90) for well, values in by_well.items() if len(values) >= 10}
-    small = [well for well, level in levels.items() if 0 < level <= 1]
-    large = [well for well, level in levels.items() if level > 1.5]
-    if (
-        small
-        and large
-        and 30 < min(map(levels.__getitem__, large)) / max(map(levels.__getitem__, small)) < 300
-    ):
+    small = {well: level for well, level in levels.items() if 0 < level <= 1}
+    large = {well: level for well, level in levels.items() if level > 1.5}
+    if small and large and 30 < min(large.values()) / max(small.values()) < 300:
         raise LithoscopeError(
-            f"{target.name} looks like a fraction in {list_first_few(small)} and like a percentage in "
-            f"{list_first_few(large)}. State its unit, v/v or %, in each file."
+            f"{target.name} looks like a fraction in {list_first_few(list(small))} and like a percentage in "
+            f"{list_first_few(list(large))}. State its unit, v/v or %, in each file."
         )

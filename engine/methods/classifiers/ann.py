@@ -1,6 +1,7 @@
 """The neural network of Dubois and others (2004) and Aliouane and others (2013)."""
 
 from itertools import product
+from math import ceil
 from typing import Any, ClassVar
 
 import numpy as np
@@ -129,7 +130,7 @@ class NetworkClassifier(BlockwiseClassifier):
         self.optimiser = optimiser
 
     def lighter_settings(self) -> dict[str, Any]:
-        return {"networks": -(-self.networks // 4), "iterations": -(-self.iterations // 3)}
+        return {"networks": ceil(self.networks / 4), "iterations": ceil(self.iterations / 3)}
 
     def _learn_coding(self, X: Floats, labels: Ints) -> None:
         """Prepare `_encode`."""
@@ -157,10 +158,8 @@ class NetworkClassifier(BlockwiseClassifier):
             self.units_, self.damping_ = self._search_size(X, labels, groups, random)
         self._learn_coding(X, labels)
         self._learn_scaling(X[cap_rows(len(X), _MOST_SCALED, random)])
-        dampings, votes = (
-            [self.damping_] * self.networks,
-            [(1 - self.caution) / self.networks] * self.networks,
-        )
+        dampings = [self.damping_] * self.networks
+        votes = [(1 - self.caution) / self.networks] * self.networks
         if self.caution:
             dampings.append(max(self.damping_, _CAUTIOUS_DAMPING))
             votes.append(self.caution)

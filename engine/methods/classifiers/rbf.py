@@ -58,19 +58,19 @@ class RbfClassifier(BlockwiseClassifier):
 
     def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
         self.mean_, self.scale_ = mean_and_scale(X)
-        self.centres_ = self._placed(X, labels)
+        self.centres_ = self._place_centres(X, labels)
         apart = np.sort(cdist(self.centres_, self.centres_), axis=1)[:, 1 : _NEIGHBOURS + 1]
         self.widths_ = self.spread * (apart.mean(axis=1) if apart.size else np.ones(1))
         targets = np.eye(len(self.classes_))
         normal = np.diag([*[float(self.damping)] * len(self.centres_), 0.0])
         moments = np.zeros((len(normal), len(targets)))
         for block in blocks(len(X)):
-            hidden = self._hidden(X[block])
+            hidden = self._activate_units(X[block])
             normal += hidden.T @ hidden
             moments += hidden.T @ targets[labels[block]]
         self.output_weights_ = np.linalg.solve(normal, moments)
 
-    def _placed(self, X: Floats, labels: Ints) -> Floats:
+    def _place_centres(self, X: Floats, labels: Ints) -> Floats:
         """Centres by k-means within each facies, shared out by the square root of its sample count."""
         random = check_random_state(self.random_state)
         shares = np.sqrt(np.bincount(labels))
@@ -82,10 +82,10 @@ class RbfClassifier(BlockwiseClassifier):
             found.append(KMeans(count, max_iter=20, random_state=random).fit(own).cluster_centers_)
         return np.unique(np.vstack(found), axis=0)
 
-    def _hidden(self, X: Floats) -> Floats:
+    def _activate_units(self, X: Floats) -> Floats:
         """Each unit's response, and a column of ones for the biases."""
         squared = cdist((X - self.mean_) / self.scale_, self.centres_, "sqeuclidean")
         return np.column_stack([np.exp(-0.5 * np.minimum(squared / self.widths_**2, 200)), np.ones(len(X))])
 
     def _probabilities(self, X: Floats) -> Floats:
-        return softmax(_SHARPNESS * self._hidden(X) @ self.output_weights_, axis=1)
+        return softmax(_SHARPNESS * self._activate_units(X) @ self.output_weights_, axis=1)

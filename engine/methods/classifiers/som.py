@@ -84,23 +84,22 @@ class SomClassifier(BlockwiseClassifier):
         return ((X - self.mean_) / self.scale_).astype(np.float32)
 
     def _nodes(self, X: Floats) -> Ints:
-        return kohonen.winners(self._standardise(X), self.weights_)
+        return kohonen.nearest_nodes(self._standardise(X), self.weights_)
 
-    def _organise(self, X: Floats) -> Ints:
+    def _train_map(self, X: Floats) -> Ints:
         """Train the map, and return each sample's node."""
         self.mean_, self.scale_ = mean_and_scale(X)
-        standard, shape, nodes = self._standardise(X), (self.rows, self.columns), self.rows * self.columns
-        radii = max(max(shape) / 2, self.final_radius), self.final_radius
+        standard, shape = self._standardise(X), (self.rows, self.columns)
         random = check_random_state(self.random_state)
         self.weights_ = kohonen.train(
-            standard, shape, self.neighbourhood, radii, self.rate, self.presentations * nodes, random
+            standard, shape, self.neighbourhood, self.final_radius, self.rate, self.presentations, random
         )
-        won = kohonen.winners(standard, self.weights_)
-        self.hits_ = np.bincount(won, minlength=nodes)
+        won = kohonen.nearest_nodes(standard, self.weights_)
+        self.hits_ = np.bincount(won, minlength=self.rows * self.columns)
         return won
 
     def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
-        won, classes = self._organise(X), len(self.classes_)
+        won, classes = self._train_map(X), len(self.classes_)
         counts = np.bincount(won * classes + labels, minlength=len(self.hits_) * classes).reshape(-1, classes)
         around = kohonen.spread_over(counts.reshape(self.rows, self.columns, -1), "gaussian", 1.0)
         around = around.reshape(counts.shape)

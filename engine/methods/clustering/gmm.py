@@ -15,7 +15,8 @@ from lithoscope.engine.methods.clustering.splitting import split_cluster
 from lithoscope.engine.methods.contract import Setting
 
 _LEAST_SHARE = 0.005
-_ROUNDS, _STEPS_A_ROUND = 6, 10  # in rounds, so that it can be cancelled
+_ROUNDS = 6  # it is fitted in rounds, so that it can be cancelled
+_STEPS_A_ROUND = 10
 
 
 class MixtureClusterer(Clusterer):

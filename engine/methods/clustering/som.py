@@ -42,10 +42,11 @@ class SomClusterer(Clusterer):
 
     def find_components(self, X: Floats) -> Components:
         shape, points = (self.rows, self.columns), X.astype(np.float32)
-        radii = max(max(shape) / 2, self.final_radius), self.final_radius
-        shown, random = self.presentations * self.rows * self.columns, check_random_state(self.random_state)
-        weights = kohonen.train(points, shape, self.neighbourhood, radii, self.rate, shown, random)
-        nodes, won = weights.reshape(-1, X.shape[1]), kohonen.winners(points, weights)
+        random = check_random_state(self.random_state)
+        weights = kohonen.train(
+            points, shape, self.neighbourhood, self.final_radius, self.rate, self.presentations, random
+        )
+        nodes, won = weights.reshape(-1, X.shape[1]), kohonen.nearest_nodes(points, weights)
         hits = np.bincount(won, minlength=len(nodes))
         if (used := np.count_nonzero(hits)) < self.n_clusters:
             raise too_many_clusters(self.n_clusters, f"The samples fall on {used} nodes")

@@ -15,6 +15,7 @@ def capped_by_class(labels: Ints, most: int, random: np.random.RandomState) -> t
     """About `most` rows, thinning the commonest facies first, and weights of mean 1 that undo that."""
     counts = np.bincount(labels)
     ordered = np.sort(counts)
+    # If the facies before it in order of size are kept whole, each of the rest can have so many.
     shares = (most - np.cumsum(ordered) + ordered) // np.arange(len(counts), 0, -1)
     quota = max(shares.max(), 1)
     members = (np.flatnonzero(labels == label) for label in range(len(counts)))

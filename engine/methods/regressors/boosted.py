@@ -25,7 +25,8 @@ _TREND_SHARE = 0.2
 _CONTEXT_NOISE = 0.15  # in spreads of each log
 _OUTAGE = 0.03  # how often each log is hidden from a training sample
 _MOST_PAIRED = 7
-_ALL_KEPT, _THINNING = 1500, 6  # beyond so many samples one in six is enough, as neighbours are much alike
+_ALL_KEPT = 1500  # samples
+_THINNING = 6  # beyond those, one in so many is enough, as neighbours are much alike
 
 
 class BoostedRegressor(Regressor):

@@ -14,9 +14,11 @@ from lithoscope.engine.methods.regressors.clusters import find_centres, squared_
 from lithoscope.engine.methods.regressors.fitted import Estimate
 from lithoscope.engine.methods.regressors.moments import group_by_logs_present, solve_lines, sum_products
 
-_MOST_TYPES, _SAMPLES_A_TYPE = 96, 30
+_MOST_TYPES = 96
+_SAMPLES_A_TYPE = 30
 _OVERLAP = 0.35  # how far a sample also belongs to types beyond its nearest
-_DAMPING, _PRIOR_SAMPLES = 0.01, 0.5
+_DAMPING = 0.01
+_PRIOR_SAMPLES = 0.5
 _OUTLIER = 2.5  # times the median error, beyond which a sample counts for less
 _MATCHING = 3.0  # how sharply the most alike wells are preferred
 _LEAST_LIKENESS = 0.05
@@ -37,10 +39,8 @@ class RockTypes(NamedTuple):
 
     @classmethod
     def learn(cls, logs: Floats, settings: Floats, y: Floats, wells: Ints, seed: int) -> Self:
-        count, every_log = (
-            int(np.clip(len(y) // _SAMPLES_A_TYPE, 1, _MOST_TYPES)),
-            np.ones(logs.shape[1], bool),
-        )
+        count = int(np.clip(len(y) // _SAMPLES_A_TYPE, 1, _MOST_TYPES))
+        every_log = np.ones(logs.shape[1], bool)
 
         # A first, coarse fit shows which logs matter and which samples are wild.
         coarse = _memberships(settings, find_centres(settings, count // 4 + 1, seed, iterations=2))

@@ -34,8 +34,8 @@ _EVERYTHING: Record = {
 def upgrade_model(model: Record) -> Record:
     model["recipe"].update(scales={}, selection=_EVERYTHING, decision="likeliest", costs=None)
     model["recipe"].update(target="", target_scale="")
-    model["predictor"].update(costs=None, held_out=[], fewest_logs=2, net_trials=None)
     model["recipe"]["groups"] = 0 if model["from_core"] else len(model["class_codes"])
+    model["predictor"].update(costs=None, held_out=[], fewest_logs=2, net_trials=None)
     model.update(uwis=[], inputs_digests=[], fingerprints=np.zeros(0, np.int64), unused_curves=[])
     model.update(log_checks=None, expectation=None, held_out_scores=[])
     model["stratigraphy"] = {"zones": model["preparation"]["zones"], "columns": []}
