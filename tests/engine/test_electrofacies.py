@@ -165,7 +165,7 @@ def test_the_command_line_names_electrofacies_from_core(field_files, tmp_path, c
 def test_both_halves_of_a_split_can_be_reviewed_and_explained(field):
     model = split_electrofacies(find_electrofacies(field[:4], 3), field[:4], 3)
     codes = model.classify(field[0]).codes
-    assert 0 < review_well(model, field[0]).expected <= 1
+    assert review_well(model, field[0]).classified > 0
     for code in 3, 4:
         assert explain_depth(model, field[0], field[0].depth[codes == code][0]).drivers
 

@@ -54,7 +54,7 @@ def train(
     presentations: int,
     random: np.random.RandomState,
 ) -> Floats:
-    """Show `presentations` samples a node, while the radius shrinks from half the map and the rate to zero."""
+    """Show `presentations` samples a node. The radius shrinks from half the map, and the rate to zero."""
     weights = X[random.randint(len(X), size=shape)].astype(float)
     order = random.permutation(len(X))
     shown = presentations * shape[0] * shape[1]
