@@ -113,7 +113,7 @@ class NetworkClassifier(BlockwiseClassifier):
         damping: float = 0.01,
         iterations: int = 150,
         networks: int = 6,
-        caution: float = 0.35,
+        caution: float = 0.45,
         search: bool = False,
         max_samples: int = 8000,
         random_state: int = 0,
