@@ -1,12 +1,14 @@
 """Garbage collection on the window's thread, since Python's own could destroy Qt objects on a worker."""
 
 import gc
+import time
 
 from PySide6.QtCore import QObject, QTimer
 
 _YOUNG_SWEEP_MS = 100
 _FULL_SWEEP_MS = 60_000
-_MOST_OBJECTS = 60_000  # a sweep of twice as many takes about 30 ms
+_MOST_NEW_OBJECTS = 50_000
+_SLOW_SWEEP_SECONDS = 0.015
 
 
 class Collector(QObject):
@@ -23,14 +25,15 @@ class Collector(QObject):
 
     def sweep_young(self) -> None:
         self._new_objects += gc.get_count()[0]
-        if self._new_objects > _MOST_OBJECTS:
+        if self._new_objects > _MOST_NEW_OBJECTS:
             self.sweep_all()
         else:
             gc.collect(1)
 
     def sweep_all(self) -> None:
         self._new_objects = 0
+        # It is timed, as counting with `gc.get_objects` breaks a tuple that a worker is still building.
+        start = time.perf_counter()
         gc.collect()
-        # So many survivors are wells and results. They hold no cycles, so they are freed without a sweep.
-        if len(gc.get_objects()) > _MOST_OBJECTS:
-            gc.freeze()
+        if time.perf_counter() - start > _SLOW_SWEEP_SECONDS:
+            gc.freeze()  # so many survivors are wells and results, which hold no cycles and need no sweep

@@ -42,7 +42,7 @@ class Watched(Stalls):
         self.settle()
         self.forget_stalls()
         took = seconds(action)
-        assert self.dialog is None, self.dialog.windowTitle()
+        assert self.dialog is None, getattr(self.dialog, "text", self.dialog.windowTitle)()
         return _line(work, took, self.stall)
 
     def cancelled(self, method):

@@ -102,7 +102,8 @@ def test_a_long_table_sorts_and_shows_rows_far_down(application):
     assert view.model().index(0, 0).data() == "row 999"
 
 
-def test_sweeps_skip_a_large_project_and_still_free_garbage(application):
+def test_sweeps_skip_a_large_project_and_still_free_garbage(application, monkeypatch):
+    monkeypatch.setattr("lithoscope.gui.state.collector._SLOW_SWEEP_SECONDS", 0)
     owner = QObject()
     collector, project = Collector(owner), [[number] for number in range(70_000)]
     collector.sweep_young()
