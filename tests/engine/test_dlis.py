@@ -75,7 +75,9 @@ def test_a_reader_that_dies_hangs_or_swells_takes_nothing_with_it(monkeypatch, w
     monkeypatch.setattr(parallel, "may_fork", way == "fork")
     monkeypatch.setattr(isolation, "_is_bundled", lambda: way == "bundled")
     gigabyte = 1 << 30
-    isolation._lasting_helper().stop()  # one from an earlier test may have been started in another way
+    isolation._lasting_helper(
+        os.getpid()
+    ).stop()  # one from an earlier test may have been started in another way
     isolation._lasting_helper.cache_clear()
     with pytest.raises(Crashed):
         run_apart(partial(os._exit, 1), 60, gigabyte)
@@ -97,6 +99,16 @@ def test_a_worker_that_has_read_a_file_still_ends(tmp_path):
         has_ended = multiprocessing.connection.wait([worker.sentinel], 120)
         worker.kill()
     assert has_ended
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_scripts_forks_do_not_share_a_reader(monkeypatch):
+    monkeypatch.setattr(parallel, "may_fork", False)
+    find_reader = partial(run_apart, os.getpid, 60, 1 << 30)
+    own = find_reader()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply(find_reader) != own == find_reader()
 
 
 @pytest.mark.parametrize(("limit", "cause"), [("MOST_FRAMES", "frames"), ("MOST_VALUES", "--channels")])

@@ -39,7 +39,7 @@ def run_apart(work: Callable[[], T], seconds: float, most_bytes: int) -> T:
     from lithoscope.engine.base import parallel
 
     with _one_at_a_time, ThreadPoolExecutor(1) as listener:
-        helper = _MultiprocessingHelper("fork") if parallel.may_fork else _lasting_helper()
+        helper = _MultiprocessingHelper("fork") if parallel.may_fork else _lasting_helper(os.getpid())
         answer = listener.submit(helper.ask, (work, most_bytes))
         try:
             _wait_for(answer, seconds)
@@ -99,8 +99,8 @@ class _PythonHelper:
 
 
 @cache
-def _lasting_helper() -> _MultiprocessingHelper | _PythonHelper:
-    """It is kept for the next file."""
+def _lasting_helper(asker: int) -> _MultiprocessingHelper | _PythonHelper:
+    """It is kept for the next file. A script's forks each need their own, or they would mix up answers."""
     return _MultiprocessingHelper("spawn") if _is_bundled() else _PythonHelper()
 
 
