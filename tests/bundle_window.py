@@ -20,7 +20,7 @@ import psutil
 from lithoscope import engine
 
 WELLS = 1500  # enough work to repay starting workers
-PATIENCE_SECONDS = 600
+PATIENCE_SECONDS = 180
 
 
 def make_project(path):

@@ -4,6 +4,7 @@
 #   tests/windows.sh [ARGUMENT...]          the tests; the arguments go to pytest
 #   tests/windows.sh --short                only the tests of what differs on Windows
 #   tests/windows.sh --bundle DATA          builds the Windows bundle, and does the main job in it
+#   tests/windows.sh --window               classifies in that bundle's window, on a virtual display
 #   tests/windows.sh --python [ARGUMENT...] that Python itself
 #
 # It needs Debian 12 on x86-64 and micromamba. The first run installs Wine, and puts 2.5 GB in build/windows
@@ -20,7 +21,7 @@ icu_version=78
 unset PYTHONPATH DISPLAY
 export WINEPREFIX=$folder/wine WINEDEBUG=-all
 # Microsoft's own C runtime, which comes with the Python, and no debugger to wait on after a crash.
-export WINEDLLOVERRIDES='ucrtbase=n,b;winedbg.exe=d'
+export WINEDLLOVERRIDES='ucrtbase,mscms=n,b;winedbg.exe=d'
 
 give_up() {
     echo "The Windows tests cannot run here: $1." >&2
@@ -82,6 +83,9 @@ provide_missing_dlls() {
         echo "$name=icuuc$icu_version.${name}_$icu_version"
     done | write_forwarding_dll icuuc
     echo ProcessPrng=advapi32.SystemFunction036 | write_forwarding_dll bcryptprimitives
+    # It cannot make colour profiles either. Each of these calls now returns 0, and Qt does without one.
+    printf '%s=kernel32.IsDebuggerPresent\n' OpenColorProfileW CloseColorProfile WcsCreateIccProfile \
+        GetColorProfileFromHandle | write_forwarding_dll mscms
     # Its C runtime lacks functions that NumPy calls, and a bundle takes that runtime from the system.
     cp --remove-destination "$folder/python/ucrtbase.dll" "$system32"
 }
@@ -103,9 +107,9 @@ set_up() {
     else
         rm -f "$folder"/has-libraries-*
         install_libraries
-        provide_missing_dlls
         touch "$stamp"
     fi
+    provide_missing_dlls
 }
 
 windows_python() {
@@ -123,6 +127,11 @@ case "${1:-}" in
     # PyInstaller looks along the path for the DLLs of conda-forge's Python. The bundle must run without it.
     WINEPATH=Z:$folder/python/Library/bin windows_python packaging/bundle.py --here "$folder/bundle"
     windows_python tests/bundle_job.py "$folder/bundle/dist/lithoscope" "$(realpath "$2")"
+    ;;
+--window)
+    wineserver --wait # Wine chooses its display when it starts
+    xvfb-run -a -s "-screen 0 1366x768x24" .venv/bin/python tests/bundle_window.py \
+        wine "$folder/bundle/dist/lithoscope/lithoscope.exe"
     ;;
 *) windows_python "${pytest[@]}" "$@" ;;
 esac
