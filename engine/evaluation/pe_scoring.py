@@ -12,7 +12,9 @@ from lithoscope.engine.methods.fitted import WellLogs
 
 OPTIONAL_INPUT = "PE"
 """Classifying without it is routine, and has its own score."""
-WITH_OPTIONAL, WITHOUT_OPTIONAL, ALL = "PE", "NoPE", "all"
+WITH_OPTIONAL = "PE"
+WITHOUT_OPTIONAL = "NoPE"
+ALL = "all"
 VARIANTS = {
     WITH_OPTIONAL: "The samples that have PE",
     WITHOUT_OPTIONAL: "Every sample, with PE not used",

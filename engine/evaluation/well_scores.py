@@ -29,7 +29,9 @@ from lithoscope.engine.wells.well import Well
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-BLIND, HELD_OUT, IN_TRAINING = "blind", "held out", "in training"
+BLIND = "blind"
+HELD_OUT = "held out"
+IN_TRAINING = "in training"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

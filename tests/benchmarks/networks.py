@@ -72,7 +72,7 @@ def _mlp_seconds(X, y, ours, target, patience, **solver):
 
 @threadpool_limits.wrap(limits=1)
 def ann_against_mlp():
-    """One network at the paper's setting, and the quickest that any MLPClassifier solver gets to its loss.
+    """One network at the Dubois 2004 preset, and the quickest that any MLPClassifier gets to its loss.
 
     The baseline is handed our scaled inputs, in single precision too, and is stopped as soon as it is there.
     """
