@@ -4,6 +4,7 @@ import glob
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,12 @@ def is_dlis_or_lis(path: Path) -> bool:
 
 def find_files(paths: Iterable[StrPath]) -> list[Path]:
     """The files named or matched by wildcards, and the logs in and below the folders named, each once."""
-    found: dict[Path, Path] = {}
+    return list(find_real_files(paths))
+
+
+def find_real_files(paths: Iterable[StrPath]) -> dict[Path, Path]:
+    """As `find_files`, each with its absolute path, in which links have been followed."""
+    found: dict[str, Path] = {}
     for path in (match for given in paths for match in _expand_wildcards(Path(given))):
         files = _files_of_logs(path) if path.is_dir() else [path]
         if not files:
@@ -39,8 +45,8 @@ def find_files(paths: Iterable[StrPath]) -> list[Path]:
                 "Choose another folder, or name the files."
             )
         for file in files:
-            found.setdefault(file.resolve(), file)
-    return sorted(found.values())
+            found.setdefault(os.path.realpath(file), file)
+    return {file: Path(real) for real, file in sorted(found.items(), key=itemgetter(1))}
 
 
 def read_wells(path: StrPath, options: ReadingOptions = DEFAULT_OPTIONS) -> list[Well]:

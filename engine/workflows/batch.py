@@ -14,7 +14,7 @@ from lithoscope.engine.formats.export import Export, facies_export
 from lithoscope.engine.formats.export_options import ExportOptions
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import write_las_draft
-from lithoscope.engine.formats.well_files import find_files
+from lithoscope.engine.formats.well_files import find_real_files
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.export_folder import ExportFolder, exporting_into
@@ -115,8 +115,7 @@ def _source_files(given: Paths, folder: Path) -> list[Path]:
     if folder.is_file():
         raise BadFile(f"{folder} is a file. Name a folder for the results.")
     inside = any(path.is_dir() and path.resolve() in folder.parents for path in paths)
-    files = [path.resolve() for path in find_files(paths)]
-    files = [path for path in files if not (inside and path.parent == folder)]
+    files = [path for path in find_real_files(paths).values() if not (inside and path.parent == folder)]
     if not files or any(path.parent == folder and path.suffix.lower() == ".las" for path in files):
         raise BadFile(f"{folder} holds the source files, which are never overwritten. Choose another folder.")
     return files
