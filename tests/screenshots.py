@@ -32,8 +32,6 @@ with private_application():
     app.select(
         next(well.name for well in app.workspace.wells if well.core.descriptions and "PE" in well.roles)
     )
-    app.window.pages.holders["Wells"].hide()  # as F9 does, which leaves room for the whole pivot table
-    app.settle()
     app.canvas.zoom(2)
     shot(app, "scores")
     app.window.pages.reset()

@@ -30,6 +30,8 @@ _LIGHT = (WELLS, "Logs", "Correlation")
 """Views that need none of the heavy libraries."""
 _TITLES = {"Results": "Scores"}
 _BESIDE_SHARE = 0.39
+_WIDER_SHARES = {"Results": 0.48, "Against core": 0.48}
+"""Of the page, for the views that hold a pivot table."""
 
 
 def view_title(name: str) -> str:
@@ -160,12 +162,14 @@ class Pages(QSplitter):
             self.turn_to(PANES[name][1])
 
     def put_beside(self, name: str) -> None:
-        if name not in self.beside.names:
+        is_new = name not in self.beside.names
+        if is_new:
             self.beside.tabs.addTab(self.holders[name], view_title(name))
         self.beside.tabs.setCurrentWidget(self.holders[name])
-        if self.beside.isHidden():
+        share = _WIDER_SHARES.get(name, _BESIDE_SHARE)
+        if self.beside.isHidden() or (is_new and self.beside.width() < share * self._stack.width()):
             self.beside.show()
-            self._logs_and_beside.setSizes([round(1e4 * (1 - _BESIDE_SHARE)), round(1e4 * _BESIDE_SHARE)])
+            self._logs_and_beside.setSizes([round(1e4 * (1 - share)), round(1e4 * share)])
         self.beside.fold_buttons()
         self.turn_to(LOGS)
 

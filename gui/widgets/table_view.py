@@ -5,146 +5,43 @@ from __future__ import annotations
 import csv
 import io
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QLayout, QTableView, QWidget
 
 from lithoscope.engine.base.tables import (
-    Cell,
-    cell_text,
     decimals_of,
-    make_table,
     rows_of,
     title_of,
 )
-from lithoscope.engine.evaluation.metrics import METRIC_WORDS
 from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import button, row, tip
+from lithoscope.gui.widgets.forms import button, row
 from lithoscope.gui.widgets.table_figure import paint_table
+from lithoscope.gui.widgets.table_model import Role, Styler, TableModel
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-Styler = Callable[[int, int, int], Any]
-"""Given a table's row, column and a Qt role, what to show for it, or None."""
-
-_ROLES_IN_USE = {
-    Role.DisplayRole,
-    Role.DecorationRole,
-    Role.ToolTipRole,
-    Role.TextAlignmentRole,
-    Role.BackgroundRole,
-    Role.ForegroundRole,
-}
-_RIGHT_ALIGNED = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_BLOCK_ROWS = 100
 _MEASURED_ROWS = 40
 _TEXT_MARGINS = 8
 _ICON_WIDTH = 22
-_TIPS = {
-    **dict(METRIC_WORDS.values()),
-    "Found": "Of the samples that core puts in this facies, the share predicted as it.",
-    "Right when predicted": "Of the samples predicted as this facies, the share that core agrees with.",
-    "F1": "Found and right-when-predicted in one figure: their harmonic mean.",
-    "Share found": "Thin core beds of which at least half is given the right facies.",
-    "Share real": "Thin predicted beds of which at least half is that facies in core.",
-    "Concern": "The worst symptom divided by its limit. From 1 up, the well needs a look.",
-    "Unlike training %": "Samples whose logs are far from everything that the model was trained on.",
-    "Proportion gap": "The share of samples that must change facies to match the training proportions.",
-    "Net": "The thickness of the scheme's key facies.",
-}
-
-
-class TableModel(QAbstractTableModel):
-    """Qt asks for each role of each cell again and again, so each answer is worked out once."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.show_table(make_table("", [], []), None, ())
-
-    def show_table(self, table: DataFrame, styler: Styler | None, short: Sequence[str]) -> None:
-        self.beginResetModel()
-        self.table, self._styler, self._short = table, styler, short
-        self.order = list(range(len(table)))
-        """The table's row at each place on screen."""
-        self._headings, self._decimals = list(table.columns), decimals_of(table)
-        self._blocks: dict[int, list[list[Cell]]] = {}
-        self._answers: dict[tuple[int, int, int], Any] = {}
-        self.endResetModel()
-
-    def restyle(self) -> None:
-        """Ask the styler again."""
-        self._answers.clear()
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.order)
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self._headings)
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        return self.cell_data(index.row(), index.column(), role) if role in _ROLES_IN_USE else None
-
-    def cell_data(self, place: int, column: int, role: int) -> Any:
-        question = self.order[place], column, role
-        if question not in self._answers:
-            self._answers[question] = self._find_answer(*question)
-        return self._answers[question]
-
-    def _find_answer(self, row: int, column: int, role: int) -> Any:
-        if self._styler and (styled := self._styler(row, column, role)) is not None:
-            return styled
-        cell = self._read_row(row)[column]
-        if role == Role.DisplayRole:
-            return cell_text(cell, self._decimals)
-        if role == Role.ToolTipRole and isinstance(cell, str):
-            return tip(cell)
-        return _RIGHT_ALIGNED if role == Role.TextAlignmentRole and not isinstance(cell, str) else None
-
-    def _read_row(self, row: int) -> list[Cell]:
-        """Cells are far quicker to reach in lists, but a long table is slow to turn into them whole."""
-        block, within = divmod(row, _BLOCK_ROWS)
-        if block not in self._blocks:
-            self._blocks[block] = rows_of(self.table.iloc[row - within : row - within + _BLOCK_ROWS])
-        return self._blocks[block][within]
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self._headings):
-            return None
-        heading = self._headings[section]
-        if role == Role.DisplayRole:
-            return self._short[section] if self._short else _break_heading(heading)
-        return tip(f"{heading}. {_TIPS[heading]}") if role == Role.ToolTipRole and heading in _TIPS else None
-
-    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        if 0 <= column < len(self._headings):
-            ranks = [_rank_cell(cell) for cell in self.table.iloc[:, column].tolist()]
-            self.beginResetModel()
-            self.order.sort(key=ranks.__getitem__, reverse=order == Qt.SortOrder.DescendingOrder)
-            self.endResetModel()
-
-
-def _rank_cell(cell: Cell) -> tuple[int, Cell]:
-    """Blanks sort first, then numbers, then text."""
-    if isinstance(cell, str):
-        return 2, cell.casefold()
-    return (1, cell) if cell == cell else (0, 0)
 
 
 class TableView(QTableView):
     padding = 10
+    elides_last_column = False
 
     def __init__(self, sortable: bool = False) -> None:
         super().__init__(wordWrap=False, showGrid=False)
         self.setAlternatingRowColors(True)
+        self._least_widths: list[int] = []
+        self._padding_in_use = self.padding
         self.source = TableModel()
         self.setModel(self.source)
         self.verticalHeader().hide()
@@ -177,9 +74,39 @@ class TableView(QTableView):
             self.source.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         header.setSortIndicatorShown(False)  # or every column keeps room for its arrow
         for column in range(header.count()):
-            width = max(header.sectionSizeHint(column), self.sizeHintForColumn(column))
-            header.resizeSection(column, width + self.padding)
+            self.showColumn(column)  # or its heading would count for nothing
+        self._least_widths = [
+            max(header.sectionSizeHint(column), self.sizeHintForColumn(column))
+            for column in range(header.count())
+        ]
+        if self.elides_last_column and self._least_widths:
+            self._least_widths[-1] = header.sectionSizeHint(header.count() - 1)
         header.setSortIndicatorShown(self.isSortingEnabled())
+        self._pad_columns(self.padding)
+        self._squeeze_columns()
+
+    def show_only(self, headings: Collection[str]) -> None:
+        """Hide the other columns. Copy and Save still have them."""
+        for column, heading in enumerate(self.source.table.columns):
+            self.setColumnHidden(column, heading not in headings)
+        self._squeeze_columns()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._squeeze_columns()
+
+    def _squeeze_columns(self) -> None:
+        """Give up padding, where the table would otherwise scroll sideways."""
+        widths = [width for column, width in enumerate(self._least_widths) if not self.isColumnHidden(column)]
+        if widths and not self.wordWrap():
+            spare = max(self.viewport().width() - sum(widths), 0)
+            if (padding := min(spare // len(widths), self.padding)) != self._padding_in_use:
+                self._pad_columns(padding)
+
+    def _pad_columns(self, padding: int) -> None:
+        self._padding_in_use = padding
+        for column, width in enumerate(self._least_widths):
+            self.setColumnWidth(column, width + padding)
 
     def sizeHintForColumn(self, column: int) -> int:
         """Qt's own measuring calls into Python a dozen times for each cell."""
@@ -265,12 +192,3 @@ def _round_rows(table: DataFrame) -> list[list[Any]]:
 
 def _join_lines(headings: Iterable[str]) -> list[str]:
     return [heading.replace("\n", " ") for heading in headings]
-
-
-def _break_heading(heading: str) -> str:
-    """Broken near its middle, to keep columns narrow."""
-    breaks = [i for i, letter in enumerate(heading) if letter in " /"]
-    if "\n" in heading or len(heading) < 9 or not breaks:
-        return heading
-    at = min(breaks, key=lambda i: abs(i - len(heading) / 2)) + 1
-    return f"{heading[:at].strip()}\n{heading[at:]}"

@@ -172,7 +172,9 @@ def _newer_work(app):
         app.click(app.pane("Predicted curves").predict_all)
 
     def find_electrofacies():
-        app.click(app.pane("Electrofacies").find_button)
+        bench = app.pane("Electrofacies")
+        app.pick(bench.controls.method, "som")  # so that its map is among the views
+        app.click(bench.find_button)
 
     def explain_depth():
         app.pane("Why")

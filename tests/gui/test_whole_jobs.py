@@ -100,6 +100,26 @@ def test_no_tab_is_crowded_out(classified, field):
         assert page.tabs.tabBar().width() >= page.tabs.tabBar().sizeHint().width(), name
 
 
+def test_a_narrow_page_folds_its_buttons_into_a_menu(classified):
+    page = classified.window.pages.pages["Logs"]
+    page.setFixedWidth(page.tabs.tabBar().sizeHint().width() + page.more.sizeHint().width() + 20)
+    classified.settle()
+    assert page.tabs.tabBar().width() >= page.tabs.tabBar().sizeHint().width()
+    texts = [action.text().replace("&", "") for action in page.more.menu().actions()]
+    assert page.more.isVisible() and texts == ["Log plots as PDF…", "Figure…", "Beside the logs"]
+
+
+def test_the_pay_table_shows_the_columns_that_go_with_its_bars(classified, scheme):
+    pay = classified.pane("Pay")
+
+    def shown():
+        return {name for at, name in enumerate(pay.table.table.columns) if not pay.table.isColumnHidden(at)}
+
+    assert "Net" in shown() and not {"K-h", scheme.facies[0].name} & shown()
+    classified.pick(pay.measure, "thickness")
+    assert scheme.facies[0].name in shown() and "Net" not in shown()
+
+
 def test_absent_facies_take_no_room(app, field, scheme):
     scheme = replace(scheme, facies=(*scheme.facies, Facies(99, "Halite", "#ffeeee")))
     app.workspace.begin(engine.Project(scheme=scheme).with_wells(field[:3]), None)

@@ -15,7 +15,7 @@ from lithoscope.engine.wells.zones import level_names, with_level, zone_names
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
 from lithoscope.gui.widgets.forms import Choice, count_text, label, row
-from lithoscope.gui.widgets.table_view import Index, Role
+from lithoscope.gui.widgets.table_model import Index, Role
 from lithoscope.gui.widgets.well_search import sort_wells
 
 _HEADINGS = "Well", "Elevation", "Unit", "Survey", "Depths available"

@@ -19,7 +19,8 @@ from lithoscope.gui.dialogs.importing.grouping_dialog import MOST_WORDINGS, Grou
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
 from lithoscope.gui.widgets.forms import Choice, check, column, count_text, label, row
-from lithoscope.gui.widgets.table_view import Role, TableView
+from lithoscope.gui.widgets.table_model import Role
+from lithoscope.gui.widgets.table_view import TableView
 from lithoscope.gui.widgets.theme import ink, translucent
 
 _UNITS = {"": "As stated, or each well's", "ft": "Feet", "m": "Metres", "cm": "Centimetres"}

@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QTableWidget, QTableWidgetItem, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
@@ -100,7 +100,7 @@ class CoreShiftDialog(Dialog):
             )
             table.setCellWidget(at, _SHIFT, shift)
         table.resizeColumnsToContents()
-        table.horizontalHeader().setSectionResizeMode(len(_HEADINGS) - 1, QHeaderView.ResizeMode.Stretch)
+        table.horizontalHeader().setStretchLastSection(True)
         table.itemSelectionChanged.connect(self._draw_agreement)
         table.setToolTip(
             tip(f"Confidence is the chance that the true shift is within {NEAR_M:g} m of the best fit.")
@@ -124,7 +124,8 @@ class CoreShiftDialog(Dialog):
             )
             for place, text in enumerate([*figures, each.evidence, _ADVICE[each.verdict]], start=_BEST):
                 self.table.setItem(at, place, QTableWidgetItem(text))
-        self.table.resizeColumnsToContents()
+        for place in range(_BEST, len(_HEADINGS) - 1):
+            self.table.resizeColumnToContents(place)
         moves = [at for at, each in enumerate(suggestions) if each.verdict == "move"]
         self.use.setEnabled(bool(moves))
         self.advice.setText(

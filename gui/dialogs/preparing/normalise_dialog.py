@@ -1,6 +1,6 @@
 """Normalising a log to a reference well, with every well's histogram before and after."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,7 +30,8 @@ from lithoscope.gui.plotting.figure import Figure, show_logarithms
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
 from lithoscope.gui.widgets.forms import CheckList, Choice, column, label, row
-from lithoscope.gui.widgets.table_view import Role, TableView
+from lithoscope.gui.widgets.table_model import Role
+from lithoscope.gui.widgets.table_view import TableView
 from lithoscope.gui.widgets.well_search import one_of_each_kind
 
 _MOST_DRAWN = 40
@@ -127,9 +128,10 @@ class NormaliseDialog(Dialog):
             wells.sort(key=lambda well: (well.key != key, well.name))
             return _compute_preview(wells, make(project))
 
-        self.work_then_show(self._workspace.jobs, compute, self._draw)
+        jobs = self._workspace.jobs
+        self.work_then_show(jobs, compute, lambda preview: jobs.in_turns(self, self._draw(preview)))
 
-    def _draw(self, preview: _Preview) -> None:
+    def _draw(self, preview: _Preview) -> Iterator[None]:
         self.figure.begin()
         name, middles = self.input.value, (preview.edges[1:] + preview.edges[:-1]) / 2
         count = len(preview.before)
@@ -147,6 +149,8 @@ class NormaliseDialog(Dialog):
                 chart.addItem(
                     pg.PlotCurveItem(middles, shares[at], pen=pen, antialias=True), ignoreBounds=True
                 )
+
+            yield
 
         def style(row: int, column: int, role: int) -> Any:
             at = preview.row_wells[row]

@@ -15,7 +15,8 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
 from lithoscope.gui.widgets.forms import Choice, button, count_text, label, row, selected_in_one_column, tip
-from lithoscope.gui.widgets.table_view import Role, TableView
+from lithoscope.gui.widgets.table_model import Role
+from lithoscope.gui.widgets.table_view import TableView
 from lithoscope.gui.widgets.theme import ink
 from lithoscope.gui.widgets.well_search import sort_wells
 

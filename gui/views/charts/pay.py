@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QSplitter
 
 from lithoscope.engine.base.names import zone_key
-from lithoscope.engine.summaries.pay import ZonePay, pay_table
+from lithoscope.engine.summaries.pay import FIGURES, ZonePay, pay_table
 from lithoscope.engine.summaries.zone_slices import WHOLE_WELL
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.scheme import Scheme
@@ -29,11 +29,15 @@ class PayPane(SourcePane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.zone = self.choice({}, "The zone to sum over")
-        self.measure = self.choice(_BARS, "What the bars show")
+        self.measure = self.choice(
+            _BARS, "What the bars and the table show. Copy and Save have every column."
+        )
         self.choices = button(
             "Net is…", self._choose, "The net facies, cut-offs, porosity, permeability and depth"
         )
         self.figure, self.legend, self.table = Figure(), Legend(), TableView(sortable=True)
+        self.table.elides_last_column = True
+        self.table.horizontalHeader().setStretchLastSection(True)
         parts = QSplitter(Qt.Orientation.Vertical)
         for widget in self.figure, self.legend, self.table:
             parts.addWidget(widget)
@@ -71,6 +75,7 @@ class PayPane(SourcePane):
 
     def _draw(self, pay: FieldPay, table: DataFrame, scheme: Scheme) -> None:
         self.table.show_table(table)
+        self.table.show_only(_choose_columns(table, self.measure.value == "net"))
         self.table.show()
         zones, notes = pay.zones, [*pay.notes]
         if not self.zone.value and zones:
@@ -133,3 +138,15 @@ class PayPane(SourcePane):
     def _follow_selection(self) -> None:
         if self.scope.value == "selected" or not self.zone.value:
             self.outdate()
+
+
+def _choose_columns(table: DataFrame, is_net: bool) -> list[str]:
+    """Those that go with the bars, as all of them are too wide for a screen. Empty ones are left out."""
+    headings = list(table.columns)
+    facies = headings[headings.index("Depths") + 1 : headings.index("Remarks")]
+    if is_net:
+        figures = [figure for figure in FIGURES if table[figure].notna().any()]
+    else:
+        figures = ["Gross", *(name for name in facies if table[name].any())]
+    remarks = ["Remarks"] if table["Remarks"].any() else []
+    return ["Well", "Zone", *figures, "Unit", *remarks]

@@ -1,6 +1,6 @@
 """A self-organising map: U-matrix, hits, facies and component planes. Its nodes select samples."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pyqtgraph as pg
@@ -46,11 +46,11 @@ class SomMap(Pane):
         self.workspace.jobs.quietly(
             self,
             lambda: pool_samples(wells, [], lambda well: map_nodes(run.model, well)),
-            lambda pool: self._draw(run.model, pool),
+            lambda pool: self.workspace.jobs.in_turns(self, self._draw(run.model, pool)),
         )
         return None
 
-    def _draw(self, model: Model, pool: Pool) -> None:
+    def _draw(self, model: Model, pool: Pool) -> Iterator[None]:
         nodes = node_map(model)
         shape = nodes.hits.shape
         self._pool, self._centres = pool, np.argwhere(np.ones(shape))[:, ::-1] + 0.5
@@ -88,6 +88,7 @@ class SomMap(Pane):
                 chart.addItem(pg.ImageItem(plane.T.astype(float), colorMap=pg.colormap.get("viridis")))
             self._rings.append(Points(size=0.6, pxMode=False, brush=HIGHLIGHT, pen="w"))
             chart.addItem(self._rings[-1])
+            yield
         self.legend.show_entries(entries_of([model.scheme]) if self.planes.value == "map" else [])
         self.caption.setText(self.caption.text() + " Dark is low, yellow high.")
         self._light_up()

@@ -1,9 +1,13 @@
 """Cored and uncored wells on a map, or coloured by a figure of the pay summary."""
 
 import html
+import math
+from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtGui import QBrush
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.names import zone_key
@@ -24,6 +28,7 @@ from lithoscope.gui.widgets.theme import HIGHLIGHT
 _THICKNESSES = ("Net", "Net low", "Net high", "Gross", "Phi-h", "K-h")
 _MAPPED = (*_THICKNESSES, "Net to gross", "Mean porosity")
 _MOST_NAMES = 60
+_SHADES = 32
 _REACH = 12  # pixels
 
 
@@ -63,17 +68,45 @@ class WellMap(SourcePane):
             found = {each.well_key: _figure_of(each, measure, wells[0].metres) for each in in_zone}
             return np.array([found.get(well.key, np.nan) for well in wells])
 
-        self.work_then_draw(measure_wells, lambda values: self._draw(wells, values, geographic))
+        def draw(values: Floats) -> None:
+            self.workspace.jobs.in_turns(self, self._draw(wells, values, geographic))
+
+        self.work_then_draw(measure_wells, draw)
         return None
 
     def clear(self) -> None:
         self.wells = []
         self.figure.begin()
 
-    def _draw(self, wells: list[Well], values: Floats, geographic: bool) -> None:
+    def _draw(self, wells: list[Well], values: Floats, geographic: bool) -> Iterator[None]:
         self.wells, self.places = wells, np.array([well.location[:2] for well in wells if well.location])
+        chart, colours = self._make_chart(geographic), self.figure.colours
+        size = 11 if len(wells) <= _MOST_NAMES else 6
+        self._rings = Points(size=size + 11, brush=None, pen=pg.mkPen(HIGHLIGHT, width=2))
+        self._rings.setZValue(1)
+        chart.addItem(self._rings, ignoreBounds=True)
+        yield
+        cored = np.array([bool(well.core.descriptions) for well in wells])
+        brushes = self._colour_wells(cored, values)
+        for chosen, symbol, width in (~cored, "o", size), (cored, "t1", 16):
+            fills = list(compress(brushes, chosen))
+            chart.addItem(
+                Points(pos=self.places[chosen], symbol=symbol, size=width, brush=fills, pen=colours.muted)
+            )
+        if len(wells) <= _MOST_NAMES:
+            texts = [_label_well(well, value) for well, value in zip(wells, values, strict=True)]
+            chart.addItem(point_labels(self.places, texts, colours), ignoreBounds=True)
+        self.box.autoRange(padding=0.18)
+        caption = "Triangles are cored wells. Click a well or draw around several to select."
+        if unplaced := len(self.workspace.wells) - len(wells):
+            caption += f" Not shown: {count_text(unplaced, 'well')} with no location,"
+            caption += " or another kind of coordinates."
+        self.caption.setText(caption)
+        self._ring_selection()
+
+    def _make_chart(self, geographic: bool) -> pg.PlotItem:
         self.figure.begin()
-        self.box, colours = LassoBox(), self.figure.colours
+        self.box = LassoBox()
         self.box.lassoed.connect(lambda lasso: self._select(lasso.holds(self.places), False))
         self.box.clicked.connect(self._select_nearest)
         chart = self.figure.chart(*(("Longitude", "Latitude") if geographic else ("X", "Y")), box=self.box)
@@ -82,51 +115,30 @@ class WellMap(SourcePane):
         for side in "bottom", "left":
             chart.getAxis(side).tickStrings = lambda ticks, *_: [f"{tick:.9g}" for tick in ticks]
         chart.getAxis("bottom").setTickDensity(0.9)
-        cored, known = np.array([bool(well.core.descriptions) for well in wells]), ~np.isnan(values)
-        brushes = np.where(cored, colours.warning, colours.accent).astype(object)
-        if self.measure.value != "core":
-            brushes[:] = colours.paper
-        if known.any():
-            low, high, scale = values[known].min(), values[known].max(), pg.colormap.get("viridis")
-            shades = [pg.mkBrush(shade) for shade in scale.map(np.linspace(0, 1, 32), "qcolor")]
-            brushes[known] = [
-                shades[round(31 * (value - low) / (high - low or 1))] for value in values[known]
-            ]
-            title = self.measure.currentText()
-            if self.measure.value in _THICKNESSES:
-                title += f" ({'mD ' if title == 'K-h' else ''}{wells[0].depth_unit})"
-            bar = pg.ColorBarItem(
-                (low, max(high, low + 1e-6)), width=12, colorMap=scale, interactive=False, colorMapMenu=False
-            )
-            bar.axis.setTextPen(colours.text)
-            bar.axis.setLabel(html.escape(title), color=colours.text)
-            self.figure.addItem(bar)
-        size = 11 if len(wells) <= _MOST_NAMES else 6
-        shared = {brush: pg.mkBrush(brush) for brush in brushes if isinstance(brush, str)}
-        for chosen, symbol, width in (~cored, "o", size), (cored, "t1", 16):
-            fills = [shared[brush] if isinstance(brush, str) else brush for brush in brushes[chosen]]
-            chart.addItem(
-                Points(pos=self.places[chosen], symbol=symbol, size=width, brush=fills, pen=colours.muted)
-            )
-        if len(wells) <= _MOST_NAMES:
-            figures = [
-                "" if np.isnan(value) else f": {value:.{3 if value < 1000 else 6}g}" for value in values
-            ]
-            texts = [well.name + figure for well, figure in zip(wells, figures, strict=True)]
-            chart.addItem(point_labels(self.places, texts, colours), ignoreBounds=True)
-        self._rings = Points(size=size + 11, brush=None, pen=pg.mkPen(HIGHLIGHT, width=2))
-        chart.addItem(self._rings, ignoreBounds=True)
-        self.box.autoRange(padding=0.18)
-        off = len(self.workspace.wells) - len(wells)
-        unplaced = (
-            f" Not shown: {count_text(off, 'well')} with no location, or another kind of coordinates."
-            if off
-            else ""
+        return chart
+
+    def _colour_wells(self, cored: Mask, values: Floats) -> list[QBrush]:
+        """Wells share a few brushes, since pyqtgraph draws a symbol for each. Figures get a colour bar."""
+        colours = self.figure.colours
+        if self.measure.value == "core":
+            brushes = {True: pg.mkBrush(colours.warning), False: pg.mkBrush(colours.accent)}
+            return [brushes[is_cored] for is_cored in cored.tolist()]
+        blank = pg.mkBrush(colours.paper)
+        if np.isnan(values).all():
+            return [blank] * len(values)
+        low, high, scale = np.nanmin(values), np.nanmax(values), pg.colormap.get("viridis")
+        title = self.measure.currentText()
+        if self.measure.value in _THICKNESSES:
+            title += f" ({'mD ' if title == 'K-h' else ''}{self.wells[0].depth_unit})"
+        bar = pg.ColorBarItem(
+            (low, max(high, low + 1e-6)), width=12, colorMap=scale, interactive=False, colorMapMenu=False
         )
-        self.caption.setText(
-            f"Triangles are cored wells. Click a well or draw around several to select.{unplaced}"
-        )
-        self._ring_selection()
+        bar.axis.setTextPen(colours.text)
+        bar.axis.setLabel(html.escape(title), color=colours.text)
+        self.figure.addItem(bar)
+        shades = [pg.mkBrush(shade) for shade in scale.map(np.linspace(0, 1, _SHADES), "qcolor")]
+        levels = (_SHADES - 1) * (values - low) / (high - low or 1)
+        return [blank if math.isnan(level) else shades[round(level)] for level in levels.tolist()]
 
     def _find_selected(self) -> Mask:
         keys = {well.key for well in self.workspace.selection}
@@ -144,6 +156,10 @@ class WellMap(SourcePane):
         if chosen.any():
             chosen = chosen ^ self._find_selected() if adding else chosen
             self.workspace.select([well.key for well, taken in zip(self.wells, chosen, strict=True) if taken])
+
+
+def _label_well(well: Well, value: float) -> str:
+    return well.name if np.isnan(value) else f"{well.name}: {value:.{3 if value < 1000 else 6}g}"
 
 
 def _figure_of(pay: ZonePay, measure: str, metres: float) -> float:

@@ -16,7 +16,8 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import count_text, label, row
 from lithoscope.gui.widgets.pane import Pane
-from lithoscope.gui.widgets.table_view import Role, TableView, table_buttons
+from lithoscope.gui.widgets.table_model import Role
+from lithoscope.gui.widgets.table_view import TableView, table_buttons
 from lithoscope.gui.widgets.theme import ink
 
 REMEDIES = (

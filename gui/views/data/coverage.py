@@ -17,7 +17,7 @@ from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.wells.curve import has_value
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.widgets.forms import tip
-from lithoscope.gui.widgets.table_view import Index, Role
+from lithoscope.gui.widgets.table_model import Index, Role
 from lithoscope.gui.widgets.theme import ink
 
 _SLICES = 60  # of a well, in the strip that shows where it was logged

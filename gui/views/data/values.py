@@ -19,7 +19,8 @@ from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import Choice, button, label, row, selected_spans
 from lithoscope.gui.widgets.pane import Pane
-from lithoscope.gui.widgets.table_view import Index, Role, copy_rows
+from lithoscope.gui.widgets.table_model import Index, Role
+from lithoscope.gui.widgets.table_view import copy_rows
 
 Columns = list[tuple[str, str, np.ndarray]]
 """Name, unit and values. Depth comes first."""

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
+from shiboken6 import isValid
 
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.manual.pages import CONTENTS, Section, find_sections, read_sections
@@ -122,7 +123,8 @@ def show_manual(window: QWidget, workspace: Workspace, link: str = "") -> Manual
     manual = next((each for each in QApplication.topLevelWidgets() if isinstance(each, Manual)), None)
     if manual is None:
         manual = Manual()
-        window.destroyed.connect(lambda: manual.deleteLater())  # which also keeps it alive until then
+        # The function keeps it alive until then. When Python exits, it may be the first to go.
+        window.destroyed.connect(lambda: manual.deleteLater() if isValid(manual) else None)
     manual.setWindowState(manual.windowState() & ~Qt.WindowState.WindowMinimized)
     manual.show()
     manual.raise_()

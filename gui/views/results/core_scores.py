@@ -25,7 +25,8 @@ from lithoscope.gui.views.results.pivot import PivotView
 from lithoscope.gui.views.results.score_charts import SHORT_METRICS
 from lithoscope.gui.widgets.forms import Choice, column, count_text, label, row
 from lithoscope.gui.widgets.pane import Pane
-from lithoscope.gui.widgets.table_view import Role, TableView, table_buttons
+from lithoscope.gui.widgets.table_model import Role
+from lithoscope.gui.widgets.table_view import TableView, table_buttons
 from lithoscope.gui.widgets.theme import ink
 
 _CORRECT_AND_COMMONEST = 3, 4  # columns

@@ -26,7 +26,8 @@ from lithoscope.gui.views.results.score_charts import (
 )
 from lithoscope.gui.widgets.forms import Choice, button, label, number, row, tip
 from lithoscope.gui.widgets.pane import Pane
-from lithoscope.gui.widgets.table_view import Role, TableView, copy_tables
+from lithoscope.gui.widgets.table_model import Role
+from lithoscope.gui.widgets.table_view import TableView, copy_tables
 from lithoscope.gui.widgets.theme import ink, translucent
 
 _VIEWS = {
@@ -106,9 +107,9 @@ class ResultsPane(Pane):
 
         table = score_tables.metrics_table(runs, *case, against=run)
         self.runs.show_table(table, style, _RUN_HEADINGS)
-        self.runs.setColumnHidden(_RUN_HEADINGS.index("Scored on"), True)  # said below, and in what is copied
-        self.runs.setColumnHidden(_RUN_HEADINGS.index("Comparable"), not table["Comparable"].any())
-        self.runs.fit_height(5)
+        hidden = {"Scored on"} if table["Comparable"].any() else {"Scored on", "Comparable"}
+        self.runs.show_only(set(table.columns) - hidden)  # how it was scored is said below
+        self.runs.fit_height(6)
 
     def _state_basis(self, run: Run) -> None:
         case, runs = (self.set.value, self.variant.value), self.workspace.project.runs.values()

@@ -14,7 +14,8 @@ from lithoscope.engine.evaluation.score_tables import shorten_name
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.gui.plotting.patterns import facies_icon
 from lithoscope.gui.widgets.forms import tip
-from lithoscope.gui.widgets.table_view import Role, TableView
+from lithoscope.gui.widgets.table_model import Role
+from lithoscope.gui.widgets.table_view import TableView
 from lithoscope.gui.widgets.theme import ink, translucent
 
 RIGHT = "#2e9e5b"
@@ -45,7 +46,7 @@ class PivotView(TableView):
         super().__init__()
         self._table, self._score, self._scheme, self._chosen = table, score, scheme, chosen
         self._icons = [facies_icon(facies) for facies in scheme.facies]
-        self._short_rows = [*_shorten_names(scheme, 4), "Total", "P/A %"]
+        self._short_rows = [*_shorten_names(scheme, 3), "Total", "P/A %"]
         self._laid_out_for = 0
         self.setAlternatingRowColors(False)
         self.setShowGrid(True)
@@ -59,10 +60,11 @@ class PivotView(TableView):
 
     def _fit_headings(self, width: int) -> None:
         self._laid_out_for = width
+        first, last = ("Core", "%") if width < _NARROW else ("Core \\ predicted", "Correct\n%")
         for letters in _LETTERS:
             names = _shorten_names(self._scheme, letters)
             headings = [textwrap.fill(name, letters + 1, max_lines=3, placeholder="") for name in names]
-            self.show_table(self._table, self._style, ["Core \\ predicted", *headings, "Total", "Correct\n%"])
+            self.show_table(self._table, self._style, [first, *headings, "Total", last])
             self._hide_absent_facies()
             if self.horizontalHeader().length() <= width - 2 * self.frameWidth():
                 break

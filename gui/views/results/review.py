@@ -18,7 +18,8 @@ from lithoscope.gui.state.staleness import Staleness
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import button, check, count_text, label, row, tip
 from lithoscope.gui.widgets.pane import Pane
-from lithoscope.gui.widgets.table_view import Role, TableView, table_buttons
+from lithoscope.gui.widgets.table_model import Role
+from lithoscope.gui.widgets.table_view import TableView, table_buttons
 from lithoscope.gui.widgets.theme import ink
 
 _NARROW_COLUMNS = "Well", "Outcome", "Why"
@@ -164,7 +165,7 @@ def _style_cell(review: Review, heading: str, role: int) -> Any:
         return QColor(ink().warning)
     if (role, heading) == (Role.ForegroundRole, "Correct in core") and review.scored_on == IN_TRAINING:
         return QColor(ink().muted)
-    if role == Role.TextAlignmentRole and heading in _TIPS:
+    if role == Role.TextAlignmentRole and heading in _USUAL_COLUMNS:
         return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
     return tip(_TIPS[heading]) if role == Role.ToolTipRole and heading in _TIPS else None
 

@@ -10,7 +10,8 @@ from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.results.pivot import RIGHT, WRONG
 from lithoscope.gui.widgets.forms import button, column, label, row, tip
 from lithoscope.gui.widgets.pane import Pane
-from lithoscope.gui.widgets.table_view import Role, TableView
+from lithoscope.gui.widgets.table_model import Role
+from lithoscope.gui.widgets.table_view import TableView
 from lithoscope.gui.widgets.theme import translucent
 
 
