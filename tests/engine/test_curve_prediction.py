@@ -269,3 +269,10 @@ def test_doubtful_tops_give_a_warning(field):
     model = train(field[:3], linear("GR", inputs=("PHI", "N-D", "Rta")))
     with pytest.warns(LithoscopeWarning, match="it has no tops"):
         model.predict(replace(field[4], tops=()))
+
+
+def test_a_held_out_wells_permeability_does_not_set_the_floor_of_its_own_prediction(wells):
+    tight = make_well(0, PERM=lambda columns: columns["PERM"] / 1000)
+    usual, changed = (evaluate([first, *wells[1:]], linear("PERM")).held_out for first in (wells[0], tight))
+    np.testing.assert_array_equal(changed.predicted[changed.well == 0], usual.predicted[usual.well == 0])
+    np.testing.assert_array_equal(changed.low[changed.well == 0], usual.low[usual.well == 0])

@@ -183,13 +183,18 @@ def _with_scale(target: Target, values: Floats, scale: str) -> Target:
     if not scale and not whole and is_never_negative:
         scale = suggest_scale(target.unit, values[values > 0], categories=False)
     if scale == "log":
-        return replace(target, is_log=True, lowest=float(np.percentile(values[values > 0], 0.1)))
+        return replace(target, is_log=True, lowest=find_log_floor(values))
     if whole and scale != "linear":
         return replace(target, lowest=0.0, highest=whole)
     if target.source == "role":
         possible = _from_fixed_unit(np.array(ROLES[target.role].possible, float), target.role, target.unit)
         return replace(target, lowest=float(possible.min()), highest=float(possible.max()))
     return replace(target, lowest=0.0) if values.min() >= 0 else target
+
+
+def find_log_floor(values: Floats) -> float:
+    """What a zero counts as on a logarithmic scale: nearly the least of the positive values."""
+    return float(np.percentile(values[values > 0], 0.1))
 
 
 def _could_be_fraction(unit: str) -> bool:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from lithoscope.engine.learning.curves.examples import CurveExample, CurveTraini
 from lithoscope.engine.learning.curves.fitting import fit_curve_model
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.curves.run import CurveRun, HeldOutSamples
+from lithoscope.engine.learning.curves.target import find_log_floor
 from lithoscope.engine.learning.folds import Fold, outer_folds
 from lithoscope.engine.learning.holding_out import (
     check_split,
@@ -56,7 +58,7 @@ def evaluate_curve(
                 tested[number] = example.keep(rows)
         if not tested or not any(len(example.rows) for example in kept):
             return None, []
-        model = fit_curve_model(training, kept)
+        model = fit_curve_model(*_with_own_floor(training, kept))
         return None, [_compare(model, number, example, split) for number, example in tested.items()]
 
     (model, _), *scored = in_threads(score_fold, [None, *folds], f"Training {recipe.title}")
@@ -72,6 +74,23 @@ def evaluate_curve(
         )
     keys = tuple(well.key for well in trained)
     return CurveRun(model, split if held_out else "none", held_out, keys, tuple(notes))
+
+
+def _with_own_floor(
+    training: CurveTraining, kept: list[CurveExample]
+) -> tuple[CurveTraining, list[CurveExample]]:
+    """A logarithmic scale's floor is learnt, so a fold takes it from the samples that it keeps."""
+    if not training.target.is_log:
+        return training, kept
+    unscaled = replace(training.target, is_log=False)
+    values = np.concatenate([unscaled.measured(each.well)[each.rows] for each in kept])
+    if not (values > 0).any():
+        return training, kept
+    target = replace(training.target, lowest=find_log_floor(values))
+    rescaled = [
+        each._replace(values=target.to_model_scale(target.measured(each.well)[each.rows])) for each in kept
+    ]
+    return training._replace(target=target), rescaled
 
 
 def _notes_on(training: CurveTraining) -> list[str]:
