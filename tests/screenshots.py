@@ -32,6 +32,8 @@ with private_application():
     app.select(
         next(well.name for well in app.workspace.wells if well.core.descriptions and "PE" in well.roles)
     )
+    app.window.pages.holders["Wells"].hide()  # as F9 does, which leaves room for every track
+    app.settle()
     app.canvas.zoom(2)
     shot(app, "scores")
     app.window.pages.reset()

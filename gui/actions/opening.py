@@ -149,7 +149,9 @@ def _add_wells(
         before = workspace.project
         merged = merge_wells(list(before.wells.values()), found.wells, reload)
         wells = [spill_to_disk(well) for well in steps(merged)]
-        return before, before.with_wells(wells), sort_wells(wells)
+        after = before.with_wells(wells)
+        _ = after.core_scheme  # which looks through every well, and every view is about to ask for it
+        return before, after, sort_wells(wells)
 
     def done(merged: tuple[Project, Project, list[Well]]) -> None:
         before, after, wells = merged
@@ -163,7 +165,8 @@ def _add_wells(
             projects.after_saving(window, workspace, start_afresh)
             return
         if wells:
-            workspace.edit("Open wells", replace(after, layout=workspace.project.layout))
+            layout = workspace.project.layout
+            workspace.edit("Open wells", after if after.layout is layout else replace(after, layout=layout))
             workspace.select([wells[0].key])
         _tell_opened(workspace, wells, added, found.problems)
         then()
@@ -192,10 +195,10 @@ def _import_each(window: QWidget, workspace: Workspace, tables: Sequence[tuple[P
 
     def read() -> "TablePreview | Scheme | LithoscopeError":
         from lithoscope.engine.formats.schemes import load_scheme
-        from lithoscope.engine.formats.tables import preview_table
+        from lithoscope.gui.dialogs.importing.import_dialog import read_preview
 
         try:
-            return load_scheme(path) if kind == "scheme" else preview_table(path, kind, workspace.wells)
+            return load_scheme(path) if kind == "scheme" else read_preview(path, kind, workspace.wells)
         except LithoscopeError as error:  # one bad table stops no other
             return error
 

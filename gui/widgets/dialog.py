@@ -29,6 +29,7 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._jobs: Jobs | None = None
+        self._is_closed = False
         self.body = QVBoxLayout()
         self.problem = label("")
         self.problem.setStyleSheet(f"color: {ink().warning}")
@@ -56,10 +57,12 @@ class Dialog(QDialog):
 
     def work_then_show(self, jobs: Jobs, work: Callable[[], T], done: Callable[[T], object]) -> None:
         """Work for this dialog on a worker. A user's error is shown here, and closing drops the result."""
-        jobs.quietly(self, work, done, self.complain)
-        self._jobs = jobs
+        if not self._is_closed:  # it still hears the workspace until Qt deletes it
+            jobs.quietly(self, work, done, self.complain)
+            self._jobs = jobs
 
     def done(self, result: int) -> None:
+        self._is_closed = True
         if self._jobs:
             self._jobs.drop(self)
         super().done(result)

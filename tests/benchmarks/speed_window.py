@@ -215,6 +215,12 @@ def reopened_basin(path):
             QTest.keyClicks(app.pane("Wells").search, key)
             app.settle()
 
+    def save_formula():
+        calculator = app.command("Calculator")
+        calculator.name.setText("VSH")
+        calculator.expression.setPlainText("(GR - 20) / 100")
+        app.confirm()
+
     with window() as app:
         yield app.timed("open that project", partial(app.drop, path))
         yield app.timed("search it", search)
@@ -223,6 +229,9 @@ def reopened_basin(path):
         app.pane("Wells").search.clear()
         yield from app.each_view("5,150 wells")
         yield from app.each_dialog("5,150 wells")
+        yield app.timed("save a formula in them", save_formula)
+        yield app.timed("select them all", lambda: (app.pane("Wells").table.selectAll(), app.settle()))
+        yield app.timed("undo", lambda: (app.workspace.history.undo(), app.settle()))
 
 
 if __name__ == "__main__":  # in a process of its own, so that its memory is the project's alone

@@ -15,6 +15,7 @@ from lithoscope.engine.formats.tables.depth_marks import REFERENCES
 from lithoscope.engine.formats.tables.headings import field_label
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.rocks import is_free_text
+from lithoscope.engine.wells.well import Well
 from lithoscope.gui.dialogs.importing.grouping_dialog import MOST_WORDINGS, GroupingDialog
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
@@ -36,6 +37,15 @@ _ENCODINGS = {
 }
 _MOST_ROWS = 2000
 _KINDS_BY_DEPTH = ("tops", "core", "plugs")
+
+
+def read_preview(
+    path: Path, kind: str, wells: list[Well], choices: TableChoices | None = None, well: Well | None = None
+) -> TablePreview:
+    """For a worker, which also lists the rows, as a long table's would stall the window."""
+    preview = preview_table(path, kind, wells, choices or TableChoices(), well)
+    _ = preview.rows
+    return preview
 
 
 class ImportDialog(Dialog):
@@ -105,13 +115,13 @@ class ImportDialog(Dialog):
             ("Rows belong to", self.well, self._kind != "zones"),
             ("Text encoding", self.encoding, not self._path.suffix.lower().startswith(".xls")),
         )
-        for text, choice, is_shown in others:
-            form.addRow(text, choice)
-            form.setRowVisible(choice, is_shown)
         for choice in *self.fields.values(), *(choice for _, choice, _ in others):
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             choice.setMinimumContentsLength(20)
             choice.activated.connect(self._read_again)
+        for text, choice, is_shown in others:
+            form.addRow(text, choice)
+            form.setRowVisible(choice, is_shown)
         return form
 
     def _choices(self) -> TableChoices:
@@ -128,7 +138,7 @@ class ImportDialog(Dialog):
         wells = self._workspace.project.wells
         chosen = wells.get(self.well.value)
         self.ok.setEnabled(False)
-        read = partial(preview_table, self._path, self._kind, list(wells.values()), self._choices(), chosen)
+        read = partial(read_preview, self._path, self._kind, list(wells.values()), self._choices(), chosen)
         self.work_then_show(self._workspace.jobs, read, self._show)
 
     def _show(self, preview: TablePreview) -> None:

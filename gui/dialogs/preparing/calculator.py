@@ -61,6 +61,8 @@ class CalculatorDialog(Dialog):
         for choice in self.curves, self.functions:
             choice.activated.connect(partial(self._insert, choice))
         self.formulas.currentRowChanged.connect(self._show_chosen)
+        workspace.changed.connect(self._list_formulas)
+        self._formulas: tuple[Formula, ...] | None = None
         self._list_formulas()
         self.resize(900, 480)
 
@@ -70,9 +72,14 @@ class CalculatorDialog(Dialog):
         return Formula(self.name.text().strip(), expression, self.unit.text().strip())
 
     def apply(self) -> None:
-        formula = self.formula
-        self._workspace.edit(f"Define {formula.name}", self._workspace.project.with_formula(formula))
-        self._workspace.say(f"{formula.name} can now be used in tracks, charts, cut-offs and training.")
+        formula, workspace = self.formula, self._workspace
+        add_formula(workspace.project.formulas, formula, workspace.wells)  # so that a mistake is shown here
+        advice = f"{formula.name} can now be used in tracks, charts, cut-offs and training."
+        workspace.change(
+            f"Define {formula.name}",
+            lambda project: project.with_formula(formula),
+            lambda: workspace.say(advice),
+        )
 
     def preview(self) -> None:
         self._pause.stop()
@@ -110,6 +117,9 @@ class CalculatorDialog(Dialog):
         return choices
 
     def _list_formulas(self) -> None:
+        if self._formulas == self._workspace.project.formulas:
+            return
+        self._formulas = self._workspace.project.formulas
         self.formulas.clear()
         self.formulas.addItems([_NEW, *(formula.name for formula in self._workspace.project.formulas)])
         self.formulas.setCurrentRow(0)
@@ -136,8 +146,9 @@ class CalculatorDialog(Dialog):
 
     def _delete(self) -> None:
         name = self.formulas.currentItem().text()
-        self._workspace.edit(f"Delete {name}", self._workspace.project.without_formula(name))
-        self._list_formulas()
+        # Tried without the wells, which is quick, so that a refusal is shown here.
+        Project(formulas=self._workspace.project.formulas).without_formula(name)
+        self._workspace.change(f"Delete {name}", lambda project: project.without_formula(name))
 
     def _draw(self, found: tuple[Well, Floats, Floats, str]) -> None:
         well, depth, values, summary = found

@@ -41,9 +41,8 @@ def report_project(project_path: StrPath, path: StrPath) -> None:
         raise LithoscopeError(f"Cannot write a report as {Path(path).name}. End the name with .pdf.")
     refuse_source(path, [project_path])
     project = load_project(project_path)
-    if not project.runs:
+    if not (run := project.run_in_use):
         raise LithoscopeError(f"{Path(project_path).name} has no run to report on. Train a model first.")
-    run = project.runs.get(project.layout.get("run", ""), list(project.runs.values())[-1])
     charts = {caption: chart_image(draw) for caption, draw in chart_drawers(run).items()}
     write_field_report(path, project, run, charts)
 
