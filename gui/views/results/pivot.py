@@ -21,8 +21,8 @@ from lithoscope.gui.widgets.theme import ink, translucent
 RIGHT = "#2e9e5b"
 CLOSE = "#e0b020"
 WRONG = "#d6453d"
-_LETTERS = 12, 9, 7, 5, 4, 3  # of each word in a heading, as room runs out
-_NARROW = 600
+_LETTERS = (None, 12), (None, 7), (None, 4), (5, 5), (4, 4), (3, 3)
+"""As room runs out, how many of each word are kept in the rows' names (None for all), and in the headings."""
 
 
 def _shorten_names(scheme: Scheme, letters: int) -> list[str]:
@@ -46,7 +46,7 @@ class PivotView(TableView):
         super().__init__()
         self._table, self._score, self._scheme, self._chosen = table, score, scheme, chosen
         self._icons = [facies_icon(facies) for facies in scheme.facies]
-        self._short_rows = [*_shorten_names(scheme, 3), "Total", "P/A %"]
+        self._row_names: list[str] = []
         self._laid_out_for = 0
         self.setAlternatingRowColors(False)
         self.setShowGrid(True)
@@ -60,8 +60,11 @@ class PivotView(TableView):
 
     def _fit_headings(self, width: int) -> None:
         self._laid_out_for = width
-        first, last = ("Core", "%") if width < _NARROW else ("Core \\ predicted", "Correct\n%")
-        for letters in _LETTERS:
+        for row_letters, letters in _LETTERS:
+            self._row_names = (
+                [*_shorten_names(self._scheme, row_letters), "Total", "P/A %"] if row_letters else []
+            )
+            first, last = ("Core", "%") if row_letters else ("Core \\ predicted", "Correct\n%")
             names = _shorten_names(self._scheme, letters)
             headings = [textwrap.fill(name, letters + 1, max_lines=3, placeholder="") for name in names]
             self.show_table(self._table, self._style, [first, *headings, "Total", last])
@@ -80,8 +83,8 @@ class PivotView(TableView):
 
     def _style(self, row: int, column: int, role: int) -> Any:
         facies, pivot, colours = self._scheme.facies, self._score.pivot, ink()
-        if column == 0 and self._laid_out_for < _NARROW and role == Role.DisplayRole:
-            return self._short_rows[row]
+        if column == 0 and self._row_names and role == Role.DisplayRole:
+            return self._row_names[row]
         if row >= len(facies) or column > len(facies):
             return translucent(colours.frame, 40) if role == Role.BackgroundRole else None
         if column == 0:
