@@ -80,8 +80,9 @@ from lithoscope.engine.workflows.exporting import export_wells
 from lithoscope.engine.workflows.opening import Opening, open_wells
 from lithoscope.engine.workflows.painting import paint_facies
 from lithoscope.engine.workflows.pay import pay_summary, summarise_files
-from lithoscope.engine.workflows.predicting import export_prediction, predict_files, predict_in_project
+from lithoscope.engine.workflows.predicting import export_prediction, predict_files
 from lithoscope.engine.workflows.preparing import normalise
+from lithoscope.engine.workflows.project_curves import predict_in_project
 from lithoscope.engine.workflows.realisations import realisations
 from lithoscope.engine.workflows.study import study_recipes
 from lithoscope.engine.workflows.training import evaluate, train

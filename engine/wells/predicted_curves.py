@@ -144,6 +144,7 @@ def _round_to_figures(values: Floats) -> Floats:
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     if not len(sizes):
         return values
-    small, usual = np.log10(np.quantile(sizes[:: len(sizes) // 1000 + 1], [0.01, 0.5]))
+    ranked = np.sort(sizes[:: len(sizes) // 1000 + 1])
+    small, usual = np.log10(ranked[[len(ranked) // 100, len(ranked) // 2]])
     decimals = max(_FIGURES - 1 - np.floor(usual), 1 - np.floor(small))
     return values.round(int(np.clip(decimals, 0, 12)))

@@ -160,12 +160,12 @@ def open_model(path: Path) -> Model:
         if not isinstance(model, Model):
             raise LithoscopeError(f"{path.name} predicts {model.target.name}, and not facies. Use predict.")
         return model
-    if (run := _load_project(path).run_in_use) is None:
+    if (run := open_project_file(path).run_in_use) is None:
         raise LithoscopeError(f"{path.name} has no trained model. Train one, and save the project.")
     return run.model
 
 
-def _load_project(path: Path) -> "Project":
+def open_project_file(path: Path) -> "Project":
     from lithoscope.engine.storage.project_file import load_project  # a batch of LAS files never needs it
 
     return load_project(path)
@@ -183,7 +183,7 @@ def is_project(path: Path) -> bool:
 def read_file(path: Path, opening: Opening) -> list[Well]:
     """The wells in one file, before any merging or table."""
     if is_project(path):
-        return list(_load_project(path).wells.values())
+        return list(open_project_file(path).wells.values())
     return [prepare_logs(well) for well in read_wells(path, opening.reading)]
 
 

@@ -21,7 +21,7 @@ from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.predicting import delete_curve_run
+from lithoscope.engine.workflows.project_curves import delete_curve_run
 
 ROWS = 400
 UNITS = {"GR": "API", "RHOB": "g/cm3", "NPHI": "v/v", "DPHI": "v/v", "DTC": "us/ft", "PERM": "mD"}

@@ -112,7 +112,8 @@ def running_median(depth: Floats, values: Floats, reach: float) -> Floats:
     if depth[-1] - depth[0] < reach - spacing:  # every window holds every sample
         return _median(values)[:, None].repeat(len(depth), axis=1)
     middle = (depth[0] + depth[-1]) / 2
-    knots = middle + spacing * np.unique(np.round((depth - middle) / spacing))
+    nearest = np.round((depth - middle) / spacing)
+    knots = middle + spacing * nearest[equal_runs(nearest)[0]]
     medians = np.empty((len(values), len(knots)))
     for knot, (start, stop) in enumerate(np.searchsorted(depth, knots[:, None] + [-reach, reach])):
         medians[:, knot] = _median(values[:, start:stop])

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from lithoscope.engine.learning.curves.run import CurveRun
 from lithoscope.engine.storage.model_file import save_model
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows import predicting
+from lithoscope.engine.workflows import predicting, project_curves
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.outcomes import tell_outcomes
@@ -23,7 +23,7 @@ def predict(workspace: Workspace, run: CurveRun, wells: Sequence[Well], fill_gap
 
     workspace.change(
         f"Predict {target}",
-        lambda project: predicting.predict_in_project(project, run.key, keys, fill_gaps),
+        lambda project: project_curves.predict_in_project(project, run.key, keys, fill_gaps),
         report,
     )
 
@@ -47,7 +47,7 @@ def export(parent: QWidget, workspace: Workspace, run: CurveRun) -> None:
     if folder := file_dialogs.folder(parent, "The folder for the LAS files"):
         workspace.jobs.run(
             "Exporting",
-            lambda: predicting.export_predicted_wells(workspace.project, run.key, folder),
+            lambda: project_curves.export_predicted_wells(workspace.project, run.key, folder),
             lambda reviews: tell_outcomes(workspace, "Exported", reviews, f", to {folder}"),
         )
 
@@ -58,4 +58,4 @@ def save(parent: QWidget, workspace: Workspace, run: CurveRun) -> None:
 
 
 def delete(workspace: Workspace, run: CurveRun) -> None:
-    workspace.change(f"Delete {run.name}", lambda project: predicting.delete_curve_run(project, run.key))
+    workspace.change(f"Delete {run.name}", lambda project: project_curves.delete_curve_run(project, run.key))

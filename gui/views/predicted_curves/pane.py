@@ -12,7 +12,7 @@ from lithoscope.engine.evaluation.run import SPLITS
 from lithoscope.engine.learning.curves.run import CurveRun
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries import curve_scores
-from lithoscope.engine.workflows.predicting import predicted_wells
+from lithoscope.engine.workflows.project_curves import predicted_wells
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.predicted_curves import actions
 from lithoscope.gui.views.predicted_curves.scatter import PredictedAgainstMeasured
