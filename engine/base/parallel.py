@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
@@ -143,9 +144,14 @@ def _through_own_pool(
 
     context = multiprocessing.get_context(start_method)
     count = min(workers, len(tasks), 61)  # the most that Windows can wait on
-    with ProcessPoolExecutor(count, context, _adopt_function, (function,)) as pool:
-        for outcomes in pool.map(_call_adopted, tasks):
-            yield from outcomes
+    pool = ProcessPoolExecutor(count, context, _adopt_function, (function,))
+    try:
+        # `pool.map` would print a traceback in Python 3.11, when Ctrl+C both cancels and ends the workers.
+        waiting = deque(pool.submit(_call_adopted, task) for task in tasks)
+        while waiting:
+            yield from waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _adopt_function(function: Callable[[Any], Any]) -> None:

@@ -1,5 +1,7 @@
 """Progress and cancellation, without threading a callback through every function."""
 
+import os
+import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -24,6 +26,9 @@ class _Position:
 
 
 _position: ContextVar[_Position | None] = ContextVar("position", default=None)
+if sys.platform != "win32":
+    # A fork would draw on its parent's progress bar, and if ended there would leave the bar locked for ever.
+    os.register_at_fork(after_in_child=lambda: _position.set(None))
 
 
 @contextmanager

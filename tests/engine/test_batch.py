@@ -14,7 +14,7 @@ import pytest
 
 from lithoscope.engine import LithoscopeError, classify_files, classify_wells, convert, open_wells
 from lithoscope.engine.base import parallel
-from lithoscope.engine.base.progress import Cancelled, watching
+from lithoscope.engine.base.progress import Cancelled, checkpoint, watching
 from lithoscope.engine.formats.las.facies import exported_logs
 from lithoscope.engine.storage.curve_store import spill_to_disk
 
@@ -204,3 +204,11 @@ def test_cancelling_work_that_was_shared_out_stops_it_quietly(monkeypatch):
     with pytest.raises(Cancelled), watching(watch):
         found.extend(parallel.in_parallel(abs, range(0, -1000, -1), "", jobs=2))
     assert found == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
+def test_forks_do_not_report_to_their_parents_watcher(monkeypatch, tmp_path):
+    monkeypatch.setattr(parallel, "may_fork", True)
+    with watching(lambda *_: (tmp_path / str(os.getpid())).touch()), warnings.catch_warnings(action="ignore"):
+        list(parallel.in_parallel(checkpoint, [0.5] * 8, "", jobs=2))
+    assert [path.name for path in tmp_path.iterdir()] == [str(os.getpid())]
