@@ -13,7 +13,7 @@ from lithoscope.engine.base.progress import steps
 from lithoscope.engine.methods.numerics.network import Layers
 
 _BATCH = 384  # smaller batches fit no better, and leave threads queuing for the interpreter
-_RATE = 0.7  # over the square root of the number of inputs
+_RATE = 1.0  # over the square root of the number of inputs
 _MOMENTUM = 0.9
 _SIZE_MEMORY = 0.99
 _OUTPUT_REACH = 0.4  # of the random weights at the start
