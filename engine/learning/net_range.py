@@ -4,6 +4,7 @@ Errors run together down a well and differ from well to well, so no formula for 
 A zone's range comes from held-out intervals of like thickness and like net to gross.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -88,17 +89,17 @@ class NetRange:
     def shares(self, expected_share: float, thickness_m: float) -> tuple[float, float]:
         """The low and high net to gross of classified rock, from its mean probability of being net."""
         angle = float(_angle(np.asarray(expected_share)))
-        row, down = _position(np.log(max(thickness_m, 1e-3)), _LOG_THICKNESSES)
+        row, down = _position(math.log(max(thickness_m, 1e-3)), _LOG_THICKNESSES)
         column, across = _position(angle, _ANGLES)
-        corners = self.limits[row : row + 2, column : column + 2]
-        errors = np.array([1 - across, across]) @ (corners[0] * (1 - down) + corners[1] * down)
-        low, high = np.sin(np.clip(angle + errors, 0, np.pi / 2)) ** 2
-        return float(low), float(high)
+        weights = (1 - down) * (1 - across), (1 - down) * across, down * (1 - across), down * across
+        errors = np.dot(weights, self.limits[row : row + 2, column : column + 2].reshape(4, 2))
+        low, high = (math.sin(min(max(angle + error, 0), math.pi / 2)) ** 2 for error in errors.tolist())
+        return low, high
 
 
 def _angle(share: Floats) -> Floats:
     """On this scale a share's errors are of much the same size near 0, in the middle and near 1."""
-    return np.arcsin(np.sqrt(np.clip(share, 0, 1)))
+    return np.arcsin(np.sqrt(np.minimum(np.maximum(share, 0), 1)))
 
 
 def _position(value: float, grid: Floats) -> tuple[int, float]:

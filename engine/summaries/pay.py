@@ -150,9 +150,8 @@ class PaySummer:
         certain, doubtful = net - float(in_doubt @ samples.is_net[zone.rows]), float(in_doubt.sum())
         if doubtful <= 0:
             return net, net
-        low, high = self.net_range.shares(
-            float(in_doubt @ np.nan_to_num(probability)) / doubtful, doubtful * metres
-        )
+        expected_share = float(in_doubt @ np.fmax(probability, 0.0)) / doubtful  # NaN counts as 0
+        low, high = self.net_range.shares(expected_share, doubtful * metres)
         return min(certain + low * doubtful, net), max(certain + high * doubtful, net)
 
 
@@ -249,7 +248,8 @@ def _has_logs(well: Well) -> Mask:
 
 
 def _mean_over(values: Floats, thickness: Floats) -> float:
-    measured = thickness * ~np.isnan(values)
-    if not measured.sum() >= max(_LEAST_MEASURED * thickness.sum(), 1e-9):
+    is_measured = np.isfinite(values)
+    measured = thickness @ is_measured
+    if not measured >= max(_LEAST_MEASURED * thickness.sum(), 1e-9):
         return np.nan
-    return float(measured @ np.nan_to_num(values) / measured.sum())
+    return float(thickness[is_measured] @ values[is_measured] / measured)

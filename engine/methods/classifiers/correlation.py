@@ -5,7 +5,7 @@ new well's, and may linger, hurry, or jump to another well or depth. So a thick 
 above and below it, and a missing section or a fault does no lasting harm.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -76,7 +76,7 @@ class Correlation:
         scores = _standard_scores(views, self.centre, self.spread)
         found = np.full((len(views), self.facies.shape[1]), np.nan, np.float32)
         is_wanted = np.bincount(cell_of[wanted], minlength=len(views)) > 0
-        for piece in blocks(len(views), _PIECE):
+        for piece in _pieces_to_correlate(is_wanted):
             if is_wanted[piece].any():
                 start = max(piece.start - _OVERLAP, 0)
                 facies = self._correlate(scores[start : piece.stop + _OVERLAP])
@@ -95,6 +95,14 @@ class Correlation:
         return np.mean(found, axis=0)
 
 
+def _pieces_to_correlate(is_wanted: Mask) -> Iterable[slice]:
+    """A few wanted cells, as when one depth is explained, need only their own surroundings."""
+    wanted = np.flatnonzero(is_wanted)
+    if len(wanted) and wanted[-1] - wanted[0] < _OVERLAP // 2:
+        return [slice(wanted[0], wanted[-1] + 1)]
+    return blocks(len(is_wanted), _PIECE)
+
+
 def _views_by_cell(logs: WellLogs, cell: float) -> tuple[Ints, Floats]:
     """Each sample's cell, -1 if it has no log; and each cell's logs, as read and against their baselines."""
     columns = np.flatnonzero(are_measured(logs.names))
@@ -105,7 +113,7 @@ def _views_by_cell(logs: WellLogs, cell: float) -> tuple[Ints, Floats]:
         values = logs.values[rows, column]
         counts = np.bincount(own_cell, ~np.isnan(values))
         means[position] = np.bincount(own_cell, np.nan_to_num(values)) / np.where(counts, counts, np.nan)
-    baseline, wide, spread = means_and_spread(Windows(levels * cell, np.zeros(len(levels), int)), means)
+    baseline, wide, spread = means_and_spread(Windows(levels * cell), means)
     cell_of = np.full(len(logs.depth), -1)
     cell_of[rows] = own_cell
     return cell_of, np.vstack([means, means - baseline, (means - wide) / spread]).T
