@@ -77,3 +77,16 @@ def test_a_cancelled_choice_of_costs_leaves_the_likeliest_facies(classified):
         dialog.decision.activated.emit(dialog.decision.currentIndex())
     assert dialog.recipe().decision == "likeliest"
     dialog.reject()
+
+
+def test_with_many_wells_the_list_follows_the_latest_target(app, field, qtbot, monkeypatch):
+    monkeypatch.setattr("lithoscope.gui.dialogs.training.recipe_dialog._MANY_WELLS", 9)
+    app.workspace.begin(Project().with_wells(field), None)
+    dialog = app.command("Predict a curve")
+    qtbot.waitUntil(lambda: len(dialog.wells.ticked) == 10)
+    dialog.target.choose("GR")
+    dialog.target.choose("PE")
+    qtbot.wait(100)
+    assert dialog.wells.ticked == [well.key for well in field if "PE" in well.roles] != []
+    assert dialog.inputs.ticked
+    dialog.reject()

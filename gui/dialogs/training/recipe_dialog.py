@@ -1,6 +1,7 @@
 """What every kind of run asks for: wells, inputs, samples and a seed. Each reopens as it was last left."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QTimer
@@ -37,6 +38,10 @@ class RecipeDialog(Dialog):
         self.last_recipe = _read_recipe(self.last)
         self._unticked = set(self.last.get("unticked", ()))
         self._offered: list[str] = []
+        self._next_step: Callable[[], None] = self.offer_inputs
+        self._turn = QTimer(self, singleShot=True, interval=_SHOWING_MS)
+        self._turn.timeout.connect(lambda: self._next_step())
+        self.finished.connect(self._turn.stop)
         self.wells, self.picker = CheckList("Untick a well to keep it blind."), InputPicker(workspace.jobs)
         self.inputs = self.picker.list
         self.samples = SelectionEditor(workspace, lambda: self.chosen_wells)
@@ -109,14 +114,23 @@ class RecipeDialog(Dialog):
 
     def offer_wells(self, wells: Sequence[Well]) -> None:
         """All are ticked, but for those that the user has unticked, now or last time."""
+        self._do_in_turn(partial(self._list_wells, wells), len(wells))
+
+    def _list_wells(self, wells: Sequence[Well]) -> None:
         self._offered = [well.key for well in wells]
         self.wells.offer({well.key: well.name for well in wells}, set(self._offered) - self._unticked)
         longest = max((well.name for well in wells), key=len, default="")
         self.wells.setMinimumWidth(min(self.fontMetrics().horizontalAdvance(longest) + 56, 260))
-        if len(wells) > _MANY_WELLS:  # the dialog is shown first, so that the window does not seem to hang
-            QTimer.singleShot(_SHOWING_MS, self, self.offer_inputs)
+        self._do_in_turn(self.offer_inputs, len(wells))
+
+    def _do_in_turn(self, step: Callable[[], None], well_count: int) -> None:
+        """With many wells the dialog is drawn first, so that the window does not seem to hang."""
+        self._turn.stop()
+        if well_count > _MANY_WELLS:
+            self._next_step = step
+            self._turn.start()
         else:
-            self.offer_inputs()
+            step()
 
     def offer_inputs(self) -> None:
         wells = spread_sample(self.chosen_wells)
