@@ -159,6 +159,14 @@ def _adopt_function(function: Callable[[Any], Any]) -> None:
     _adopted = function
     threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends a worker at once, and silently
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """Or the workers of a program that was killed would wait for ever for their next task."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _call_adopted(task: Sequence[Any]) -> list[Any]:

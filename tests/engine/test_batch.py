@@ -1,6 +1,7 @@
 import csv
 import os
 import shutil
+import subprocess
 import sys
 import warnings
 from dataclasses import replace
@@ -212,3 +213,24 @@ def test_forks_do_not_report_to_their_parents_watcher(monkeypatch, tmp_path):
     with watching(lambda *_: (tmp_path / str(os.getpid())).touch()), warnings.catch_warnings(action="ignore"):
         list(parallel.in_parallel(checkpoint, [0.5] * 8, "", jobs=2))
     assert [path.name for path in tmp_path.iterdir()] == [str(os.getpid())]
+
+
+KILLED_WITH_WORKERS = """
+import os, time
+from lithoscope.engine.base import parallel
+
+parallel.may_fork = True
+for _ in parallel.in_parallel(time.sleep, [0.01] * 8, "", jobs=2):
+    os._exit(3)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
+def test_workers_end_with_a_program_that_is_killed():
+    # Its output is read to the end, which comes only when every worker has gone.
+    assert (
+        subprocess.run(
+            [sys.executable, "-c", KILLED_WITH_WORKERS], capture_output=True, timeout=60
+        ).returncode
+        == 3
+    )
