@@ -130,8 +130,8 @@ case "${1:-}" in
     ;;
 --window)
     wineserver --wait # Wine chooses its display when it starts
-    xvfb-run -a -s "-screen 0 1366x768x24" .venv/bin/python tests/bundle_window.py \
-        wine "$folder/bundle/dist/lithoscope/lithoscope.exe"
+    : | xvfb-run -a -s "-screen 0 1366x768x24" .venv/bin/python tests/bundle_window.py \
+        wine "$folder/bundle/dist/lithoscope/lithoscope.exe" 2>&1 | cat # pipes, as in windows_python
     ;;
 *) windows_python "${pytest[@]}" "$@" ;;
 esac
