@@ -8,12 +8,12 @@ import signal
 import sys
 import threading
 import time
-import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from functools import cache
+from itertools import takewhile
 from typing import Any, TypeVar
 
 import numpy as np
@@ -127,13 +127,17 @@ def _through_joblib(
     import joblib
 
     pool = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
-    results = pool(joblib.delayed(_call_on_each)(function, task) for task in tasks)
+    stopped = threading.Event()
+    wanted = takewhile(lambda _: not stopped.is_set(), tasks)
+    results = pool(joblib.delayed(_call_on_each)(function, task) for task in wanted)
     try:
         for outcomes in results:
             yield from outcomes
     finally:
-        with warnings.catch_warnings(action="ignore"):  # joblib warns of the work that cancelling wastes
-            results.close()
+        # The few tasks under way are left to finish, as joblib can fail while it kills their workers.
+        stopped.set()
+        for _ in results:
+            pass
 
 
 def _through_own_pool(
