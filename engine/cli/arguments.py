@@ -78,6 +78,11 @@ def add_model(command: ArgumentParser) -> None:
     command.add_argument("--jobs", type=int, metavar="N", help="the most cores to use (all)")
 
 
+def add_everywhere(command: ArgumentParser) -> None:
+    help = "also classify outside the zones and depths in which the model's core lay"
+    command.add_argument("--everywhere", action="store_true", help=help)
+
+
 def add_selection(command: ArgumentParser) -> None:
     group = command.add_argument_group("which samples")
     group.add_argument("--only-wells", action="append", default=[], metavar="A,B", help="only these wells")
@@ -134,6 +139,7 @@ def add_method(command: ArgumentParser, several: bool) -> None:
     deciding.add_argument("--decision", choices=("likeliest", "neighbours"), default="likeliest", help=help)
     deciding.add_argument("--costs", metavar="F", help="predict the facies of least cost by this table")
     add_settings(command)
+    add_everywhere(command)
 
 
 def add_inputs(command: ArgumentParser) -> None:

@@ -6,12 +6,18 @@ from dataclasses import fields
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.cli.arguments import split_list
 from lithoscope.engine.formats.export_options import ExportOptions
+from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.selections import Selection, parse_depth_ranges
-from lithoscope.engine.workflows.opening import Opening
+from lithoscope.engine.workflows.opening import Opening, open_model
 
 
 def opening_of(options: Namespace) -> Opening:
     return Opening.take_from(dict(vars(options)))
+
+
+def model_of(options: Namespace) -> Model:
+    model = open_model(options.model)
+    return model.with_everywhere() if options.everywhere else model
 
 
 def batch_keywords(options: Namespace) -> dict[str, object]:

@@ -8,20 +8,19 @@ from typing import Any
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.parallel import allow_forking
-from lithoscope.engine.cli.choices import batch_keywords
+from lithoscope.engine.cli.choices import batch_keywords, model_of
 from lithoscope.engine.cli.terminal import remark, show, show_table
 from lithoscope.engine.evaluation.review import Review, urgency
 from lithoscope.engine.storage.model_file import save_model
 from lithoscope.engine.workflows.batch import classify_files
 from lithoscope.engine.workflows.export_folder import SUMMARY
-from lithoscope.engine.workflows.opening import open_model
 
 _MOST_REMARKS = 20
 
 
 def classify(options: Namespace) -> int:
     keywords: dict[str, Any] = batch_keywords(options)
-    model = open_model(options.model)
+    model = model_of(options)
     if options.min_bed is not None:
         recipe = replace(model.recipe, min_bed=options.min_bed)
         model = replace(model, name=recipe.title, recipe=recipe)  # so that the export says so
@@ -56,6 +55,9 @@ def report_batch(reviews: Sequence[Review], folder: Path, verb: str = "Classifie
     doubtful = sorted((review for review in reviews if review.reasons), key=urgency)
     remarks = [f"look at {review.well}: {'; '.join(review.reasons)}." for review in doubtful]
     remarks += [f"note: {review.file}: {note}" for review in reviews for note in review.export_notes]
+    if outside := [review for review in reviews if review.why_outside and not review.reasons]:
+        others = f" {SUMMARY} says the same of {len(outside) - 1:,} more." if outside[1:] else ""
+        remarks.insert(0, f"note: {outside[0].well}: {outside[0].why_outside}{others}")
     for text in [f"error: {review.problem}" for review in failed] + remarks[:_MOST_REMARKS]:
         remark(text)
     if len(failed) < len(reviews):

@@ -86,6 +86,7 @@ def _methods_options(command: ArgumentParser) -> None:
 def _classify_options(command: ArgumentParser) -> None:
     shared.add_model(command)
     shared.add_wells(command)
+    shared.add_everywhere(command)
     shared.add_export(command)
     command.add_argument("--mnemonic", default="", metavar="NAME", help="of the facies curve (FACIES)")
     command.add_argument("--probabilities", action="store_true", help="add a curve for each facies")
@@ -113,6 +114,7 @@ def _summarise_options(command: ArgumentParser) -> None:
     shared.add_wells(command)
     shared.add_selection(command)
     shared.add_pay(command)
+    shared.add_everywhere(command)
     shared.add_output(command, "TABLE")
 
 
@@ -128,6 +130,7 @@ def _score_options(command: ArgumentParser) -> None:
     _add_model_or_project(command)
     shared.add_wells(command)
     shared.add_core(command)
+    shared.add_everywhere(command)
     shared.add_json(command)
 
 
@@ -136,6 +139,7 @@ def _why_options(command: ArgumentParser) -> None:
     _add_model_or_project(command)
     shared.add_wells(command)
     shared.add_core(command)
+    shared.add_everywhere(command)
     command.add_argument("--well", default="", metavar="NAME", help="which well, if several are given")
     command.add_argument("--depth", type=float, required=True, help="measured depth, in the well's unit")
 

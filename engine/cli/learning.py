@@ -139,6 +139,7 @@ def shared_recipe(options: Namespace) -> Recipe:
         min_bed=getattr(options, "min_bed", 0.0),
         decision=getattr(options, "decision", "likeliest"),
         costs=load_costs(options.costs) if getattr(options, "costs", None) else None,
+        everywhere=getattr(options, "everywhere", False),
         seed=options.seed,
         target=getattr(options, "target", "").strip(),
         target_scale=getattr(options, "target_scale", ""),

@@ -4,10 +4,9 @@ from argparse import Namespace
 from typing import Any
 
 from lithoscope.engine.base.parallel import allow_forking
-from lithoscope.engine.cli.choices import batch_keywords, selection_of
+from lithoscope.engine.cli.choices import batch_keywords, model_of, selection_of
 from lithoscope.engine.cli.terminal import remark, show, show_table
 from lithoscope.engine.formats.atomic import refuse_source
-from lithoscope.engine.workflows.opening import open_model
 from lithoscope.engine.workflows.pay import summarise_files
 
 
@@ -16,7 +15,7 @@ def summarise(options: Namespace) -> int:
     keywords: dict[str, Any] = batch_keywords(options)
     for name in "net", "porosity", "permeability", "depth", "zone_thickness", "totals":
         keywords[name] = getattr(options, name)
-    model = open_model(options.model)
+    model = model_of(options)
     allow_forking()
     before = options.output.stat().st_mtime_ns if options.output.exists() else None
     failures = summarise_files(

@@ -8,17 +8,17 @@ from typing import Any
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.cli.choices import opening_of
+from lithoscope.engine.cli.choices import model_of, opening_of
 from lithoscope.engine.cli.terminal import remark, show, show_table
 from lithoscope.engine.evaluation.explanation import explain_depth
 from lithoscope.engine.evaluation.score_tables import with_short_names
 from lithoscope.engine.evaluation.well_scores import WellScore, score_table, score_well
 from lithoscope.engine.wells.matching import WellFinder
-from lithoscope.engine.workflows.opening import open_field, open_model
+from lithoscope.engine.workflows.opening import open_field
 
 
 def score(options: Namespace) -> int:
-    model = open_model(options.model)
+    model = model_of(options)
     cored = [well for well in open_field(options.wells, opening_of(options)) if well.core.descriptions]
     if not cored:
         raise LithoscopeError("No well has core facies. Give --core or --label.")
@@ -38,7 +38,7 @@ def score(options: Namespace) -> int:
 
 
 def why(options: Namespace) -> None:
-    model, wells = open_model(options.model), open_field(options.wells, opening_of(options))
+    model, wells = model_of(options), open_field(options.wells, opening_of(options))
     named = WellFinder(wells).find(options.well) if options.well else wells
     if len(named) != 1:
         raise LithoscopeError(f"Name one well with --well, from {list_first_few([w.name for w in wells])}.")

@@ -106,10 +106,14 @@ def explain_depth(model: Model, well: Well, depth: float, cored_wells: Iterable[
     check_tops(model.preparation, model.stratigraphy, well)
     logs, prediction = _read_logs(model, well), _predict_well(model, well)
     probabilities, position = prediction.probabilities[row], int(prediction.choice[row])
+    if logs.inside is not None and not logs.inside[row]:
+        if not model.recipe.everywhere:
+            raise LithoscopeError(model.facies_log(well, logs, prediction).why_outside)
+        logs = model.preparation.logs(well, in_any_zone=True)
     if position < 0:
         raise LithoscopeError(
             f"{well.name} is not classified at {depth:g} {well.depth_unit}: it has too few logs there, "
-            "or that depth is left out, or lies outside the model's zones or selection."
+            "or that depth is left out, or lies outside the model's selection."
         )
     names = [facies.name for facies in model.scheme.facies]
     return Explanation(
@@ -136,12 +140,12 @@ def _find_row(well: Well, depth: float) -> int:
 
 @lru_cache(maxsize=32)
 def _read_logs(model: Model, well: Well) -> WellLogs:
-    return model.preparation.logs(well)
+    return model.read_logs(well)
 
 
 @lru_cache(maxsize=2)
 def _predict_well(model: Model, well: Well) -> Prediction:
-    return model.predict(_read_logs(model, well))
+    return model.predict_well(well, _read_logs(model, well))
 
 
 def _find_drivers(model: Model, logs: WellLogs, row: int, position: int) -> tuple[Driver, ...]:

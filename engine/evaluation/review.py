@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS, six_metrics
 from lithoscope.engine.evaluation.pe_scoring import OPTIONAL_INPUT
@@ -23,7 +24,6 @@ from lithoscope.engine.logs.screening import describe_suspect_logs
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.wells.zones import in_zones
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -76,6 +76,8 @@ class Review:
     """What `correct` rests on: held out, blind or in training."""
     correction: Correction | None = None
     """For a log that seems miscalibrated."""
+    why_outside: str = ""
+    """Which of its depths lie outside the model's cored interval. They play no part in the other figures."""
 
     @property
     def outcome(self) -> str:
@@ -106,11 +108,12 @@ def review_well(model: Model, well: Well) -> Review:
 
 def classify_and_review(model: Model, well: Well) -> tuple[FaciesLog, Review]:
     doubts = check_tops(model.preparation, model.stratigraphy, well)
-    logs = model.preparation.logs(well)
+    logs = model.read_logs(well)
     features = model.find_features(logs)
     log = model.classify_logs(well, logs, features)
-    review, choice = _review_log(model, well, logs, log, doubts), log.scheme.positions(log.codes)
-    if review.scored_on == HELD_OUT:  # the model has seen this well, so any estimate would flatter it
+    review, choice = _review_log(model, well, logs, log, doubts), _choice_inside(log)
+    # An estimate would flatter a well that the model has seen, and means nothing outside the cored interval.
+    if review.scored_on == HELD_OUT or (choice < 0).all():
         return log, review
     estimate = model.expect_share(logs, features, choice, review.confidence)
     expected, low, high = _find_range(model, estimate, int((choice >= 0).sum()), review.unfamiliar)
@@ -121,25 +124,39 @@ def rescore_review(review: Review, model: Model, well: Well, log: FaciesLog) -> 
     """The review of a log that still holds, for a well whose core or name has changed."""
     doubts = check_tops(model.preparation, model.stratigraphy, well)
     return replace(
-        _review_log(model, well, model.preparation.logs(well), log, doubts),
+        _review_log(model, well, model.read_logs(well), log, doubts),
         expected=review.expected,
         expected_low=review.expected_low,
         expected_high=review.expected_high,
     )
 
 
+def _choice_inside(log: FaciesLog) -> Ints:
+    """Each sample's place in the scheme; -1 outside the cored interval, even if it was classified there."""
+    choice = log.scheme.positions(log.codes)
+    return choice if log.outside is None else np.where(log.outside, -1, choice)
+
+
 def _review_log(model: Model, well: Well, logs: WellLogs, log: FaciesLog, doubts: list[str]) -> Review:
     """All but the share correct to expect."""
-    choice = log.scheme.positions(log.codes)
+    choice, classified = _choice_inside(log), np.count_nonzero(~np.isnan(log.codes))
     rows = np.flatnonzero(choice >= 0)
     review = Review(
         well.name,
-        classified=len(rows) / len(choice),
-        unfamiliar=np.count_nonzero(log.unfamiliar) / len(rows),
+        classified=classified / len(choice),
+        trained_here=log.trained_here,
+        why_outside=log.why_outside,
+    )
+    if classified > len(rows):
+        doubts = [*doubts, f"{1 - len(rows) / classified:.0%} of its facies lie outside the cored interval"]
+    if not len(rows):
+        return replace(review, concern=1.0, reasons=tuple(doubts))
+    review = replace(
+        review,
+        unfamiliar=np.count_nonzero(log.unfamiliar[rows]) / len(rows),
         confidence=float(log.probabilities[rows, choice[rows]].sum(dtype=float)) / len(rows),
         proportion_gap=model.proportion_gap(choice),
         missing=tuple(model.missing_inputs(well, logs)),
-        trained_here=log.trained_here,
     )
     symptoms = find_log_symptoms(model.familiarity, logs, review.unfamiliar, review.missing)
     symptoms |= dict.fromkeys(doubts + _find_bad_logging(model.preparation, well, logs, review.missing), 1.0)
@@ -180,8 +197,8 @@ def _find_bad_logging(
 ) -> list[str]:
     """Casing and flat lines. They are blanked, so only blanks at the model's depths are searched."""
     is_blank = np.isnan(logs.values[:, [name not in missing for name in logs.names]]).any(axis=1)
-    if is_blank.any() and preparation.zones and well.tops:
-        is_blank &= in_zones(well, preparation.zones)
+    if logs.inside is not None:
+        is_blank &= logs.inside
     if is_blank.any() and (interval := replace(preparation.selection, where="", lasso=None)):
         is_blank &= interval.mask(well)
     if not (is_blank.any() and well.exclusions.screen):
@@ -282,7 +299,7 @@ def _describe_review(review: Review, files: bool) -> dict[str, Cell]:
         "Missing inputs": ", ".join(review.missing),
         "In training": "yes" if review.trained_here else "",
         "Correction": str(review.correction or ""),
-        "Why": review.problem or "; ".join(review.reasons),
+        "Why": review.problem or ". ".join(filter(None, ["; ".join(review.reasons), review.why_outside])),
     }
     if files:
         cells |= {"File": review.file, "Notes": " ".join(review.export_notes + review.reader_notes)}

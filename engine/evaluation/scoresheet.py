@@ -29,6 +29,7 @@ class Scoresheet:
         self._predictions: dict[str, dict[int, Prediction]] = defaultdict(dict)
         self._scored: dict[tuple[str, int], Mask] = {}
         self._unfamiliar = [np.zeros(len(example.labels), bool) for example in examples]
+        self._inside = [np.ones(len(example.labels), bool) for example in examples]
         self._lost: dict[str, int] = defaultdict(int)
         self._shuffled_count = 0
         self._lock = threading.Lock()
@@ -40,16 +41,19 @@ class Scoresheet:
             if not rows.any():
                 continue
             checkpoint()
-            usual = model.predict(example.logs, self._features[number])
+            logs = example.logs if model.recipe.everywhere else model.mark_inside(example.well, example.logs)
+            usual = model.predict(logs, self._features[number])
             unfamiliar = model.familiarity.unfamiliar(example.logs)
             cored = rows & (example.labels >= 0) & ~example.painted
-            for name, variant in make_variants(example.logs).items():
-                prediction = usual if variant.logs is example.logs else model.predict(variant.logs)
+            for name, variant in make_variants(logs).items():
+                prediction = usual if variant.logs is logs else model.predict(variant.logs)
                 with self._lock:
                     self._keep_rows(name, number, prediction, rows)
                     scored_before = self._scored.get((name, number), False)
                     self._scored[name, number] = scored_before | (cored & variant.rows)
                     self._unfamiliar[number] |= rows & unfamiliar
+                    if logs.inside is not None:
+                        self._inside[number][rows] = logs.inside[rows]
             choice = np.where(cored, usual.choice, -1)
             if rows.all() and (choice >= 0).any():
                 confidence = float(usual.probabilities[choice >= 0, choice[choice >= 0]].mean())
@@ -94,7 +98,9 @@ class Scoresheet:
         logs = {}
         for number, prediction in sorted(self._predictions.get(ALL, {}).items()):
             example = self._examples[number]
-            log = model.facies_log(example.well, example.logs, prediction)
+            log = model.facies_log(
+                example.well, example.logs._replace(inside=self._inside[number]), prediction
+            )
             unfamiliar = self._unfamiliar[number] & (prediction.choice >= 0)
             logs[example.well.key] = replace(log, unfamiliar=unfamiliar, trained_here=False)
         return logs

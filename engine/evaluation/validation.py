@@ -156,7 +156,8 @@ def _note_scores(model: Model, test: Comparison) -> list[str]:
     notes = []
     if test.unclassified:
         notes.append(
-            f"{test.unclassified} held-out samples could not be classified, and are not in the scores."
+            f"{test.unclassified} held-out samples could not be classified, and are not in the scores. "
+            "They have too few logs, or lie far from the depths of all the other core."
         )
     correct, baseline = six_metrics(test.pivot, model.scheme).correct, test.share_of(model.commonest)
     if correct <= baseline:

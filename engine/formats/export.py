@@ -65,7 +65,10 @@ def facies_export(
     if options.includes("core") and well.core.facies:
         added |= _core_curve(well, log.scheme)
     stamp = Stamp.of(well, is_painted=log.edited is not None and bool(log.edited.any()))
-    return Export(choose_contents(well, added, options, stamp), notes)
+    contents = choose_contents(well, added, options, stamp)
+    if log.why_outside:
+        contents = contents._replace(remarks=[*contents.remarks, f"{name} - {log.why_outside}"])
+    return Export(contents, notes)
 
 
 def choose_contents(well: Well, added: Curves, options: ExportOptions, stamp: Stamp | None) -> LasContents:

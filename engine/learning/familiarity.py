@@ -42,7 +42,7 @@ class Familiarity:
         scale[scale < 1e-9] = 1.0
         landmarks, radius = _choose_landmarks(((pool - centre) / scale).filled(0.0))
         levels = np.ma.masked_invalid(
-            [(_find_levels(_measured_values(logs)) - centre) / scale for logs in wells]
+            [(_find_levels(_measured_values(logs.keep_inside())) - centre) / scale for logs in wells]
         )
         # Few wells understate how much wells differ.
         spread = np.maximum(levels.std(axis=0).filled(0.0), _LEAST_SPREAD) * (1 + 1 / len(wells))
@@ -67,6 +67,7 @@ class Familiarity:
 
     def shifts(self, logs: WellLogs) -> dict[str, float]:
         """For each log, how far its level is from the training wells', in units of their own spread."""
+        logs = logs.keep_inside()
         logs = logs.at(slice(None, None, len(logs.depth) // LONG_BLOCK + 1))
         levels = (_find_levels(_measured_values(logs)) - self.centre) / self.scale
         names = compress(logs.names, are_measured(logs.names))

@@ -205,6 +205,7 @@ class LogChecks:
 
 def _read_roles(logs: WellLogs, logarithms: Sequence[str]) -> tuple[Floats, float]:
     """A thinned column for each of `_ROLES`, recovered from the model's inputs; and the metres logged."""
+    logs = logs.keep_inside()
     rows = np.flatnonzero((logs.values == logs.values).any(axis=1))
     # Neighbouring samples repeat each other, so even a short log is thinned a little.
     values = logs.values[rows[:: max(len(rows) // _MOST_SAMPLES + 1, min(len(rows) // 100, 4))]]

@@ -13,6 +13,7 @@ from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import LithoscopeWarning, MissingCurve
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.learning.boreholes import fingerprints, keep_fingerprints, shares_readings
+from lithoscope.engine.learning.cored_depths import CoredDepths
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.expectation import (
     CoreScore,
@@ -35,8 +36,7 @@ from lithoscope.engine.wells.matching import uwi_key, well_key
 from lithoscope.engine.wells.predicted_curves import refuse_missing_predictions
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.wells.well import Well
-from lithoscope.engine.wells.zones import in_zones
+from lithoscope.engine.wells.well import Well, describe_depths
 
 _LEAST_PROPORTION_GAP = 0.25
 
@@ -75,6 +75,8 @@ class Model:
     expectation: Expectation | None = None
     held_out_scores: tuple[CoreScore | None, ...] = ()
     """For each training well, if whole wells were held out."""
+    cored_depths: CoredDepths | None = None
+    """None if only its zones limit the model: it has no core, or labels through kilometres of section."""
 
     @classmethod
     def assemble(
@@ -85,6 +87,7 @@ class Model:
         scheme: Scheme,
         predictor: Predictor,
         for_new_wells: bool = True,
+        from_core: bool = True,
     ) -> Self:
         """A model that only serves to score one fold is not `for_new_wells`, and skips their checks."""
         examples = [example for example in examples if (example.labels >= 0).any()]
@@ -93,6 +96,10 @@ class Model:
         identity = hashlib.sha1(repr((recipe, preparation, scheme.codes)).encode(), usedforsecurity=False)
         for example in examples if for_new_wells else ():
             identity.update(example.labels.tobytes() + np.nan_to_num(example.logs.values).tobytes())
+        cored_depths = CoredDepths.learn(examples) if from_core else None
+        # A new well is judged by its logs in the cored interval, so that is what it is compared with.
+        inside = [cored_depths.mask(e.well, e.logs) if cored_depths else None for e in examples]
+        compared = [each._replace(inside=rows) for each, rows in zip(logs, inside, strict=True)]
         model = cls(
             name=recipe.title,
             id=identity.hexdigest()[:10],
@@ -101,13 +108,15 @@ class Model:
             scheme=scheme,
             class_codes=scheme.codes,
             predictor=predictor,
-            familiarity=Familiarity.learn(logs, labelled),
+            familiarity=Familiarity.learn(compared, labelled),
             wells=tuple(well.name for well in wells),
             digests=tuple(well.digest for well in wells),
             class_counts=np.array(
                 [np.bincount(e.labels + 1, minlength=predictor.classes + 1)[1:] for e in examples]
             ),
             expectation=Expectation.learn(examples, predictor.classes),
+            from_core=from_core,
+            cored_depths=cored_depths,
         )
         if not for_new_wells:
             return model
@@ -118,7 +127,7 @@ class Model:
             fingerprints=np.unique(np.concatenate(list(map(keep_fingerprints, logs, labelled)))),
             unused_curves=tuple(unused_curves([*map(preparation.prepare_well, wells)], preparation.inputs)),
             stratigraphy=Stratigraphy.learn(wells, preparation.zones),
-            log_checks=LogChecks.learn(logs, [well.location for well in wells], preparation.logarithms),
+            log_checks=LogChecks.learn(compared, [well.location for well in wells], preparation.logarithms),
         )
 
     def __repr__(self) -> str:
@@ -127,19 +136,45 @@ class Model:
             f"<Model {self.name}: {facies} facies from {inputs}; trained on {len(self.wells)} of the wells>"
         )
 
-    def classify(self, well: Well) -> FaciesLog:
-        """The well's facies. Faulty tops, or too few logs, raise an error; doubtful tops give a warning."""
+    def classify(self, well: Well, everywhere: bool = False) -> FaciesLog:
+        """The well's facies, where the model's core lay or else `everywhere`.
+
+        Faulty tops, or too few logs, raise an error; doubtful tops give a warning.
+        """
         for doubt in check_tops(self.preparation, self.stratigraphy, well):
             warnings.warn(f"{well.name}: {doubt}.", LithoscopeWarning, stacklevel=2)
-        return self.classify_logs(well, self.preparation.logs(well))
+        model = self.with_everywhere() if everywhere else self
+        return model.classify_logs(well, model.read_logs(well))
+
+    def with_everywhere(self, everywhere: bool = True) -> Self:
+        """The model that also classifies outside its cored interval or, given False, one that does not."""
+        return replace(self, recipe=replace(self.recipe, everywhere=everywhere))
+
+    def read_logs(self, well: Well) -> WellLogs:
+        """The well's inputs, and which of its samples lie in the cored interval."""
+        return self.mark_inside(well, self.preparation.logs(well))
+
+    def mark_inside(self, well: Well, logs: WellLogs) -> WellLogs:
+        if self.cored_depths:
+            return logs._replace(inside=self.cored_depths.mask(well, logs))
+        return logs if logs.zone is None else logs._replace(inside=logs.zone >= 0)
 
     def classify_logs(self, well: Well, logs: WellLogs, features: Floats | None = None) -> FaciesLog:
         """As `classify`, for a well whose tops have been checked and whose inputs are at hand."""
         refuse_missing_predictions(well, self.missing_inputs(well, logs) if self._reads_curves else ())
-        prediction = self.predict(logs, features)
+        prediction = self.predict_well(well, logs, features)
         if (prediction.choice < 0).all():
-            raise MissingCurve(self._explain_empty_result(well))
+            raise MissingCurve(self._explain_empty_result(well, logs))
         return self.facies_log(well, logs, prediction)
+
+    def predict_well(self, well: Well, logs: WellLogs, features: Floats | None = None) -> Prediction:
+        """The rock outside is predicted apart, so that asking for it changes no facies in the interval."""
+        prediction = self.predict(logs, features)
+        if self.recipe.everywhere and logs.inside is not None and not logs.inside.all():
+            whole = self.predict(self.preparation.logs(well, in_any_zone=True))
+            for own, other in zip(prediction, whole, strict=True):
+                own[~logs.inside] = other[~logs.inside]
+        return prediction
 
     def predict(self, logs: WellLogs, features: Floats | None = None) -> Prediction:
         """With one column per facies of the scheme, and the recipe's minimum bed thickness."""
@@ -149,6 +184,9 @@ class Model:
 
     def facies_log(self, well: Well, logs: WellLogs, prediction: Prediction) -> FaciesLog:
         variant, variants = name_variants(prediction.used, logs.names)
+        outside = None if logs.inside is None or logs.inside.all() else ~logs.inside
+        if outside is not None and self.recipe.everywhere:
+            logs = self.preparation.logs(well, in_any_zone=True)._replace(inside=logs.inside)
         return FaciesLog(
             well_key=well.key,
             well_digest=well.digest,
@@ -163,6 +201,8 @@ class Model:
             model_id=self.id,
             method=self.recipe.method,
             trained_here=self.trained_on(well, logs),
+            outside=outside,
+            why_outside="" if outside is None else self._explain_outside(well, logs, outside),
         )
 
     def trained_on(self, well: Well, logs: WellLogs | None = None) -> bool:
@@ -262,12 +302,30 @@ class Model:
         prepared = self.preparation.prepare_well(well) if empty else well
         return [name for name in empty if not has_input(prepared, name)]
 
-    def _explain_empty_result(self, well: Well) -> str:
-        preparation, zones = self.preparation, self.preparation.zones
-        if zones and well.tops and not in_zones(well, zones).any():
+    def _describe_cored_interval(self, well: Well, logs: WellLogs) -> str:
+        if self.cored_depths and logs.zone is None:
+            return f"the cored interval and its margins ({self.cored_depths.describe(well, logs)})"
+        zones = f"the zones that this model was trained on ({list_first_few(self.preparation.zones, 4)})"
+        is_cut_short = (
+            logs.inside is not None and logs.zone is not None and (logs.zone[~logs.inside] >= 0).any()
+        )
+        return f"the cored interval of {zones}" if is_cut_short else zones
+
+    def _explain_outside(self, well: Well, logs: WellLogs, outside: Mask) -> str:
+        depths, interval = describe_depths(well, outside), self._describe_cored_interval(well, logs)
+        if self.recipe.everywhere:
+            return f"The facies at {depths} lie outside {interval}, so no core vouches for them."
+        return f"There is no facies at {depths}, which is outside {interval}."
+
+    def _explain_empty_result(self, well: Well, logs: WellLogs) -> str:
+        preparation = self.preparation
+        if logs.inside is not None and not logs.inside.any() and not self.recipe.everywhere:
+            remedy = "Check its depth unit, or train with tops that mark the reservoir"
+            if preparation.zones:
+                remedy = "Check its tops and their depth unit" if well.tops else "Import its tops"
             return (
-                f"No sample of {well.name} lies in the zones that this model was trained on "
-                f"({list_first_few(zones, 4)}). Check its tops and their depth unit."
+                f"No sample of {well.name} lies in {self._describe_cored_interval(well, logs)}. {remedy}. "
+                "To classify it anyway, give --everywhere, or tick Facies > Classify everywhere."
             )
         from_tops = {each.name for each in preparation.definitions if each.source == "tops"}
         missing = [name for name in self.missing_inputs(well) if name not in from_tops]

@@ -61,8 +61,9 @@ class Predictor:
     ) -> Prediction:
         """The likeliest classes, of the `wanted` samples or of all. `features` saves working them out."""
         used = input_sets(logs.values, logs.names, self.fewest_logs)
-        if wanted is not None:
-            used[~wanted] = False
+        for limit in wanted, logs.inside:
+            if limit is not None:
+                used[~limit] = False
         fit_of = self._share_samples(used)
         probabilities = np.full((len(used), self.classes), np.nan, np.float32, order="F")
         if (fit_of < 0).all():

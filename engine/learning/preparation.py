@@ -36,7 +36,7 @@ from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.log_steps import Alias
 from lithoscope.engine.wells.well import Exclusions, Normalisation, Well
-from lithoscope.engine.wells.zones import in_zones, respell_zones, zone_limits, zones_of
+from lithoscope.engine.wells.zones import respell_zones, zone_limits, zones_of
 
 
 @dataclass(frozen=True)
@@ -151,7 +151,8 @@ class Preparation:
         has_ready_made = any(has_role(well, name) for name in needed)
         return bool(self.selection.zones or (self.zones and needed and not has_ready_made))
 
-    def logs(self, well: Well) -> WellLogs:
+    def logs(self, well: Well, in_any_zone: bool = False) -> WellLogs:
+        """The well's inputs. They are missing outside the zones that were trained on, unless `in_any_zone`."""
         well = self.prepare_well(well)
         values = np.empty((well.row_count, len(self.columns)), order="F")
         columns = (column for each in self.definitions for column in self._columns_of(well, each))
@@ -160,8 +161,9 @@ class Preparation:
         values[left_out_mask(well)] = np.nan
         if self.selection:
             values[~self.selection.mask(well)] = np.nan
-        if self.zones and well.tops:
-            values[~in_zones(well, self.zones)] = np.nan
+        zone = self._zone_positions(well)
+        if zone is not None and not in_any_zone:
+            values[zone < 0] = np.nan
         top, base = zone_limits(well) if self.zones else [np.full(len(values), np.nan)] * 2
         return WellLogs(
             depth=well.depth * well.metres,
@@ -169,7 +171,7 @@ class Preparation:
             values=values,
             zone_top=top * well.metres,
             zone_base=base * well.metres,
-            zone=self._zone_positions(well),
+            zone=zone,
             tvdss=_tvdss_in_metres(well),
             location=well.location,
         )

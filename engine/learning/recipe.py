@@ -57,6 +57,8 @@ class Recipe:
     """The cost of each mistake, from `load_costs`. Giving it sets the decision to costs."""
     groups: int = 0
     """How many electrofacies were asked for; 0 if the model learns from labels."""
+    everywhere: bool = False
+    """Whether the model also classifies outside the zones and depths in which its core lay."""
 
     def __post_init__(self) -> None:
         inputs = self.inputs.split(",") if isinstance(self.inputs, str) else self.inputs

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Mask, equal_runs
-from lithoscope.engine.base.names import list_first_few
+from lithoscope.engine.base.arrays import Mask
 from lithoscope.engine.logs.flat_lines import MEASURED_ROLES
 from lithoscope.engine.logs.roles import has_role, role_values
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Well, describe_depths
 
 _STEEL_SLOWNESS = 54.5, 59.0  # us/ft
 _STEEL_SPREAD = 0.6  # us/ft, as a median deviation; tight carbonate varies more
@@ -46,13 +45,13 @@ def describe_suspect_logs(
 ) -> list[str]:
     """Where the well is in casing, and where these roles are flat-lined, as clauses for a review."""
     casing = find_casing(well) & within
-    found = [f"it is logged in casing at {_describe_depths(well, casing)}"] if casing.any() else []
+    found = [f"it is logged in casing at {describe_depths(well, casing)}"] if casing.any() else []
     screened, as_logged = _with_screen(well, True), _with_screen(well, False)
     for role in dict.fromkeys(roles):
         if role in MEASURED_ROLES and has_role(well, role):
             is_flat = np.isnan(role_values(screened, role)) & ~casing & within
             if is_flat.any() and (is_flat := is_flat & ~np.isnan(role_values(as_logged, role))).any():
-                found.append(f"{role} is flat-lined at {_describe_depths(well, is_flat)}")
+                found.append(f"{role} is flat-lined at {describe_depths(well, is_flat)}")
     return found
 
 
@@ -66,9 +65,3 @@ def _shows_tight_rock(well: Well, rows: slice) -> bool:
     is_logged = ~np.isnan(density) | ~np.isnan(neutron)
     is_tight = is_logged & ~((density < 2.4) | (density > 3.1) | (neutron > 0.18))
     return bool(is_tight.sum() > 0.5 * is_logged.sum() and is_tight.mean() > 0.2)
-
-
-def _describe_depths(well: Well, mask: Mask) -> str:
-    spans = [(start, stop) for start, stop in zip(*equal_runs(mask), strict=True) if mask[start]]
-    texts = [f"{well.depth[start]:.0f} to {well.depth[stop - 1]:.0f}" for start, stop in spans]
-    return f"{list_first_few(texts, 3)} {well.depth_unit}"

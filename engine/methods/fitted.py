@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.wells.well import Location
 
@@ -26,11 +26,17 @@ class WellLogs(NamedTuple):
     """Each sample's place among the model's zones, or -1. None if the well or the model has no zones."""
     tvdss: Floats | None = None
     location: Location | None = None
+    inside: Mask | None = None
+    """Which samples lie where the model's core did. The others only lend context. None if all of them do."""
 
     def at(self, rows: Ints | slice) -> Self:
         """The same well, with only those samples."""
         arrays = {name: value for name, value in self._asdict().items() if isinstance(value, np.ndarray)}
         return self._replace(**{name: value[rows] for name, value in arrays.items()})  # type: ignore[arg-type]
+
+    def keep_inside(self) -> Self:
+        """The same well, without the samples that lie outside the cored interval."""
+        return self if self.inside is None or self.inside.all() else self.at(np.flatnonzero(self.inside))
 
 
 class CoredWell(NamedTuple):

@@ -70,14 +70,21 @@ class Result:
 def digest_settings(model: Model, well: Well) -> str:
     settings = [getattr(well, field.name) for field in fields(well) if field.name not in _NEVER_INPUTS]
     parts = [getattr(setting, "digest", setting) for setting in settings]
+    if model.recipe.everywhere:
+        parts.append("everywhere")
     return _digest(repr((parts, well.core.curve, model.class_codes)).encode())
 
 
 @lru_cache(maxsize=256)
 def digest_inputs(model: Model, well: Well) -> str:
     """In single precision, so that a result still holds when its project is opened on another machine."""
-    logs = model.preparation.logs(well)
+    logs = model.read_logs(well)
     content = repr((digest_logs(logs), model.class_codes)).encode()
+    if logs.inside is not None and not logs.inside.all():
+        if model.recipe.everywhere:
+            content += digest_logs(model.preparation.logs(well, in_any_zone=True)).encode()
+        elif model.cored_depths:
+            content += logs.inside.tobytes()
     committee = model.predictor.committee
     if committee and committee.zones and logs.zone is not None:
         content += logs.zone.tobytes()

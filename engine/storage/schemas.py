@@ -5,7 +5,7 @@ these keys, so any change here needs a new format version and a migration. Types
 so that opening a model loads only the types that it holds.
 """
 
-VERSION = 2
+VERSION = 3
 """Of both projects and models."""
 
 _WELLS = {
@@ -44,7 +44,7 @@ _WELLS = {
     "Facies": "code name colour pattern neighbours key merges",
     "FaciesLog": """
         well_key well_digest depth scheme codes probabilities unfamiliar variant variants
-        model_name model_id method trained_here edited
+        model_name model_id method trained_here edited outside why_outside
     """,
 }
 
@@ -53,7 +53,10 @@ _MODELS = {
         name id recipe preparation scheme class_codes predictor familiarity
         wells digests class_counts from_core
         uwis inputs_digests fingerprints unused_curves stratigraphy log_checks expectation held_out_scores
+        cored_depths
     """,
+    "CoredDepths": "measured tvdss zones",
+    "ZoneRanges": "from_top from_base",
     "Stratigraphy": "zones columns",
     "LogChecks": "centre covariance figures places usual_length",
     "Expectation": "centres spreads errors",
@@ -61,7 +64,7 @@ _MODELS = {
     "MissedBed": "position top base thickness",
     "Recipe": """
         method settings inputs log10 equalise use_edits min_bed seed scales selection decision costs
-        target target_scale groups
+        target target_scale groups everywhere
     """,
     "CostTable": "labels costs",
     "Preparation": """
@@ -124,7 +127,7 @@ _PROJECTS = {
     "Review": """
         well problem concern reasons classified unfamiliar confidence proportion_gap missing
         trained_here file export_notes reader_notes
-        expected expected_low expected_high correct commonest key_correct scored_on correction
+        expected expected_low expected_high correct commonest key_correct scored_on correction why_outside
     """,
     "Correction": "role gain offset",
 }

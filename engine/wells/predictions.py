@@ -40,6 +40,10 @@ class FaciesLog:
     """Whether this well's core was among the training data, so that agreement with it proves little."""
     edited: Mask | None = None
     """Where an interpreter's facies replaced the prediction. Only `with_paint` sets it."""
+    outside: Mask | None = None
+    """Where the well lies outside the model's cored interval. None if it nowhere does."""
+    why_outside: str = ""
+    """A sentence on what was done there, and why."""
 
     @property
     def confidence(self) -> Floats:

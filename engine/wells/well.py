@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.arrays import Floats, Mask, equal_runs
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.wells.core import Core
@@ -253,3 +253,10 @@ def curve_named(well: Well, text: str) -> str:
     if not matches:
         raise MissingCurve(f"{well.name} has no curve called {text}. Choose from {', '.join(well.headings)}.")
     return text if text in matches else matches[0]
+
+
+def describe_depths(well: Well, mask: Mask) -> str:
+    """The first few depth ranges in which a mask of the well's samples is true."""
+    spans = [(start, stop) for start, stop in zip(*equal_runs(mask), strict=True) if mask[start]]
+    texts = [f"{well.depth[start]:.0f} to {well.depth[stop - 1]:.0f}" for start, stop in spans]
+    return f"{list_first_few(texts, 3)} {well.depth_unit}"

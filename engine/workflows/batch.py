@@ -31,19 +31,20 @@ def classify_files(
     *,
     jobs: int | None = None,
     overwrite: bool = True,
+    everywhere: bool = False,
     **options: Any,
 ) -> list[Review]:
     """Write one LAS a well and `summary.csv` to `folder`. A bad well is reported, and stops no other.
 
     The options are those of `Opening` and `ExportOptions`. Only a well's own unedited export is ever
-    replaced, and with `overwrite=False` not even that.
+    replaced, and with `overwrite=False` not even that. `everywhere` also classifies outside the cored interval.
     """
     if not isinstance(model, Model):
         raise LithoscopeError(f"{model.name} predicts a curve, and not facies. Use predict_files with it.")
     options["tops"] = tops
     opening = Opening.take_from(options)
     chosen = ExportOptions(**options)
-    prepare = partial(_classify_for_export, model, chosen)
+    prepare = partial(_classify_for_export, model.with_everywhere() if everywhere else model, chosen)
     return export_batch(prepare, model.name, paths, folder, opening, chosen, jobs, overwrite)
 
 

@@ -8,6 +8,7 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.parallel import in_parallel
 from lithoscope.engine.evaluation.review import Review, classify_and_review
 from lithoscope.engine.learning.model import Model
+from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result, digest_inputs, digest_settings
 from lithoscope.engine.storage.curve_store import Stored, pack_object
 from lithoscope.engine.wells.predictions import FaciesLog
@@ -24,6 +25,13 @@ def classify_wells(model: Model, wells: Sequence[Well], jobs: int | None = None)
         well.key: replace(result, log=Stored.put(FaciesLog, packed) if packed else None)
         for well, (result, packed) in zip(wells, found, strict=True)
     }
+
+
+def change_model(project: Project, run_key: str, model: Model) -> Project:
+    """With a run's model replaced, and the wells that the run has classified done again."""
+    project = project.with_runs([replace(project.runs[run_key], model=model)])
+    wells = [project.wells[key] for key in project.results.get(run_key, {})]
+    return project.with_results(run_key, classify_wells(model, wells))
 
 
 def _classify_and_pack(model: Model, well: Well) -> tuple[Result, bytes]:

@@ -7,7 +7,7 @@ from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.classifying import classify_wells
+from lithoscope.engine.workflows.classifying import change_model, classify_wells
 
 
 def add_electrofacies(project: Project, run: Run, wells: Sequence[Well]) -> Project:
@@ -24,11 +24,9 @@ def change_electrofacies(project: Project, run_key: str, model: Model) -> Projec
     if model.id == run.model.id:
         new_codes = dict(zip(run.model.class_codes, model.class_codes, strict=False))
         project = project.with_paint_relabelled([model.id], run.model.scheme, model.scheme, new_codes)
-    project = project.with_runs([replace(run, model=model)])
     if model.predictor is run.model.predictor and model.class_codes == run.model.class_codes:
-        return project
-    wells = [project.wells[key] for key in project.results.get(run_key, {})]
-    return project.with_results(run_key, classify_wells(model, wells))
+        return project.with_runs([replace(run, model=model)])
+    return change_model(project, run_key, model)
 
 
 def wells_found_in(project: Project, model: Model) -> list[Well]:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import ZONE_INPUTS
 from lithoscope.engine.workflows.batch import classify_files
-from lithoscope.engine.workflows.classifying import classify_wells
+from lithoscope.engine.workflows.classifying import change_model, classify_wells
 from lithoscope.engine.workflows.export_folder import SUMMARY
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
@@ -29,6 +30,20 @@ def compare_runs(window: QWidget, workspace: Workspace) -> None:
     for key in workspace.project.runs:
         classify(workspace, workspace.selection or workspace.wells[:1], key)
     workspace.edit_layout("Show all runs", compare=True)
+
+
+def switch_everywhere(window: QWidget, workspace: Workspace) -> None:
+    """Whether the run in use classifies outside its cored interval. Its classified wells follow."""
+    if not (run := workspace.run):
+        return
+
+    def switch(project: Project) -> Project:
+        if run.key not in project.runs:
+            return project
+        model = project.runs[run.key].model
+        return change_model(project, run.key, model.with_everywhere(not model.recipe.everywhere))
+
+    workspace.change("Classify everywhere", switch)
 
 
 def classify(workspace: Workspace, wells: Sequence[Well], run_key: str = "") -> None:

@@ -1,6 +1,9 @@
 """The menus, as a table. What a command runs is imported when it is first used, so the window opens fast."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
+
+from lithoscope.gui.state.workspace import Workspace
 
 
 class Command(NamedTuple):
@@ -19,6 +22,8 @@ class Command(NamedTuple):
     """Whether a line stands above it."""
     pages: tuple[str, ...] = ()
     """Those with a button for it. The Import and Prepare menus stand whole beside the Data page."""
+    is_ticked: Callable[[Workspace], bool] | None = None
+    """For a command that switches something on and off."""
 
     @property
     def name(self) -> str:
@@ -93,6 +98,9 @@ COMMANDS = (
     Command("F&acies", "Classify with every &run", _CLASSIFYING + "compare_runs", "run"),
     Command("F&acies", "Classify a &folder, LAS to LAS…", _CLASSIFYING + "classify_folder", "run",
             pages=("Results",)),
+    Command("F&acies", "Classify e&verywhere", _CLASSIFYING + "switch_everywhere", "run",
+            tip="Also classify outside the zones and depths in which this run's core lay",
+            is_ticked=lambda workspace: bool(workspace.run and workspace.run.model.recipe.everywhere)),
     Command("&Prepare", "&Predict a curve…", "dialogs.training.curve_dialog:CurveDialog", divided=True,
             tip="Learn a missing log, an interpretation, or plug porosity and permeability"),
     Command("&File/&Export", "&Facies logs…", "dialogs.exporting.facies_dialog:ExportDialog", "run", "Ctrl+E",

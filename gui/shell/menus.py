@@ -80,6 +80,9 @@ class Menus(QObject):
         action.setIconText(command.text.replace("&", ""))
         action.setToolTip(tip((command.tip or name) + (f" ({command.shortcut})" if command.shortcut else "")))
         self.actions[name], self._needs[action] = action, command.needs
+        if command.is_ticked:
+            action.setCheckable(True)
+            action.triggered.connect(self._update)  # the tick follows the project, and not the click
         if command.button:
             action.setIcon(icon(command.button[0]))
             action.setIconText(command.button[1])
@@ -181,6 +184,9 @@ class Menus(QObject):
         have["anything"] = not workspace.is_empty
         for action, needs in self._needs.items():
             action.setEnabled(bool(have[needs]))
+        for command in COMMANDS:
+            if command.is_ticked:
+                self.actions[command.name].setChecked(command.is_ticked(workspace))
         self.run.offer({key: run.name for key, run in runs.items()})
         self.run.choose(workspace.run and workspace.run.key)
         self.compare.setChecked(bool(workspace.project.layout.get("compare")))

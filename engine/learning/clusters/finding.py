@@ -137,8 +137,9 @@ class FieldSample:
         every_input = np.ones(len(self.preparation.columns), bool)
         fit = Fit(every_input, ClusterMap(self.scaling, components), takes_missing=True)
         predictor = Predictor((fit,), components.count, fewest_logs=1)
-        model = Model.assemble(self._label_examples(components), recipe, self.preparation, scheme, predictor)
-        return replace(model, name=f"{len(scheme.facies)} electrofacies", from_core=False)
+        examples = self._label_examples(components)
+        model = Model.assemble(examples, recipe, self.preparation, scheme, predictor, from_core=False)
+        return replace(model, name=f"{len(scheme.facies)} electrofacies")
 
     def _label_examples(self, components: Components) -> list[Example]:
         """The wells with their clusters, at enough samples to give proportions."""

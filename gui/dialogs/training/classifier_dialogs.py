@@ -118,6 +118,11 @@ class TrainDialog(_CoreDialog):
         )
         self.use_edits.setEnabled(any(painted_labels(well.paint) for well in workspace.wells))
         self.use_edits.setChecked(last.use_edits and self.use_edits.isEnabled())
+        self.everywhere = check(
+            "Classify everywhere",
+            "Also outside the zones and depths in which the core lies.",
+            last.everywhere,
+        )
         self._first_well = (self.chosen_wells or workspace.wells)[0]
         self.min_bed = number(
             last.min_bed / self._first_well.metres,
@@ -135,6 +140,7 @@ class TrainDialog(_CoreDialog):
         self.form.addRow("Minimum bed", self.min_bed)
         self.form.addRow(self.equalise)
         self.form.addRow(self.use_edits)
+        self.form.addRow(self.everywhere)
         self.columns.addLayout(column(label("Options", bold=True), self.form, None), 4)
         self.resize(1200, 540)
 
@@ -161,6 +167,7 @@ class TrainDialog(_CoreDialog):
             costs=self._costs if self.decision.value == "costs" else None,
             equalise=self.equalise.isChecked(),
             use_edits=self.use_edits.isChecked(),
+            everywhere=self.everywhere.isChecked(),
             min_bed=self.min_bed.value() * self._first_well.metres,
         )
 

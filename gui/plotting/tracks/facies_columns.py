@@ -14,16 +14,25 @@ from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.gui.plotting.patterns import fill_facies
-from lithoscope.gui.plotting.tracks.column import Column, Sampling, View, fill_between, fill_boxes
+from lithoscope.gui.plotting.tracks.column import (
+    Column,
+    Sampling,
+    View,
+    fill_between,
+    fill_boxes,
+    text_width,
+    write,
+)
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.template import Trace
 from lithoscope.gui.plotting.tracks.traces import LogTrace
-from lithoscope.gui.widgets.theme import LIGHT, Ink
+from lithoscope.gui.widgets.theme import LIGHT, Ink, translucent
 
 UNFAMILIAR = "#e5231b"
 EDITED = "#101418"
 _LEAST_SEEN = 0.02
 _STRIP = 5
+_OUTSIDE = "Outside the cored interval"
 
 
 class NamedLog(NamedTuple):
@@ -38,6 +47,17 @@ def _paint_beds(painter: QPainter, box: QRectF, view: View, scheme: Scheme, by_r
     for position, boxes in view.bands(box, by_row).items():
         if position >= 0:
             fill_facies(painter, boxes, scheme.facies[position])
+
+
+def _paint_outside(painter: QPainter, band: QRectF, ink: Ink) -> None:
+    """A grey band that says, up its length, why it has no facies."""
+    painter.fillRect(band, translucent(ink.muted, 36))
+    if text := next((each for each in (_OUTSIDE, "Outside") if text_width(each) + 8 < band.height()), ""):
+        painter.save()
+        painter.translate(band.bottomLeft())
+        painter.rotate(-90)
+        write(painter, QRectF(0, 0, band.height(), band.width()), text, ink.muted)
+        painter.restore()
 
 
 class IntervalColumn(Column):
@@ -87,10 +107,15 @@ class FaciesColumn(Column):
     def __init__(self, named: NamedLog) -> None:
         self.title, self.subtitle, self.log = named
         self.scheme = self.log.scheme
-        self.help = f"{named.title}: {_STATUS_HELP.get(named.status, named.status)}"
+        self.help = (
+            f"{named.title}: {_STATUS_HELP.get(named.status, named.status)} {self.log.why_outside}".strip()
+        )
         self._positions = np.append(self.scheme.positions(self.log.codes), -1)
         self.unfamiliar = np.flatnonzero(self.log.unfamiliar)
         self.edited = np.flatnonzero([] if self.log.edited is None else self.log.edited)
+        self._is_outside = np.zeros(len(self._positions), bool)
+        if self.log.outside is not None:
+            self._is_outside[:-1] = self.log.outside & np.isnan(self.log.codes)
         self.fit_titles()
 
     def shown_facies(self) -> list[Facies]:
@@ -105,6 +130,9 @@ class FaciesColumn(Column):
 
     def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
         _paint_beds(painter, box, view, self.scheme, self._positions[view.row_samples])
+        if self.log.outside is not None:
+            for band in view.bands(box, self._is_outside[view.row_samples]).get(True, []):
+                _paint_outside(painter, band, view.ink)
         for samples, left, colour in (
             (self.edited, box.left(), EDITED),
             (self.unfamiliar, box.right() - _STRIP, UNFAMILIAR),
@@ -117,8 +145,10 @@ class FaciesColumn(Column):
     def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
         log, position = self.log, self._positions[sample]
         if position < 0:
-            return []
+            return [(self.title, _OUTSIDE.lower())] if self._is_outside[sample] else []
         marks = [log.variants[log.variant[sample]]] if log.variant[sample] >= 0 else []
+        if log.outside is not None and log.outside[sample]:
+            marks.append(_OUTSIDE.lower())
         if log.unfamiliar[sample]:
             marks.append("unlike training")
         if log.edited is not None and log.edited[sample]:

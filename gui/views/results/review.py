@@ -188,4 +188,5 @@ def _describe_review(review: Review) -> str:
         f"mean confidence {review.confidence:.2f}",
     ]
     text = f"{review.well}: {', '.join(filter(None, figures))}."
-    return f"{text}\nLook at it because {'; '.join(review.reasons)}." if review.reasons else text
+    doubts = f"Look at it because {'; '.join(review.reasons)}." if review.reasons else ""
+    return "\n".join(filter(None, [text, doubts, review.why_outside]))

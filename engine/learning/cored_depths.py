@@ -1,0 +1,163 @@
+"""Where a model's core lay, which is where its facies mean something.
+
+Core is cut in the reservoir, and logs run from the surface. Logs alone cannot tell a shallow sand from the
+reservoir's, so a model keeps to the place of its core: by zone, else by TVDSS, else by measured depth.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.errors import MissingCurve
+from lithoscope.engine.base.names import list_first_few, name_key, zone_key
+from lithoscope.engine.learning.examples import Example
+from lithoscope.engine.logs.vertical import depth_references, vertical_depth
+from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import BASE, zones_of
+
+WIDEST_MARGIN_M = 300.0
+_NARROWEST_MARGIN_M = 30.0
+# In standard deviations between the cored wells. More lies below, as deviation only ever adds measured depth.
+_SPREADS_ABOVE, _SPREADS_BELOW = 2.0, 3.0
+_WHOLE_SECTION_M = 1000.0  # of labels in one well, which is no reservoir
+_SLICE_M = 25.0  # a label stands for so much section, so that cuttings count as fully as a log does
+_LOG_END_M = 30.0  # a first or last top that is so near the end of the log may only mark that end
+
+Ranges = tuple[tuple[float, float], ...]
+"""Tops and bases in metres, margins included, in order and without overlaps."""
+
+
+class ZoneRanges(NamedTuple):
+    """Where core lay within one zone, in depths that count from its top and from its base."""
+
+    from_top: Ranges
+    from_base: Ranges
+
+
+class _ZoneInWell(NamedTuple):
+    key: str
+    rows: Ints
+    top: float
+    base: float
+    """Measured depths in the well's unit; NaN for an end that was not picked in the rock."""
+
+
+@dataclass(frozen=True)
+class CoredDepths:
+    measured: Ranges
+    tvdss: Ranges
+    """Empty unless most of the cored wells have TVDSS."""
+    zones: Mapping[str, ZoneRanges]
+    """By `zone_key`."""
+
+    @classmethod
+    def learn(cls, examples: Sequence[Example]) -> Self | None:
+        """None where the labels run through kilometres of section, and so may hold at any depth."""
+        measured, tvdss, lengths = [], [], []
+        from_top, from_base = defaultdict(list), defaultdict(list)
+        for well, logs, labels, *_ in examples:
+            cored = labels >= 0
+            depth = logs.depth[cored]
+            measured.append(depth)
+            if logs.tvdss is not None and np.isfinite(logs.tvdss[cored]).all():
+                depth = logs.tvdss[cored]
+                tvdss.append(depth)
+            lengths.append(len(np.unique(depth // _SLICE_M)) * _SLICE_M)
+            for zone in _find_zones(well) if logs.zone is not None else ():
+                below_top, below_base = _measure_in_zone(
+                    well, zone._replace(rows=zone.rows[cored[zone.rows]])
+                )
+                from_top[zone.key].append(below_top)
+                from_base[zone.key].append(below_base)
+        if np.mean(np.array(lengths) >= _WHOLE_SECTION_M) >= 0.25:
+            return None
+        zones = {
+            key: ZoneRanges(_find_ranges(from_top[key]), _find_ranges(from_base[key])) for key in from_top
+        }
+        return cls(
+            _find_ranges(measured),
+            _find_ranges(tvdss) if 2 * len(tvdss) >= len(measured) else (),
+            {key: ranges for key, ranges in zones.items() if any(ranges)},
+        )
+
+    def mask(self, well: Well, logs: WellLogs) -> Mask:
+        """Which of a well's samples lie where the core did."""
+        inside = _is_within(logs.depth, self.measured)
+        if self.tvdss and logs.tvdss is not None:
+            inside = np.where(np.isnan(logs.tvdss), inside, _is_within(logs.tvdss, self.tvdss))
+        if logs.zone is None:
+            return inside
+        # A zone of a reservoir's thickness counts whole. One that is thick, or has no end, may hold anything.
+        zones = zones_of(well)
+        is_thick = np.append((zones.bases - zones.tops) * well.metres > WIDEST_MARGIN_M, True)
+        inside |= ~is_thick[zones.index_at(well.depth)]
+        for zone, needs_limits in (
+            zip(_find_zones(well), is_thick, strict=False) if is_thick[:-1].any() else ()
+        ):
+            if needs_limits and zone.key in self.zones:
+                ends = zip(_measure_in_zone(well, zone), self.zones[zone.key], strict=True)
+                if near := [_is_within(depth, ranges) for depth, ranges in ends if len(depth) and ranges]:
+                    inside[zone.rows] = np.any(near, axis=0)
+        return inside & (logs.zone >= 0)
+
+    def describe(self, well: Well, logs: WellLogs) -> str:
+        """The depths by which a well without zones is judged, in its own unit."""
+        by_tvdss = self.tvdss and logs.tvdss is not None
+        ranges = self.tvdss if by_tvdss else self.measured
+        texts = [f"{top / well.metres:.0f} to {base / well.metres:.0f}" for top, base in ranges]
+        return f"{list_first_few(texts, 3)} {well.depth_unit} {'TVDSS' if by_tvdss else 'MD'}"
+
+
+def _find_ranges(wells: Sequence[Floats]) -> Ranges:
+    """The wells' cored depths, with margins that grow with how far the wells differ."""
+    wells = [depth for depth in wells if len(depth)]
+    if not wells:
+        return ()
+
+    def margin(ends: list[float], spreads: float) -> float:
+        spread = float(np.std(ends, ddof=1)) if len(ends) > 1 else 0.0
+        narrowest = max(WIDEST_MARGIN_M / len(ends), _NARROWEST_MARGIN_M)  # few wells may agree by chance
+        return min(max(spreads * spread, narrowest), WIDEST_MARGIN_M)
+
+    above = margin([depth.min() for depth in wells], _SPREADS_ABOVE)
+    below = margin([depth.max() for depth in wells], _SPREADS_BELOW)
+    depth = np.unique(np.concatenate(wells).round(1))
+    breaks = np.flatnonzero(np.diff(depth) > above + below)
+    tops, bases = depth[np.append(0, breaks + 1)] - above, depth[np.append(breaks, -1)] + below
+    return tuple(zip(tops.round(1).tolist(), bases.round(1).tolist(), strict=True))
+
+
+def _is_within(depth: Floats, ranges: Ranges) -> Mask:
+    return np.searchsorted(np.ravel(ranges), depth) % 2 == 1
+
+
+def _find_zones(well: Well) -> Iterator[_ZoneInWell]:
+    """The first zone is open above if it starts at the surface or with the log. The last may be open below."""
+    zones, near = zones_of(well), _LOG_END_M / well.metres
+    index = zones.index_at(well.depth)
+    for number, (top, base, name) in enumerate(zones):
+        if number == 0 and (top <= near or abs(top - well.depth[0]) <= near):
+            top = np.nan
+        if number == len(zones) - 1:
+            is_picked = name_key(well.tops[-1].name) == name_key(BASE) and abs(base - well.depth[-1]) > near
+            base = base if is_picked else np.nan
+        yield _ZoneInWell(zone_key(name), np.flatnonzero(index == number), top, base)
+
+
+def _measure_in_zone(well: Well, zone: _ZoneInWell) -> tuple[Floats, Floats]:
+    """The samples' depths below the zone's top and below its base, in metres; none for an open end.
+
+    They are vertical if the path is known, so that a horizontal hole stays in its reservoir.
+    """
+    depth = np.append([zone.top, zone.base], well.depth[zone.rows])
+    with suppress(MissingCurve):
+        vertical = vertical_depth(well, depth_references(well)[-1], depth)
+        depth = vertical if np.array_equal(np.isnan(vertical), np.isnan(depth)) else depth
+    below_top, below_base = ((depth[2:] - end) * well.metres for end in depth[:2])
+    return below_top[~np.isnan(below_top)], below_base[~np.isnan(below_base)]
