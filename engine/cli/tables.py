@@ -8,9 +8,9 @@ from lithoscope.engine.cli.terminal import show
 from lithoscope.engine.formats.schemes import write_scheme
 from lithoscope.engine.formats.tops_export import export_legend, export_tops
 from lithoscope.engine.wells.core_samples import samples_by_label
-from lithoscope.engine.wells.rocks import group_by_rock
+from lithoscope.engine.wells.grouping import suggest_groups
 from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.workflows.opening import open_field, open_model
+from lithoscope.engine.workflows.opening import is_project, open_field, open_model, open_project_file
 
 
 def tops(options: Namespace) -> None:
@@ -28,10 +28,12 @@ def group_core(options: Namespace) -> None:
     wells = open_field(options.wells, opening)
     if not (counts := samples_by_label(wells)):
         raise LithoscopeError("No well has core descriptions. Give them with --core or --label.")
-    scheme = Scheme.from_groups(group_by_rock(counts))
+    chosen = next((open_project_file(path).scheme for path in options.wells if is_project(path)), None)
+    scheme = Scheme.from_groups(*suggest_groups(counts, chosen))
     sources = [*opening.tables.values(), *options.wells, *(path for well in wells for path in well.sources)]
     write_scheme(scheme, options.output, sources)
     for facies in scheme.facies:
-        show(f"{facies.name}: {sum(counts[label] for label in facies.merges):,} samples")
-        for label in facies.merges:
+        labels = [label for label in sorted(counts) if scheme.code_of(label) == facies.code]
+        show(f"{facies.name}: {sum(counts[label] for label in labels):,} samples")
+        for label in labels:
             show(f"  {counts[label]:>7,}  {label}")

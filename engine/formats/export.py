@@ -57,6 +57,7 @@ def facies_export(
     taken = [well.index.mnemonic, *well.headings]
     name = free_name(taken, wanted)
     notes = [] if name == wanted else [f"{well.name} already has a {wanted} curve, so the new one is {name}."]
+    notes += log.note_unused_paint(well)
     added: Curves = facies_curves(
         log, name, options.includes("probabilities"), options.includes("confidence")
     )
@@ -119,14 +120,16 @@ def facies_intervals(well: Well, log: FaciesLog) -> list[tuple[str, float, float
     ]
 
 
-def export_intervals(pairs: Iterable[tuple[Well, FaciesLog]], path: StrPath) -> None:
-    """Write the beds of all the wells as one CSV or xlsx table."""
-    rows, sources = [], set[str]()
+def export_intervals(pairs: Iterable[tuple[Well, FaciesLog]], path: StrPath) -> list[str]:
+    """Write the beds of all the wells as one CSV or xlsx table. Returns notes for the user."""
+    rows, sources, notes = [], set[str](), []
     for well, log in pairs:
         checkpoint()
         rows += facies_intervals(well, log)
+        notes += log.note_unused_paint(well)
         sources.update(well.files_read)
     write_table(path, INTERVAL_HEADINGS, rows, sources)
+    return notes
 
 
 def _final_log(well: Well, log: FaciesLog) -> FaciesLog:

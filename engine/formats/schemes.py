@@ -18,7 +18,7 @@ from lithoscope.engine.formats.tables.headings import is_known
 from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.numbers import is_blank
 from lithoscope.engine.wells.intervals import label_of
-from lithoscope.engine.wells.labels import label_key
+from lithoscope.engine.wells.labels import label_key, spelling_key
 from lithoscope.engine.wells.scheme import MOST_FACIES, PATTERNS, Facies, Scheme, facies_with_looks
 
 BUILT_IN = ("council-grove-8", "council-grove-9", "council-grove-9-to-8", "clayey-reservoir", "force-2020")
@@ -58,7 +58,7 @@ def load_scheme(name_or_path: StrPath) -> Scheme:
     try:
         plain = facies_with_looks(_code_and_name(at, *each) for at, each in enumerate(rows.items()))
         facies = [_apply_row(item, *each) for item, each in zip(plain, rows.items(), strict=True)]
-        codes = {label_key(item.name): item.code for item in facies}
+        codes = {key(item.name): item.code for key in (label_key, spelling_key) for item in facies}
         linked = (
             replace(item, neighbours=_parse_neighbours(number, row.get("neighbours", ""), codes))
             for item, (number, row) in zip(facies, rows.items(), strict=True)
@@ -143,7 +143,7 @@ def _parse_neighbours(number: int, text: str, codes: dict[str, int]) -> tuple[in
     found = []
     for part in filter(None, map(str.strip, re.split(r"[,;|]", text))):
         listed = (
-            [codes[label_key(part)]]
+            [codes.get(spelling_key(part), codes[label_key(part)])]
             if label_key(part) in codes
             else list(map(_parse_whole_number, part.split()))
         )

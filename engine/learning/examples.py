@@ -16,6 +16,7 @@ from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.inputs import are_measured
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.labels import describe_twins
 from lithoscope.engine.wells.own_predictions import refuse_own_prediction
 from lithoscope.engine.wells.paint import painted_labels
 from lithoscope.engine.wells.scheme import Scheme
@@ -54,7 +55,7 @@ def gather_examples(
     chosen = _choose_labelled_wells(wells, recipe)
     scheme = _choose_scheme(chosen, recipe, scheme)
     labels = [_read_labels(well, scheme, recipe.use_edits) for well in chosen]
-    examples, notes, cut_off = [], [], Selection()
+    examples, notes, cut_off = [], scheme.note_twins(core_labels(chosen)), Selection()
     if any(well.core.curve in curves_read(well, recipe.selection.input_names) for well in chosen):
         # Wells without core could not be judged by it.
         cut_off = replace(recipe.selection, wells=(), zones=(), depths=())
@@ -110,18 +111,26 @@ def _choose_scheme(wells: Sequence[Well], recipe: Recipe, scheme: Scheme | str |
     # The table readers are slow to load, and the window starts without them.
     from lithoscope.engine.formats.schemes import fitting_schemes, load_scheme
 
-    cored, painted = core_labels(wells), set[str]()
-    if recipe.use_edits:
-        painted = {label for well in wells for label in painted_labels(well.paint).labels}
+    def find_painted(scheme: Scheme | None) -> set[str]:
+        painted = [painted_labels(well.paint, scheme).labels for well in wells if recipe.use_edits]
+        return set().union(*painted)
+
+    cored = core_labels(wells)
     if scheme is None:
-        scheme = Scheme.from_labels(cored or painted)
+        scheme = Scheme.from_labels(cored or find_painted(None))
     elif not isinstance(scheme, Scheme):
         scheme = load_scheme(scheme)
+    painted = find_painted(scheme)
     if unknown := scheme.unknown(cored | painted):
         others = " or ".join(other.name for other in fitting_schemes(cored | painted))
         raise LithoscopeError(
             f"The scheme {scheme.name} has no facies {', '.join(unknown[:6])}, which the labels use. "
             f"Add or merge those facies, or choose {others or 'another scheme'}."
+        )
+    if twins := scheme.unlisted_twins(cored):
+        raise LithoscopeError(
+            f"The core has both {describe_twins(twins)}, and the scheme {scheme.name} lists only one. "
+            "Add the other as a facies or, if they are the same, list it under Merges."
         )
     return scheme
 
@@ -129,7 +138,7 @@ def _choose_scheme(wells: Sequence[Well], recipe: Recipe, scheme: Scheme | str |
 def _read_labels(well: Well, scheme: Scheme, use_edits: bool) -> tuple[Ints, Mask]:
     checkpoint()
     core = scheme.positions(scheme.codes_at(well.core.facies, well.depth))
-    edits = scheme.positions(scheme.codes_at(painted_labels(well.paint), well.depth))
+    edits = scheme.positions(scheme.codes_at(painted_labels(well.paint, scheme), well.depth))
     painted = (edits >= 0) & use_edits
     return np.where(painted, edits, core), painted
 

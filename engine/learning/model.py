@@ -291,6 +291,7 @@ class Model:
         """The model with its facies renamed or, where `new_codes` maps two to one, merged."""
         codes = tuple((new_codes or {}).get(code, code) for code in self.class_codes)
         scores = self.held_out_scores if len(scheme.codes) == len(self.scheme.codes) else ()
+        scheme = replace(scheme, found_by=self.scheme.found_by)
         return replace(self, scheme=scheme, class_codes=codes, held_out_scores=scores)
 
     def missing_inputs(self, well: Well, logs: WellLogs | None = None) -> list[str]:

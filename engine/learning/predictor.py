@@ -13,7 +13,6 @@ from lithoscope.engine.learning.net_range import NetTrials
 from lithoscope.engine.learning.variants import choose_fits, input_sets
 from lithoscope.engine.methods.classifiers.committee import Committee
 from lithoscope.engine.methods.fitted import LONG_BLOCK, Fitted, WellLogs, blocks
-from lithoscope.engine.wells.costs import merge_costs
 
 
 class Prediction(NamedTuple):
@@ -86,10 +85,10 @@ class Predictor:
         probabilities, costs = prediction.probabilities, self.costs
         if merging is None and costs is None and not thinnest:
             return prediction
-        if merging is not None:
-            probabilities = probabilities @ merging
-            costs = None if costs is None else merge_costs(costs, merging)
         choice = choose_facies(probabilities, depth, costs, thinnest)
+        if merging is not None:
+            # The class is chosen first, or a merged facies would win samples from those left alone.
+            probabilities, choice = probabilities @ merging, np.append(merging.argmax(axis=1), -1)[choice]
         return Prediction(probabilities, choice, prediction.used)
 
     def _share_samples(self, used: Mask) -> Ints:

@@ -102,10 +102,7 @@ def _combine_pair(known: Well, new: Well) -> Well:
         survey=well.survey or new.survey,
         elevation=new.elevation if well.elevation is None else well.elevation,
         core=combine_core(well.core, new.core),
-        paint=(
-            *well.paint,
-            *(p for p in new.paint if p.model_id not in {own.model_id for own in well.paint}),
-        ),
+        paint=(*(each for each in new.paint if each not in well.paint), *well.paint),
         exclusions=replace(rules, ranges=tuple(dict.fromkeys(rules.ranges + new.exclusions.ranges))),
         environments={**new.environments, **well.environments},
         sources=tuple(dict.fromkeys([*known.sources, *new.sources])),

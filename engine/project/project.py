@@ -18,7 +18,6 @@ from lithoscope.engine.project.results import Result
 from lithoscope.engine.project.stale_predictions import drop_stale_predictions
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.wells.formula import Formula
-from lithoscope.engine.wells.paint import relabel_paint
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Normalisation, Well
@@ -175,19 +174,8 @@ class Project:
         affected = [run for run in self.runs.values() if run.model.scheme == old]
         edited = [run for run in affected if same_facies or not run.model.from_core]
         changed = self.with_runs(run.with_scheme(new, new_codes) for run in edited)
-        changed = changed.with_paint_relabelled({run.model.id for run in edited}, old, new, new_codes)
         for_core = not affected or any(run.model.from_core for run in affected)
         return changed.with_scheme(new, keep=True) if for_core else changed
-
-    def with_paint_relabelled(
-        self, model_ids: Collection[str], old: Scheme, new: Scheme, new_codes: Mapping[int, int]
-    ) -> Self:
-        """Paint is labelled by name, and in an edited scheme a name may belong to another facies."""
-        return self.with_wells(
-            replace(well, paint=relabel_paint(well.paint, model_ids, old, new, new_codes))
-            for well in self.wells.values()
-            if any(each.model_id in model_ids for each in well.paint)
-        )
 
     @cached_property
     def core_scheme(self) -> Scheme | None:

@@ -39,8 +39,8 @@ _WELLS = {
     "Measurement": "unit values is_limit",
     "Intervals": "items",
     "Interval": "top base label",
-    "Paint": "model_id beds can_train",
-    "Scheme": "name facies ignores_signs",
+    "Paint": "scheme beds",
+    "Scheme": "name facies ignores_signs found_by",
     "Facies": "code name colour pattern neighbours key merges",
     "FaciesLog": """
         well_key well_digest depth scheme codes probabilities unfamiliar variant variants

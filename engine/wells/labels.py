@@ -1,10 +1,16 @@
-"""When two core labels are one facies: case and spacing mean nothing, but signs and numbers do."""
+"""When two core labels are one facies.
+
+Signs and numbers count. Case and spacing do not, except between short codes such as Sm and SM.
+"""
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.wells.rocks import rock_in
 
 _CODE = re.compile(r"(?i)(?:facies )?(-?[\d.]+)")
 _SAME_SIGNS = str.maketrans("’′‘`–—−″", "''''---\"")
@@ -30,6 +36,39 @@ def label_key(label: str) -> str:
         is_second_number = key[-1:].isdigit() and part[0].isdigit()
         key += f" {part}" if is_second_number else part.strip()
     return key or text
+
+
+def is_code(label: str) -> bool:
+    """Whether a label is a number or an abbreviation, such as 10, Sm or M/W."""
+    return bool(_CODE.fullmatch(label)) or is_short_code(label)
+
+
+def is_short_code(label: str) -> bool:
+    """Whether it is so short that a geologist may mean something by its case, or by a stroke in it."""
+    words = re.findall(r"[^\W\d_]+", label)
+    if len(words) == 1:
+        return len(words[0]) < 3 or (len(words[0]) == 3 and not rock_in(words[0]))
+    return 0 < len(words) <= 3 and max(map(len, words)) < 3
+
+
+def spelling_key(label: str) -> str:
+    """As `label_key`, but a short code keeps its case, and any stroke between its letters."""
+    if not is_short_code(label):
+        return label_key(label)
+    stroked = re.sub(r"(?<=[^\W\d_])\s*[-/\\]\s*(?=[^\W\d_])", "/", label)
+    return label_key(label) + " " + "".join(each for each in stroked if each.isalpha() or each == "/")
+
+
+def find_twins(labels: Iterable[str]) -> list[list[str]]:
+    """The short codes that differ only in case or in a stroke, such as Sm and SM, or M/W and MW."""
+    spellings: dict[str, dict[str, str]] = defaultdict(dict)
+    for label in sorted(labels):
+        spellings[label_key(label)].setdefault(spelling_key(label), label)
+    return [list(found.values()) for found in spellings.values() if len(found) > 1]
+
+
+def describe_twins(twins: Iterable[Sequence[str]]) -> str:
+    return list_first_few([" and ".join(each) for each in twins])
 
 
 def signless_key(label: str) -> str:

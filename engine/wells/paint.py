@@ -1,6 +1,6 @@
-"""Facies that the interpreter has painted over a model's prediction."""
+"""Facies that the interpreter has painted. Paint belongs to a scheme, and holds for every model of it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lithoscope.engine.wells.intervals import Interval, Intervals
@@ -8,47 +8,62 @@ from lithoscope.engine.wells.scheme import Scheme
 
 
 class Paint(NamedTuple):
-    """Paint belongs to one model: another may use the same name for another rock."""
-
-    model_id: str
-    """Empty where it was painted before there was a model."""
+    scheme: Scheme | None
+    """As it was when the beds were painted. None before there was a model: the names then read as core's."""
     beds: Intervals
     """Labelled with the names of the facies."""
-    can_train: bool = True
-    """False on electrofacies, which say nothing about core facies."""
+
+    def is_of(self, scheme: Scheme | None) -> bool:
+        if self.scheme and scheme:
+            return scheme.is_version_of(self.scheme)
+        return self.scheme is None and not (scheme and scheme.found_by)
+
+    def beds_in(self, scheme: Scheme) -> Iterator[tuple[Interval, str]]:
+        """Each bed, and the name that its facies has in a scheme; "" if that scheme lacks it."""
+        labels = self.beds.labels if self.is_of(scheme) else ()
+        names = {label: scheme.name_for(label, self.scheme) for label in labels}
+        return ((bed, names.get(bed.label, "")) for bed in self.beds)
 
 
-def painted_on(paint: Iterable[Paint], model_id: str) -> Intervals:
-    return next((each.beds for each in paint if each.model_id == model_id), Intervals())
+def painted_in(paint: Iterable[Paint], scheme: Scheme) -> Intervals:
+    """The paint that holds for a scheme, under its present names."""
+    beds = (bed._replace(label=name) for each in paint for bed, name in each.beds_in(scheme) if name)
+    return _lay_over(beds)
 
 
-def add_paint(paint: Iterable[Paint], new: Paint) -> tuple[Paint, ...]:
-    """With the new paint last, in place of what its model had."""
-    others = [each for each in paint if each.model_id != new.model_id]
-    return (*others, new) if new.beds else tuple(others)
+def painted_outside(paint: Iterable[Paint], scheme: Scheme) -> Intervals:
+    """The paint that a scheme has no facies for, as it belongs to another or to a facies that has gone."""
+    return _lay_over(bed for each in paint for bed, name in each.beds_in(scheme) if not name)
 
 
-def relabel_paint(
-    paint: Iterable[Paint], model_ids: Collection[str], old: Scheme, new: Scheme, new_codes: Mapping[int, int]
-) -> tuple[Paint, ...]:
-    """These models' paint, with the names that its facies have in an edited scheme."""
-    names = {facies.code: facies.name for facies in new.facies}
-    renamed = {facies.name: names.get(new_codes.get(facies.code, facies.code)) for facies in old.facies}
+def painted_labels(paint: Iterable[Paint], scheme: Scheme | None = None) -> Intervals:
+    """The paint that may serve as labels, under a scheme's names where it has them.
 
-    def relabel(bed: Interval) -> Interval:
-        return bed._replace(label=renamed.get(bed.label) or bed.label)
-
-    return tuple(
-        each._replace(beds=Intervals(tuple(map(relabel, each.beds)))) if each.model_id in model_ids else each
-        for each in paint
-    )
-
-
-def painted_labels(paint: Iterable[Paint]) -> Intervals:
-    """All the paint that may serve as labels. Where two models' paint overlaps, the later counts."""
-    labels = Intervals()
+    Paint on electrofacies says nothing about core facies.
+    """
+    beds: list[Interval] = []
     for each in paint:
-        if each.can_train:
-            for bed in each.beds:
-                labels = labels.paint(*bed)
-    return labels
+        if not (each.scheme and each.scheme.found_by):
+            named = each.beds_in(scheme) if scheme else ((bed, "") for bed in each.beds)
+            beds += [bed._replace(label=name or bed.label) for bed, name in named]
+    return _lay_over(beds)
+
+
+def add_paint(paint: Sequence[Paint], scheme: Scheme | None, bed: Interval) -> tuple[Paint, ...]:
+    """With a bed in place of whatever that scheme had there. An empty label erases."""
+    top, base, _ = bed
+    layers = [
+        each._replace(beds=each.beds.paint(top, base, "")) if each.is_of(scheme) else each for each in paint
+    ]
+    if not layers or layers[-1].scheme != scheme:
+        layers.append(Paint(scheme, Intervals()))
+    layers[-1] = layers[-1]._replace(beds=layers[-1].beds.paint(*bed))
+    return tuple(each for each in layers if each.beds)
+
+
+def _lay_over(beds: Iterable[Interval]) -> Intervals:
+    """Where two overlap, the later counts."""
+    laid = Intervals()
+    for bed in beds:
+        laid = laid.paint(*bed)
+    return laid

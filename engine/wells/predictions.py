@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.wells.paint import painted_on
+from lithoscope.engine.base.names import list_first_few
+from lithoscope.engine.wells.paint import painted_in, painted_outside
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
@@ -86,10 +87,17 @@ class FaciesLog:
         parts: dict[str, Any] = {name: a[rows] for name, a in vars(self).items() if isinstance(a, np.ndarray)}
         return replace(self, **parts)
 
+    def note_unused_paint(self, well: Well) -> list[str]:
+        """A note if the well has paint that `with_paint` leaves out."""
+        if not (labels := sorted(painted_outside(well.paint, self.scheme).labels)):
+            return []
+        return [f"{well.name} is painted with {list_first_few(labels)} in another scheme; that is left out."]
+
     def with_paint(self, well: Well) -> Self:
         """The log as it is handed over: the well's painted facies laid over the prediction."""
-        if not (paint := painted_on(well.paint, self.model_id)):
+        if not (paint := painted_in(well.paint, self.scheme)):
             return self
-        painted = self.scheme.codes_at(paint, well.depth)
+        codes = {facies.name: facies.code for facies in self.scheme.facies}
+        painted = np.array([*(codes[bed.label] for bed in paint), np.nan])[paint.index_at(well.depth)]
         edited = ~np.isnan(painted)
         return replace(self, codes=np.where(edited, painted, self.codes), edited=edited)

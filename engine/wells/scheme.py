@@ -13,7 +13,7 @@ from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.wells.intervals import Intervals
-from lithoscope.engine.wells.labels import label_key, signless_key
+from lithoscope.engine.wells.labels import describe_twins, find_twins, label_key, signless_key, spelling_key
 from lithoscope.engine.wells.rocks import rock_in, shade_of
 
 PATTERNS = (
@@ -27,6 +27,7 @@ COLOURS = (
 MOST_FACIES = 100
 _NEUTRAL = "none", "diagonals", "circles", "waves", "crosses", "grid", "vees", "triangles", "dot-dash"
 _NO_ROCK_COLOURS = "#d9d9d9", "#a3d977", "#a9714b", "#2e6da4", "#ec7f9b", "#2f8f5b"
+_FROM_LABELS, _GROUPED = "From the labels", "Grouped by rock"
 _CODE = re.compile(r"-?\d{1,15}")
 
 
@@ -83,6 +84,8 @@ class Scheme:
     facies: tuple[Facies, ...]
     ignores_signs: bool = field(default=False, compare=False)
     """Whether labels match without their signs, so that 2+ is 2, as in a scheme saved in format 1."""
+    found_by: str = ""
+    """For electrofacies, the id of the model that found them. Their names mean nothing to any other."""
 
     UNGROUPED = "Other"
 
@@ -107,27 +110,56 @@ class Scheme:
     @classmethod
     def from_labels(cls, labels: Iterable[str]) -> Self:
         """Codes keep their numbers and neighbour the next number; names are numbered alphabetically."""
-        names = {label_key(label): label for label in sorted(set(labels), reverse=True)}
+        names = {spelling_key(label): label for label in sorted(set(labels), reverse=True)}
         codes = sorted({int(key) for key in names if _CODE.fullmatch(key)})
         worded = [names[key] for key in sorted(names) if not _CODE.fullmatch(key)]
         named = enumerate(worded, start=max(codes, default=0) + 1)
         facies = facies_with_looks([*((code, f"Facies {code}") for code in codes), *named])
         for position, code in enumerate(codes):
             facies[position] = replace(facies[position], neighbours=tuple({code - 1, code + 1} & set(codes)))
-        return cls("From the labels", tuple(facies))
+        return cls(_FROM_LABELS, tuple(facies))
 
     @classmethod
-    def from_groups(cls, groups: Mapping[str, str]) -> Self:
-        """From the name of the facies that each core label belongs to. Those given "" are Other."""
+    def from_groups(cls, groups: Mapping[str, str], like: "Scheme | None" = None) -> "Scheme":
+        """From the name of the facies that each core label belongs to. Those given "" are Other.
+
+        Facies that are in the scheme `like` keep their codes, looks, neighbours and key flags.
+        """
         members: dict[str, list[str]] = {}
-        names: dict[str, str] = {}
+        names = {spelling_key(facies.name): facies.name for facies in like.facies} if like else {}
         for label, name in groups.items():
-            name = names.setdefault(label_key(name or cls.UNGROUPED), name or cls.UNGROUPED)
+            name = names.setdefault(spelling_key(name or cls.UNGROUPED), name or cls.UNGROUPED)
             members.setdefault(name, []).append(label)
+        if like:
+            return like._regroup(members)
         facies = facies_with_looks(enumerate(sorted(members), start=1))
-        return cls(
-            "Grouped by rock", tuple(replace(each, merges=tuple(members[each.name])) for each in facies)
-        )
+        return cls(_GROUPED, tuple(replace(each, merges=tuple(members[each.name])) for each in facies))
+
+    def _regroup(self, members: Mapping[str, list[str]]) -> Self:
+        """With each of the core's labels moved to the facies that it is listed under."""
+        was_in = {label: self.code_of(label) for labels in members.values() for label in labels}
+        moved = set(map(self._key, was_in))
+        names = {facies.code: facies.name for facies in self.facies}
+        emptied = [code for code in self.codes if code in was_in.values() and names[code] not in members]
+        for name in sorted(members.keys() - names.values()):
+            # A new name for the labels of a facies that has no others is that facies, renamed.
+            renamed = [code for code in emptied if code in map(was_in.get, members[name])]
+            code = renamed[0] if renamed else max(names) + 1
+            names[code], emptied = name, [other for other in emptied if other != code]
+        kept = []
+        for new in facies_with_looks(item for item in names.items() if item[0] not in emptied):
+            facies = self[new.code] if new.code in self.codes else new
+            labels = members.get(new.name, [])
+            had = [label for label, code in was_in.items() if code == new.code]
+            if set(labels) != set(had) or new.name != facies.name:
+                others = [label for label in facies.merges if self._key(label) not in moved]
+                old_names = [self[code].name for code in emptied if code in map(was_in.get, labels)]
+                old_names += [facies.name] if new.name != facies.name else []
+                facies = replace(facies, merges=tuple(dict.fromkeys([*labels, *others, *old_names])))
+            neighbours = tuple(code for code in facies.neighbours if code not in emptied)
+            kept.append(replace(facies, name=new.name, neighbours=neighbours))
+        is_changed = tuple(kept) != self.facies and self.name == _FROM_LABELS
+        return replace(self, name=_GROUPED if is_changed else self.name, facies=tuple(kept))
 
     @cached_property
     def codes(self) -> tuple[int, ...]:
@@ -138,6 +170,12 @@ class Scheme:
         """The codes in ascending order, and where each stands in `facies`."""
         order = np.argsort(self.codes)
         return np.array(self.codes, float)[order], order
+
+    @cached_property
+    def _twin_keys(self) -> set[str]:
+        """Of the short codes that stand for several facies, and so must be spelled exactly."""
+        codes = {label: facies.code for facies in self.facies for label in (facies.name, *facies.merges)}
+        return {label_key(twins[0]) for twins in find_twins(codes) if len(set(map(codes.get, twins))) > 1}
 
     @cached_property
     def _by_label(self) -> dict[str, int]:
@@ -162,6 +200,33 @@ class Scheme:
 
         return self.name == other.name and without_looks(self) == without_looks(other)
 
+    def is_version_of(self, other: "Scheme") -> bool:
+        """Whether it is the same scheme, perhaps with facies added, renamed or merged."""
+        if self.found_by or other.found_by:
+            return self.found_by == other.found_by
+        pairs = (self, other), (other, self)
+        return self.name == other.name or any(
+            all(one._facies_called(facies.name) for facies in two.facies) for one, two in pairs
+        )
+
+    def name_for(self, label: str, earlier: "Scheme | None") -> str:
+        """The name here of a facies of another version of this scheme; "" if it has none."""
+        old = next((each for each in earlier.facies if each.name == label), None) if earlier else None
+        if not (earlier and old):
+            return "" if self.unknown([label]) else self[self.code_of(label)].name
+        found = [] if self.found_by else self._facies_called(label)
+        # Electrofacies, and the facies of a scheme that someone wrote, keep their codes when renamed.
+        is_written = self.name == earlier.name and self.name not in (_FROM_LABELS, _GROUPED)
+        if not found and (self.found_by or (is_written and self.codes == earlier.codes)):
+            found = [each for each in self.facies if str(old.code) in (str(each.code), *each.merges)]
+        found = [each for each in found if each.code == old.code] or found or self._facies_called(label)
+        return found[0].name if found else ""
+
+    def _facies_called(self, name: str) -> list[Facies]:
+        """Those that have the name or, as they were renamed or merged, once had it."""
+        key = self._key(name)
+        return [each for each in self.facies if key in map(self._key, (each.name, *each.merges))]
+
     def code_of(self, label: str) -> float:
         """The code that a core label stands for, or NaN."""
         return self._by_label.get(self._key(label), np.nan)
@@ -169,6 +234,29 @@ class Scheme:
     def unknown(self, labels: Iterable[str]) -> list[str]:
         """The labels that no facies here stands for."""
         return sorted(label for label in labels if self._key(label) not in self._by_label)
+
+    def twins_apart(self, labels: Iterable[str]) -> list[list[str]]:
+        """The short codes among the labels, such as Sm and SM, that are separate facies here."""
+        return [
+            twins
+            for twins in find_twins(labels)
+            if not self.unknown(twins) and len(set(map(self.code_of, twins))) > 1
+        ]
+
+    def note_twins(self, labels: Iterable[str]) -> list[str]:
+        """A note on such codes, unless someone has written a scheme that settles them."""
+        if self.name != _FROM_LABELS or not (twins := self.twins_apart(labels)):
+            return []
+        return [
+            f"{describe_twins(twins)} are kept apart as facies. If they are the same, merge them in "
+            "Facies > Edit scheme, or list both under Merges in a scheme."
+        ]
+
+    def unlisted_twins(self, labels: Iterable[str]) -> list[list[str]]:
+        """The short codes among the labels that would become one facies, though the scheme does not say so."""
+        listed = {spelling_key(label) for each in self.facies for label in (each.name, *each.merges)}
+        twins = [] if self.ignores_signs else find_twins(labels)
+        return [each for each in twins if not listed >= set(map(spelling_key, each))]
 
     def codes_at(self, intervals: Intervals, depth: Floats) -> Floats:
         """The code at each depth; NaN outside the intervals, and for labels that the scheme lacks."""
@@ -206,8 +294,10 @@ class Scheme:
         return f"<Scheme {self.name}: {list_first_few([facies.label for facies in self.facies])}>"
 
     def _key(self, label: str) -> str:
-        return signless_key(label) if self.ignores_signs else label_key(label)
+        if self.ignores_signs:
+            return signless_key(label)
+        return spelling_key(label) if label_key(label) in self._twin_keys else label_key(label)
 
 
 def _name_identity(facies: Facies) -> tuple[str, str]:
-    return name_key(facies.name), label_key(facies.name)
+    return name_key(facies.name), spelling_key(facies.name)

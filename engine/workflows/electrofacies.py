@@ -21,9 +21,6 @@ def change_electrofacies(project: Project, run_key: str, model: Model) -> Projec
     run = project.runs[run_key]
     if model.name != run.name:
         model = replace(model, name=project.free_name(model.name))
-    if model.id == run.model.id:
-        new_codes = dict(zip(run.model.class_codes, model.class_codes, strict=False))
-        project = project.with_paint_relabelled([model.id], run.model.scheme, model.scheme, new_codes)
     if model.predictor is run.model.predictor and model.class_codes == run.model.class_codes:
         return project.with_runs([replace(run, model=model)])
     return change_model(project, run_key, model)

@@ -12,7 +12,6 @@ from lithoscope.engine.formats.export_options import ExportOptions
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import write_las_draft
 from lithoscope.engine.project.project import Project
-from lithoscope.engine.wells.paint import painted_on
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.export_folder import ExportFolder, exporting_into
@@ -69,8 +68,8 @@ def export_beds(project: Project, run_key: str, wells: Sequence[Well], path: Str
     """The wells' facies intervals as one table. Returns notes for the user."""
     notes: list[str] = []
     refuse_source(path, project.sources)
-    export_intervals(_current_logs(project, run_key, wells, notes), path)
-    return notes
+    unused_paint = export_intervals(_current_logs(project, run_key, wells, notes), path)
+    return notes + unused_paint
 
 
 def _current_logs(
@@ -93,8 +92,4 @@ def _each_log(
                 f"{well.name} was not exported. {result.review.problem if result else 'Classify it.'}"
             )
             continue
-        if unknown := log.scheme.unknown(painted_on(well.paint, log.model_id).labels):
-            notes.append(
-                f"{well.name} is painted with {', '.join(unknown)}, which this run lacks; that is left out."
-            )
         yield well, log

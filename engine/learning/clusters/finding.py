@@ -139,7 +139,8 @@ class FieldSample:
         predictor = Predictor((fit,), components.count, fewest_logs=1)
         examples = self._label_examples(components)
         model = Model.assemble(examples, recipe, self.preparation, scheme, predictor, from_core=False)
-        return replace(model, name=f"{len(scheme.facies)} electrofacies")
+        scheme = replace(scheme, found_by=scheme.found_by or model.id)
+        return replace(model, name=f"{len(scheme.facies)} electrofacies", scheme=scheme)
 
     def _label_examples(self, components: Components) -> list[Example]:
         """The wells with their clusters, at enough samples to give proportions."""

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.wells.core_samples import samples_by_label
-from lithoscope.engine.wells.rocks import group_by_rock
+from lithoscope.engine.wells.grouping import suggest_groups
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
@@ -29,11 +29,7 @@ class GroupingDialog(Dialog):
         super().__init__(parent, "Group core descriptions", "Group")
         self._workspace = workspace
         self._counts: Mapping[str, int] = {}
-        rocks, scheme = dict(group_by_rock(labels)), workspace.project.core_scheme
-        # A code names no rock, so it keeps the facies that it has.
-        for facies in scheme.facies if scheme else ():
-            if str(facies.code) in rocks:
-                rocks[str(facies.code)] = facies.name
+        rocks, self._like = suggest_groups(labels, workspace.project.scheme)
         groups = sorted(rocks.items(), key=lambda pair: pair[1])
         self._wordings = [wording for wording, _ in groups]
         self.table = QTableWidget(len(groups), 3)
@@ -48,7 +44,8 @@ class GroupingDialog(Dialog):
         self.table.itemChanged.connect(self._copy_to_selected)
         self.summary = label("")
         explanation = (
-            "Each description is given the main rock that it names. To change one, type over its facies. "
+            "Each description keeps its facies, or is given the main rock that it names. To change one, "
+            "type over its facies. "
             "Select several first to change them together."
         )
         for widget in label(explanation, muted=True), self.table, self.summary:
@@ -59,7 +56,7 @@ class GroupingDialog(Dialog):
 
     def apply(self) -> None:
         self.table.setCurrentCell(-1, -1)  # takes in a cell that is still being typed
-        scheme = Scheme.from_groups(self._read_groups())
+        scheme = Scheme.from_groups(self._read_groups(), self._like)
         self._workspace.change("Group descriptions", lambda project: project.with_scheme(scheme, keep=True))
 
     def _read_groups(self) -> dict[str, str]:

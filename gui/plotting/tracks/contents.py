@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.project.project import Project
-from lithoscope.engine.wells.paint import painted_on
+from lithoscope.engine.wells.paint import painted_in, painted_labels, painted_outside
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.tracks.automatic import ReadInput, automatic_template, predicted_tracks
@@ -89,22 +89,14 @@ class Contents:
         return columns
 
     def _paint_columns(self, well: Well, logs: Sequence[NamedLog]) -> list[Column]:
-        """Paint that no facies log shows. Another model's paint is not shown at all."""
-        model = self.project.runs[self.runs[0]].model if self.runs else None
-        layers = {"": (painted_on(well.paint, ""), self.project.core_scheme)}
-        if model:
-            layers = {"no model": layers[""], "": (painted_on(well.paint, model.id), model.scheme)}
-        is_on_log = any(
-            each.log.edited is not None and model and each.log.model_id == model.id for each in logs
-        )
+        """Paint that no facies log shows, as the well is not classified or the paint is of another scheme."""
+        scheme = self.project.runs[self.runs[0]].model.scheme if self.runs else self.project.core_scheme
         columns: list[Column] = []
-        for subtitle, (beds, scheme) in layers.items():
-            if beds and (not scheme or scheme.unknown(beds.labels)):
-                columns.append(
-                    IntervalColumn("Painted", "not in scheme", beds, Scheme.from_labels(beds.labels))
-                )
-            elif beds and scheme and (subtitle or not is_on_log):
-                columns.append(IntervalColumn("Painted", subtitle, beds, scheme))
+        is_on_log = any(each.log.edited is not None and each.log.scheme == scheme for each in logs)
+        if scheme and not is_on_log and (beds := painted_in(well.paint, scheme)):
+            columns.append(IntervalColumn("Painted", "", beds, scheme))
+        if beds := painted_outside(well.paint, scheme) if scheme else painted_labels(well.paint):
+            columns.append(IntervalColumn("Painted", "not in scheme", beds, Scheme.from_labels(beds.labels)))
         return columns
 
     def _is_old_run_stale(self, run: Run, well: Well) -> bool:
