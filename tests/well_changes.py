@@ -6,15 +6,15 @@ import numpy as np
 
 from lithoscope.engine.wells.core import CoreShift
 from lithoscope.engine.wells.intervals import Interval, Intervals
-from lithoscope.engine.wells.paint import Paint, add_paint
+from lithoscope.engine.wells.paint import Paint
 
 
 def with_columns(well, **columns):
     return well.with_samples(replace(well.samples, columns={**well.samples.columns, **columns}))
 
 
-def with_paint(well, beds, model_id=""):
-    return replace(well, paint=add_paint(well.paint, Paint(model_id, beds)))
+def with_paint(well, beds, scheme=None):
+    return replace(well, paint=(*well.paint, Paint(scheme, beds)))
 
 
 def shift_all(shift, fitted=False):

@@ -110,15 +110,15 @@ def add_export(command: ArgumentParser) -> None:
 
 def add_pay(command: ArgumentParser) -> None:
     """Each option's name is a field of `PayOptions`. Cut-offs are the selection's --where."""
-    group = command.add_argument_group("what is summed")
+    group = command.add_argument_group("what is summed", "A project's saved choices are the defaults.")
     help = "the facies that are net, by name or code, or all (the scheme's key facies)"
-    group.add_argument("--net", type=split_list, default=(), metavar="A,B", help=help)
-    group.add_argument("--porosity", default="", metavar="CURVE", help="(PHIE, PHIF, PHIT or PHI)")
-    group.add_argument("--permeability", default="", metavar="CURVE", help="(PERM, KLOGH or the like)")
+    group.add_argument("--net", type=split_list, metavar="A,B", help=help)
+    group.add_argument("--porosity", metavar="CURVE", help="(PHIE, PHIF, PHIT or PHI)")
+    group.add_argument("--permeability", metavar="CURVE", help="(PERM, KLOGH or the like)")
     help = "MD for thickness along hole, or TVD or TVDSS for vertical thickness (MD)"
-    group.add_argument("--depth", default="MD", metavar="MD|TVD|TVDSS", help=help)
+    group.add_argument("--depth", metavar="MD|TVD|TVDSS", help=help)
     help = "cut wells into zones so thick, in place of those of their tops"
-    group.add_argument("--zone-thickness", type=float, default=0.0, metavar="METRES", help=help)
+    group.add_argument("--zone-thickness", type=float, metavar="METRES", help=help)
     group.add_argument("--totals", action="store_true", help="add a row for all of each well's zones")
 
 

@@ -4,18 +4,20 @@ from argparse import Namespace
 from typing import Any
 
 from lithoscope.engine.base.parallel import allow_forking
-from lithoscope.engine.cli.choices import batch_keywords, model_of, selection_of
+from lithoscope.engine.cli.choices import batch_keywords, selection_of
 from lithoscope.engine.cli.terminal import remark, show, show_table
 from lithoscope.engine.formats.atomic import refuse_source
+from lithoscope.engine.workflows.opening import is_project, open_model, open_project_file
 from lithoscope.engine.workflows.pay import summarise_files
 
 
 def summarise(options: Namespace) -> int:
     refuse_source(options.output, [options.model])
     keywords: dict[str, Any] = batch_keywords(options)
-    for name in "net", "porosity", "permeability", "depth", "zone_thickness", "totals":
-        keywords[name] = getattr(options, name)
-    model = model_of(options)
+    for name in "net", "porosity", "permeability", "depth", "zone_thickness", "totals", "everywhere":
+        if getattr(options, name) is not None:
+            keywords[name] = getattr(options, name)
+    model = open_project_file(options.model) if is_project(options.model) else open_model(options.model)
     allow_forking()
     before = options.output.stat().st_mtime_ns if options.output.exists() else None
     failures = summarise_files(

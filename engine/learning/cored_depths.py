@@ -138,7 +138,7 @@ def _is_within(depth: Floats, ranges: Ranges) -> Mask:
 
 
 def _find_zones(well: Well) -> Iterator[_ZoneInWell]:
-    """The first zone is open above if it starts at the surface or with the log. The last may be open below."""
+    """The first zone is open if it starts at the surface or with the log, and the last if it ends so."""
     zones, near = zones_of(well), _LOG_END_M / well.metres
     index = zones.index_at(well.depth)
     for number, (top, base, name) in enumerate(zones):

@@ -14,11 +14,14 @@ from lithoscope.engine.learning.input_choice import category_key, define_inputs,
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.aliases import aliases_of, inherit_aliases
 from lithoscope.engine.logs.exclusions import combine_rules, left_out_mask, shared_rules
+from lithoscope.engine.logs.expressions import rename_input
 from lithoscope.engine.logs.formulas import fix_units, formulas_needed
 from lithoscope.engine.logs.inputs import (
     CATEGORY_MARK,
     are_measured,
+    curve_for,
     default_inputs,
+    formula_named,
     has_input,
     input_categories,
     input_values,
@@ -134,10 +137,25 @@ class Preparation:
         normalised = [zone for each in self.normalisations for zone, *_ in each.targets]
         return respell_zones(prepared, [*self.zones, *normalised])
 
-    def lend_formulas(self, well: Well) -> Well:
-        """The well with the model's formulas beside its own, for exports and summaries."""
-        formulas = {each.name.casefold(): each for each in (*self.formulas, *well.formulas)}
-        return replace(well, formulas=tuple(formulas.values())) if self.formulas else well
+    def with_model_formulas(self, well: Well) -> Well:
+        """The well with the model's formulas beside its own, for exports and summaries.
+
+        One that is named like a curve of the well, such as VSH, becomes VSH_MODEL, and hides nothing.
+        """
+        lent = [
+            replace(each, as_written=False) for each in self.formulas if not formula_named(well, each.name)
+        ]
+        for old in [each.name for each in lent if curve_for(well, each.name)]:
+            new = f"{old}_MODEL"
+            lent = [replace(each, name=new) if each.name == old else each for each in lent]
+            lent = [replace(each, expression=rename_input(each.expression, old, new)) for each in lent]
+        return replace(well, formulas=(*lent, *well.formulas)) if lent else well
+
+    def prepare_for_pay(self, well: Well) -> Well:
+        """The well with its logs as the model reads them, so that a cut-off reads the same ones."""
+        normalisations = {each.input: each for each in (*well.normalisations, *self.normalisations)}
+        prepared = replace(self.prepare_well(well), tops=well.tops, formulas=well.formulas)
+        return self.with_model_formulas(replace(prepared, normalisations=tuple(normalisations.values())))
 
     def missing_inputs(self, well: Well) -> list[str]:
         well = self.prepare_well(well)
@@ -152,7 +170,7 @@ class Preparation:
         return bool(self.selection.zones or (self.zones and needed and not has_ready_made))
 
     def logs(self, well: Well, in_any_zone: bool = False) -> WellLogs:
-        """The well's inputs. They are missing outside the zones that were trained on, unless `in_any_zone`."""
+        """The well's inputs. They are missing outside the zones trained on, unless `in_any_zone`."""
         well = self.prepare_well(well)
         values = np.empty((well.row_count, len(self.columns)), order="F")
         columns = (column for each in self.definitions for column in self._columns_of(well, each))

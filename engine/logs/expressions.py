@@ -8,7 +8,7 @@ import ast
 import inspect
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -22,6 +22,7 @@ from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.formula_functions import FUNCTIONS, OF_WHOLE_WELL, choose, raise_to_power
 from lithoscope.engine.wells.intervals import label_of
+from lithoscope.engine.wells.labels import spelling_key
 
 MOST_CHARACTERS = 2000
 MOST_TERMS = 200
@@ -66,6 +67,7 @@ _TOKEN = re.compile(
       | (?P<sign>[<>=!]=|\*\*|<>|&&|\|\||\S)""",
     re.VERBOSE,
 )
+_WITH_UNIT = re.compile(r"(?i)(\S+) in (\S+)")
 _PARAMETERS = {name for function in FUNCTIONS.values() for name in inspect.signature(function).parameters}
 
 
@@ -77,8 +79,13 @@ class Categories(NamedTuple):
     """Into `names`, or -1 where there is none."""
 
     def equals(self, name: str) -> Floats:
-        matches = [float(zone_key(own) == zone_key(name)) for own in self.names]
-        return np.array([*matches, np.nan])[self.positions]
+        matches = self.find(name)
+        return np.array([*(own in matches for own in self.names), np.nan], float)[self.positions]
+
+    def find(self, name: str) -> list[str]:
+        """Those of the names that a user means. Where there are both Sm and SM, the spelling counts."""
+        found = [own for own in self.names if zone_key(own) == zone_key(name)]
+        return [own for own in found if spelling_key(own) == spelling_key(name)] or found
 
 
 class Expression(NamedTuple):
@@ -86,6 +93,8 @@ class Expression(NamedTuple):
     tree: ast.expr
     names: tuple[str, ...]
     """The curves that it reads, as they were typed. In the tree, the first is `_0`, and so on."""
+    units: tuple[str, ...]
+    """For each of those, the unit written beside it, as in `[PHIT in %]`; or ""."""
 
 
 @lru_cache(maxsize=512)
@@ -104,12 +113,12 @@ def parse_expression(text: str) -> Expression:
             "as [N-D] in square brackets."
         ) from None
     _check_tree(tree, text)
-    return Expression(text, tree.body, names)
+    return Expression(text, tree.body, tuple(name for name, _ in names), tuple(unit for _, unit in names))
 
 
-def evaluate_expression(expression: Expression, read: Callable[[str], Any], count: int) -> Floats:
-    """`read` gives the values of a name. What cannot be computed, such as 1 / 0, is NaN."""
-    columns = {f"_{number}": read(name) for number, name in enumerate(expression.names)}
+def evaluate_expression(expression: Expression, inputs: Sequence[Any], count: int) -> Floats:
+    """`inputs` are the values of `_0` and so on. What cannot be computed, such as 1 / 0, is NaN."""
+    columns = {f"_{number}": values for number, values in enumerate(inputs)}
     calls = {node.id for node in ast.walk(expression.tree) if isinstance(node, ast.Name)}
     block = max(count, 1) if calls & OF_WHOLE_WELL else _BLOCK_ROWS
     evaluator, values = _ArrayEvaluator(), np.empty(count)
@@ -131,7 +140,37 @@ def evaluate_expression(expression: Expression, read: Callable[[str], Any], coun
 def check_kinds(expression: Expression, is_text: Callable[[str], bool]) -> None:
     """Refuse an expression that treats text as a number or a number as text. It reads no samples."""
     text, numbers = Categories(("",), np.zeros(2, int)), np.ones(2)
-    evaluate_expression(expression, lambda name: text if is_text(name) else numbers, 2)
+    evaluate_expression(expression, [text if is_text(name) else numbers for name in expression.names], 2)
+
+
+def find_compared_texts(expression: Expression) -> set[tuple[str, str]]:
+    """Each name and the text that it is compared with, as in `ZONE = "A1 SH"`."""
+    found = set()
+    for node in ast.walk(expression.tree):
+        for pair in pairwise([node.left, *node.comparators]) if isinstance(node, ast.Compare) else ():
+            names = [expression.names[int(each.id[1:])] for each in pair if isinstance(each, ast.Name)]
+            values = [part for each in pair for part in getattr(each, "elts", [each])]
+            texts = [each.value for each in values if isinstance(each, ast.Constant)]
+            found |= {(name, text) for name in names for text in texts if isinstance(text, str)}
+    return found
+
+
+def rename_input(text: str, old: str, new: str) -> str:
+    """The expression, reading `new` wherever it read `old`."""
+
+    def rename(token: re.Match[str]) -> str:
+        name, unit = _split_unit(token["bracketed"] or token["word"] or "")
+        after = token["after"] or ""
+        if name.casefold() != old.casefold() or "(" in after or (after and name in _PARAMETERS):
+            return token[0]
+        return f"[{new} in {unit}]" if unit else new + after
+
+    return _TOKEN.sub(rename, text)
+
+
+def _split_unit(name: str) -> tuple[str, str]:
+    found = _WITH_UNIT.fullmatch(name.strip())
+    return (found[1], found[2]) if found else (name.strip(), "")
 
 
 def _take_rows(column: Floats | Categories, rows: slice) -> Floats | Categories:
@@ -140,13 +179,13 @@ def _take_rows(column: Floats | Categories, rows: slice) -> Floats | Categories:
     return column[rows]
 
 
-def _translate(text: str) -> tuple[str, tuple[str, ...]]:
-    """As Python, with each curve's name replaced by its number, and the names."""
-    names: dict[str, str] = {}
+def _translate(text: str) -> tuple[str, list[tuple[str, str]]]:
+    """As Python, with each curve's name replaced by its number; and the names, each with any unit."""
+    names: dict[tuple[str, str], str] = {}
     open_brackets: list[bool] = []  # for each, whether it belongs to a function
 
     def number_name(name: str) -> str:
-        return names.setdefault(name, f"_{len(names)}")
+        return names.setdefault(_split_unit(name), f"_{len(names)}")
 
     def translate_word(word: str, after: str) -> str:
         lower = word.lower()
@@ -174,7 +213,7 @@ def _translate(text: str) -> tuple[str, tuple[str, ...]]:
             elif token[0] == ")":
                 del open_brackets[-1:]
             pieces.append(_SPELLINGS.get(token[0], token[0]))
-    return " ".join(pieces).strip(), tuple(names)
+    return " ".join(pieces).strip(), list(names)
 
 
 def _check_tree(tree: ast.Expression, text: str) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.curve_units import FRACTION, POROSITY, SHARE
 from lithoscope.engine.wells.formula import Formula
 
 # Fresh mud: its density in g/cm3, and its slowness in us/ft.
@@ -117,6 +118,23 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "umaa": umaa,
     "impedance": impedance,
 }
+ARGUMENT_UNITS = {
+    **dict.fromkeys(["porosity", "shale_porosity", "neutron"], (FRACTION, POROSITY)),
+    "shale_volume": (FRACTION, SHARE),
+    **dict.fromkeys(["density", "matrix", "fluid"], ("g/cm3", "")),
+    **dict.fromkeys(["resistivity", "rw"], ("ohm.m", "")),
+    "slowness": ("us/ft", ""),
+}
+"""By the name of an argument: the unit that it is wanted in, and the quantity that a fraction must be."""
+
+RESULT_QUANTITIES = {
+    **{name: SHARE for name in FUNCTIONS if name.startswith("vsh_")},
+    "archie": SHARE,
+    **dict.fromkeys(["density_porosity", "effective_porosity"], POROSITY),
+    **dict.fromkeys(["lithology_m", "lithology_n", "rhomaa", "umaa", "impedance"], ""),
+}
+"""The functions of petrophysics, and what each gives if that is a fraction."""
+
 OF_WHOLE_WELL = {"percentile"}
 """The functions whose answer at one depth depends on the other depths."""
 

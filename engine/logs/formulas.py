@@ -1,20 +1,30 @@
 """Defining formulas, and fixing how they read a field's wells."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.expressions import check_kinds, parse_expression
+from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.logs.conversions import factor_between
+from lithoscope.engine.logs.curve_units import POROSITY, SHARE, Reading, quantity_of
+from lithoscope.engine.logs.editing import CURVE_PREFIX
+from lithoscope.engine.logs.expression_units import UnitPlan
+from lithoscope.engine.logs.expressions import check_kinds, find_compared_texts, parse_expression
 from lithoscope.engine.logs.inputs import (
     DEPTH_NAMES,
     curve_for,
     has_input,
     holds_text,
+    input_categories,
     names_read,
+    read_input,
     unknown_input,
 )
-from lithoscope.engine.logs.standard_inputs import standard_input
+from lithoscope.engine.logs.mnemonics import suggest_role
+from lithoscope.engine.logs.standard_inputs import ZONE, standard_input
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Well
 
@@ -30,8 +40,13 @@ def parse_formula(definition: str) -> Formula:
     return Formula(match["name"].strip(), expression.strip(), (match["unit"] or "").strip())
 
 
-def add_formula(formulas: Sequence[Formula], new: Formula, wells: Sequence[Well]) -> tuple[Formula, ...]:
-    """The formulas with a new one, in place of any of its name, once it is shown to work in the wells."""
+def add_formula(
+    formulas: Sequence[Formula], new: Formula, wells: Sequence[Well], are_all: bool = True
+) -> tuple[Formula, ...]:
+    """The formulas with a new one, in place of any of its name, once it is shown to work in the wells.
+
+    Unless those `are_all` the wells, it may ask about a zone that they lack.
+    """
     if not _NAME.fullmatch(new.name):
         raise LithoscopeError(
             f'"{new.name[:40]}" cannot name a formula. Use letters, digits and _, as in VSH.'
@@ -40,7 +55,25 @@ def add_formula(formulas: Sequence[Formula], new: Formula, wells: Sequence[Well]
         raise LithoscopeError(f"{new.name} already means something in every well. Choose another name.")
     by_name = {each.name.casefold(): each for each in [*formulas, new]}
     check_formula(new, tuple(by_name.values()), wells)
+    if wells and are_all:
+        refuse_unknown_texts(find_absent_texts(new, tuple(by_name.values()), wells), wells)
+    for well in wells:
+        refuse_hidden_curve(well, new)
+    by_name[new.name.casefold()] = fix_units(new, wells, tuple(by_name.values()))
     return tuple(by_name.values())
+
+
+def refuse_hidden_curve(well: Well, formula: Formula) -> None:
+    """A formula may take a curve's name only if it is made from that curve, or the curve is its export."""
+    if not (curve := curve_for(well, formula.name)) or curve not in well.headings:
+        return
+    read = [name.casefold() for name in parse_expression(formula.expression).names]
+    is_export = name_key(well.headings[curve].description) == name_key(formula.expression)
+    if not is_export and (CURVE_PREFIX + formula.name).casefold() not in read:
+        raise LithoscopeError(
+            f"{well.name} has a curve called {curve}, which the formula {formula.name} would hide. "
+            f"Give the formula another name, such as {formula.name}_CALC."
+        )
 
 
 def check_formula(formula: Formula, formulas: Sequence[Formula], wells: Sequence[Well]) -> None:
@@ -60,6 +93,29 @@ def check_formula(formula: Formula, formulas: Sequence[Formula], wells: Sequence
         check_kinds(parse_expression(formula.expression), is_text)
 
 
+def find_absent_texts(
+    formula: Formula, formulas: Sequence[Formula], wells: Iterable[Well]
+) -> set[tuple[str, str]]:
+    """Each name and text, as in `ZONE = "Uper"`, that the formula asks about and none of the wells has."""
+    used = [formula, *formulas_needed(parse_expression(formula.expression).names, formulas)]
+    absent = {pair for each in used for pair in find_compared_texts(parse_expression(each.expression))}
+    for well in wells:
+        if not absent:
+            break
+        absent = {(name, text) for name, text in absent if not input_categories(well, name).find(text)}
+    return absent
+
+
+def refuse_unknown_texts(absent: Collection[tuple[str, str]], wells: Sequence[Well]) -> None:
+    """Such a comparison would be false everywhere, and without a word."""
+    if absent:
+        name, text = min(absent)
+        known = dict.fromkeys(own for well in wells[:50] for own in input_categories(well, name).names if own)
+        remedy = f"Choose from {list_first_few(list(known), 30)}." if known else "Check its spelling."
+        what = f"zone called {text}" if name.casefold() == ZONE.casefold() else f'"{text}" in {name}'
+        raise LithoscopeError(f"No well has any {what}. {remedy}")
+
+
 def define(wells: Sequence[Well], *definitions: str | Formula) -> list[Well]:
     """The wells with formulas such as `"VSH = (GR - 20) / 100"`, which can then be used as curves are."""
     formulas = tuple({each.name: each for well in wells for each in well.formulas}.values())
@@ -77,14 +133,48 @@ def formulas_needed(names: Iterable[str], formulas: Sequence[Formula]) -> list[F
     return [each for each in formulas if each.name.casefold() in keys]
 
 
-def fix_units(formula: Formula, wells: Sequence[Well]) -> Formula:
-    """The formula with the units that these wells give it, so that it reads other wells in the same way."""
-    names = [name for name in parse_expression(formula.expression).names if not standard_input(name)]
-    units = {name.casefold(): unit for name in names if (unit := stated_unit(wells, name))}
-    formula = replace(formula, curve_units={**units, **formula.curve_units})
-    if formula.depth_unit or not any(name.casefold() in DEPTH_NAMES for name in names):
-        return formula
-    return replace(formula, depth_unit=shared_depth_unit(wells, formula.expression))
+def fix_units(formula: Formula, wells: Sequence[Well], formulas: Sequence[Formula] = ()) -> Formula:
+    """The formula with the units that these wells give it, so that it reads other wells in the same way.
+
+    It is refused if the wells differ in a unit that it leaves open. `formulas` are others that it may read.
+    """
+    expression = parse_expression(formula.expression)
+    defined = {each.name.casefold() for each in (*formulas, *(wells[0].formulas if wells else ()))}
+    plain = [name for name in expression.names if not standard_input(name) and name.casefold() not in defined]
+    holders = {name: [well for well in wells if curve_for(well, name)] for name in plain}
+
+    def read_first(name: str, quantity: str) -> Reading:
+        return read_input(holders[name][0], name, quantity) if holders.get(name) else Reading(np.empty(0))
+
+    uses = UnitPlan(expression, read_first, lambda _: "").uses
+    units, depth_unit = dict(formula.curve_units), formula.depth_unit
+    for name in dict.fromkeys(use.name for use in uses if not use.unit and use.name in plain):
+        if name.casefold() in DEPTH_NAMES:
+            depth_unit = depth_unit or shared_depth_unit(wells, formula.expression)
+        elif name.casefold() not in units and (unit := _shared_unit(holders[name], name, formula)):
+            units[name.casefold()] = unit
+    return replace(formula, curve_units=units, depth_unit=depth_unit)
+
+
+def _shared_unit(wells: Sequence[Well], name: str, formula: Formula) -> str:
+    """A well whose unit cannot be converted to it is refused later, by itself."""
+    units = {well.name: _true_unit(well, name) for well in wells}
+    usual = _commonest(list(units.values()))
+    for well, unit in units.items():
+        if unit and factor_between(unit, usual) not in (1, None):
+            other = next(each for each in units if units[each] == usual)
+            raise LithoscopeError(
+                f'{name} is in {usual} in {other} and in {unit} in {well}, and "{formula.expression[:60]}" '
+                f"does not show which is meant. Write [{name} in {usual}] or [{name} in {unit}]."
+            )
+    return usual
+
+
+def _true_unit(well: Well, name: str) -> str:
+    """It loads samples only for a curve whose header may mislead."""
+    heading = well.headings[curve_for(well, name) or name]
+    is_judged = quantity_of(*heading[:3]) in (POROSITY, SHARE) or suggest_role(heading)
+    return read_input(well, name).unit if is_judged else heading.unit
 
 
 def shared_depth_unit(wells: Sequence[Well], what: str) -> str:
@@ -98,6 +188,12 @@ def shared_depth_unit(wells: Sequence[Well], what: str) -> str:
 
 
 def stated_unit(wells: Sequence[Well], name: str) -> str:
-    """The unit that most of the wells state for a curve."""
-    units = [well.headings[curve].unit for well in wells if (curve := curve_for(well, name))]
+    """The unit that most of the wells state for a plain curve or, where they state none, that it shows."""
+    if standard_input(name):
+        return ""
+    curves = [(well, curve_for(well, name)) for well in wells]
+    return _commonest([well.headings[c].unit or _true_unit(well, name) for well, c in curves if c])
+
+
+def _commonest(units: Sequence[str]) -> str:
     return max(sorted(set(units) - {""}), key=units.count, default="")

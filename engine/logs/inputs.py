@@ -7,6 +7,7 @@ standard input K would hide it.
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,17 @@ from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import list_first_few, name_key, zone_key
 from lithoscope.engine.logs.aliases import alias_named, find_members
 from lithoscope.engine.logs.conversions import unit_factor
+from lithoscope.engine.logs.curve_units import (
+    POROSITY,
+    SHARE,
+    Reading,
+    judge_curve,
+    judge_values,
+    quantity_of,
+    spell_fraction,
+)
 from lithoscope.engine.logs.editing import CURVE_PREFIX
+from lithoscope.engine.logs.expression_units import UnitPlan
 from lithoscope.engine.logs.expressions import Categories, evaluate_expression, parse_expression
 from lithoscope.engine.logs.normalisation import apply_normalisation
 from lithoscope.engine.logs.roles import curve_values, has_role, role_curves, role_values
@@ -31,7 +42,7 @@ from lithoscope.engine.logs.standard_inputs import (
     Scale,
     standard_input,
 )
-from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.logs.units import ROLES, metres_in
 from lithoscope.engine.wells.curve import kind_of
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.formula import Formula
@@ -140,6 +151,15 @@ def input_values(well: Well, name: str, unit: str = "") -> Floats:
     return _as_numbers(_Reader(well).read(name, unit))
 
 
+def read_input(well: Well, name: str, quantity: str = "") -> Reading:
+    """The input as a formula sees it: in the unit that it is really in, and without impossible values.
+
+    `quantity` is what it is being used as, which counts where its own name does not tell.
+    """
+    reading = _Reader(well).judge(name, quantity)
+    return reading._replace(values=_as_numbers(reading.values))
+
+
 def measured_values(well: Well, name: str) -> Floats:
     """The input before any normalisation."""
     return input_values(replace(well, normalisations=()), name)
@@ -153,7 +173,7 @@ def input_categories(well: Well, name: str) -> Categories:
 
 def formula_values(well: Well, formula: Formula) -> Floats:
     """A formula at every sample, whether or not the well holds it. Conditions give 1 and 0."""
-    return _Reader(well).compute(formula)
+    return _Reader(well).compute(formula).values
 
 
 def default_inputs(wells: Sequence[Well]) -> tuple[str, ...]:
@@ -230,14 +250,12 @@ class _Reader:
 
     def __init__(self, well: Well) -> None:
         self._well = well
-        self._computed: dict[str, Floats] = {}
+        self._computed: dict[str, Reading] = {}
 
     def read(self, name: str, unit: str = "") -> Floats | Categories:
         well, standard = self._well, standard_input(name)
         if formula := formula_named(well, name):
-            if formula.name not in self._computed:
-                self._computed[formula.name] = self.compute(formula)
-            name, values = formula.name, self._computed[formula.name]
+            name, values = formula.name, self._compute_once(formula).values
         elif standard and standard.name == ZONE:
             return _zone_categories(well)
         elif standard:
@@ -250,23 +268,69 @@ class _Reader:
         elif members := group_members(well, name):
             values = _group_values(well, members, unit or well.headings[curve].unit)
         else:
-            values = values * unit_factor(well.headings[curve].unit, unit, curve, well)
+            own = well.headings[curve].unit or (unit and judge_curve(well, curve, values).unit)
+            values = values * unit_factor(own, unit, curve, well)
         for normalisation in well.normalisations:
             if normalisation.input == name:
                 is_logarithmic = bool(standard and standard.scale == "log")
                 values = apply_normalisation(well, values, normalisation, is_logarithmic)
         return values
 
-    def compute(self, formula: Formula) -> Floats:
-        names_read(formula, self._well.formulas)  # which refuses loops, and chains without end
+    def judge(self, name: str, quantity: str = "") -> Reading:
+        """The input in its own unit."""
+        well = self._well
+        if formula := formula_named(well, name):
+            reading = self._compute_once(formula)
+            if reading.quantity or quantity not in (POROSITY, SHARE):
+                return reading
+            return _judge_formula(formula, reading.values, quantity)
+        if name.casefold() in DEPTH_NAMES:
+            return Reading(well.depth, well.depth_unit)
+        values: Any = self.read(name)
+        if standard := standard_input(name):
+            is_porosity = standard.name in ("PHI", "NPHI", "DPHI")
+            return Reading(values, standard.unit, POROSITY if is_porosity else quantity_of("", standard.unit))
+        curve = curve_for(well, name)
+        if curve is None or isinstance(values, Categories):
+            return Reading(values)
+        return judge_curve(well, curve, values, quantity)
 
-        def read(name: str) -> Any:
+    def compute(self, formula: Formula) -> Reading:
+        well, expression = self._well, parse_expression(formula.expression)
+        names_read(formula, well.formulas)  # which refuses loops, and chains without end
+
+        def recorded_unit(name: str) -> str:
+            if formula_named(well, name) or standard_input(name):
+                return ""
             is_depth = name.casefold() in DEPTH_NAMES
-            if is_depth and not formula_named(self._well, name):
-                return _depth_in(self._well, formula.depth_unit)
-            return self.read(name, formula.curve_units.get(name.casefold(), ""))
+            return formula.depth_unit if is_depth else formula.curve_units.get(name.casefold(), "")
 
-        return evaluate_expression(parse_expression(formula.expression), read, self._well.row_count)
+        def read_in(name: str, unit: str, reading: Reading | None = None) -> Any:
+            if name.casefold() in DEPTH_NAMES and not formula_named(well, name):
+                return _depth_in(well, unit)
+            return reading.in_unit(unit, name, well).values if reading else self.read(name, unit)
+
+        if formula.as_written:
+            inputs = [read_in(name, recorded_unit(name)) for name in expression.names]
+            return Reading(evaluate_expression(expression, inputs, well.row_count), formula.unit)
+        plan = UnitPlan(expression, cache(self.judge), recorded_unit)
+        inputs = [read_in(use.name, plan.unit_of(use), use.reading) for use in plan.uses]
+        values = evaluate_expression(expression._replace(tree=plan.tree), inputs, well.row_count)
+        if plan.unit and (stated := spell_fraction(formula.unit or plan.unit)):
+            return Reading(values, plan.unit, plan.quantity).in_unit(stated, formula.name, well)
+        return _judge_formula(formula, values, quantity_of(formula.name, formula.unit))
+
+    def _compute_once(self, formula: Formula) -> Reading:
+        if formula.name not in self._computed:
+            self._computed[formula.name] = self.compute(formula)
+        return self._computed[formula.name]
+
+
+def _judge_formula(formula: Formula, values: Floats, quantity: str) -> Reading:
+    """The user's own word on a formula's unit is final."""
+    if quantity in (POROSITY, SHARE) and (stated := spell_fraction(formula.unit)):
+        return Reading(values, stated, quantity)
+    return judge_values(values, formula.unit, quantity)
 
 
 def _group_values(well: Well, curves: Sequence[str], unit: str) -> Floats:
@@ -291,7 +355,9 @@ def _standard_values(well: Well, standard: Input) -> Floats:
 
 
 def _depth_in(well: Well, unit: str) -> Floats:
-    return well.depth * (well.metres / METRES.get(unit, well.metres))
+    if unit and not (unit in METRES or metres_in(unit)):
+        raise LithoscopeError(f"Depth cannot be in {unit}. Write m or ft.")
+    return well.depth * (well.metres / (METRES.get(unit) or metres_in(unit)) if unit else 1.0)
 
 
 def _zone_categories(well: Well) -> Categories:

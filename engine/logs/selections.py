@@ -1,8 +1,8 @@
 """One kind of selection for training, charts and summaries: wells, zones, depths, cut-offs and a lasso."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,8 +12,16 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few, zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.expressions import parse_expression
-from lithoscope.engine.logs.formulas import check_formula, fix_units, shared_depth_unit
+from lithoscope.engine.logs.formulas import (
+    check_formula,
+    find_absent_texts,
+    fix_units,
+    refuse_unknown_texts,
+    shared_depth_unit,
+    stated_unit,
+)
 from lithoscope.engine.logs.inputs import formula_values, input_values
+from lithoscope.engine.logs.standard_inputs import ZONE
 from lithoscope.engine.wells.depths import METRES, TOLERANCE
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.matching import well_key
@@ -64,7 +72,9 @@ class Selection:
     depth_unit: str = ""
     """Of `depths`, and of any depth in `where`. If empty, each well's own."""
     curve_units: tuple[tuple[str, str], ...] = ()
-    """The unit in which `where` reads each plain curve, once a model has fixed it."""
+    """The unit in which the lasso, and `where` if it shows none, read each plain curve. It is filled in."""
+    as_written: bool = field(default=False, compare=False)
+    """As for a formula: true only in a model saved in format 2."""
 
     def __post_init__(self) -> None:
         for part in "wells", "zones":  # one name on its own is a natural thing to give
@@ -110,16 +120,20 @@ class Selection:
             depth = well.depth * (well.metres / METRES.get(self.depth_unit, well.metres)) + TOLERANCE
             chosen &= np.any([(depth >= top) & (depth < base) for top, base in self.depths], axis=0)
         if self.where:
-            chosen &= np.nan_to_num(formula_values(well, self._cut_off)) != 0
+            chosen &= np.nan_to_num(formula_values(well, self.cut_off)) != 0
         if self.lasso:
-            chosen &= self.lasso.contains(input_values(well, self.lasso.x), input_values(well, self.lasso.y))
+            chosen &= self.lasso.contains(*self._lasso_values(well))
         return chosen
 
     def can_judge(self, well: Well) -> Mask:
         """Which samples have the logs that the cut-off and the lasso need."""
-        needed = [formula_values(well, self._cut_off)] if self.where else []
-        needed += [input_values(well, name) for name in self.lasso[:2]] if self.lasso else []
-        return ~np.isnan(sum(needed, np.zeros(well.row_count)))
+        needed = [formula_values(well, self.cut_off)] if self.where else []
+        return ~np.isnan(sum(needed + self._lasso_values(well), np.zeros(well.row_count)))
+
+    def _lasso_values(self, well: Well) -> list[Floats]:
+        units = {} if self.as_written else dict(self.curve_units)
+        names = self.lasso[:2] if self.lasso else ()
+        return [input_values(well, name, units.get(name.casefold(), "")) for name in names]
 
     def count(self, wells: Sequence[Well]) -> tuple[int, int]:
         """How many samples are selected, and in how many wells."""
@@ -136,7 +150,8 @@ class Selection:
             remedy = f"Choose from {list_first_few(zones, 30)}." if zones else "Import tops first."
             raise LithoscopeError(f"There is no zone called {unknown[0]}. {remedy}")
         if self.where and wells:
-            check_formula(self._cut_off, wells[0].formulas, wells)
+            check_formula(self.cut_off, wells[0].formulas, wells)
+            refuse_unknown_texts(find_absent_texts(self.cut_off, wells[0].formulas, wells), wells)
 
     def with_units_of(self, wells: Sequence[Well]) -> Self:
         """With the units that these wells give it, so that it selects alike in any other well."""
@@ -144,14 +159,35 @@ class Selection:
         if self.depths and not self.depth_unit:
             fixed = replace(fixed, depth_unit=shared_depth_unit(wells, "the selection"))
         if self.where:
-            cut_off = fix_units(fixed._cut_off, wells)
+            cut_off = fix_units(fixed.cut_off, wells)
             units = tuple(cut_off.curve_units.items())
             fixed = replace(fixed, depth_unit=cut_off.depth_unit, curve_units=units)
-        return fixed
+        drawn = {name.casefold(): stated_unit(wells, name) for name in (self.lasso[:2] if self.lasso else ())}
+        known = {name: unit for name, unit in drawn.items() if unit} | dict(fixed.curve_units)
+        return replace(fixed, curve_units=tuple(known.items()))
+
+    def updated_by(self, other: "Selection") -> Self:
+        """With each part that the other has in place of its own."""
+        parts = {name: part for name, part in vars(other).items() if part}
+        if other.where:
+            parts["curve_units"] = other.curve_units
+        if other.depths:
+            parts["depth_unit"] = other.depth_unit
+        return replace(self, **parts)
+
+    def rename_wells(self, new_names: Mapping[str, str]) -> Self:
+        by_key = {well_key(old): new for old, new in new_names.items()}
+        return replace(self, wells=tuple(by_key.get(well_key(name), name) for name in self.wells))
+
+    def find_absent_names(self, well: Well) -> set[tuple[str, str]]:
+        """The zones and other texts that it asks about and the well lacks, each with its input's name."""
+        zones = {zone_key(top.name) for top in well.tops}
+        absent = {(ZONE, name) for name in self.zones if zone_key(name) not in zones}
+        return absent | (find_absent_texts(self.cut_off, well.formulas, [well]) if self.where else set())
 
     @property
-    def _cut_off(self) -> Formula:
-        return Formula(_CUT_OFF, self.where, "", self.depth_unit, dict(self.curve_units))
+    def cut_off(self) -> Formula:
+        return Formula(_CUT_OFF, self.where, "", self.depth_unit, dict(self.curve_units), self.as_written)
 
 
 def parse_depth_ranges(text: str) -> tuple[tuple[float, float], ...]:

@@ -10,12 +10,14 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.review import Review
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.learning.curves.run import CurveRun
+from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.formulas import add_formula, parse_formula
 from lithoscope.engine.logs.inputs import names_read
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.project.references import follow_references
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.project.stale_predictions import drop_stale_predictions
+from lithoscope.engine.project.summation import Summation
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.predictions import FaciesLog
@@ -35,6 +37,8 @@ class Project:
     formulas: tuple[Formula, ...] = ()
     selection: Selection = field(default_factory=Selection)
     """The samples that charts and summaries use."""
+    summation: Summation = field(default_factory=Summation)
+    """What counts as net."""
     scheme: Scheme | None = None
     """The one that core is read with; if None, it comes from the labels."""
     schemes: tuple[Scheme, ...] = ()
@@ -62,7 +66,7 @@ class Project:
         wells = list(wells)
         formulas, normalisations = self._take_settings_from(wells)
         normalisations = follow_references(normalisations, self.wells, wells)
-        project = replace(self, formulas=formulas, normalisations=normalisations)
+        project = replace(self._follow_renamed(wells), formulas=formulas, normalisations=normalisations)
         if (formulas, normalisations) != (self.formulas, self.normalisations):
             wells = [*self.wells.values(), *wells]
         changed, reviews = drop_stale_predictions(self, [project._adopt(well) for well in wells])
@@ -102,6 +106,14 @@ class Project:
         for each in others:
             if name.casefold() in map(str.casefold, names_read(each, self.formulas)):
                 raise LithoscopeError(f"{each.name} is computed from {name}. Change or delete it first.")
+        pay = self.summation
+        users = {
+            "The selection": self.selection.input_names,
+            "The pay summary": [*(pay.selection or Selection()).input_names, pay.porosity, pay.permeability],
+        }
+        for user, names in users.items():
+            if name.casefold() in map(str.casefold, names):
+                raise LithoscopeError(f"{user} uses {name}. Change that first.")
         return replace(self, formulas=others).with_wells(self.wells.values())
 
     def with_selection(self, selection: Selection) -> Self:
@@ -111,21 +123,26 @@ class Project:
         return replace(self, selection=selection.with_units_of(wells))
 
     def pay_options(self, scheme: Scheme) -> PayOptions:
-        """What the user has chosen as net. Facies chosen in another scheme mean nothing in this one."""
-        choices = dict(self.layout.get("pay", {}))
-        net = choices.pop("net", {}).get(_spell_facies(scheme), ())
-        return PayOptions(net, self.selection, **choices)
+        """What the user has chosen as net, for the facies of a scheme."""
+        return self.summation.options_for(scheme, self.selection)
 
     def with_pay_options(self, scheme: Scheme, net: Sequence[str], **choices: Any) -> Self:
-        """With those facies of the scheme as net, and other choices of `PayOptions` but the selection."""
-        PayOptions(tuple(net), **choices).net_facies(scheme)  # which refuses what is wrong
-        by_scheme = {**self.layout.get("pay", {}).get("net", {}), _spell_facies(scheme): list(net)}
-        return self.with_layout(pay={**choices, "net": by_scheme})
+        """With those facies of the scheme as net, and any other choices of `PayOptions`.
+
+        A `selection` holds for pay alone. Until one is given, pay follows the project's.
+        """
+        chosen, wells = PayOptions(net, **choices), list(self.wells.values())  # type: ignore[arg-type]
+        chosen.selection.check(wells)
+        chosen = replace(chosen, selection=chosen.selection.with_units_of(wells))
+        summation = replace(self.summation, **{name: getattr(chosen, name) for name in choices})
+        return replace(self, summation=summation.with_net(scheme, chosen.net))
 
     def with_layout(self, **items: Any) -> Self:
         return replace(self, layout={**self.layout, **items})
 
     def with_runs(self, runs: Iterable[Run]) -> Self:
+        runs = list(runs)
+        _refuse_others(runs, Run, "with_runs takes what `evaluate` gives for facies")
         return replace(self, runs={**self.runs, **{run.key: run for run in runs}})
 
     def with_curve_run(self, run: CurveRun) -> Self:
@@ -147,6 +164,7 @@ class Project:
         )
 
     def with_results(self, run_key: str, results: Mapping[str, Result]) -> Self:
+        _refuse_others(results.values(), Result, "with_results takes what `classify_wells` gives")
         if run_key not in self.runs:
             return self
         found = {key: result for key, result in results.items() if key in self.wells}
@@ -192,6 +210,21 @@ class Project:
     def run_in_use(self) -> Run | None:
         """The run that the window last showed, or else the latest."""
         return self.runs.get(self.layout.get("run", "")) or next(reversed(list(self.runs.values())), None)
+
+    def model_in_use(self) -> Model:
+        if self.run_in_use is None:
+            raise LithoscopeError("The project has no trained model. Train one, and save the project.")
+        return self.run_in_use.model
+
+    def settings_alone(self) -> "Project":
+        """All that `lend_settings` needs, which is small enough to send to a worker."""
+        return Project(normalisations=self.normalisations, formulas=self.formulas)
+
+    def lend_settings(self, well: Well) -> Well:
+        """A well from elsewhere, with the project's formulas and normalisations beside its own."""
+        formulas = {each.name.casefold(): each for each in (*self.formulas, *well.formulas)}
+        normalisations = {each.input: each for each in (*self.normalisations, *well.normalisations)}
+        return replace(well, formulas=tuple(formulas.values()), normalisations=tuple(normalisations.values()))
 
     def result(self, run_key: str, well_key: str) -> Result | None:
         return self.results.get(run_key, {}).get(well_key)
@@ -244,6 +277,20 @@ class Project:
                 normalisations |= {each.input: each for each in well.normalisations if each not in known}
         return tuple(formulas.values()), tuple(normalisations.values())
 
+    def _follow_renamed(self, wells: Sequence[Well]) -> Self:
+        """Selections hold wells by name."""
+        names = {
+            old.name: well.name
+            for well in wells
+            if (old := self.wells.get(well.key)) and old.name != well.name
+        }
+        if not names:
+            return self
+        pay = self.summation
+        if pay.selection is not None:
+            pay = replace(pay, selection=pay.selection.rename_wells(names))
+        return replace(self, selection=self.selection.rename_wells(names), summation=pay)
+
     def _rescore_results(self, wells: Iterable[Well]) -> Mapping[str, Mapping[str, Result]]:
         """A review follows its well's name and core, though the facies do not depend on them."""
         changed = [well for well in wells if (old := self.wells.get(well.key)) and _scores_differ(old, well)]
@@ -269,5 +316,7 @@ def _scores_differ(old: Well, new: Well) -> bool:
     return old.name != new.name or (old.core is not new.core and old.core.facies != new.core.facies)
 
 
-def _spell_facies(scheme: Scheme) -> str:
-    return "; ".join(f"{facies.label}{' (key)' if facies.key else ''}" for facies in scheme.facies)
+def _refuse_others(items: Iterable[object], kind: type, remedy: str) -> None:
+    for item in items:
+        if not isinstance(item, kind):
+            raise LithoscopeError(f"{remedy}, and not a {type(item).__name__}.")

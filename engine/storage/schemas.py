@@ -72,8 +72,8 @@ _MODELS = {
         bad_hole aliases ignores_signs
     """,
     "Input": "name source description unit scale requires floor categories",
-    "Formula": "name expression unit depth_unit curve_units",
-    "Selection": "wells zones depths where lasso depth_unit curve_units",
+    "Formula": "name expression unit depth_unit curve_units as_written",
+    "Selection": "wells zones depths where lasso depth_unit curve_units as_written",
     "Lasso": "x y corners logarithmic",
     "Familiarity": "centre scale landmarks reach usual_level level_spread",
     "Predictor": "fits classes temperature costs held_out fewest_logs net_trials",
@@ -119,8 +119,10 @@ _PROJECTS = {
     "Project": """
         wells runs results curve_runs curve_reviews
         environments normalisations formulas selection scheme schemes
-        tables layout
+        summation tables layout
     """,
+    "Summation": "net selection porosity permeability depth zone_thickness",
+    "NetFacies": "scheme names",
     "Run": "model split scores well_keys held_out importance notes key fitted_shifts",
     "Comparison": "classes well row thickness actual predicted confidence",
     "Result": "review settings_digest inputs_digest log",

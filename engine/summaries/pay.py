@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.errors import MissingCurve
+from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.net_range import NetRange
+from lithoscope.engine.learning.preparation import Preparation
+from lithoscope.engine.logs.exclusions import left_out_mask
+from lithoscope.engine.logs.formulas import formulas_needed, refuse_hidden_curve
 from lithoscope.engine.logs.roles import role_curves
 from lithoscope.engine.logs.standard_inputs import standard_input
 from lithoscope.engine.logs.vertical import depth_references
@@ -43,6 +48,7 @@ FIGURES = {
 """The table's columns of numbers, and what ZonePay calls each."""
 
 _LEAST_MEASURED = 0.9  # of the net; with less, a sum over it would mostly be a guess
+_LEAST_CLIMB_M = 0.1
 _DECIMALS = 4
 _NO_PATH = "Vertical depth is unknown in part of it. Import a longer survey, or sum fewer depths."
 
@@ -59,7 +65,7 @@ class ZonePay(NamedTuple):
     gross: float
     unlogged: float
     unclassified: float
-    """Logged, but given no facies, or lacking a log that a cut-off needs."""
+    """Logged, but left out, given no facies, or lacking a log that a cut-off needs."""
     net: float
     net_low: float
     net_high: float
@@ -84,6 +90,8 @@ class PaySummer:
     options: PayOptions
     is_net: Mask | None
     net_range: NetRange | None = None
+    preparation: Preparation | None = None
+    """That of the model whose facies are summed."""
 
     @classmethod
     def for_scheme(cls, scheme: Scheme, options: PayOptions) -> Self:
@@ -92,7 +100,8 @@ class PaySummer:
     @classmethod
     def for_model(cls, model: Model, options: PayOptions) -> Self:
         """With a range for net, if the model was calibrated for one."""
-        summer, trials = cls.for_scheme(model.scheme, options), model.predictor.net_trials
+        summer = replace(cls.for_scheme(model.scheme, options), preparation=model.preparation)
+        trials = model.predictor.net_trials
         if trials is None or summer.is_net is None:
             return summer
         return replace(summer, net_range=trials.range_for(model.merging @ summer.is_net))
@@ -102,6 +111,7 @@ class PaySummer:
         options = self.options
         if not options.selection.includes(well):
             return []
+        well = self.preparation.prepare_for_pay(well) if self.preparation else well
         samples = _Samples.read(well, facies, self)
         reference, known = options.depth, depth_references(well)
         if reference == "TVD" and known == ("MD", "TVDSS"):
@@ -113,9 +123,20 @@ class PaySummer:
         rows, thickness = zone.rows, zone.thickness
         logged, decided = thickness[samples.is_logged[rows]].sum(), thickness[samples.is_decided[rows]].sum()
         in_net = thickness * samples.is_net[rows]
-        net = float(in_net.sum()) if decided > 0 and self.is_net is not None else np.nan
-        porosity = _mean_over(samples.porosity[rows], in_net)
-        permeability = _mean_over(samples.permeability[rows], in_net)
+        net, remarks = float(in_net.sum()), []
+        could_be_net, unjudged = thickness @ samples.could_be_net[rows], thickness @ samples.is_unjudged[rows]
+        # To find no net in a small part of the rock is not to know that there is none.
+        is_mostly_unknown = 2 * unjudged > could_be_net or 2 * decided < logged
+        if self.is_net is None or not decided > 0 or (net == 0 and is_mostly_unknown):
+            net = np.nan
+        if unjudged >= 0.01 * could_be_net > 0:
+            remarks.append(f"The cut-off lacks a log in {unjudged:.1f} {well.depth_unit} that could be net.")
+        porosity, phi_h = _sum_over(samples.porosities, rows, in_net, net, "Porosity", remarks)
+        _, k_h = _sum_over(samples.permeabilities, rows, in_net, net, "Permeability", remarks)
+        if np.isnan(zone.gross):
+            remarks.append(_NO_PATH)
+        elif zone.climb * well.metres >= _LEAST_CLIMB_M:
+            remarks.append(f"The hole climbs {zone.climb:.1f} {well.depth_unit}; each depth counts once.")
         by_facies = np.bincount(samples.positions[rows] + 1, thickness, len(self.scheme.facies) + 1)[1:]
         low, high = self._range_of(net, zone, samples, well.metres)
         return ZonePay(
@@ -133,10 +154,10 @@ class PaySummer:
             net_low=low,
             net_high=high,
             porosity=porosity,
-            phi_h=0.0 if net == 0 and samples.has_porosity else porosity * net,
-            k_h=0.0 if net == 0 and samples.has_permeability else permeability * net,
+            phi_h=phi_h,
+            k_h=k_h,
             by_facies=tuple(by_facies.tolist()),
-            remarks=f"{samples.remarks} {_NO_PATH}".strip() if np.isnan(zone.gross) else samples.remarks,
+            remarks=" ".join([*remarks, *samples.remarks]),
         )
 
     def _range_of(self, net: float, zone: ZoneSlice, samples: _Samples, metres: float) -> tuple[float, float]:
@@ -144,6 +165,8 @@ class PaySummer:
         if self.is_net is not None and self.is_net.all():
             return net, net
         if self.net_range is None or samples.net_probability is None or np.isnan(net):
+            return np.nan, np.nan
+        if not zone.thickness @ samples.is_known[zone.rows] > 0:
             return np.nan, np.nan
         probability = samples.net_probability[zone.rows]
         in_doubt = zone.thickness * ~np.isnan(probability)
@@ -158,54 +181,66 @@ class PaySummer:
 class _Samples(NamedTuple):
     positions: np.ndarray
     is_logged: Mask
+    is_known: Mask
+    """Where it is known whether the rock passes the cut-offs."""
+    could_be_net: Mask
+    """Where the rock is of a net facies, and is not left out."""
+    is_unjudged: Mask
+    """Where it could be net, but lacks a log that a cut-off needs."""
     is_decided: Mask
     is_net: Mask
     net_probability: Floats | None
     """NaN where the model has no say."""
-    porosity: Floats
-    permeability: Floats
-    has_porosity: bool
-    has_permeability: bool
-    remarks: str
+    porosities: Mapping[str, Floats]
+    permeabilities: Mapping[str, Floats]
+    remarks: list[str]
 
     @classmethod
     def read(cls, well: Well, facies: FaciesLog | Floats, summer: PaySummer) -> Self:
         options, log = summer.options, facies.with_paint(well) if isinstance(facies, FaciesLog) else None
+        for formula in formulas_needed(options.input_names, well.formulas):
+            refuse_hidden_curve(well, formula)
         positions = summer.scheme.positions(log.codes if log else np.asarray(facies))
         net_facies = np.zeros(len(summer.scheme.facies), bool) if summer.is_net is None else summer.is_net
-        passes, is_known = options.cut_offs.mask(well), options.cut_offs.can_judge(well)
-        is_logged = _has_logs(well) | (positions >= 0)
-        if net_facies.all():  # the cut-offs alone decide, whether or not there is a facies
-            is_net, is_decided = passes & is_logged, is_known & is_logged
-        else:
-            is_net_facies = np.append(net_facies, False)[positions]
-            is_net, is_decided = is_net_facies & passes, (positions >= 0) & (is_known | ~is_net_facies)
-        probability = None
-        if log:
-            probability = np.where(passes, log.probabilities @ net_facies, np.nan)
-            if log.edited is not None:
-                probability[log.edited] = np.nan
-        porosity_name, porosity = options.porosity_in(well)
-        permeability_name, permeability = options.permeability_in(well)
-        remarks = [f"Porosity is {porosity_name}."] if porosity_name else []
-        if permeability_name:
-            remarks.append(f"Permeability is {permeability_name}.")
-        if log and log.trained_here:
-            remarks.append("Its core was in training.")
-        if well.depth_unit_guessed:
-            remarks.append("Its depth unit was guessed.")
+        is_painted = log.edited if log and log.edited is not None else np.zeros(well.row_count, bool)
+        is_sound, is_logged = ~left_out_mask(well), _has_logs(well) | (positions >= 0)
+        # Paint vouches for the facies of rock that is left out, but not for its logs.
+        has_say = (is_logged if net_facies.all() else positions >= 0) & (is_sound | is_painted)
+        could_be_net = has_say if net_facies.all() else has_say & net_facies[positions]
+        is_known = options.cut_offs.can_judge(well) & (is_sound | (not options.cut_offs))
+        passes = options.cut_offs.mask(well) & is_known
+        probability = np.where(passes & ~is_painted, log.probabilities @ net_facies, np.nan) if log else None
+        remarks = _remark_on(well, log)
+
+        def read_curves(find: Callable[[Well], dict[str, Floats]]) -> dict[str, Floats]:
+            try:
+                return {name: np.where(is_sound, values, np.nan) for name, values in find(well).items()}
+            except MissingCurve as doubt:  # net does not depend on it
+                remarks.append(str(doubt))
+                return {}
+
         return cls(
             positions=positions,
             is_logged=is_logged,
-            is_decided=is_decided,
-            is_net=is_net,
+            is_known=is_known,
+            could_be_net=could_be_net,
+            is_unjudged=could_be_net & ~is_known,
+            is_decided=has_say & (is_known | ~could_be_net),
+            is_net=could_be_net & passes,
             net_probability=probability,
-            porosity=porosity,
-            permeability=permeability,
-            has_porosity=bool(porosity_name),
-            has_permeability=bool(permeability_name),
-            remarks=" ".join(remarks),
+            porosities=read_curves(options.porosities_in),
+            permeabilities=read_curves(options.permeabilities_in),
+            remarks=remarks,
         )
+
+
+def _remark_on(well: Well, log: FaciesLog | None) -> list[str]:
+    remarks = []
+    if log and log.trained_here:
+        remarks.append("Its core was in training.")
+    if well.depth_unit_guessed:
+        remarks.append("Its depth unit was guessed.")
+    return remarks + (log.note_unused_paint(well) if log else [])
 
 
 def pay_table(found: Iterable[ZonePay], scheme: Scheme, depth: str = "MD") -> DataFrame:
@@ -247,9 +282,17 @@ def _has_logs(well: Well) -> Mask:
     return found
 
 
-def _mean_over(values: Floats, thickness: Floats) -> float:
-    is_measured = np.isfinite(values)
-    measured = thickness @ is_measured
-    if not measured >= max(_LEAST_MEASURED * thickness.sum(), 1e-9):
-        return np.nan
-    return float(thickness[is_measured] @ values[is_measured] / measured)
+def _sum_over(
+    curves: Mapping[str, Floats], rows: Ints, in_net: Floats, net: float, title: str, remarks: list[str]
+) -> tuple[float, float]:
+    """The mean over the net of the first curve that covers it, and that times the net. A remark names it."""
+    for name, values in curves.items():
+        is_measured = np.isfinite(values[rows])
+        measured = in_net @ is_measured
+        if net == 0 or measured >= _LEAST_MEASURED * net:
+            remarks.append(f"{title} is {name}.")
+            mean = float(in_net[is_measured] @ values[rows][is_measured] / measured) if net else np.nan
+            return mean, mean * net if net else 0.0
+    if curves and net > 0:
+        remarks.append(f"{title} is missing in too much of the net: {list_first_few(list(curves))}.")
+    return np.nan, np.nan

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.names import name_key
-from lithoscope.engine.logs.conversions import unit_factor
+from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
+from lithoscope.engine.logs.curve_units import FRACTION, POROSITY
 from lithoscope.engine.logs.depth_matching import is_permeability
-from lithoscope.engine.logs.inputs import formula_named, has_input, input_for, input_values
+from lithoscope.engine.logs.inputs import has_input, read_input
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.logs.vertical import DEPTH_REFERENCES
 from lithoscope.engine.wells.scheme import Scheme
@@ -17,6 +16,7 @@ from lithoscope.engine.wells.well import Well
 
 EVERY_FACIES = "all"
 _POROSITIES = ("PHIE", "PHIF", "PHIT", "PHI")  # best first
+_LOWEST_POROSITY = -0.15
 _PERMEABILITIES = ("PERM", "KLOGH", "KINT", "KTIM")
 
 
@@ -29,7 +29,7 @@ class PayOptions:
     selection: Selection = field(default_factory=Selection)
     """Its wells, zones and depths are what is summed. Its cut-off and lasso must hold for rock to be net."""
     porosity: str = ""
-    """A curve or formula. If empty, the first that a well has of PHIE, PHIF, PHIT and PHI."""
+    """A curve or formula. If empty, the first of PHIE, PHIF, PHIT and PHI that covers a zone's net."""
     permeability: str = ""
     """A curve or formula. If empty, a well's one curve with a name such as PERM or KLOGH."""
     depth: str = "MD"
@@ -50,6 +50,13 @@ class PayOptions:
     def cut_offs(self) -> Selection:
         return replace(self.selection, wells=(), zones=(), depths=())
 
+    @property
+    def input_names(self) -> list[str]:
+        """The curves and formulas that the summary may read."""
+        porosities = [self.porosity] if self.porosity else _POROSITIES
+        permeabilities = [self.permeability] if self.permeability else _PERMEABILITIES
+        return [*self.selection.input_names, *porosities, *permeabilities]
+
     def net_facies(self, scheme: Scheme) -> Mask | None:
         """Which of the scheme's facies are net; None if nothing says what is."""
         if EVERY_FACIES in map(str.casefold, self.net):
@@ -63,26 +70,29 @@ class PayOptions:
             return key
         return np.ones(len(scheme.facies), bool) if self.cut_offs else None
 
-    def porosity_in(self, well: Well) -> tuple[str, Floats]:
-        """The curve's name and its values as fractions; "" and NaN if the well has none."""
-        choices = [self.porosity] if self.porosity else _POROSITIES
-        name = next((each for each in choices if has_input(well, each)), "")
-        if not (found := name and input_for(well, name)):
-            return "", np.full(well.row_count, np.nan)
-        values = input_values(well, name)
-        says_percent = found.unit.strip() == "%" or name_key(found.unit) in ("pu", "percent", "pct")
-        is_percent = np.count_nonzero(values > 1) > np.count_nonzero(~np.isnan(values)) / 10
-        return found.name, values / 100 if says_percent or is_percent else values
+    def porosities_in(self, well: Well) -> dict[str, Floats]:
+        """The curves that could give porosity, best first, as fractions. Empty ones are left out."""
+        found = {}
+        for name in [self.porosity] if self.porosity else _POROSITIES:
+            if has_input(well, name):
+                values = read_input(well, name, POROSITY).in_unit(FRACTION, name, well).values
+                # A computed porosity may stray a little below 0 in rock that has none.
+                values = np.where((values >= _LOWEST_POROSITY) & (values < 1), values.clip(0), np.nan)
+                if self.porosity or (values > 0).any():
+                    found[name] = values
+        return found
 
-    def permeability_in(self, well: Well) -> tuple[str, Floats]:
-        """The curve's name and its values in mD; "" and NaN if the well has none."""
-        names = [self.permeability] if self.permeability else _permeabilities_in(well)
-        if len(names) != 1 or not has_input(well, names[0]):
-            return "", np.full(well.row_count, np.nan)
-        values = input_values(well, names[0], "mD")
-        if formula := formula_named(well, names[0]):  # only a plain curve comes converted
-            values = values * unit_factor(formula.unit, "mD", formula.name, well)
-        return names[0], values
+    def permeabilities_in(self, well: Well) -> dict[str, Floats]:
+        """The curve that gives permeability, in mD, if the well has one."""
+        found = {}
+        for name in [self.permeability] if self.permeability else _permeabilities_in(well):
+            if has_input(well, name):
+                values = read_input(well, name).in_unit("mD", name, well).values
+                if self.permeability or (values > 0).any():
+                    found[name] = np.where(values < 0, np.nan, values)
+        if len(found) > 1:
+            raise MissingCurve(f"Permeability could be {' or '.join(found)}. Choose one.")
+        return found
 
 
 def _permeabilities_in(well: Well) -> list[str]:

@@ -10,11 +10,12 @@ from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.logs.vertical import vertical_depth
-from lithoscope.engine.wells.depths import METRES, sample_bases
+from lithoscope.engine.wells.depths import METRES, TOLERANCE, sample_bases
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 
 WHOLE_WELL = "All zones"
+
 Spans = list[tuple[float, float]]
 
 
@@ -29,6 +30,8 @@ class ZoneSlice(NamedTuple):
     rows: Ints
     thickness: Floats
     """Of each of those samples, within the zone."""
+    climb: float = 0.0
+    """How far the hole rises within the zone."""
 
 
 def slice_zones(well: Well, selection: Selection, reference: str, zone_thickness_m: float) -> list[ZoneSlice]:
@@ -36,7 +39,7 @@ def slice_zones(well: Well, selection: Selection, reference: str, zone_thickness
     tops, bases = well.depth, sample_bases(well.depth)
     logged = float(tops[0]), float(bases[-1])
     zones = (
-        _even_zones(logged, zone_thickness_m / well.metres)
+        _even_zones(well, logged, reference, zone_thickness_m / well.metres)
         if zone_thickness_m
         else _named_zones(well, logged[1])
     )
@@ -44,41 +47,67 @@ def slice_zones(well: Well, selection: Selection, reference: str, zone_thickness
         wanted = set(map(zone_key, selection.zones))
         zones = {name: spans for name, spans in zones.items() if zone_key(name) in wanted}
     every = sorted(span for spans in zones.values() for span in spans)
-    zones = {WHOLE_WELL: every if zones or selection.zones else [logged], **zones}
+    has_zones = (zones and not zone_thickness_m) or selection.zones
+    zones = {WHOLE_WELL: every if has_zones else [logged], **zones}
     if selection.depths:
         factor = METRES.get(selection.depth_unit, well.metres) / well.metres
         ranges = [(top * factor, base * factor) for top, base in selection.depths]
         zones = {name: _overlaps(spans, ranges) for name, spans in zones.items()}
-    scale = _Scale(well, reference, [tops, bases, *(np.array(spans).ravel() for spans in zones.values())])
-    return [_slice(name, spans, tops, bases, scale) for name, spans in zones.items() if spans]
+    path = None
+    if reference != "MD":
+        md = np.unique(np.concatenate([tops, bases, *(np.ravel(spans) for spans in zones.values())]))
+        path = _Path(md, _find_vertical(well, reference, md))
+    return [_slice(name, spans, tops, bases, path) for name, spans in zones.items() if spans]
 
 
-class _Scale:
-    """Measured depth as the chosen reference. Where a hole turns up, no vertical depth counts twice."""
+class _Path(NamedTuple):
+    """The hole at every depth where a sample or a zone begins or ends."""
 
-    def __init__(self, well: Well, reference: str, depths: list[Floats]) -> None:
-        self._is_measured = reference == "MD"
-        if not self._is_measured:
-            self._md = np.unique(np.concatenate(depths))
-            vertical = vertical_depth(well, reference, self._md)
-            if np.isnan(vertical).all():
-                raise MissingCurve(f"The survey of {well.name} does not reach its logs. Check its unit.")
-            self._deepest = np.where(np.isnan(vertical), np.nan, np.fmax.accumulate(vertical))
+    md: Floats
+    vertical: Floats
 
-    def at(self, md: Floats) -> Floats:
-        return md if self._is_measured else self._deepest[np.searchsorted(self._md, md)]
+    def between(self, top: float, base: float) -> "_Path":
+        part = slice(np.searchsorted(self.md, top), np.searchsorted(self.md, base, side="right"))
+        return _Path(self.md[part], self.vertical[part])
 
 
-def _slice(name: str, spans: Spans, tops: Floats, bases: Floats, scale: _Scale) -> ZoneSlice:
-    rows, thickness = [], []
+def _find_vertical(well: Well, reference: str, md: Floats) -> Floats:
+    vertical = vertical_depth(well, reference, md)
+    if np.isnan(vertical).all():
+        raise MissingCurve(f"The survey of {well.name} does not reach its logs. Check its unit.")
+    return vertical
+
+
+def _slice(name: str, spans: Spans, tops: Floats, bases: Floats, path: _Path | None) -> ZoneSlice:
+    """Vertically, each depth of the zone counts once, where the hole first reaches it, going down or up."""
+    rows, thickness, gross, climb = [], [], 0.0, 0.0
+    covered: Spans = []
     for top, base in spans:
         own = np.arange(np.searchsorted(bases, top, side="right"), np.searchsorted(tops, base))
+        upper, lower = np.maximum(tops[own], top), np.minimum(bases[own], base)
         rows.append(own)
-        thickness.append(scale.at(np.minimum(bases[own], base)) - scale.at(np.maximum(tops[own], top)))
-    ends = scale.at(np.array(spans))
-    gross = float((ends[:, 1] - ends[:, 0]).sum())
+        if path is None:
+            thickness.append(lower - upper)
+            gross += base - top
+            covered.append((top, base))
+            continue
+        md, vertical = path.between(top, base)
+        highest, deepest = np.minimum.accumulate(vertical), np.maximum.accumulate(vertical)
+        gained = deepest - highest
+        for above, below in _overlaps(covered, [(highest[-1], deepest[-1])]):
+            gained -= deepest.clip(above, below) - highest.clip(above, below)
+        thickness.append(gained[np.searchsorted(md, lower)] - gained[np.searchsorted(md, upper)])
+        gross, climb = gross + gained[-1], max(climb, (deepest - vertical).max())
+        covered.append((highest[-1], deepest[-1]))
+    ends = np.array(covered)
     return ZoneSlice(
-        name, float(ends[0, 0]), float(ends[-1, 1]), gross, np.concatenate(rows), np.concatenate(thickness)
+        name,
+        top=float(ends.min()),
+        base=float(ends.max()),
+        gross=float(gross),
+        rows=np.concatenate(rows),
+        thickness=np.concatenate(thickness),
+        climb=float(climb),
     )
 
 
@@ -91,10 +120,27 @@ def _named_zones(well: Well, log_base: float) -> dict[str, Spans]:
     return zones
 
 
-def _even_zones(logged: tuple[float, float], thickness: float) -> dict[str, Spans]:
-    edges = thickness * np.arange(np.floor(logged[0] / thickness), np.ceil(logged[1] / thickness) + 1)
-    spans = _overlaps(list(pairwise(edges.tolist())), [logged])
-    return {f"{top:.0f} to {base:.0f}": [(top, base)] for top, base in spans}
+def _even_zones(
+    well: Well, logged: tuple[float, float], reference: str, thickness: float
+) -> dict[str, Spans]:
+    """Layers of one thickness in the reference, as the measured depths in which the hole lies in each."""
+    md = np.array(logged)
+    if reference != "MD":
+        md = np.linspace(*logged, min(int((logged[1] - logged[0]) * well.metres * 4), 200_000) + 2)
+    level = _find_vertical(well, reference, md)
+    md, level = md[~np.isnan(level)], level[~np.isnan(level)]
+    layers, cuts = np.floor(level / thickness), [md[0], md[-1]]
+    for row in np.flatnonzero(np.diff(layers)):
+        first, last = sorted(layers[row : row + 2])
+        share = (thickness * np.arange(first + 1, last + 1) - level[row]) / (level[row + 1] - level[row])
+        cuts += (md[row] + share * (md[row + 1] - md[row])).tolist()
+    zones: dict[str, Spans] = {}
+    for top, base in pairwise(sorted(cuts)):
+        if base - top > TOLERANCE:
+            layer = np.interp((top + base) / 2, md, level) // thickness
+            above, below = np.clip([layer * thickness, (layer + 1) * thickness], level.min(), level.max())
+            zones.setdefault(f"{above:.0f} to {below:.0f}", []).append((float(top), float(base)))
+    return zones
 
 
 def _overlaps(spans: Spans, ranges: Spans) -> Spans:

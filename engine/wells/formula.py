@@ -14,7 +14,9 @@ class Formula:
     depth_unit: str = ""
     """The unit in which the expression reads depths. If empty, each well's own."""
     curve_units: Mapping[str, str] = field(default_factory=dict)
-    """The unit in which it reads each plain curve. A model fixes these, so that new wells are read alike."""
+    """The unit in which it reads each plain curve, where the expression itself does not show one."""
+    as_written: bool = False
+    """Whether it converts no unit that it has not recorded, as in a model saved in format 2."""
 
     def __repr__(self) -> str:
         return f"<Formula {self.name} = {self.expression}>"

@@ -63,7 +63,10 @@ def add_paint(paint: Sequence[Paint], scheme: Scheme | None, bed: Interval) -> t
 
 def _lay_over(beds: Iterable[Interval]) -> Intervals:
     """Where two overlap, the later counts."""
-    laid = Intervals()
+    laid: list[Interval] = []
     for bed in beds:
-        laid = laid.paint(*bed)
-    return laid
+        if laid and bed.top < laid[-1].base:
+            laid = list(Intervals(tuple(laid)).paint(*bed))
+        else:
+            laid.append(bed)
+    return Intervals(tuple(laid))

@@ -214,13 +214,21 @@ class Scheme:
         old = next((each for each in earlier.facies if each.name == label), None) if earlier else None
         if not (earlier and old):
             return "" if self.unknown([label]) else self[self.code_of(label)].name
-        found = [] if self.found_by else self._facies_called(label)
-        # Electrofacies, and the facies of a scheme that someone wrote, keep their codes when renamed.
-        is_written = self.name == earlier.name and self.name not in (_FROM_LABELS, _GROUPED)
-        if not found and (self.found_by or (is_written and self.codes == earlier.codes)):
-            found = [each for each in self.facies if str(old.code) in (str(each.code), *each.merges)]
-        found = [each for each in found if each.code == old.code] or found or self._facies_called(label)
-        return found[0].name if found else ""
+        if self.found_by:
+            # Their codes outlast their names, though a split may take a code that a merger has freed.
+            found = [each for each in self.facies if each.code == old.code]
+            if not earlier._merged_into(old.code):
+                found = self._merged_into(old.code) or found
+        else:
+            named = self._facies_called(label)
+            found = [each for each in named if each.code == old.code] or named
+            is_written = self.name == earlier.name and self.name not in (_FROM_LABELS, _GROUPED)
+            if not found and is_written and self.codes == earlier.codes:  # renamed in its table
+                found = [self[old.code]]
+        return next((each.name for each in found or self._facies_called(label)), "")
+
+    def _merged_into(self, code: int) -> list[Facies]:
+        return [each for each in self.facies if each.code != code and str(code) in each.merges]
 
     def _facies_called(self, name: str) -> list[Facies]:
         """Those that have the name or, as they were renamed or merged, once had it."""
@@ -253,7 +261,7 @@ class Scheme:
         ]
 
     def unlisted_twins(self, labels: Iterable[str]) -> list[list[str]]:
-        """The short codes among the labels that would become one facies, though the scheme does not say so."""
+        """The short codes among the labels that would become one facies without the scheme saying so."""
         listed = {spelling_key(label) for each in self.facies for label in (each.name, *each.merges)}
         twins = [] if self.ignores_signs else find_twins(labels)
         return [each for each in twins if not listed >= set(map(spelling_key, each))]

@@ -37,7 +37,8 @@ def classify_files(
     """Write one LAS a well and `summary.csv` to `folder`. A bad well is reported, and stops no other.
 
     The options are those of `Opening` and `ExportOptions`. Only a well's own unedited export is ever
-    replaced, and with `overwrite=False` not even that. `everywhere` also classifies outside the cored interval.
+    replaced, and with `overwrite=False` not even that.
+    With `everywhere`, rock outside the cored interval is classified too.
     """
     if not isinstance(model, Model):
         raise LithoscopeError(f"{model.name} predicts a curve, and not facies. Use predict_files with it.")
@@ -50,7 +51,7 @@ def classify_files(
 
 def _classify_for_export(model: Model, options: ExportOptions, well: Well) -> tuple[Export, Review]:
     log, review = classify_and_review(model, well)
-    export = facies_export(model.preparation.lend_formulas(well), log, options)
+    export = facies_export(model.preparation.with_model_formulas(well), log, options)
     return add_realisations(export, model, log, options), review
 
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
@@ -17,76 +16,148 @@ from lithoscope.engine.formats.atomic import StrPath, refuse_source
 from lithoscope.engine.formats.spreadsheets import check_table_name, write_table
 from lithoscope.engine.formats.well_files import find_files
 from lithoscope.engine.learning.model import Model
+from lithoscope.engine.logs.formulas import check_formula, refuse_unknown_texts
 from lithoscope.engine.logs.inputs import has_input, unknown_input
+from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.summaries.pay import PaySummer, ZonePay, pay_rows, pay_table
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.opening import Opening, Paths, flatten_paths
+from lithoscope.engine.workflows.opening import Opening, Paths, flatten_paths, is_project, open_project_file
 from lithoscope.engine.workflows.well_stream import Failure, WellStream
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from lithoscope.engine.project.project import Project
+
 _CHECKED = 20  # wells of a folder, against which the names in the options are checked
 
 
-def pay_summary(model: Model, wells: Sequence[Well], totals: bool = False, **options: Any) -> DataFrame:
+def pay_summary(
+    model: Model | Project, wells: Sequence[Well] | None = None, totals: bool = False, **options: Any
+) -> DataFrame:
     """Classify the wells, and sum up gross, net and its 80 % range by zone. `totals` adds whole wells.
 
-    The options are those of `PayOptions`, such as `net=["Sandstone"]` or `depth="TVD"`.
+    The options are those of `PayOptions`, such as `net=["Sandstone"]` or `depth="TVD"`, and `everywhere`.
+    A project gives its run in use, its saved choices and, unless others are given, its wells.
     """
-    wells = [model.preparation.lend_formulas(well) for well in wells]
-    summer = _summer_for(model, PayOptions(**options), wells)
-    found = (_sum_well(model, summer, totals, 0, well, []) for well in steps(wells, "Summing up"))
-    return pay_table((zone for zones in found for zone in zones), model.scheme, summer.options.depth)
+    project = None if isinstance(model, Model) else model
+    job = _PayJob.choose(model, project, options, totals, has_own_wells=wells is None)
+    wells = list(project.wells.values()) if project and wells is None else wells or []
+    job = job.check(wells)
+    zones = [zone for well in steps(wells, "Summing up") for zone in job(0, well, []).zones]
+    return pay_table(zones, job.model.scheme, job.summer.options.depth)
 
 
 def summarise_files(
-    model: Model, paths: Paths, output: StrPath, totals: bool = False, jobs: int | None = None, **options: Any
+    model: Model | Project,
+    paths: Paths,
+    output: StrPath,
+    totals: bool = False,
+    jobs: int | None = None,
+    **options: Any,
 ) -> list[Failure]:
     """Write `pay_summary` as .csv or .xlsx, reading a file at a time. Returns the wells that failed.
 
-    The options are those of `Opening` and `PayOptions`.
+    The options are those of `Opening` and `pay_summary`. A project among the paths gives its saved choices.
     """
     opening, files = Opening.take_from(options), find_files(flatten_paths([paths]))
     sources = [*files, *opening.tables.values()]
     refuse_source(output, sources)
     check_table_name(output)
-    stream, chosen = WellStream.of(files, opening), PayOptions(**options)
-    has_names = chosen.selection or chosen.porosity or chosen.permeability
-    first_wells = [
-        model.preparation.lend_formulas(well) for well in stream.first_wells(_CHECKED if has_names else 0)
-    ]
-    summer = _summer_for(model, chosen, first_wells, are_all=len(stream.sources) <= _CHECKED)
-    found = dict(stream.run(partial(_sum_well, model, summer, totals), "Summing up", jobs))
+    stream, saved = WellStream.of(files, opening), next(filter(is_project, files), None)
+    project = open_project_file(saved) if saved else None if isinstance(model, Model) else model
+    job = _PayJob.choose(model, project, options, totals, has_own_wells=bool(saved))
+    chosen = job.summer.options
+    is_checked = chosen.selection or chosen.porosity or chosen.permeability
+    first_wells = stream.first_wells(_CHECKED if is_checked else 0)
+    job = job.check(first_wells, are_all=len(stream.sources) <= _CHECKED)
+    found = dict(stream.run(job, "Summing up", jobs))
     failures = [*stream.unreadable, *(each for each in found.values() if isinstance(each, Failure))]
-    zones = [zone for each in found.values() if isinstance(each, list) for zone in each]
-    if zones:
-        write_table(output, *pay_rows(zones, model.scheme), sources)
+    summed = [each for each in found.values() if isinstance(each, _WellPay)]
+    if summed and not failures:
+        refuse_unknown_texts(set.intersection(*(each.absent_names for each in summed)), first_wells)
+    if zones := [zone for each in summed for zone in each.zones]:
+        write_table(output, *pay_rows(zones, job.model.scheme), sources)
     elif not failures:
         raise LithoscopeError("The selection leaves nothing to sum up. Check its wells, zones and depths.")
     return failures
 
 
-def _summer_for(model: Model, options: PayOptions, wells: Sequence[Well], are_all: bool = True) -> PaySummer:
-    """It refuses what would make every figure blank. `wells` may be only the first of many."""
-    if wells:
-        selection = options.selection
-        (selection if are_all else replace(selection, wells=(), zones=())).check(wells)
-        options = replace(options, selection=selection.with_units_of(wells))
-        for name in filter(None, [options.porosity, options.permeability] if are_all else []):
-            if not any(has_input(well, name) for well in wells):
-                raise unknown_input(name, wells)
-    summer = PaySummer.for_model(model, options)
-    if summer.is_net is None:
-        names = ", ".join(facies.name for facies in model.scheme.facies)
-        raise LithoscopeError(
-            f"The scheme has no key facies. Give a cut-off, or say which are net (--net): {names}."
-        )
-    if note := explain_missing_range(model, summer):
-        warnings.warn(note, LithoscopeWarning, stacklevel=3)
-    return summer
+class _WellPay(NamedTuple):
+    zones: list[ZonePay]
+    absent_names: set[tuple[str, str]]
+    """As `Selection.find_absent_names` gives them. Only the whole batch can show that one is misspelt."""
+
+
+@dataclass(frozen=True)
+class _PayJob:
+    """Classifies a well and sums it up."""
+
+    model: Model
+    summer: PaySummer
+    totals: bool
+    settings: Project | None
+    """A project without its wells and runs, whose formulas and normalisations a cut-off may rest on."""
+
+    @classmethod
+    def choose(
+        cls,
+        source: Model | Project,
+        project: Project | None,
+        options: dict[str, Any],
+        totals: bool,
+        has_own_wells: bool,
+    ) -> Self:
+        """The options, over any that the project has saved. Each part of a selection counts by itself."""
+        model = source if isinstance(source, Model) else source.model_in_use()
+        model = model.with_everywhere() if options.pop("everywhere", False) else model
+        saved = project.pay_options(model.scheme) if project else PayOptions()
+        selection = saved.selection if has_own_wells else replace(saved.selection, wells=())
+        selection = selection.updated_by(options.pop("selection", Selection()))
+        summer = PaySummer.for_model(model, replace(saved, selection=selection, **options))
+        if summer.is_net is None:
+            names = ", ".join(facies.name for facies in model.scheme.facies)
+            raise LithoscopeError(
+                f"The scheme has no key facies. Give a cut-off, or say which are net (--net): {names}."
+            )
+        if note := explain_missing_range(model, summer):
+            warnings.warn(note, LithoscopeWarning, stacklevel=3)
+        return cls(model, summer, totals, project and project.settings_alone())
+
+    def check(self, wells: Sequence[Well], are_all: bool = True) -> Self:
+        """With the units that the wells give its cut-off. It refuses what would make every figure blank."""
+        if not wells:
+            return self
+        wells = [self.model.preparation.prepare_for_pay(self._with_settings(well)) for well in wells]
+        options = self.summer.options
+        if are_all:
+            options.selection.check(wells)
+            for name in filter(None, [options.porosity, options.permeability]):
+                if not any(has_input(well, name) for well in wells):
+                    raise unknown_input(name, wells)
+        elif options.selection.where:
+            check_formula(options.selection.cut_off, wells[0].formulas, wells)
+        options = replace(options, selection=options.selection.with_units_of(wells))
+        return replace(self, summer=replace(self.summer, options=options))
+
+    def __call__(self, _: int, well: Well, doubts: list[str]) -> _WellPay:
+        well, selection = self._with_settings(well), self.summer.options.selection
+        absent = selection.find_absent_names(well)
+        if not selection.includes(well):
+            return _WellPay([], absent)
+        log, review = classify_and_review(self.model, well)
+        zones = self.summer.sum_well(well, log)
+        if reasons := [*review.reasons, *doubts]:
+            zones = [
+                zone._replace(remarks=f"{zone.remarks} Needs a look: {'; '.join(reasons)}.".strip())
+                for zone in zones
+            ]
+        return _WellPay(zones if self.totals or len(zones) == 1 else zones[1:], absent)
+
+    def _with_settings(self, well: Well) -> Well:
+        return self.settings.lend_settings(well) if self.settings else well
 
 
 def sum_wells(
@@ -127,18 +198,3 @@ def explain_missing_range(model: Model, summer: PaySummer) -> str:
     if model.predictor.net_trials is None:
         return "Net has no range, as this model was not calibrated for one. Train it again."
     return "Net has no range, as too little of the training core is in the net facies."
-
-
-def _sum_well(
-    model: Model, summer: PaySummer, totals: bool, _: int, well: Well, doubts: list[str]
-) -> list[ZonePay]:
-    if not summer.options.selection.includes(well):
-        return []
-    log, review = classify_and_review(model, well)
-    zones = summer.sum_well(model.preparation.lend_formulas(well), log)
-    if reasons := [*review.reasons, *doubts]:
-        zones = [
-            zone._replace(remarks=f"{zone.remarks} Needs a look: {'; '.join(reasons)}.".strip())
-            for zone in zones
-        ]
-    return zones if totals or len(zones) == 1 else zones[1:]

@@ -68,7 +68,7 @@ def test_version_1_2_header_is_turned_round(tmp_path, out):
 @pytest.mark.parametrize("facies_only", [False, True])
 def test_reopened_export_shows_the_same_column(probabilities, facies_only, tmp_path, out):
     well = made(tmp_path, {"GR.API": np.arange(50.0)})
-    well = with_paint(well, Intervals((Interval(102, 104, "Mudstone"),)), "0012")
+    well = with_paint(well, Intervals((Interval(102, 104, "Mudstone"),)))
     log = facies_log(well)
     export_las(well, log, out, probabilities=probabilities, facies_only=facies_only)
     again, log = read_wells(out)[0], log.with_paint(well)

@@ -69,7 +69,7 @@ def test_two_wells_whose_files_share_a_name_both_stay(classify, field, out, tmp_
 
 def test_a_batch_replaces_neither_paint_nor_what_another_program_changed(classify, run, field_files, out):
     wells = open_wells(field_files / "las", tops=field_files / "tops.csv")[:3]
-    wells[0] = with_paint(wells[0], Intervals().paint(0, 1e5, "Mudstone"), run.model.id)
+    wells[0] = with_paint(wells[0], Intervals().paint(0, 1e5, "Mudstone"), run.model.scheme)
     export_wells(project_of(wells, run), run.key, wells, out)
     painted, changed, plain = sorted(out.iterdir())
     changed.write_bytes(changed.read_bytes() + b"# checked against the cuttings\n")

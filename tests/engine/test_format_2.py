@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lithoscope.engine import load_model, load_project, save_project
+from lithoscope.engine import Recipe, load_model, load_project, save_project
+from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.project.results import digest_inputs
+from lithoscope.engine.storage.records import from_record
 
 FORMATS = Path(__file__).parent / "formats"
 PROJECT = FORMATS / "synthetic-2.lithoscope"
@@ -81,3 +83,32 @@ def test_a_model_gives_the_answers_that_it_gave(name):
     found = model.predict(well).values if name == "curve" else model.classify(well).probabilities
     answers = json.loads((FORMATS / "synthetic-2-answers.json").read_text())
     np.testing.assert_allclose(found[::20], answers[name], atol=2e-3)
+
+
+@pytest.fixture(scope="module")
+def choices():
+    return load_project(FORMATS / "synthetic-2-choices.lithoscope")
+
+
+def test_paint_passes_to_its_scheme_with_that_of_the_run_in_use_on_top(choices):
+    (first, second, clusters), [key] = choices.runs, choices.wells
+    for run in first, second:
+        assert choices.final_codes(run, key)[10:30].tolist() == [6] * 10 + [4] * 10
+    log = choices.current_log(clusters, key).with_paint(choices.wells[key])
+    assert np.flatnonzero(log.edited).tolist() == [0, 1, 2, 3, 4] and (log.codes[:5] == 2).all()
+
+
+def test_the_choices_for_pay_and_in_dialogs_are_kept(choices):
+    first, _, clusters = (choices.pay_options(run.model.scheme) for run in choices.runs.values())
+    assert (first.net, clusters.net) == (("Mudstone",), ("Electrofacies 1",))
+    assert (first.selection.where, first.porosity) == ("GR < 90", "NPHI")
+    assert from_record(choices.layout["choices"]["Train"]["recipe"], Recipe).inputs == ("GR", "SW")
+
+
+def test_a_model_reads_its_formulas_as_it_did_though_the_project_now_converts_their_units(choices):
+    run, [well] = choices.run_in_use, choices.wells.values()
+    saved = choices.current_log(run.key, well.key)
+    np.testing.assert_allclose(run.model.classify(well).probabilities, saved.probabilities, atol=2e-3)
+    assert np.nanmedian(input_values(well, "SW")) > 50 * np.nanmedian(
+        input_values(run.model.preparation.prepare_well(well), "SW")
+    )

@@ -47,7 +47,9 @@ def test_a_project_of_version_1_opens_whole(old_project):
     assert (shifted.exclusions.washout, shifted.exclusions.ranges) == (2.0, ((2761.5, 2764.0),))
     assert shifted.curves["ILD"].unit == "OHMM" and shifted.roles["PE"].by_user
     assert shifted.tops[1] == ("C1 LM", 2772.0) and shifted.location.geographic
-    assert all(paint.beds.items[0].label == "Dolomite" for paint in painted.paint) and len(painted.paint) == 9
+    assert all(paint.beds.items[0].label == "Dolomite" for paint in painted.paint)
+    for each in old_project.runs.values():
+        assert any(paint.scheme == each.model.scheme for paint in painted.paint)
     assert [old_project.is_stale(run.key, key) for key in old_project.wells] == [True, False, False]
     assert run.metrics().correct == 0.348 and run.held_out[painted.key].belongs_to(painted)
     assert old_project.scheme.name == "council-grove-8" and old_project.normalisations[0].input == "GR"

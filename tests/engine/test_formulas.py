@@ -57,7 +57,7 @@ def compute(*definitions):
         ("max(GR, DT, 110)", [110, 110, 120, NAN]),
         ("GR - percentile(GR, 50)", [-50, 0, 50, NAN]),
         ('zone = "a1sh"', [NAN, 1, 1, 0]),
-        ("Zone not in ('B', 'C')", [NAN, 1, 1, 0]),
+        ("Zone not in ('B', 'b')", [NAN, 1, 1, 0]),
         ("LITH == 'shale'", [0, 1, NAN, 1]),
         ("depth - 100", [0, 1, 2, 3]),
         ("(GR − 20) ÷ 100 × 2 ≥ 1", [0, 1, 1, NAN]),

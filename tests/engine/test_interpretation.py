@@ -118,7 +118,7 @@ def test_a_result_is_stale_only_when_its_inputs_change(project, run, field, tmp_
     well = field[9]
     moved = with_tops(well, [top._replace(depth=top.depth + (n == 2)) for n, top in enumerate(well.tops)])
     harmless = replace(
-        with_paint(well, Intervals().paint(0, 1e5, "3"), run.model.id),
+        with_paint(well, Intervals().paint(0, 1e5, "3"), run.model.scheme),
         environments={**well.environments, "other": True},
     )
     assert not project.with_wells([harmless]).is_stale(run.key, well.key)
@@ -138,7 +138,7 @@ def test_edits_survive_classifying_again_and_are_marked_in_the_export(project, r
     well = with_paint(
         field[9],
         Intervals().paint(field[9].depth[3], field[9].depth[9], run.model.scheme[8].name),
-        run.model.id,
+        run.model.scheme,
     )
     project = project.with_wells([well]).with_results(run.key, classify_wells(run.model, [well]))
     export_wells(project, run.key, [well], tmp_path)

@@ -27,7 +27,7 @@ UWI = "UWI. 15-067-20311 :"
 def test_files_of_one_well_merge_and_keep_the_users_work(tmp_path):
     beds = Intervals((Interval(100, 101, "3"),))
     known = replace(
-        made(tmp_path, GR, items=UWI), tops=(Top("A", 100),), core=Core(beds), paint=(Paint("", beds),)
+        made(tmp_path, GR, items=UWI), tops=(Top("A", 100),), core=Core(beds), paint=(Paint(None, beds),)
     )
     known = with_role(known, "GR", None)
     (well,) = merge_wells([known], [made(tmp_path, PE, name="T-1", items="API. 15067203110000 :")])

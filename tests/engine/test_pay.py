@@ -104,7 +104,7 @@ def test_the_range_holds_net_and_paint_is_certain(run, field):
     table = pay_summary(run.model, field[8:], totals=True)
     assert (table["Net low"] <= table["Net"]).all() and (table["Net"] <= table["Net high"]).all()
     assert (table["Net high"] - table["Net low"]).max() > 2 and (table["Net high"] <= table["Gross"]).all()
-    painted = with_paint(field[9], Intervals().paint(0, 1e5, "Packstone"), run.model.id)
+    painted = with_paint(field[9], Intervals().paint(0, 1e5, "Packstone"), run.model.scheme)
     table = pay_summary(run.model, [painted])
     assert table["Net low"].tolist() == table["Net high"].tolist() == table["Gross"].tolist()
 
@@ -176,4 +176,4 @@ def test_a_permeability_formula_in_darcies_is_summed_in_millidarcies():
 @pytest.mark.parametrize(("name", "is_used"), [("BULK_PRED", False), ("K_PRED", False), ("CKHG_PRED", True)])
 def test_only_a_predicted_permeability_is_taken_for_one(name, is_used):
     well = Well.from_dataframe(pd.DataFrame({name: LOGS["PERM"]}, WELL.depth), "Teasel", "m")
-    assert PayOptions().permeability_in(well)[0] == (name if is_used else "")
+    assert list(PayOptions().permeabilities_in(well)) == ([name] if is_used else [])

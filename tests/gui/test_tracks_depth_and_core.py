@@ -197,9 +197,10 @@ def test_a_correlation_is_exported_whole_with_its_legend(classified, field, run,
 
 
 def test_paint_and_brush_stay_with_an_electrofacies_when_names_are_swapped(classified, field, run):
-    workspace, well, old = classified.workspace, field[9], run.model.scheme
+    workspace, well, old = classified.workspace, field[9], replace(run.model.scheme, found_by=run.model.id)
     first, second, *rest = old.facies
-    workspace.edit("", workspace.project.with_runs([replace(run, model=replace(run.model, from_core=False))]))
+    model = replace(run.model, from_core=False, scheme=old)
+    workspace.edit("", workspace.project.with_runs([replace(run, model=model)]))
     classified.drag_depths("paint", well.depth[20], well.depth[40])
     new = replace(old, facies=(replace(first, name=second.name), replace(second, name=first.name), *rest))
     workspace.edit("", workspace.project.with_scheme_edited(old, new, {code: code for code in old.codes}))

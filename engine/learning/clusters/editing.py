@@ -34,9 +34,7 @@ def split_electrofacies(model: Model, wells: Collection[Well], code: int) -> Mod
     split = split_cluster(components, sample.subset, clusters, model.recipe.seed)
     if not np.isin(before[split.assign(sample.subset) == split.count - 1], clusters).any():
         raise LithoscopeError(f"{parent.name} has too few samples to be split.")
-    # The code of a facies that was merged away still stands for it, in paint.
-    merged = [int(label) for each in model.scheme.facies for label in each.merges if label.isdecimal()]
-    new_code = max([*model.scheme.codes, *merged]) + 1
+    new_code = max(model.scheme.codes) + 1
     child = replace(
         parent,
         code=new_code,

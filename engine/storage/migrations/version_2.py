@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 
 def upgrade_model(model: Record) -> Record:
     _upgrade_recipe(model["recipe"])
+    # A model must go on reading its inputs as it did in training.
+    preparation = model["preparation"]
+    preparation["formulas"] = [each | {"as_written": True} for each in preparation["formulas"]]
+    preparation["selection"] = preparation["selection"] | {"as_written": True}
     if "target" not in model:
         model["cored_depths"] = None
         model["scheme"]["found_by"] = "" if model["from_core"] else model["id"]
@@ -41,11 +45,15 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
     runs = sorted(project["runs"].values(), key=lambda run: run["key"] == project["layout"].get("run"))
     for well in project["wells"].values():
         well["paint"] = _upgrade_paint(well["paint"], {run["model"]["id"]: run["model"] for run in runs})
+    for owner in project, *project["wells"].values():
+        owner["formulas"] = [each | {"as_written": False} for each in owner["formulas"]]
+    project["selection"] = project["selection"] | {"as_written": False}
+    project["summation"] = _take_summation(project)
     return project
 
 
 def _upgrade_recipe(recipe: Record) -> None:
-    recipe["everywhere"] = False
+    recipe.update(everywhere=False, selection=recipe["selection"] | {"as_written": False})
 
 
 def _upgrade_review(review: Record) -> None:
@@ -65,16 +73,49 @@ def _upgrade_paint(layers: list[Record], models: dict[str, Record]) -> list[Reco
     for layer in sorted(layers, key=lambda layer: ranks.get(layer["model_id"], -1)):
         if model := models.get(layer["model_id"]):
             scheme = model["scheme"]
+        elif layer["can_train"]:
+            scheme = None
         else:
-            scheme = None if layer["can_train"] else _scheme_of_lost_electrofacies(layer)
+            scheme = _scheme_of_names({label for *_, label in layer["beds"]["items"]}, layer["model_id"])
         new = {"scheme": scheme, "beds": layer["beds"]}
         upgraded = [*(other for other in upgraded if other != new), new]
     return upgraded
 
 
-def _scheme_of_lost_electrofacies(layer: Record) -> Record:
-    """Their model is not in the project, so their codes are unknown, and they are matched by name."""
-    names = sorted({label for *_, label in layer["beds"]["items"]})
+def _take_summation(project: Record) -> Record:
+    """Format 2 kept the choices in the window's layout, with net facies under a spelling of their scheme."""
+    pay = project["layout"].pop("pay", {})
+    known = [
+        project["scheme"],
+        *project["schemes"],
+        *(run["model"]["scheme"] for run in project["runs"].values()),
+    ]
+    net = []
+    for spelling, names in pay.get("net", {}).items():
+        schemes = [scheme for scheme in known if scheme and _spell_facies(scheme) == spelling]
+        net += [{"scheme": scheme, "names": names} for scheme in schemes]
+        if names and not schemes:
+            net.insert(0, {"scheme": _scheme_of_names(set(names), ""), "names": names})
+    return {
+        "net": net,
+        "selection": project["selection"] if pay else None,
+        "porosity": pay.get("porosity", ""),
+        "permeability": pay.get("permeability", ""),
+        "depth": pay.get("depth", "MD"),
+        "zone_thickness": pay.get("zone_thickness", 0.0),
+    }
+
+
+def _spell_facies(scheme: Record) -> str:
+    def spell(facies: Record) -> str:
+        code, name = facies["code"], facies["name"]
+        return (name if name.endswith(f" {code}") else f"{code} {name}") + (" (key)" if facies["key"] else "")
+
+    return "; ".join(map(spell, scheme["facies"]))
+
+
+def _scheme_of_names(names: set[str], found_by: str) -> Record:
+    """Stands in for a scheme that the project no longer has. Its codes are unknown, so it matches by name."""
     look = {"colour": "#95a5a6", "pattern": "none", "neighbours": [], "key": False, "merges": []}
-    facies = [{"code": -number, "name": name, **look} for number, name in enumerate(names, 1)]
-    return {"name": "Electrofacies", "facies": facies, "ignores_signs": False, "found_by": layer["model_id"]}
+    facies = [{"code": -number, "name": name, **look} for number, name in enumerate(sorted(names), 1)]
+    return {"name": "", "facies": facies, "ignores_signs": False, "found_by": found_by}

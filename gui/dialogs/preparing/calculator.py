@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QPlainTextEdi
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.logs.formula_functions import FUNCTIONS, READY_MADE
 from lithoscope.engine.logs.formulas import add_formula
-from lithoscope.engine.logs.inputs import available_inputs, formula_values, has_input
+from lithoscope.engine.logs.inputs import available_inputs, has_input, input_values
 from lithoscope.engine.logs.standard_inputs import INPUTS
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.formula import Formula
@@ -173,7 +173,7 @@ def _compute(project: Project, shown: Well, formula: Formula) -> tuple[Well, Flo
     wells = [replace(well, formulas=formulas) for well in (shown, *project.wells.values())]
     able = [well for well in wells[1:] if has_input(well, formula.name)]
     well = wells[0] if has_input(wells[0], formula.name) or not able else able[0]
-    values = formula_values(well, formula)
+    values = input_values(well, formula.name)
     known = values[~np.isnan(values)]
     summary = (
         f"It can be computed in {len(able):,} of {count_text(len(wells) - 1, 'well')}. In {well.name} it "

@@ -1,6 +1,7 @@
 """What counts as net in the window. The pay summary and the map share it, and the project keeps it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QFormLayout, QWidget
@@ -47,12 +48,14 @@ class PayDialog(Dialog):
         self._workspace, self._scheme = workspace, source.scheme
         options = workspace.project.pay_options(source.scheme)
         names = [each.name for each in source.scheme.facies]
-        is_net = options.net_facies(source.scheme)
+        is_net = None
+        with suppress(LithoscopeError):  # the facies that were chosen have gone from the scheme
+            is_net = options.net_facies(source.scheme)
         self.net = CheckList("Tick them all to let the cut-off alone decide")
         ticked = [] if is_net is None else [name for name, net in zip(names, is_net, strict=True) if net]
         self.net.offer({name: name for name in names}, ticked)
         self.selection = SelectionEditor(workspace, lambda: workspace.wells)
-        self.selection.show_selection(workspace.project.selection)
+        self.selection.show_selection(options.selection)
         self.porosity = Choice(source.inputs, none="Automatic: PHIE, PHIF, PHIT or PHI")
         self.permeability = Choice(source.inputs, none="Automatic: PERM, KLOGH and the like")
         self.thickness_depth = Choice(
@@ -82,8 +85,9 @@ class PayDialog(Dialog):
     def apply(self) -> None:
         if not self.net.ticked:
             raise LithoscopeError("Tick the facies that are net, or all of them.")
-        project = self._workspace.project.with_selection(self.selection.selection)
+        project = self._workspace.project
         choices = {
+            "selection": self.selection.selection,
             "porosity": self.porosity.value or "",
             "permeability": self.permeability.value or "",
             "depth": self.thickness_depth.value,

@@ -97,7 +97,7 @@ def _pay_section(project: Project, run: Run) -> list[str]:
     zones, problems = sum_wells(summer, wells, lambda well: project.current_log(run.key, well.key))
     texts = [describe_pay(summer, run.model), *problems]
     if summer.options.selection:
-        texts.append("Only the samples in the project's selection are summed.")
+        texts.append(f"The summary is limited to: {summer.options.selection}.")
     remarked: dict[str, dict[str, None]] = {}
     for zone in zones:
         remarked.setdefault(zone.remarks, {})[zone.well] = None
