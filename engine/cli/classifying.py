@@ -46,7 +46,7 @@ def demo(options: Namespace) -> int:
     run = evaluate(wells, recipe, load_scheme("council-grove-8"))
     show("\nSynthetic data: these scores say nothing about real wells.")
     show_table(summary_table([run]))
-    save_model(run.model, folder / "synthetic.lithomodel")
+    save_model(run.model, folder / "synthetic.lithomodel", core_summary=True)
     return report_batch(classify_files(run.model, files, folder, tables["tops"]), folder)
 
 

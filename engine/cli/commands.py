@@ -38,6 +38,8 @@ def _train_options(command: ArgumentParser) -> None:
     shared.add_labels(command)
     shared.add_method(command, several=False)
     shared.add_target(command)
+    help = "whether the file keeps any summary of the cored wells that the model uses (asked, or else kept)"
+    command.add_argument("--core-summary", choices=("keep", "drop"), help=help)
     shared.add_output(command, "MODEL")
 
 

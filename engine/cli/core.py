@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.tables import rows_of, table_text
 from lithoscope.engine.cli.choices import opening_of
 from lithoscope.engine.cli.terminal import show
@@ -16,6 +16,8 @@ from lithoscope.engine.workflows.opening import is_project, open_field
 
 
 def match_core(options: Namespace) -> None:
+    if options.output and is_project(options.output) and options.output.exists():
+        raise BadFile(f"{options.output} exists, and the work in it would be lost. Name a new project.")
     opening = opening_of(options)
     wells = open_field(options.wells, opening)
     if options.photos:

@@ -13,10 +13,10 @@ from lithoscope.engine.base.progress import steps
 from lithoscope.engine.cli import curves
 from lithoscope.engine.cli.arguments import split_list
 from lithoscope.engine.cli.choices import opening_of, parse_pairs, selection_of
-from lithoscope.engine.cli.terminal import show, show_table
+from lithoscope.engine.cli.terminal import ask, remark, show, show_table
 from lithoscope.engine.evaluation import score_tables, validation
 from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.formats.atomic import refuse_source
+from lithoscope.engine.formats.atomic import refuse_other_kind, refuse_source
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.learning.input_choice import unused_curves
@@ -32,7 +32,7 @@ from lithoscope.engine.methods.registry import (
     clusterer_class,
     regressor_class,
 )
-from lithoscope.engine.storage.model_file import save_model
+from lithoscope.engine.storage.model_file import CORE_SUMMARY, save_model
 from lithoscope.engine.storage.project_file import load_project
 from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.scheme import Scheme
@@ -117,6 +117,7 @@ def open_training_wells(options: Namespace) -> list[Well]:
         named = [getattr(options, kind, None) for kind in ("scheme", "costs", "core_shifts")]
         read = [path for well in wells for path in well.files_read]
         refuse_source(options.output, [*options.wells, *filter(None, named), *read])
+        refuse_other_kind(options.output, "model")
     if noted := [well.name for well in wells if well.notes]:
         note = f"The reader has notes on {list_first_few(noted, 3)}; `inspect` shows them."
         warnings.warn(note, LithoscopeWarning, stacklevel=1)
@@ -175,8 +176,20 @@ def _make_recipes(options: Namespace, methods: Iterable[str]) -> list[Recipe]:
     return recipes
 
 
+def _keeps_core_summary(model: Model, options: Namespace) -> bool:
+    """It asks at a terminal. A script cannot be asked, and must get the model that `evaluate` scored."""
+    if chosen := getattr(options, "core_summary", None):
+        return bool(chosen == "keep")
+    if not model.has_core_summary:
+        return True
+    remark(f"note: This model {CORE_SUMMARY}")
+    if (answer := ask("Keep it in the file?")) is None:
+        remark("note: It is kept. Before you share the model, train with --core-summary drop.")
+    return answer is not False
+
+
 def save_trained(model: Model, wells: Sequence[Well], options: Namespace) -> None:
-    save_model(model, options.output)
+    save_model(model, options.output, core_summary=_keeps_core_summary(model, options))
     samples, inputs = int(model.class_counts.sum()), ", ".join(model.recipe.inputs)
     show(f"Trained {model.name} on {samples:,} samples, in {len(model.wells)} of the wells, from {inputs}.")
     if unused := unused_curves([well for well in wells if well.name in model.wells], model.recipe.inputs):

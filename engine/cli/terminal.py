@@ -66,3 +66,15 @@ def show(result: object) -> None:
 
 def show_table(table: "DataFrame") -> None:
     show(f"{table_text(table)}\n")
+
+
+def ask(question: str) -> bool | None:
+    """Yes or no, from the person at the terminal; None if there is nobody to ask."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return None
+    while True:
+        remark(f"{question} Type y or n.")
+        if not (line := sys.stdin.readline()):
+            return None
+        if (answer := line.strip().lower()) in ("y", "yes", "n", "no"):
+            return answer.startswith("y")

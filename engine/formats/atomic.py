@@ -1,8 +1,12 @@
 """Writes that either finish or leave the old file whole."""
 
+import codecs
+import json
 import os
+import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,15 +15,21 @@ from lithoscope.engine.formats.drafts import new_draft, remove_abandoned_drafts
 
 StrPath = str | os.PathLike[str]
 
+SUFFIXES = {"project": ".lithoscope", "model": ".lithomodel", "LAS file": ".las", "PDF": ".pdf"}
+
 
 @contextmanager
-def atomic_write(path: StrPath, sources: Iterable[StrPath] = (), durable: bool = True) -> Iterator[BinaryIO]:
+def atomic_write(
+    path: StrPath, sources: Iterable[StrPath] = (), durable: bool = True, kind: str = ""
+) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is complete, unless `path` is one of the `sources`.
 
     A durable write also survives a power cut. Exports, which can be made again, skip that wait.
+    `kind` is as for `refuse_other_kind`.
     """
     path = Path(path)
     refuse_source(path, sources)
+    refuse_other_kind(path, kind)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if durable:
@@ -49,3 +59,31 @@ def refuse_source(path: StrPath, sources: Iterable[StrPath]) -> None:
         Path(source).exists() and Path(source).samefile(path) for source in sources
     ):
         raise BadFile(f"{path} is a source file, which is never overwritten. Choose another name or folder.")
+
+
+def refuse_other_kind(path: StrPath, kind: str = "") -> None:
+    """Raise if a file of this kind, a key of SUFFIXES or "" for any other, would replace one of another."""
+    path = Path(path)
+    named = next((each for each, suffix in SUFFIXES.items() if path.suffix.lower() == suffix), "")
+    remedy = f"End the name with {SUFFIXES[kind]}." if kind else "Choose another name."
+    if path.is_file() and path.stat().st_size:
+        found = _read_kind(path) or named
+        if found != kind:
+            remedy = "Choose another name." if named == kind else remedy
+            raise BadFile(
+                f"{path} is {f'a {found}' if found else 'another kind of file'}, and is kept. {remedy}"
+            )
+    if named in ("project", "model") and named != kind:
+        raise BadFile(f"{path.name} would be taken for a {named}, which it is not. {remedy}")
+
+
+def _read_kind(path: Path) -> str:
+    """What a file's contents show it to be, if they show it."""
+    with suppress(OSError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error):
+        with path.open("rb") as file:
+            start = file.read(64).removeprefix(codecs.BOM_UTF8).lstrip()
+        if start.startswith(b"PK"):
+            with zipfile.ZipFile(path) as archive, archive.open("manifest.json") as manifest:
+                return str(json.loads(manifest.read(4096))["format"]).removeprefix("lithoscope-")
+        return "PDF" if start.startswith(b"%PDF") else "LAS file" if start.startswith(b"~") else ""
+    return ""

@@ -294,6 +294,20 @@ class Model:
         scheme = replace(scheme, found_by=self.scheme.found_by)
         return replace(self, scheme=scheme, class_codes=codes, held_out_scores=scores)
 
+    @property
+    def has_core_summary(self) -> bool:
+        """Whether it holds its cored wells' facies by depth, which their owner may not want to share."""
+        committee = self.predictor.committee
+        return bool(committee and (committee.correlation or committee.nearby))
+
+    def without_core_summary(self) -> Self:
+        """It may then classify less well, so its held-out scores no longer apply."""
+        if not (self.has_core_summary and (committee := self.predictor.committee)):
+            return self
+        predictor = self.predictor.map_estimators(lambda _: committee.without_core_summary())
+        identity = hashlib.sha1(f"{self.id} without".encode(), usedforsecurity=False).hexdigest()[:10]
+        return replace(self, id=identity, predictor=predictor, held_out_scores=())
+
     def missing_inputs(self, well: Well, logs: WellLogs | None = None) -> list[str]:
         """The model's inputs that the well cannot give. Its `logs` save asking about those that it has."""
         if logs is None:

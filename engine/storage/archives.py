@@ -4,10 +4,10 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import cattrs
 import numpy as np
@@ -97,6 +97,18 @@ def unpack(data: bytes) -> Any:
 
 def write_manifest(archive: zipfile.ZipFile, what: str) -> None:
     archive.writestr(_MANIFEST, json.dumps({"format": f"lithoscope-{what}", "version": VERSION}))
+
+
+def check_draft(draft: BinaryIO, path: StrPath, read: Callable[[str], object]) -> None:
+    """Read back what is about to become `path`, so that no good file gives way to an unreadable one."""
+    draft.flush()
+    try:
+        read(draft.name)
+    except BadFile as error:
+        raise BadFile(
+            f"{Path(path).name} was not saved, as it could not have been opened again ({error.__cause__}). "
+            "Nothing was changed there."
+        ) from error
 
 
 @contextmanager

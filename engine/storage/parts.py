@@ -1,5 +1,6 @@
 """The bulk of a project file: samples and facies logs, which are copied in and out without being parsed."""
 
+import os
 import zipfile
 from typing import Any
 
@@ -8,7 +9,7 @@ import cattrs
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.project.results import SavedLog
 from lithoscope.engine.storage.archives import pack, read_part, unpack
-from lithoscope.engine.storage.curve_store import Stored, StoredSamples, store_samples
+from lithoscope.engine.storage.curve_store import Stored, StoredSamples, T, store_samples
 from lithoscope.engine.storage.records import Record, new_converter
 from lithoscope.engine.wells.core import ImageSource
 from lithoscope.engine.wells.curve import Samples, SampleSource
@@ -21,8 +22,9 @@ STILL_CURRENT = "current"
 class Parts:
     """The numbered parts of an open project file."""
 
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
+    def __init__(self, archive: zipfile.ZipFile, keeps_bulk: bool = True) -> None:
+        """Without `keeps_bulk`, samples, facies logs and photographs are looked for, but are not read."""
+        self._archive, self._keeps_bulk = archive, keeps_bulk
         self._count = 0
         self._rewritten: dict[str, Stored[Any]] = {}
 
@@ -58,22 +60,27 @@ class Parts:
             self._rewritten[name].read_bytes() if name in self._rewritten else read_part(self._archive, name)
         )
 
+    def _keep(self, kind: type[T], name: str) -> Stored[T]:
+        if self._keeps_bulk:
+            return Stored.put(kind, self._read_packed(name))
+        return Stored(kind, os.getpid(), 0, self._archive.getinfo(name).file_size)
+
     def _write_log(self, log: Stored[FaciesLog]) -> str:
         return self.add(log.read_bytes())
 
     def _read_log(self, name: str, _: object) -> Stored[FaciesLog]:
-        return Stored.put(FaciesLog, self._read_packed(name))
+        return self._keep(FaciesLog, name)
 
     def _write_image(self, image: ImageSource) -> str:
         return self.add(image.read_bytes(), "jpg")
 
     def _read_image(self, name: str, _: object) -> ImageSource:
-        return Stored.put(bytes, self._read_packed(name))
+        return self._keep(bytes, name)
 
     def _write_samples(self, data: SampleSource) -> Record:
         part = self.add(store_samples(data).stored.read_bytes())
         return {"rows": data.count, "digest": data.digest, "part": part}
 
     def _read_samples(self, record: Record, _: object) -> StoredSamples:
-        stored = Stored.put(Samples, self._read_packed(record["part"]))
+        stored = self._keep(Samples, record["part"])
         return StoredSamples(int(record["rows"]), str(record["digest"]), stored)

@@ -12,6 +12,7 @@ from lithoscope.engine.formats.atomic import StrPath, atomic_write
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result, digest_settings
 from lithoscope.engine.storage.archives import (
+    check_draft,
     open_archive,
     pack,
     read_line,
@@ -34,9 +35,9 @@ def save_project(project: Project, path: StrPath, overwrite: bool = False) -> No
     `SavedElsewhere` is raised, unless `overwrite` is true.
     """
     path = Path(path)
-    with atomic_write(path, project.sources) as file:
+    with atomic_write(path, project.sources, kind="project") as file:
         _write_project(project, file)
-        file.flush()
+        check_draft(file, path, _read_back)
         os.fsync(file.fileno())  # first, so that the least time passes between the check and the replacing
         if not overwrite:
             refuse_newer_file(project, path)
@@ -76,6 +77,12 @@ def load_project(path: StrPath) -> Project:
             for run_key, results in project.results.items()
         }
         return replace(project, results=results, revisions=revisions)
+
+
+def _read_back(path: str) -> None:
+    with open_archive(path, "project") as (archive, _):
+        parts = Parts(archive, keeps_bulk=False)
+        parts.converter().structure(_read_project_record(archive, parts), Project)
 
 
 def _read_project_record(archive: zipfile.ZipFile, parts: Parts) -> Record:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, MissingCurve
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.formats.atomic import StrPath
+from lithoscope.engine.formats.atomic import SUFFIXES, StrPath
 from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.tables import TableChoices, TablePreview, columns_chosen, preview_table
 from lithoscope.engine.formats.well_files import find_files, read_wells
@@ -33,7 +33,7 @@ from lithoscope.engine.workflows.preparing import (
 if TYPE_CHECKING:
     from lithoscope.engine.project.project import Project
 
-PROJECT_SUFFIX = ".lithoscope"
+PROJECT_SUFFIX = SUFFIXES["project"]
 TABLE_KINDS = ("locations", "survey", "elevations", "tops", "zones", "core", "plugs")
 """In the order in which they are applied."""
 

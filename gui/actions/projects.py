@@ -180,9 +180,20 @@ def open_model(window: QWidget, workspace: Workspace, path: Path | None = None) 
 def save_model(window: QWidget, workspace: Workspace) -> None:
     from lithoscope.engine.storage import model_file
 
-    if run := workspace.run:
-        write = partial(model_file.save_model, run.model, sources=workspace.project.sources)
+    if not (run := workspace.run):
+        return
+
+    def save(core_summary: bool) -> None:
+        sources = workspace.project.sources
+        write = partial(model_file.save_model, run.model, sources=sources, core_summary=core_summary)
         file_dialogs.save_as(window, workspace, "model", run.name, file_dialogs.MODELS, write)
+
+    if run.model.has_core_summary:
+        answers = {"Leave it out": partial(save, False), "Keep it": partial(save, True)}
+        text = f"This model {model_file.CORE_SUMMARY} Leave it out of a model that you will share."
+        Question(window, "Save the model", text, answers, has_default=False).open()
+    else:
+        save(True)
 
 
 def _add_to_recent(path: Path) -> None:

@@ -24,5 +24,5 @@ def pdf_file(path: StrPath, title: str, paper: str, sources: Iterable[StrPath]) 
     writer.setPageSize(QPageSize(PAPERS[paper]))
     writer.setPageMargins(QMarginsF(12, 12, 12, 12), QPageLayout.Unit.Millimeter)
     yield writer
-    with atomic_write(path, sources) as file:
+    with atomic_write(path, sources, kind="PDF") as file:
         file.write(bytes(buffer.data().data()))

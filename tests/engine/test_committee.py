@@ -84,9 +84,31 @@ def test_a_short_log_keeps_its_reservoir(reservoir, delivery):
 
 def test_a_saved_committee_classifies_the_same(reservoir, tmp_path):
     model, well = reservoir
-    save_model(model, tmp_path / "model")
+    with pytest.warns(LithoscopeWarning, match="holds a summary of its cored wells"):
+        save_model(model, tmp_path / "model")
     again = load_model(tmp_path / "model")
     np.testing.assert_array_equal(again.classify(well).probabilities, model.classify(well).probabilities)
+
+
+def test_a_model_can_be_saved_without_its_summary_of_the_cored_wells(reservoir, tmp_path):
+    model, well = reservoir
+    save_model(model, tmp_path / "model", core_summary=False)
+    bare = load_model(tmp_path / "model")
+    assert bare.predictor.committee.nearby is bare.predictor.committee.correlation is None
+    assert np.array_equal(np.isnan(bare.classify(well).codes), np.isnan(model.classify(well).codes))
+
+
+def test_thin_beds_can_be_kept_without_giving_up_the_other_aids():
+    def thick_beds(seed):
+        labels = np.arange(1200) // 100 % 2
+        return logs_of(labels[:, None] + np.random.default_rng(seed).normal(0, 3, (1200, 2))), labels
+
+    wells = [thick_beds(seed) for seed in range(4)]
+    usual, thin = (
+        fit(wells, offset_wells=False, thin_beds=keep).committee.weighting for keep in (False, True)
+    )
+    assert usual.smoothing > 1 and thin == usual._replace(smoothing=context.SMOOTHING_HALF_WINDOW_M)
+    assert fit(wells, thin_beds=True).committee.correlation
 
 
 def test_blocks_give_the_features_and_smoothing_of_the_whole_well(monkeypatch):

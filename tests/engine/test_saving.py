@@ -21,6 +21,7 @@ from lithoscope.engine import (
     Project,
     Recipe,
     classify_wells,
+    export_las,
     load_model,
     load_project,
     open_wells,
@@ -29,6 +30,7 @@ from lithoscope.engine import (
     train,
     with_role,
 )
+from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.export import convert
 from lithoscope.engine.logs.inputs import measured_values
 from lithoscope.engine.logs.normalisation import normalisation_to
@@ -45,7 +47,7 @@ def project(field, run, scheme):
     worked = replace(
         with_role(field[0], "PE", None),
         core=replace(field[0].core, shifts=shift_all(1.5)),
-        paint=(Paint(run.model.id, Intervals().paint(2900, 2910, "Dolomite")),),
+        paint=(Paint(run.model.scheme, Intervals().paint(2900, 2910, "Dolomite")),),
         exclusions=Exclusions(("A1 SH",), ((1.0, 2.0),), 2.0),
     )
     project = (
@@ -141,10 +143,10 @@ def test_a_disk_that_fills_at_the_last_moment_leaves_no_draft(project, tmp_path,
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    (tmp_path / "p").write_text("the last save")
+    (tmp_path / "p.lithoscope").write_text("the last save")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(LithoscopeError, match="No space left"):
-        save_project(project, tmp_path / "p")
+        save_project(project, tmp_path / "p.lithoscope")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["the last save"]
 
 
@@ -212,3 +214,45 @@ with multiprocessing.get_context("fork").Pool(4) as pool:
     print(sum(pool.map(count_wrong, range(8), 1)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0"
+
+
+def test_no_file_is_replaced_by_one_of_another_kind(project, run, field, field_files, tmp_path, capsys):
+    saved, model, table = tmp_path / "work.lithoscope", tmp_path / "m.lithomodel", tmp_path / "notes.csv"
+    save_project(project, saved)
+    save_model(run.model, model)
+    table.write_text("Well,Remark\n")
+    (unnamed := tmp_path / "work.bak").write_bytes(saved.read_bytes())
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    wells = [str(field_files / "las"), "--core", str(field_files / "core.csv")]
+    for command, path in (
+        ("train", saved),
+        ("train", unnamed),
+        ("electrofacies", table),
+        ("match-core", saved),
+    ):
+        assert main([command, *wells, "-o", str(path)]) == 1 and path.name in capsys.readouterr().err
+    for write in (
+        lambda: save_project(project, model, overwrite=True),
+        lambda: save_project(project, table),
+        lambda: save_model(run.model, tmp_path / "new.lithoscope"),
+        lambda: export_las(field[9], run.model.classify(field[9]), saved),
+        lambda: export_las(field[9], run.model.classify(field[9]), table),
+    ):
+        with pytest.raises(LithoscopeError, match=r"is kept|would be taken for"):
+            write()
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_what_could_not_be_opened_again_is_not_saved(project, run, field, tmp_path):
+    path, log = tmp_path / "work.lithoscope", run.model.classify(field[9])
+    save_project(project, path)
+    before = path.read_bytes()
+    with pytest.raises(LithoscopeError, match="not a FaciesLog"):
+        project.with_results(run.key, {field[9].key: log})
+    for damaged in (
+        replace(project, results={run.key: {field[9].key: run.model.scheme}}),
+        replace(project, results={"gone": {"x": log.scheme}}),
+    ):
+        with pytest.raises(LithoscopeError, match="could not have been opened again"):
+            save_project(damaged, path)
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [before]

@@ -69,7 +69,7 @@ class LasContents(NamedTuple):
 
 def write_las(contents: LasContents, path: StrPath) -> list[str]:
     """Write the file whole or not at all. Returns notes for the user."""
-    with atomic_write(path, contents.well.files_read, durable=False) as file:
+    with atomic_write(path, contents.well.files_read, durable=False, kind="LAS file") as file:
         return write_las_to(file, contents)
 
 

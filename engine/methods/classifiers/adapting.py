@@ -25,7 +25,7 @@ _SMOOTHINGS_M = (0.6, 1.5, 4.0)
 _SHORT_LOG_M = 60.0
 
 
-def choose_weighting(trials: Sequence[Trial], classes: int) -> Weighting:
+def choose_weighting(trials: Sequence[Trial], classes: int, thin_beds: bool = False) -> Weighting:
     """One choice after another. Options that score within noise of the best are averaged."""
     held_out = _HeldOut(trials, classes)
     weighting = held_out.choose_voters()
@@ -36,7 +36,8 @@ def choose_weighting(trials: Sequence[Trial], classes: int) -> Weighting:
     committees = [trial.fit for trial in trials if isinstance(trial.fit, Committee)]
     if all(each.nearby and each.nearby.by_tvdss for each in committees):
         weighting = held_out.improve(weighting, "nearby", _POWERS)
-    weighting = held_out.improve(weighting, "smoothing", _SMOOTHINGS_M)
+    if not thin_beds:
+        weighting = held_out.improve(weighting, "smoothing", _SMOOTHINGS_M)
     if all(each.nearby and each.baselines.shortest.max() > 3 * _SHORT_LOG_M for each in committees):
         short = _HeldOut([_as_short_log(trial) for trial in trials], classes)
         power = short.improve(

@@ -96,6 +96,11 @@ class BoostedClassifier(BlockwiseClassifier):
             "When adapting, also try the facies that cored wells have in the same zone, nearby at the same "
             "TVDSS, and where their logs correlate. If that helps, the model keeps a summary of those wells.",
         ),
+        Setting(
+            "thin_beds",
+            "Keep thin beds",
+            "When adapting, try every aid but longer smoothing, which may score better by losing thin beds.",
+        ),
     )
 
     def __init__(
@@ -109,6 +114,7 @@ class BoostedClassifier(BlockwiseClassifier):
         adapt: bool = True,
         offset_wells: bool = True,
         random_state: int = 0,
+        thin_beds: bool = False,
     ) -> None:
         self.rounds = rounds
         self.rate = rate
@@ -119,6 +125,7 @@ class BoostedClassifier(BlockwiseClassifier):
         self.adapt = adapt
         self.offset_wells = offset_wells
         self.random_state = random_state
+        self.thin_beds = thin_beds
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -160,10 +167,10 @@ class BoostedClassifier(BlockwiseClassifier):
         )
 
     def adaptation(self, trials: Sequence[Trial], classes: int) -> Callable[[Any], Fitted]:
-        return partial(
-            apply_weighting,
-            weighting=choose_weighting(trials, classes) if self.adapt and trials else Weighting(),
+        weighting = (
+            choose_weighting(trials, classes, self.thin_beds) if self.adapt and trials else Weighting()
         )
+        return partial(apply_weighting, weighting=weighting)
 
     def _validate(self, X: Any, **options: Any) -> Any:
         # Features come in single precision, and a field's worth is slow to widen.

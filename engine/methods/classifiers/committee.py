@@ -1,7 +1,7 @@
 """The boosted method once it is fitted: several readings of a well, and the say that each has."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -106,6 +106,11 @@ class Committee:
         if self.nearby and (powers := weighting.nearby_power(shortness)).any():
             _weigh_by_odds(probabilities, *self.nearby.odds_in(logs), powers)
         return probabilities
+
+    def without_core_summary(self) -> "Committee":
+        """Without the cored wells' facies and logs by depth, and so without the aids that need them."""
+        weighting = self.weighting._replace(correlation=0.0, nearby=0.0, nearby_if_short=0.0)
+        return replace(self, weighting=weighting, correlation=None, nearby=None)
 
     def shortness(self, logs: WellLogs) -> Floats:
         """(samples, 1): from 0 where the log is as long as the training wells', to 1 where far shorter."""

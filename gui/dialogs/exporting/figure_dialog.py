@@ -80,7 +80,9 @@ class FigureDialog(Dialog):
         if path := file_dialogs.new_file(
             self, "Save the figure", self._title, f"{FORMATS[suffix]} (*{suffix})"
         ):
-            with atomic_write(path, workspace.project.sources) as file:
+            with atomic_write(
+                path, workspace.project.sources, kind="PDF" if path.suffix.lower() == ".pdf" else ""
+            ) as file:
                 file.write(data)
             QSettings().setValue("figure format", suffix)
             workspace.say(f"Saved {path}.")
