@@ -15,6 +15,17 @@ from lithoscope.engine.base.progress import checkpoint
 MEGABYTE = 1 << 20
 CHUNK = 6 * MEGABYTE  # read at a time
 BLOCK = MEGABYTE // 8  # parsed at a time
+_UNIT_SIGN = re.compile(
+    r"""
+    [\xa0°-¾] (?<![\x80-\xff].) (?![\x80-\xff])        # between ASCII bytes, so it is no part of UTF-8
+    (?: (?<=[\xa0°µ])
+      | (?<=[mMtT][²³]) (?![A-Za-z])
+      | (?<=[±²³º¼½¾]) (?<![A-Za-z].) (?![a-z])        # inside a word, these bytes may be letters
+    )
+    """.encode("latin-1"),
+    re.VERBOSE,
+)
+"""As in µs/ft, °C, g/cm³ and 8½, and the no-break space that goes before a unit."""
 
 
 @contextmanager
@@ -82,8 +93,10 @@ def decode_text(raw: bytes, source: str, encoding: str = "") -> str:
     """In the encoding named, else the one that a byte order mark declares, else the one detected."""
     if not encoding and raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
-    # Without a Western country as a hint, µs/ft is taken for Chinese. Iceland's misread the fewest samples.
-    encoding = encoding or chardetng_py.detect(raw, allow_utf8=True, tld=b"is")
+    if not encoding:
+        # The detector knows languages and not units: shown µs/ft, it takes the text for Chinese.
+        words, signs = _UNIT_SIGN.subn(b"", raw)
+        encoding = chardetng_py.detect(words, allow_utf8=not signs)
     try:
         return raw.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError):
