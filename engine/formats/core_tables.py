@@ -7,13 +7,15 @@ from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.formats.tables.depth_marks import LENGTHS
 from lithoscope.engine.formats.tables.headings import is_vertical
 from lithoscope.engine.formats.tables.layout import Layout, layouts
-from lithoscope.engine.formats.tables.lengths import LengthReader
+from lithoscope.engine.formats.tables.lengths import LengthReader, usual_unit
 from lithoscope.engine.formats.tables.limits import MOST_CORE_SHIFTS
+from lithoscope.engine.formats.tables.shifts import stated_shift
 from lithoscope.engine.formats.tables.table import Table, TableChoices, Unusable
 from lithoscope.engine.wells.core import CoreShift
-from lithoscope.engine.wells.cored_intervals import with_core_shifts
+from lithoscope.engine.wells.cored_intervals import shifts_without_core, where_core_is, with_core_shifts
 from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.well import Well
 
@@ -27,7 +29,6 @@ _HEADINGS = {
     "Well": r"well|uwi|borehole",
     "Fitted": r"fitted",
 }
-_LENGTHS = "Top", "Base", "Shift"
 
 
 class CoreTable:
@@ -50,7 +51,7 @@ class CoreTable:
         if row := self._table.overflowing_row:
             raise BadFile(f"{path.name}, row {row}, has more cells than there are headings. Correct it.")
         try:
-            self._lengths = LengthReader(self._table, [field.lower() for field in _LENGTHS])
+            self._lengths = LengthReader(self._table, ("top", "base"))
         except Unusable as error:
             raise BadFile(f"{self.name}: {error}.") from None
 
@@ -67,13 +68,26 @@ class CoreTable:
             reference = self._lengths.reference(row, field.lower())
         except Unusable as error:
             raise BadFile(f"{self.name}: {error}.") from None
+        self._require_number(value, row, field)
+        if reference != "MD":
+            raise BadFile(f"{self.name} gives {field} as {reference}. Give core depths, along the hole.")
+        return value
+
+    def shift(self, row: int, well: Well) -> float:
+        """In the well's depth unit. A shift that states no unit has that of its top."""
+        try:
+            value, metres = stated_shift(self._table, row, self._table.columns["shift"] or 0)
+        except Unusable as error:
+            raise BadFile(f"{self.name}: {error}.") from None
+        self._require_number(value, row, "Shift")
+        metres = metres or LENGTHS[self._lengths.unit_of(row, "top") or usual_unit(well.depth_unit)]
+        return value if metres == well.metres else round(value * metres / well.metres, 6)
+
+    def _require_number(self, value: float, row: int, field: str) -> None:
         if math.isnan(value):
             raise BadFile(
                 f"Row {self._table.row_number(row)} of {self.name} has no number for {field}. Fill it in."
             )
-        if reference != "MD":
-            raise BadFile(f"{self.name} gives {field} as {reference}. Give core depths, along the hole.")
-        return value
 
     def find_owners(self, wells: Sequence[Well], are_all: bool = True) -> dict[int, Well | None]:
         """By row, the well that it names, or None if it names none.
@@ -99,15 +113,15 @@ def read_core_shifts(path: Path, wells: Sequence[Well], are_all: bool = True) ->
 
     A row that names none of them is refused if they `are_all` the wells, and otherwise passed over.
     """
-    table = CoreTable(path, _LENGTHS)
+    table = CoreTable(path, ("Top", "Base", "Shift"))
     shifts: dict[Well, list[CoreShift]] = {}
     for row, owner in table.find_owners(wells, are_all).items():
         well = owner or (wells[0] if are_all and len(wells) == 1 else None)
         if well is None:
             raise BadFile(f"{path.name} does not say which well each shift is for. Add a column headed Well.")
-        top, base, shift = (table.length(row, field, well) for field in _LENGTHS)
+        top, base = table.length(row, "Top", well), table.length(row, "Base", well)
         is_fitted = table.text(row, "Fitted").lower() in ("yes", "y", "true", "1")
-        shifts.setdefault(well, []).append(CoreShift(top, base, shift, is_fitted))
+        shifts.setdefault(well, []).append(CoreShift(top, base, table.shift(row, well), is_fitted))
     for well, own in shifts.items():
         if len(own) > MOST_CORE_SHIFTS:
             raise BadFile(f"{path.name} gives {well.name} more than {MOST_CORE_SHIFTS:,} shifts. Join some.")
@@ -119,6 +133,11 @@ def read_core_shifts(path: Path, wells: Sequence[Well], are_all: bool = True) ->
                     "Give each cored interval once, from its top to its base."
                 )
             reached = base
+        if idle := shifts_without_core(well, own):
+            raise BadFile(
+                f"{path.name} shifts {idle[0].top:g} to {idle[0].base:g} {well.depth_unit} of {well.name}, "
+                f"which has no core there. {where_core_is(well)}"
+            )
     return [with_core_shifts(well, shifts[well]) if well in shifts else well for well in wells]
 
 

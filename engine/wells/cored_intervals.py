@@ -8,7 +8,9 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.wells.core import CoreShift
+from lithoscope.engine.wells.depths import TOLERANCE
 from lithoscope.engine.wells.well import Well
 
 GAP_M = 5.0
@@ -42,10 +44,23 @@ def interval_at(well: Well, core_depth: float) -> CoreShift:
 
     nearest = min(intervals, key=distance, default=None)
     if nearest is None or not distance(nearest)[0] * well.metres <= SHORTEST_M:
-        known = ", ".join(f"{each.top:g} to {each.base:g}" for each in intervals)
-        remedy = f"Its core is at {known}." if known else "Import its core first."
-        raise LithoscopeError(f"{well.name} has no core at {core_depth:g} {well.depth_unit}. {remedy}")
+        raise LithoscopeError(
+            f"{well.name} has no core at {core_depth:g} {well.depth_unit}. {where_core_is(well)}"
+        )
     return nearest
+
+
+def where_core_is(well: Well) -> str:
+    """A sentence for the user who looked for core where there is none."""
+    known = list_first_few([f"{each.top:g} to {each.base:g}" for each in cored_intervals(well)], 10)
+    return f"Its core is at {known}." if known else "Import its core first."
+
+
+def shifts_without_core(well: Well, shifts: Iterable[CoreShift]) -> list[CoreShift]:
+    """Those, other than shifts of 0, that would move no description, plug or photograph."""
+    pieces = np.column_stack(_pieces_of_core(well))
+    moving = (each for each in shifts if each.shift)
+    return [each for each in moving if not (_overlaps(pieces, each.top, each.base) > TOLERANCE).any()]
 
 
 def shift_core(well: Well, shift: float, at: float | None = None) -> Well:
@@ -75,14 +90,20 @@ def split_core(well: Well, at: float) -> Well:
     return with_core_shifts(well, [whole._replace(base=at), whole._replace(top=at)])
 
 
-def _unbroken_core(well: Well) -> list[tuple[float, float]]:
-    """The top and base of each stretch of descriptions, plugs and photographs."""
+def _pieces_of_core(well: Well) -> tuple[Floats, Floats]:
+    """The tops and the bases of all descriptions, plugs and photographs."""
     core = well.core
     plugs = core.plugs.depth if core.plugs else np.empty(0)
     tops = np.concatenate([core.descriptions.tops, plugs, [photo.top for photo in core.photos]])
     bases = np.concatenate(
         [core.descriptions.bases, plugs + _PLUG_M / well.metres, [photo.base for photo in core.photos]]
     )
+    return tops, bases
+
+
+def _unbroken_core(well: Well) -> list[tuple[float, float]]:
+    """The top and base of each stretch of descriptions, plugs and photographs."""
+    tops, bases = _pieces_of_core(well)
     if not len(tops):
         return []
     order = np.argsort(tops)

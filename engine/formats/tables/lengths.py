@@ -46,7 +46,7 @@ class LengthReader:
         value = self._table.number(row, field)
         if not abs(value) < _NO_LENGTH:
             return math.nan
-        return _convert(value, self._unit_of(row, field) or usual_unit(unit), unit)
+        return _convert(value, self.unit_of(row, field) or usual_unit(unit), unit)
 
     def read_column(self, rows: Sequence[int], field: str, unit: str) -> tuple[list[float], list[str]]:
         """The `length` and the `reference` in each of the rows."""
@@ -57,7 +57,7 @@ class LengthReader:
             lengths = [self.length(row, field, unit) for row in rows]
             return lengths, [self.reference(row, field) for row in rows]
         # Bare numbers are all in the unit and the reference of the first.
-        own = self._unit_of(rows[0], field) or usual_unit(unit)
+        own = self.unit_of(rows[0], field) or usual_unit(unit)
         lengths = values if own == unit else [_convert(value, own, unit) for value in values]
         return lengths, [self.reference(rows[0], field)] * len(rows)
 
@@ -72,7 +72,8 @@ class LengthReader:
             self._references[field] = self._unmarked_reference()
         return own or self._references[field]
 
-    def _unit_of(self, row: int, field: str) -> str:
+    def unit_of(self, row: int, field: str) -> str:
+        """A key of `LENGTHS`, or "" if nothing states a cell's unit."""
         own = marks_in(self._suffix(row, field)).unit or self._chosen_unit
         own = own or marks_in(self._row_marks(row)).unit or self._units[field] or self.unit
         self.assumed |= not own
