@@ -5,7 +5,7 @@ import re
 
 from lithoscope.engine.wells.well import Location
 
-_NUMBER = r"\d+(?:[.,]\d+)?(?:E[-+]\d+)?"
+_NUMBER = r"\d+(?:\.\d*|,\d+)?(?:E[-+]\d+)?"
 _DECIMAL_DEGREES = re.compile(r"-?\d{1,3}\.\d+")
 _ANGLE = re.compile(
     rf"(?P<before>[-+NSEW]?)\s*(?P<size>{_NUMBER}(?:[^\w.,()]+{_NUMBER}){{0,2}})[^\w.,()+-]*(?P<after>[-NSEW]?)"

@@ -182,7 +182,7 @@ class _Guess:
 def _rough_numbers(layout: Layout, at: int) -> np.ndarray:
     """The sample's numbers, roughly: enough to compare columns by."""
     mark = numbers.decimal_mark(layout.column(at), layout.separator)
-    return np.array([numbers.number(row[at], mark if mark in (".", ",") else ".") for row in layout.sample])
+    return np.array([numbers.number(row[at], mark[-1:] or ".") for row in layout.sample])
 
 
 def _are_intervals(layout: Layout, upper: int, lower: int, must_touch: bool) -> bool:

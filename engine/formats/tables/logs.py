@@ -29,11 +29,13 @@ from lithoscope.engine.formats.tables.guess import headed_columns
 from lithoscope.engine.formats.tables.headings import columns_for
 from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.limits import MOST_LOG_CHARACTERS, MOST_LOG_VALUES
+from lithoscope.engine.formats.tables.percentages import in_one_unit
 from lithoscope.engine.formats.tables.table import Columns
 from lithoscope.engine.formats.tables.title import elevation_in
 from lithoscope.engine.logs.recognition import recognise_roles, role_of
 from lithoscope.engine.logs.roles import role_values
 from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.logs.vertical import is_possible_elevation
 from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.depths import METRES, sample_bases
@@ -176,14 +178,15 @@ class _LogTable:
 
     def _join_column(self, at: int, parts: list[Floats | Sequence[str]], mark: str) -> np.ndarray:
         heading, read, words = self.layout.headings[at], [], Counter[str]()
+        signs = []
         for part in parts:
             checkpoint()
-            if not isinstance(part, np.ndarray):
+            if isinstance(part, np.ndarray):
+                signs.append(np.zeros(len(part), bool))
+            else:
+                signs.append(np.array([cell.endswith("%") for cell in part]))
                 try:
-                    known = {
-                        c: numbers.number(numbers.without_unit(c)[0] if at == self.depth else c, mark)
-                        for c in set(part)
-                    }
+                    known = {cell: self._parse_cell(at, cell, mark) for cell in set(part)}
                 except numbers.Ambiguous as error:
                     raise BadFile(f"{self.path.name}: under {heading}, {error}.") from None
                 strange = {
@@ -193,7 +196,9 @@ class _LogTable:
                 part = np.array([known[cell] for cell in part])
             read.append(part)
         values = np.concatenate(read)
-        if words and at != self.depth and not is_measurement(curve_headed(heading), values, words.total()):
+        has_sign = np.concatenate(signs) & ~np.isnan(values)
+        is_text = words and at != self.depth and np.count_nonzero(has_sign) <= words.total()
+        if is_text and not is_measurement(curve_headed(heading), values, words.total()):
             if max(map(len, words)) * len(values) > MOST_LOG_CHARACTERS:
                 raise BadFile(f"{self.path.name} has too much text under {heading}. Remove that column.")
             return np.concatenate([_as_texts(part) for part in parts])
@@ -205,7 +210,16 @@ class _LogTable:
             self.notes.append(
                 f"{', '.join(f'{null:g}' for null in sorted(cleared))} counts as missing in {heading}."
             )
+        if has_sign.any():
+            name = next(name for name, own in self.positions.items() if own == at)
+            values, unit, notes = in_one_unit(values, has_sign, self.curves[name].unit, name)
+            self.curves[name] = self.curves[name]._replace(unit=unit)
+            self.notes += notes
         return values
+
+    def _parse_cell(self, at: int, cell: str, mark: str) -> float:
+        bare = numbers.without_unit(cell)[0] if at == self.depth else numbers.without_per_cent(cell)
+        return numbers.number(bare, mark)
 
     def _curve_for(self, field: str) -> str:
         ranked = columns_for(field, list(self.curves))
@@ -242,7 +256,8 @@ class _LogTable:
             sources=(self.source,),
         )
         if len(self.identities) == 1 and (stated := elevation_in(self.layout.title_lines)):
-            well = replace(well, elevation=stated[0] * LENGTHS[stated[1] or unit] / well.metres)
+            metres = stated[0] * LENGTHS[stated[1] or unit]
+            well = replace(well, elevation=metres / well.metres if is_possible_elevation(metres) else None)
         if zone := self._curve_for("zone"):
             well = replace(well, tops=_tops_from_zone_log(depth, samples.columns[zone]))
         if facies := self._curve_for("facies"):
@@ -269,7 +284,7 @@ def _plain_numbers(cells: Sequence[str], mark: str) -> Floats | Sequence[str]:
     text = "".join(cells)
     if (
         re.search(r"[^-+\d.,eE]", text)
-        or ("." in text and mark not in (".", "?"))
+        or ("." in text and mark not in (".", numbers.LIKELY_POINT))
         or ("," in text and mark != ",")
     ):
         return cells

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -12,6 +13,11 @@ _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUP_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _BLANK = re.compile(r"(?i)|[-–—?.*]+|#?n/?a|n\.a\.|nan|null|none|#[\w/]+[!?]|-9{3,}([.,](0*|250*|9+))?")
+_STRAY = 0.1  # a mark that so few of the numbers have is a misprint
+
+LIKELY_POINT = "?."
+LIKELY_COMMA = "?,"
+"""Decimal marks beside which a number such as 1,250 or 1.250, with the other mark, is in doubt."""
 
 
 class Ambiguous(Exception):
@@ -28,42 +34,55 @@ def is_blank(cell: str) -> bool:
 
 @lru_cache(4096)
 def is_number(cell: str) -> bool:
-    return bool(
-        _NUMBER.fullmatch(cell) or _NUMBER.fullmatch(_normalise_signs_and_spaces(without_unit(cell)[0]))
-    )
+    return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(_bare_number(cell)))
 
 
 def without_unit(cell: str) -> tuple[str, str]:
     """A cell such as 2887.5 ft TVDSS as its number and what follows it, if that is a depth's unit."""
-    found = re.fullmatch(r"(.*\d)\s*([^\W\d_][^\d]{0,20}|')", cell)
+    found = re.fullmatch(r"(.*\d\.?)\s*([^\W\d_][^\d]{0,20}|')", cell)
     return (found[1], found[2]) if found and is_marks_only(found[2]) else (cell, "")
+
+
+def without_per_cent(cell: str) -> str:
+    return cell.removesuffix("%").rstrip()
 
 
 def decimal_mark(cells: Iterable[str], separator: str) -> str:
     """The mark that the cells show to be decimal, else the one that the separator implies, else ""."""
-    marks: set[str] = set()
+    counts = Counter[str]()
     for cell in cells:
-        if "," not in cell and "." in marks and cell.count(".") < 2:
-            continue  # it could only show again that the point is decimal
-        if "." in cell or "," in cell:
-            text = _normalise_signs_and_spaces(without_unit(cell)[0])
+        if (
+            "," not in cell and counts["."] and cell.count(".") == 1
+        ):  # the bulk of a table, so it is not parsed
+            counts["."] += cell[-4:-3] != "."
+        elif "." in cell or "," in cell:
+            text = _bare_number(cell)
             if _NUMBER.fullmatch(text) and not _EITHER.fullmatch(text) and not is_blank(text):
-                marks.add(_own_mark(text))
-    if len(marks) == 1:
-        return marks.pop()
-    return "" if marks or separator == ";" else "." if separator in (",", "") else "?"
+                counts[_own_mark(text)] += 1
+    points, commas = counts["."], counts[","]
+    if points and commas:
+        if min(points, commas) > _STRAY * max(points, commas):
+            return ""
+        return LIKELY_POINT if points > commas else LIKELY_COMMA
+    if points or commas:
+        return "." if points else ","
+    return "" if separator == ";" else "." if separator in (",", "") else LIKELY_POINT
 
 
 def number(cell: str, mark: str) -> float:
-    """NaN if the cell is no number. With the mark "?", a point is decimal and a comma is in doubt."""
+    """NaN if the cell is no number. `mark` is what `decimal_mark` found."""
     text = _normalise_signs_and_spaces(cell)
     if not _NUMBER.fullmatch(text):
         return math.nan
     if not _EITHER.fullmatch(text):
         mark = _own_mark(text)
-    elif not mark or (mark == "?" and "," in text):
+    elif not mark or (mark in (LIKELY_POINT, LIKELY_COMMA) and mark[-1] not in text):
         raise Ambiguous(cell)
-    return parse_number(text, ",", ".") if mark == "," else parse_number(text, ".", ",")
+    return parse_number(text, ",", ".") if mark[-1] == "," else parse_number(text, ".", ",")
+
+
+def _bare_number(cell: str) -> str:
+    return _normalise_signs_and_spaces(without_unit(without_per_cent(cell))[0])
 
 
 def _normalise_signs_and_spaces(cell: str) -> str:

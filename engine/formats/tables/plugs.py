@@ -9,40 +9,49 @@ from dataclasses import replace
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, equal_runs
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats import nulls
 from lithoscope.engine.formats.columns import by_name
 from lithoscope.engine.formats.tables import numbers
-from lithoscope.engine.formats.tables.depth_marks import LENGTHS, length_unit_spelled
 from lithoscope.engine.formats.tables.depths import DepthReader
 from lithoscope.engine.formats.tables.headings import DEPTH_FIELDS, rank_as
 from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.limits import MOST_CORE_SHIFTS, MOST_PLUGS
+from lithoscope.engine.formats.tables.percentages import in_one_unit
+from lithoscope.engine.formats.tables.shifts import is_shift, stated_shift
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
+from lithoscope.engine.logs.units import unit_key
 from lithoscope.engine.wells.core import CoreShift, Measurement, Plugs
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.well import Well
 
-_VALUE = re.compile(r"(?P<limit>[<>≤≥]=?)?\s*+(?P<number>.{0,40}?\d)\s*+(?P<percent>%)?\s*+[*+]*")
+_UNIT = r"%|pct|md|pu|v/v|frac|g/cc|g/cm[3³]|gcc|kg/m[3³]"
+_VALUE = re.compile(
+    rf"(?i)(?P<limit>[<>≤≥]=?)?\s*+(?P<number>.{{0,40}}?\d[.,]?)\s*+(?P<unit>{_UNIT})?\s*+[*+]*"
+)
+_STARTS_AS_VALUE = re.compile(r"[<>≤≥~≈(=\s]*[-+]?[.,]?\d")
 _BRACKETS = re.compile(r"\s*[(\[]\s*([^()\[\]]*?)\s*[)\]]\s*$")
-_TRAILING_UNIT = re.compile(r"(?i)[\s_,]+(%|pct|md|pu|v/v|frac|g/cc|g/cm[3³]|gcc|kg/m[3³])$")
+_TRAILING_UNIT = re.compile(rf"(?i)[\s_,]+({_UNIT})$")
 _NOT_MEASURED = ("well", "uwi", "sample", "core_number", "tvd", "tvdss", "x", "y", "base", *DEPTH_FIELDS)
-_SHIFT = re.compile(r"(core|depth|log|bulk|coretolog){0,2}(shift|correction|adjustment)(applied)?")
 _MOST_CODES = 5  # such as NMP and NPP, in a column that is still one of measurements
+_MOST_MISPRINTS = 0.1  # of the rows
 _SAME_SHIFT_M = 0.011
 _BELOW_LAST_PLUG_M = 0.25
 
 
 def apply_plugs(table: Table, rows: RowsByWell) -> list[Well]:
     """The wells with the table's plugs in place of their own, and a shift for each core."""
-    columns = measurement_columns(table.layout, [at for at in table.columns.values() if at is not None])
+    taken = [at for at in table.columns.values() if at is not None]
+    columns = measurement_columns(table.layout, taken)
     if not columns:
         raise Unusable("no column holds measurements beside the depth. Check the headings")
     for well, own in rows.items():
         if len(own) > MOST_PLUGS:
             raise Unusable(f"{well.name} has more than {MOST_PLUGS:,} plugs. Import them as a table of logs")
     fields = ("depth", "base", "log_depth") if table.has("depth") else ("log_depth",)
+    rows = _without_misprinted_depths(table, rows, fields)
+    _note_unread_columns(table, rows, [*taken, *(at for at, _ in columns.values())])
     changed = []
     for well, depths in DepthReader(table, fields).read(rows).items():
         core_depth, log_depth = depths.measured[:, 0], depths.measured[:, -1]
@@ -56,9 +65,13 @@ def apply_plugs(table: Table, rows: RowsByWell) -> list[Well]:
         order = np.argsort(core_depth, kind="stable")[: np.count_nonzero(~np.isnan(core_depth))]
         own = [rows[well][at] for at in order]
         table.note_rows("Rows left out for lack of a depth", sorted(set(rows[well]) - set(own)))
-        measurements = {name: _read_measurement(table, own, at, unit) for name, (at, unit) in columns.items()}
+        measurements = {
+            name: _read_measurement(table, own, at, Heading(name, unit))
+            for name, (at, unit) in columns.items()
+        }
         measurements = {name: each for name, each in measurements.items() if not np.isnan(each.values).all()}
         if not measurements:
+            table.notes.append(f"No row of {well.name} has both a depth and a measurement.")
             continue
         shifts = _core_shifts(table, well, own, core_depth[order], log_depth[order])
         if well.core.descriptions and shifts != well.core.shifts and any(each.shift for each in shifts):
@@ -72,31 +85,63 @@ def apply_plugs(table: Table, rows: RowsByWell) -> list[Well]:
 
 def measurement_columns(layout: Layout, taken: Sequence[int]) -> dict[str, tuple[int, str]]:
     """The position and unit of each column of measurements, by a name of its own."""
-    found: dict[int, Heading] = {}
-    for at, heading in enumerate(layout.headings):
-        name, unit = _name_and_unit(heading, layout.units[at])
-        is_other = any(rank_as(field, name) is not None for field in _NOT_MEASURED)
-        is_other |= bool(_SHIFT.fullmatch(name_key(name)))
-        if name and at not in taken and not is_other and _holds_measurements(layout.column(at)):
-            found[at] = Heading(name, unit)
+    found = {
+        at: heading
+        for at, heading in _free_columns(layout, taken).items()
+        if heading.mnemonic and _holds_measurements(layout.column(at))
+    }
     named = by_name(found.values())
     return {name: (at, heading.unit) for at, (name, heading) in zip(found, named.items(), strict=True)}
+
+
+def _free_columns(layout: Layout, taken: Sequence[int]) -> dict[int, Heading]:
+    """By position, those whose headings do not say that they name or place the plugs."""
+    found = {}
+    for at, heading in enumerate(layout.headings):
+        name, unit = _name_and_unit(heading, layout.units[at])
+        is_other = is_shift(heading) or any(rank_as(field, name) is not None for field in _NOT_MEASURED)
+        if at not in taken and not is_other:
+            found[at] = Heading(name, unit)
+    return found
+
+
+def _note_unread_columns(table: Table, rows: RowsByWell, read: Sequence[int]) -> None:
+    for at, heading in _free_columns(table.layout, read).items():
+        if count := sum(_is_value(table.body[row][1][at]) for own in rows.values() for row in own):
+            cause = "most of its cells are text" if heading.mnemonic else "it has no heading"
+            table.notes.append(f"{table.headings[at]} is not read, since {cause}. Numbers in it: {count:,}.")
+
+
+def _without_misprinted_depths(table: Table, rows: RowsByWell, fields: Sequence[str]) -> RowsByWell:
+    """No plug depends on another, so a stray misprint costs only its own row. More of them stop the import."""
+    misprints = {
+        row: cell
+        for own in rows.values()
+        for field in fields
+        for row, cell in zip(own, table.cells(own, field), strict=True)
+        if not numbers.is_number(cell) and not numbers.is_blank(cell) and re.search(r"\d", cell)
+    }
+    if not misprints or len(misprints) > _MOST_MISPRINTS * sum(map(len, rows.values())):
+        return rows
+    listed = [f'{table.row_number(row)} ("{cell[:20]}")' for row, cell in sorted(misprints.items())]
+    table.notes.append(f"Rows left out, since a depth is not a number: {list_first_few(listed)}.")
+    return {well: [row for row in own if row not in misprints] for well, own in rows.items()}
 
 
 def _stated_shifts(table: Table, well: Well, rows: list[int], core_depth: Floats) -> Floats:
     """A column headed Shift, in the well's depth unit; NaN where it gives none."""
     layout = table.layout
-    for at, heading in enumerate(layout.headings):
-        name, unit = _name_and_unit(heading, layout.units[at])
-        if _SHIFT.fullmatch(name_key(name)) and _holds_measurements(layout.column(at)):
-            shifts = _read_measurement(table, rows, at, unit).values
-            if np.nan_to_num(shifts).any():
-                table.assumptions.append(f"{name} is added to the depths, to bring the plugs to log depth.")
-            if own := length_unit_spelled(unit):
-                return shifts * LENGTHS[own] / well.metres
-            with np.errstate(invalid="ignore"):  # it is in the unit of the depths beside it
-                return shifts * core_depth / np.array([table.number(row, "depth") for row in rows])
-    return np.full(len(rows), np.nan)
+    headed = (at for at, heading in enumerate(layout.headings) if is_shift(heading))
+    if (at := next((at for at in headed if _holds_measurements(layout.column(at))), None)) is None:
+        return np.full(len(rows), np.nan)
+    shifts, metres = np.array([stated_shift(table, row, at) for row in rows]).reshape(-1, 2).T
+    if np.nan_to_num(shifts).any():
+        table.assumptions.append(
+            f"{table.headings[at]} is added to the depths, to bring the plugs to log depth."
+        )
+    with np.errstate(invalid="ignore"):  # without a unit, it is in that of the depths beside it
+        as_depths = core_depth / np.array([table.number(row, "depth") for row in rows])
+    return shifts * np.where(metres > 0, metres / well.metres, as_depths)
 
 
 def _name_and_unit(heading: str, below: str) -> tuple[str, str]:
@@ -122,26 +167,45 @@ def _is_value(cell: str) -> bool:
     return bool(found and numbers.is_number(found["number"]))
 
 
-def _read_measurement(table: Table, rows: list[int], at: int, unit: str) -> Measurement:
+def _read_measurement(table: Table, rows: list[int], at: int, heading: Heading) -> Measurement:
     checkpoint()
-    values, is_limit = np.full(len(rows), np.nan), np.zeros(len(rows), bool)
+    values, unit = np.full(len(rows), np.nan), heading.unit
+    is_limit, is_per_cent = np.zeros((2, len(rows)), bool)
     unread = Counter[str]()
     for position, row in enumerate(rows):
         cell = table.body[row][1][at]
         if numbers.is_blank(cell):
             continue
-        if found := _VALUE.fullmatch(cell):
+        found = _VALUE.fullmatch(cell)
+        own_unit = (found and found["unit"]) or ""
+        if found and (own_unit in ("", "%") or unit_key(own_unit) == unit_key(unit or own_unit)):
             values[position] = table.parse_number(row, found["number"])
-            is_limit[position] = bool(found["limit"])
-            unit = unit or found["percent"] or ""
+            is_limit[position], is_per_cent[position] = bool(found["limit"]), own_unit == "%"
         if math.isnan(values[position]):
             unread[cell] += 1
+        elif own_unit != "%":
+            unit = unit or own_unit
     nulls.clear_undeclared(values)
-    if unread and not np.isnan(values).all():
-        for cell, _ in unread.most_common(_MOST_CODES):
-            remarks = table.notes if re.search(r"\d", cell) else table.assumptions
-            remarks.append(f"{cell[:20]} counts as not measured.")
+    _note_unread_cells(table, heading.mnemonic, unread, has_values=not np.isnan(values).all())
+    values, unit, notes = in_one_unit(values, is_per_cent, unit, heading.mnemonic)
+    table.notes += notes
     return Measurement(unit, values, is_limit & ~np.isnan(values))
+
+
+def _note_unread_cells(table: Table, name: str, unread: Counter[str], has_values: bool) -> None:
+    """A column of words alone, such as the lithology, has lost nothing."""
+    with_digits = [cell for cell in unread if re.search(r"\d", cell)]
+    if with_digits and (has_values or any(map(_STARTS_AS_VALUE.match, with_digits))):
+        count, listed = (
+            sum(unread[cell] for cell in with_digits),
+            list_first_few([c[:20] for c in with_digits]),
+        )
+        table.notes.append(
+            f"Cells of {name} that are not numbers count as not measured: {count:,} ({listed})."
+        )
+    if has_values:
+        codes = [cell for cell, _ in unread.most_common() if not re.search(r"\d", cell)]
+        table.assumptions += [f"{code[:20]} counts as not measured." for code in codes[:_MOST_CODES]]
 
 
 def _core_shifts(

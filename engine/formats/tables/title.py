@@ -15,7 +15,8 @@ _NAMED_LOOSELY = re.compile(
 )
 _ELEVATION = re.compile(
     r"(?i)(?:\b(?:e?r?kb|rte?|dfe?|eref)\b|kelly bushing|rotary table|well datum|(?:ref\w*|datum) elevation)"
-    r"(?P<label>[^\d|+-]{0,45}|-MSL\W*)(?P<number>[-+]?\d+(?:[.,]\d+)?)(?![\d.,]*\d)\s*\(?(?P<unit>[a-z']*)"
+    r"(?P<label>[^\d|+-]{0,45}|-MSL\W*)(?P<number>[-+]?\d+(?:[.,]\d+)?)(?![\d.,]*\d)"
+    r"\.?\s*\(?(?P<unit>[a-z']*)"
 )
 _WORDS_FOR_TABLES = re.compile(
     r"(?i)(?<![a-z])(actual|definitive|final|surv(eys?)?|dev(iation)?|directional|data|core|rca|plugs?|tops"

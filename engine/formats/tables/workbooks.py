@@ -1,9 +1,11 @@
 """The sheets of an .xlsx or .xls workbook, as rows of text."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,7 @@ Row = tuple[int, list[str]]
 """A row's number as the user sees it, and its cells."""
 
 _SIGNATURES = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
+_LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 
 
 def workbook_format(path: Path, most_bytes: int) -> str:
@@ -42,15 +45,32 @@ def _xls_sheets(path: Path, content: bytes) -> Iterator[tuple[str, Iterator[Row]
     import xlrd
 
     def text_of(cell: Any) -> str:
-        return "#N/A" if cell.ctype == xlrd.XL_CELL_ERROR else _cell_text(cell.value)
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return "#N/A"
+        return _cell_text(cell.value, formats.get(cell.xf_index, ""))
 
     try:
-        book = xlrd.open_workbook(file_contents=content, logfile=io.StringIO(), ragged_rows=True)
+        book = xlrd.open_workbook(
+            file_contents=content, logfile=io.StringIO(), ragged_rows=True, formatting_info=True
+        )
+        formats = {
+            at: book.format_map[style.format_key].format_str or ""
+            for at, style in enumerate(book.xf_list)
+            if style.format_key in book.format_map
+        }
     except Exception as error:  # xlrd raises whatever a damaged record leads to
         raise _damage_error(path) from error
     for sheet in book.sheets():
         if not sheet.visibility:
-            yield sheet.name, enumerate((list(map(text_of, cells)) for cells in sheet.get_rows()), 1)
+            rows = (_without_empty_end(list(map(text_of, cells))) for cells in sheet.get_rows())
+            yield sheet.name, enumerate(rows, 1)
+
+
+def _without_empty_end(cells: list[str]) -> list[str]:
+    """Cells that have only a format are no columns."""
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def _xlsx_sheets(path: Path, content: io.BytesIO, most_bytes: int) -> Iterator[tuple[str, Iterator[Row]]]:
@@ -71,7 +91,7 @@ def _xlsx_sheets(path: Path, content: io.BytesIO, most_bytes: int) -> Iterator[t
 
 def _xlsx_rows(path: Path, sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs write a wrong size, and rows past it would be lost
-    numbered = enumerate(sheet.iter_rows(values_only=True), 1)
+    numbered = enumerate((list(map(_xlsx_cell_text, cells)) for cells in sheet.iter_rows()), 1)
     while True:
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -83,10 +103,23 @@ def _xlsx_rows(path: Path, sheet: Any) -> Iterator[Row]:
         if batch[-1][0] > SHEET_ROWS:  # openpyxl would count up to any row number that a file states
             raise _damage_error(path)
         checkpoint()
-        yield from ((number, list(map(_cell_text, cells))) for number, cells in batch)
+        yield from batch
 
 
-def _cell_text(value: object) -> str:
+def _xlsx_cell_text(cell: Any) -> str:
+    is_styled_number = cell.data_type == "n" and cell.value is not None and cell.has_style
+    return _cell_text(cell.value, cell.number_format if is_styled_number else "")
+
+
+@lru_cache(256)
+def _is_percentage(number_format: str) -> bool:
+    """Whether the format shows 0.185 as 18.5%. A sign in quotation marks is only a label."""
+    return "%" in _LITERAL_IN_FORMAT.sub("", number_format)
+
+
+def _cell_text(value: object, number_format: str) -> str:
+    if number_format and isinstance(value, int | float) and _is_percentage(number_format):
+        return f"{100 * value:.15g}%"
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     return "" if value is None else str(value).removesuffix(" 00:00:00")
