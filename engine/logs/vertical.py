@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.logs.roles import has_role, role_values
+from lithoscope.engine.wells.subsea_survey import UPRIGHT_DEGREES
 from lithoscope.engine.wells.survey import Survey
 from lithoscope.engine.wells.well import Well
 
 DEPTH_REFERENCES = ("MD", "TVD", "TVDSS")
 _LEAST_REACH_M = 50.0
 _REACH_SHARE = 0.05
-_UPRIGHT_DEGREES = 3.0
 
 
 def depth_references(well: Well) -> tuple[str, ...]:
@@ -89,10 +89,10 @@ def is_on_path(well: Well, path: Survey, md: Floats) -> np.ndarray:
 def _starts_upright(well: Well, path: Survey) -> bool:
     """A curve of vertical depth has no angles, so its first stretch is measured."""
     if path.inclination is not None:
-        return bool(path.inclination[0] < _UPRIGHT_DEGREES)
+        return bool(path.inclination[0] < UPRIGHT_DEGREES)
     end = min(np.searchsorted(path.md, path.md[0] + _LEAST_REACH_M / well.metres), len(path.md) - 1)
     slope = (path.tvd[end] - path.tvd[0]) / (path.md[end] - path.md[0])
-    return bool(abs(slope - 1) < 1 - np.cos(np.radians(_UPRIGHT_DEGREES)))
+    return bool(abs(slope - 1) < 1 - np.cos(np.radians(UPRIGHT_DEGREES)))
 
 
 def _source_of(well: Well, reference: str) -> str:

@@ -16,6 +16,7 @@ _MOST_POINTS = 200_000  # stations that would need more lie close enough togethe
 _HALVINGS = 40
 _ROUNDING = 0.05  # what rounded angles add up to over a whole survey
 _MOST_TVD_MISFIT = 0.005  # of the depth, which is more than any method of calculation explains
+_KINK = 0.001  # the length in which an untied hole turns from the vertical to its first station
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,9 +34,11 @@ class Survey:
     def from_angles(
         cls, md: Floats, inclination: Floats, azimuth: Floats, tie_in: float | None = None
     ) -> Self:
-        """`tie_in` is the first station's TVD. Without one, the hole starts straight down from depth 0."""
+        """`tie_in` is the first station's TVD. Without one, the hole is vertical down to that station."""
         if tie_in is None and md[0] > TOLERANCE:
-            md, inclination, azimuth = (np.append(0.0, values) for values in (md, inclination, azimuth))
+            above = [0.0, md[0] - _KINK] if inclination[0] and md[0] > 2 * _KINK else [0.0]
+            md = np.append(above, md)
+            inclination, azimuth = (np.append(np.zeros(len(above)), each) for each in (inclination, azimuth))
         start = float(md[0]) if tie_in is None else tie_in
         untied = cls(md, np.zeros(len(md)), inclination, azimuth)
         return replace(untied, tvd=start + np.append(0.0, np.cumsum(untied._drops)))
@@ -161,11 +164,14 @@ def survey_from_stations(
             f"the station at {md[at]:g} has inclination {tilt[at]:g} and azimuth {bearing[at]:g}. "
             "Check the columns."
         )
-    tie_in = float(stated[0]) if _can_tie_in(md[0], tilt[0], stated[0]) else None
-    return _compare_with_file(Survey.from_angles(md, tilt, bearing % 360, tie_in), md, stated)
+    first = np.isnan(stated).argmin()
+    tie_in = float(stated[first] - Survey.from_angles(md, tilt, bearing % 360, 0.0).tvd[first])
+    is_tied = can_tie_in(md[0], tilt[0], tie_in) and (first == 0 or md[0] > TOLERANCE)
+    survey = Survey.from_angles(md, tilt, bearing % 360, tie_in if is_tied else None)
+    return _compare_with_file(survey, md, stated)
 
 
-def _can_tie_in(md: float, inclination: float, tvd: float) -> bool:
+def can_tie_in(md: float, inclination: float, tvd: float) -> bool:
     """A TVD beyond its MD, or well short of it in a shallow upright hole, is from another datum."""
     most_shortfall = md * (0.01 if inclination < 1 and md < 600 else 0.9)
     return -0.5 <= md - tvd <= most_shortfall + 0.5

@@ -13,13 +13,15 @@ from lithoscope.engine.formats.tables.lengths import LengthReader, length_reader
 from lithoscope.engine.formats.tables.limits import MOST_STATIONS
 from lithoscope.engine.formats.tables.locations import elevation_in_title
 from lithoscope.engine.formats.tables.numbers import is_number
-from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
+from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
 from lithoscope.engine.logs.vertical import reach_beyond
-from lithoscope.engine.wells.survey import Survey, survey_from_stations
+from lithoscope.engine.wells.subsea_survey import UPRIGHT_DEGREES, Stations, place_survey
+from lithoscope.engine.wells.survey import Survey
 from lithoscope.engine.wells.well import Well
 
 _QUADRANT = re.compile(r"(?i)([NS])\s*([\d.,]+)\s*°?\s*([EW])")
 _SAME_TOTAL_DEPTH = 0.03  # the logs end within this share of the survey's end
+_SHALLOW_M = 600.0  # a hole that is upright deeper down may have been deviated above
 
 
 def apply_surveys(table: Table, rows: RowsByWell) -> list[Well]:
@@ -40,9 +42,6 @@ def apply_surveys(table: Table, rows: RowsByWell) -> list[Well]:
                 f"The survey of {well.name} ends at {survey.md[-1]:g} {well.depth_unit}, and its logs at "
                 f"{well.depth[-1]:g}. Vertical depth is unknown below {known_to:.0f}."
             )
-        if elevation is None and not table.names_wells:
-            elevation = elevation_in_title(table, well, lengths.unit)
-        elevation = well.elevation if elevation is None else elevation
         if well.elevation is not None and elevation is not None and abs(elevation - well.elevation) > 0.5:
             table.notes.append(
                 f"The survey puts the rig floor of {well.name} at {elevation:g} {well.depth_unit} above sea "
@@ -58,46 +57,64 @@ def apply_surveys(table: Table, rows: RowsByWell) -> list[Well]:
 def _read_survey(
     table: Table, lengths: LengthReader, well: Well, rows: list[int]
 ) -> tuple[Survey, float | None]:
-    """The survey, and the elevation that its depths from sea level imply."""
-    rows = [row for row in rows if _is_station(table, row)]
+    """The survey, and the well's reference elevation with it."""
+    stations = _read_stations(table, lengths, well, [row for row in rows if _is_station(table, row)])
+    without_depth = [row for row in rows if not _is_station(table, row) and _has_path_numbers(table, row)]
+    table.note_rows("Stations left out for lack of a depth", without_depth)
+    titled = elevation_in_title(table, well, lengths.unit) if _is_of_one_well(table) else None
+    survey, elevation = place_survey(stations, well.elevation if titled is None else titled)
+    if stations.inclination is not None and survey.md[0] < (top := stations.md.min()):
+        is_slanted = stations.inclination[stations.md.argmin()] >= UPRIGHT_DEGREES
+        if is_slanted or (elevation != well.elevation and titled is None and top * well.metres > _SHALLOW_M):
+            table.assumptions.append(
+                f"Nothing ties in the survey of {well.name}, so the hole is taken as vertical down to its "
+                f"first station, at {top:g} {well.depth_unit}."
+            )
+    return survey, elevation
+
+
+@once_per_table
+def _is_of_one_well(table: Table) -> bool:
+    rows = range(len(table.body))
+    names = table.cells(rows, "well"), table.cells(rows, "uwi"), table.caption_of_each_row()
+    return all(len(set(column) - {""}) < 2 for column in names)
+
+
+def _read_stations(table: Table, lengths: LengthReader, well: Well, rows: list[int]) -> Stations:
     md, tvd, subsea = (
         np.array([lengths.length(row, field, well.depth_unit) for row in rows])
         if table.has(field)
         else np.full(len(rows), np.nan)
         for field in ("md", "tvd", "tvdss")
     )
-    if table.has("tvd") and table.layout.reference(table.columns["tvd"] or 0) in ("TVDSS", "elevation"):
-        tvd, subsea = np.full(len(rows), np.nan), tvd
+    references = {
+        field: table.layout.reference(at)
+        for field in ("tvd", "tvdss")
+        if (at := table.columns[field]) is not None
+    }
+    if references.get("tvd") in ("TVDSS", "elevation"):
+        tvd, subsea, references["tvdss"] = np.full(len(rows), np.nan), tvd, references["tvd"]
+    is_height = references.get("tvdss") == "elevation"
     if not table.has("inclination"):
-        return _survey_without_angles(md, tvd, subsea, well)
+        known = ~np.isnan(md)
+        return Stations(md[known], None, None, tvd[known], subsea[known], is_height)
     inclination, azimuth = _read_angles(table, rows, "inclination"), _read_angles(table, rows, "azimuth")
     azimuth[np.isnan(azimuth) & ((inclination == 0) | (not table.has("azimuth")))] = 0.0
-    is_whole = ~np.isnan(md + inclination + azimuth)
-    last = np.flatnonzero(is_whole).max(initial=0)  # below it, contractors list their tools by depth
-    incomplete = [rows[at] for at in range(last) if not is_whole[at]]
+    whole = ~np.isnan(md + inclination + azimuth)
+    last = np.flatnonzero(whole).max(initial=0)  # below it, contractors list their tools by depth
+    incomplete = [rows[at] for at in range(last) if not whole[at]]
     table.note_rows("Stations left out for lack of an angle", incomplete)
-    survey = survey_from_stations(md[is_whole], inclination[is_whole], azimuth[is_whole], tvd[is_whole])
-    return survey, _implied_elevation(survey, md, subsea)
+    return Stations(md[whole], inclination[whole], azimuth[whole], tvd[whole], subsea[whole], is_height)
 
 
 def _is_station(table: Table, row: int) -> bool:
     """A row with two numbers is one even if its depth is mistyped, so that the fault is named."""
     md = table.cell(row, "md")
-    others = (table.cell(row, field) for field in ("inclination", "tvd", "tvdss"))
-    return is_number(md) or (any(map(str.isdigit, md)) and any(map(is_number, others)))
+    return is_number(md) or (any(map(str.isdigit, md)) and _has_path_numbers(table, row))
 
 
-def _survey_without_angles(
-    md: Floats, tvd: Floats, subsea: Floats, well: Well
-) -> tuple[Survey, float | None]:
-    if not np.isnan(tvd).all():
-        survey = survey_from_stations(md[~np.isnan(md + tvd)], tvd=tvd[~np.isnan(md + tvd)])
-        return survey, _implied_elevation(survey, md, subsea)
-    md, subsea = md[~np.isnan(md + subsea)], _as_depths_below_sea(md, subsea)[~np.isnan(md + subsea)]
-    elevation = -float(subsea[md == 0][0]) if (md == 0).any() else well.elevation
-    if elevation is None:
-        raise LithoscopeError("depths from sea level need the reference elevation. Import that first.")
-    return survey_from_stations(md, tvd=subsea + elevation), elevation
+def _has_path_numbers(table: Table, row: int) -> bool:
+    return any(is_number(table.cell(row, field)) for field in ("inclination", "tvd", "tvdss"))
 
 
 def _read_angles(table: Table, rows: list[int], field: str) -> Floats:
@@ -117,23 +134,6 @@ def _read_angle(table: Table, row: int, field: str) -> float:
     angle = table.parse_number(row, bearing[2])
     from_north = angle if bearing[1] in "Nn" else 180 - angle
     return from_north if bearing[3] in "Ee" else 360 - from_north
-
-
-def _as_depths_below_sea(md: Floats, subsea: Floats) -> Floats:
-    """Depths below sea level, from those or from heights above it."""
-    known = np.flatnonzero(~np.isnan(md + subsea))
-    if not len(known):
-        return subsea
-    first, last = known[md[known].argmin()], known[md[known].argmax()]
-    return subsea if subsea[last] >= subsea[first] else -subsea
-
-
-def _implied_elevation(survey: Survey, md: Floats, subsea: Floats) -> float | None:
-    known = ~np.isnan(md + subsea)
-    if known.sum() < 2:
-        return None
-    elevations = survey.tvd_at(md[known]) - _as_depths_below_sea(md, subsea)[known]
-    return round(float(np.median(elevations)), 3) if np.ptp(elevations) < 2 else None
 
 
 def _check_assumed_unit(table: Table, well: Well, survey: Survey) -> None:
