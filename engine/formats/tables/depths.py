@@ -20,6 +20,7 @@ from lithoscope.engine.wells.well import Well
 
 CROSSINGS = ("first", "last")
 _WELLS_CHECKED = 20  # each check loads a well's samples
+_NEAR_LOGS = 0.1  # of the depth: the last top often lies just below the logs, and the first just above
 _FROM_SEA_LEVEL = ("TVDSS", "elevation")
 
 
@@ -142,8 +143,7 @@ class DepthReader:
         """Depths that miss the logs are likely in another unit, or are elevations."""
         checked = {well: _known_depths(own) for well, own in islice(depths.items(), _WELLS_CHECKED)}
         firsts = {well: own for well, own in checked.items() if len(own)}
-        shares = [_share_inside(well, own) for well, own in firsts.items()]
-        misses_logs = bool(firsts) and not any(shares)
+        misses_logs = bool(firsts) and not any(_share_inside(well, own) for well, own in firsts.items())
         if misses_logs and all((own < 0).all() for own in firsts.values()):
             raise Unusable(
                 "every depth is negative, like an elevation. "
@@ -155,18 +155,18 @@ class DepthReader:
                 f"No depth unit is stated. It is {self._lengths.unit}: {self._lengths.evidence}."
             )
         elif self._lengths.assumed:
-            self._check_assumed_unit(firsts, np.array(shares))
+            self._check_assumed_unit(firsts)
             units = sorted({usual_unit(well.depth_unit) for well in depths})
             self._table.assumptions.append(
                 f"No depth unit is stated, so the well's is used: {' or '.join(units)}."
             )
-        if misses_logs:
+        if misses_logs and not any(_share_inside(well, depths[well][:, 0]) for well in firsts):
             self._table.notes.append(
                 "None of the depths lies within the logs. Check the column and its unit."
             )
 
-    def _check_assumed_unit(self, depths: dict[Well, Floats], as_read: Floats) -> None:
-        """`as_read` is the share of each well's depths that lie within its logs."""
+    def _check_assumed_unit(self, depths: dict[Well, Floats]) -> None:
+        as_read = np.array([_share_inside(well, own, _NEAR_LOGS) for well, own in depths.items()])
         converted = np.array([_share_inside(well, in_other_unit(well, own)) for well, own in depths.items()])
         for_own = np.count_nonzero((as_read >= 0.5) & (converted == 0))
         for_other = np.count_nonzero(
@@ -190,6 +190,8 @@ def in_other_unit(well: Well, depths: Floats) -> Floats:
     return depths * METRES["ft"] if well.depth_unit == "m" else depths / METRES["ft"]
 
 
-def _share_inside(well: Well, depths: Floats) -> float:
-    logged = well.depth
-    return np.count_nonzero((depths >= logged[0]) & (depths <= logged[-1])) / len(depths)
+def _share_inside(well: Well, depths: Floats, margin: float = 0.0) -> float:
+    """Of the depths, within the logs or within a `margin` that is a share of the depth at either end."""
+    top, base = well.depth[0], well.depth[-1]
+    is_inside = (depths >= top - margin * abs(top)) & (depths <= base + margin * abs(base))
+    return np.count_nonzero(is_inside) / len(depths)

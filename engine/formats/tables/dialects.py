@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.tables.headings import is_vertical, rank_as
@@ -13,6 +13,8 @@ _RULE = re.compile(r"[#\s]*([-=]{2,}\s+)+[-=]{2,}\s*")
 _PETREL_TYPE = re.compile(r"^(REAL|STRING|INT|INTEGER|FLOAT|DOUBLE|BOOL|BOOLEAN|DATE)[ ,]\s*")
 _RMS_NUMBER = re.compile(r"[-+]?\d+(\.\d*)?([eE][-+]?\d+)?")
 _RMS_NULL = -999.0
+_RMS_NULLS = (_RMS_NULL, -999.25, -9999.0, -99999.0)
+_HIGHEST_RIG_FLOOR = 20_000.0  # in feet, and so in metres too
 _UPRIGHT = math.cos(math.radians(3))
 
 
@@ -74,8 +76,10 @@ def rms_rows(lines: Iterable[str], file_name: str) -> Iterator[Row]:
     """An RMS well as a table of logs, with names in place of the codes of its discrete logs."""
     numbered = enumerate(lines, 1)
     _, _, place, count = (line for _, line in islice(numbered, 4))
-    well_name, elevation = _rms_place(place)
     logs = [quoted_words(line) or ["LOG"] for _, line in islice(numbered, int(count))]
+    numbered_rows = ((number, line) for number, line in numbered if line.strip())
+    first_row = list(islice(numbered_rows, 1))
+    well_name, elevation = _rms_place(place, first_row[0][1] if first_row else "")
     code_names = [_code_names(log) for log in logs]
     names = [log[0] for log in logs]
     names = ["MD" if name.casefold() in ("mdepth", "m_mdepth", "q_mdepth") else name for name in names]
@@ -84,9 +88,8 @@ def rms_rows(lines: Iterable[str], file_name: str) -> Iterator[Row]:
         yield 3, [f"KB: {elevation}"]
     yield 4, ["Well", "X", "Y", "TVDSS", *names, *([] if has_md else ["MD"])]
     path = _PathLength(elevation, file_name)
-    for number, line in numbered:
-        if not (cells := line.split()):
-            continue
+    for number, line in chain(first_row, numbered_rows):
+        cells = line.split()
         try:
             values = [float(cell) for cell in cells]
         except ValueError:
@@ -100,14 +103,30 @@ def rms_rows(lines: Iterable[str], file_name: str) -> Iterator[Row]:
         yield number, [well_name, *cells]
 
 
-def _rms_place(line: str) -> tuple[str, float | None]:
-    """The well's name, and the elevation that may follow its X and Y."""
+def _rms_place(line: str, first_row: str) -> tuple[str, float | None]:
+    """The well's name, which may end in a number, and the elevation that may follow its X and Y."""
     words = line.split()
     count = 0
     while count < min(3, len(words) - 1) and _RMS_NUMBER.fullmatch(words[-1 - count]):
         count += 1
+    elevation = None
+    if count == 3 and _ends_with_place([float(word) for word in words[-3:]], first_row):
+        count = 2
+    elif count == 3 and float(words[-1]) not in _RMS_NULLS:
+        elevation = float(words[-1])
     name = " ".join(words[:-count]) if count > 1 else words[0]
-    return name.strip('"'), float(words[-1]) if count == 3 else None
+    return name.strip('"'), elevation
+
+
+def _ends_with_place(numbers: list[float], first_row: str) -> bool:
+    """Whether X and Y are the last two of three numbers, and not the first two. The path starts near them."""
+    start = [float(word) for word in first_row.split()[:2] if _RMS_NUMBER.fullmatch(word)]
+    if len(start) == 2:
+        as_first, as_last = math.dist(start, numbers[:2]), math.dist(start, numbers[1:])
+        if max(as_first, as_last) > 2 * min(as_first, as_last):
+            return as_last < as_first
+    is_unplaced = numbers[0] != 0 and numbers[1] == numbers[2] == 0
+    return is_unplaced or numbers[2] > _HIGHEST_RIG_FLOOR
 
 
 def _code_names(log: Sequence[str]) -> dict[float, str]:

@@ -15,6 +15,7 @@ from lithoscope.engine.formats.tables.headings import (
     NUMERIC_FIELDS,
     columns_for,
     is_known,
+    is_pick_type,
     is_vertical,
     rank_as,
 )
@@ -148,9 +149,8 @@ class _Guess:
                 label,
                 [at for at in columns_for("description", layout.headings) if at in self.free_texts()][:1],
             )
-        self.fill(
-            label, [at for at in self.free_texts() if label == "zone" or not is_known(layout.headings[at])]
-        )
+        is_something_else = is_pick_type if label == "zone" else is_known
+        self.fill(label, [at for at in self.free_texts() if not is_something_else(layout.headings[at])])
         unknown = [at for at in self.free_numbers() if not is_known(layout.headings[at])]
         unknown = [at for at in unknown if not is_vertical(layout.headings[at]) or columns["top"] is None]
         if columns["top"] is None and columns["base"] is None and len(unknown) <= _MOST_TO_PAIR:

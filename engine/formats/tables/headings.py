@@ -108,6 +108,7 @@ _PATTERNS = {
     "scheme": (r"scheme",),
 }
 _VERTICAL_WORDS = re.compile(r"tvd?|vd|ssl?|s|b?msl|bsl|am?sl|nap|nn|od|lat|z|elev\w*|vert(ical)?")
+_PICK_TYPE = re.compile(r"(well)?(pick|top|marker|surface|horizon|boundary)?(type|kind|category)")
 _NOT_A_PREFIX = {"max", "min", "tot", "td", "avg", "mean", "top", "base", "bot", "end", "sub", "non", "bh"}
 _LONGEST_HEADING = 80
 # What each looser way of matching adds to a rank.
@@ -119,6 +120,11 @@ _VERTICAL = 20.0
 def is_vertical(heading: str) -> bool:
     """Whether a column holds vertical depths, elevations, times or thicknesses."""
     return marks_in(heading).reference not in ("", "MD")
+
+
+def is_pick_type(heading: str) -> bool:
+    """Whether a column of tops may say which picks are horizons, and which faults."""
+    return bool(_PICK_TYPE.fullmatch("".join(split_words(heading))))
 
 
 def columns_for(field: str, headings: Sequence[str]) -> list[int]:

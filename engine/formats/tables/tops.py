@@ -9,10 +9,11 @@ from operator import attrgetter, eq
 
 import numpy as np
 
-from lithoscope.engine.base.names import name_key, zone_key
+from lithoscope.engine.base.names import list_first_few, name_key, zone_key
 from lithoscope.engine.formats.tables import levels, numbers
 from lithoscope.engine.formats.tables.beds import Bed, rows_of_one_set, sort_beds
 from lithoscope.engine.formats.tables.depths import DepthReader, WellDepths
+from lithoscope.engine.formats.tables.headings import is_pick_type
 from lithoscope.engine.formats.tables.locations import with_stated_elevations
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, cell_text, once_per_table
 from lithoscope.engine.wells.well import Top, Well
@@ -25,6 +26,7 @@ _AT_SURFACE = (
 _BASE_PICK = re.compile(r"(?i)base (?:of )?(.+)|(.+)[ _]base")
 _TOP_WORD = re.compile(r"(?i)^top (of )?|[ _]top$")
 _SPREADSHEET_ERROR = re.compile(r"#[\w/]+[!?]")
+_NOT_A_TOP = re.compile(r"(normal|reverse|thrust)?fault(s|cut|pick)?|(fluid|oilwater|gasoil|gaswater)contact")
 _COARSEST = -1  # the rank of a TD, which ends every unit
 
 Units = tuple[tuple[str, str], ...]
@@ -33,6 +35,7 @@ Units = tuple[tuple[str, str], ...]
 
 def apply_tops(table: Table, rows: RowsByWell) -> list[Well]:
     """The wells whose tops the table changes."""
+    rows = _without_fault_picks(table, rows)
     has_sets = (in_set := rows_of_one_set(table, rows)) is not rows or bool(table.levels)
     placed = with_stated_elevations(table, in_set)
     rows = {placed.get(well, well): own for well, own in in_set.items()}
@@ -63,6 +66,24 @@ def apply_tops(table: Table, rows: RowsByWell) -> list[Well]:
     if not has_sets:
         changed = _at_chosen_level(table, changed)
     return [new for old, new in changed if _tops_state(new) != _tops_state(old)]
+
+
+def _without_fault_picks(table: Table, rows: RowsByWell) -> RowsByWell:
+    """Petrel lists faults and fluid contacts among the tops, each with its Type. No zone starts at one."""
+    columns = [at for at, heading in enumerate(table.headings) if is_pick_type(heading)]
+    picks = {
+        row
+        for at in columns
+        for own in rows.values()
+        for row in own
+        if _NOT_A_TOP.fullmatch(name_key(table.body[row][1][at]))
+    }
+    if not picks:
+        return rows
+    names = list_first_few(list(dict.fromkeys(table.texts(sorted(picks), "zone"))))
+    table.assumptions.append(f"Picks of faults and fluid contacts are not tops, and are left out: {names}.")
+    kept = {well: [row for row in own if row not in picks] for well, own in rows.items()}
+    return {well: own for well, own in kept.items() if own}
 
 
 def _describe_faults(table: Table, rows: list[int], placeholders: list[int]) -> tuple[str, ...]:
