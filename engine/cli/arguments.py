@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import Any
 
 from lithoscope.engine.methods.registry import CURVE_METHODS, DEFAULT_METHOD, METHODS
 
@@ -14,7 +15,8 @@ def add_wells(command: ArgumentParser) -> None:
 
 def add_reading(command: ArgumentParser) -> None:
     """For every command that reads wells. Each option's name is a field of `Opening`."""
-    command.add_argument("--tops", type=Path, metavar="F", help="a table of formation tops")
+    help = "a table of formation tops; may be repeated"
+    command.add_argument("--tops", action="append", type=Path, metavar="F", help=help)
     help = "the unit of depth in files of logs that state none"
     command.add_argument("--depth-unit", default="", metavar="m|ft", help=help)
     help = "the encoding of text files, such as cp1251 or gbk (detected)"
@@ -51,6 +53,14 @@ def add_tables(command: ArgumentParser) -> None:
     group.add_argument("--locations", type=Path, metavar="F", help="a table of where the wells are")
     help = "a table of measurements on core plugs; may be repeated"
     group.add_argument("--plugs", action="append", type=Path, metavar="F", help=help)
+    kinds: dict[str, Any] = {
+        "action": "extend",
+        "type": split_list,
+        "default": [],
+        "metavar": "tops,core,plugs",
+    }
+    group.add_argument("--add", help="let these tables overwrite a well's own where they overlap", **kinds)
+    group.add_argument("--replace", help="let these tables take the place of all a well's own", **kinds)
     help = "the tables' columns, by heading or number, such as zone=Unit,top=3"
     group.add_argument("--columns", default="", metavar="FIELD=HEADING,...", help=help)
     help = "the level of tops, such as group or formation (the finest at each depth)"
@@ -153,7 +163,8 @@ def add_inputs(command: ArgumentParser) -> None:
 
 def add_core(command: ArgumentParser) -> None:
     labels = command.add_mutually_exclusive_group()
-    labels.add_argument("--core", type=Path, metavar="F", help="a table of core facies")
+    help = "a table of core facies; may be repeated"
+    labels.add_argument("--core", action="append", type=Path, metavar="F", help=help)
     labels.add_argument("--label", metavar="CURVE", help="the curve that holds core facies")
     command.add_argument("--core-shifts", type=Path, metavar="F", help="a table of shifts by cored interval")
 

@@ -13,6 +13,7 @@ from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.tables import TableChoices, TablePreview, columns_chosen, preview_table
+from lithoscope.engine.formats.tables.existing import ADDABLE_KINDS
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.aliases import Wanted, parse_aliases
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from lithoscope.engine.project.project import Project
 
 PROJECT_SUFFIX = ".lithoscope"
-TABLE_KINDS = ("locations", "survey", "elevations", "tops", "zones", "core", "plugs")
+TABLE_KINDS = ("locations", "elevations", "survey", "tops", "zones", "core", "plugs")
 """In the order in which they are applied."""
 
 Paths = StrPath | Iterable[StrPath]
@@ -44,12 +45,12 @@ Paths = StrPath | Iterable[StrPath]
 class Opening:
     """How wells are read, and what is added to them. Every function that opens wells takes these keywords."""
 
-    tops: StrPath | None = None
-    """A table of formation tops."""
+    tops: Paths | None = None
+    """One table of formation tops, or several."""
     zones: StrPath | None = None
     """A table of which zones are marine."""
-    core: StrPath | None = None
-    """A table of core facies."""
+    core: Paths | None = None
+    """One table of core facies, or several."""
     locations: StrPath | None = None
     """A table of where the wells are."""
     survey: Paths | None = None
@@ -58,6 +59,10 @@ class Opening:
     """A table of reference elevations, such as the kelly bushing's."""
     plugs: Paths | None = None
     """One table of measurements on core plugs, or several."""
+    add: str | Sequence[str] = ()
+    """Which of tops, core and plugs are added to a well's own even where that overwrites some."""
+    replace: str | Sequence[str] = ()
+    """Which of tops, core and plugs take the place of all a well's own, such as `"tops,core"`."""
     columns: str | Mapping[str, str | int] = ""
     """The columns of those tables, such as `"zone=Unit,top=Pick"`. `tops.top` is the top in `tops` alone."""
     level: str = ""
@@ -99,6 +104,16 @@ class Opening:
     channels: str | Sequence[str] = ()
     """What to read from DLIS and LIS files: each a FRAME, a CHANNEL or FRAME/CHANNEL. Otherwise all."""
 
+    def __post_init__(self) -> None:
+        added, replaced = _names_in(self.add), _names_in(self.replace)
+        for kind in *added, *replaced:
+            if kind not in ADDABLE_KINDS:
+                raise LithoscopeError(
+                    f"Cannot add or replace {kind}. Choose from {', '.join(ADDABLE_KINDS)}."
+                )
+            if kind in added and kind in replaced:
+                raise LithoscopeError(f"Cannot both add and replace {kind}. Choose one.")
+
     @classmethod
     def take_from(cls, keywords: dict[str, Any]) -> Self:
         """From those of the keywords that are its own, which it removes."""
@@ -107,30 +122,40 @@ class Opening:
 
     @property
     def tables(self) -> dict[tuple[str, int], Path]:
-        """Those that were given, by their kind and their place among those of that kind."""
+        """Those that were given, by their kind and their place in the order in which they are applied."""
         given = {kind: paths for kind in TABLE_KINDS if (paths := getattr(self, kind)) is not None}
-        return {
-            (kind, place): path
-            for kind, paths in given.items()
-            for place, path in enumerate(flatten_paths([paths]))
-        }
+        tables = [(kind, path) for kind, paths in given.items() for path in flatten_paths([paths])]
+        if "survey" in given:  # it may need the elevations, and they then overrule any that it states
+            end = max((at for at, (kind, _) in enumerate(tables, 1) if kind == "survey"), default=0)
+            tables[end:end] = [table for table in tables if table[0] == "elevations"]
+        return {(kind, place): path for place, (kind, path) in enumerate(tables)}
 
     @property
     def reading(self) -> ReadingOptions:
         """What these options say to the readers of logs."""
-        channels = self.channels.split(",") if isinstance(self.channels, str) else self.channels
-        names = tuple(filter(None, map(str.strip, channels)))
         columns = tuple(columns_chosen(self.columns, "logs").items())
-        return ReadingOptions(self.depth_unit, self.encoding, names, columns)
+        return ReadingOptions(self.depth_unit, self.encoding, _names_in(self.channels), columns)
 
     def choices_for(self, kind: str) -> TableChoices:
         """What these options say of a kind of table."""
+        existing = (
+            "replace" if kind in _names_in(self.replace) else "add" if kind in _names_in(self.add) else ""
+        )
         choices = TableChoices(
-            columns_chosen(self.columns, kind), crossing=self.crossing, encoding=self.encoding
+            columns_chosen(self.columns, kind),
+            crossing=self.crossing,
+            encoding=self.encoding,
+            existing=existing,
         )
         if kind == "tops":
             return replace(choices, level=self.level, unit=self.tops_unit, reference=self.tops_reference)
         return replace(choices, level=self.core_set) if kind == "core" else choices
+
+
+def _names_in(option: str | Sequence[str]) -> tuple[str, ...]:
+    """From `A,B`, or from a list of names."""
+    names = option.split(",") if isinstance(option, str) else option
+    return tuple(filter(None, map(str.strip, names)))
 
 
 def open_wells(*paths: Paths, **options: Any) -> list[Well]:

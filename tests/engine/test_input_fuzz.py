@@ -28,7 +28,9 @@ from lithoscope.engine.logs.formula_functions import READY_MADE
 from lithoscope.engine.logs.inputs import input_values
 from lithoscope.engine.logs.selections import parse_depth_ranges
 from lithoscope.engine.logs.splicing import parse_splice
+from lithoscope.engine.wells.core_curves import with_core_facies
 from lithoscope.engine.wells.curve import Samples
+from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.survey import Survey
 
 SCALE = int(os.environ.get("LITHOSCOPE_FUZZ", "1"))
@@ -36,6 +38,7 @@ SLANT = Survey.from_angles(np.array([0.0, 3300]), np.array([60.0, 60]), np.zeros
 WELL = replace(case(2), name="A-1", uwi="", survey=SLANT, elevation=100.0).with_samples(
     Samples(np.arange(300, 3200, 0.5), {})
 )
+CORED = with_core_facies(WELL, Intervals().paint(900, 920, "Sand"))
 TABLES = {
     "tops": "Well,Zone,Top (m),Base,Level\nA-1,X Gp,900,990,Group\nA-1,Y Fm,900,950,Fm\nA-1,TD,1000,,\n",
     "tops wide": "KB: 25 m\nWell;Hugin (TVDSS);Skagerrak (TVDSS)\nA-1;400,5;450,5\nB-2;410;0\n",
@@ -99,7 +102,7 @@ def read_table(path, kind):
         "logs": read_wells,
         "scheme": engine.load_scheme,
         "costs": engine.load_costs,
-        "shifts": lambda path: engine.load_core_shifts([WELL], path),
+        "shifts": lambda path: engine.load_core_shifts([CORED], path),
         "photos": lambda path: place_photos([path], [WELL], WELL),
     }[kind](path)
 

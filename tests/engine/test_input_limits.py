@@ -15,7 +15,9 @@ from lithoscope.engine.formats import core_tables, images
 from lithoscope.engine.formats.tables import layout, logs, plugs, preview_table, surveys
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.wells.axis import common_axis
+from lithoscope.engine.wells.core_curves import with_core_facies
 from lithoscope.engine.wells.curve import Samples
+from lithoscope.engine.wells.intervals import Intervals
 
 WELL = replace(case(2), name="A-1", uwi="").with_samples(Samples(np.arange(0, 3200, 0.5), {}))
 TOPS = "Zone,Top\nX,900\nY,950\nZ,990\n"
@@ -25,7 +27,7 @@ LOGS = "Depth,GR,Remark\n1,50,abc\n2,60,d\n3,70,e\n"
 
 def read_table(path, kind):
     if kind == "shifts":
-        return engine.load_core_shifts([WELL], path)
+        return engine.load_core_shifts([with_core_facies(WELL, Intervals().paint(0, 10, "Sand"))], path)
     return read_wells(path) if kind == "logs" else preview_table(path, kind, [WELL]).apply()
 
 

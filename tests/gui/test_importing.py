@@ -67,3 +67,35 @@ def test_descriptions_are_grouped_and_the_scheme_editor_is_safe(app, table):
         app.click(editor.save)
     assert editor.problem.isVisible() and core.read_text().endswith(rows)
     editor.reject()
+
+
+def test_further_core_is_added_and_an_overlap_is_asked_about(app, table):
+    def core():
+        return [tuple(bed) for bed in app.workspace.well.core.descriptions]
+
+    headings = "Top,Base,Facies\n"
+    app.drop(table("1.csv", headings + "900,910,Sand\n"), table("2.csv", headings + "950,960,Shale\n"))
+    assert not app.dialog.existing.isVisible()
+    app.confirm()
+    assert app.dialog.existing.isVisible() and app.dialog.existing.currentText() == "Add"
+    app.confirm()
+    both = core()
+    assert both == [(900, 910, "Sand"), (950, 960, "Shale")]
+    coal = (905, 910, "Coal")
+    for choice, expected in ("add", [(900, 905, "Sand"), coal, both[1]]), ("replace", [coal]):
+        app.drop(table("3.csv", headings + "905,910,Coal\n"))
+        assert not app.dialog.ok.isEnabled() and "Sand from 905 to 910 m" in app.dialog.problem.text()
+        app.pick(app.dialog.existing, choice)
+        app.confirm()
+        assert core() == expected
+        app.workspace.history.undo()
+        assert core() == both
+
+
+def test_a_survey_dropped_with_its_elevation_is_tied_in(app, table):
+    app.drop(
+        table("a.csv", "MD,Inc,Azi,TVDSS\n900,60,0,800\n1100,60,0,900\n"), table("b.csv", "Well,KB\nA-1,31\n")
+    )
+    app.confirm()
+    app.confirm()
+    assert (app.workspace.well.elevation, app.workspace.well.survey.tvd[0]) == (31, 831)

@@ -19,7 +19,6 @@ DEPTH_UNITS = {"m": "M", "ft": "FT"}
 _CONVERTED_DECIMALS = 6
 _UTF8_NOTICE = "# The text of this file is in UTF-8."
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f]")
-_TOPS_TABLE = re.compile(r"top\w*_(data|definition|parameter)")
 _REQUIRED = {
     "COMP": "Company",
     "WELL": "Well",
@@ -172,8 +171,7 @@ def _other_lines(
     are_tops_unchanged = well.depth_unit in DEPTH_UNITS and well.tops == tops_of(header, well.depth_unit)
     has_tops_section = False
     for section in header.sections[1:]:
-        holds_tops = section.kind == "T" or _TOPS_TABLE.match(section.name)
-        if section.kind not in ("", "T") or (holds_tops and not are_tops_unchanged):
+        if section.kind not in ("", "T") or (section.kind == "T" and not are_tops_unchanged):
             continue
         if _is_harmless(section):
             extra += [section.title, *section.lines]

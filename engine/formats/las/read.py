@@ -15,7 +15,7 @@ from lithoscope.engine.formats import well_header
 from lithoscope.engine.formats.columns import convert_depth, is_depth, is_time
 from lithoscope.engine.formats.las import cells
 from lithoscope.engine.formats.las.depth import is_indexed_vertically
-from lithoscope.engine.formats.las.header import Header, Item, Section, curves_of
+from lithoscope.engine.formats.las.header import Header, Section, curves_of
 from lithoscope.engine.formats.las.legend import restore_legends
 from lithoscope.engine.formats.las.logs import read_logs
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
@@ -25,7 +25,7 @@ from lithoscope.engine.logs.recognition import recognise_roles, role_of
 from lithoscope.engine.logs.units import ROLES, metres_in
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.depths import METRES
-from lithoscope.engine.wells.survey import survey_from_stations
+from lithoscope.engine.wells.subsea_survey import Stations, place_survey
 from lithoscope.engine.wells.well import Location, Top, Well
 
 MOST_BYTES = 1024 * MEGABYTE
@@ -70,9 +70,7 @@ def read_las(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> Well:
         "\n"
     )
     tops = tops_of(header, well.depth_unit)
-    if tops and is_indexed_vertically(header, curves_of(sets[0][1])[0]):
-        tops = ()
-        notes.append("The tops in the file were not read, since they may be vertical depths as its index is.")
+    is_vertical = is_indexed_vertically(header, curves_of(sets[0][1])[0])
     first, *others = well.log_sets
     samples = first.data.load()
     first = replace(first, data=samples.with_source_text(text, samples.rows))
@@ -86,7 +84,12 @@ def read_las(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> Well:
         sources=(os.path.realpath(path),),
         notes=(*notes, *well.notes),
     )
-    return recognise_roles(_with_survey(well, header))
+    well = recognise_roles(_with_survey(well, header))
+    if not tops and not table_of(header, "top")[1]:
+        return well
+    from lithoscope.engine.formats.tables.las_tops import with_own_tops  # tables import this module
+
+    return with_own_tops(well, path, header, is_vertical, options.encoding)
 
 
 def log_sections(header: Header) -> list[tuple[Section, Section]]:
@@ -112,16 +115,24 @@ def location_of(header: Header) -> Location | None:
 
 def table_of(header: Header, subject: str) -> tuple[list[Heading], list[list[str]]]:
     """The columns and rows of the LAS 3.0 data sections whose names match a pattern."""
+    curves, sections = rows_by_section(header, subject)
+    return curves, [row for rows in sections.values() for row in rows]
+
+
+def rows_by_section(header: Header, subject: str) -> tuple[list[Heading], dict[Section, list[list[str]]]]:
     curves: list[Heading] = []
-    rows: list[list[str]] = []
+    sections: dict[Section, list[list[str]]] = {}
     for section in header.sections:
         is_wanted = re.match(subject, section.name) and _holds_table(section)
         definition = header.definition(section) if is_wanted else None
         if definition and curves in ([], curves_of(definition)):
             curves, lines = curves_of(definition), list(filter(cells.is_data, section.lines))
             delimiter = cells.delimiter_of(lines[:20], len(curves))
-            rows += [cells.split(line, delimiter, len(curves)) for line in lines]
-    return curves, [["" if cell == header["NULL"].value else cell for cell in row] for row in rows]
+            rows = (cells.split(line, delimiter, len(curves)) for line in lines)
+            sections[section] = [
+                ["" if cell == header["NULL"].value else cell for cell in row] for row in rows
+            ]
+    return curves, sections
 
 
 def _holds_table(section: Section) -> bool:
@@ -130,27 +141,17 @@ def _holds_table(section: Section) -> bool:
 
 
 def tops_of(header: Header, unit: str) -> tuple[Top, ...]:
-    """Tops in the given depth unit, from LAS 3.0's table or from the items of a ~Tops section."""
+    """Tops in the given depth unit, from the items of a ~Tops section."""
     items = [
         item._replace(mnemonic=unquote(item.description)) if re.fullmatch(r"TOP\d+", item.mnemonic) else item
         for item in header.items("T")
     ]
-    curves, rows = table_of(header, "top")
-    if rows:
-        name = _column(curves, "TOPN", [math.isnan(cells.number(cell)) for cell in rows[0]])
-        top = _column(curves, "TOPT", [not math.isnan(cells.number(cell)) for cell in rows[0]])
-        items += [Item(row[name], curves[top].unit, row[top]) for row in rows if len(row) == len(curves)]
     tops = (
         Top(item.mnemonic, item.number * ((metres_in(item.unit) or METRES[unit]) / METRES[unit]))
         for item in items
         if item.mnemonic and -999 < item.number < math.inf
     )
     return tuple(sorted(tops, key=lambda top: top.depth))
-
-
-def _column(curves: list[Heading], mnemonic: str, suits: list[bool]) -> int:
-    named = [curve.mnemonic.upper() == mnemonic for curve in curves]
-    return next((at for flags in (named, suits[: len(curves)]) for at, flag in enumerate(flags) if flag), 0)
 
 
 def _why_no_logs(header: Header) -> str:
@@ -200,11 +201,13 @@ def _with_survey(well: Well, header: Header) -> Well:
         return None
 
     unit = well.depth_unit
-    md, tvd = column("MD|DEPTH?", True), column("TVD", True)
+    md, tvd, subsea = column("MD|DEPTH?", True), column("TVD", True), column("TVD_?SS|SSTVD", True)
     try:
         if md is None:
             raise BadFile("It has no column called MD.")
         inclination, azimuth = column(r"DEVI?|INC\w*", False), column(r"H?AZ\w*", False)
-        return replace(well, survey=survey_from_stations(md, inclination, azimuth, tvd))
+        tvd, subsea = (np.full(len(md), np.nan) if each is None else each for each in (tvd, subsea))
+        survey, elevation = place_survey(Stations(md, inclination, azimuth, tvd, subsea), well.elevation)
+        return replace(well, survey=survey, elevation=elevation if well.elevation is None else well.elevation)
     except LithoscopeError as error:
         return replace(well, notes=(*well.notes, f"The survey in the file was not read. {error}"))

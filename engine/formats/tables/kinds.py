@@ -9,7 +9,8 @@ from lithoscope.engine.formats.las.read import log_sections, read_header, table_
 from lithoscope.engine.formats.tables.grid import is_table
 from lithoscope.engine.formats.tables.guess import headed_columns, melt_wide_tops
 from lithoscope.engine.formats.tables.headings import is_known, is_vertical
-from lithoscope.engine.formats.tables.layout import LAS_SECTIONS, Layout, layouts
+from lithoscope.engine.formats.tables.las_sections import LAS_SECTIONS
+from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.logs import curve_headed
 from lithoscope.engine.formats.text import MEGABYTE
 from lithoscope.engine.logs.recognition import role_of

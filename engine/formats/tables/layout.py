@@ -9,16 +9,15 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile
-from lithoscope.engine.formats.las.read import identity, read_header, table_of
 from lithoscope.engine.formats.tables.depth_marks import is_marks_only, marks_in, marks_in_remarks
 from lithoscope.engine.formats.tables.grid import Sheet, is_table, sheets
 from lithoscope.engine.formats.tables.headings import is_known
+from lithoscope.engine.formats.tables.las_sections import las_sheet
 from lithoscope.engine.formats.tables.limits import MOST_CELLS, MOST_ROWS
 from lithoscope.engine.formats.tables.numbers import is_blank, is_number
 from lithoscope.engine.formats.tables.workbooks import Row
 
 _OPENING = 200  # rows from which the layout is judged
-LAS_SECTIONS = {"tops": "top", "core": "lith|facies|core", "plugs": "core", "survey": "inclin|survey|deviat"}
 _UNIT_CELL = re.compile(
     r"(?i).*[(\[].+[)\]]|deg\w*(/.+)?|°|%|pu|frac\w*|v/v|[gk]\w*/\w+|g?api|ohm\W?m|us/\w+"
 )
@@ -100,7 +99,7 @@ def layouts(path: Path, kind: str = "", encoding: str = "") -> list[Layout]:
     is_las = path.suffix.lower() == ".las" or (path.suffix.lower() == ".txt" and not is_table(path))
     found = [
         layout
-        for sheet in ([_las_sheet(path, kind)] if is_las else sheets(path, encoding))
+        for sheet in ([las_sheet(path, kind, encoding)] if is_las else sheets(path, encoding))
         if (layout := _find_layout(sheet))
     ]
     if not found:
@@ -111,21 +110,6 @@ def layouts(path: Path, kind: str = "", encoding: str = "") -> list[Layout]:
         )
         raise BadFile(f"{path.name} has {what}. Choose another file.")
     return found
-
-
-def _las_sheet(path: Path, kind: str) -> Sheet:
-    header = read_header(path)
-    tables = (table_of(header, subject) for subject in LAS_SECTIONS.get(kind, "").split("|") if subject)
-    curves, rows = next((table for table in tables if table[1]), ([], []))
-    headings = [f"{curve.mnemonic} ({curve.unit})" if curve.unit else curve.mnemonic for curve in curves]
-    name, uwi = identity(header)
-    table = [
-        [*headings, "Well", "UWI"],
-        *([*row, *[""] * (len(curves) - len(row)), name, uwi] for row in rows),
-    ]
-    if not name and not uwi:
-        table = [row[:-2] for row in table]
-    return Sheet("", iter(enumerate(table if rows else [])), ",")
 
 
 def _find_layout(sheet: Sheet) -> Layout | None:

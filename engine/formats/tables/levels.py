@@ -73,6 +73,7 @@ def finest_tops(beds: Sequence[Bed], overlaps: list[tuple[Bed, Bed]]) -> list[To
     """
     tops: list[Top] = []
     entered: list[Bed] = []
+    without_thickness = {bed.row for bed in beds if bed.base == bed.top}  # they enclose no other unit
 
     def leave_beds_above(depth: float) -> None:
         while ends := [bed.base for bed in entered if bed.base <= depth + TOLERANCE]:
@@ -84,7 +85,7 @@ def finest_tops(beds: Sequence[Bed], overlaps: list[tuple[Bed, Bed]]) -> list[To
 
     for bed in beds:
         leave_beds_above(bed.top)
-        while entered and entered[-1].rank >= bed.rank:
+        while entered and (entered[-1].rank >= bed.rank or entered[-1].row in without_thickness):
             if (above := entered.pop()).base > bed.top + TOLERANCE and above.label != bed.label:
                 overlaps.append((above, bed))
         top = Top(bed.label, bed.top)

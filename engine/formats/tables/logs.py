@@ -302,6 +302,13 @@ def _as_texts(part: Floats | Sequence[str]) -> np.ndarray:
     return np.array([known[cell] for cell in cells])
 
 
+def has_tops_of_column(well: Well) -> bool:
+    """Whether its tops only repeat a column of zones, which it holds among its curves."""
+    names = list(well.headings)
+    columns = (well.values(names[at]) for at in columns_for("zone", names))
+    return any(_tops_from_zone_log(well.depth, zones) == well.tops for zones in columns)
+
+
 def _tops_from_zone_log(depth: Floats, zones: np.ndarray) -> tuple[Top, ...]:
     """A top wherever the zone changes, and a base where one ends with none below it."""
     tops: list[Top] = []

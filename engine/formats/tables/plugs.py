@@ -24,6 +24,7 @@ from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.logs.units import unit_key
 from lithoscope.engine.wells.core import CoreShift, Measurement, Plugs
 from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.joined_core import lay_shifts_over
 from lithoscope.engine.wells.well import Well
 
 _UNIT = r"%|pct|md|pu|v/v|frac|g/cc|g/cm[3³]|gcc|kg/m[3³]"
@@ -37,7 +38,7 @@ _NOT_MEASURED = ("well", "uwi", "sample", "core_number", "tvd", "tvdss", "x", "y
 _MOST_CODES = 5  # such as NMP and NPP, in a column that is still one of measurements
 _MOST_MISPRINTS = 0.1  # of the rows
 _SAME_SHIFT_M = 0.011
-_BELOW_LAST_PLUG_M = 0.25
+BELOW_LAST_PLUG_M = 0.25
 
 
 def apply_plugs(table: Table, rows: RowsByWell) -> list[Well]:
@@ -113,7 +114,7 @@ def _note_unread_columns(table: Table, rows: RowsByWell, read: Sequence[int]) ->
 
 
 def _without_misprinted_depths(table: Table, rows: RowsByWell, fields: Sequence[str]) -> RowsByWell:
-    """No plug depends on another, so a stray misprint costs only its own row. More of them stop the import."""
+    """No plug depends on another, so a stray misprint costs only its own row. Many stop the import."""
     misprints = {
         row: cell
         for own in rows.values()
@@ -235,12 +236,20 @@ def _core_shifts(
     found = []
     for start, stop in zip(firsts, [*firsts[1:], len(rows)], strict=True):
         next_top = core_depth[stop] if stop < len(rows) else math.inf
-        base = min(core_depth[stop - 1] + _BELOW_LAST_PLUG_M / well.metres, next_top)
+        base = min(core_depth[stop - 1] + BELOW_LAST_PLUG_M / well.metres, next_top)
         base = next_top if (next_top - base) * well.metres < 1 else base
         shift = round(float(np.median(shifts[start:stop])), 4)
         if base > core_depth[start]:
             found.append(CoreShift(float(core_depth[start]), float(base), shift))
-    return tuple(found)
+    return lay_shifts_over(well.core.shifts, [_above_next_core(well, each, core_depth) for each in found])
+
+
+def _above_next_core(well: Well, shift: CoreShift, core_depth: Floats) -> CoreShift:
+    """A shift reaches a little below its last plug, but not into a core that has its own."""
+    last_plug = core_depth[np.searchsorted(core_depth, shift.base) - 1]
+    return shift._replace(
+        base=min([shift.base, *(own.top for own in well.core.shifts if own.top > last_plug)])
+    )
 
 
 def _fill_down(values: Floats) -> Floats:

@@ -13,6 +13,7 @@ from lithoscope.engine.formats.tables.core import apply_core
 from lithoscope.engine.formats.tables.depth_marks import LENGTHS, REFERENCES, length_unit_spelled
 from lithoscope.engine.formats.tables.depths import CROSSINGS
 from lithoscope.engine.formats.tables.environments import apply_environments, read_environments
+from lithoscope.engine.formats.tables.existing import EXISTING, join_existing
 from lithoscope.engine.formats.tables.guess import (
     guessed_columns,
     headed_columns,
@@ -73,6 +74,7 @@ def _normalise_choices(choices: TableChoices) -> TableChoices:
         ("depth unit", choices.unit, unit, LENGTHS),
         ("depth reference", choices.reference, reference, REFERENCES),
         ("crossing", choices.crossing, crossing, CROSSINGS),
+        ("way of importing", choices.existing, choices.existing in EXISTING, EXISTING),
     ):
         if given and not understood:
             raise LithoscopeError(f"There is no {what} called {given}. Choose from {', '.join(known)}.")
@@ -103,7 +105,7 @@ class TablePreview:
                 self.environments = read_environments(table)
                 self._changed = apply_environments(self.environments, wells)
             else:
-                self._changed = _READERS[kind](table, self._rows_by_well(wells, well))
+                self._changed = self._read(self._rows_by_well(wells, well))
         except Unusable as error:
             self.problem = f"{path.name}: {error}."
 
@@ -133,6 +135,16 @@ class TablePreview:
         return self._table.level
 
     @property
+    def holders(self) -> list[str]:
+        """The names of the wells whose own tops, core or plugs the table would add to or replace."""
+        return self._table.holders
+
+    @property
+    def overlaps_existing(self) -> bool:
+        """Whether the user must choose between adding and replacing."""
+        return self._table.overlaps_existing
+
+    @property
     def measurements(self) -> dict[str, tuple[int, str]]:
         """For plugs, the position and unit of each column of measurements, by its name."""
         taken = [at for at in self.columns.values() if at is not None]
@@ -151,17 +163,17 @@ class TablePreview:
         Afterwards `doubts` has what was amiss in their rows.
         """
         table = self._table
-        table.notes, table.assumptions = [], []
+        table.notes, table.assumptions, table.holders = [], [], []
         try:
             self._settle_columns()
             if self.kind == "zones":
                 found = apply_environments(self.environments or read_environments(table), wells)
             elif table.names_wells:
                 rows = self._owners.match_only(wells).usable_rows()
-                found = _READERS[self.kind](table, rows) if rows else []
+                found = self._read(rows) if rows else []
             else:
                 only = implied_well(table, wells, alone) if wells else None
-                found = _READERS[self.kind](table, {only: list(range(len(self._table.body)))}) if only else []
+                found = self._read({only: list(range(len(self._table.body)))}) if only else []
             changed = {well.key: well for well in found}
         except Unusable as error:
             raise BadFile(f"{table.path.name}: {error}.") from None
@@ -169,6 +181,9 @@ class TablePreview:
 
     def __repr__(self) -> str:
         return f"<TablePreview of {self.kind}: {len(self._table.body)} rows of {self._table.path.name}>"
+
+    def _read(self, rows: RowsByWell) -> list[Well]:
+        return join_existing(self._table, self.kind, rows, _READERS[self.kind](self._table, rows))
 
     def _settle_columns(self) -> None:
         if not self._are_columns_settled:

@@ -27,7 +27,7 @@ def is_shift(heading: str) -> bool:
 
 
 def stated_shift(table: Table, row: int, at: int) -> tuple[float, float]:
-    """A cell's number, or NaN if it has none; and the metres in its unit, or 0 if it has that of the depths."""
+    """A cell's number, or NaN; and the metres in its unit, or 0 if it has that of the depths."""
     cell = table.body[row][1][at]
     if numbers.is_blank(cell) or not (found := _CELL.fullmatch(cell)):
         return math.nan, 0.0

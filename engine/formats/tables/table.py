@@ -50,6 +50,8 @@ class TableChoices:
     """The level of tops to use, such as formation; or which of a table's sets of tops or core."""
     encoding: str = ""
     """Of a text file, such as cp1251. Otherwise it is detected."""
+    existing: str = ""
+    """Whether to "add" to a well's tops, core or plugs even where they overlap, or to "replace" them."""
 
 
 def columns_chosen(columns: str | Mapping[str, str | int], kind: str) -> dict[str, str]:
@@ -82,6 +84,10 @@ class Table:
         """The levels or sets that the user may choose from, once the table has been applied."""
         self.level = ""
         """Which of them was used."""
+        self.holders: list[str] = []
+        """The names of its wells that have other data of its kind."""
+        self.overlaps_existing = False
+        """Whether adding it would overwrite any of those data."""
         body = layout.read_body(path.name)
         self.memory: dict[object, Any] = {}
         """See `once_per_table`."""

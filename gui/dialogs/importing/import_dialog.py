@@ -31,6 +31,7 @@ _ENCODINGS = {
     "utf-8": "UTF-8",
     "cp1252": "Western (Windows-1252)",
     "cp1250": "Central European (Windows-1250)",
+    "cp1254": "Turkish (Windows-1254)",
     "cp1251": "Cyrillic (Windows-1251)",
     "cp866": "Cyrillic (DOS 866)",
     "gb18030": "Chinese (GBK)",
@@ -63,6 +64,9 @@ class ImportDialog(Dialog):
         self.crossing = Choice(_CROSSINGS, "Which is meant, where the hole meets a vertical depth twice")
         self.encoding = Choice(_ENCODINGS, "Choose another if names look garbled")
         self.level = Choice(help="The level of tops, or the set of rows, to use")
+        self.existing = Choice(
+            help=f"Add keeps a well's own {kind}, except where the table overlaps. Replace keeps none"
+        )
         self.well = Choice({well.key: well.name for well in workspace.wells}, none="The wells that they name")
         self._form = self._lay_out_choices(preview)
         self.only_unmatched = check("Only rows that match no well", "")
@@ -112,6 +116,7 @@ class ImportDialog(Dialog):
             ("Depths are", self.reference, self._kind in _KINDS_BY_DEPTH),
             ("If met twice", self.crossing, False),
             ("Use", self.level, False),
+            (f"Existing {self._kind}", self.existing, False),
             ("Rows belong to", self.well, self._kind != "zones"),
             ("Text encoding", self.encoding, not self._path.suffix.lower().startswith(".xls")),
         )
@@ -132,6 +137,7 @@ class ImportDialog(Dialog):
             crossing=self.crossing.value,
             level=self.level.value or "",
             encoding=self.encoding.value,
+            existing=self.existing.value or "",
         )
 
     def _read_again(self) -> None:
@@ -179,6 +185,11 @@ class ImportDialog(Dialog):
             self.level.offer([])
         self._form.setRowVisible(self.level, bool(preview.levels))
         self._form.setRowVisible(self.crossing, "--crossing" in preview.problem or bool(self.crossing.value))
+        # Until the user chooses, Add stands for no choice, so that a later overlap is still asked about.
+        if not self.existing.value:
+            unchosen = {"": "Choose…", "add": "Add"} if preview.overlaps_existing else {"": "Add"}
+            self.existing.offer({**unchosen, "replace": "Replace"})
+        self._form.setRowVisible(self.existing, bool(preview.holders or self.existing.value))
 
 
 def _needs_grouping(project: Project) -> bool:
