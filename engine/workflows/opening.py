@@ -148,6 +148,7 @@ class Opening:
             existing=existing,
         )
         if kind == "tops":
+            choices = replace(choices, supersedes_logs=True)  # the window asks instead
             return replace(choices, level=self.level, unit=self.tops_unit, reference=self.tops_reference)
         return replace(choices, level=self.core_set) if kind == "core" else choices
 

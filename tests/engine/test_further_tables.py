@@ -185,7 +185,7 @@ def test_one_level_agrees_with_the_table_of_all(logs, table):
 def test_tables_agree_with_the_columns_that_were_sampled_from_them(table):
     logs = table("Depth (m),GR,Formation,Facies", "1000,50,A,S 1001,50,A,S 1002,50,B,C 1003,50,B,C")
     tops = table(HEADINGS["tops"], "A,990 B,1001.4 C,1050")
-    with pytest.warns(engine.LithoscopeWarning, match="column of zones, which is kept"):
+    with pytest.warns(engine.LithoscopeWarning, match="in the logs' own file"):
         (well,) = engine.open_wells(
             logs, tops=tops, core=table(HEADINGS["core"], "999,1001.4,S 1001.4,1004,C")
         )
@@ -193,6 +193,21 @@ def test_tables_agree_with_the_columns_that_were_sampled_from_them(table):
     assert well.core.curve == "Facies"  # and so still no input
     with pytest.raises(BadFile, match="C from 1002 to 1004 m"):
         engine.open_wells(logs, core=table(HEADINGS["core"], "1000,1004,S"))
+
+
+@pytest.mark.parametrize(
+    "section",
+    ["~Tops\nA.M 1000 :\nC.M 1020 :\n", "~Tops_Definition\nTOPN. :\nTOPT.M :\n~Tops_Data\nA,1000\nC,1020\n"],
+)
+def test_a_table_supersedes_the_tops_in_a_header(section, logs, table):
+    logs.write_text(logs.read_text().replace("~A", f"{section}~A"))
+    same, deeper, other = (table(HEADINGS["tops"], rows) for rows in ("A,1000 C,1020", "D,1030", "X,1010"))
+    assert held(engine.open_wells(logs, tops=[same, deeper])[0], "tops") == "A,1000 C,1020 D,1030"
+    assert held(engine.open_wells(logs, tops=other, add="tops")[0], "tops") == "A,1000 X,1010 C,1020"
+    with pytest.warns(engine.LithoscopeWarning, match="--add tops"):
+        assert held(engine.open_wells(logs, tops=other)[0], "tops") == "X,1010"
+    with pytest.raises(BadFile, match="the top of D"):
+        engine.open_wells(logs, tops=[deeper, table(HEADINGS["tops"], "D,1035")])
 
 
 def test_the_command_line_beside_a_project(logs, table, tmp_path, capsys):

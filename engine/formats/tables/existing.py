@@ -7,9 +7,10 @@ import numpy as np
 
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.formats.tables.las_sections import has_tops_of_header
 from lithoscope.engine.formats.tables.logs import has_tops_of_column
 from lithoscope.engine.formats.tables.plugs import BELOW_LAST_PLUG_M
-from lithoscope.engine.formats.tables.table import Table, Unusable
+from lithoscope.engine.formats.tables.table import Table, TableChoices, Unusable
 from lithoscope.engine.logs.joined_plugs import add_plugs
 from lithoscope.engine.wells.joined_core import SAME_DEPTH_M, add_descriptions
 from lithoscope.engine.wells.joined_tops import add_tops
@@ -53,6 +54,17 @@ _KINDS = {
 ADDABLE_KINDS = tuple(_KINDS)
 
 
+def _supersedes_tops_of_logs(choices: TableChoices, old: Well, new: Well) -> bool:
+    """Tops that only repeat a header or a column of the logs are not lost, since the well keeps those."""
+    if choices.existing or not choices.supersedes_logs or not (old.tops and new.tops):
+        return False
+    joined, clash = add_tops(old, new)
+    lie_apart = new.tops[0].depth >= old.tops[-1].depth or new.tops[-1].depth <= old.tops[0].depth
+    if not clash and (lie_apart or joined.tops == new.tops):
+        return False
+    return has_tops_of_column(old) or has_tops_of_header(old)
+
+
 def join_existing(table: Table, kind: str, wells: Iterable[Well], replaced: Sequence[Well]) -> list[Well]:
     """From the wells with the table in place of what they had, the wells as the user's choice leaves them.
 
@@ -68,13 +80,13 @@ def join_existing(table: Table, kind: str, wells: Iterable[Well], replaced: Sequ
         if not how.held_by(old):
             changed.append(new)
             continue
-        joined, clash = how.add(old, new)
-        if clash and kind == "tops" and not table.choices.existing and has_tops_of_column(old):
+        if kind == "tops" and _supersedes_tops_of_logs(table.choices, old, new):
             table.assumptions.append(
-                "These tops are used in place of the logs' column of zones, which is kept."
+                "These tops are used in place of those in the logs' own file. To use both, give --add tops."
             )
         else:
             table.holders.append(old.name)
+            joined, clash = how.add(old, new)
             new = new if table.choices.existing == "replace" else joined
             if clash:
                 clashes[old.name] = clash

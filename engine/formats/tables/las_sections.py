@@ -5,10 +5,13 @@ from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.las.header import Header, Section
-from lithoscope.engine.formats.las.read import identity, read_header, rows_by_section
+from lithoscope.engine.formats.las.read import identity, read_header, rows_by_section, table_of, tops_of
+from lithoscope.engine.formats.numbers import parse_number
 from lithoscope.engine.formats.tables.depth_marks import UNUSABLE, marks_in
 from lithoscope.engine.formats.tables.grid import Sheet
 from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.well import Top, Well
+from lithoscope.engine.wells.zones import BASE
 
 LAS_SECTIONS = {"tops": "top", "core": "lith|facies|core", "plugs": "core", "survey": "inclin|survey|deviat"}
 
@@ -30,6 +33,15 @@ def las_sheet(path: Path, kind: str, encoding: str = "") -> Sheet:
             reference = [_reference_cell(path, header, section, curves, cells)] if kind == "tops" else []
             table.append([*cells, *names.values(), *reference])
     return Sheet("", iter(enumerate(table if sections else [])), ",")
+
+
+def has_tops_of_header(well: Well) -> bool:
+    """Whether its tops only repeat the ~Tops section or LAS 3.0 table that it keeps from its file."""
+    header = Header([well.samples.header.encode()])
+    listed = set(tops_of(header, well.depth_unit))
+    for row in table_of(header, "top")[1]:
+        listed |= {Top(name, depth) for name in row for depth in map(parse_number, row)}
+    return all(top in listed or top.name == BASE for top in well.tops)
 
 
 def stated_tops_reference(header: Header, data: Section | None = None) -> str:

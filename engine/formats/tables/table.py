@@ -52,6 +52,8 @@ class TableChoices:
     """Of a text file, such as cp1251. Otherwise it is detected."""
     existing: str = ""
     """Whether to "add" to a well's tops, core or plugs even where they overlap, or to "replace" them."""
+    supersedes_logs: bool = False
+    """Whether its tops take the place of any in the logs' own file that they overlap."""
 
 
 def columns_chosen(columns: str | Mapping[str, str | int], kind: str) -> dict[str, str]:
