@@ -15,7 +15,7 @@ from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import SURVEY_TVD, LasContents, write_las
 from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.logs.inputs import curve_for, has_input, input_for, input_values
-from lithoscope.engine.logs.vertical import vertical_depth
+from lithoscope.engine.logs.vertical import depth_references, vertical_depth
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.facies_curves import free_name
 from lithoscope.engine.wells.intervals import Intervals
@@ -88,7 +88,7 @@ def choose_contents(well: Well, added: Curves, options: ExportOptions, stamp: St
 def computed_curves(well: Well) -> Curves:
     """The formulas that the well can compute, its edited and spliced logs, and its TVD if it has a survey."""
     curves = _input_curves(well, [formula.name for formula in well.formulas]) | _edited_curves(well)
-    if well.survey:
+    if well.survey and "TVD" in depth_references(well):
         curves[SURVEY_TVD] = vertical_depth(well, "TVD").round(4)
     return curves
 

@@ -118,10 +118,18 @@ def refuse_unknown_texts(absent: Collection[tuple[str, str]], wells: Sequence[We
 
 def define(wells: Sequence[Well], *definitions: str | Formula) -> list[Well]:
     """The wells with formulas such as `"VSH = (GR - 20) / 100"`, which can then be used as curves are."""
+    return with_formulas(wells, parse_formulas(definitions))
+
+
+def parse_formulas(definitions: str | Iterable[str | Formula]) -> list[Formula]:
+    listed = [definitions] if isinstance(definitions, str) else definitions
+    return [parse_formula(each) if isinstance(each, str) else each for each in listed if each]
+
+
+def with_formulas(wells: Sequence[Well], added: Sequence[Formula], are_all: bool = True) -> list[Well]:
     formulas = tuple({each.name: each for well in wells for each in well.formulas}.values())
-    for definition in definitions:
-        new = parse_formula(definition) if isinstance(definition, str) else definition
-        formulas = add_formula(formulas, new, wells)
+    for new in added:
+        formulas = add_formula(formulas, new, wells, are_all)
     return [replace(well, formulas=formulas) for well in wells]
 
 

@@ -67,10 +67,10 @@ def hole_path(well: Well, reference: str) -> Survey:
     if not source:
         raise MissingCurve(_explain_absence(well, reference))
     path = well.survey if source == "survey" and well.survey else _path_from_curve(well, source)
-    if (source == "TVDSS") == (reference == "TVDSS"):
-        return path
-    elevation = well.elevation or 0.0
-    shift = -elevation if reference == "TVDSS" else elevation
+    # The height above the sea from which the path's depths count, and that from which they are wanted.
+    rig_floor = well.elevation or 0.0
+    given = 0.0 if source == "TVDSS" else rig_floor if path.rig_floor is None else path.rig_floor
+    shift = (0.0 if reference == "TVDSS" else rig_floor) - given
     return replace(path, tvd=path.tvd + shift) if shift else path
 
 
@@ -98,7 +98,7 @@ def _starts_upright(well: Well, path: Survey) -> bool:
 def _source_of(well: Well, reference: str) -> str:
     """The word survey, the role of a curve, or "" if the well cannot give the reference."""
     has_elevation = well.elevation is not None
-    if well.survey and (reference == "TVD" or has_elevation):
+    if well.survey and (has_elevation or reference == ("TVD" if well.survey.rig_floor is None else "TVDSS")):
         return "survey"
     if has_role(well, reference):
         return reference

@@ -31,7 +31,7 @@ _WELLS = {
     "Normalisation": "input reference targets counts_left_out only_zones only_depths",
     "Top": "name depth",
     "Location": "x y geographic",
-    "Survey": "md tvd inclination azimuth",
+    "Survey": "md tvd inclination azimuth rig_floor",
     "Core": "descriptions curve plugs shifts photos",
     "Photo": "top base name image thumbnail",
     "CoreShift": "top base shift fitted",

@@ -7,7 +7,7 @@ import numpy as np
 
 from lithoscope.engine.wells.core import Core, CoreShift
 from lithoscope.engine.wells.intervals import Interval, Intervals
-from lithoscope.engine.wells.labels import label_key
+from lithoscope.engine.wells.labels import spelling_key
 from lithoscope.engine.wells.well import Well
 
 SAME_DEPTH_M = 0.005
@@ -43,7 +43,7 @@ def add_descriptions(old: Well, new: Well) -> tuple[Well, str]:
         changed += [
             Interval(max(bed.top, other.top), min(bed.base, other.base), bed.label)
             for other in _beds_meeting(bed, added, slack)
-            if label_key(other.label) != label_key(bed.label)
+            if spelling_key(other.label) != spelling_key(bed.label)
         ]
     if old.core.curve and changed:  # a curve says nothing of the rock between its samples
         sampled = np.unique(Intervals(tuple(changed)).index_at(old.depth))

@@ -1,6 +1,7 @@
 """A survey whose depths from sea level tie it in, or give the height of its rig floor."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,26 +47,26 @@ def place_survey(stations: Stations, elevation: float | None) -> tuple[Survey, f
     if survey is None:
         at_rig_floor = tvdss[has_subsea & (md == 0)]
         elevation = -float(at_rig_floor[0]) if len(at_rig_floor) else elevation
-        tvd = _below_rig_floor(md, tvdss, elevation)
-        return survey_from_stations(md[has_subsea], tvd=tvd[has_subsea]), elevation
+        return _tie_to_sea(md[has_subsea], None, None, tvdss[has_subsea], elevation), elevation
     implied = survey.tvd_at(md[has_subsea]) - tvdss[has_subsea]
     if inclination is not None and not has_tvd.any() and (top := md.min()) > TOLERANCE:
         tilt = inclination[md.argmin()]
         # Untied, the first station is too deep by as much as the implied rig floor is too high.
         is_tied = elevation is not None and can_tie_in(top, tilt, top - implied[0] + elevation)
         if is_tied or tilt >= UPRIGHT_DEGREES:
-            return survey_from_stations(
-                md, inclination, azimuth, _below_rig_floor(md, tvdss, elevation)
-            ), elevation
+            return _tie_to_sea(md, inclination, azimuth, tvdss, elevation), elevation
     rig_floor = round(float(np.median(implied)), 3)
     is_proved = len(implied) > 1 and np.ptp(implied) < _SLACK
     is_known = elevation is not None and abs(rig_floor - elevation) < _SAME_ELEVATION
     return survey, rig_floor if is_proved and not is_known else elevation
 
 
-def _below_rig_floor(md: Floats, tvdss: Floats, elevation: float | None) -> Floats:
+def _tie_to_sea(
+    md: Floats, inclination: Floats | None, azimuth: Floats | None, tvdss: Floats, elevation: float | None
+) -> Survey:
+    """It keeps its TVDSS, whatever elevation the well is given later. Until it has one, TVD is unknown."""
     if elevation is None:
-        raise LithoscopeError("depths from sea level need the reference elevation. Import that first.")
+        elevation = float(np.nanmin(md - tvdss))  # any that the stations allow would do
     tvd = tvdss + elevation
     if (is_too_deep := tvd > md + _SLACK).any():
         at = is_too_deep.argmax()
@@ -73,7 +74,8 @@ def _below_rig_floor(md: Floats, tvdss: Floats, elevation: float | None) -> Floa
             f"the reference elevation of {elevation:g} puts the station at {md[at]:g} at a TVD of "
             f"{tvd[at]:g}, which is more. Check the elevation and the columns."
         )
-    return tvd
+    survey = survey_from_stations(md, inclination, azimuth, tvd)
+    return replace(survey, rig_floor=elevation) if md.min() > TOLERANCE else survey
 
 
 def _downward_sign(stations: Stations, survey: Survey | None, elevation: float | None) -> float:

@@ -29,6 +29,8 @@ class Survey:
     inclination: Floats | None = None
     """Without angles, the hole runs straight from each station to the next."""
     azimuth: Floats | None = None
+    rig_floor: float | None = None
+    """If only depths from sea level place it: the elevation by which they were turned into `tvd`."""
 
     @classmethod
     def from_angles(
@@ -52,7 +54,8 @@ class Survey:
 
     def scale_by(self, factor: float) -> Self:
         """The same survey in another depth unit."""
-        return replace(self, md=self.md * factor, tvd=self.tvd * factor)
+        rig_floor = self.rig_floor and self.rig_floor * factor
+        return replace(self, md=self.md * factor, tvd=self.tvd * factor, rig_floor=rig_floor)
 
     def tvd_at(self, md: Floats) -> Floats:
         """TVD at any measured depths. Beyond the first and last stations, the hole runs straight on."""

@@ -18,7 +18,7 @@ from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.aliases import Wanted, parse_aliases
 from lithoscope.engine.logs.exclusions import leave_out
-from lithoscope.engine.logs.formulas import define
+from lithoscope.engine.logs.formulas import parse_formulas, with_formulas
 from lithoscope.engine.logs.merging import merge_wells
 from lithoscope.engine.storage.model_file import load_model
 from lithoscope.engine.wells.core_curves import with_core_curve
@@ -304,8 +304,8 @@ def _prepare_after_tables(wells: list[Well], opening: Opening, are_all: bool = T
         from lithoscope.engine.logs.depth_matching import match_core
 
         wells = [match_core(well) for well in wells]
-    if definitions := [opening.define] if isinstance(opening.define, str) else opening.define:
-        wells = define(wells, *definitions)
+    if opening.define:
+        wells = with_formulas(wells, parse_formulas(opening.define), are_all)
     return wells
 
 

@@ -31,8 +31,6 @@ if TYPE_CHECKING:
 
     from lithoscope.engine.project.project import Project
 
-_CHECKED = 20  # wells of a folder, against which the names in the options are checked
-
 
 def pay_summary(
     model: Model | Project, wells: Sequence[Well] | None = None, totals: bool = False, **options: Any
@@ -71,8 +69,8 @@ def summarise_files(
     job = _PayJob.choose(model, project, options, totals, has_own_wells=bool(saved))
     chosen = job.summer.options
     is_checked = chosen.selection or chosen.porosity or chosen.permeability
-    first_wells = stream.first_wells(_CHECKED if is_checked else 0)
-    job = job.check(first_wells, are_all=len(stream.sources) <= _CHECKED)
+    first_wells = stream.first_wells() if is_checked else []
+    job = job.check(first_wells, stream.is_small)
     found = dict(stream.run(job, "Summing up", jobs))
     failures = [*stream.unreadable, *(each for each in found.values() if isinstance(each, Failure))]
     summed = [each for each in found.values() if isinstance(each, _WellPay)]

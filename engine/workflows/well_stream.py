@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, NamedTuple, Self, TypeVar
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.parallel import in_parallel
 from lithoscope.engine.formats.tables.grid import is_table
+from lithoscope.engine.logs.formulas import find_absent_texts, fix_units, parse_formulas, refuse_unknown_texts
 from lithoscope.engine.logs.merging import identifiers_of, merge_wells
+from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.opening import (
@@ -19,6 +21,8 @@ from lithoscope.engine.workflows.opening import (
     is_project,
     read_file,
 )
+
+_FIRST_WELLS = 20
 
 Found = TypeVar("Found")
 Source = Path | Well
@@ -62,17 +66,27 @@ class WellStream:
         for source in sources[:3] if opening.tables else ():
             with suppress(LithoscopeError):
                 first_wells += _read_source(source, opening)
-        return cls(
-            sources,
-            unreadable,
-            SharedTables.check(opening, first_wells, alone=len(sources) == 1),
-            from_projects,
-        )
+        tables = SharedTables.check(replace(opening, define=()), first_wells, alone=len(sources) == 1)
+        stream = cls(sources, unreadable, tables, from_projects)
+        return stream._with_formulas(parse_formulas(opening.define)) if opening.define else stream
 
-    def first_wells(self, most: int) -> list[Well]:
+    def _with_formulas(self, formulas: Sequence[Formula]) -> Self:
+        """Their units are recorded once, from the first wells, so that they mean the same in each."""
+        wells = self.first_wells()
+        for formula in formulas if wells and self.is_small else ():
+            refuse_unknown_texts(find_absent_texts(formula, formulas, wells), wells)
+        fixed = [fix_units(formula, wells, formulas) for formula in formulas]
+        return replace(self, tables=replace(self.tables, opening=replace(self.tables.opening, define=fixed)))
+
+    @property
+    def is_small(self) -> bool:
+        """Whether `first_wells` are all of them."""
+        return len(self.sources) <= _FIRST_WELLS
+
+    def first_wells(self) -> list[Well]:
         """The first few that can be read, complete with their tops, to check the user's choices against."""
         wells = []
-        for source in self.sources[:most]:
+        for source in self.sources[:_FIRST_WELLS]:
             with suppress(LithoscopeError):
                 wells += self.tables.complete(_read_source(source, self.tables.opening))[0]
         return wells

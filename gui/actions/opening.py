@@ -17,6 +17,7 @@ from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.actions import projects
 from lithoscope.gui.actions.delivery import Delivery, read_delivery, settle_questions
+from lithoscope.gui.dialogs.importing.twin_codes import offer_to_merge_twins
 from lithoscope.gui.state.workspace import Workspace, differ_only_in_layout
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import count_text
@@ -169,6 +170,7 @@ def _add_wells(
             workspace.edit("Open wells", after if after.layout is layout else replace(after, layout=layout))
             workspace.select([wells[0].key])
         _tell_opened(workspace, wells, added, found.problems)
+        offer_to_merge_twins(window, workspace, before.core_labels)
         then()
 
     workspace.jobs.run("Opening", merge_into_project, done)

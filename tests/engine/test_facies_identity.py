@@ -143,3 +143,14 @@ def test_paint_follows_electrofacies_that_a_script_renames_merges_and_splits(clu
     split = engine.split_electrofacies(engine.merge_electrofacies(renamed, [5, 6]), field[:4], 1)
     assert painted_codes(split, well) == {5}
     assert painted_codes(split, engine.paint_facies(well, split, 0, 1e5, "Electrofacies 6")) == {6}
+
+
+def test_a_table_of_core_samples_keeps_twin_codes_apart_and_says_so(field, tmp_path):
+    well = field[0]
+    engine.convert(well, tmp_path / "well.las")
+    rows = [f"{well.name},{well.depth[n]},{each}" for n, each in enumerate(["Sm", "SM", "Sand", "SAND"])]
+    (tmp_path / "core.csv").write_text("\n".join(["Well,Top (ft),Facies", *rows]))
+    with pytest.warns(engine.LithoscopeWarning) as notes:
+        (well,) = engine.open_wells(tmp_path / "well.las", core=tmp_path / "core.csv")
+    assert [bed.label for bed in well.core.descriptions] == ["Sm", "SM", "Sand"]
+    assert any("SM and Sm are separate facies" in str(note.message) for note in notes)

@@ -321,3 +321,14 @@ def test_pay_depends_on_no_other_well_name_unit_step_or_front_end(model, seed, t
     )
     for table in pay(model, *wells, where=where), pd.read_csv(tmp_path / "a.csv"):
         np.testing.assert_allclose(figures(table), expected * 3, rtol=1e-3, atol=1e-3)
+
+
+def test_a_batch_reads_its_formulas_alike_in_every_file(model, tmp_path, capsys):
+    for well in IN_EVERY_UNIT[:2]:
+        engine.convert(well, tmp_path / "las" / f"{well.name}.las")
+    engine.save_model(model, tmp_path / "m")
+    command = ["summarise", str(tmp_path / "m"), str(tmp_path / "las"), "-o", str(tmp_path / "pay.csv")]
+    command += ["--net", "all", "--where", "GOOD", "--define"]
+    assert main([*command, "GOOD = PHIT - 2 > 10"]) == 1 and "Write [PHIT in" in capsys.readouterr().err
+    assert main([*command, "GOOD = [PHIT in %] - 2 > 10"]) == 0
+    assert pd.read_csv(tmp_path / "pay.csv")["Net"].tolist() == [100, 100]

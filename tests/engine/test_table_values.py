@@ -14,7 +14,7 @@ from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.tables import guess_kind, preview_table
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.roles import role_values
-from lithoscope.engine.logs.vertical import vertical_depth
+from lithoscope.engine.logs.vertical import depth_references, vertical_depth
 from lithoscope.engine.wells.core_curves import with_core_facies
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.intervals import Intervals
@@ -106,12 +106,15 @@ def test_a_deep_survey_is_tied_in_by_its_tvdss(stations, source, table):
 
 def test_a_deep_survey_invents_no_elevation(table):
     path = table("MD,Inc,Azi,TVDSS\n2600,60,0,2300\n2800,60,0,2400\n")
-    with pytest.raises(BadFile, match="need the reference elevation"):
-        read(path, "survey")
+    bare = read(path, "survey")
+    assert bare.elevation is None and depth_references(bare) == ("MD", "TVDSS")
     with pytest.raises(BadFile, match="Check the elevation"):
         read(path, "survey", replace(WELL, elevation=400.0))
     tied = read(path, "survey", replace(WELL, elevation=25.0))
-    assert noted(preview_table(table("Well,KB\nA-1,31\n"), "elevations", [tied]), "import it again")
+    for well in bare, tied:
+        (later,) = preview_table(table("Well,KB\nA-1,31\n"), "elevations", [well]).apply()
+        assert vertical_depth(well, "TVDSS", [2600]) == pytest.approx([2300])
+        assert vertical_depth(later, "TVD", [2600, 2800]) == pytest.approx([2331, 2431])
 
 
 def test_an_untied_survey_starts_as_a_vertical_hole(table):

@@ -1,12 +1,14 @@
 """The dialogs that import tables, and those that change what was imported."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from lithoscope.engine import load_project, save_project
+from lithoscope.engine import Project, load_project, save_project
 
 
 @pytest.fixture
@@ -99,3 +101,21 @@ def test_a_survey_dropped_with_its_elevation_is_tied_in(app, table):
     app.confirm()
     app.confirm()
     assert (app.workspace.well.elevation, app.workspace.well.survey.tvd[0]) == (31, 831)
+
+
+def test_like_codes_are_kept_apart_with_an_offer_to_merge(app, field, tmp_path):
+    well = replace(field[9], name="A-1")
+    app.workspace.begin(Project().with_wells([well]), None)
+    rows = [
+        f"A-1,{well.depth[9 * n]},{well.depth[9 * n + 9]},{each}" for n, each in enumerate(["Sm", "SM", "Fl"])
+    ]
+    (tmp_path / "core.csv").write_text("\n".join(["Well,Top (ft),Base (ft),Facies", *rows]))
+    app.drop(tmp_path / "core.csv")
+    app.confirm()
+    assert (
+        "both SM and Sm" in app.dialog.question.text() and len(app.workspace.project.core_scheme.facies) == 3
+    )
+    app.click(app.dialog.answers["Merge"])
+    assert [facies.name for facies in app.workspace.project.core_scheme.facies] == ["Fl", "Sm"]
+    app.workspace.history.undo()
+    assert len(app.workspace.project.core_scheme.facies) == 3

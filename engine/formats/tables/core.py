@@ -14,7 +14,7 @@ from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.wells.core_curves import with_core_facies
 from lithoscope.engine.wells.depths import TOLERANCE, sample_bases, usual_step
 from lithoscope.engine.wells.intervals import Interval, Intervals, label_of
-from lithoscope.engine.wells.labels import label_key
+from lithoscope.engine.wells.labels import describe_twins, find_twins, spelling_key
 from lithoscope.engine.wells.well import Well
 
 _CLOSELY_SAMPLED_M = 1.0  # evenly spaced samples this close describe the rock between them
@@ -47,6 +47,8 @@ def apply_core(table: Table, rows: RowsByWell) -> list[Well]:
         how = "holds down to the next row" if form == "tops" else "is taken as a sample at its depth"
         table.assumptions.append(f"There is no base column, so each facies {how}.")
     cores = {well: _descriptions(well, own, form) for well, own in beds.items()}
+    if twins := find_twins({label for core in cores.values() for label in core.labels}):
+        table.assumptions.append(f"{describe_twins(twins)} are separate facies, unless a scheme merges them.")
     return [
         with_core_facies(well, core)
         for well, core in cores.items()
@@ -62,7 +64,7 @@ def _descriptions(well: Well, beds: Sequence[Bed], form: str) -> Intervals:
     reaching = beds[0]
     for bed in (bed for bed in beds if bed.label and bed.base > bed.top):
         above = items[-1] if items else Interval(-math.inf, -math.inf, "")
-        same = bed.label.casefold() == above.label.casefold()
+        same = spelling_key(bed.label) == spelling_key(above.label)
         if bed.top < above.base - TOLERANCE and not same:
             raise Unusable(f"in {well.name}, {reaching} overlaps {bed} with another facies. Correct one")
         if same and bed.top < above.base + (-TOLERANCE if form == "intervals" else TOLERANCE):
@@ -75,7 +77,7 @@ def _descriptions(well: Well, beds: Sequence[Bed], form: str) -> Intervals:
 
 def _fill_missing_bases(well: Well, beds: list[Bed], form: str) -> list[Bed]:
     for above, below in pairwise(beds):
-        if above.top == below.top and label_key(above.label) != label_key(below.label):
+        if above.top == below.top and spelling_key(above.label) != spelling_key(below.label):
             raise Unusable(f"in {well.name}, {above} and {below} give one depth two facies. Correct one")
     beds = list({bed.top: bed for bed in beds}.values())
     tops = np.array([bed.top for bed in beds])

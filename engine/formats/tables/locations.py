@@ -36,14 +36,7 @@ def apply_elevations(table: Table, rows: RowsByWell) -> list[Well]:
     """The wells whose reference elevation the table changes."""
     if not (elevations := _read_elevations(table, rows)):
         raise Unusable("no row has an elevation. Write it as a number, under the heading KB")
-    changed = {well: new for well, new in elevations.items() if new != well.elevation}
-    for well, new in changed.items():
-        if well.survey and well.survey.md[0] > 0 and well.elevation is not None:
-            table.notes.append(
-                f"The rig floor of {well.name} moves from {well.elevation:g} to {new:g} {well.depth_unit}. "
-                "Its survey keeps its TVD; if it was tied in by TVDSS, import it again."
-            )
-    return [replace(well, elevation=new) for well, new in changed.items()]
+    return [replace(well, elevation=new) for well, new in elevations.items() if new != well.elevation]
 
 
 def with_stated_elevations(table: Table, rows: RowsByWell) -> dict[Well, Well]:

@@ -44,6 +44,7 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
                 parts.rewrite(result["log"], _upgrade_facies_log(parts.read(result["log"]), run["model"]))
     runs = sorted(project["runs"].values(), key=lambda run: run["key"] == project["layout"].get("run"))
     for well in project["wells"].values():
+        well["survey"] = well["survey"] and well["survey"] | {"rig_floor": None}
         well["paint"] = _upgrade_paint(well["paint"], {run["model"]["id"]: run["model"] for run in runs})
     for owner in project, *project["wells"].values():
         owner["formulas"] = [each | {"as_written": False} for each in owner["formulas"]]

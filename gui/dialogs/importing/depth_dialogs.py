@@ -105,9 +105,6 @@ class ElevationsDialog(Dialog):
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         explanation = "Type the height above sea level of the kelly bushing or rotary table. TVDSS needs it."
         self.body.addWidget(label(explanation, muted=True))
-        if any(well.survey and well.survey.md[0] > 0 for well in workspace.wells):
-            caution = "A survey keeps its TVD. If one was tied in by TVDSS, import it again afterwards."
-            self.body.addWidget(label(caution, muted=True))
         self.body.addWidget(self.table)
         self.resize(640, 420)
 

@@ -17,6 +17,7 @@ from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.rocks import is_free_text
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.dialogs.importing.grouping_dialog import MOST_WORDINGS, GroupingDialog
+from lithoscope.gui.dialogs.importing.twin_codes import offer_to_merge_twins
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
 from lithoscope.gui.widgets.forms import Choice, check, column, count_text, label, row
@@ -83,7 +84,7 @@ class ImportDialog(Dialog):
     def apply(self) -> None:
         workspace, path, kind = self._workspace, self._path, self._kind
         choices, well_key = self._choices(), self.well.value
-        window = self._window
+        window, old_labels = self._window, workspace.project.core_labels
         count, doubts = 0, list[str]()
 
         def import_into(project: Project) -> Project:
@@ -101,6 +102,8 @@ class ImportDialog(Dialog):
             workspace.say(f"Imported {kind} for {count_text(count, 'well')}.", doubts)
             if kind == "core" and _needs_grouping(workspace.project):
                 GroupingDialog(window, workspace).open()
+            elif kind == "core":
+                offer_to_merge_twins(window, workspace, old_labels)
 
         workspace.change(f"Import {kind}", import_into, report)
 

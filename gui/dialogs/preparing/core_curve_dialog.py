@@ -1,6 +1,7 @@
 """Taking core facies from a curve."""
 
 from collections import Counter
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,6 +9,7 @@ from lithoscope.engine.base.progress import steps
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.core_curves import with_core_curve
 from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.gui.dialogs.importing.twin_codes import offer_to_merge_twins
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
 from lithoscope.gui.widgets.forms import Choice, count_text, label
@@ -40,4 +42,6 @@ class CoreCurveDialog(Dialog):
             Scheme.from_labels(label for well in cored for label in well.core.descriptions.labels)
             return project.with_wells(cored)
 
-        self._workspace.change("Core from a curve", take_core)
+        workspace, window = self._workspace, self.parentWidget() or self
+        offer = partial(offer_to_merge_twins, window, workspace, workspace.project.core_labels)
+        workspace.change("Core from a curve", take_core, offer)
