@@ -222,10 +222,15 @@ class Scheme:
         else:
             named = self._facies_called(label)
             found = [each for each in named if each.code == old.code] or named
-            is_written = self.name == earlier.name and self.name not in (_FROM_LABELS, _GROUPED)
-            if not found and is_written and self.codes == earlier.codes:  # renamed in its table
+            if not found and self._is_table_of(earlier):
                 found = [self[old.code]]
         return next((each.name for each in found or self._facies_called(label)), "")
+
+    def _is_table_of(self, earlier: "Scheme") -> bool:
+        """Whether it is the same table with some facies renamed. In a made scheme, codes follow the names."""
+        if self.name != earlier.name or self.name in (_FROM_LABELS, _GROUPED) or self.codes != earlier.codes:
+            return False
+        return 2 * sum(each.name == earlier[each.code].name for each in self.facies) >= len(self.codes)
 
     def _merged_into(self, code: int) -> list[Facies]:
         return [each for each in self.facies if each.code != code and str(code) in each.merges]

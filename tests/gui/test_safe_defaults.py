@@ -23,7 +23,7 @@ def test_a_tick_classifies_outside_the_cored_interval_and_can_be_undone(app, fie
     well, run = field[9], Run(model)
     app.workspace.begin(Project().with_wells([well]).with_runs([run]), None)
     app.command("Classify all wells")
-    (column,) = [each for each in app.columns if isinstance(each, FaciesColumn)]
+    (column,) = [each for each in app.columns().values() if isinstance(each, FaciesColumn)]
     assert column.readout(well.depth[-9], well.row_count - 9)[0][1] == "outside the cored interval"
     assert "There is no facies at" in app.pane("Review").details.text()
     tick = app.window.menus.actions["Classify everywhere"]
