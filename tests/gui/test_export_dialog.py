@@ -4,8 +4,10 @@ import lasio
 import pytest
 from pypdf import PdfReader
 
+from lithoscope.engine import Project
 from lithoscope.engine.storage.project_file import load_project, save_project
 from lithoscope.gui.app import main
+from lithoscope.gui.plotting.figure import Figure
 
 
 def test_the_choices_are_written_and_remembered(classified, field, tmp_path):
@@ -70,3 +72,15 @@ def test_the_field_report_from_the_window_and_the_command_line(classified, field
             part in " ".join(pages) for part in ("Field report: bayes", "Recipe", "Scores", "Pay summary")
         )
         assert field[8].name in pages[-2] and field[9].name in pages[-1] and "Scale 1:" in pages[-1]
+
+
+def test_a_report_leaves_no_chart_to_be_destroyed_at_exit(application, field, run, tmp_path):
+    """With no event loop, PySide destroys what is left in any order, which crashes."""
+
+    def count_charts():
+        return sum(isinstance(each, Figure) for each in application.allWidgets())
+
+    save_project(Project().with_wells(field[:2]).with_runs([run]), tmp_path / "p")
+    before = count_charts()
+    assert main(["--report", str(tmp_path / "report.pdf"), str(tmp_path / "p")]) == 0
+    assert count_charts() <= before

@@ -8,6 +8,7 @@ from functools import partial
 from pandas import DataFrame
 from PySide6.QtCore import QEventLoop, QRectF, QSizeF, QUrl
 from PySide6.QtGui import QColor, QImage, QPainter, QPdfWriter, QTextDocument
+from shiboken6 import delete
 
 from lithoscope.engine.base.tables import table_html, title_of, with_title
 from lithoscope.engine.evaluation import score_tables
@@ -63,7 +64,8 @@ def chart_image(draw: Drawer) -> QImage:
     with QPainter(image) as painter:
         figure.scene().render(painter, QRectF(0, 0, _WIDTH, _HEIGHT), figure.ci.geometry())
         paint_legend(painter, entries, QRectF(0, _HEIGHT, _WIDTH, footer), LIGHT)
-    figure.deleteLater()
+    # `deleteLater` needs an event loop. Without one, the items would die in any order at exit, and crash.
+    delete(figure)
     return image
 
 
