@@ -14,6 +14,7 @@ from lithoscope.engine.formats.las.facies import facies_curves
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import SURVEY_TVD, LasContents, write_las
 from lithoscope.engine.formats.spreadsheets import write_table
+from lithoscope.engine.logs.editing import edited_logs
 from lithoscope.engine.logs.inputs import curve_for, has_input, input_for, input_values
 from lithoscope.engine.logs.vertical import vertical_depth
 from lithoscope.engine.wells.curve import Heading
@@ -147,10 +148,8 @@ def _input_curves(well: Well, names: Iterable[str]) -> Curves:
 
 def _edited_curves(well: Well) -> Curves:
     """The logs that the user has edited or spliced, as the models read them."""
-    spliced = (log for log, splice in well.splices.items() if splice.by_user and len(splice.runs) > 1)
-    logs = dict.fromkeys([*(edit.log for edit in well.log_edits), *spliced])
     curves: Curves = {}
-    for heading, values in _input_curves(well, logs).items():
+    for heading, values in _input_curves(well, edited_logs(well)).items():
         name = heading.mnemonic.removeprefix("curve:")
         curves[Heading(f"{name}_ED", heading.unit, f"{name}, as edited")] = values
     return curves

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError, MissingCurve
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.logs.editing import CURVE_PREFIX
+from lithoscope.engine.logs.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.roles import judge_run, with_auto_role
 from lithoscope.engine.logs.splicing import splice_of, with_splice
 from lithoscope.engine.logs.units import ROLES

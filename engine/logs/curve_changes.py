@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
-from lithoscope.engine.logs.editing import CURVE_PREFIX
+from lithoscope.engine.logs.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.splicing import splice_of, with_splice
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.log_steps import Splice

@@ -1,22 +1,19 @@
 """Log edits. They are stored as steps, and the curves themselves never change."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from math import inf, isfinite
 
-import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-
-from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.edited_values import CURVE_PREFIX, OTHER_FORM, READY_MADE, edit_as
+from lithoscope.engine.logs.recognition import role_of
+from lithoscope.engine.logs.roles import has_role, recognise_repaired_curves
+from lithoscope.engine.logs.splicing import assignment_of, find_log
+from lithoscope.engine.logs.true_units import judged_unit
 from lithoscope.engine.logs.units import ROLES
-from lithoscope.engine.wells.axis import resample
-from lithoscope.engine.wells.depths import TOLERANCE, usual_step
 from lithoscope.engine.wells.log_steps import LogEdit
-from lithoscope.engine.wells.well import Well, curve_named
+from lithoscope.engine.wells.well import Well
 
-CURVE_PREFIX = "curve:"
 KINDS = {
     "shift": "Depth shift",
     "despike": "Despike",
@@ -25,8 +22,6 @@ KINDS = {
 }
 DESPIKE_WINDOW_M = 1.5
 
-_SPIKE_SPREADS = 4.0
-_MOST_WINDOW_ROWS = 201
 _AMOUNTS = {"shift": {"shift"}, "despike": {"window"}, "blank": set(), "gain": {"gain", "offset"}}
 
 
@@ -48,10 +43,8 @@ def edit_log(well: Well, log: str, kind: str, top: float = -inf, base: float = i
         raise LithoscopeError(f"{top:g} to {base:g} holds no sample of {well.name}. It is logged {logged}.")
     if kind == "despike":
         amounts.setdefault("window", round(DESPIKE_WINDOW_M / well.metres, 1))
-    edit = LogEdit(find_log(well, log), kind, top, base, **amounts)
-    if edit.log.startswith(CURVE_PREFIX) and well.values(edit.log[len(CURVE_PREFIX) :]).dtype.kind != "f":
-        raise LithoscopeError(f"{log} in {well.name} holds text. Only numbers can be edited.")
-    return replace(well, log_edits=(*well.log_edits, edit))
+    edit = LogEdit(log, kind, top, base, **amounts)
+    return _repair_lost_role(well, log.strip().upper(), edit) or _add_edit(well, log, edit)
 
 
 def remove_log_edit(well: Well, edit: LogEdit) -> Well:
@@ -59,15 +52,43 @@ def remove_log_edit(well: Well, edit: LogEdit) -> Well:
     edits = list(well.log_edits)
     if edit in edits:
         edits.remove(edit)
-    return replace(well, log_edits=tuple(edits))
+    return recognise_repaired_curves(replace(well, log_edits=tuple(edits)), [edit])
 
 
-def find_log(well: Well, name: str) -> str:
-    """The role of this name, if a curve plays it in the well. Otherwise `curve:` and the curve's name."""
-    for role, chosen in well.roles.items():
-        if role.casefold() == name.strip().casefold() and chosen.curve:
-            return role
-    return CURVE_PREFIX + curve_named(well, name.removeprefix(CURVE_PREFIX))
+def edited_logs(well: Well) -> list[str]:
+    """The roles and the `curve:NAME`s whose values the user has changed, by an edit or a splice."""
+    spliced = (log for log, splice in well.splices.items() if splice.by_user and len(splice.runs) > 1)
+    logs = [*(edit.log for edit in well.log_edits), *spliced]
+    reached = [OTHER_FORM[log] for log in logs if log in OTHER_FORM]
+    if {"NPHI", *OTHER_FORM}.intersection(logs):
+        reached += READY_MADE
+    return list(dict.fromkeys([*logs, *(role for role in reached if assignment_of(well, role))]))
+
+
+def _add_edit(well: Well, name: str, edit: LogEdit) -> Well:
+    """A role that is only computed passes its edit to the log that it is computed from."""
+    role = name.strip().upper()
+    if role in OTHER_FORM and has_role(well, role) and not assignment_of(well, role):
+        edit = edit_as(OTHER_FORM[role], edit._replace(log=role))
+    else:
+        edit = edit._replace(log=find_log(well, name))
+    if edit.log.startswith(CURVE_PREFIX) and well.values(edit.log[len(CURVE_PREFIX) :]).dtype.kind != "f":
+        raise LithoscopeError(f"{name} in {well.name} holds text. Only numbers can be edited.")
+    return recognise_repaired_curves(replace(well, log_edits=(*well.log_edits, edit)), [edit])
+
+
+def _repair_lost_role(well: Well, role: str, edit: LogEdit) -> Well | None:
+    """The well in which the edit gives a curve the role that its impossible values had cost it, if any."""
+    if edit.kind != "gain" or role not in ROLES or role in well.roles:
+        return None
+    for curve, heading in well.headings.items():
+        if role_of(heading) == role and well.values(curve).dtype.kind == "f":
+            conversion = ROLES[role].conversions[judged_unit(well, role, curve)[0]]
+            own = edit._replace(offset=edit.offset / conversion.scale)
+            repaired = _add_edit(well, CURVE_PREFIX + curve, own)
+            if conversion.form == "linear" and role in repaired.roles:
+                return repaired
+    return None
 
 
 def parse_edit(text: str) -> tuple[str, str, str, dict[str, float]]:
@@ -100,41 +121,3 @@ def describe_edit(edit: LogEdit, depth_unit: str) -> str:
     if isfinite(edit.base):
         action += f" to {edit.base:.10g}"
     return f"{edit.log.removeprefix(CURVE_PREFIX)}: {action}"
-
-
-def apply_edits(depth: Floats, values: Floats, edits: Iterable[LogEdit]) -> Floats:
-    """The values after each edit in turn. With no edits, it is the same array."""
-    for edit in edits:
-        inside = (depth + TOLERANCE >= edit.top) & (depth + TOLERANCE < edit.base)
-        if edit.kind == "shift":
-            values = _shift_interval(depth, values, inside, edit.shift)
-        elif edit.kind == "despike":
-            values = np.where(inside, _remove_spikes(depth, values, edit.window), values)
-        elif edit.kind == "gain":
-            values = np.where(inside, values * edit.gain + edit.offset, values)
-        else:
-            values = np.where(inside, np.nan, values)
-    return values
-
-
-def _shift_interval(depth: Floats, values: Floats, inside: np.ndarray, shift: float) -> Floats:
-    """The interval covers what lies where it lands, and leaves a gap behind."""
-    moved = resample(depth + shift, np.where(inside, values, np.nan), depth)
-    return np.where(np.isnan(moved) & ~inside, values, moved)
-
-
-def _remove_spikes(depth: Floats, values: Floats, window: float) -> Floats:
-    """Hampel's filter: a sample that is far from the median around it becomes that median."""
-    present = np.flatnonzero(~np.isnan(values))
-    reach = int(np.clip(round(window / (usual_step(depth) or window) / 2), 1, _MOST_WINDOW_ROWS // 2))
-    if len(present) <= 2 * reach:
-        return values
-    known = values[present]
-    windows = sliding_window_view(np.pad(known, reach, mode="reflect"), 2 * reach + 1)
-    median = np.median(windows, axis=1)
-    spread = 1.4826 * np.median(np.abs(windows - median[:, None]), axis=1)
-    # In a very even bed, ordinary noise would count as spikes.
-    is_spike = np.abs(known - median) > _SPIKE_SPREADS * np.maximum(spread, np.median(spread))
-    result = values.copy()
-    result[present[is_spike]] = median[is_spike]
-    return result

@@ -1,5 +1,7 @@
 """Stretches in which a tool stuck at one value."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
@@ -38,6 +40,12 @@ def find_flat_lines(well: Well, role: str, values: Floats) -> Mask:
     for start, stop in zip(starts[is_flat], stops[is_flat], strict=True):
         flat[start:stop] = True
     return flat
+
+
+def with_screen(well: Well, screen: bool) -> Well:
+    if screen == well.exclusions.screen:
+        return well
+    return replace(well, exclusions=replace(well.exclusions, screen=screen))
 
 
 def _join_repeats(repeats: Ints) -> tuple[Ints, Ints]:

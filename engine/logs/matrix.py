@@ -15,6 +15,10 @@ from lithoscope.engine.wells.parameters import Parameter
 _MATRICES = TABLE["matrices"]
 MATRICES: tuple[str, ...] = tuple(_MATRICES)
 LIMESTONE = "limestone"
+SAME_POROSITY = 0.01
+"""Density porosities this close differ by no more than rounding."""
+_FEWEST_TO_COMPARE = 10
+_MOST_ASTRAY = 0.05  # of the samples, as where a porosity was clipped
 _FLUID = 1.0  # g/cm3
 _SAME_DENSITY = 0.021  # dolomite is quoted from 2.85 to 2.88; limy sandstone, at 2.68, is none of the three
 _BY_WORD = {word: matrix for matrix, entry in _MATRICES.items() for word in entry["words"].split()}
@@ -57,6 +61,17 @@ def fitted_grain_density(porosity: Floats, density: Floats) -> float | None:
     grains = np.sort((density[both] - porosity[both] * _FLUID) / (1 - porosity[both]))
     low, middle, high = grains[np.arange(1, 4) * len(grains) // 4]
     return float(middle) if high - low < 0.02 and 2.5 < middle < 3.0 else None
+
+
+def porosities_differ(porosity: Floats, from_density: Floats) -> bool:
+    """Whether a porosity on limestone is something other than the density's own, as after a shale correction.
+
+    A density that never changes proves nothing.
+    """
+    both = ~np.isnan(porosity + from_density)
+    if both.sum() < _FEWEST_TO_COMPARE or not np.ptp(from_density[both]):
+        return False
+    return bool(np.mean(np.abs(porosity - from_density)[both] > SAME_POROSITY) > _MOST_ASTRAY)
 
 
 def nearest_matrix(grain: float) -> tuple[str, bool]:

@@ -37,6 +37,11 @@ def recognise_roles(well: Well) -> Well:
             continue
         if chosen := _choose_curve(so_far, role, candidates, notes):
             roles[role] = chosen
+    if _is_porosity_at_odds_with_density(so_far):  # only now, as it still suggests the neutron's matrix
+        notes.append(
+            f"{roles.pop('DPHI').curve} is not the porosity that {roles['RHOB'].curve} gives, "
+            "and may be corrected for shale. DPHI is computed from RHOB."
+        )
     in_order = {role: roles[role] for role in ROLES if role in roles}
     return note_logs_without_role(replace(well, roles=in_order, notes=tuple(notes)))
 
@@ -60,6 +65,11 @@ def role_of(curve: Heading) -> str:
     """The role that a curve's name, unit and description suggest, or ""."""
     suggestion = suggest_role(curve)
     return suggestion.role if suggestion else ""
+
+
+def is_preferred_version(well: Well, curve: str, other: str) -> bool:
+    """Whether a curve is marked as more final than another, as DPHI_EDIT is beside RHOB."""
+    return mnemonics.version_rank(well.headings[curve]) < mnemonics.version_rank(well.headings[other])
 
 
 def logs_without_role(well: Well) -> list[str]:
@@ -196,7 +206,7 @@ def _choose_curve(well: Well, role: str, candidates: Candidates, notes: list[str
         return None
     fullest = max(item[1] for item in usable)
     chosen, valid, present, typical = next(item for item in usable if 2 * item[1] >= fullest)
-    if role == "DPHI" and (grain := _odd_grain_density(well, chosen, roles, valid)):
+    if role == "DPHI" and (grain := _odd_grain_density(well, chosen, valid)):
         notes.append(f"{chosen.curve} is for a {grain:.2f} g/cm3 matrix, so DPHI is computed from RHOB.")
         return None
     notes += _unit_notes(role, chosen, well.headings[chosen.curve], typical)
@@ -212,15 +222,34 @@ def _choose_curve(well: Well, role: str, candidates: Candidates, notes: list[str
     return chosen
 
 
-def _odd_grain_density(
-    well: Well, porosity: Assignment, roles: Mapping[str, Assignment], valid: int
-) -> float | None:
+def _odd_grain_density(well: Well, porosity: Assignment, valid: int) -> float | None:
     """The grain density of a DPHI that is on none of the usual matrices, where RHOB can stand in for it."""
-    grain = _fitted_grain_density(well, porosity, roles)
+    grain = _fitted_grain_density(well, porosity, well.roles)
     if grain is None or matrices.nearest_matrix(grain)[1]:
         return None
-    density = valid_values(well, "RHOB", *roles["RHOB"][:2])
-    return grain if np.count_nonzero(~np.isnan(density)) >= 0.9 * valid else None
+    return grain if _density_covering(well, valid) is not None else None
+
+
+def _is_porosity_at_odds_with_density(well: Well) -> bool:
+    """Whether the DPHI that was recognised is not the porosity of a RHOB that can stand in for it."""
+    chosen = well.roles.get("DPHI")
+    if not chosen or chosen.by_user:
+        return False
+    porosity = valid_values(well, "DPHI", chosen.curve, chosen.unit)
+    density = _density_covering(well, int(np.count_nonzero(~np.isnan(porosity))))
+    if density is None or is_preferred_version(well, chosen.curve, well.roles["RHOB"].curve):
+        return False
+    on_limestone = matrices.on_limestone("DPHI", porosity, chosen.matrix)
+    return matrices.porosities_differ(on_limestone, matrices.density_porosity(density))
+
+
+def _density_covering(well: Well, samples: int) -> Floats | None:
+    """RHOB, if it has nearly so many valid samples."""
+    chosen = well.roles.get("RHOB")
+    if not chosen or not chosen.curve:
+        return None
+    density = valid_values(well, "RHOB", chosen.curve, chosen.unit)
+    return density if np.count_nonzero(~np.isnan(density)) >= 0.9 * samples else None
 
 
 def _unit_notes(role: str, chosen: Assignment, curve: Heading, typical: bool) -> list[str]:

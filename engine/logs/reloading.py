@@ -10,8 +10,8 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.combine import combine_wells
 from lithoscope.engine.logs.curve_changes import keep_log_sets, name_log_sets, restore_mnemonics
 from lithoscope.engine.logs.depth_units import in_unit_of
-from lithoscope.engine.logs.editing import CURVE_PREFIX
-from lithoscope.engine.logs.roles import with_role
+from lithoscope.engine.logs.edited_values import CURVE_PREFIX
+from lithoscope.engine.logs.roles import recognise_repaired_curves, with_role
 from lithoscope.engine.logs.splicing import splice_of, splice_runs
 from lithoscope.engine.wells.core_curves import curve_intervals, lists_changes, with_core_facies
 from lithoscope.engine.wells.log_sets import LogSet
@@ -63,7 +63,10 @@ def _restore_choices(before: Well, well: Well) -> Well:
         if (splice := splice_of(before, log)).by_user:
             with suppress(LithoscopeError):  # or it may be gone
                 well = splice_runs(well, log, [run.curve for run in splice.runs], splice.depths)
-    logs = {*well.roles, *(CURVE_PREFIX + name for name in well.headings)}
+    curves = {CURVE_PREFIX + name for name in well.headings}
+    edits = tuple(edit for edit in before.log_edits if edit.log in curves)
+    well = recognise_repaired_curves(replace(well, log_edits=edits), edits)
+    logs = {*well.roles, *curves}
     return replace(well, log_edits=tuple(edit for edit in before.log_edits if edit.log in logs))
 
 

@@ -1,13 +1,12 @@
 """Logs that are not of rock: casing, and tools that stuck."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Mask, equal_runs
 from lithoscope.engine.base.names import list_first_few
-from lithoscope.engine.logs.flat_lines import MEASURED_ROLES
+from lithoscope.engine.logs.flat_lines import MEASURED_ROLES, with_screen
 from lithoscope.engine.logs.roles import has_role, role_values
 from lithoscope.engine.wells.well import Well
 
@@ -23,7 +22,7 @@ def find_casing(well: Well) -> Mask:
     casing = np.zeros(well.row_count, bool)
     if not has_role(well, "DT"):
         return casing
-    well = _with_screen(well, False)
+    well = with_screen(well, False)
     sonic = role_values(well, "DT")
     rows = np.flatnonzero((sonic >= _STEEL_SLOWNESS[0]) & (sonic <= _STEEL_SLOWNESS[1]))
     if len(rows) < 2:
@@ -47,17 +46,13 @@ def describe_suspect_logs(
     """Where the well is in casing, and where these roles are flat-lined, as clauses for a review."""
     casing = find_casing(well) & within
     found = [f"it is logged in casing at {_describe_depths(well, casing)}"] if casing.any() else []
-    screened, as_logged = _with_screen(well, True), _with_screen(well, False)
+    screened, as_logged = with_screen(well, True), with_screen(well, False)
     for role in dict.fromkeys(roles):
         if role in MEASURED_ROLES and has_role(well, role):
             is_flat = np.isnan(role_values(screened, role)) & ~casing & within
             if is_flat.any() and (is_flat := is_flat & ~np.isnan(role_values(as_logged, role))).any():
                 found.append(f"{role} is flat-lined at {_describe_depths(well, is_flat)}")
     return found
-
-
-def _with_screen(well: Well, screen: bool) -> Well:
-    return replace(well, exclusions=replace(well.exclusions, screen=screen))
 
 
 def _shows_tight_rock(well: Well, rows: slice) -> bool:

@@ -10,7 +10,7 @@ from lithoscope.engine.base.arrays import Mask, equal_runs
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.logs.conversions import factor_between
-from lithoscope.engine.logs.editing import CURVE_PREFIX, find_log
+from lithoscope.engine.logs.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.matrix import on_limestone
 from lithoscope.engine.logs.recognition import recognise_role, role_of, valid_values
 from lithoscope.engine.logs.units import ROLES, unit_key
@@ -28,6 +28,14 @@ def assignment_of(well: Well, role: str) -> Assignment | None:
     """The curve that plays a role, if there is one. The curve that holds the core plays none."""
     chosen = well.roles.get(role)
     return chosen if chosen and chosen.curve not in ("", well.core.curve) else None
+
+
+def find_log(well: Well, name: str) -> str:
+    """The role of this name, if a curve plays it in the well. Otherwise `curve:` and the curve's name."""
+    for role, chosen in well.roles.items():
+        if role.casefold() == name.strip().casefold() and chosen.curve:
+            return role
+    return CURVE_PREFIX + curve_named(well, name.removeprefix(CURVE_PREFIX))
 
 
 def splice_of(well: Well, log: str) -> Splice:

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.logs.editing import CURVE_PREFIX
+from lithoscope.engine.logs.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.roles import curve_values, role_values
 from lithoscope.engine.logs.units import ROLES
 from lithoscope.engine.wells.well import Well
