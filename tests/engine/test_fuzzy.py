@@ -113,3 +113,19 @@ def test_folds_never_part_a_well_or_a_sample_and_its_copy():
     assert (len(by_wells), len(at_random)) == (3, 5)
     assert all(set(wells[fit]).isdisjoint(wells[held]) for fit, held in by_wells)
     assert all(set(X[fit, 0]).isdisjoint(X[held, 0]) for fit, held in at_random)
+
+
+@pytest.mark.parametrize("spikes", [[5000], [-300], [40, 900, 1e6]])
+def test_spikes_do_not_coarsen_the_functions(spikes):
+    y = np.arange(600) % 3
+    X = np.random.default_rng(0).normal(2.0 * y, 0.5)[:, None]
+    spiked = X.copy()
+    spiked[: len(spikes), 0] = spikes
+    clean, model = (FuzzyClassifier(tune=False).fit(each, y) for each in (X, spiked))
+    np.testing.assert_allclose(model.functions_, clean.functions_, atol=0.02)
+
+
+def test_a_rare_facies_that_reads_like_no_other_is_no_spike():
+    y = np.append(np.arange(1000) % 2, [2] * 5)
+    X = np.random.default_rng(0).normal(np.array([0, 1, 20])[y], 0.3)[:, None]
+    assert FuzzyClassifier(tune=False).fit(X, y).grid_[0, -1] == X.max()

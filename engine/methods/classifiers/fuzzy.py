@@ -131,7 +131,7 @@ class FuzzyClassifier(BlockwiseClassifier):
         inputs = X.shape[1]
         windows = _parse_numbers(self.windows, "windows", inputs, 0.005, 1)
         weights = _parse_numbers(self.weights, "weights", inputs, 0, 1000)
-        self.grid_ = membership.grid_of(X)
+        self.grid_ = membership.grid_of(X, labels)
         self.windows_ = np.full(inputs, membership.USUAL_WINDOW) if windows is None else windows
         self.weights_ = np.ones(inputs) if weights is None else weights
         if self.tune and (windows is None or weights is None):

@@ -46,7 +46,7 @@ class HybridClassifier(NetworkClassifier):
         self.window = window
 
     def _learn_coding(self, X: Floats, labels: Ints) -> None:
-        self.grid_ = membership.grid_of(X)
+        self.grid_ = membership.grid_of(X, labels)
         windows = np.full(X.shape[1], self.window)
         self.functions_ = membership.membership_functions(X, labels, len(self.classes_), self.grid_, windows)
 

@@ -14,12 +14,37 @@ USUAL_WINDOW = 0.04
 # Samples are first gathered in bins far narrower than any window, so that smoothing costs the same
 # however many there are.
 _BINS = 1000
+_TAIL = 0.02  # of a class, at each end
+_SPIKE_GAP = 0.5  # between a spike and the nearest other reading, as a share of the range without tails
 
 
-def grid_of(X: Floats) -> Floats:
-    """(inputs, 101) even steps over each input's range. A constant or absent input gets a range of 1."""
-    low, high = np.nan_to_num(np.fmin.reduce(X)), np.nan_to_num(np.fmax.reduce(X))
+def grid_of(X: Floats, labels: Ints) -> Floats:
+    """(inputs, 101) even steps over each input's range, spikes apart. A constant or absent input spans 1."""
+    low, high = np.array([_range_without_spikes(values, labels) for values in X.T]).T
     return np.linspace(low, np.where(high > low, high, low + 1), DIVISIONS + 1, axis=1)
+
+
+def _range_without_spikes(values: Floats, labels: Ints) -> tuple[float, float]:
+    """A spike stands apart, beyond the bulk of every class. A rare facies that reads oddly is none."""
+    known = ~np.isnan(values)
+    values, labels = values[known], labels[known]
+    if not len(values):
+        return 0.0, 0.0
+    ends = []
+    for label in np.unique(labels):
+        own = values[labels == label]
+        if len(own) > 2:
+            ends += [np.quantile(own, _TAIL, method="higher"), np.quantile(own, 1 - _TAIL, method="lower")]
+    if not ends or not np.ptp(ends):
+        return values.min(), values.max()
+    low, high, gap = min(ends), max(ends), _SPIKE_GAP * np.ptp(ends)
+    return -_end_of_tail(-values[values <= low], gap), _end_of_tail(values[values >= high], gap)
+
+
+def _end_of_tail(tail: Floats, gap: float) -> float:
+    """The highest value before the first gap that is so wide."""
+    tail = np.sort(tail)
+    return tail[np.argmax(np.diff(tail, append=np.inf) > gap)]
 
 
 def _locate_in_grid(values: Floats, grid: Floats, divisions: int) -> tuple[Ints, Floats]:
