@@ -28,6 +28,7 @@ _NEUTRON_ITEMS = ("MATR", "MATRIX", "NMAT", "NMATR", "NEUTRON_MATRIX", "CNMAT")
 _DENSITY_ITEMS = ("MDEN", "RHOM", "RHOMA", "DMAT", "RHMA", "MATD", "DENSITY_MATRIX")
 _CODE = re.compile(r"(\d+)\s*[=:;-]\s*([^\W\d]+)|([^\W\d]+)\s*=\s*(\d+)")
 _PLACE_NAME = re.compile(r"(?i)\bsan\s+(?!matrix)\w+")  # San Andres is no sandstone
+_FORMER_MATRIX = re.compile(r"(?i)\bfrom\s+\w+")
 _DENSITY = re.compile(r"(?<![\d.])2[.,]?([6-9]\d)\d*(?:\.\d*)?(?!\d)")
 
 
@@ -51,6 +52,15 @@ def on_limestone(role: str, porosity: Floats, matrix: str) -> Floats:
         return density_porosity(bulk_density(porosity, matrix))
     here, limestone = np.array(_MATRICES[matrix]["neutron"]).T
     return porosity + np.interp(porosity, here, limestone - here)
+
+
+def from_limestone(role: str, porosity: Floats, matrix: str) -> Floats:
+    """NPHI or DPHI on limestone, as it would read on another matrix. It undoes `on_limestone`."""
+    if role == "DPHI":
+        grain = _MATRICES[matrix]["density"]
+        return (grain - bulk_density(porosity, LIMESTONE)) / (grain - _FLUID)
+    there, limestone = np.array(_MATRICES[matrix]["neutron"]).T
+    return porosity + np.interp(porosity, limestone, there - limestone)
 
 
 def fitted_grain_density(porosity: Floats, density: Floats) -> float | None:
@@ -82,15 +92,17 @@ def nearest_matrix(grain: float) -> tuple[str, bool]:
 
 @lru_cache(1024)
 def curve_matrix(curve: Heading) -> str:
-    """The matrix that a curve's own header line names, or ""."""
-    stated = (
-        _BY_MNEMONIC.get(name_key(curve.mnemonic))
+    """The matrix that a curve's own header line names, or "". Its description outranks its mnemonic."""
+    description = _FORMER_MATRIX.sub("", _PLACE_NAME.sub("", curve.description))
+    keys = [name_key(curve.mnemonic), *(word.rstrip("0123456789") for word in words_of(curve.mnemonic))]
+    # In a description, LS and SS may be the long and the short spacing; they count only if nothing else does.
+    return (
+        _matrix_named_in(re.sub(r"\b\w\w\b", "", description))
         or _matrix_named_in(curve.mnemonic)
+        or next((_BY_MNEMONIC[key] for key in keys if key in _BY_MNEMONIC), "")
         or _matrix_named_in(curve.unit)
+        or _matrix_named_in(description)
     )
-    description = _PLACE_NAME.sub("", curve.description)
-    # In a description, LS and SS may be the long and the short spacing; they count only if no word does.
-    return stated or _matrix_named_in(re.sub(r"\b\w\w\b", "", description)) or _matrix_named_in(description)
 
 
 def stated_grain_density(curve: Heading, parameters: Sequence[Parameter]) -> float | None:

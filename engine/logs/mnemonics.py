@@ -5,6 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from lithoscope.engine.base.names import name_key
 from lithoscope.engine.logs.matrix import MATRIX_WORDS
 from lithoscope.engine.logs.units import ROLES, TABLE, keys_of, unit_key, words_of
 from lithoscope.engine.wells.curve import Heading
@@ -18,11 +19,15 @@ _BY_MNEMONIC = {key: (name, rank) for name, role in ROLES.items() for rank, key 
 _FINAL, _RAW = frozenset(keys_of(TABLE["final"])), frozenset(keys_of(TABLE["raw"]))
 _AFFIXES = frozenset(keys_of(TABLE["versions"])) | _FINAL | _RAW
 _DERIVED = frozenset(keys_of(TABLE["derived"]))
+_LOOKALIKES = frozenset(keys_of(TABLE["lookalikes"]))
 _FOREIGN = frozenset(map(unit_key, TABLE["foreign"].split()))
 _AUXILIARY = re.compile(TABLE["auxiliary"], re.X)
 _TELLING_UNITS = ("GR", "RHOB", "RT", "DT", "PE", "SP", DOSE_RATE)  # roles whose units suit little else
 _QUALIFIER = re.compile(r"(?i)\b(corrected|corr\.|compensated for|for|with|without|using|исправл\w*)(?!\w)")
 _NOT_A_LOG = re.compile(TABLE["not_logs"], re.X)
+_OTHER_QUANTITY = re.compile(TABLE["other_quantities"], re.X)
+_INTERPRETED = re.compile(TABLE["interpreted"], re.X)
+_SHORTEST_TELLING_WORD = 5  # letters; shorter words are mostly numbers and the names of tools
 
 
 class Evidence(IntEnum):
@@ -50,9 +55,11 @@ def suggest_role(curve: Heading) -> Suggestion | None:
     if curve.origin == "model":
         return None
     words = words_of(curve.mnemonic)
+    if _LOOKALIKES.intersection(word.rstrip("0123456789") for word in words):
+        return None
     found = _by_name(words)
-    if found and found.key in ROLES[found.role].doubtful and _has_other_unit(found.role, curve):
-        found = _by_description(curve) or found
+    if found and (described := _by_description(curve)) and _overrules(described, found, curve):
+        found = described
     if not found and not _DERIVED.intersection(words) and not _NOT_A_LOG.search(_subject_of(curve)):
         found = _by_part_of_name(words, curve) or _by_description(curve)
     if found and found.role == "GR" and ROLES[DOSE_RATE].unit_spelled(curve.unit):
@@ -75,14 +82,17 @@ def is_described_as(role: str, curve: Heading) -> bool:
     return bool(phrase and phrase.search(curve.description.casefold()))
 
 
+@lru_cache(4096)
 def find_objection(role: str, curve: Heading) -> str:
     """Why the header line shows that a curve is not what its name suggests, or ""."""
     if _has_other_unit(role, curve):
         return f"it is in {curve.unit}"
-    subject = words_of(_subject_of(curve))
-    if any(word.startswith(ROLES[role].unless) for word in subject):
-        return f'it is described as "{curve.description}"'
-    return ""
+    return f'it is described as "{curve.description}"' if _is_contradicted(role, curve) else ""
+
+
+def is_confirmed(role: str, curve: Heading) -> bool:
+    """Whether the description bears out a mnemonic that has other meanings too."""
+    return is_described_as(role, curve) or _has_word(curve.description, ROLES[role].described)
 
 
 def is_auxiliary(curve: Heading) -> bool:
@@ -102,6 +112,34 @@ def has_logging_unit(curve: Heading) -> bool:
     )
 
 
+def _is_contradicted(role: str, curve: Heading) -> bool:
+    entry, text, subject = ROLES[role], curve.description.casefold(), _subject_of(curve)
+    if _has_word(subject, entry.unless) or (entry.never and entry.never.search(text)):
+        return True
+    if entry.has_matrix and _INTERPRETED.search(text):
+        return True
+    if is_confirmed(role, curve):
+        return False
+    if (named := _by_name(words_of(curve.mnemonic))) and named.key in entry.vague:
+        return any(word.isalpha() and len(word) >= _SHORTEST_TELLING_WORD for word in words_of(text))
+    names_the_role = set(words_of(subject)) & set(words_of(f"{entry.description} {curve.mnemonic}"))
+    return bool(_OTHER_QUANTITY.search(subject)) and not any(len(word) > 2 for word in names_the_role)
+
+
+def _overrules(described: Suggestion, named: Suggestion, curve: Heading) -> bool:
+    """Whether the role that a description gives takes the place of the mnemonic's."""
+    if described.role == named.role:
+        return False
+    if find_objection(named.role, curve):
+        return named.key in ROLES[named.role].doubtful or _has_other_unit(named.role, curve)
+    is_open_to_doubt = ROLES[named.role].phrase and not is_described_as(named.role, curve)
+    return bool(is_open_to_doubt) and _has_word(_subject_of(curve), ROLES[described.role].keywords)
+
+
+def _has_word(text: str, starts: tuple[str, ...]) -> bool:
+    return any(word.startswith(starts) for word in words_of(text))
+
+
 def _subject_of(curve: Heading) -> str:
     """What a description says that the curve is, without what it was corrected for."""
     text = curve.description.casefold()
@@ -119,7 +157,8 @@ def _has_other_unit(role: str, curve: Heading) -> bool:
     if unit in _FOREIGN or unit in TABLE["counts"].split() or (entry.has_matrix and unit in ("api", "gapi")):
         return True
     if role in SPECTRAL_ROLES and ROLES["GR"].unit_spelled(curve.unit):
-        return False  # some programs label every curve of a gamma tool API
+        # Some programs label every curve of a gamma tool API, but GRTH may be thorium's share of the rays.
+        return name_key(curve.mnemonic).startswith("gr")
     is_of_another_log = any(ROLES[other].unit_spelled(curve.unit) for other in _TELLING_UNITS)
     return is_of_another_log and not is_described_as(role, curve)
 

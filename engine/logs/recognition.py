@@ -12,7 +12,7 @@ from lithoscope.engine.logs import matrix as matrices
 from lithoscope.engine.logs import mnemonics
 from lithoscope.engine.logs.mnemonics import DOSE_RATE, SPECTRAL_ROLES, Evidence, Suggestion, suggest_role
 from lithoscope.engine.logs.true_units import VERTICAL_ROLES, judged_unit
-from lithoscope.engine.logs.units import ROLES, unit_key, words_of
+from lithoscope.engine.logs.units import ROLES, unit_key
 from lithoscope.engine.wells.curve import Heading, kind_of
 from lithoscope.engine.wells.well import Assignment, Well
 
@@ -169,11 +169,8 @@ def _find_objection(curve: Heading, values: Floats, found: Suggestion, candidate
         # A table has no descriptions, but there U beside both Th and K is uranium, and N-D is by PHI.
         company = SPECTRAL_ROLES if role in SPECTRAL_ROLES else {"PHI"} if role == "N-D" else None
         has_company = company and not unit_key(curve.unit) and company <= candidates.keys()
-        is_described = entry.described & set(words_of(curve.description)) or mnemonics.is_described_as(
-            role, curve
-        )
         is_fraction = entry.has_matrix and not curve.unit and np.nanmax(values) < 1  # as no count rate is
-        if not (is_described or has_company or is_fraction):
+        if not (mnemonics.is_confirmed(role, curve) or has_company or is_fraction):
             return "its name has other meanings, and no unit confirms this one"
     return ""
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.logs.mnemonics import suggest_role
-from lithoscope.engine.logs.units import ROLES, Role, words_of
+from lithoscope.engine.logs.units import ROLES, UPWARD, Role, words_of
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.well import Well
 
@@ -15,6 +15,11 @@ VERTICAL_ROLES = ("TVD", "TVDSS")
 
 _ENOUGH = 1000  # samples from which to take a median
 _HIGHEST_LOGS = 1500  # above sea level; logs further from it than this are taken to be below it
+_STEEPEST_CLIMB = 0.3, 0.7  # rise along the hole, near sea level and far from it: 107 and 134 degrees
+_STRETCHES = 20  # in which a hole's slope is measured
+_LOWEST_RIG_M = -100.0  # above sea level
+_DATUM_ERROR_M = 50.0
+_ELEVATION = re.compile(r"(?i)elevation|altitude|height|above.(mean.)?sea|positive.up|отметк|海拔")
 _LOG10 = "log10 ohm.m"
 _LARGEST_LOG10 = 5.0
 _SHEAR_RATIO = 1.9  # of shear to compressional slowness
@@ -29,7 +34,8 @@ def judged_unit(well: Well, role: str, name: str) -> tuple[str, bool]:
         return stated or entry.unit, False
     if role in VERTICAL_ROLES:
         unit = stated or ("ft" if well.depth_unit == "ft" else "m")
-        return unit + (", upward" if _is_elevation(role, values) else ""), True
+        is_upward = np.median(values) < 0 if role == "TVD" else _is_elevation(well, name, unit)
+        return unit + (UPWARD if is_upward else ""), True
     if role == "DRHO" and ((values > 1.2) & (values < 3.2)).mean() > 0.9:
         return entry.unit, False  # bulk density under the wrong name; a correction in kg/m3 ranges widely
     lowest, usual, highest = entry.typical
@@ -77,11 +83,42 @@ def _stated_unit(role: Role, curve: Heading, values: Floats) -> str | None:
     return spelled
 
 
-def _is_elevation(role: str, values: Floats) -> bool:
-    """A hole may climb at its end, so the direction tells only where the sign cannot."""
-    if role == "TVD" or np.abs(values).min() > _HIGHEST_LOGS:
-        return bool(np.median(values) < 0)
-    return bool(values[-1] < values[0])
+def _is_elevation(well: Well, name: str, unit: str) -> bool:
+    """Whether a TVDSS curve grows upward. A lateral may climb, and a land well may lie above sea level."""
+    vertical = ROLES["TVDSS"].to_fixed_unit(well.values(name), unit)
+    rows = np.flatnonzero(~np.isnan(vertical))
+    rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _STRETCHES + 1)).astype(int)]
+    vertical, measured = vertical[rows], well.depth[rows] * well.metres
+    middle = float(np.median(vertical))
+    is_far_from_sea = abs(middle) > _HIGHEST_LOGS
+
+    # Where a hole is steep, it goes down. A spike rises as often as it falls, and has no say.
+    changes = np.diff(vertical)
+    is_steep = np.abs(changes) > _STEEPEST_CLIMB[is_far_from_sea] * np.diff(measured)
+    votes = np.sign(changes[is_steep]).sum()
+    if votes and abs(votes) >= min(2, len(changes)):
+        return bool(votes < 0)
+    if (tvd := well.roles.get("TVD")) and tvd.curve in well.headings:
+        below_rig = ROLES["TVD"].to_fixed_unit(well.values(tvd.curve), tvd.unit)[rows]
+        if agreement := np.nansum(np.diff(below_rig) * changes):
+            return bool(agreement < 0)
+    may_be_depth, may_be_elevation = (_can_be_reached(well, measured, sign * vertical) for sign in (1, -1))
+    if may_be_depth != may_be_elevation:
+        return may_be_elevation
+    if middle < 0 or is_far_from_sea:
+        return middle < 0
+    # A lateral is taken to be below sea level, unless its header line says otherwise.
+    heading = well.headings[name]
+    is_falling_z = heading.mnemonic.upper().startswith("Z") and vertical[-1] < vertical[0]
+    return bool(is_falling_z or _ELEVATION.search(heading.description))
+
+
+def _can_be_reached(well: Well, measured: Floats, tvdss: Floats) -> bool:
+    """A hole lies below its rig, and no deeper than it is long. All are in metres."""
+    if well.elevation is None:
+        return bool(np.median(measured - tvdss) >= _LOWEST_RIG_M)
+    tvd = tvdss + well.elevation * well.metres
+    return bool(np.median(tvd) >= 0 and np.median(measured - tvd) >= -_DATUM_ERROR_M)
 
 
 def _possible_units(well: Well, role: str, values: Floats) -> tuple[str, ...]:

@@ -17,6 +17,8 @@ from lithoscope.engine.base.names import name_key
 from lithoscope.engine.wells.depths import METRES
 
 TABLE = tomllib.loads(Path(resources.__file__).with_name("roles.toml").read_text(encoding="utf-8"))
+UPWARD = ", upward"
+"""After the unit of a vertical depth that is written as an elevation."""
 
 
 class Conversion(NamedTuple):
@@ -37,8 +39,11 @@ class Role:
     phrase: re.Pattern[str] | None
     implied: Mapping[str, str]
     doubtful: frozenset[str]
-    described: frozenset[str]
+    described: tuple[str, ...]
+    vague: frozenset[str]
     unless: tuple[str, ...]
+    never: re.Pattern[str] | None
+    keywords: tuple[str, ...]
     possible: tuple[float, float]
     credible: tuple[float, float]
     typical: tuple[float, float, float]
@@ -104,8 +109,25 @@ def metres_in(unit: str) -> float:
     return METRES.get(depth_unit_spelled(unit)) or TABLE["other_lengths"].get(unit_key(unit), 0.0)
 
 
+def _conversions_of(quantity: str) -> dict[str, Conversion]:
+    if quantity in TABLE["units"]:
+        return {unit: Conversion(**how) for unit, how in TABLE["units"][quantity].items()}
+    fixed = TABLE["lengths"][quantity]
+    spellings = [*" ".join(TABLE["depths"].values()).split(), *TABLE["other_lengths"]]
+    conversions = {
+        unit: Conversion(
+            metres_in(unit) / metres_in(fixed),
+            spellings=" ".join(each for each in spellings if metres_in(each) == metres_in(unit)),
+        )
+        for unit in (fixed, *TABLE["lengths"]["units"])
+    }
+    if quantity == "vertical":
+        conversions |= {unit + UPWARD: Conversion(-each.scale) for unit, each in conversions.items()}
+    return conversions
+
+
 def _role(name: str, entry: dict[str, Any]) -> Role:
-    conversions = {unit: Conversion(**how) for unit, how in TABLE["units"][entry["units"]].items()}
+    conversions = _conversions_of(entry["units"])
     implied = {name_key(mnemonic): unit for mnemonic, unit in entry.get("implied", {}).items()}
     return Role(
         description=entry["description"],
@@ -116,8 +138,11 @@ def _role(name: str, entry: dict[str, Any]) -> Role:
         phrase=re.compile(entry["phrase"]) if "phrase" in entry else None,
         implied=implied,
         doubtful=frozenset(keys_of(entry.get("doubtful", ""))),
-        described=frozenset(keys_of(entry.get("described", ""))),
+        described=keys_of(entry.get("described", "")),
+        vague=frozenset(keys_of(entry.get("vague", ""))),
         unless=keys_of(entry.get("unless", "")),
+        never=re.compile(entry["never"], re.X) if "never" in entry else None,
+        keywords=keys_of(entry.get("keywords", "")),
         possible=tuple(entry["possible"]),
         credible=tuple(entry.get("credible", (max(entry["possible"][0], 0), entry["possible"][1]))),
         typical=tuple(entry["typical"]),
