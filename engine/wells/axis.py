@@ -10,6 +10,9 @@ from lithoscope.engine.wells.depths import TOLERANCE, sample_bases, usual_step
 
 _FINEST_USEFUL_STEP_M = 0.05  # no conventional log resolves thinner beds
 _ORDINARY_STEP_M = 0.16  # half a foot, or finer, loses nothing of a conventional log
+_FINEST_LOG_STEP_M = 0.02  # finer rows are from images or from core scans
+_COARSE_STEP_M = 0.29  # from a foot up, even irregular rows or those of an image make a better axis
+_FEWEST_LOG_LEVELS = 30
 _MOST_ADDED_ROWS = 5_000_000  # far more than any hole needs, but damaged depths can ask for any number
 _LEAST_REGULAR_SHARE = 0.5  # of the distances between rows; with fewer at one step, the rows are plugs
 
@@ -17,15 +20,15 @@ _LEAST_REGULAR_SHARE = 0.5  # of the distances between rows; with fewer at one s
 def common_axis(parts: Sequence[Samples], metres: float) -> Floats:
     """The depths of the finely sampled set with most logs, extended at that step wherever it has none.
 
+    A set that is finer than any log needs gives way to an ordinary one, but not to a coarse one.
     The order in which the sets were opened plays no part. `metres` is the length of the depth unit.
     """
 
     def preference(part: Samples) -> tuple[float, ...]:
         step = round(usual_step(part.depth) * metres, 3)
         logs = sum(map(_is_log, part.columns.values()))
-        is_unsuitable = not logs or step < _FINEST_USEFUL_STEP_M or not _is_regular(part.depth)
         ties = -step, -part.count, float(part.depth[0]), float(np.diff(part.depth, 2).any())
-        return is_unsuitable, max(step, _ORDINARY_STEP_M), -logs, *ties
+        return *_rank_sampling(part, step, logs), -logs, *ties
 
     axis, *others = (part.depth for part in sorted(parts, key=preference))
     step = usual_step(axis)
@@ -71,6 +74,17 @@ def nearest_rows(depth: Floats, wanted: Floats) -> Ints:
     return np.searchsorted((depth[1:] + depth[:-1]) / 2 + TOLERANCE / 10, wanted)
 
 
+def _rank_sampling(part: Samples, step: float, logs: int) -> tuple[bool, float, bool]:
+    """Best first: whether it is no use as an axis, the step that it counts as, and whether it is too fine."""
+    is_regular, counts_as = _is_regular(part.depth), max(step, _ORDINARY_STEP_M)
+    has_logs = logs or any(map(_is_rounded_log, part.columns.values()))
+    if not has_logs or not step or not (is_regular or step <= _ORDINARY_STEP_M):
+        return True, counts_as, False
+    if step < _FINEST_LOG_STEP_M or not is_regular:
+        return False, _COARSE_STEP_M, False
+    return False, counts_as, step < _FINEST_USEFUL_STEP_M
+
+
 def _is_between_rows(depth: Floats, wanted: Floats) -> Mask:
     above = np.searchsorted(depth, wanted, side="right") - 1
     return (above >= 0) & np.append(depth[1:] <= sample_bases(depth)[:-1], False)[above]
@@ -79,6 +93,11 @@ def _is_between_rows(depth: Floats, wanted: Floats) -> Mask:
 def _is_log(values: np.ndarray) -> bool:
     """A measurement changes at most rows, even if it is in whole numbers. Codes and flags do not."""
     return values.dtype.kind == "f" and 2 * len(equal_runs(values)[0]) > int(has_value(values).sum())
+
+
+def _is_rounded_log(values: np.ndarray) -> bool:
+    """Finely sampled, a rounded log repeats at most rows, but takes more values than codes do."""
+    return values.dtype.kind == "f" and len(np.unique(values)) > _FEWEST_LOG_LEVELS
 
 
 def _is_regular(depth: Floats) -> bool:
