@@ -11,6 +11,7 @@ Ints = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 
 _SHORTEST_UNBUFFERED = 512
+_MOST_DECIMALS = 40
 
 
 def equal_runs(values: np.ndarray) -> tuple[Ints, Ints]:
@@ -24,6 +25,17 @@ def equal_runs(values: np.ndarray) -> tuple[Ints, Ints]:
         is_edge[1:-1] &= (above == above) | (below == below)
     (edges,) = is_edge.nonzero()
     return edges[:-1], edges[1:].copy()
+
+
+def round_keeping_figures(values: Floats, decimals: int, figures: int) -> Floats:
+    """Rounded to so many decimals, or to more where a small value needs them for its significant figures."""
+    rounded, sizes = values.round(min(decimals, _MOST_DECIMALS)), np.abs(values)
+    is_small = (sizes < 10.0 ** (figures - 1 - decimals)) & (sizes > 0)
+    if is_small.any():
+        small = values[is_small]
+        scale = 10.0 ** np.minimum(figures - 1 - np.floor(np.log10(np.abs(small))), _MOST_DECIMALS)
+        rounded[is_small] = np.rint(small * scale) / scale
+    return rounded
 
 
 def slice_if_unbroken(rows: Ints) -> Ints | slice:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lithoscope.engine.base.arrays import round_keeping_figures
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.atomic import StrPath
@@ -27,6 +28,7 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 
 _COMPUTED_DECIMALS = 6
+_COMPUTED_FIGURES = 6
 
 Curves = dict[Heading, np.ndarray]
 
@@ -138,8 +140,8 @@ def _final_log(well: Well, log: FaciesLog) -> FaciesLog:
 def _input_curves(well: Well, names: Iterable[str]) -> Curves:
     found = (input_for(well, name) for name in names if has_input(well, name))
     return {
-        Heading(each.name, each.unit, each.description): input_values(well, each.name).round(
-            _COMPUTED_DECIMALS
+        Heading(each.name, each.unit, each.description): round_keeping_figures(
+            input_values(well, each.name), _COMPUTED_DECIMALS, _COMPUTED_FIGURES
         )
         for each in found
         if each

@@ -13,10 +13,19 @@ _HUGE = 1e29
 _UNSIGNED = (999.25, 9999.25)
 
 
-def is_declared(values: Floats, null: float) -> Mask:
-    """Where values are the header's NULL. A NULL of -0.0 leaves true zeros alone."""
+def clear_declared(values: Floats, null: float) -> None:
+    """Put NaN in place of the header's NULL.
+
+    A NULL of -0.0 leaves true zeros alone, and an elevation keeps a NULL that it passes through.
+    """
     found = values == null
-    return found & np.signbit(values) if null == 0 and np.signbit(null) else found
+    if null == 0 and np.signbit(null):
+        found &= np.signbit(values)
+    elif null <= -999 and found.any() and (values < null).any():
+        at = 1 + np.flatnonzero(found[1:-1])
+        at = at[(values[at - 1] < null) != (values[at + 1] < null)]
+        found[at[_on_trend(values, at)]] = False
+    values[found] = np.nan
 
 
 def clear_undeclared(values: Floats) -> set[float]:

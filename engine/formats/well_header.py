@@ -25,7 +25,14 @@ _NORTHINGS = (
 _KELLY_BUSHING = ("EKB", "KB", "RKB", "ERKB", "KBE", "ELKB", "ELEV_KB", "KB_ELEV")
 _DRILL_FLOOR = ("EDF", "DF", "DFE", "ERT", "RTE", "ELDF")
 _GROUND = ("EGL", "GL", "GLE")
+_REFERENCES = ("LMF", "DREF", "DMF")
+_AT_SEA_LEVEL = r"msl|(mean)?sealevel"
+_ON_GROUND = r"gl$|ground"
+_ON_FLOOR = r"df|rt|d.*floor|rot"
 _HIGHEST_RIG_M = 6000
+_TALLEST_RIG_M = 50
+_FLOOR_TO_BUSHING_M = 1.0
+PLACE_ITEMS = (*_LONGITUDES, *_LATITUDES, *_EASTINGS, *_NORTHINGS)
 
 
 def name_and_uwi(parameters: Sequence[Parameter]) -> tuple[str, str]:
@@ -87,19 +94,50 @@ def elevation_of(parameters: Sequence[Parameter], unit: str) -> float | None:
                 return item.number * (own_unit / METRES[unit])
         return math.nan
 
-    reference = name_key(find_parameter(parameters, "LMF", "DREF", "DMF").value)
-    if re.fullmatch(r"msl|(mean)?sealevel", reference):
+    reference = name_key(find_parameter(parameters, *_REFERENCES).value)
+    if re.fullmatch(_AT_SEA_LEVEL, reference):
         return 0.0
-    is_datum_at_sea = re.match(r"msl|(mean)?sea|lat$", name_key(find_parameter(parameters, "PDAT").value))
-    above_datum = height("APD") + (0.0 if is_datum_at_sea else height("EPD", may_be_zero=False))
-    if re.match(r"gl$|ground", reference):
+    datum = name_key(find_parameter(parameters, "PDAT").value)
+    datum_height = 0.0 if re.match(r"msl|(m|mean)?sea(?!floor|bed|bottom)|lat$", datum) else height("EPD")
+    is_datum_on_ground = re.match(_ON_GROUND, datum)
+    if math.isnan(datum_height) and is_datum_on_ground:
+        datum_height = height(*_GROUND)
+    above_datum = height("APD") + datum_height
+
+    def rig_height(*mnemonics: str) -> float:
+        """A height that repeats APD is above the permanent datum, as APD is, and not above the sea."""
+        stated = height("EREF", "ELZ", *mnemonics)
+        miss = abs(stated - height("APD")) * METRES[unit]
+        repeats_apd = miss < 0.02 or (miss < _FLOOR_TO_BUSHING_M and stated < datum_height)
+        # No rig stands so high above the ground, so there it is APD that was measured from the sea.
+        is_too_tall = stated * METRES[unit] > _TALLEST_RIG_M
+        if not repeats_apd or (is_too_tall and not (datum_height < 0 or datum_height > stated)):
+            return stated
+        return stated if math.isnan(datum_height) and not is_datum_on_ground else stated + datum_height
+
+    if re.match(_ON_GROUND, reference):
         heights = [height("EREF", "ELZ", *_GROUND)]
-    elif re.match(r"df|rt|d.*floor|rot", reference):
-        heights = [height("EREF", "ELZ", *_DRILL_FLOOR), above_datum, height(*_KELLY_BUSHING)]
+    elif re.match(_ON_FLOOR, reference):
+        heights = [rig_height(*_DRILL_FLOOR), above_datum, rig_height(*_KELLY_BUSHING)]
     else:
-        heights = [height("EREF", "ELZ", *_KELLY_BUSHING, *_DRILL_FLOOR), above_datum]
-    if re.search(
-        r"(?i)\br?kb\b|kelly|rotary|floor|reference", find_parameter(parameters, "ELEV").description
-    ):
+        heights = [rig_height(*_KELLY_BUSHING, *_DRILL_FLOOR), above_datum]
+    if _is_of_rig(find_parameter(parameters, "ELEV")):
         heights.append(height("ELEV"))
     return next((each for each in heights if not math.isnan(each)), None)
+
+
+def elevation_items(parameters: Sequence[Parameter]) -> tuple[str, list[str]]:
+    """The mnemonic under which a header should give a new elevation, and those that would contradict it."""
+    reference = name_key(find_parameter(parameters, *_REFERENCES).value)
+    stale = ["EREF", "ELZ", "APD", *_KELLY_BUSHING, *_DRILL_FLOOR]
+    if _is_of_rig(find_parameter(parameters, "ELEV")):
+        stale.append("ELEV")
+    if re.fullmatch(_AT_SEA_LEVEL, reference):
+        stale += _REFERENCES
+    if re.match(_ON_GROUND, reference):
+        return "EGL", [*stale, *_GROUND]
+    return "EDF" if re.match(_ON_FLOOR, reference) else "EKB", stale
+
+
+def _is_of_rig(elevation: Parameter) -> bool:
+    return bool(re.search(r"(?i)\br?kb\b|kelly|rotary|floor|reference", elevation.description))

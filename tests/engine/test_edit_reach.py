@@ -127,7 +127,7 @@ def test_a_clipped_porosity_and_a_dummy_density_spoil_nothing_else(tmp_path):
 @pytest.mark.parametrize("logged", [400, 200])
 def test_a_porosity_corrected_for_shale_is_never_preferred_to_density(line, logged, tmp_path):
     corrected = porosity(DENSITY) - 0.1 * np.sin(ROWS / 30).clip(0)
-    well = made(tmp_path, {"RHOB.G/CC": np.where(ROWS < logged, DENSITY, np.nan), line: corrected})
+    well = made(tmp_path, {"RHOB.G/CC": np.where(logged > ROWS, DENSITY, np.nan), line: corrected})
     saved = replace(well, roles={**well.roles, "DPHI": Assignment(line.split(".")[0], "v/v", "limestone")})
     for each in well, saved:
         np.testing.assert_allclose(role_values(each, "DPHI")[:logged], porosity(DENSITY)[:logged])

@@ -1,7 +1,6 @@
 """What dlisio finds in a file, as plain data that can be sent between processes."""
 
 import logging
-import re
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from lithoscope.engine.base.errors import BadFile
+from lithoscope.engine.formats import nulls
 from lithoscope.engine.formats.columns import MOST_CURVES, is_depth, is_time, is_vertical
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.parameters import Parameter
 
 MOST_FRAMES = 1000
 MOST_VALUES = 250_000_000
+FILE_DATE = "When the file was made"
 
 
 @dataclass
@@ -96,6 +97,11 @@ def _text(value: object) -> str:
     return "" if value is None else " ".join(str(value).replace("\0", " ").split())
 
 
+def _unit(value: object) -> str:
+    """Some programs fill the field with dots where there is no unit."""
+    return _text(value) if _text(value).strip(". ") else ""
+
+
 def _index_problem(index: Heading, channel_count: int) -> str:
     if is_time(index):
         return "it is indexed by time"
@@ -136,7 +142,7 @@ def _dlis_frames(file: Any, prefix: str, choices: Sequence[str] | None) -> Itera
 
 def _dlis_heading(channel: Any) -> Heading:
     description = getattr(channel.long_name, "name", channel.long_name)
-    return Heading(_text(channel.name), _text(channel.units), _text(description))
+    return Heading(_text(channel.name), _unit(channel.units), _text(description))
 
 
 def _dlis_index(index_type: str, headings: list[Heading]) -> tuple[int, str]:
@@ -163,7 +169,7 @@ def _dlis_parameters(file: Any) -> Iterator[Parameter]:
             ("FLD", origin.field_name, "Field"),
             ("COMP", origin.company, "Company"),
             ("SRVC", origin.producer_name, "Service company"),
-            ("DATE", origin.creation_time, "When the file was made"),
+            ("DATE", origin.creation_time, FILE_DATE),
         )
         yield from (Parameter(name, "", _text(value), text) for name, value, text in items if value)
     for each in file.parameters:
@@ -202,8 +208,8 @@ def _lis_frames(file: Any, prefix: str, choices: Sequence[str] | None) -> Iterat
                 table = None if frame.problem else lis.curves(file, layout, sample_rate=rate, strict=False)
             except (ValueError, NotImplementedError) as error:
                 table, frame.problem = None, f"dlisio cannot decode it ({_summarise(error)})"
-            own = [spec for spec in specs if spec.samples == rate and spec.reserved_size > 0]
-            frame.channels = [Heading(_text(spec.mnemonic), _text(spec.units)) for spec in own]
+            own = [spec for spec in specs if spec.samples == rate and spec.reserved_size >= 0]
+            frame.channels = [Heading(_text(spec.mnemonic), _unit(spec.units)) for spec in own]
             if table is None:
                 yield frame
             elif len(table):
@@ -215,14 +221,12 @@ def _fill_lis_frame(
     frame: Frame, table: np.ndarray, rate: int, absent: float | None, choices: Sequence[str] | None
 ) -> None:
     index, *columns = table.dtype.names or ()
-    units = {channel.mnemonic: channel.unit for channel in frame.channels}
-    frame.channels, kept = [], []
-    for column in columns:
-        mnemonic = _text(re.sub(r"\(\d+\)$", "", column))  # dlisio numbers a repeated mnemonic
+    channels, frame.channels, kept = frame.channels, [], []
+    for channel, column in zip(channels, columns, strict=True):  # by place, as a mnemonic may come twice
         if table[column].ndim > 1:
-            frame.arrays.append(mnemonic)
+            frame.arrays.append(channel.mnemonic)
         else:
-            frame.channels.append(Heading(mnemonic, units.get(mnemonic, "")))
+            frame.channels.append(channel)
             kept.append(table[column])
     if choices is None:
         return
@@ -234,7 +238,7 @@ def _fill_lis_frame(
         frame.depth = depth
     for values in kept:
         if values.dtype.kind == "f" and absent:
-            values[values == absent] = np.nan
+            nulls.clear_declared(values, absent)
     _keep_values(frame, {at: kept[at] for at in frame.wanted(choices)})
 
 

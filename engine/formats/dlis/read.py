@@ -14,7 +14,7 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats import nulls
 from lithoscope.engine.formats.columns import by_name, convert_depth, depth_order, well_unit_for
-from lithoscope.engine.formats.dlis.frames import Frame, extract_frames
+from lithoscope.engine.formats.dlis.frames import FILE_DATE, Frame, extract_frames
 from lithoscope.engine.formats.dlis.isolation import Crashed, run_apart
 from lithoscope.engine.formats.las.header import Item
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions, ask_depth_unit
@@ -170,7 +170,11 @@ def _widen_to_double(values: np.ndarray) -> Floats:
 
 def _header_text(parameters: Sequence[Parameter]) -> str:
     """The parameters as a LAS header, which the window shows and exports carry."""
-    items = [Item(*each) for each in parameters if each.mnemonic.upper() not in _RANGE_ITEMS]
-    of_well = "".join(f"{item.line}\n" for item in items if item.mnemonic in _WELL_ITEMS)
+    items = [Item(*each) for each in dict.fromkeys(parameters) if each.mnemonic.upper() not in _RANGE_ITEMS]
+    of_well = ""
+    for mnemonic in _WELL_ITEMS:  # ~Well may hold each only once
+        stated = [item for item in items if item.mnemonic == mnemonic]
+        stated.sort(key=lambda item: item.description == FILE_DATE)  # the date of logging outranks it
+        of_well += "".join(f"{'# ' if place else ''}{item.line}\n" for place, item in enumerate(stated))
     others = "".join(f"{item.line}\n" for item in items if item.mnemonic not in _WELL_ITEMS)
     return f"~Version\nVERS. 2.0 :\nWRAP. NO :\n~Well\n{of_well}~Parameter\n{others}"

@@ -41,6 +41,8 @@ class Item(Parameter):
         """As LAS 2.0 writes it."""
         mnemonic = _NOT_IN_MNEMONIC.sub("_", self.mnemonic).lstrip("~#") or "UNNAMED"
         unit, value = "".join(self.unit.replace(":", "").split()), " ".join(self.value.split())
+        if "." in unit:  # two dots in a row would end the mnemonic at the second
+            unit = re.sub(r"^\.(?=\d)", "0.", re.sub(r"\.+", ".", unit)).lstrip(".")
         description = " ".join(self.description.replace(":", ";").split())
         return f"{mnemonic:<4} .{unit:<5} {value:<12} : {description}".rstrip()
 

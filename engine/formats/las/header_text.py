@@ -7,7 +7,8 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.formats.las.header import Header, Item, Section, curve_of, escape_text
-from lithoscope.engine.formats.las.read import identity, location_of, tops_of
+from lithoscope.engine.formats.las.position import with_position
+from lithoscope.engine.formats.las.read import identity, tops_of
 from lithoscope.engine.formats.las.rows import LINE_END, plain_number
 from lithoscope.engine.formats.las.stamp import OPENING, Stamp
 from lithoscope.engine.wells.curve import Heading
@@ -43,6 +44,9 @@ def header_text(
 ) -> bytes:
     """All that comes before the data. The first curve is depth. Parameters and remarks are whole lines."""
     unit, depth = curves[0].unit, export_depths(well, well.depth)
+    elevation = None if well.elevation is None else export_depths(well, np.array([well.elevation])).item()
+    depth_unit = well.depth_unit if well.depth_unit in DEPTH_UNITS else "ft"
+    source = with_position(source, well.location, elevation, depth_unit, unit)
     lines = [
         *(_comment(line) for line in source.sections[0].lines if line != _UTF8_NOTICE),
         *_item_lines(source, "V", "~Version", _version_items(source)),
@@ -102,13 +106,6 @@ def _well_items(well: Well, header: Header, depth: Floats, unit: str, null: str)
         items.append(Item("WELL", "", well.name, "Well"))
     if well.uwi != uwi:
         items.append(Item("UWI", "", well.uwi, "Unique well identifier"))
-    if well.location and not location_of(header):
-        names, place_unit = (("LONG", "LATI"), "DEG") if well.location.geographic else (("X", "Y"), "M")
-        items += [
-            Item(name, place_unit, plain_number(value), "Location")
-            for name, value in zip(names, well.location[:2], strict=True)
-            if not header[name].value
-        ]
     have = {item.mnemonic.upper() for item in [*items, *header.items("W")]}
     absent = (
         Item(names.split()[0], "", "", what)

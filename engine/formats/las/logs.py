@@ -115,7 +115,7 @@ def _columns(
     for name, position in positions.items():
         checkpoint()
         values = data.numbers[position]
-        values[nulls.is_declared(values, null.number)] = np.nan
+        nulls.clear_declared(values, null.number)
         if found := nulls.clear_undeclared(values):
             undeclared[name] = found
         columns[name] = values

@@ -19,7 +19,7 @@ from lithoscope.engine.logs.units import depth_unit_spelled
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.well import Well
 
-_NULL = "-999.25"
+_NULLS = "-999.25", "-9999.25", "-99999.25", "-999999.25", "-9999999"
 _INDEX_NAMES = "DEPT", "DEPTH"
 SURVEY_TVD = Heading("TVD", "", "True vertical depth, from the survey")
 """As an added curve, it keeps its name, and takes the unit of the export's depths."""
@@ -104,16 +104,21 @@ def write_las_to(file: BinaryIO, contents: LasContents) -> list[str]:
     source = samples.rows if keeps_rows else b""
     # A NULL such as 0 would swallow facies codes and flags, and one such as **** is no number.
     own_null = header["NULL"].number
-    keeps_null = 999 <= abs(own_null) < np.inf and not any(
-        (values == own_null).any() for values in (added if source else columns)
-    )
-    null = header["NULL"].value.split()[0].replace(",", ".") if keeps_null else _NULL
+    keeps_null = 999 <= abs(own_null) < np.inf and not _holds(columns, own_null)
+    if keeps_null:
+        null = header["NULL"].value.split()[0].replace(",", ".")
+    else:
+        null = next((each for each in _NULLS if not _holds(columns, float(each))), _NULLS[-1])
     if has_exponents(null.encode()):
         null = plain_number(own_null)
     source = source if keeps_null else b""
     text = header_text(well, header, curves, null, parameters, contents.remarks, contents.stamp)
     write_with_checksum(file, text, data_lines(added if source else columns, null, source))
     return notes
+
+
+def _holds(columns: Sequence[np.ndarray], number: float) -> bool:
+    return any((values == number).any() for values in columns)
 
 
 def _index_of(well: Well) -> Heading:
