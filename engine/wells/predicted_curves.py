@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.arrays import Floats, Mask, round_keeping_figures
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.log_sets import LogSet
@@ -92,6 +92,10 @@ class PredictedCurve:
     filled: Floats | None = None
     """The measured curve, with a prediction in its gaps."""
     is_filled: Mask | None = None
+    matrix: str = ""
+    """Of a predicted neutron or density porosity."""
+    filled_matrix: str = ""
+    """Of `filled`, which stays on the matrix that the well was logged on."""
 
     def curves(self) -> dict[Heading, Floats]:
         """Each curve's header line and values, as they are exported."""
@@ -100,10 +104,28 @@ class PredictedCurve:
             ", with this well held out" if self.held_out else ""
         )
         stem = mnemonic_of(self.target)
+        on_matrix, on_own = (
+            f", on {each} matrix" if each else "" for each in (self.matrix, self.filled_matrix)
+        )
         entries = [
-            (names.predicted, self.unit, f"{stem} {MARK} ({model})", _round_to_figures(self.values)),
-            (names.low, self.unit, f"Low end of the 80 % range {MARK}", _round_to_figures(self.low)),
-            (names.high, self.unit, f"High end of the 80 % range {MARK}", _round_to_figures(self.high)),
+            (
+                names.predicted,
+                self.unit,
+                f"{stem} {MARK} ({model}){on_matrix}",
+                _round_to_figures(self.values),
+            ),
+            (
+                names.low,
+                self.unit,
+                f"Low end of the 80 % range {MARK}{on_matrix}",
+                _round_to_figures(self.low),
+            ),
+            (
+                names.high,
+                self.unit,
+                f"High end of the 80 % range {MARK}{on_matrix}",
+                _round_to_figures(self.high),
+            ),
             (
                 names.unfamiliar,
                 "",
@@ -115,7 +137,7 @@ class PredictedCurve:
             filled = np.where(self.is_filled, _round_to_figures(self.filled), self.filled)
             flag = np.where(np.isnan(filled), np.nan, self.is_filled)
             entries += [
-                (names.filled, self.unit, f"{stem} as measured, with its gaps {MARK}", filled),
+                (names.filled, self.unit, f"{stem} as measured{on_own}, with its gaps {MARK}", filled),
                 (names.fill_flag, "", f"1 where {names.filled} was {MARK}", flag),
             ]
         return {Heading(name, unit, what, origin="model"): values for name, unit, what, values in entries}
@@ -145,6 +167,5 @@ def _round_to_figures(values: Floats) -> Floats:
     if not len(sizes):
         return values
     ranked = np.sort(sizes[:: len(sizes) // 1000 + 1])
-    small, usual = np.log10(ranked[[len(ranked) // 100, len(ranked) // 2]])
-    decimals = max(_FIGURES - 1 - np.floor(usual), 1 - np.floor(small))
-    return values.round(int(np.clip(decimals, 0, 12)))
+    decimals = _FIGURES - 1 - int(np.floor(np.log10(ranked[len(ranked) // 2])))
+    return round_keeping_figures(values, max(decimals, 0), 2)

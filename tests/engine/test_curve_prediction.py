@@ -14,7 +14,9 @@ from lithoscope import engine
 from lithoscope.engine import LithoscopeError, LithoscopeWarning, Project, Recipe, evaluate, train
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.learning.curves.run import CurveRun
+from lithoscope.engine.logs.matrix import curve_matrix, from_limestone
 from lithoscope.engine.logs.recognition import recognise_roles
+from lithoscope.engine.logs.roles import with_role
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.wells.core import Core, Measurement, Plugs
 from lithoscope.engine.wells.curve import Heading, Samples
@@ -276,3 +278,31 @@ def test_a_held_out_wells_permeability_does_not_set_the_floor_of_its_own_predict
     usual, changed = (evaluate([first, *wells[1:]], linear("PERM")).held_out for first in (wells[0], tight))
     np.testing.assert_array_equal(changed.predicted[changed.well == 0], usual.predicted[usual.well == 0])
     np.testing.assert_array_equal(changed.low[changed.well == 0], usual.low[usual.well == 0])
+
+
+@pytest.mark.parametrize("target", ["RHOB", "PHIE"])
+def test_depths_that_were_left_out_are_filled_or_else_kept(wells, target):
+    rows, truth = np.arange(ROWS), make_well(9).values(target)
+    is_bad, is_blind = (rows >= 100) & (rows < 200), (rows >= 190) & (rows < 200)
+    others = {
+        name: lambda c, name=name: np.where(is_blind, np.nan, c[name]) for name in ("GR", "NPHI", "DTC")
+    }
+    well = make_well(9, DPHI=None, **others, **{target: lambda c: c[target] + 0.3 * is_bad})
+    well = engine.leave_out(well, ranges=[(well.depth[100], well.depth[200])])
+    curve = train(wells, linear(target, inputs=("GR", "NPHI", "DT"))).predict(well, fill_gaps=True)
+    np.testing.assert_array_equal(curve.is_filled, is_bad & ~is_blind)
+    np.testing.assert_array_equal(curve.filled[~curve.is_filled], well.values(target)[~curve.is_filled])
+    assert rmse(curve.filled[100:190], truth[100:190]) < 0.03
+
+
+@pytest.mark.parametrize("matrix", ["limestone", "sandstone", "dolomite"])
+@pytest.mark.parametrize("role", ["NPHI", "DPHI"])
+def test_a_filled_porosity_stays_on_the_matrix_that_it_was_logged_on(wells, role, matrix):
+    truth = from_limestone(role, make_well(9).values(role), matrix).round(4)
+    well = make_well(9, RHOB=None, **{role: lambda _: np.where(np.arange(ROWS) < 100, np.nan, truth)})
+    well = with_role(well, role, role, matrix=matrix)
+    curve = train(wells, linear(role, inputs=("GR", "DT"))).predict(well, fill_gaps=True)
+    np.testing.assert_array_equal(curve.filled[100:], truth[100:])
+    assert abs(np.mean(curve.filled[:100] - truth[:100])) < 0.01
+    matrices = {heading.mnemonic: curve_matrix(heading) for heading in curve.curves()}
+    assert (matrices[f"{role}_FILLED"], matrices[f"{role}_PRED"]) == (matrix, "limestone")

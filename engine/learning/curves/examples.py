@@ -27,7 +27,7 @@ from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.own_predictions import predicted_curves
 from lithoscope.engine.wells.predicted_curves import curve_names, predicted_targets
 from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Exclusions, Well
 
 _FEWEST_SAMPLES = 10
 
@@ -83,6 +83,16 @@ def logs_for_target(preparation: Preparation, target: Target, well: Well) -> Wel
     own_rules = replace(well.exclusions, washout=None, density_correction=None)
     model_rules = replace(preparation.bad_hole, washout=None, density_correction=None)
     return replace(preparation, bad_hole=model_rules).logs(replace(well, exclusions=own_rules))
+
+
+def left_out_by_hand(well: Well) -> Mask:
+    """The zones and depths that the user left out. They are gaps to fill, and stay if they cannot be."""
+    rules = Exclusions(well.exclusions.zones, well.exclusions.ranges, screen=False)
+    return left_out_mask(replace(well, exclusions=rules))
+
+
+def with_nothing_left_out_by_hand(well: Well) -> Well:
+    return replace(well, exclusions=replace(well.exclusions, zones=(), ranges=()))
 
 
 def trusted_values(target: Target, well: Well) -> Floats:

@@ -9,7 +9,12 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, MissingCurve
 from lithoscope.engine.base.names import list_first_few
-from lithoscope.engine.learning.curves.examples import logs_for_target, trusted_values
+from lithoscope.engine.learning.curves.examples import (
+    left_out_by_hand,
+    logs_for_target,
+    trusted_values,
+    with_nothing_left_out_by_hand,
+)
 from lithoscope.engine.learning.curves.target import Target
 from lithoscope.engine.learning.examples import has_enough_logs
 from lithoscope.engine.learning.familiarity import Familiarity
@@ -84,14 +89,21 @@ class CurveModel:
         if not usable.any():
             raise MissingCurve(self._explain_failure(well))
         features, training_name = self.fit.features(logs), self._training_name(well)
+        unfamiliar = self.familiarity.unfamiliar(logs)
+        if fill_gaps and (is_gap := left_out_by_hand(well)).any():
+            whole = self.logs(with_nothing_left_out_by_hand(well))
+            usable = np.where(is_gap, has_enough_logs(~np.isnan(whole.values), whole.names), usable)
+            features = np.where(is_gap[:, None], self.fit.features(whole), features)
+            unfamiliar = np.where(is_gap, self.familiarity.unfamiliar(whole), unfamiliar)
         estimate = self._estimate(features, usable, logs.depth, training_name)
-        filled = is_filled = None
+        filled, is_filled, filled_matrix = None, None, ""
         if fill_gaps:
             # The well's own measured part is the best guide to its gaps, so the full fit is used.
             best = self._estimate(features, usable, logs.depth, None) if training_name else estimate
-            measured = self._values_to_keep(well)
-            is_filled = np.isnan(measured) & usable
+            measured = self._values_to_keep(with_nothing_left_out_by_hand(well))
+            is_filled = (np.isnan(measured) | is_gap) & usable
             filled = np.where(is_filled, self.target.from_model_scale(best.values), measured)
+            filled, filled_matrix = self.target.on_logged_matrix(well, filled)
         values, low, high = self.with_range(estimate)
         return PredictedCurve(
             target=self.target.name,
@@ -100,11 +112,13 @@ class CurveModel:
             values=values,
             low=low,
             high=high,
-            unfamiliar=self.familiarity.unfamiliar(logs) & usable,
+            unfamiliar=unfamiliar & usable,
             model_name=self.name,
             held_out=training_name is not None,
             filled=filled,
             is_filled=is_filled,
+            matrix=self.target.matrix,
+            filled_matrix=filled_matrix,
         )
 
     def with_range(self, estimate: Estimate) -> tuple[Floats, Floats, Floats]:

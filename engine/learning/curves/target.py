@@ -20,6 +20,7 @@ from lithoscope.engine.logs.inputs import (
     measured_values,
     suggest_scale,
 )
+from lithoscope.engine.logs.matrix import LIMESTONE, from_limestone
 from lithoscope.engine.logs.roles import curve_values, has_role, role_curves, role_values
 from lithoscope.engine.logs.standard_inputs import standard_input
 from lithoscope.engine.logs.units import ROLES
@@ -65,6 +66,20 @@ class Target:
         if well.values(curve).dtype.kind != "f":
             raise LithoscopeError(f"{curve} in {well.name} holds text. Train on it as facies instead.")
         return curve_values(well, curve) * unit_factor(well.headings[curve].unit, self.unit, curve, well)
+
+    @property
+    def matrix(self) -> str:
+        """That on which a neutron or density porosity is learnt and predicted. Other targets have none."""
+        return LIMESTONE if self.source == "role" and ROLES[self.role].has_matrix else ""
+
+    def on_logged_matrix(self, well: Well, values: Floats) -> tuple[Floats, str]:
+        """Its values brought back to the matrix of the well's own curve, and the name of that matrix."""
+        matrix = well.roles[self.role].matrix if self.matrix and role_curves(well, self.role) else ""
+        if matrix in ("", LIMESTONE):
+            return values, self.matrix
+        scale = _from_fixed_unit(np.ones(1), self.role, self.unit)
+        converted = from_limestone(self.role, values / scale, matrix) * scale
+        return converted.round(10), matrix  # so that the measured values come back exactly
 
     def to_model_scale(self, values: Floats) -> Floats:
         return np.log10(np.maximum(values, self.lowest)) if self.is_log else values
