@@ -30,6 +30,7 @@ def edit_log(well: Well, log: str, kind: str, top: float = -inf, base: float = i
 
     The kinds are `shift` (by `shift`, downward), `despike` (over `window`), `blank`, and `gain` (by `gain`,
     then `offset`). Lengths are in the well's depth unit. A role's offset is in the role's fixed unit.
+    An edit of RHOB or DPHI reaches the other, and an edit of either or of NPHI reaches PHI and N-D.
     """
     if kind not in KINDS:
         raise LithoscopeError(f"There is no edit called {kind}. Choose from {', '.join(KINDS)}.")

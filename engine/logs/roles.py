@@ -219,7 +219,7 @@ def _read_with_other_form(well: Well, role: str, edits: Sequence[LogEdit]) -> Fl
         return theirs
     own = _read_runs(well, role, edits)
     # A stuck density spoils its porosity. A porosity that is flat beside a live density was only clipped.
-    is_screened = well.exclusions.screen and (role == "RHOB" or np.isnan(theirs).all())
+    is_screened = well.exclusions.screen and (role == "RHOB" or bool(np.isnan(theirs).all()))
     as_logged = _without_curve_edits(with_screen(well, is_screened))
     theirs_as_logged = theirs if as_logged is well else read_other(as_logged)
     own_as_logged = _read_runs(_without_curve_edits(well), role, edits) if well.log_edits else own
