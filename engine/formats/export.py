@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lithoscope.engine.base.arrays import round_keeping_figures
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.atomic import StrPath
@@ -14,6 +15,7 @@ from lithoscope.engine.formats.las.facies import facies_curves
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import SURVEY_TVD, LasContents, write_las
 from lithoscope.engine.formats.spreadsheets import write_table
+from lithoscope.engine.logs.editing import edited_logs
 from lithoscope.engine.logs.inputs import curve_for, has_input, input_for, input_values
 from lithoscope.engine.logs.vertical import depth_references, vertical_depth
 from lithoscope.engine.wells.curve import Heading
@@ -26,6 +28,7 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 
 _COMPUTED_DECIMALS = 6
+_COMPUTED_FIGURES = 6
 
 Curves = dict[Heading, np.ndarray]
 
@@ -143,8 +146,8 @@ def _final_log(well: Well, log: FaciesLog) -> FaciesLog:
 def _input_curves(well: Well, names: Iterable[str]) -> Curves:
     found = (input_for(well, name) for name in names if has_input(well, name))
     return {
-        Heading(each.name, each.unit, each.description): input_values(well, each.name).round(
-            _COMPUTED_DECIMALS
+        Heading(each.name, each.unit, each.description): round_keeping_figures(
+            input_values(well, each.name), _COMPUTED_DECIMALS, _COMPUTED_FIGURES
         )
         for each in found
         if each
@@ -153,10 +156,8 @@ def _input_curves(well: Well, names: Iterable[str]) -> Curves:
 
 def _edited_curves(well: Well) -> Curves:
     """The logs that the user has edited or spliced, as the models read them."""
-    spliced = (log for log, splice in well.splices.items() if splice.by_user and len(splice.runs) > 1)
-    logs = dict.fromkeys([*(edit.log for edit in well.log_edits), *spliced])
     curves: Curves = {}
-    for heading, values in _input_curves(well, logs).items():
+    for heading, values in _input_curves(well, edited_logs(well)).items():
         name = heading.mnemonic.removeprefix("curve:")
         curves[Heading(f"{name}_ED", heading.unit, f"{name}, as edited")] = values
     return curves

@@ -10,7 +10,7 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.logs.conversions import factor_between
 from lithoscope.engine.logs.curve_units import POROSITY, SHARE, Reading, quantity_of
-from lithoscope.engine.logs.editing import CURVE_PREFIX
+from lithoscope.engine.logs.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.expression_units import UnitPlan
 from lithoscope.engine.logs.expressions import check_kinds, find_compared_texts, parse_expression
 from lithoscope.engine.logs.inputs import (

@@ -26,7 +26,7 @@ from lithoscope.engine.logs.curve_units import (
     quantity_of,
     spell_fraction,
 )
-from lithoscope.engine.logs.editing import CURVE_PREFIX
+from lithoscope.engine.logs.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.expression_units import UnitPlan
 from lithoscope.engine.logs.expressions import Categories, evaluate_expression, parse_expression
 from lithoscope.engine.logs.normalisation import apply_normalisation

@@ -15,6 +15,10 @@ from lithoscope.engine.wells.parameters import Parameter
 _MATRICES = TABLE["matrices"]
 MATRICES: tuple[str, ...] = tuple(_MATRICES)
 LIMESTONE = "limestone"
+SAME_POROSITY = 0.01
+"""Density porosities this close differ by no more than rounding."""
+_FEWEST_TO_COMPARE = 10
+_MOST_ASTRAY = 0.05  # of the samples, as where a porosity was clipped
 _FLUID = 1.0  # g/cm3
 _SAME_DENSITY = 0.021  # dolomite is quoted from 2.85 to 2.88; limy sandstone, at 2.68, is none of the three
 _BY_WORD = {word: matrix for matrix, entry in _MATRICES.items() for word in entry["words"].split()}
@@ -24,6 +28,7 @@ _NEUTRON_ITEMS = ("MATR", "MATRIX", "NMAT", "NMATR", "NEUTRON_MATRIX", "CNMAT")
 _DENSITY_ITEMS = ("MDEN", "RHOM", "RHOMA", "DMAT", "RHMA", "MATD", "DENSITY_MATRIX")
 _CODE = re.compile(r"(\d+)\s*[=:;-]\s*([^\W\d]+)|([^\W\d]+)\s*=\s*(\d+)")
 _PLACE_NAME = re.compile(r"(?i)\bsan\s+(?!matrix)\w+")  # San Andres is no sandstone
+_FORMER_MATRIX = re.compile(r"(?i)\bfrom\s+\w+")
 _DENSITY = re.compile(r"(?<![\d.])2[.,]?([6-9]\d)\d*(?:\.\d*)?(?!\d)")
 
 
@@ -49,6 +54,15 @@ def on_limestone(role: str, porosity: Floats, matrix: str) -> Floats:
     return porosity + np.interp(porosity, here, limestone - here)
 
 
+def from_limestone(role: str, porosity: Floats, matrix: str) -> Floats:
+    """NPHI or DPHI on limestone, as it would read on another matrix. It undoes `on_limestone`."""
+    if role == "DPHI":
+        grain = _MATRICES[matrix]["density"]
+        return (grain - bulk_density(porosity, LIMESTONE)) / (grain - _FLUID)
+    there, limestone = np.array(_MATRICES[matrix]["neutron"]).T
+    return porosity + np.interp(porosity, limestone, there - limestone)
+
+
 def fitted_grain_density(porosity: Floats, density: Floats) -> float | None:
     """The grain density that turns RHOB into DPHI, if one value does so along the well."""
     both = (porosity < 0.6) & ~np.isnan(density)
@@ -59,6 +73,17 @@ def fitted_grain_density(porosity: Floats, density: Floats) -> float | None:
     return float(middle) if high - low < 0.02 and 2.5 < middle < 3.0 else None
 
 
+def porosities_differ(porosity: Floats, from_density: Floats) -> bool:
+    """Whether a porosity on limestone is something other than the density's own, as after a shale correction.
+
+    A density that never changes proves nothing.
+    """
+    both = ~np.isnan(porosity + from_density)
+    if both.sum() < _FEWEST_TO_COMPARE or not np.ptp(from_density[both]):
+        return False
+    return bool(np.mean(np.abs(porosity - from_density)[both] > SAME_POROSITY) > _MOST_ASTRAY)
+
+
 def nearest_matrix(grain: float) -> tuple[str, bool]:
     """The matrix nearest to a grain density, and whether it is near enough to be that one."""
     miss, matrix = min((abs(entry["density"] - grain), matrix) for matrix, entry in _MATRICES.items())
@@ -67,15 +92,17 @@ def nearest_matrix(grain: float) -> tuple[str, bool]:
 
 @lru_cache(1024)
 def curve_matrix(curve: Heading) -> str:
-    """The matrix that a curve's own header line names, or ""."""
-    stated = (
-        _BY_MNEMONIC.get(name_key(curve.mnemonic))
+    """The matrix that a curve's own header line names, or "". Its description outranks its mnemonic."""
+    description = _FORMER_MATRIX.sub("", _PLACE_NAME.sub("", curve.description))
+    keys = [name_key(curve.mnemonic), *(word.rstrip("0123456789") for word in words_of(curve.mnemonic))]
+    # In a description, LS and SS may be the long and the short spacing; they count only if nothing else does.
+    return (
+        _matrix_named_in(re.sub(r"\b\w\w\b", "", description))
         or _matrix_named_in(curve.mnemonic)
+        or next((_BY_MNEMONIC[key] for key in keys if key in _BY_MNEMONIC), "")
         or _matrix_named_in(curve.unit)
+        or _matrix_named_in(description)
     )
-    description = _PLACE_NAME.sub("", curve.description)
-    # In a description, LS and SS may be the long and the short spacing; they count only if no word does.
-    return stated or _matrix_named_in(re.sub(r"\b\w\w\b", "", description)) or _matrix_named_in(description)
 
 
 def stated_grain_density(curve: Heading, parameters: Sequence[Parameter]) -> float | None:
