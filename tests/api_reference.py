@@ -30,10 +30,12 @@ TOPICS = {
 # Of these types, scripts use the members named here. Of any other, they use the fields.
 MEMBERS = {
     "Curve": "name mnemonic unit description depth values",
-    "FaciesLog": "depth codes confidence second probabilities unfamiliar scheme to_dataframe with_paint",
-    "Model": "name recipe scheme wells unused_curves classify missing_inputs trained_on",
+    "FaciesLog": "depth codes confidence second probabilities unfamiliar outside why_outside scheme "
+    "to_dataframe with_paint",
+    "Model": "name recipe scheme wells unused_curves classify with_everywhere missing_inputs trained_on "
+    "has_core_summary",
     "Project": "wells runs results with_wells without_wells with_runs with_results with_scheme with_formula "
-    "with_selection facies_log final_codes is_stale",
+    "with_selection pay_options with_pay_options facies_log final_codes is_stale",
     "Review": "well outcome reasons problem share_correct expected expected_low expected_high correct "
     "scored_on correction file",
     "Run": "model name key notes held_out importance metrics baseline optimistic differs_from",

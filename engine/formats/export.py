@@ -22,6 +22,7 @@ from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.facies_curves import free_name
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.own_predictions import INTERVAL_HEADINGS
+from lithoscope.engine.wells.predicted_curves import note_stale_predictions
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -60,7 +61,7 @@ def facies_export(
     taken = [well.index.mnemonic, *well.headings]
     name = free_name(taken, wanted)
     notes = [] if name == wanted else [f"{well.name} already has a {wanted} curve, so the new one is {name}."]
-    notes += log.note_unused_paint(well)
+    notes += log.note_unused_paint(well) + note_stale_predictions(well)
     added: Curves = facies_curves(
         log, name, options.includes("probabilities"), options.includes("confidence")
     )

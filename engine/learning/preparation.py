@@ -38,6 +38,7 @@ from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.log_steps import Alias
+from lithoscope.engine.wells.predicted_curves import without_stale_predictions
 from lithoscope.engine.wells.well import Exclusions, Normalisation, Well
 from lithoscope.engine.wells.zones import respell_zones, zone_limits, zones_of
 
@@ -126,7 +127,7 @@ class Preparation:
         """The well with the model's zones, reference, formulas, aliases and bad-hole rules."""
         environments = {**self.environments, **well.environments}
         prepared = replace(
-            inherit_aliases(well, self.aliases),
+            inherit_aliases(without_stale_predictions(well), self.aliases),
             environments=environments,
             normalisations=self.normalisations,
             formulas=self.formulas,

@@ -16,10 +16,12 @@ from lithoscope.engine.logs.inputs import names_read
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.project.references import follow_references
 from lithoscope.engine.project.results import Result
-from lithoscope.engine.project.stale_predictions import drop_stale_predictions
+from lithoscope.engine.project.stale_predictions import mark_stale_predictions
 from lithoscope.engine.project.summation import Summation
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.wells.formula import Formula
+from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Normalisation, Well
@@ -66,10 +68,10 @@ class Project:
         wells = list(wells)
         formulas, normalisations = self._take_settings_from(wells)
         normalisations = follow_references(normalisations, self.wells, wells)
-        project = replace(self._follow_renamed(wells), formulas=formulas, normalisations=normalisations)
+        project = replace(self._follow_renamed_wells(wells), formulas=formulas, normalisations=normalisations)
         if (formulas, normalisations) != (self.formulas, self.normalisations):
             wells = [*self.wells.values(), *wells]
-        changed, reviews = drop_stale_predictions(self, [project._adopt(well) for well in wells])
+        changed, reviews = mark_stale_predictions(self, [project._adopt(well) for well in wells])
         results = self._rescore_results(changed.values())
         return replace(project, wells={**self.wells, **changed}, curve_reviews=reviews, results=results)
 
@@ -192,6 +194,8 @@ class Project:
         affected = [run for run in self.runs.values() if run.model.scheme == old]
         edited = [run for run in affected if same_facies or not run.model.from_core]
         changed = self.with_runs(run.with_scheme(new, new_codes) for run in edited)
+        if same_facies and not old.found_by:
+            changed = changed._follow_renamed_facies(old, new)
         for_core = not affected or any(run.model.from_core for run in affected)
         return changed.with_scheme(new, keep=True) if for_core else changed
 
@@ -277,7 +281,26 @@ class Project:
                 normalisations |= {each.input: each for each in well.normalisations if each not in known}
         return tuple(formulas.values()), tuple(normalisations.values())
 
-    def _follow_renamed(self, wells: Sequence[Well]) -> Self:
+    def _follow_renamed_facies(self, old: Scheme, new: Scheme) -> Self:
+        """Paint and the choice of net hold facies by name, and an edit may keep only their codes."""
+        names = {before.name: after.name for before, after in zip(old.facies, new.facies, strict=True)}
+
+        def rename(paint: Paint) -> Paint:
+            beds = [bed._replace(label=names.get(name, "")) for bed, name in paint.beds_in(old)]
+            return Paint(new, Intervals(tuple(beds))) if all(bed.label for bed in beds) else paint
+
+        net = self.pay_options(old).net
+        summation = (
+            self.summation.with_net(new, [names[name] for name in net])
+            if names.keys() & net
+            else self.summation
+        )
+        painted = [
+            replace(well, paint=tuple(map(rename, well.paint))) for well in self.wells.values() if well.paint
+        ]
+        return replace(self, summation=summation).with_wells(painted)
+
+    def _follow_renamed_wells(self, wells: Sequence[Well]) -> Self:
         """Selections hold wells by name."""
         names = {
             old.name: well.name

@@ -1,4 +1,4 @@
-"""A predicted curve leaves its well when what it was predicted from changes, so it is never out of date."""
+"""A predicted curve is marked as stale when what it was predicted from changes."""
 
 from collections.abc import Iterable, Mapping
 from typing import Protocol
@@ -7,10 +7,10 @@ import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.review import Review
-from lithoscope.engine.learning.curves.examples import trusted_values
+from lithoscope.engine.learning.curves.examples import trusted_values, with_nothing_left_out_by_hand
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.curves.run import CurveRun
-from lithoscope.engine.wells.predicted_curves import curve_names, without_prediction
+from lithoscope.engine.wells.predicted_curves import curve_names, mark_stale, without_prediction
 from lithoscope.engine.wells.well import Well
 
 Reviews = Mapping[str, Mapping[str, Review]]
@@ -29,8 +29,8 @@ class Predicted(Protocol):
     def curve_reviews(self) -> Reviews: ...
 
 
-def drop_stale_predictions(before: Predicted, wells: Iterable[Well]) -> tuple[dict[str, Well], Reviews]:
-    """The changed wells by key, without their stale predictions; and the reviews, which say so."""
+def mark_stale_predictions(before: Predicted, wells: Iterable[Well]) -> tuple[dict[str, Well], Reviews]:
+    """The changed wells by key, with their stale predictions marked; and the reviews, which say so."""
     changed = {well.key: well for well in wells}
     reviews = {}
     # Oldest first, as a later model may read an earlier one's prediction.
@@ -40,10 +40,11 @@ def drop_stale_predictions(before: Predicted, wells: Iterable[Well]) -> tuple[di
             old, new, target = before.wells[key], changed[key], run.model.target.name
             if kept[key].problem or not _could_differ(old, new) or _still_holds(run.model, old, new):
                 continue
-            changed[key] = without_prediction(new, target)
-            problem = (
-                f"The inputs of {new.name} changed, so its predicted {target} was removed. Predict again."
-            )
+            # On other depths than the logs', it would take a share in the well's depth axis.
+            is_on_axis = np.array_equal(old.depth, new.depth)
+            changed[key] = mark_stale(new, target) if is_on_axis else without_prediction(new, target)
+            fate = "is stale" if is_on_axis else "was removed"
+            problem = f"The inputs of {new.name} changed, so its predicted {target} {fate}. Predict again."
             kept[key] = Review(new.name, problem)
     return changed, reviews
 
@@ -62,6 +63,8 @@ def _still_holds(model: CurveModel, old: Well, new: Well) -> bool:
         pairs = [(model.logs(old).values, model.logs(new).values)]
         if names.filled in new.headings:
             pairs.append((trusted_values(model.target, old), trusted_values(model.target, new)))
+            old, new = with_nothing_left_out_by_hand(old), with_nothing_left_out_by_hand(new)
+            pairs.append((model.logs(old).values, model.logs(new).values))  # which fill what is left out
     except LithoscopeError:
         return False
     return all(np.array_equal(*pair, equal_nan=True) for pair in pairs)

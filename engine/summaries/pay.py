@@ -23,6 +23,7 @@ from lithoscope.engine.logs.vertical import depth_references
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.summaries.zone_slices import ZoneSlice, slice_zones
 from lithoscope.engine.wells.curve import has_value
+from lithoscope.engine.wells.predicted_curves import note_stale_predictions, without_stale_predictions
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -111,8 +112,10 @@ class PaySummer:
         options = self.options
         if not options.selection.includes(well):
             return []
+        stale, well = note_stale_predictions(well), without_stale_predictions(well)
         well = self.preparation.prepare_for_pay(well) if self.preparation else well
         samples = _Samples.read(well, facies, self)
+        samples.remarks.extend(stale)
         reference, known = options.depth, depth_references(well)
         if reference == "TVD" and known == ("MD", "TVDSS"):
             reference = "TVDSS"  # which gives the same thicknesses, and needs no elevation

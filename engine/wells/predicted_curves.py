@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from lithoscope.engine.wells.well import Well
 MARK = "predicted by Lithoscope"
 """In the description of every predicted curve, so that an export is known for one."""
 
+_STALE = "STALE - "
 _FIGURES = 5
 
 
@@ -58,12 +60,49 @@ def without_prediction(well: Well, target: str) -> Well:
     return well.with_log_sets([each for each in kept if each.headings] or kept[:1])
 
 
+def mark_stale(well: Well, target: str) -> Well:
+    """The well with a prediction marked as out of date. The mark is in the header, so exports carry it."""
+
+    def mark(name: str, heading: Heading) -> Heading:
+        is_predicted = name in curve_names(target) and _is_ours(heading) and not is_stale(heading)
+        return heading._replace(description=_STALE + heading.description) if is_predicted else heading
+
+    return well.with_log_sets(
+        replace(each, headings={name: mark(name, heading) for name, heading in each.headings.items()})
+        for each in well.log_sets
+    )
+
+
+def is_stale(heading: Heading) -> bool:
+    return heading.description.startswith(_STALE) and _is_ours(heading)
+
+
+def stale_targets(well: Well) -> list[str]:
+    return [
+        name.removesuffix(_ENDINGS.predicted)
+        for name, heading in well.headings.items()
+        if name.endswith(_ENDINGS.predicted) and is_stale(heading)
+    ]
+
+
+def note_stale_predictions(well: Well) -> list[str]:
+    return [
+        f"The predicted {target} of {well.name} is stale. Predict it again." for target in stale_targets(well)
+    ]
+
+
+def without_stale_predictions(well: Well) -> Well:
+    """As models and summaries see it. A stale curve is only for looking at."""
+    return reduce(without_prediction, stale_targets(well), well)
+
+
 def refuse_missing_predictions(well: Well, missing_inputs: Iterable[str]) -> None:
     """A model that was trained on a predicted curve needs that curve to be predicted in a new well too."""
     for name in missing_inputs:
         if name.endswith(_ENDINGS.predicted):
+            state = "only a stale" if name in well.headings else "no"
             raise MissingCurve(
-                f"{well.name} has no {name}, which this model needs. "
+                f"{well.name} has {state} {name}, which this model needs. "
                 f"Predict {name.removesuffix(_ENDINGS.predicted)} in it first."
             )
 

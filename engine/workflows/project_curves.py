@@ -18,7 +18,12 @@ from lithoscope.engine.formats.las.write import write_las_draft
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.curve_store import spill_to_disk
-from lithoscope.engine.wells.predicted_curves import PredictedCurve, mnemonic_of, without_prediction
+from lithoscope.engine.wells.predicted_curves import (
+    PredictedCurve,
+    mnemonic_of,
+    stale_targets,
+    without_prediction,
+)
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.curve_review import predict_and_review
 from lithoscope.engine.workflows.export_folder import ExportFolder, exporting_into
@@ -70,6 +75,8 @@ def delete_curve_run(project: Project, run_key: str) -> Project:
     if run_key not in project.curve_runs:
         return project
     target, wells = project.curve_runs[run_key].model.target.name, predicted_wells(project, run_key)
+    reviewed = [project.wells[key] for key in project.curve_reviews.get(run_key, {})]
+    wells += [well for well in reviewed if mnemonic_of(target) in stale_targets(well)]
     project = project.with_wells(without_prediction(well, target) for well in wells)
     return replace(
         project,

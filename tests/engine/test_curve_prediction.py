@@ -188,7 +188,7 @@ def test_says_what_is_wrong(wells, sonic):
         sonic.predict(make_well(9, RHOB=None, DPHI=None, NPHI=None))
 
 
-def test_a_projects_prediction_is_saved_and_goes_when_its_inputs_change(wells, sonic, tmp_path):
+def test_a_projects_prediction_is_saved_and_is_stale_when_its_inputs_change(wells, sonic, tmp_path):
     run, new = CurveRun(sonic), make_well(9, DTC=None)
     project = engine.predict_in_project(Project().with_wells([wells[0], new]).with_curve_run(run), run.key)
     engine.save_project(project, tmp_path / "p.lithoscope")
@@ -199,7 +199,11 @@ def test_a_projects_prediction_is_saved_and_goes_when_its_inputs_change(wells, s
     assert well.values("DTC_PRED") == pytest.approx(sonic.predict(new).values, abs=1e-3)
     assert "DTC_PRED" in project.with_formula("V = 304.8 / DTC_PRED").wells[new.key].headings
     changed = project.with_wells([engine.with_role(well, "GR", None)])
-    assert list(changed.wells[new.key].headings) == list(new.headings)
+    assert changed.wells[new.key].headings["DTC_PRED"].description.startswith("STALE")
+    np.testing.assert_array_equal(changed.wells[new.key].values("DTC_PRED"), well.values("DTC_PRED"))
+    assert list(delete_curve_run(changed, run.key).wells[new.key].headings) == list(new.headings)
+    again = engine.predict_in_project(changed, run.key).wells[new.key]
+    assert again.headings["DTC_PRED"].description.startswith("DTC predicted")
     assert "Predict again" in changed.curve_reviews[run.key][new.key].problem
     assert "DTC_PRED" in changed.wells[wells[0].key].headings
     assert "DTC_PRED" not in delete_curve_run(project, run.key).wells[wells[0].key].headings

@@ -253,10 +253,12 @@ def project(model):
 
 def test_the_choices_for_pay_outlast_renaming(project):
     renamed = replace(SCHEME, facies=tuple(replace(each, name=f"My {each.name}") for each in SCHEME.facies))
+    model, (first, _) = project.run_in_use.model, project.wells.values()
+    project = project.with_wells([engine.paint_facies(first, model, 1000, 1010, "Sand")])
     project = project.with_scheme_edited(SCHEME, renamed, {})
     project = project.with_wells(replace(well, name=f"{well.name} new") for well in project.wells.values())
     assert project.pay_options(renamed).net == ("My Sand",)
-    assert engine.pay_summary(project)[["Well", "Net"]].values.tolist() == [["A new", 50]]
+    assert engine.pay_summary(project)[["Well", "Net", "My Sand"]].values.tolist() == [["A new", 50, 60]]
 
 
 def test_a_pay_cut_off_leaves_the_charts_selection_and_keeps_its_formula(project):
@@ -332,3 +334,18 @@ def test_a_batch_reads_its_formulas_alike_in_every_file(model, tmp_path, capsys)
     assert main([*command, "GOOD = PHIT - 2 > 10"]) == 1 and "Write [PHIT in" in capsys.readouterr().err
     assert main([*command, "GOOD = [PHIT in %] - 2 > 10"]) == 0
     assert pd.read_csv(tmp_path / "pay.csv")["Net"].tolist() == [100, 100]
+
+
+def test_a_stale_predicted_curve_is_neither_summed_nor_classified_from(model):
+    wells = [made(name, KH=(50, 0.5, "mD")) for name in "AB"]
+    run = engine.evaluate(wells, Recipe("linear", target="KH", inputs=("GR", "NPHI")))
+    project = engine.predict_in_project(Project().with_wells(wells).with_curve_run(run), run.key, jobs=1)
+    first, second = project.wells.values()
+    user = engine.Run(engine.train([first], Recipe("bayes", inputs=("KH_PRED", "RHOB")), SCHEME))
+    project = project.with_runs([user]).with_results(user.key, engine.classify_wells(user.model, [second]))
+    project = project.with_wells([engine.edit_log(second, "NPHI", "gain", offset=0.05)])
+    table = pay(model, *project.wells.values(), net="Sand")
+    assert table["K-h"].notna().tolist() == [True, False] and "KH of B is stale" in table["Remarks"][1]
+    assert project.is_stale(user.key, second.key)
+    with pytest.raises(LithoscopeError, match="only a stale KH_PRED"):
+        user.model.classify(project.wells[second.key])

@@ -40,6 +40,9 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
             _upgrade_facies_log(log, run["model"])
         for result in steps(project["results"][run_key].values(), "Upgrading the project"):
             _upgrade_review(result["review"])
+            # Some logs are now read differently, so the inputs are checked. Those of format 1 cannot be.
+            if run["model"]["inputs_digests"]:
+                result["settings_digest"] = ""
             if result["log"]:
                 parts.rewrite(result["log"], _upgrade_facies_log(parts.read(result["log"]), run["model"]))
     runs = sorted(project["runs"].values(), key=lambda run: run["key"] == project["layout"].get("run"))

@@ -11,6 +11,7 @@ from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.inputs import formula_named, input_for, input_values
 from lithoscope.engine.wells.core import Core
+from lithoscope.engine.wells.predicted_curves import is_stale
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.tracks.column import Sampling
 from lithoscope.gui.plotting.tracks.template import PLUGS, Trace, Track
@@ -113,6 +114,8 @@ class TraceReader:
             return PlugTrace(trace, well)
         try:
             unit, description = _describe_source(well, trace.source)
+            if trace.source in well.headings and is_stale(well.headings[trace.source]):
+                unit = f"{unit} (stale)".strip()
             log = LogTrace(trace, unit, self.read_values(trace.source), sampling, description)
             log.band = [_series_with_gaps(self.read_values(source), sampling) for source in trace.band]
         except LithoscopeError as error:  # one faulty formula must not take the whole plot away
