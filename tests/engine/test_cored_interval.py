@@ -11,6 +11,7 @@ from lithoscope.engine import LithoscopeError, Recipe, Well
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.learning.cored_depths import CoredDepths
 from lithoscope.engine.learning.examples import gather_examples
+from lithoscope.engine.wells.core import Measurement, Plugs
 from lithoscope.engine.wells.survey import Survey
 
 pytestmark = pytest.mark.filterwarnings("ignore::lithoscope.engine.LithoscopeWarning")
@@ -168,3 +169,14 @@ def test_a_real_reservoir_model_refuses_a_well_that_ends_far_above_it(data):
     model = engine.train(engine.open_wells(data / "fields/hugin/logs.csv", label="FACIES"), Recipe("bayes"))
     with pytest.raises(LithoscopeError, match=r"cored interval.*--everywhere"):
         model.classify(*engine.open_wells(data / "north-sea/las/16_2-6.las"))
+
+
+@pytest.mark.xfail(strict=True, reason="Curves have a pipeline of their own, without a cored interval.")
+def test_a_measurement_on_plugs_is_not_predicted_in_the_overburden():
+    def with_plugs(well):
+        rows = np.flatnonzero((well.depth >= 3000) & (well.depth < 3100))
+        porosity = Measurement("v/v", (2.65 - well.values("RHOB")[rows]) / 1.65, np.zeros(len(rows), bool))
+        return replace(well, core=replace(well.core, plugs=Plugs(well.depth[rows], {"CPOR": porosity})))
+
+    model = engine.train([*map(with_plugs, cored_wells())], Recipe("linear", target="CPOR"))
+    assert np.isnan(model.predict(synthetic("New")).values[:2000]).all()

@@ -113,3 +113,8 @@ def test_real_lis_and_dlis_keep_their_mnemonics_and_have_one_date(name, data, tm
     back, _ = exported(well, tmp_path)
     assert list(back.headings) == list(well.headings)
     assert len(re.findall(rb"(?m)^DATE\b", (tmp_path / "export.las").read_bytes())) == 1
+
+
+def test_a_location_does_not_come_before_the_items_that_open_the_header(field):
+    names = [item.mnemonic for item in field[0].to_lasio().well]
+    assert names[:4] == ["STRT", "STOP", "STEP", "NULL"] and "LONG" in names

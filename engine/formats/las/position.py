@@ -56,5 +56,8 @@ def _with_items(header: Header, items: Sequence[Item], stale: Sequence[str]) -> 
             elif old and old.value and old.mnemonic.upper() in names:
                 line = f"# {line}"
             lines.append(line)
-    lines += ["~Well", *(line_of(item, "W") for item in left.values()), ""]
+    # The items that must open the section keep their places there, to be filled in later.
+    present = {item.mnemonic.upper() for item in header.items("W")}
+    opening = [Item(name, "", "", "") for name in ("STRT", "STOP", "STEP", "NULL") if name not in present]
+    lines += ["~Well", *(line_of(item, "W") for item in [*opening, *left.values()]), ""]
     return Header(["\n".join(lines).encode()])
