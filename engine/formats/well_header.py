@@ -99,7 +99,8 @@ def elevation_of(parameters: Sequence[Parameter], unit: str) -> float | None:
         return 0.0
     datum = name_key(find_parameter(parameters, "PDAT").value)
     datum_height = 0.0 if re.match(r"msl|(m|mean)?sea(?!floor|bed|bottom)|lat$", datum) else height("EPD")
-    is_datum_on_ground = re.match(_ON_GROUND, datum)
+    # No rig stands below the ground, so an unnamed datum from which it would is the ground itself.
+    is_datum_on_ground = re.match(_ON_GROUND, datum) or (not datum and height(*_GROUND) > height("APD"))
     if math.isnan(datum_height) and is_datum_on_ground:
         datum_height = height(*_GROUND)
     above_datum = height("APD") + datum_height

@@ -6,8 +6,9 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.names import name_key
+from lithoscope.engine.logs.curve_units import POROSITY, judge_values, spell_fraction
 from lithoscope.engine.logs.depth_matching import is_porosity
-from lithoscope.engine.logs.units import ROLES, unit_key
+from lithoscope.engine.logs.units import unit_key
 from lithoscope.engine.wells.core import Measurement, Plugs
 from lithoscope.engine.wells.joined_core import SAME_DEPTH_M
 from lithoscope.engine.wells.well import Well
@@ -84,10 +85,10 @@ def _as_old_measurement(own: Plugs, name: str, added: Measurement) -> tuple[str,
 
 def _share_in(name: str, measured: Measurement) -> float:
     """1 for fractions, 0.01 for per cent, and 0 for anything else. A porosity's size shows which it is."""
-    unit = ROLES["NPHI"].unit_spelled(measured.unit)
+    unit = spell_fraction(measured.unit)
     if not unit and is_porosity(name) and not np.isnan(measured.values).all():
-        unit = "%" if np.nanmedian(measured.values) > 1 else "v/v"
-    return _SHARES.get(unit or "", 0.0)
+        unit = judge_values(measured.values, "", POROSITY).unit
+    return _SHARES.get(unit, 0.0)
 
 
 def _is_same_series(own: Floats, added: Floats) -> bool:

@@ -121,7 +121,8 @@ def _is_contradicted(role: str, curve: Heading) -> bool:
     if is_confirmed(role, curve):
         return False
     if (named := _by_name(words_of(curve.mnemonic))) and named.key in entry.vague:
-        return any(word.isalpha() and len(word) >= _SHORTEST_TELLING_WORD for word in words_of(text))
+        is_telling = any(word.isalpha() and len(word) >= _SHORTEST_TELLING_WORD for word in words_of(text))
+        return is_telling or bool(_OTHER_QUANTITY.search(text))
     names_the_role = set(words_of(subject)) & set(words_of(f"{entry.description} {curve.mnemonic}"))
     return bool(_OTHER_QUANTITY.search(subject)) and not any(len(word) > 2 for word in names_the_role)
 
@@ -142,7 +143,7 @@ def _has_word(text: str, starts: tuple[str, ...]) -> bool:
 
 def _subject_of(curve: Heading) -> str:
     """What a description says that the curve is, without what it was corrected for."""
-    text = curve.description.casefold()
+    text = re.sub(r",[^,]*\bcorrected\W*$", "", curve.description.casefold())  # as in ", mud cake corrected"
     found = _QUALIFIER.search(text, 1)
     is_leading = found and found[1].startswith("corr") and not re.match(r"\s*(for|to|$)", text[found.end() :])
     if found and is_leading:  # as in "mud corrected density"

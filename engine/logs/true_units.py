@@ -15,7 +15,7 @@ VERTICAL_ROLES = ("TVD", "TVDSS")
 
 _ENOUGH = 1000  # samples from which to take a median
 _HIGHEST_LOGS = 1500  # above sea level; logs further from it than this are taken to be below it
-_STEEPEST_CLIMB = 0.3, 0.7  # rise along the hole, near sea level and far from it: 107 and 134 degrees
+_STEEPEST_CLIMB = 0.3, 0.7  # 107 degrees; or 134, where the sign or the rig has a say too
 _STRETCHES = 20  # in which a hole's slope is measured
 _LOWEST_RIG_M = -100.0  # above sea level
 _DATUM_ERROR_M = 50.0
@@ -94,7 +94,9 @@ def _is_elevation(well: Well, name: str, unit: str) -> bool:
 
     # Where a hole is steep, it goes down. A spike rises as often as it falls, and has no say.
     changes = np.diff(vertical)
-    is_steep = np.abs(changes) > _STEEPEST_CLIMB[is_far_from_sea] * np.diff(measured)
+    is_steep = np.abs(changes) > _STEEPEST_CLIMB[is_far_from_sea or well.elevation is not None] * np.diff(
+        measured
+    )
     votes = np.sign(changes[is_steep]).sum()
     if votes and abs(votes) >= min(2, len(changes)):
         return bool(votes < 0)
@@ -110,6 +112,7 @@ def _is_elevation(well: Well, name: str, unit: str) -> bool:
     # A lateral is taken to be below sea level, unless its header line says otherwise.
     heading = well.headings[name]
     is_falling_z = heading.mnemonic.upper().startswith("Z") and vertical[-1] < vertical[0]
+    is_falling_z = is_falling_z and not re.search(r"(?i)depth|tvd", heading.description)
     return bool(is_falling_z or _ELEVATION.search(heading.description))
 
 

@@ -61,7 +61,14 @@ class _Join:
         displaced = [top for top in self.kept if zone_key(top.name) in moved or self._is_covered(top)]
         if displaced:
             self._note_clash(displaced[0])
-            self.kept = [top for top in self.kept if top not in displaced]
+            # New tops with no bases say nothing against an old one between them, which they only divide.
+            has_bases = any(ends_zone(top.name) for top in added)
+            self.kept = [
+                top
+                for top in self.kept
+                if top not in displaced
+                or not (has_bases or zone_key(top.name) in moved or self._is_at_new_top(top))
+            ]
         resumed = self._resume_divided_zones()
         starts = sorted(
             (top for top in [*self.kept, *resumed] if not ends_zone(top.name)), key=attrgetter("depth")
@@ -97,6 +104,9 @@ class _Join:
         if at < 0 or ends_zone(self._added[at].name):
             return False
         return at + 1 < len(self._added) or top.depth <= self._added[at].depth + self._slack
+
+    def _is_at_new_top(self, top: Top) -> bool:
+        return bool(_tops_between(self._added, top.depth - self._slack, top.depth + self._slack))
 
     def _is_among(self, top: Top, tops: Sequence[Top]) -> bool:
         """A zone's base is among tops that have the next zone start there."""

@@ -135,6 +135,8 @@ class PredictedCurve:
     """Of a predicted neutron or density porosity."""
     filled_matrix: str = ""
     """Of `filled`, which stays on the matrix that the well was logged on."""
+    is_edited: bool = False
+    """Whether the measured part of `filled` has been edited."""
 
     def curves(self) -> dict[Heading, Floats]:
         """Each curve's header line and values, as they are exported."""
@@ -146,6 +148,7 @@ class PredictedCurve:
         on_matrix, on_own = (
             f", on {each} matrix" if each else "" for each in (self.matrix, self.filled_matrix)
         )
+        state = "edited" if self.is_edited else "measured"
         entries = [
             (
                 names.predicted,
@@ -176,7 +179,7 @@ class PredictedCurve:
             filled = np.where(self.is_filled, _round_to_figures(self.filled), self.filled)
             flag = np.where(np.isnan(filled), np.nan, self.is_filled)
             entries += [
-                (names.filled, self.unit, f"{stem} as measured{on_own}, with its gaps {MARK}", filled),
+                (names.filled, self.unit, f"{stem} as {state}{on_own}, with its gaps {MARK}", filled),
                 (names.fill_flag, "", f"1 where {names.filled} was {MARK}", flag),
             ]
         return {Heading(name, unit, what, origin="model"): values for name, unit, what, values in entries}

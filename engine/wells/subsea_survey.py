@@ -115,4 +115,5 @@ def _downward_sign(stations: Stations, survey: Survey | None, elevation: float |
     for passes in tests:
         if passes(1.0) != passes(-1.0):
             return 1.0 if passes(1.0) else -1.0
-    return -1.0 if stations.is_headed_height else 1.0
+    # As for a curve, a lateral is below sea level unless it is headed as a height and is above 0.
+    return -1.0 if stations.is_headed_height or np.median(subsea) < 0 else 1.0

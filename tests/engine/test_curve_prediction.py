@@ -299,6 +299,13 @@ def test_depths_that_were_left_out_are_filled_or_else_kept(wells, target):
     assert rmse(curve.filled[100:190], truth[100:190]) < 0.03
 
 
+def test_a_filled_log_says_whether_it_was_edited(wells):
+    model, well = train(wells, linear("NPHI", inputs=("GR", "DT"))), make_well(9)
+    for state, each in ("measured", well), ("edited", engine.edit_log(well, "NPHI", "gain", offset=0.05)):
+        headings = {heading.mnemonic: heading for heading in model.predict(each, fill_gaps=True).curves()}
+        assert headings["NPHI_FILLED"].description.startswith(f"NPHI as {state}")
+
+
 @pytest.mark.parametrize("matrix", ["limestone", "sandstone", "dolomite"])
 @pytest.mark.parametrize("role", ["NPHI", "DPHI"])
 def test_a_filled_porosity_stays_on_the_matrix_that_it_was_logged_on(wells, role, matrix):

@@ -77,7 +77,8 @@ def test_what_contradicts_nothing_is_added(kind, first, second, both, logs, tabl
         ("core", "1000,1020,S", "1005,1010,C", "1000,1005,S 1005,1010,C 1010,1020,S"),
         ("tops", "A,1000 B,1010 C,1020", "B,1012", "A,1000 B,1012 C,1020"),
         ("tops", "A,1000 B,1010", "X,1010", "A,1000 X,1010"),
-        ("tops", "A,1000 B,1010 C,1040", "X,1005 Y,1020", "A,1000 X,1005 Y,1020 C,1040"),
+        ("tops", "A,1000 B,1010 C,1040", "X,1005 Y,1020", "A,1000 X,1005 B,1010 Y,1020 C,1040"),
+        ("tops", "A,1000 B,1010 C,1020", "A,1002 C,1022", "A,1002 B,1010 C,1022"),
         ("tops", "A,1000,1040", "X,1010,1020", "A,1000 X,1010 A,1020 BASE,1040"),
         ("tops", "A,1000,1010", "A,1000,1020", "A,1000 BASE,1020"),
         ("tops", "A,1000,1020", "A,1000,1010", "A,1000 BASE,1010"),
@@ -151,6 +152,12 @@ def test_plugs_gain_measurements_and_keep_one_unit(logs, table):
 
 
 @pytest.mark.filterwarnings("ignore::lithoscope.engine.base.errors.LithoscopeWarning")
+def test_tight_plugs_with_no_unit_are_not_taken_for_fractions(logs, table):
+    paths = [table("Depth (m),Por (%)", "1000,12"), table("Depth (m),Por", "1001,0.8 1002,0.9")]
+    (well,) = engine.open_wells(logs, plugs=paths)
+    assert well.core.plugs.measurements["Por"].values.tolist() == [12, 0.8, 0.9]
+
+
 def test_each_sheet_of_plugs_keeps_its_shifts(logs, table):
     headings = "Depth (m),Shift,Por"
     upper, lower = table(headings, "1000,2,20 1009.9,2,21"), table(headings, "1010,-1,22 1020,-1,23")

@@ -74,6 +74,7 @@ def test_a_toe_up_lateral_stays_below_the_sea(headings, first, last, sign, table
         ("MD,Z\n3000,200\n3500,207\n", 1500.0, -200),
         ("MD,TVDSS\n3000,200\n3500,193\n", 1500.0, 200),
         ("MD,TVDSS\n3000,600\n3500,200\n", 1500.0, -600),
+        ("MD,TVDSS\n2000,-1240\n2500,-1233\n", None, 1240),
         ("MD,TVD,TVDSS\n2000,1271,-1240\n2500,1271,-1240\n", None, 1240),
     ],
 )

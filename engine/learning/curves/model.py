@@ -119,6 +119,7 @@ class CurveModel:
             is_filled=is_filled,
             matrix=self.target.matrix,
             filled_matrix=filled_matrix,
+            is_edited=fill_gaps and self.target.is_edited_in(well),
         )
 
     def with_range(self, estimate: Estimate) -> tuple[Floats, Floats, Floats]:

@@ -72,6 +72,12 @@ class Target:
         """That on which a neutron or density porosity is learnt and predicted. Other targets have none."""
         return LIMESTONE if self.source == "role" and ROLES[self.role].has_matrix else ""
 
+    def is_edited_in(self, well: Well) -> bool:
+        delivered = replace(well, log_edits=())
+        return bool(well.log_edits) and not np.array_equal(
+            self.measured(well), self.measured(delivered), equal_nan=True
+        )
+
     def on_logged_matrix(self, well: Well, values: Floats) -> tuple[Floats, str]:
         """Its values brought back to the matrix of the well's own curve, and the name of that matrix."""
         matrix = well.roles[self.role].matrix if self.matrix and role_curves(well, self.role) else ""
