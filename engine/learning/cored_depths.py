@@ -5,7 +5,7 @@ reservoir's, so a model keeps to the place of its core: by zone, else by TVDSS, 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -27,6 +27,7 @@ _NARROWEST_MARGIN_M = 30.0
 _SPREADS_ABOVE, _SPREADS_BELOW = 2.0, 3.0
 _WHOLE_SECTION_M = 1000.0  # of labels in one well, which is no reservoir
 _SLICE_M = 25.0  # a label stands for so much section, so that cuttings count as fully as a log does
+_STRAY_SHARE = 0.01  # of the labels
 _LOG_END_M = 30.0  # a first or last top that is so near the end of the log may only mark that end
 
 Ranges = tuple[tuple[float, float], ...]
@@ -54,7 +55,7 @@ class CoredDepths:
     tvdss: Ranges
     """Empty unless most of the cored wells have TVDSS."""
     zones: Mapping[str, ZoneRanges]
-    """By `zone_key`."""
+    """By `zone_key`, for every zone that the cored wells have. One that was never cored has no ranges."""
 
     @classmethod
     def learn(cls, examples: Sequence[Example]) -> Self | None:
@@ -70,41 +71,42 @@ class CoredDepths:
                 tvdss.append(depth)
             lengths.append(len(np.unique(depth // _SLICE_M)) * _SLICE_M)
             for zone in _find_zones(well) if logs.zone is not None else ():
-                below_top, below_base = _measure_in_zone(
-                    well, zone._replace(rows=zone.rows[cored[zone.rows]])
-                )
+                below_top, below_base = _place_core(well, zone, cored)
                 from_top[zone.key].append(below_top)
                 from_base[zone.key].append(below_base)
-        if np.mean(np.array(lengths) >= _WHOLE_SECTION_M) >= 0.25:
+        long_wells = np.count_nonzero(np.array(lengths) >= _WHOLE_SECTION_M)
+        if long_wells >= max(len(lengths) / 3, 2) or np.mean(lengths) >= _WHOLE_SECTION_M:
             return None
-        zones = {
-            key: ZoneRanges(_find_ranges(from_top[key]), _find_ranges(from_base[key])) for key in from_top
-        }
         return cls(
             _find_ranges(measured),
             _find_ranges(tvdss) if 2 * len(tvdss) >= len(measured) else (),
-            {key: ranges for key, ranges in zones.items() if any(ranges)},
+            {key: ZoneRanges(_find_ranges(from_top[key]), _find_ranges(from_base[key])) for key in from_top},
         )
 
     def mask(self, well: Well, logs: WellLogs) -> Mask:
         """Which of a well's samples lie where the core did."""
-        inside = _is_within(logs.depth, self.measured)
+        at_depth = _is_within(logs.depth, self.measured)
         if self.tvdss and logs.tvdss is not None:
-            inside = np.where(np.isnan(logs.tvdss), inside, _is_within(logs.tvdss, self.tvdss))
+            at_depth = np.where(np.isnan(logs.tvdss), at_depth, _is_within(logs.tvdss, self.tvdss))
         if logs.zone is None:
-            return inside
+            return at_depth
+        zones, inside = zones_of(well), logs.zone >= 0
         # A zone of a reservoir's thickness counts whole. One that is thick, or has no end, may hold anything.
-        zones = zones_of(well)
-        is_thick = np.append((zones.bases - zones.tops) * well.metres > WIDEST_MARGIN_M, True)
-        inside |= ~is_thick[zones.index_at(well.depth)]
-        for zone, needs_limits in (
-            zip(_find_zones(well), is_thick, strict=False) if is_thick[:-1].any() else ()
-        ):
-            if needs_limits and zone.key in self.zones:
-                ends = zip(_measure_in_zone(well, zone), self.zones[zone.key], strict=True)
-                if near := [_is_within(depth, ranges) for depth, ranges in ends if len(depth) and ranges]:
-                    inside[zone.rows] = np.any(near, axis=0)
-        return inside & (logs.zone >= 0)
+        is_thick = (zones.bases - zones.tops) * well.metres > WIDEST_MARGIN_M
+        if not is_thick.any() and all(zone_key(label) in self.zones for label in zones.labels):
+            return inside
+        found = list(_find_zones(well))
+        cored = [number for number, zone in enumerate(found) if any(self.zones.get(zone.key, ()))]
+        for number, zone in enumerate(found):
+            if not inside[zone.rows].any():
+                # A zone that no cored well has, and that lies among theirs, can be judged only by its depth.
+                if zone.key not in self.zones and cored and cored[0] < number < cored[-1]:
+                    inside[zone.rows] = at_depth[zone.rows] & ~is_thick[number]
+            elif is_thick[number]:
+                ends = zip(_measure_in_zone(well, zone), self.zones.get(zone.key, ()), strict=False)
+                near = [_is_within(depth, ranges) for depth, ranges in ends if len(depth) and ranges]
+                inside[zone.rows] = np.any(near, axis=0) if near else at_depth[zone.rows]
+        return inside
 
     def describe(self, well: Well, logs: WellLogs) -> str:
         """The depths by which a well without zones is judged, in its own unit."""
@@ -125,12 +127,30 @@ def _find_ranges(wells: Sequence[Floats]) -> Ranges:
         narrowest = max(WIDEST_MARGIN_M / len(ends), _NARROWEST_MARGIN_M)  # few wells may agree by chance
         return min(max(spreads * spread, narrowest), WIDEST_MARGIN_M)
 
-    above = margin([depth.min() for depth in wells], _SPREADS_ABOVE)
-    below = margin([depth.max() for depth in wells], _SPREADS_BELOW)
-    depth = np.unique(np.concatenate(wells).round(1))
-    breaks = np.flatnonzero(np.diff(depth) > above + below)
-    tops, bases = depth[np.append(0, breaks + 1)] - above, depth[np.append(breaks, -1)] + below
-    return tuple(zip(tops.round(1).tolist(), bases.round(1).tolist(), strict=True))
+    # A few labels far from all the rest, such as sidewall samples, vouch for little around them.
+    depth = np.sort(np.concatenate(wells))
+    parts = np.split(depth, np.flatnonzero(np.diff(depth) > WIDEST_MARGIN_M) + 1)
+    least = min(_STRAY_SHARE * len(depth), max(map(len, parts)))
+    strays = [(part[0], part[-1]) for part in parts if len(part) < least]
+    wells = [own[~_is_within(own, _widen(strays, 1.0, 1.0))] for own in wells]
+    above = margin([own.min() for own in wells if len(own)], _SPREADS_ABOVE)
+    below = margin([own.max() for own in wells if len(own)], _SPREADS_BELOW)
+    depth = np.sort(np.concatenate(wells))
+    parts = np.split(depth, np.flatnonzero(np.diff(depth) > above + below) + 1)
+    cores = _widen([(part[0], part[-1]) for part in parts], above, below)
+    return _widen([*cores, *_widen(strays, _NARROWEST_MARGIN_M, _NARROWEST_MARGIN_M)], 0.0, 0.0)
+
+
+def _widen(spans: Iterable[tuple[float, float]], above: float, below: float) -> Ranges:
+    """With these margins, and joined where they then overlap."""
+    ranges: list[tuple[float, float]] = []
+    for top, base in sorted(
+        (round(float(top) - above, 1), round(float(base) + below, 1)) for top, base in spans
+    ):
+        if ranges and top <= ranges[-1][1]:
+            top, base = ranges[-1][0], max(base, ranges.pop()[1])
+        ranges.append((top, base))
+    return tuple(ranges)
 
 
 def _is_within(depth: Floats, ranges: Ranges) -> Mask:
@@ -148,6 +168,19 @@ def _find_zones(well: Well) -> Iterator[_ZoneInWell]:
             is_picked = name_key(well.tops[-1].name) == name_key(BASE) and abs(base - well.depth[-1]) > near
             base = base if is_picked else np.nan
         yield _ZoneInWell(zone_key(name), np.flatnonzero(index == number), top, base)
+
+
+def _place_core(well: Well, zone: _ZoneInWell, cored: Mask) -> tuple[Floats, Floats]:
+    """As `_measure_in_zone`, for its core. A thin zone counts whole, and a thick one from its nearer end."""
+    rows = zone.rows[cored[zone.rows]]
+    below_top, below_base = _measure_in_zone(well, zone._replace(rows=rows))
+    if not (len(below_top) and len(below_base)):
+        return below_top, below_base
+    if (thickness := below_top[0] - below_base[0]) <= WIDEST_MARGIN_M:
+        whole = np.linspace(0, thickness, len(rows) + 10)
+        return whole, whole - thickness
+    is_nearer_top = below_top <= -below_base
+    return below_top[is_nearer_top], below_base[~is_nearer_top]
 
 
 def _measure_in_zone(well: Well, zone: _ZoneInWell) -> tuple[Floats, Floats]:

@@ -30,7 +30,7 @@ from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
 from lithoscope.engine.learning.variants import name_variants
-from lithoscope.engine.logs.inputs import has_input
+from lithoscope.engine.logs.inputs import are_measured, has_input
 from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs
 from lithoscope.engine.wells.matching import uwi_key, well_key
 from lithoscope.engine.wells.predicted_curves import refuse_missing_predictions
@@ -152,7 +152,14 @@ class Model:
 
     def read_logs(self, well: Well) -> WellLogs:
         """The well's inputs, and which of its samples lie in the cored interval."""
-        return self.mark_inside(well, self.preparation.logs(well))
+        logs = self.mark_inside(well, self.preparation.logs(well))
+        if logs.zone is None or logs.inside is None or not (is_new := logs.inside & (logs.zone < 0)).any():
+            return logs
+        # A zone that training never met has no facies if the model needs to know which zone it is.
+        values = self.preparation.logs(well, in_any_zone=True).values
+        is_placed = ~np.isnan(values[:, ~are_measured(logs.names)]).any(axis=1)
+        logs.values[is_new & is_placed] = values[is_new & is_placed]
+        return logs._replace(inside=logs.inside & (is_placed | ~is_new))
 
     def mark_inside(self, well: Well, logs: WellLogs) -> WellLogs:
         if self.cored_depths:

@@ -190,7 +190,7 @@ class Stratigraphy:
             elif best and known and number in (known[0] - 1, known[-1] + 1) and self._could_be(zone, best):
                 yield TopsFault(f"its zone {zone.name} is left unclassified, but may be {self._names[best]}")
         if between:
-            yield TopsFault(f"{list_first_few(between)} is not a zone of the model, and is left unclassified")
+            yield TopsFault(f"{list_first_few(between)} is not a zone of the model")
 
     def _check_dropped_rows(self, well: Well, zones: Sequence[_Zone]) -> Iterator[TopsFault]:
         """A zone whose top was dropped has joined the zone above, and would be classified as that."""

@@ -20,8 +20,12 @@ POROSITY, SHARE, PERMEABILITY, DENSITY = "porosity", "share", "permeability", "d
 HIGHEST_POROSITY = 0.6
 """Of any reservoir, as a fraction."""
 
-_POROSITY_WORD = re.compile(r"(c?phi(e|t|f|d|n|s|x|nd)?|[dnste]phi|c?por[oetdnf]?|[a-z]{2}?por|porosity)\d?")
-_SHARE_WORD = re.compile(r"(sw(e|t|i|irr|a|ar|u)?|sxo[et]?|bvw[et]?|v(sh|cl)[a-z]{0,4}|v(sand|coal|carb))\d?")
+_POROSITY_WORD = re.compile(
+    r"(c?phi(e|t|f|d|n|s|x|nd)?|[a-z]phi|por[oetdnf]|[a-z]{0,2}por|porosity|pign|pige|tcmr|cmrp)\d?"
+)
+_SHARE_WORD = re.compile(
+    r"(sw(e|t|i|irr|a|ar|u)?|suwi|sxo[et]?|bvw[et]?|vw?(sh|cl)[a-z]{0,4}|v(sand|coal|carb))\d?"
+)
 _SHARE_PHRASE = re.compile(r"saturation|(shale|clay) volume|volume of (shale|clay)")
 _OF_ANOTHER_THING = {"flag", "qc", "unfam", "cut", "class", "type", "index", "ratio", "h", "sum", "thickness"}
 _OTHER_LOGS = ("GR", "RHOB", "RT", "DT", "PE", "SP", "X")
@@ -50,6 +54,12 @@ class Reading(NamedTuple):
                 f"or say which in a formula, as in MY_CURVE [%] = {name}."
             )
         unit = (spell_fraction(unit) or unit) if self.is_fraction else unit
+        if (
+            not self.unit
+            and spell_fraction(unit) == FRACTION
+            and judge_values(self.values, "", SHARE).unit == PER_CENT
+        ):
+            return self._replace(unit=PER_CENT).in_unit(unit, name, well)  # they are too high for fractions
         for role in ROLES["RT"], ROLES["DT"]:  # which may be conductivities and velocities
             if unit == role.unit and (own := role.unit_spelled(self.unit)):
                 return self._replace(values=role.to_fixed_unit(self.values, own), unit=unit)
@@ -89,6 +99,8 @@ def quantity_of(mnemonic: str, unit: str, description: str = "") -> str:
     words, described = words_of(mnemonic), description.casefold()
     if _OF_ANOTHER_THING.intersection([*words, *words_of(described)]) or not _could_be_fraction(unit):
         return ""
+    if unit_key(unit) in ("pu", "p.u"):
+        return POROSITY
     if any(map(_SHARE_WORD.fullmatch, words)) or _SHARE_PHRASE.search(described):
         return SHARE
     return POROSITY if any(map(_POROSITY_WORD.fullmatch, words)) or "porosity" in described else ""
@@ -114,7 +126,7 @@ def judge_values(values: Floats, stated: str, quantity: str) -> Reading:
         unit = PER_CENT if np.mean(telling > 1) > 0.5 else FRACTION
     elif unit == PER_CENT:
         unit = PER_CENT if telling.max() >= 0.5 else ""
-    elif too_high <= 0.1:
+    elif too_high <= 0.1 and np.mean((telling > 1.5) & (telling < 60)) <= 0.02:
         unit = FRACTION
     else:
         unit = PER_CENT if too_high >= 0.3 or np.mean(telling > 1) > 0.1 else ""

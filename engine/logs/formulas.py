@@ -1,7 +1,7 @@
 """Defining formulas, and fixing how they read a field's wells."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -154,20 +154,22 @@ def fix_units(formula: Formula, wells: Sequence[Well], formulas: Sequence[Formul
     def read_first(name: str, quantity: str) -> Reading:
         return read_input(holders[name][0], name, quantity) if holders.get(name) else Reading(np.empty(0))
 
-    uses = UnitPlan(expression, read_first, lambda _: "").uses
+    plan = UnitPlan(expression, read_first, lambda _: "")
     units, depth_unit = dict(formula.curve_units), formula.depth_unit
-    for name in dict.fromkeys(use.name for use in uses if not use.unit and use.name in plain):
+    for name in dict.fromkeys(use.name for use in plan.uses if not use.unit and use.name in plain):
         if name.casefold() in DEPTH_NAMES:
             depth_unit = depth_unit or shared_depth_unit(wells, formula.expression)
-        elif name.casefold() not in units and (unit := _shared_unit(holders[name], name, formula)):
-            units[name.casefold()] = unit
+        elif name.casefold() not in units:
+            found = {well.name: _true_unit(well, name) for well in holders[name]}
+            if unit := _commonest(list(found.values())):
+                units[name.casefold()] = unit
+            if name in plan.names_in_doubt:
+                _refuse_mixed_units(found, unit, name, formula)
     return replace(formula, curve_units=units, depth_unit=depth_unit)
 
 
-def _shared_unit(wells: Sequence[Well], name: str, formula: Formula) -> str:
-    """A well whose unit cannot be converted to it is refused later, by itself."""
-    units = {well.name: _true_unit(well, name) for well in wells}
-    usual = _commonest(list(units.values()))
+def _refuse_mixed_units(units: Mapping[str, str], usual: str, name: str, formula: Formula) -> None:
+    """`units` is by well. One whose unit cannot be converted to the usual one is refused later, by itself."""
     for well, unit in units.items():
         if unit and factor_between(unit, usual) not in (1, None):
             other = next(each for each in units if units[each] == usual)
@@ -175,7 +177,6 @@ def _shared_unit(wells: Sequence[Well], name: str, formula: Formula) -> str:
                 f'{name} is in {usual} in {other} and in {unit} in {well}, and "{formula.expression[:60]}" '
                 f"does not show which is meant. Write [{name} in {usual}] or [{name} in {unit}]."
             )
-    return usual
 
 
 def _true_unit(well: Well, name: str) -> str:

@@ -113,9 +113,13 @@ class PaySummer:
         if not options.selection.includes(well):
             return []
         stale, well = note_stale_predictions(well), without_stale_predictions(well)
+        own = {formula.name for formula in well.formulas}
         well = self.preparation.prepare_for_pay(well) if self.preparation else well
         samples = _Samples.read(well, facies, self)
-        samples.remarks.extend(stale)
+        used = formulas_needed(options.input_names, well.formulas)
+        samples.remarks.extend(
+            stale + [f"{each.name} is the model's formula." for each in used if each.name not in own]
+        )
         reference, known = options.depth, depth_references(well)
         if reference == "TVD" and known == ("MD", "TVDSS"):
             reference = "TVDSS"  # which gives the same thicknesses, and needs no elevation
@@ -134,6 +138,8 @@ class PaySummer:
             net = np.nan
         if unjudged >= 0.01 * could_be_net > 0:
             remarks.append(f"The cut-off lacks a log in {unjudged:.1f} {well.depth_unit} that could be net.")
+        if outside := thickness @ samples.is_outside[rows]:
+            remarks.append(f"{outside:.1f} {well.depth_unit} lie outside the model's cored interval.")
         porosity, phi_h = _sum_over(samples.porosities, rows, in_net, net, "Porosity", remarks)
         _, k_h = _sum_over(samples.permeabilities, rows, in_net, net, "Permeability", remarks)
         if np.isnan(zone.gross):
@@ -184,6 +190,7 @@ class PaySummer:
 class _Samples(NamedTuple):
     positions: np.ndarray
     is_logged: Mask
+    is_outside: Mask
     is_known: Mask
     """Where it is known whether the rock passes the cut-offs."""
     could_be_net: Mask
@@ -225,6 +232,7 @@ class _Samples(NamedTuple):
         return cls(
             positions=positions,
             is_logged=is_logged,
+            is_outside=is_logged & (log.outside if log and log.outside is not None else False),
             is_known=is_known,
             could_be_net=could_be_net,
             is_unjudged=could_be_net & ~is_known,

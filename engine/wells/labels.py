@@ -55,8 +55,8 @@ def spelling_key(label: str) -> str:
     """As `label_key`, but a short code keeps its case, and any stroke between its letters."""
     if not is_short_code(label):
         return label_key(label)
-    stroked = re.sub(r"(?<=[^\W\d_])\s*[-/\\]\s*(?=[^\W\d_])", "/", label)
-    return label_key(label) + " " + "".join(each for each in stroked if each.isalpha() or each == "/")
+    compact = "".join(label.translate(_SAME_SIGNS).split())
+    return label_key(label) + " " + "".join(re.findall(r"[^\W\d_](?:[-/](?=[^\W\d_]))?", compact))
 
 
 def find_twins(labels: Iterable[str]) -> list[list[str]]:

@@ -38,13 +38,21 @@ def pay_summary(
     """Classify the wells, and sum up gross, net and its 80 % range by zone. `totals` adds whole wells.
 
     The options are those of `PayOptions`, such as `net=["Sandstone"]` or `depth="TVD"`, and `everywhere`.
-    A project gives its run in use, its saved choices and, unless others are given, its wells.
+    A project gives its run in use, its saved choices and, unless others are given, its wells. A well that
+    fails is then left out with a warning, as in the window.
     """
     project = None if isinstance(model, Model) else model
     job = _PayJob.choose(model, project, options, totals, has_own_wells=wells is None)
     wells = list(project.wells.values()) if project and wells is None else wells or []
     job = job.check(wells)
-    zones = [zone for well in steps(wells, "Summing up") for zone in job(0, well, []).zones]
+    zones = []
+    for well in steps(wells, "Summing up"):
+        try:
+            zones += job(0, well, []).zones
+        except LithoscopeError as error:
+            if project is None:
+                raise
+            warnings.warn(f"Left out: {error}", LithoscopeWarning, stacklevel=2)
     return pay_table(zones, job.model.scheme, job.summer.options.depth)
 
 
@@ -166,7 +174,7 @@ def sum_wells(
     for well in steps(wells):
         try:
             if (facies := facies_of(well)) is None:
-                raise LithoscopeError(f"{well.name} has no facies that are up to date. Classify it again.")
+                raise LithoscopeError(f"{well.name} has no facies that are up to date. Review says why.")
             zones += summer.sum_well(well, facies)
         except LithoscopeError as error:
             problems.append(str(error))

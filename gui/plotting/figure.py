@@ -76,6 +76,8 @@ class Figure(pg.GraphicsLayoutWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        # Qt's index keeps pointers to items whose bounds follow the zoom, and crashes once one is removed.
+        self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
         self.colours = ink()
         self.setMinimumHeight(170)
         self.ci.setContentsMargins(2, 4, 10, 2)

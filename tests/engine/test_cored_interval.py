@@ -110,6 +110,41 @@ def test_a_cap_rock_that_was_logged_only_in_part_is_not_followed_to_its_top():
     assert len(classified(model, well, everywhere=True)) == well.row_count
 
 
+def test_a_few_metres_of_cored_cap_rock_vouch_only_for_its_base():
+    def tops(top):
+        return {"Cover": 350, "Reservoir": top, "Floor": top + 100}
+
+    wells = [synthetic(f"Cored {top}", [(top - 4, top + 100)], tops=tops(top)) for top in (2000, 2400, 2900)]
+    depth = classified(engine.train(wells, RECIPE), synthetic("New", tops=tops(2900)))
+    assert (depth.min(), depth.max()) == pytest.approx((2796, 2999), abs=2)
+
+
+def test_a_reservoir_that_is_thicker_than_in_training_still_counts_whole():
+    def tops(base):
+        return {"Cover": 350, "Reservoir": 3000, "Floor": base}
+
+    model = engine.train([synthetic(f"Cored {n}", [(3000, 3060)], tops=tops(3290)) for n in range(8)], RECIPE)
+    well = synthetic("New", tops=tops(3400))
+    assert classified(model, well).tolist() == list(range(3000, 3400))
+    assert "2650.0 m lie outside" in engine.pay_summary(model, [well], net="all")["Remarks"][0]
+
+
+def test_stray_labels_and_one_long_lateral_do_not_open_up_the_overburden():
+    odd = synthetic("Odd", [(900, 901), (1500, 1501), (3000, 4100)])
+    depth = classified(engine.train([*cored_wells(), odd], RECIPE), synthetic("New"))
+    assert {900, 1500} <= set(depth) and np.count_nonzero(depth < 2670) < 130
+
+
+def test_a_new_zone_is_classified_only_between_the_cored_ones():
+    def tops(top):
+        return {"Upper": top - 3, "Lower": top + 50, "BASE": top + 100}
+
+    well = synthetic("New", tops={"Cap": 2950, "Upper": 3000, "Wedge": 3040, "Lower": 3060, "BASE": 3110})
+    model = engine.train(cored_wells(tops), RECIPE)
+    assert classified(model, well).tolist() == list(range(3000, 3110))
+    assert "Wedge is not a zone of the model" in engine.review_well(model, well).reasons
+
+
 def test_labels_through_kilometres_hold_at_any_depth():
     model = engine.train([synthetic(f"Cored {n}", [(1500, 3000)]) for n in range(3)], RECIPE)
     for well in synthetic("Whole"), synthetic("Piece", logged=(200, 260)):
@@ -157,12 +192,15 @@ def test_a_result_is_stale_once_its_model_classifies_everywhere(model, tmp_path)
 
 @pytest.mark.parametrize("name", ["q204", "songliao", "sergipe", "hugin", "sichuan", "hangjinqi"])
 def test_held_out_real_core_lies_inside(data, name):
-    examples, *_ = gather_examples(
-        engine.open_wells(data / "fields" / name / "logs.csv", label="FACIES"), Recipe(), None
-    )
-    for held in examples:
-        depths = CoredDepths.learn([each for each in examples if each is not held])
-        assert depths.mask(held.well, held.logs)[held.labels >= 0].mean() >= 0.99
+    wells = engine.open_wells(data / "fields" / name / "logs.csv", label="FACIES")
+    outside = []
+    for held in wells:
+        examples, preparation, *_ = gather_examples(
+            [each for each in wells if each is not held], Recipe(), None
+        )
+        inside = CoredDepths.learn(examples).mask(held, preparation.logs(held))
+        outside += (~inside[held.core.facies.index_at(held.depth) >= 0]).tolist()
+    assert np.mean(outside) <= 0.01
 
 
 def test_a_real_reservoir_model_refuses_a_well_that_ends_far_above_it(data):

@@ -42,7 +42,7 @@ def clusters(field):
         (("MS/WS", "MSWS"), 2),
         (("Sand", "SAND"), 1),
         (("Mud", "MUD"), 1),
-        (("M/W", "M-W", "M / W"), 1),
+        (("M/W", "M-W", "M / W"), 2),
         (("F-1", "F1"), 1),
     ],
 )

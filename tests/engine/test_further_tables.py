@@ -151,13 +151,13 @@ def test_plugs_gain_measurements_and_keep_one_unit(logs, table):
     )
 
 
-@pytest.mark.filterwarnings("ignore::lithoscope.engine.base.errors.LithoscopeWarning")
 def test_tight_plugs_with_no_unit_are_not_taken_for_fractions(logs, table):
     paths = [table("Depth (m),Por (%)", "1000,12"), table("Depth (m),Por", "1001,0.8 1002,0.9")]
     (well,) = engine.open_wells(logs, plugs=paths)
     assert well.core.plugs.measurements["Por"].values.tolist() == [12, 0.8, 0.9]
 
 
+@pytest.mark.filterwarnings("ignore::lithoscope.engine.base.errors.LithoscopeWarning")
 def test_each_sheet_of_plugs_keeps_its_shifts(logs, table):
     headings = "Depth (m),Shift,Por"
     upper, lower = table(headings, "1000,2,20 1009.9,2,21"), table(headings, "1010,-1,22 1020,-1,23")

@@ -63,6 +63,15 @@ IN_EVERY_UNIT = [
     [
         *("PHIT > 0.12", "PHIT > 12", "12 <= phit < 30", "PHIT / 100 > 0.12", "100 * PHIT > 12"),
         *("1 - PHIT < 0.88", "[PHIT in %] - 2 > 10", "archie(RT, PHIT, 0.05) < 0.5", "PHIT > 0 and GR < 70"),
+        *(
+            "clip(PHIT, 0, 0.4) > 0.1",
+            "min(PHIT, 1) > 0.1",
+            "fill(PHIT, 5) > 12",
+            "PHIT - 0.1 > 0",
+            "PHIT - 10 > 0",
+        ),
+        *("archie(RT, clip(PHIT, 0.01, 0.4), 0.05) < 0.5", "PHIT * (1 - vsh_linear(GR, 30, 900)) > 0.12"),
+        *("if(GR < 70, PHIT, 0) > 0.12", "archie(RT, clip(PHI, 0.01, 0.4), 0.05) < 0.5", "max(PHIT, 0) > 12"),
         *("PHI > 0.21", "NPHI < 25", "RHOB < 2400"),
     ],
 )
@@ -73,7 +82,7 @@ def test_a_cut_off_means_the_same_rock_in_every_well(model, where):
     assert [pay(model, well, where=where)["Net"][0] for well in IN_EVERY_UNIT] == together["Net"].tolist()
 
 
-@pytest.mark.parametrize("where", ["PHIT - 0.02 > 0.1", "PHIT > 0.8"])
+@pytest.mark.parametrize("where", ["PHIT * RT > 2", "PHIT > 0.8"])
 def test_a_cut_off_that_shows_no_unit_is_refused_where_wells_differ(model, where):
     with pytest.raises(LithoscopeError, match=r"Write \[PHIT in"):
         pay(model, *IN_EVERY_UNIT, where=where)
@@ -83,6 +92,26 @@ def test_a_formula_reads_later_wells_in_the_unit_that_it_was_defined_in():
     project = Project().with_wells([IN_EVERY_UNIT[1]]).with_formula("KEST = 10 ^ (PHIT / 10)")
     for well in project.with_wells(IN_EVERY_UNIT).wells.values():
         assert input_values(well, "KEST").max() == pytest.approx(100)
+
+
+@pytest.mark.parametrize(("name", "where"), [("SW", "min(SW, 1) < 0.5"), ("VWCL", "clip(VWCL, 0, 1) < 0.4")])
+def test_saturations_and_volumes_are_converted_too(model, name, where):
+    wells = [
+        made(unit or "Bare", **{name: (0.2 * by, 0.9 * by, unit)})
+        for by, unit in ((1, "v/v"), (100, "%"), (100, ""))
+    ]
+    assert pay(model, *wells, where=where)["Net"].tolist() == [100] * 3
+
+
+def test_a_curve_of_no_known_name_is_not_taken_for_a_fraction_that_it_cannot_be(model):
+    wells = made("A", XQ=(0.2, 0.06, "v/v")), made("B", XQ=(20, 6, ""))
+    assert pay(model, *wells, where="XQ > 0.1")["Net"].tolist() == [100, 100]
+
+
+def test_a_thin_porous_streak_in_tight_rock_leaves_its_unit_in_doubt(model):
+    well = with_columns(made(unit=""), PHIT=np.where(DEPTH < 1014, 18, 0.3))
+    with pytest.raises(LithoscopeError, match="could be a fraction or in per cent"):
+        pay(model, well, where="PHIT > 10")
 
 
 def test_permeability_cut_offs_are_in_millidarcies(model):
@@ -331,8 +360,8 @@ def test_a_batch_reads_its_formulas_alike_in_every_file(model, tmp_path, capsys)
     engine.save_model(model, tmp_path / "m")
     command = ["summarise", str(tmp_path / "m"), str(tmp_path / "las"), "-o", str(tmp_path / "pay.csv")]
     command += ["--net", "all", "--where", "GOOD", "--define"]
-    assert main([*command, "GOOD = PHIT - 2 > 10"]) == 1 and "Write [PHIT in" in capsys.readouterr().err
-    assert main([*command, "GOOD = [PHIT in %] - 2 > 10"]) == 0
+    assert main([*command, "GOOD = PHIT * RT > 200"]) == 1 and "Write [PHIT in" in capsys.readouterr().err
+    assert main([*command, "GOOD = [PHIT in %] * RT > 200"]) == 0
     assert pd.read_csv(tmp_path / "pay.csv")["Net"].tolist() == [100, 100]
 
 

@@ -16,7 +16,7 @@ from lithoscope.engine.wells.well import Well
 
 
 def merge_electrofacies(model: Model, codes: Collection[int], name: str = "") -> Model:
-    """One electrofacies in place of several. It has the first one's code, colour and, by default, name."""
+    """One electrofacies in place of several. It has the code, colour and name of the first in the scheme."""
     chosen = [_find_facies(model, code) for code in codes]
     merged = [facies for facies in model.scheme.facies if facies in chosen]
     if not 2 <= len(merged) < len(model.scheme.facies):
