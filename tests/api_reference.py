@@ -35,7 +35,7 @@ MEMBERS = {
     "Model": "name recipe scheme wells unused_curves classify with_everywhere missing_inputs trained_on "
     "has_core_summary",
     "Project": "wells runs results with_wells without_wells with_runs with_results with_scheme with_formula "
-    "with_curve_run with_selection pay_options with_pay_options facies_log final_codes is_stale",
+    "with_selection pay_options with_pay_options facies_log final_codes is_stale",
     "Review": "well outcome reasons problem share_correct expected expected_low expected_high correct "
     "scored_on correction file",
     "Run": "model name key notes held_out importance metrics baseline optimistic differs_from",

@@ -1,7 +1,7 @@
 """Where a model's core lay, which is where its facies mean something.
 
 Core is cut in the reservoir, and logs run from the surface. Logs alone cannot tell a shallow sand from the
-reservoir's, so a model keeps to the place of its core: by zone, else by TVDSS, else by measured depth.
+reservoir's, so a model keeps to the place of its core: by zone, else by TVDSS, else by depth.
 """
 
 from collections import defaultdict
@@ -52,6 +52,8 @@ class _ZoneInWell(NamedTuple):
 @dataclass(frozen=True)
 class CoredDepths:
     measured: Ranges
+    tvd: Ranges
+    """A cored well whose path is unknown counts as vertical."""
     tvdss: Ranges
     """Empty unless most of the cored wells have TVDSS."""
     zones: Mapping[str, ZoneRanges]
@@ -60,12 +62,12 @@ class CoredDepths:
     @classmethod
     def learn(cls, examples: Sequence[Example]) -> Self | None:
         """None where the labels run through kilometres of section, and so may hold at any depth."""
-        measured, tvdss, lengths = [], [], []
+        measured, tvd, tvdss, lengths = [], [], [], []
         from_top, from_base = defaultdict(list), defaultdict(list)
         for well, logs, labels, *_ in examples:
             cored = labels >= 0
-            depth = logs.depth[cored]
-            measured.append(depth)
+            measured.append(logs.depth[cored])
+            tvd.append(depth := _tvd_or_md(well)[cored])
             if logs.tvdss is not None and np.isfinite(logs.tvdss[cored]).all():
                 depth = logs.tvdss[cored]
                 tvdss.append(depth)
@@ -79,15 +81,15 @@ class CoredDepths:
             return None
         return cls(
             _find_ranges(measured),
+            _find_ranges(tvd),
             _find_ranges(tvdss) if 2 * len(tvdss) >= len(measured) else (),
             {key: ZoneRanges(_find_ranges(from_top[key]), _find_ranges(from_base[key])) for key in from_top},
         )
 
     def mask(self, well: Well, logs: WellLogs) -> Mask:
         """Which of a well's samples lie where the core did."""
-        at_depth = _is_within(logs.depth, self.measured)
-        if self.tvdss and logs.tvdss is not None:
-            at_depth = np.where(np.isnan(logs.tvdss), at_depth, _is_within(logs.tvdss, self.tvdss))
+        _, depth, ranges = self._choose_depth(well, logs)
+        at_depth = np.where(np.isnan(depth), _is_within(logs.depth, self.measured), _is_within(depth, ranges))
         if logs.zone is None:
             return at_depth
         zones, inside = zones_of(well), logs.zone >= 0
@@ -104,16 +106,30 @@ class CoredDepths:
                     inside[zone.rows] = at_depth[zone.rows] & ~is_thick[number]
             elif is_thick[number]:
                 ends = zip(_measure_in_zone(well, zone), self.zones.get(zone.key, ()), strict=False)
-                near = [_is_within(depth, ranges) for depth, ranges in ends if len(depth) and ranges]
+                near = [_is_within(below, cores) for below, cores in ends if len(below) and cores]
                 inside[zone.rows] = np.any(near, axis=0) if near else at_depth[zone.rows]
         return inside
 
     def describe(self, well: Well, logs: WellLogs) -> str:
         """The depths by which a well without zones is judged, in its own unit."""
-        by_tvdss = self.tvdss and logs.tvdss is not None
-        ranges = self.tvdss if by_tvdss else self.measured
+        reference, _, ranges = self._choose_depth(well, logs)
         texts = [f"{top / well.metres:.0f} to {base / well.metres:.0f}" for top, base in ranges]
-        return f"{list_first_few(texts, 3)} {well.depth_unit} {'TVDSS' if by_tvdss else 'MD'}"
+        return f"{list_first_few(texts, 3)} {well.depth_unit} {reference}"
+
+    def _choose_depth(self, well: Well, logs: WellLogs) -> tuple[str, Floats, Ranges]:
+        if self.tvdss and logs.tvdss is not None:
+            return "TVDSS", logs.tvdss, self.tvdss
+        if "TVD" in depth_references(well):
+            return "TVD", _tvd_or_md(well), self.tvd
+        return "MD", logs.depth, self.measured
+
+
+def _tvd_or_md(well: Well) -> Floats:
+    """In metres."""
+    with suppress(MissingCurve):
+        tvd = vertical_depth(well, "TVD")
+        return np.where(np.isnan(tvd), well.depth, tvd) * well.metres
+    return well.depth * well.metres
 
 
 def _find_ranges(wells: Sequence[Floats]) -> Ranges:

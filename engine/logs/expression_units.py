@@ -10,7 +10,7 @@ import inspect
 from collections.abc import Callable
 from itertools import pairwise
 from math import log10
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lithoscope.engine.logs.curve_units import (
     DENSITY,
@@ -154,7 +154,8 @@ class UnitPlan:
 
         `caps` is a number that is an upper limit, for which up to 1 is a fraction even of porosity.
         """
-        numbers = [number for number in map(_number_in, nodes) if number]
+        # A code for missing, such as -999, shows no unit.
+        numbers = [number for number in map(_number_in, nodes) if number and -1 < number <= 100]
 
         def unit_for(quantity: str) -> str:
             if quantity not in (POROSITY, SHARE):
@@ -199,19 +200,15 @@ class UnitPlan:
         return isinstance(node, ast.Name) and bool(standard_input(self._expression.names[int(node.id[1:])]))
 
     def _call(self, node: ast.Call) -> _Term:
-        name = getattr(node.func, "id", "")
+        name, keywords = getattr(node.func, "id", ""), {str(each.arg): each.value for each in node.keywords}
+        bound = inspect.signature(FUNCTIONS[name]).bind(*node.args, **keywords)
         if name in RESULT_QUANTITIES:
-            keywords: dict[Any, ast.expr] = {each.arg: each.value for each in node.keywords}
-            given = inspect.signature(FUNCTIONS[name]).bind(*node.args, **keywords).arguments
             passed = [
                 ast.keyword(key, self._pass(value, *ARGUMENT_UNITS.get(key, ("", ""))))
-                for key, value in given.items()
+                for key, value in bound.arguments.items()
             ]
             quantity = RESULT_QUANTITIES[name]
             return _Term(ast.Call(node.func, [], passed), 0.0 if quantity else None, quantity)
-        bound = inspect.signature(FUNCTIONS[name]).bind(
-            *node.args, **{str(k.arg): k.value for k in node.keywords}
-        )
         nodes, alike = list(bound.args), _KEEPING_UNIT.get(name, slice(0))
         caps = _number_in(nodes[-1]) or _number_in(nodes[0]) if name in ("min", "clip") else None
         among = iter(self._visit_among(nodes[alike], caps))

@@ -142,10 +142,13 @@ class Project:
     def with_layout(self, **items: Any) -> Self:
         return replace(self, layout={**self.layout, **items})
 
-    def with_runs(self, runs: Iterable[Run]) -> Self:
+    def with_runs(self, runs: Iterable[Run | CurveRun]) -> Self:
         runs = list(runs)
-        _refuse_others(runs, Run, "with_runs takes what `evaluate` gives for facies")
-        return replace(self, runs={**self.runs, **{run.key: run for run in runs}})
+        of_curves = {run.key: run for run in runs if isinstance(run, CurveRun)}
+        of_facies = [run for run in runs if not isinstance(run, CurveRun)]
+        _refuse_others(of_facies, Run, "with_runs takes what `evaluate` gives")
+        project = replace(self, runs={**self.runs, **{run.key: run for run in of_facies}})
+        return replace(project, curve_runs={**self.curve_runs, **of_curves}) if of_curves else project
 
     def with_curve_run(self, run: CurveRun) -> Self:
         """With one more model of a curve, numbered if its name is taken. It becomes the one shown."""

@@ -55,7 +55,7 @@ _MODELS = {
         uwis inputs_digests fingerprints unused_curves stratigraphy log_checks expectation held_out_scores
         cored_depths
     """,
-    "CoredDepths": "measured tvdss zones",
+    "CoredDepths": "measured tvd tvdss zones",
     "ZoneRanges": "from_top from_base",
     "Stratigraphy": "zones columns",
     "LogChecks": "centre covariance figures places usual_length",

@@ -259,4 +259,5 @@ def describe_depths(well: Well, mask: Mask) -> str:
     """The first few depth ranges in which a mask of the well's samples is true."""
     spans = [(start, stop) for start, stop in zip(*equal_runs(mask), strict=True) if mask[start]]
     texts = [f"{well.depth[start]:.0f} to {well.depth[stop - 1]:.0f}" for start, stop in spans]
-    return f"{list_first_few(texts, 3)} {well.depth_unit}"
+    others = f" and in {len(texts) - 3:,} more places" if len(texts) > 4 else ""
+    return f"{', '.join(texts[:3] if others else texts)} {well.depth_unit}{others}"

@@ -21,6 +21,7 @@ from lithoscope.engine.logs.inputs import has_input, unknown_input
 from lithoscope.engine.logs.selections import Selection
 from lithoscope.engine.summaries.pay import PaySummer, ZonePay, pay_rows, pay_table
 from lithoscope.engine.summaries.pay_options import PayOptions
+from lithoscope.engine.wells.predicted_curves import is_stale
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.opening import Opening, Paths, flatten_paths, is_project, open_project_file
@@ -136,8 +137,16 @@ class _PayJob:
         """With the units that the wells give its cut-off. It refuses what would make every figure blank."""
         if not wells:
             return self
+        options, given = self.summer.options, wells
         wells = [self.model.preparation.prepare_for_pay(self._with_settings(well)) for well in wells]
-        options = self.summer.options
+        for name in options.input_names:
+            holder = next((well for well in given if name in well.headings), None)
+            if (
+                holder
+                and is_stale(holder.headings[name])
+                and not any(has_input(well, name) for well in wells)
+            ):
+                raise LithoscopeError(f"{name} is stale in every well. Predict it again.")
         if are_all:
             options.selection.check(wells)
             for name in filter(None, [options.porosity, options.permeability]):

@@ -82,6 +82,12 @@ def test_a_deviated_well_is_judged_by_tvdss():
     assert classified(model, synthetic("No survey")).max() < 3350
 
 
+def test_cored_wells_without_surveys_count_as_vertical_beside_a_deviated_well(model):
+    slanted = Survey.from_angles(np.array([0.0, 5000]), np.full(2, 41.4), np.zeros(2))
+    depth = classified(model, replace(synthetic("New"), survey=slanted))
+    assert 3700 < depth.min() < 3950 and depth.max() > 4210
+
+
 @pytest.mark.parametrize(
     "tops_at",
     [

@@ -190,7 +190,7 @@ def test_says_what_is_wrong(wells, sonic):
 
 def test_a_projects_prediction_is_saved_and_is_stale_when_its_inputs_change(wells, sonic, tmp_path):
     run, new = CurveRun(sonic), make_well(9, DTC=None)
-    project = engine.predict_in_project(Project().with_wells([wells[0], new]).with_curve_run(run), run.key)
+    project = engine.predict_in_project(Project().with_wells([wells[0], new]).with_runs([run]), run.key)
     engine.save_project(project, tmp_path / "p.lithoscope")
     project = engine.load_project(tmp_path / "p.lithoscope")
     well = project.wells[new.key]
