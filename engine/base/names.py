@@ -32,6 +32,12 @@ def zone_key(name: str) -> str:
     return "".join(_MEANINGFUL_IN_ZONE.findall(_BETWEEN_NUMBERS.sub(".", text))) or text
 
 
+def split_list(names: str | Sequence[str]) -> tuple[str, ...]:
+    """From `A,B`, or from a list of names."""
+    parts = names.split(",") if isinstance(names, str) else names
+    return tuple(filter(None, map(str.strip, parts)))
+
+
 def list_first_few(texts: Sequence[str], most: int = 5) -> str:
     """The first few of a list, for a note."""
     return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")

@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from lithoscope.engine.base.names import split_list
 from lithoscope.engine.methods.registry import CURVE_METHODS, DEFAULT_METHOD, METHODS
 
 
@@ -198,7 +199,3 @@ def add_scoring(command: ArgumentParser, split: str) -> None:
     command.add_argument("--train-only", action="append", default=[], metavar="WELL", help=help)
     help = "repeat with N seeds, and print the means"
     command.add_argument("--seeds", type=int, default=1, metavar="N", help=help)
-
-
-def split_list(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))

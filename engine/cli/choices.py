@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import fields
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.cli.arguments import split_list
+from lithoscope.engine.base.names import split_list
 from lithoscope.engine.formats.export_options import ExportOptions
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.selections import Selection, parse_depth_ranges

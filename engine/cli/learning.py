@@ -8,10 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import list_first_few, name_key, split_list
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.cli import curves
-from lithoscope.engine.cli.arguments import split_list
 from lithoscope.engine.cli.choices import opening_of, parse_pairs, selection_of
 from lithoscope.engine.cli.terminal import ask, remark, show, show_table
 from lithoscope.engine.evaluation import score_tables, validation
@@ -33,11 +32,10 @@ from lithoscope.engine.methods.registry import (
     regressor_class,
 )
 from lithoscope.engine.storage.model_file import CORE_SUMMARY, save_model
-from lithoscope.engine.storage.project_file import load_project
 from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.opening import is_project, open_field
+from lithoscope.engine.workflows.opening import find_project, open_field
 from lithoscope.engine.workflows.preparing import normalise
 from lithoscope.engine.workflows.study import study_recipes
 
@@ -128,7 +126,8 @@ def scheme_of(options: Namespace) -> Scheme | None:
     """The one named, or else the one that a project among the wells reads its core with."""
     if options.scheme:
         return load_scheme(options.scheme)
-    return next((load_project(path).scheme for path in options.wells if is_project(path)), None)
+    project = find_project(options.wells)
+    return project.scheme if project else None
 
 
 def shared_recipe(options: Namespace) -> Recipe:

@@ -10,7 +10,11 @@ from lithoscope.engine.formats.tops_export import export_legend, export_tops
 from lithoscope.engine.wells.core_samples import samples_by_label
 from lithoscope.engine.wells.grouping import suggest_groups
 from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.workflows.opening import is_project, open_field, open_model, open_project_file
+from lithoscope.engine.workflows.opening import (
+    find_project,
+    open_field,
+    open_model,
+)
 
 
 def tops(options: Namespace) -> None:
@@ -28,8 +32,8 @@ def group_core(options: Namespace) -> None:
     wells = open_field(options.wells, opening)
     if not (counts := samples_by_label(wells)):
         raise LithoscopeError("No well has core descriptions. Give them with --core or --label.")
-    chosen = next((open_project_file(path).scheme for path in options.wells if is_project(path)), None)
-    scheme = Scheme.from_groups(*suggest_groups(counts, chosen))
+    project = find_project(options.wells)
+    scheme = Scheme.from_groups(*suggest_groups(counts, project.scheme if project else None))
     sources = [*opening.tables.values(), *options.wells, *(path for well in wells for path in well.sources)]
     write_scheme(scheme, options.output, sources)
     for facies in scheme.facies:

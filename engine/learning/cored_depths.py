@@ -88,16 +88,14 @@ class CoredDepths:
 
     def mask(self, well: Well, logs: WellLogs) -> Mask:
         """Which of a well's samples lie where the core did."""
-        _, depth, ranges = self._choose_depth(well, logs)
-        at_depth = np.where(np.isnan(depth), _is_within(logs.depth, self.measured), _is_within(depth, ranges))
         if logs.zone is None:
-            return at_depth
+            return self._mask_by_depth(well, logs)
         zones, inside = zones_of(well), logs.zone >= 0
         # A zone of a reservoir's thickness counts whole. One that is thick, or has no end, may hold anything.
         is_thick = (zones.bases - zones.tops) * well.metres > WIDEST_MARGIN_M
         if not is_thick.any() and all(zone_key(label) in self.zones for label in zones.labels):
             return inside
-        found = list(_find_zones(well))
+        found, at_depth = list(_find_zones(well)), self._mask_by_depth(well, logs)
         cored = [number for number, zone in enumerate(found) if any(self.zones.get(zone.key, ()))]
         for number, zone in enumerate(found):
             if not inside[zone.rows].any():
@@ -115,6 +113,10 @@ class CoredDepths:
         reference, _, ranges = self._choose_depth(well, logs)
         texts = [f"{top / well.metres:.0f} to {base / well.metres:.0f}" for top, base in ranges]
         return f"{list_first_few(texts, 3)} {well.depth_unit} {reference}"
+
+    def _mask_by_depth(self, well: Well, logs: WellLogs) -> Mask:
+        _, depth, ranges = self._choose_depth(well, logs)
+        return np.where(np.isnan(depth), _is_within(logs.depth, self.measured), _is_within(depth, ranges))
 
     def _choose_depth(self, well: Well, logs: WellLogs) -> tuple[str, Floats, Ranges]:
         if self.tvdss and logs.tvdss is not None:
@@ -144,17 +146,21 @@ def _find_ranges(wells: Sequence[Floats]) -> Ranges:
         return min(max(spreads * spread, narrowest), WIDEST_MARGIN_M)
 
     # A few labels far from all the rest, such as sidewall samples, vouch for little around them.
-    depth = np.sort(np.concatenate(wells))
-    parts = np.split(depth, np.flatnonzero(np.diff(depth) > WIDEST_MARGIN_M) + 1)
-    least = min(_STRAY_SHARE * len(depth), max(map(len, parts)))
+    parts = _split_at_gaps(wells, WIDEST_MARGIN_M)
+    least = min(_STRAY_SHARE * sum(map(len, parts)), max(map(len, parts)))
     strays = [(part[0], part[-1]) for part in parts if len(part) < least]
     wells = [own[~_is_within(own, _widen(strays, 1.0, 1.0))] for own in wells]
     above = margin([own.min() for own in wells if len(own)], _SPREADS_ABOVE)
     below = margin([own.max() for own in wells if len(own)], _SPREADS_BELOW)
-    depth = np.sort(np.concatenate(wells))
-    parts = np.split(depth, np.flatnonzero(np.diff(depth) > above + below) + 1)
+    parts = _split_at_gaps(wells, above + below)
     cores = _widen([(part[0], part[-1]) for part in parts], above, below)
     return _widen([*cores, *_widen(strays, _NARROWEST_MARGIN_M, _NARROWEST_MARGIN_M)], 0.0, 0.0)
+
+
+def _split_at_gaps(wells: Sequence[Floats], gap: float) -> list[Floats]:
+    """All the wells' depths in order, cut wherever two lie further apart than this."""
+    depth = np.sort(np.concatenate(wells))
+    return np.split(depth, np.flatnonzero(np.diff(depth) > gap) + 1)
 
 
 def _widen(spans: Iterable[tuple[float, float]], above: float, below: float) -> Ranges:

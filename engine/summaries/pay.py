@@ -115,11 +115,12 @@ class PaySummer:
         stale, well = note_stale_predictions(well), without_stale_predictions(well)
         own = {formula.name for formula in well.formulas}
         well = self.preparation.prepare_for_pay(well) if self.preparation else well
-        samples = _Samples.read(well, facies, self)
         used = formulas_needed(options.input_names, well.formulas)
-        samples.remarks.extend(
-            stale + [f"{each.name} is the model's formula." for each in used if each.name not in own]
-        )
+        for formula in used:
+            refuse_hidden_curve(well, formula)
+        borrowed = [f"{each.name} is the model's formula." for each in used if each.name not in own]
+        samples = _Samples.read(well, facies, self)
+        samples.remarks.extend(stale + borrowed)
         reference, known = options.depth, depth_references(well)
         if reference == "TVD" and known == ("MD", "TVDSS"):
             reference = "TVDSS"  # which gives the same thicknesses, and needs no elevation
@@ -208,8 +209,6 @@ class _Samples(NamedTuple):
     @classmethod
     def read(cls, well: Well, facies: FaciesLog | Floats, summer: PaySummer) -> Self:
         options, log = summer.options, facies.with_paint(well) if isinstance(facies, FaciesLog) else None
-        for formula in formulas_needed(options.input_names, well.formulas):
-            refuse_hidden_curve(well, formula)
         positions = summer.scheme.positions(log.codes if log else np.asarray(facies))
         net_facies = np.zeros(len(summer.scheme.facies), bool) if summer.is_net is None else summer.is_net
         is_painted = log.edited if log and log.edited is not None else np.zeros(well.row_count, bool)
@@ -217,8 +216,9 @@ class _Samples(NamedTuple):
         # Paint vouches for the facies of rock that is left out, but not for its logs.
         has_say = (is_logged if net_facies.all() else positions >= 0) & (is_sound | is_painted)
         could_be_net = has_say if net_facies.all() else has_say & net_facies[positions]
-        is_known = options.cut_offs.can_judge(well) & (is_sound | (not options.cut_offs))
-        passes = options.cut_offs.mask(well) & is_known
+        cut_offs = options.cut_offs
+        is_known = cut_offs.can_judge(well) & (is_sound | (not cut_offs))
+        passes = cut_offs.mask(well) & is_known
         probability = np.where(passes & ~is_painted, log.probabilities @ net_facies, np.nan) if log else None
         remarks = _remark_on(well, log)
 

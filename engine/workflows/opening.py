@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, MissingCurve
+from lithoscope.engine.base.names import split_list
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import SUFFIXES, StrPath
 from lithoscope.engine.formats.options import ReadingOptions
@@ -105,7 +106,7 @@ class Opening:
     """What to read from DLIS and LIS files: each a FRAME, a CHANNEL or FRAME/CHANNEL. Otherwise all."""
 
     def __post_init__(self) -> None:
-        added, replaced = _names_in(self.add), _names_in(self.replace)
+        added, replaced = split_list(self.add), split_list(self.replace)
         for kind in *added, *replaced:
             if kind not in ADDABLE_KINDS:
                 raise LithoscopeError(
@@ -134,12 +135,12 @@ class Opening:
     def reading(self) -> ReadingOptions:
         """What these options say to the readers of logs."""
         columns = tuple(columns_chosen(self.columns, "logs").items())
-        return ReadingOptions(self.depth_unit, self.encoding, _names_in(self.channels), columns)
+        return ReadingOptions(self.depth_unit, self.encoding, split_list(self.channels), columns)
 
     def choices_for(self, kind: str) -> TableChoices:
         """What these options say of a kind of table."""
         existing = (
-            "replace" if kind in _names_in(self.replace) else "add" if kind in _names_in(self.add) else ""
+            "replace" if kind in split_list(self.replace) else "add" if kind in split_list(self.add) else ""
         )
         choices = TableChoices(
             columns_chosen(self.columns, kind),
@@ -151,12 +152,6 @@ class Opening:
             choices = replace(choices, supersedes_logs=True)  # the window asks instead
             return replace(choices, level=self.level, unit=self.tops_unit, reference=self.tops_reference)
         return replace(choices, level=self.core_set) if kind == "core" else choices
-
-
-def _names_in(option: str | Sequence[str]) -> tuple[str, ...]:
-    """From `A,B`, or from a list of names."""
-    names = option.split(",") if isinstance(option, str) else option
-    return tuple(filter(None, map(str.strip, names)))
 
 
 def open_wells(*paths: Paths, **options: Any) -> list[Well]:
@@ -189,6 +184,11 @@ def open_model(path: Path) -> Model:
     if (run := open_project_file(path).run_in_use) is None:
         raise LithoscopeError(f"{path.name} has no trained model. Train one, and save the project.")
     return run.model
+
+
+def find_project(paths: Iterable[Path]) -> "Project | None":
+    """The first project among the paths, whose scheme and saved choices a command starts from."""
+    return next((open_project_file(path) for path in paths if is_project(path)), None)
 
 
 def open_project_file(path: Path) -> "Project":

@@ -24,7 +24,12 @@ from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.wells.predicted_curves import is_stale
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.opening import Opening, Paths, flatten_paths, is_project, open_project_file
+from lithoscope.engine.workflows.opening import (
+    Opening,
+    Paths,
+    find_project,
+    flatten_paths,
+)
 from lithoscope.engine.workflows.well_stream import Failure, WellStream
 
 if TYPE_CHECKING:
@@ -73,8 +78,8 @@ def summarise_files(
     sources = [*files, *opening.tables.values()]
     refuse_source(output, sources)
     check_table_name(output)
-    stream, saved = WellStream.of(files, opening), next(filter(is_project, files), None)
-    project = open_project_file(saved) if saved else None if isinstance(model, Model) else model
+    stream, saved = WellStream.of(files, opening), find_project(files)
+    project = saved or (None if isinstance(model, Model) else model)
     job = _PayJob.choose(model, project, options, totals, has_own_wells=bool(saved))
     chosen = job.summer.options
     is_checked = chosen.selection or chosen.porosity or chosen.permeability

@@ -3,12 +3,7 @@
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.logs.units import ROLES
-
-
-def share_unit(unit: str) -> str:
-    """% or v/v if a heading's unit is either, however it is spelled; otherwise ""."""
-    return ROLES["NPHI"].unit_spelled(unit) or ""
+from lithoscope.engine.logs.curve_units import FRACTION, spell_fraction
 
 
 def in_one_unit(values: Floats, has_sign: Mask, unit: str, name: str) -> tuple[Floats, str, list[str]]:
@@ -19,7 +14,7 @@ def in_one_unit(values: Floats, has_sign: Mask, unit: str, name: str) -> tuple[F
     has_sign = has_sign & ~np.isnan(values)
     if not has_sign.any():
         return values, unit, []
-    if share_unit(unit) == "v/v":
+    if spell_fraction(unit) == FRACTION:
         return np.where(has_sign, (values / 100).round(12), values), unit, []
     bare = values[~has_sign & ~np.isnan(values)]
     if bare.any() and bare.max() <= 1 < np.median(values[has_sign]):
