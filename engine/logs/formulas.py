@@ -106,14 +106,17 @@ def find_absent_texts(
     return absent
 
 
-def refuse_unknown_texts(absent: Collection[tuple[str, str]], wells: Sequence[Well]) -> None:
+def refuse_unknown_texts(
+    absent: Collection[tuple[str, str]], wells: Sequence[Well], failed: Sequence[str] = ()
+) -> None:
     """Such a comparison would be false everywhere, and without a word."""
     if absent:
         name, text = min(absent)
         known = dict.fromkeys(own for well in wells[:50] for own in input_categories(well, name).names if own)
         remedy = f"Choose from {list_first_few(list(known), 30)}." if known else "Check its spelling."
         what = f"zone called {text}" if name.casefold() == ZONE.casefold() else f'"{text}" in {name}'
-        raise LithoscopeError(f"No well has any {what}. {remedy}")
+        unseen = f" Wells that failed were not searched: {list_first_few(failed)}." if failed else ""
+        raise LithoscopeError(f"No well has any {what}. {remedy}{unseen}")
 
 
 def define(wells: Sequence[Well], *definitions: str | Formula) -> list[Well]:

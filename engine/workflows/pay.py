@@ -88,8 +88,9 @@ def summarise_files(
     found = dict(stream.run(job, "Summing up", jobs))
     failures = [*stream.unreadable, *(each for each in found.values() if isinstance(each, Failure))]
     summed = [each for each in found.values() if isinstance(each, _WellPay)]
-    if summed and not failures:
-        refuse_unknown_texts(set.intersection(*(each.absent_names for each in summed)), first_wells)
+    if summed:
+        absent = set.intersection(*(each.absent_names for each in summed))
+        refuse_unknown_texts(absent, first_wells, [each.well for each in failures])
     if zones := [zone for each in summed for zone in each.zones]:
         write_table(output, *pay_rows(zones, job.model.scheme), sources)
     elif not failures:

@@ -260,6 +260,12 @@ def test_a_large_batch_refuses_a_zone_only_if_no_well_has_it(model, tmp_path):
     with pytest.raises(LithoscopeError, match="zone called Uper"):
         summarise("Uper")
 
+    (tmp_path / "las" / "Broken.las").write_text("No log")
+    assert summarise("Last") == 200
+    with pytest.raises(LithoscopeError, match=r"zone called Uper.* failed.*Broken"):
+        summarise("Uper")
+    assert not (tmp_path / "Uper.csv").exists()
+
 
 def test_a_formula_never_hides_a_curve(model):
     with pytest.raises(LithoscopeError, match="A has a curve called PHIT"):
