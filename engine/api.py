@@ -14,10 +14,10 @@ from lithoscope.engine.evaluation.score_tables import (
 )
 from lithoscope.engine.evaluation.well_scores import score_table, score_well
 from lithoscope.engine.formats.costs import load_costs
-from lithoscope.engine.formats.export import convert, export_intervals, export_las
-from lithoscope.engine.formats.export_options import ExportOptions
+from lithoscope.engine.formats.export.files import convert, export_intervals, export_las
+from lithoscope.engine.formats.export.options import ExportOptions
+from lithoscope.engine.formats.export.tops import export_legend, export_tops
 from lithoscope.engine.formats.schemes import load_scheme, write_scheme
-from lithoscope.engine.formats.tops_export import export_legend, export_tops
 from lithoscope.engine.learning.clusters.editing import (
     merge_electrofacies,
     restyle_electrofacies,
@@ -27,16 +27,15 @@ from lithoscope.engine.learning.clusters.finding import find_electrofacies, sugg
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.training_data import training_data
-from lithoscope.engine.logs.aliases import group_curves, keep_alias
-from lithoscope.engine.logs.combine import combine_wells, rename_well, split_well
 from lithoscope.engine.logs.depth_matching import match_core, suggest_core_shifts
-from lithoscope.engine.logs.editing import edit_log, remove_log_edit
-from lithoscope.engine.logs.exclusions import leave_out
-from lithoscope.engine.logs.formulas import define
-from lithoscope.engine.logs.hole import hole_sections
-from lithoscope.engine.logs.roles import with_role
-from lithoscope.engine.logs.selections import Selection
-from lithoscope.engine.logs.splicing import splice_runs
+from lithoscope.engine.logs.inputs.formulas import define
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.merging import combine_wells, rename_well, split_well
+from lithoscope.engine.logs.processing.aliases import group_curves, keep_alias
+from lithoscope.engine.logs.processing.bad_hole import hole_sections, leave_out
+from lithoscope.engine.logs.processing.editing import edit_log, remove_log_edit
+from lithoscope.engine.logs.processing.splicing import splice_runs
+from lithoscope.engine.logs.roles.values import with_role
 from lithoscope.engine.logs.vertical import measured_depths, vertical_depth, with_elevation
 from lithoscope.engine.methods.classifiers.ann import NetworkClassifier
 from lithoscope.engine.methods.classifiers.bayes import BayesClassifier
@@ -62,8 +61,7 @@ from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.summaries.plug_fits import permeability_fits
 from lithoscope.engine.summaries.statistics import facies_statistics
-from lithoscope.engine.wells.core_curves import with_core_curve
-from lithoscope.engine.wells.cored_intervals import shift_core, split_core
+from lithoscope.engine.wells.cored_well import shift_core, split_core, with_core_curve
 from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.curve import Curve
 from lithoscope.engine.wells.formula import Formula

@@ -5,9 +5,9 @@ from dataclasses import fields
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import split_list
-from lithoscope.engine.formats.export_options import ExportOptions
+from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.learning.model import Model
-from lithoscope.engine.logs.selections import Selection, parse_depth_ranges
+from lithoscope.engine.logs.inputs.selections import Selection, parse_depth_ranges
 from lithoscope.engine.workflows.opening import Opening, open_model
 
 

@@ -21,7 +21,7 @@ from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.learning.input_choice import unused_curves
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.recipe import Recipe, Value
-from lithoscope.engine.logs.standard_inputs import PRESETS
+from lithoscope.engine.logs.inputs.standard import PRESETS
 from lithoscope.engine.methods.registry import (
     CLUSTER_METHODS,
     CURVE_METHODS,

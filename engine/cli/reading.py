@@ -7,9 +7,9 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.parallel import allow_forking
 from lithoscope.engine.cli.choices import opening_of
 from lithoscope.engine.cli.terminal import remark, show
-from lithoscope.engine.formats import export
-from lithoscope.engine.logs.recognition import logs_without_role
-from lithoscope.engine.logs.roles import role_curves
+from lithoscope.engine.formats.export import files
+from lithoscope.engine.logs.roles.recognition import logs_without_role
+from lithoscope.engine.logs.roles.values import role_curves
 from lithoscope.engine.workflows.opening import open_field
 
 
@@ -52,6 +52,6 @@ def convert(options: Namespace) -> None:
     wells = open_field([options.file], opening_of(options))
     if len(wells) > 1:
         raise LithoscopeError(f"{options.file} holds {len(wells)} wells. Convert takes a file of one.")
-    export_notes = export.convert(wells[0], options.output)
+    export_notes = files.convert(wells[0], options.output)
     for note in (*wells[0].notes, *export_notes):
         remark(f"note: {note}")

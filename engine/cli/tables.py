@@ -5,9 +5,9 @@ from argparse import Namespace
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.cli.choices import opening_of
 from lithoscope.engine.cli.terminal import show
+from lithoscope.engine.formats.export.tops import export_legend, export_tops
 from lithoscope.engine.formats.schemes import write_scheme
-from lithoscope.engine.formats.tops_export import export_legend, export_tops
-from lithoscope.engine.wells.core_samples import samples_by_label
+from lithoscope.engine.wells.cored_well import samples_by_label
 from lithoscope.engine.wells.grouping import suggest_groups
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.workflows.opening import (

@@ -2,9 +2,9 @@
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.learning.log_checks import Correction
-from lithoscope.engine.logs.edited_values import READY_MADE, edit_as
-from lithoscope.engine.logs.editing import edit_log
-from lithoscope.engine.logs.roles import has_role
+from lithoscope.engine.logs.processing.edited_values import READY_MADE, edit_as
+from lithoscope.engine.logs.processing.editing import edit_log
+from lithoscope.engine.logs.roles.values import has_role
 from lithoscope.engine.wells.log_steps import LogEdit
 from lithoscope.engine.wells.well import Well
 

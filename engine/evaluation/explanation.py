@@ -16,7 +16,7 @@ from lithoscope.engine.learning.influence import input_influence
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.predictor import Prediction
 from lithoscope.engine.learning.stratigraphy import check_tops
-from lithoscope.engine.logs.inputs import CATEGORY_MARK, are_measured
+from lithoscope.engine.logs.inputs.values import CATEGORY_MARK, are_measured
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.well import Well

@@ -20,7 +20,7 @@ from lithoscope.engine.learning.log_checks import Correction
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.stratigraphy import check_tops
-from lithoscope.engine.logs.screening import describe_suspect_logs
+from lithoscope.engine.logs.processing.bad_hole import describe_suspect_logs
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well

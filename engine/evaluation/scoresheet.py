@@ -14,7 +14,7 @@ from lithoscope.engine.evaluation.pe_scoring import ALL, VARIANTS, make_variants
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.predictor import Prediction
-from lithoscope.engine.logs.inputs import CATEGORY_MARK
+from lithoscope.engine.logs.inputs.values import CATEGORY_MARK
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.predictions import FaciesLog
 

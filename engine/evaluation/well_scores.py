@@ -21,8 +21,7 @@ from lithoscope.engine.evaluation.metrics import (
 from lithoscope.engine.evaluation.score_tables import pivot_table, with_baseline
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.depth_matching import fitted_shift_note
-from lithoscope.engine.wells.own_predictions import refuse_own_prediction
-from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.wells.predictions import FaciesLog, refuse_own_prediction
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.recognition import role_of
-from lithoscope.engine.logs.units import depth_unit_spelled, metres_in
+from lithoscope.engine.logs.roles.recognition import role_of
+from lithoscope.engine.logs.roles.units import depth_unit_spelled, metres_in
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.depths import METRES, usual_step
 

@@ -15,7 +15,7 @@ from lithoscope.engine.formats.tables.limits import MOST_CORE_SHIFTS
 from lithoscope.engine.formats.tables.shifts import stated_shift
 from lithoscope.engine.formats.tables.table import Table, TableChoices, Unusable
 from lithoscope.engine.wells.core import CoreShift
-from lithoscope.engine.wells.cored_intervals import shifts_without_core, where_core_is, with_core_shifts
+from lithoscope.engine.wells.cored_well import shifts_without_core, where_core_is, with_core_shifts
 from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.well import Well
 

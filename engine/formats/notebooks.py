@@ -12,16 +12,22 @@ import numpy as np
 import pandas as pd
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.formats import nulls
+from lithoscope.engine.formats.cells import clear_undeclared
 from lithoscope.engine.formats.columns import by_name, depth_order, is_depth, repeats_depths
-from lithoscope.engine.formats.export import computed_curves
+from lithoscope.engine.formats.export.files import computed_curves
 from lithoscope.engine.formats.las.write import LasContents, write_las_to
 from lithoscope.engine.formats.well_files import read_wells
-from lithoscope.engine.logs.inputs import has_input, input_categories, input_for, input_values, unknown_input
-from lithoscope.engine.logs.recognition import recognise_roles
-from lithoscope.engine.logs.splicing import find_runs_in_file
-from lithoscope.engine.logs.units import depth_unit_spelled
-from lithoscope.engine.wells.core_curves import with_core_curve
+from lithoscope.engine.logs.inputs.values import (
+    has_input,
+    input_categories,
+    input_for,
+    input_values,
+    unknown_input,
+)
+from lithoscope.engine.logs.processing.splicing import find_runs_in_file
+from lithoscope.engine.logs.roles.recognition import recognise_roles
+from lithoscope.engine.logs.roles.units import depth_unit_spelled
+from lithoscope.engine.wells.cored_well import with_core_curve
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.log_sets import LogSet
@@ -118,5 +124,5 @@ def _as_curve(column: pd.Series) -> np.ndarray:
         return np.array(["" if pd.isna(cell) else label_of(cell) for cell in column], str)
     values = column.to_numpy(float, na_value=np.nan, copy=True)
     values[np.isinf(values)] = np.nan
-    nulls.clear_undeclared(values)
+    clear_undeclared(values)
     return values

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
-from lithoscope.engine.logs.units import depth_unit_spelled
+from lithoscope.engine.logs.roles.units import depth_unit_spelled
 
 
 @dataclass(frozen=True)

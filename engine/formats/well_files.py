@@ -18,7 +18,7 @@ from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
 from lithoscope.engine.formats.tables.grid import is_table
 from lithoscope.engine.formats.tables.kinds import guess_kind
 from lithoscope.engine.formats.tables.logs import read_log_table
-from lithoscope.engine.logs.roles import has_role, role_values
+from lithoscope.engine.logs.roles.values import has_role, role_values
 from lithoscope.engine.wells.well import Well
 
 _DLISIO_SUFFIXES = (".dlis", ".lis")

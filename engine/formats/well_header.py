@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.formats import coordinates
-from lithoscope.engine.logs.units import metres_in, words_of
+from lithoscope.engine.logs.roles.units import metres_in, words_of
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.parameters import Parameter, find_parameter
 from lithoscope.engine.wells.well import Location

@@ -7,7 +7,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.inputs import are_measured
+from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.matching import uwi_key, well_key
 from lithoscope.engine.wells.well import Well

@@ -13,12 +13,12 @@ from lithoscope.engine.learning.boreholes import group_boreholes
 from lithoscope.engine.learning.input_choice import curves_read
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.inputs import are_measured
-from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.labels import describe_twins
-from lithoscope.engine.wells.own_predictions import refuse_own_prediction
 from lithoscope.engine.wells.paint import painted_labels
+from lithoscope.engine.wells.predictions import refuse_own_prediction
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.learning.examples import Example
-from lithoscope.engine.logs.inputs import are_measured
+from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.classifiers.committee import Committee
 from lithoscope.engine.methods.fitted import WellLogs
 

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.logs.inputs import are_measured
+from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs, blocks
 
 _LANDMARKS = 256

@@ -5,7 +5,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.learning.predictor import Predictor
-from lithoscope.engine.logs.inputs import CATEGORY_MARK, are_measured
+from lithoscope.engine.logs.inputs.values import CATEGORY_MARK, are_measured
 from lithoscope.engine.methods.classifiers.context import SCORE_HALF_WINDOW_M
 from lithoscope.engine.methods.fitted import WellLogs
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import zone_key
-from lithoscope.engine.logs.formulas import stated_unit
-from lithoscope.engine.logs.inputs import (
+from lithoscope.engine.logs.inputs.formulas import stated_unit
+from lithoscope.engine.logs.inputs.standard import SCALES, Input, standard_input
+from lithoscope.engine.logs.inputs.values import (
     DEPTH_NAMES,
     curve_for,
     formula_named,
@@ -22,9 +23,8 @@ from lithoscope.engine.logs.inputs import (
     names_read,
     unknown_input,
 )
-from lithoscope.engine.logs.roles import role_curves
-from lithoscope.engine.logs.standard_inputs import SCALES, Input, standard_input
-from lithoscope.engine.wells.own_predictions import predicted_curves
+from lithoscope.engine.logs.roles.values import role_curves
+from lithoscope.engine.wells.predictions import predicted_curves
 from lithoscope.engine.wells.well import Well
 
 MOST_CATEGORIES = 60

@@ -30,11 +30,10 @@ from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
 from lithoscope.engine.learning.variants import name_variants
-from lithoscope.engine.logs.inputs import are_measured, has_input
+from lithoscope.engine.logs.inputs.values import are_measured, has_input
 from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs
 from lithoscope.engine.wells.matching import uwi_key, well_key
-from lithoscope.engine.wells.predicted_curves import refuse_missing_predictions
-from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.wells.predictions import FaciesLog, refuse_missing_predictions
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well, describe_depths
 

@@ -12,11 +12,11 @@ from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.learning.input_choice import category_key, define_inputs, find_input
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.aliases import aliases_of, inherit_aliases
-from lithoscope.engine.logs.exclusions import combine_rules, left_out_mask, shared_rules
-from lithoscope.engine.logs.expressions import rename_input
-from lithoscope.engine.logs.formulas import fix_units, formulas_needed
-from lithoscope.engine.logs.inputs import (
+from lithoscope.engine.logs.inputs.expressions import rename_input
+from lithoscope.engine.logs.inputs.formulas import fix_units, formulas_needed
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.standard import INPUTS, Input
+from lithoscope.engine.logs.inputs.values import (
     CATEGORY_MARK,
     are_measured,
     curve_for,
@@ -29,16 +29,16 @@ from lithoscope.engine.logs.inputs import (
     measured_values,
     names_read,
 )
-from lithoscope.engine.logs.normalisation import limit_normalisation
-from lithoscope.engine.logs.roles import has_role
-from lithoscope.engine.logs.selections import Selection
-from lithoscope.engine.logs.standard_inputs import INPUTS, Input
+from lithoscope.engine.logs.processing.aliases import aliases_of, inherit_aliases
+from lithoscope.engine.logs.processing.bad_hole import combine_rules, left_out_mask, shared_rules
+from lithoscope.engine.logs.processing.normalisation import limit_normalisation
+from lithoscope.engine.logs.roles.values import has_role
 from lithoscope.engine.logs.vertical import vertical_depth
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.log_steps import Alias
-from lithoscope.engine.wells.predicted_curves import without_stale_predictions
+from lithoscope.engine.wells.predictions import without_stale_predictions
 from lithoscope.engine.wells.well import Exclusions, Normalisation, Well
 from lithoscope.engine.wells.zones import respell_zones, zone_limits, zones_of
 

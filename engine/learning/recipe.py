@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.methods.registry import (
     DEFAULT_METHOD,
     classifier_class,

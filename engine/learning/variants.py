@@ -10,7 +10,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.learning.examples import has_enough_logs
-from lithoscope.engine.logs.inputs import CATEGORY_MARK, are_measured
+from lithoscope.engine.logs.inputs.values import CATEGORY_MARK, are_measured
 from lithoscope.engine.methods.numerics.patterns import distinct_rows
 
 # Inputs that go missing together, because they come from one tool.

@@ -9,9 +9,9 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.logs.inputs import has_input, input_values
+from lithoscope.engine.logs.inputs.values import has_input, input_values
 from lithoscope.engine.wells.core import CoreShift
-from lithoscope.engine.wells.cored_intervals import cored_intervals, with_core_shifts
+from lithoscope.engine.wells.cored_well import cored_intervals, with_core_shifts
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.well import Well
 

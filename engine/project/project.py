@@ -11,9 +11,9 @@ from lithoscope.engine.evaluation.review import Review
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.learning.curves.run import CurveRun
 from lithoscope.engine.learning.model import Model
-from lithoscope.engine.logs.formulas import add_formula, parse_formula
-from lithoscope.engine.logs.inputs import names_read
-from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.inputs.formulas import add_formula, parse_formula
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.values import names_read
 from lithoscope.engine.project.references import follow_references
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.project.stale_predictions import mark_stale_predictions

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.inputs import measured_values
-from lithoscope.engine.logs.normalisation import normalisation_to
+from lithoscope.engine.logs.inputs.values import measured_values
+from lithoscope.engine.logs.processing.normalisation import normalisation_to
 from lithoscope.engine.wells.well import Normalisation, Well
 
 _SETTINGS = ["name", "digest", "roles", "splices", "log_edits", "exclusions", "tops"]

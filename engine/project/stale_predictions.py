@@ -10,7 +10,7 @@ from lithoscope.engine.evaluation.review import Review
 from lithoscope.engine.learning.curves.examples import trusted_values, with_nothing_left_out_by_hand
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.curves.run import CurveRun
-from lithoscope.engine.wells.predicted_curves import curve_names, mark_stale, without_prediction
+from lithoscope.engine.wells.predictions import curve_names, mark_stale, without_prediction
 from lithoscope.engine.wells.well import Well
 
 Reviews = Mapping[str, Mapping[str, Review]]

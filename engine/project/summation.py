@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.summaries.pay_options import EVERY_FACIES, PayOptions
 from lithoscope.engine.wells.scheme import Scheme
 

@@ -13,8 +13,8 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.learning.model import Model
-from lithoscope.engine.logs.inputs import are_measured
-from lithoscope.engine.wells.core_samples import core_positions, scheme_from_core
+from lithoscope.engine.logs.inputs.values import are_measured
+from lithoscope.engine.wells.cored_well import core_positions, scheme_from_core
 from lithoscope.engine.wells.depths import sample_bases
 from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.rocks import shade_of

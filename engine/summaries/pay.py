@@ -15,16 +15,15 @@ from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.net_range import NetRange
 from lithoscope.engine.learning.preparation import Preparation
-from lithoscope.engine.logs.exclusions import left_out_mask
-from lithoscope.engine.logs.formulas import formulas_needed, refuse_hidden_curve
-from lithoscope.engine.logs.roles import role_curves
-from lithoscope.engine.logs.standard_inputs import standard_input
+from lithoscope.engine.logs.inputs.formulas import formulas_needed, refuse_hidden_curve
+from lithoscope.engine.logs.inputs.standard import standard_input
+from lithoscope.engine.logs.processing.bad_hole import left_out_mask
+from lithoscope.engine.logs.roles.values import role_curves
 from lithoscope.engine.logs.vertical import depth_references
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.summaries.zone_slices import ZoneSlice, slice_zones
 from lithoscope.engine.wells.curve import has_value
-from lithoscope.engine.wells.predicted_curves import note_stale_predictions, without_stale_predictions
-from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.wells.predictions import FaciesLog, note_stale_predictions, without_stale_predictions
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import ZONE_INPUTS

@@ -6,10 +6,10 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
-from lithoscope.engine.logs.curve_units import FRACTION, POROSITY
 from lithoscope.engine.logs.depth_matching import is_permeability
-from lithoscope.engine.logs.inputs import has_input, read_input
-from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.values import has_input, read_input
+from lithoscope.engine.logs.roles.curve_units import FRACTION, POROSITY
 from lithoscope.engine.logs.vertical import DEPTH_REFERENCES
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well

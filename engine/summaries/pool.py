@@ -8,10 +8,10 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.logs.exclusions import left_out_mask
-from lithoscope.engine.logs.formulas import stated_unit
-from lithoscope.engine.logs.inputs import input_values
-from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.inputs.formulas import stated_unit
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.values import input_values
+from lithoscope.engine.logs.processing.bad_hole import left_out_mask
 from lithoscope.engine.wells.well import Well
 
 CodesOf = Callable[[Well], Floats | None]

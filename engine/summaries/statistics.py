@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.tables import with_title
-from lithoscope.engine.logs.inputs import default_inputs
-from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.values import default_inputs
 from lithoscope.engine.summaries.pool import CodesOf, pool_samples
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well

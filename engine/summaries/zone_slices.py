@@ -8,7 +8,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import zone_key
-from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.vertical import vertical_depth
 from lithoscope.engine.wells.depths import METRES, TOLERANCE, sample_bases
 from lithoscope.engine.wells.well import Well

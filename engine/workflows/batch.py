@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.evaluation.review import Review, classify_and_review
-from lithoscope.engine.formats.atomic import StrPath
-from lithoscope.engine.formats.drafts import numbered_draft
-from lithoscope.engine.formats.export import Export, facies_export
-from lithoscope.engine.formats.export_options import ExportOptions
+from lithoscope.engine.formats.atomic import StrPath, numbered_draft
+from lithoscope.engine.formats.export.files import Export, facies_export
+from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import write_las_draft
 from lithoscope.engine.formats.well_files import find_real_files

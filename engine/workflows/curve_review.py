@@ -4,7 +4,7 @@ import numpy as np
 
 from lithoscope.engine.evaluation.review import Review, find_log_symptoms
 from lithoscope.engine.learning.curves.model import CurveModel
-from lithoscope.engine.wells.predicted_curves import PredictedCurve
+from lithoscope.engine.wells.predictions import PredictedCurve
 from lithoscope.engine.wells.well import Well
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.logs.matrix import LIMESTONE
+from lithoscope.engine.logs.roles.matrix import LIMESTONE
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import Intervals

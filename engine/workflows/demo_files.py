@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.formats.export import convert
+from lithoscope.engine.formats.export.files import convert
 from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names

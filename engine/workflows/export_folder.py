@@ -12,8 +12,7 @@ from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import watching
 from lithoscope.engine.base.tables import cell_text
 from lithoscope.engine.evaluation.review import Review, review_rows
-from lithoscope.engine.formats.atomic import StrPath, cannot_write
-from lithoscope.engine.formats.drafts import new_draft, remove_abandoned_drafts
+from lithoscope.engine.formats.atomic import StrPath, cannot_write, new_draft, remove_abandoned_drafts
 from lithoscope.engine.formats.las.stamp import Stamp, read_stamp
 from lithoscope.engine.formats.spreadsheets import write_table
 

@@ -5,10 +5,9 @@ from typing import Any
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.formats.atomic import StrPath, refuse_source
-from lithoscope.engine.formats.drafts import numbered_draft
-from lithoscope.engine.formats.export import export_intervals, facies_export
-from lithoscope.engine.formats.export_options import ExportOptions
+from lithoscope.engine.formats.atomic import StrPath, numbered_draft, refuse_source
+from lithoscope.engine.formats.export.files import export_intervals, facies_export
+from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import write_las_draft
 from lithoscope.engine.project.project import Project

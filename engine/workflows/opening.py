@@ -17,12 +17,12 @@ from lithoscope.engine.formats.tables import TableChoices, TablePreview, columns
 from lithoscope.engine.formats.tables.existing import ADDABLE_KINDS
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.learning.model import Model
-from lithoscope.engine.logs.aliases import Wanted, parse_aliases
-from lithoscope.engine.logs.exclusions import leave_out
-from lithoscope.engine.logs.formulas import parse_formulas, with_formulas
+from lithoscope.engine.logs.inputs.formulas import parse_formulas, with_formulas
 from lithoscope.engine.logs.merging import merge_wells
+from lithoscope.engine.logs.processing.aliases import Wanted, parse_aliases
+from lithoscope.engine.logs.processing.bad_hole import leave_out
 from lithoscope.engine.storage.model_file import load_model
-from lithoscope.engine.wells.core_curves import with_core_curve
+from lithoscope.engine.wells.cored_well import with_core_curve
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.preparing import (

@@ -16,13 +16,12 @@ from lithoscope.engine.formats.atomic import StrPath, refuse_source
 from lithoscope.engine.formats.spreadsheets import check_table_name, write_table
 from lithoscope.engine.formats.well_files import find_files
 from lithoscope.engine.learning.model import Model
-from lithoscope.engine.logs.formulas import check_formula, refuse_unknown_texts
-from lithoscope.engine.logs.inputs import has_input, unknown_input
-from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.inputs.formulas import check_formula, refuse_unknown_texts
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.values import has_input, unknown_input
 from lithoscope.engine.summaries.pay import PaySummer, ZonePay, pay_rows, pay_table
 from lithoscope.engine.summaries.pay_options import PayOptions
-from lithoscope.engine.wells.predicted_curves import is_stale
-from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.wells.predictions import FaciesLog, is_stale
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.opening import (
     Opening,

@@ -7,13 +7,13 @@ from typing import Any
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.review import Review
 from lithoscope.engine.formats.atomic import StrPath
-from lithoscope.engine.formats.export import Export, choose_contents
-from lithoscope.engine.formats.export_options import ExportOptions
+from lithoscope.engine.formats.export.files import Export, choose_contents
+from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import write_las
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.storage.model_file import load_model
-from lithoscope.engine.wells.predicted_curves import PredictedCurve, mnemonic_of, without_prediction
+from lithoscope.engine.wells.predictions import PredictedCurve, mnemonic_of, without_prediction
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.batch import export_batch
 from lithoscope.engine.workflows.curve_review import predict_and_review

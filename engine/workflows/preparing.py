@@ -5,13 +5,19 @@ from dataclasses import replace
 from functools import partial
 
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
-from lithoscope.engine.logs.aliases import group_curves, inherit_aliases, kept_aliases, with_alias
-from lithoscope.engine.logs.editing import edit_log, parse_edit
-from lithoscope.engine.logs.inputs import measured_values
-from lithoscope.engine.logs.normalisation import normalisation_to
-from lithoscope.engine.logs.selections import Selection
-from lithoscope.engine.logs.splicing import find_log, find_runs_in_file, parse_splice, splice_of, splice_runs
-from lithoscope.engine.logs.standard_inputs import standard_input
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.standard import standard_input
+from lithoscope.engine.logs.inputs.values import measured_values
+from lithoscope.engine.logs.processing.aliases import group_curves, inherit_aliases, kept_aliases, with_alias
+from lithoscope.engine.logs.processing.editing import edit_log, parse_edit
+from lithoscope.engine.logs.processing.normalisation import normalisation_to
+from lithoscope.engine.logs.processing.splicing import (
+    find_log,
+    find_runs_in_file,
+    parse_splice,
+    splice_of,
+    splice_runs,
+)
 from lithoscope.engine.wells.log_steps import Alias
 from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.well import Well

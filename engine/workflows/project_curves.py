@@ -9,16 +9,15 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.parallel import in_parallel
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.evaluation.review import Review
-from lithoscope.engine.formats.atomic import StrPath
-from lithoscope.engine.formats.drafts import numbered_draft
-from lithoscope.engine.formats.export import choose_contents
-from lithoscope.engine.formats.export_options import ExportOptions
+from lithoscope.engine.formats.atomic import StrPath, numbered_draft
+from lithoscope.engine.formats.export.files import choose_contents
+from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import write_las_draft
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.curve_store import spill_to_disk
-from lithoscope.engine.wells.predicted_curves import (
+from lithoscope.engine.wells.predictions import (
     PredictedCurve,
     mnemonic_of,
     stale_targets,

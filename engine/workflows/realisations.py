@@ -10,8 +10,8 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.formats.export import Export
-from lithoscope.engine.formats.export_options import ExportOptions
+from lithoscope.engine.formats.export.files import Export
+from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.realisations import draw_classes
 from lithoscope.engine.wells.curve import Heading

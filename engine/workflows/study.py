@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.inputs import default_inputs
-from lithoscope.engine.logs.standard_inputs import PRESETS
+from lithoscope.engine.logs.inputs.standard import PRESETS
+from lithoscope.engine.logs.inputs.values import default_inputs
 from lithoscope.engine.wells.well import Well
 
 

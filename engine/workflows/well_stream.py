@@ -10,7 +10,12 @@ from typing import Generic, NamedTuple, Self, TypeVar
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.parallel import in_parallel
 from lithoscope.engine.formats.tables.grid import is_table
-from lithoscope.engine.logs.formulas import find_absent_texts, fix_units, parse_formulas, refuse_unknown_texts
+from lithoscope.engine.logs.inputs.formulas import (
+    find_absent_texts,
+    fix_units,
+    parse_formulas,
+    refuse_unknown_texts,
+)
 from lithoscope.engine.logs.merging import identifiers_of, merge_wells
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.matching import well_key

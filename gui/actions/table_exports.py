@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.formats.tops_export import export_legend, export_tops
+from lithoscope.engine.formats.export.tops import export_legend, export_tops
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QApplication
 
 from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.logs import selections
+from lithoscope.engine.logs.inputs import selections
 from lithoscope.engine.wells.scheme import Facies
 from lithoscope.gui.plotting.patterns import fill_facies, renew_clip
 from lithoscope.gui.widgets.theme import Ink, ink, plot_font

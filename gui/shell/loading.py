@@ -25,7 +25,7 @@ _WINDOW_MODULES = dict.fromkeys(
 _MODULES = (
     "lithoscope.gui.views.logs.log_view",
     "lithoscope.engine.formats.well_files",
-    "lithoscope.engine.formats.export",
+    "lithoscope.engine.formats.export.files",
     "pandas",
     "scipy.linalg",
     "scipy.optimize",

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.selections import Selection, format_depth_ranges, parse_depth_ranges
+from lithoscope.engine.logs.inputs.selections import Selection, format_depth_ranges, parse_depth_ranges
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.gui.state.workspace import Workspace

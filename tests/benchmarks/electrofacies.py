@@ -13,8 +13,8 @@ from sklearn.metrics import adjusted_mutual_info_score
 from timing import data
 
 from lithoscope import engine
-from lithoscope.engine.logs.inputs import default_inputs
-from lithoscope.engine.logs.standard_inputs import INPUTS
+from lithoscope.engine.logs.inputs.standard import INPUTS
+from lithoscope.engine.logs.inputs.values import default_inputs
 from lithoscope.engine.methods.registry import CLUSTER_METHODS
 
 GROUPS, SEEDS = 12, range(3)

@@ -12,7 +12,7 @@ from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from lithoscope.engine.logs.standard_inputs import PRESETS
+from lithoscope.engine.logs.inputs.standard import PRESETS
 from lithoscope.engine.methods.classifiers.ann import NetworkClassifier
 from lithoscope.engine.methods.classifiers.som import SomClassifier
 from lithoscope.engine.workflows.demo import demo_field, demo_reservoir

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lithoscope.engine.logs.inputs import input_values, is_modelled_as_log
-from lithoscope.engine.logs.standard_inputs import INPUTS
+from lithoscope.engine.logs.inputs.standard import INPUTS
+from lithoscope.engine.logs.inputs.values import input_values, is_modelled_as_log
 
 
 def input_matrix(well, names, log10):

@@ -7,7 +7,7 @@ import pandas as pd
 from timing import SCRATCH, Ratio, figure, long_well, seconds, synthetic_field, synthetic_model, watched
 
 from lithoscope import engine
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.logs.inputs.values import input_values
 
 EXPRESSION = "(GR - 20) / 100 * (1 - NPHI) + (0.05 / (NPHI ** 2 * ILD)) ** 0.5"
 

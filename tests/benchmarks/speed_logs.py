@@ -8,7 +8,7 @@ import numpy as np
 from timing import SCRATCH, Ratio, command_line, north_sea, panoma, python, seconds
 
 from lithoscope import engine
-from lithoscope.engine.logs.roles import role_values
+from lithoscope.engine.logs.roles.values import role_values
 from lithoscope.engine.wells.curve import Samples
 
 SCRIPT = """import lasio, sys

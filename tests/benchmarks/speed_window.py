@@ -16,7 +16,7 @@ from timing import SCRATCH, Ratio, data, figure, long_well, python, seconds, syn
 
 from lithoscope import engine
 from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.methods.registry import METHODS
 from lithoscope.gui.app import start
 from lithoscope.gui.shell.commands import PANES

@@ -7,9 +7,9 @@ import pytest
 
 from lithoscope.engine import LithoscopeError, Recipe, Selection, define, load_model, save_model, train
 from lithoscope.engine.learning.input_choice import unused_curves
-from lithoscope.engine.logs.inputs import available_inputs, input_values
-from lithoscope.engine.logs.selections import Lasso
-from lithoscope.engine.wells.core_curves import with_core_curve
+from lithoscope.engine.logs.inputs.selections import Lasso
+from lithoscope.engine.logs.inputs.values import available_inputs, input_values
+from lithoscope.engine.wells.cored_well import with_core_curve
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.zones import in_zones
 

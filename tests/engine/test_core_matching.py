@@ -14,12 +14,11 @@ from lithoscope import engine
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.images import read_photo
 from lithoscope.engine.logs.depth_matching import fitted_shift_note, off_depth_notes
+from lithoscope.engine.logs.well_parts import combine_core
 from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Photo, Plugs
-from lithoscope.engine.wells.core_curves import with_core_curve
-from lithoscope.engine.wells.cored_intervals import cored_intervals
+from lithoscope.engine.wells.cored_well import cored_intervals, with_core_curve
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.intervals import Interval, Intervals
-from lithoscope.engine.wells.joined_core import combine_core
 
 
 def with_beds(well, beds):

@@ -14,10 +14,10 @@ from lithoscope import engine
 from lithoscope.engine import LithoscopeError, LithoscopeWarning, Project, Recipe, evaluate, train
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.learning.curves.run import CurveRun
-from lithoscope.engine.logs.matrix import curve_matrix, from_limestone
-from lithoscope.engine.logs.recognition import recognise_roles
-from lithoscope.engine.logs.roles import with_role
-from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.roles.matrix import curve_matrix, from_limestone
+from lithoscope.engine.logs.roles.recognition import recognise_roles
+from lithoscope.engine.logs.roles.values import with_role
 from lithoscope.engine.wells.core import Core, Measurement, Plugs
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import Intervals

@@ -11,8 +11,8 @@ from lithoscope import engine
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.options import Question
-from lithoscope.engine.logs.recognition import logs_without_role, role_of
-from lithoscope.engine.logs.roles import role_values
+from lithoscope.engine.logs.roles.recognition import logs_without_role, role_of
+from lithoscope.engine.logs.roles.values import role_values
 from lithoscope.engine.wells.curve import Heading
 
 ROWS = "100 50\n100.5 60\n101 70\n"

@@ -4,8 +4,8 @@ import sys
 import numpy as np
 import pytest
 
-from lithoscope.engine.logs.inputs import has_input, input_values
-from lithoscope.engine.logs.standard_inputs import PRESETS
+from lithoscope.engine.logs.inputs.standard import PRESETS
+from lithoscope.engine.logs.inputs.values import has_input, input_values
 from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 
 

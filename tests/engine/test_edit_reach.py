@@ -10,9 +10,9 @@ from lithoscope import engine
 from lithoscope.engine import edit_log
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.learning.log_checks import Correction
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.logs.merging import merge_wells
-from lithoscope.engine.logs.roles import has_role, role_values, with_role
+from lithoscope.engine.logs.roles.values import has_role, role_values, with_role
 from lithoscope.engine.wells.well import Assignment
 
 ROWS = np.arange(400)

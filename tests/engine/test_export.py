@@ -13,7 +13,7 @@ from las_samples import CASES, NAN, assert_curves, case, facies_log, las_text, m
 from well_changes import with_paint
 
 from lithoscope.engine.base.errors import BadFile
-from lithoscope.engine.formats.export import convert, export_intervals, export_las, facies_intervals
+from lithoscope.engine.formats.export.files import convert, export_intervals, export_las, facies_intervals
 from lithoscope.engine.formats.las.facies import exported_logs
 from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
 from lithoscope.engine.formats.tables import preview_table

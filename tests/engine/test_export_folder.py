@@ -27,7 +27,7 @@ from lithoscope.engine import (
 )
 from lithoscope.engine.base.progress import Cancelled, watching
 from lithoscope.engine.cli.main import main
-from lithoscope.engine.formats.drafts import new_draft
+from lithoscope.engine.formats.atomic import new_draft
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.workflows.exporting import exports_at_risk
 

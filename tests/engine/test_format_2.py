@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from lithoscope.engine import Recipe, load_model, load_project, save_project
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.project.results import digest_inputs
 from lithoscope.engine.storage.records import from_record
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from lithoscope.engine import Formula, LithoscopeError, Project, define
-from lithoscope.engine.logs.formula_functions import READY_MADE
-from lithoscope.engine.logs.inputs import has_input, input_values
+from lithoscope.engine.logs.inputs.formula_functions import READY_MADE
+from lithoscope.engine.logs.inputs.values import has_input, input_values
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.well import Assignment, Top, Well

@@ -22,13 +22,13 @@ from lithoscope import engine
 from lithoscope.engine.formats.images import place_photos, read_photo
 from lithoscope.engine.formats.tables import FIELDS, guess_kind, preview_table
 from lithoscope.engine.formats.well_files import read_wells
-from lithoscope.engine.logs.editing import parse_edit
-from lithoscope.engine.logs.exclusions import parse_bit_sizes
-from lithoscope.engine.logs.formula_functions import READY_MADE
-from lithoscope.engine.logs.inputs import input_values
-from lithoscope.engine.logs.selections import parse_depth_ranges
-from lithoscope.engine.logs.splicing import parse_splice
-from lithoscope.engine.wells.core_curves import with_core_facies
+from lithoscope.engine.logs.inputs.formula_functions import READY_MADE
+from lithoscope.engine.logs.inputs.selections import parse_depth_ranges
+from lithoscope.engine.logs.inputs.values import input_values
+from lithoscope.engine.logs.processing.bad_hole import parse_bit_sizes
+from lithoscope.engine.logs.processing.editing import parse_edit
+from lithoscope.engine.logs.processing.splicing import parse_splice
+from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.survey import Survey

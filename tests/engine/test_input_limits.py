@@ -15,7 +15,7 @@ from lithoscope.engine.formats import core_tables, images
 from lithoscope.engine.formats.tables import layout, logs, plugs, preview_table, surveys
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.wells.axis import common_axis
-from lithoscope.engine.wells.core_curves import with_core_facies
+from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.intervals import Intervals
 

@@ -19,9 +19,9 @@ from lithoscope.engine import (
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.formats.las.facies import exported_logs
-from lithoscope.engine.logs.exclusions import left_out_mask
-from lithoscope.engine.logs.inputs import input_values, measured_values
-from lithoscope.engine.logs.normalisation import normalisation_to
+from lithoscope.engine.logs.inputs.values import input_values, measured_values
+from lithoscope.engine.logs.processing.bad_hole import left_out_mask
+from lithoscope.engine.logs.processing.normalisation import normalisation_to
 from lithoscope.engine.summaries.statistics import facies_statistics
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.curve import Heading, Samples

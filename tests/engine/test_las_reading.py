@@ -11,7 +11,7 @@ from las_samples import CASES, NAN, assert_curves, case, las_text, made, noted, 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import Cancelled, watching
 from lithoscope.engine.formats import text
-from lithoscope.engine.formats.export import convert
+from lithoscope.engine.formats.export.files import convert
 from lithoscope.engine.formats.las import read
 from lithoscope.engine.formats.las.data import DataReader
 from lithoscope.engine.formats.well_files import find_files, read_wells

@@ -8,12 +8,11 @@ from las_samples import made
 
 from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Recipe, edit_log, leave_out, open_wells
-from lithoscope.engine.logs.exclusions import left_out_mask
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.logs.merging import corrected_wells, merge_wells
-from lithoscope.engine.logs.normalisation import normalisation_to
-from lithoscope.engine.logs.roles import curve_values, role_values
-from lithoscope.engine.logs.screening import describe_suspect_logs
+from lithoscope.engine.logs.processing.bad_hole import describe_suspect_logs, left_out_mask
+from lithoscope.engine.logs.processing.normalisation import normalisation_to
+from lithoscope.engine.logs.roles.values import curve_values, role_values
 from lithoscope.engine.wells.axis import nearest_rows
 from lithoscope.engine.wells.well import Top
 

@@ -5,14 +5,14 @@ import pytest
 from las_samples import NAN, assert_curves, case, facies_log, made
 
 from lithoscope.engine.cli.main import main
-from lithoscope.engine.formats.export import export_las
+from lithoscope.engine.formats.export.files import export_las
 from lithoscope.engine.formats.las.facies import exported_logs
+from lithoscope.engine.formats.las.joined_curves import joined_curves
 from lithoscope.engine.formats.well_files import read_wells
-from lithoscope.engine.logs.joining import joined_curves
 from lithoscope.engine.logs.merging import merge_wells
-from lithoscope.engine.logs.roles import role_values, with_role
+from lithoscope.engine.logs.roles.values import role_values, with_role
 from lithoscope.engine.wells.core import Core
-from lithoscope.engine.wells.core_curves import with_core_curve
+from lithoscope.engine.wells.cored_well import with_core_curve
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.matching import WellFinder

@@ -10,7 +10,7 @@ from well_changes import with_columns
 
 from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Project, Well
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.logs.inputs.values import input_values
 
 
 def test_a_well_goes_to_a_dataframe_and_back_to_the_same_facies(run, field):

@@ -10,8 +10,8 @@ from well_changes import with_columns
 from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Project, Recipe, Selection, Well, define
 from lithoscope.engine.cli.main import main
-from lithoscope.engine.formats.export import facies_intervals
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.formats.export.files import facies_intervals
+from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.survey import Survey
 

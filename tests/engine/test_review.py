@@ -5,7 +5,7 @@ from well_changes import with_columns
 
 from lithoscope.engine import Recipe, open_wells, train
 from lithoscope.engine.evaluation.review import classify_and_review, review_table
-from lithoscope.engine.logs.roles import with_role
+from lithoscope.engine.logs.roles.values import with_role
 from lithoscope.engine.wells.zones import with_tops
 
 

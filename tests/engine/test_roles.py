@@ -6,10 +6,10 @@ from las_samples import NAN, case, made, noted
 
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.formats.well_files import read_wells
-from lithoscope.engine.logs.inputs import has_input, input_values
-from lithoscope.engine.logs.roles import has_role, role_values, with_auto_role, with_role
-from lithoscope.engine.logs.units import ROLES
-from lithoscope.engine.wells.core_curves import with_core_curve
+from lithoscope.engine.logs.inputs.values import has_input, input_values
+from lithoscope.engine.logs.roles.units import ROLES
+from lithoscope.engine.logs.roles.values import has_role, role_values, with_auto_role, with_role
+from lithoscope.engine.wells.cored_well import with_core_curve
 
 DENSITY = np.array([2.2, 2.3, 2.4, 2.5])
 

@@ -31,9 +31,9 @@ from lithoscope.engine import (
     with_role,
 )
 from lithoscope.engine.cli.main import main
-from lithoscope.engine.formats.export import convert
-from lithoscope.engine.logs.inputs import measured_values
-from lithoscope.engine.logs.normalisation import normalisation_to
+from lithoscope.engine.formats.export.files import convert
+from lithoscope.engine.logs.inputs.values import measured_values
+from lithoscope.engine.logs.processing.normalisation import normalisation_to
 from lithoscope.engine.methods.registry import METHODS
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.paint import Paint

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from lithoscope.engine.base.errors import BadFile
+from lithoscope.engine.formats.export.tops import export_legend
 from lithoscope.engine.formats.schemes import load_scheme, write_scheme
-from lithoscope.engine.formats.tops_export import export_legend
 from lithoscope.engine.storage.model_file import load_model
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.rocks import group_by_rock, is_free_text

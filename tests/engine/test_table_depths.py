@@ -10,10 +10,10 @@ from las_samples import case
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.cli.main import main
+from lithoscope.engine.formats.export.tops import export_tops
 from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.tables import FIELDS, TableChoices, guess_kind, preview_table
 from lithoscope.engine.formats.tables.logs import read_log_table
-from lithoscope.engine.formats.tops_export import export_tops
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.vertical import depth_references, measured_depths, vertical_depth
 from lithoscope.engine.storage.records import from_record, to_record

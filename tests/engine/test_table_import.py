@@ -11,7 +11,7 @@ from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.formats.schemes import BUILT_IN, load_scheme, write_scheme
 from lithoscope.engine.formats.tables import FIELDS, TableChoices, guess_kind, preview_table
 from lithoscope.engine.formats.well_files import find_files, read_wells
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.wells.curve import Samples
 
 WELL = replace(case(2), uwi="15-067-20311").with_samples(Samples(np.arange(1000, 1300, 0.5), {}))

@@ -13,9 +13,9 @@ from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.tables import guess_kind, preview_table
 from lithoscope.engine.formats.well_files import read_wells
-from lithoscope.engine.logs.roles import role_values
+from lithoscope.engine.logs.roles.values import role_values
 from lithoscope.engine.logs.vertical import depth_references, vertical_depth
-from lithoscope.engine.wells.core_curves import with_core_facies
+from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.intervals import Intervals
 

@@ -22,9 +22,9 @@ from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.base.progress import Cancelled, watching
 from lithoscope.engine.evaluation.score_tables import score_records
 from lithoscope.engine.learning.beds import thick_beds
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.methods.registry import METHODS
-from lithoscope.engine.wells.core_curves import with_core_facies
+from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.well import Exclusions, Top
 from lithoscope.engine.wells.zones import with_tops

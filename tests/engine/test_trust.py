@@ -15,7 +15,7 @@ from lithoscope.engine.evaluation.review import urgency
 from lithoscope.engine.learning.examples import gather_examples
 from lithoscope.engine.learning.folds import inner_folds
 from lithoscope.engine.learning.stratigraphy import Stratigraphy
-from lithoscope.engine.wells.core_curves import with_core_facies
+from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.well import Top
 from lithoscope.engine.wells.zones import with_tops, zone_names

@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Qt
 
 from lithoscope import engine
 from lithoscope.engine.base.tables import make_table
-from lithoscope.engine.logs.editing import edit_log
-from lithoscope.engine.logs.roles import with_role
+from lithoscope.engine.logs.processing.editing import edit_log
+from lithoscope.engine.logs.roles.values import with_role
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.gui.plotting.tracks.traces import TraceReader

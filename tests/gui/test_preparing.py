@@ -2,7 +2,7 @@ import numpy as np
 from las_samples import made
 
 from lithoscope.engine import Project
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.logs.inputs.values import input_values
 
 
 def test_runs_are_merged_spliced_edited_grouped_split_and_undone(app, tmp_path):

@@ -9,7 +9,7 @@ from lithoscope import engine
 from lithoscope.engine import Project, Recipe, Run
 from lithoscope.engine.methods.classifiers.offset_wells import NearbyCore
 from lithoscope.engine.methods.fitted import CoredWell
-from lithoscope.engine.wells.core_curves import with_core_facies
+from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.gui.plotting.tracks.facies_columns import FaciesColumn
 

@@ -10,9 +10,9 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from lithoscope import engine
-from lithoscope.engine.logs.editing import edit_log
+from lithoscope.engine.logs.processing.editing import edit_log
 from lithoscope.engine.wells.core import Measurement, Plugs
-from lithoscope.engine.wells.predicted_curves import PredictedCurve
+from lithoscope.engine.wells.predictions import PredictedCurve
 from lithoscope.engine.wells.survey import Survey
 from lithoscope.gui.plotting.tracks.automatic import automatic_template
 from lithoscope.gui.plotting.tracks.core_columns import PhotoColumn

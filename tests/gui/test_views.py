@@ -5,8 +5,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QInputDialog
 from well_changes import shift_beds
 
-from lithoscope.engine.logs.inputs import input_values
-from lithoscope.engine.wells.core_curves import with_core_facies
+from lithoscope.engine.logs.inputs.values import input_values
+from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.gui.shell.commands import PANES
 
 

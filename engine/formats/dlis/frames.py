@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lithoscope.engine.base.errors import BadFile
-from lithoscope.engine.formats import nulls
+from lithoscope.engine.formats.cells import clear_declared
 from lithoscope.engine.formats.columns import MOST_CURVES, is_depth, is_time, is_vertical
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.parameters import Parameter
@@ -238,7 +238,7 @@ def _fill_lis_frame(
         frame.depth = depth
     for values in kept:
         if values.dtype.kind == "f" and absent:
-            nulls.clear_declared(values, absent)
+            clear_declared(values, absent)
     _keep_values(frame, {at: kept[at] for at in frame.wanted(choices)})
 
 

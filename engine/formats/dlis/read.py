@@ -12,7 +12,7 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.formats import nulls
+from lithoscope.engine.formats.cells import clear_undeclared
 from lithoscope.engine.formats.columns import by_name, convert_depth, depth_order, well_unit_for
 from lithoscope.engine.formats.dlis.frames import FILE_DATE, Frame, extract_frames
 from lithoscope.engine.formats.dlis.isolation import Crashed, run_apart
@@ -20,8 +20,8 @@ from lithoscope.engine.formats.las.header import Item
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions, ask_depth_unit
 from lithoscope.engine.formats.text import MEGABYTE, open_within_limit
 from lithoscope.engine.formats.well_header import elevation_of, location_of, name_and_uwi
-from lithoscope.engine.logs.recognition import recognise_roles
-from lithoscope.engine.logs.units import depth_unit_spelled, metres_in
+from lithoscope.engine.logs.roles.recognition import recognise_roles
+from lithoscope.engine.logs.roles.units import depth_unit_spelled, metres_in
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.log_sets import LogSet, unique_names
 from lithoscope.engine.wells.matching import well_key
@@ -133,7 +133,7 @@ def _depth_unit(spelled: str, parameters: Sequence[Parameter]) -> str:
 
 def _log_set_of(path: Path, frame: Frame, unit: str, notes: list[str]) -> LogSet:
     depth = _exact_depth(frame.depth)
-    nulls.clear_undeclared(depth)
+    clear_undeclared(depth)
     depth = convert_depth(depth, frame.index.unit, unit)
     order, order_notes = depth_order(depth)
     if order is not None and not len(order):
@@ -146,7 +146,7 @@ def _log_set_of(path: Path, frame: Frame, unit: str, notes: list[str]) -> LogSet
         checkpoint()
         if values.dtype.kind != "U":
             values = _widen_to_double(values)
-            nulls.clear_undeclared(values)
+            clear_undeclared(values)
         columns[name] = values[rows]
     samples = Samples(depth[rows], columns, _header_text(frame.parameters))
     index = frame.index._replace(mnemonic="DEPT", unit=unit.upper())

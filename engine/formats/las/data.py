@@ -12,8 +12,8 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import list_first_few
-from lithoscope.engine.formats.las import cells
-from lithoscope.engine.formats.las.cells import BadLine, is_data
+from lithoscope.engine.formats.las import irregular_rows
+from lithoscope.engine.formats.las.irregular_rows import BadLine, is_data
 from lithoscope.engine.formats.text import line_batches, whole_line_blocks
 
 _SAMPLE = 20  # lines from which the layout is judged
@@ -46,10 +46,10 @@ class DataReader:
             )
             if re.search(r"\d", line)
         ]
-        self.delimiter = cells.delimiter_of(sample, curves)
+        self.delimiter = irregular_rows.delimiter_of(sample, curves)
         seen = "\n".join(sample)
         self.decimal_comma = self.delimiter != "," and seen.count(",") > seen.count(".") and '"' not in seen
-        widths = [len(cells.split(line, self.delimiter, curves)) for line in sample]
+        widths = [len(irregular_rows.split(line, self.delimiter, curves)) for line in sample]
         # A depth alone on its line is a wrapped file, whatever WRAP says.
         alone = widths[:1] == [1] and max(widths) > 1 and curves not in widths
         self.wrapped = alone or (wrapped and any(width < curves for width in widths[:1]))
@@ -97,7 +97,7 @@ class DataReader:
         above = self.text[max(start - (_SAMPLE + 2) * 4 * len(last), 0) : start].splitlines()[1:][-_SAMPLE:]
         lengths = {len(line.rstrip()) for line in above}
         even = len(above) == _SAMPLE and len(lengths) == 1 and len(last) < min(lengths)
-        if even or len(cells.split(last, self.delimiter, self.width)) < self.width:
+        if even or len(irregular_rows.split(last, self.delimiter, self.width)) < self.width:
             self.text = self.text[:start]
             self.notes.append(f"The last line, at {last.split()[0][:20]}, is cut short and was left out.")
 
@@ -107,7 +107,7 @@ class DataReader:
                 self._keep_comments(batch)
                 yield from map(bytes.decode, batch)
 
-        rows = cells.unwrap_rows(lines(), self.delimiter, self.width)
+        rows = irregular_rows.unwrap_rows(lines(), self.delimiter, self.width)
         while batch := list(islice(rows, 5000)):
             yield "".join(f"{row}\n" for row in batch).encode()
 
@@ -151,19 +151,19 @@ class DataReader:
         ]
         numbers = np.empty((len(table), self.width))
         for column, texts in enumerate(zip(*table, strict=True)):
-            known = {text: cells.number(text, self.decimal_comma) for text in set(texts)}
+            known = {text: irregular_rows.number(text, self.decimal_comma) for text in set(texts)}
             numbers[:, column] = [known[text] for text in texts]
             if any(value != value and text for text, value in known.items()):
                 words.setdefault(column, {}).update(enumerate(texts, row))
         return numbers
 
     def _cells(self, line: str, at: int) -> list[str] | None:
-        found = cells.split(line.rstrip("\n"), self.delimiter, self.width)
+        found = irregular_rows.split(line.rstrip("\n"), self.delimiter, self.width)
         if len(found) < self.width and not self.delimiter and not self.wrapped:
-            found = cells.cut_at_columns(line, self.pattern or self._full_line, self.width) or found
+            found = irregular_rows.cut_at_columns(line, self.pattern or self._full_line, self.width) or found
         if not any(found):
             return None
-        if all(math.isnan(cells.number(cell, self.decimal_comma)) for cell in found):
+        if all(math.isnan(irregular_rows.number(cell, self.decimal_comma)) for cell in found):
             self.skipped.append(line.strip()[:30])
             return None
         if len(found) > self.width:
@@ -172,7 +172,7 @@ class DataReader:
             self.pattern = line
             return found
         fixed = not self.delimiter and not self.wrapped
-        placed = cells.place_under_columns(line, self.pattern, self.width) if fixed else None
+        placed = irregular_rows.place_under_columns(line, self.pattern, self.width) if fixed else None
         self.short[placed is not None].append(found[0])
         return placed
 

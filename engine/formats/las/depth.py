@@ -10,8 +10,8 @@ from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.columns import is_depth, is_time, is_vertical
 from lithoscope.engine.formats.las.header import Header
 from lithoscope.engine.formats.options import ReadingOptions, ask_depth_unit
-from lithoscope.engine.logs.recognition import role_of
-from lithoscope.engine.logs.units import metres_in, words_of
+from lithoscope.engine.logs.roles.recognition import role_of
+from lithoscope.engine.logs.roles.units import metres_in, words_of
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.depths import usual_step
 

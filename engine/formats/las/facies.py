@@ -11,7 +11,7 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.las.header import Item, escape_text, parse_item
 from lithoscope.engine.formats.las.legend import MARK
-from lithoscope.engine.wells import facies_curves as endings
+from lithoscope.engine.wells import predictions as endings
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme

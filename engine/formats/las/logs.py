@@ -9,7 +9,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.formats import nulls
+from lithoscope.engine.formats.cells import clear_declared, clear_undeclared
 from lithoscope.engine.formats.columns import (
     MOST_CURVES,
     by_name,
@@ -20,13 +20,13 @@ from lithoscope.engine.formats.columns import (
     text_column,
     well_unit_for,
 )
-from lithoscope.engine.formats.las.cells import NO_VALUE, BadLine, number
 from lithoscope.engine.formats.las.data import Data, DataReader
 from lithoscope.engine.formats.las.depth import find_depth_column, find_depth_unit
 from lithoscope.engine.formats.las.header import Header, Section, curves_of
+from lithoscope.engine.formats.las.irregular_rows import NO_VALUE, BadLine, number
 from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.text import BLOCK, line_batches
-from lithoscope.engine.logs.units import depth_unit_spelled
+from lithoscope.engine.logs.roles.units import depth_unit_spelled
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.intervals import label_of
@@ -62,7 +62,7 @@ def read_logs(
     depth, null = data.numbers[at], header["NULL"].number
     if null < 0:  # any other NULL may be a true depth
         depth[depth == null] = np.nan
-    nulls.clear_undeclared(depth)
+    clear_undeclared(depth)
     order, order_notes = depth_order(depth)
     if order is not None and not len(order):
         raise BadFile(f"{path.name} has no depths: {curves[at].mnemonic} holds no numbers.")
@@ -115,8 +115,8 @@ def _columns(
     for name, position in positions.items():
         checkpoint()
         values = data.numbers[position]
-        nulls.clear_declared(values, null.number)
-        if found := nulls.clear_undeclared(values):
+        clear_declared(values, null.number)
+        if found := clear_undeclared(values):
             undeclared[name] = found
         columns[name] = values
         if position in data.words:

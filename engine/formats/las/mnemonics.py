@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import count
 
-from lithoscope.engine.formats.export_options import SHORT_NAME
+from lithoscope.engine.formats.export.options import SHORT_NAME
 from lithoscope.engine.wells.curve import Heading
 
 

@@ -10,12 +10,12 @@ from lithoscope.engine.formats.atomic import StrPath, atomic_write, cannot_write
 from lithoscope.engine.formats.columns import by_name
 from lithoscope.engine.formats.las.header import Header
 from lithoscope.engine.formats.las.header_text import DEPTH_UNITS, export_depths, header_text
+from lithoscope.engine.formats.las.joined_curves import joined_curves
 from lithoscope.engine.formats.las.legend import encode_text_curve, legend_lines
 from lithoscope.engine.formats.las.mnemonics import distinct_when_cut, number_if_taken, rename_curve
 from lithoscope.engine.formats.las.rows import data_lines, has_exponents, plain_number
 from lithoscope.engine.formats.las.stamp import Stamp, write_with_checksum
-from lithoscope.engine.logs.joining import joined_curves
-from lithoscope.engine.logs.units import depth_unit_spelled
+from lithoscope.engine.logs.roles.units import depth_unit_spelled
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.well import Well
 

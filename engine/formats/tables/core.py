@@ -11,7 +11,7 @@ from lithoscope.engine.formats.tables.beds import Bed, rows_of_one_set, sort_bed
 from lithoscope.engine.formats.tables.depths import DepthReader
 from lithoscope.engine.formats.tables.headings import rank_as
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
-from lithoscope.engine.wells.core_curves import with_core_facies
+from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.depths import TOLERANCE, sample_bases, usual_step
 from lithoscope.engine.wells.intervals import Interval, Intervals, label_of
 from lithoscope.engine.wells.labels import describe_twins, find_twins, spelling_key

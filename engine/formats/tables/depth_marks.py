@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from lithoscope.engine.logs.units import depth_unit_spelled, words_of
+from lithoscope.engine.logs.roles.units import depth_unit_spelled, words_of
 from lithoscope.engine.wells.depths import METRES
 
 LENGTHS = {**METRES, "cm": 0.01, "mm": 0.001}

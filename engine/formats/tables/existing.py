@@ -11,9 +11,7 @@ from lithoscope.engine.formats.tables.las_sections import has_tops_of_header
 from lithoscope.engine.formats.tables.logs import has_tops_of_column
 from lithoscope.engine.formats.tables.plugs import BELOW_LAST_PLUG_M
 from lithoscope.engine.formats.tables.table import Table, TableChoices, Unusable
-from lithoscope.engine.logs.joined_plugs import add_plugs
-from lithoscope.engine.wells.joined_core import SAME_DEPTH_M, add_descriptions
-from lithoscope.engine.wells.joined_tops import add_tops
+from lithoscope.engine.logs.well_parts import SAME_DEPTH_M, add_descriptions, add_plugs, add_tops
 from lithoscope.engine.wells.well import Well
 
 EXISTING = ("add", "replace")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.formats.cells import GAPS, SPACES, guess_separator
 from lithoscope.engine.formats.columns import MOST_CURVES
-from lithoscope.engine.formats.separators import GAPS, SPACES, guess_separator
 from lithoscope.engine.formats.table_suffixes import TABLE_SUFFIXES, UNREAD_SUFFIXES
 from lithoscope.engine.formats.tables import dialects
 from lithoscope.engine.formats.tables.limits import MOST_BYTES, MOST_CHARACTERS

@@ -13,7 +13,7 @@ from lithoscope.engine.formats.tables.las_sections import LAS_SECTIONS
 from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.logs import curve_headed
 from lithoscope.engine.formats.text import MEGABYTE
-from lithoscope.engine.logs.recognition import role_of
+from lithoscope.engine.logs.roles.recognition import role_of
 
 _POSITIONS = {"", "X", "Y", "TVD", "TVDSS"}
 _LABORATORY = re.compile(

@@ -14,7 +14,7 @@ from lithoscope.engine.base.arrays import Floats, equal_runs
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.base.progress import checkpoint, steps
-from lithoscope.engine.formats import nulls
+from lithoscope.engine.formats.cells import clear_undeclared, in_one_unit
 from lithoscope.engine.formats.columns import (
     by_name,
     depth_order,
@@ -29,20 +29,19 @@ from lithoscope.engine.formats.tables.guess import headed_columns
 from lithoscope.engine.formats.tables.headings import columns_for
 from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.limits import MOST_LOG_CHARACTERS, MOST_LOG_VALUES
-from lithoscope.engine.formats.tables.percentages import in_one_unit
 from lithoscope.engine.formats.tables.table import Columns
 from lithoscope.engine.formats.tables.title import elevation_in
-from lithoscope.engine.logs.recognition import recognise_roles, role_of
-from lithoscope.engine.logs.roles import role_values
-from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.logs.roles.recognition import recognise_roles, role_of
+from lithoscope.engine.logs.roles.units import ROLES
+from lithoscope.engine.logs.roles.values import role_values
 from lithoscope.engine.logs.vertical import is_possible_elevation
-from lithoscope.engine.wells.core_curves import with_core_curve
+from lithoscope.engine.wells.cored_well import with_core_curve
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.depths import METRES, sample_bases
-from lithoscope.engine.wells.facies_curves import CONFIDENCE
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.matching import uwi_key, well_key
+from lithoscope.engine.wells.predictions import CONFIDENCE
 from lithoscope.engine.wells.well import Top, Well
 from lithoscope.engine.wells.zones import BASE
 
@@ -206,7 +205,7 @@ class _LogTable:
             self.notes.append(
                 f"Cells of {heading} such as {next(iter(words))[:20]} count as missing: {words.total():,}."
             )
-        if cleared := nulls.clear_undeclared(values):
+        if cleared := clear_undeclared(values):
             self.notes.append(
                 f"{', '.join(f'{null:g}' for null in sorted(cleared))} counts as missing in {heading}."
             )

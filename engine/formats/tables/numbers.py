@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
-from lithoscope.engine.formats.numbers import parse_number
+from lithoscope.engine.formats.cells import parse_number
 from lithoscope.engine.formats.tables.depth_marks import is_marks_only
 
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")

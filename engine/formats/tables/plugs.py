@@ -11,20 +11,19 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, equal_runs
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.formats import nulls
+from lithoscope.engine.formats.cells import clear_undeclared, in_one_unit
 from lithoscope.engine.formats.columns import by_name
 from lithoscope.engine.formats.tables import numbers
 from lithoscope.engine.formats.tables.depths import DepthReader
 from lithoscope.engine.formats.tables.headings import DEPTH_FIELDS, rank_as
 from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.limits import MOST_CORE_SHIFTS, MOST_PLUGS
-from lithoscope.engine.formats.tables.percentages import in_one_unit
 from lithoscope.engine.formats.tables.shifts import is_shift, stated_shift
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
-from lithoscope.engine.logs.units import unit_key
+from lithoscope.engine.logs.roles.units import unit_key
+from lithoscope.engine.logs.well_parts import lay_shifts_over
 from lithoscope.engine.wells.core import CoreShift, Measurement, Plugs
 from lithoscope.engine.wells.curve import Heading
-from lithoscope.engine.wells.joined_core import lay_shifts_over
 from lithoscope.engine.wells.well import Well
 
 _UNIT = r"%|pct|md|pu|v/v|frac|g/cc|g/cm[3³]|gcc|kg/m[3³]"
@@ -186,7 +185,7 @@ def _read_measurement(table: Table, rows: list[int], at: int, heading: Heading) 
             unread[cell] += 1
         elif own_unit != "%":
             unit = unit or own_unit
-    nulls.clear_undeclared(values)
+    clear_undeclared(values)
     _note_unread_cells(table, heading.mnemonic, unread, has_values=not np.isnan(values).all())
     values, unit, notes = in_one_unit(values, is_per_cent, unit, heading.mnemonic)
     table.notes += notes

@@ -30,7 +30,7 @@ from lithoscope.engine.formats.tables.surveys import apply_surveys
 from lithoscope.engine.formats.tables.table import Columns, RowsByWell, Table, TableChoices, Unusable
 from lithoscope.engine.formats.tables.tops import apply_tops
 from lithoscope.engine.wells.matching import WellFinder
-from lithoscope.engine.wells.own_predictions import refuse_predicted_table
+from lithoscope.engine.wells.predictions import refuse_predicted_table
 from lithoscope.engine.wells.well import Well
 
 _READERS: dict[str, Callable[[Table, RowsByWell], list[Well]]] = {

@@ -11,7 +11,7 @@ from lithoscope.engine.formats.tables.depth_marks import (
     split_words,
 )
 from lithoscope.engine.formats.tables.table import Table, Unusable, once_per_table
-from lithoscope.engine.logs.units import metres_in
+from lithoscope.engine.logs.roles.units import metres_in
 
 _SHIFT = re.compile(r"(core|depth|log|bulk|coretolog){0,2}(shift|correction|adjustment)(applied)?")
 _IN_BRACKETS = re.compile(r"[(\[]\s*([^\W\d_]+)\.?\s*[)\]]")

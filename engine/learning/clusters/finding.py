@@ -20,10 +20,10 @@ from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.predictor import Fit, Predictor
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.exclusions import washout
-from lithoscope.engine.logs.inputs import default_inputs
-from lithoscope.engine.logs.roles import role_values
-from lithoscope.engine.logs.standard_inputs import INPUTS
+from lithoscope.engine.logs.inputs.standard import INPUTS
+from lithoscope.engine.logs.inputs.values import default_inputs
+from lithoscope.engine.logs.processing.bad_hole import washout
+from lithoscope.engine.logs.roles.values import role_values
 from lithoscope.engine.methods.clustering.cluster_map import ClusterMap, LogScaling
 from lithoscope.engine.methods.clustering.components import Components
 from lithoscope.engine.methods.fitted import WellLogs

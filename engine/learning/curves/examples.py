@@ -22,10 +22,9 @@ from lithoscope.engine.learning.folds import borehole_numbers
 from lithoscope.engine.learning.input_choice import curves_read, find_input
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.exclusions import left_out_mask
+from lithoscope.engine.logs.processing.bad_hole import left_out_mask
 from lithoscope.engine.methods.fitted import WellLogs
-from lithoscope.engine.wells.own_predictions import predicted_curves
-from lithoscope.engine.wells.predicted_curves import curve_names, predicted_targets
+from lithoscope.engine.wells.predictions import curve_names, predicted_curves, predicted_targets
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Exclusions, Well
 

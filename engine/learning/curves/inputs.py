@@ -8,10 +8,10 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.learning.curves.target import Target
 from lithoscope.engine.learning.input_choice import curves_read
-from lithoscope.engine.logs.inputs import curve_for, formula_named, has_input, input_values, names_read
-from lithoscope.engine.logs.standard_inputs import INPUTS, USUAL, Input
-from lithoscope.engine.logs.units import ROLES
-from lithoscope.engine.wells.predicted_curves import curve_names
+from lithoscope.engine.logs.inputs.standard import INPUTS, USUAL, Input
+from lithoscope.engine.logs.inputs.values import curve_for, formula_named, has_input, input_values, names_read
+from lithoscope.engine.logs.roles.units import ROLES
+from lithoscope.engine.wells.predictions import curve_names
 from lithoscope.engine.wells.well import Well
 
 _MADE_FROM_THE_SAME = {

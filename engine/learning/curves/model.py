@@ -21,11 +21,11 @@ from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
-from lithoscope.engine.logs.exclusions import combine_rules
+from lithoscope.engine.logs.processing.bad_hole import combine_rules
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.methods.regressors.fitted import Estimate, FittedRegressor
 from lithoscope.engine.wells.matching import well_key
-from lithoscope.engine.wells.predicted_curves import PredictedCurve, refuse_missing_predictions
+from lithoscope.engine.wells.predictions import PredictedCurve, refuse_missing_predictions
 from lithoscope.engine.wells.well import Well
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import list_first_few, name_key
-from lithoscope.engine.logs.conversions import unit_factor
-from lithoscope.engine.logs.inputs import (
+from lithoscope.engine.logs.inputs.standard import standard_input
+from lithoscope.engine.logs.inputs.values import (
     CURVE_PREFIX,
     curve_for,
     formula_named,
@@ -20,10 +20,9 @@ from lithoscope.engine.logs.inputs import (
     measured_values,
     suggest_scale,
 )
-from lithoscope.engine.logs.matrix import LIMESTONE, from_limestone
-from lithoscope.engine.logs.roles import curve_values, has_role, role_curves, role_values
-from lithoscope.engine.logs.standard_inputs import standard_input
-from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.logs.roles.matrix import LIMESTONE, from_limestone
+from lithoscope.engine.logs.roles.units import ROLES, unit_factor
+from lithoscope.engine.logs.roles.values import curve_values, has_role, role_curves, role_values
 from lithoscope.engine.wells.core import Measurement
 from lithoscope.engine.wells.depths import TOLERANCE, usual_step
 from lithoscope.engine.wells.well import Well

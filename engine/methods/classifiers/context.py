@@ -10,7 +10,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs, slice_if_unbroken, take_rows
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.inputs import are_measured
+from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs, blocks
 from lithoscope.engine.methods.numerics.windows import Windows, running_median
 from lithoscope.engine.wells.depths import stretch_numbers, usual_step

@@ -8,7 +8,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, softmax
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.inputs import are_measured
+from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.clustering.components import Components
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.methods.numerics.windows import Windows

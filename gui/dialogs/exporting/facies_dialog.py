@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QMessageBox, QWidget
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.formats.export_options import ExportOptions
+from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.well import Well

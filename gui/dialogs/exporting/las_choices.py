@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from lithoscope.engine.formats.export_options import CURVE_GROUPS, NAME_FIELDS, SHORT_NAME, ExportOptions
+from lithoscope.engine.formats.export.options import CURVE_GROUPS, NAME_FIELDS, SHORT_NAME, ExportOptions
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.realisations import MOST_REALISATIONS
 from lithoscope.gui.widgets.forms import CheckList, add_tooltip, check, column, label, number, row

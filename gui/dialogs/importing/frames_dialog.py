@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.dlis.frames import Frame
-from lithoscope.engine.logs.recognition import role_of
+from lithoscope.engine.logs.roles.recognition import role_of
 from lithoscope.gui.widgets.dialog import Dialog
 from lithoscope.gui.widgets.forms import KEY, button, count_text, label, row
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.wells.core_samples import samples_by_label
+from lithoscope.engine.wells.cored_well import samples_by_label
 from lithoscope.engine.wells.grouping import suggest_groups
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.gui.state.workspace import Workspace

@@ -11,10 +11,10 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.logs.formula_functions import FUNCTIONS, READY_MADE
-from lithoscope.engine.logs.formulas import add_formula
-from lithoscope.engine.logs.inputs import available_inputs, has_input, input_values
-from lithoscope.engine.logs.standard_inputs import INPUTS
+from lithoscope.engine.logs.inputs.formula_functions import FUNCTIONS, READY_MADE
+from lithoscope.engine.logs.inputs.formulas import add_formula
+from lithoscope.engine.logs.inputs.standard import INPUTS
+from lithoscope.engine.logs.inputs.values import available_inputs, has_input, input_values
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.well import Well

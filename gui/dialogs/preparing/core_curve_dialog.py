@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.project.project import Project
-from lithoscope.engine.wells.core_curves import with_core_curve
+from lithoscope.engine.wells.cored_well import with_core_curve
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.gui.dialogs.importing.twin_codes import offer_to_merge_twins
 from lithoscope.gui.state.workspace import Workspace

@@ -8,7 +8,7 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.depth_matching import NEAR_M, REACH_M, ShiftSuggestion, suggest_core_shifts
 from lithoscope.engine.wells.core import CoreShift
-from lithoscope.engine.wells.cored_intervals import LARGEST_SHIFT_M, cored_intervals, with_core_shifts
+from lithoscope.engine.wells.cored_well import LARGEST_SHIFT_M, cored_intervals, with_core_shifts
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.state.workspace import Workspace

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QWidget
 from shiboken6 import isValid
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.editing import (
+from lithoscope.engine.logs.inputs.selections import parse_depth_ranges
+from lithoscope.engine.logs.processing.editing import (
     CURVE_PREFIX,
     DESPIKE_WINDOW_M,
     KINDS,
@@ -15,8 +16,7 @@ from lithoscope.engine.logs.editing import (
     edit_log,
     remove_log_edit,
 )
-from lithoscope.engine.logs.roles import role_curves
-from lithoscope.engine.logs.selections import parse_depth_ranges
+from lithoscope.engine.logs.roles.values import role_curves
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.dialogs.preparing.log_preview import Line, draw_logs, log_title, log_values
 from lithoscope.gui.plotting.figure import Figure

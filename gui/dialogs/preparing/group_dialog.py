@@ -4,7 +4,7 @@ from collections import Counter
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
-from lithoscope.engine.logs.aliases import (
+from lithoscope.engine.logs.processing.aliases import (
     aliases_of,
     group_curves,
     keep_alias,
@@ -12,7 +12,7 @@ from lithoscope.engine.logs.aliases import (
     make_alias,
     without_alias,
 )
-from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.logs.roles.units import ROLES
 from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog

@@ -2,11 +2,15 @@
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from lithoscope.engine.logs.exclusions import format_bit_sizes, leave_out, parse_bit_sizes
-from lithoscope.engine.logs.hole import hole_sections
-from lithoscope.engine.logs.roles import has_role
-from lithoscope.engine.logs.screening import describe_suspect_logs
-from lithoscope.engine.logs.selections import format_depth_ranges, parse_depth_ranges
+from lithoscope.engine.logs.inputs.selections import format_depth_ranges, parse_depth_ranges
+from lithoscope.engine.logs.processing.bad_hole import (
+    describe_suspect_logs,
+    format_bit_sizes,
+    hole_sections,
+    leave_out,
+    parse_bit_sizes,
+)
+from lithoscope.engine.logs.roles.values import has_role
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.gui.state.workspace import Workspace

@@ -8,9 +8,9 @@ import numpy as np
 import pyqtgraph as pg
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.logs.edited_values import CURVE_PREFIX
-from lithoscope.engine.logs.roles import curve_values, role_values
-from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
+from lithoscope.engine.logs.roles.units import ROLES
+from lithoscope.engine.logs.roles.values import curve_values, role_values
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.figure import Figure, show_logarithms
 from lithoscope.gui.plotting.tracks.thinning import envelope

@@ -13,16 +13,16 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import Cell, make_table
-from lithoscope.engine.logs.exclusions import left_out_mask
-from lithoscope.engine.logs.inputs import available_inputs, has_input, measured_values
-from lithoscope.engine.logs.normalisation import (
+from lithoscope.engine.logs.inputs.standard import INPUTS
+from lithoscope.engine.logs.inputs.values import available_inputs, has_input, measured_values
+from lithoscope.engine.logs.processing.bad_hole import left_out_mask
+from lithoscope.engine.logs.processing.normalisation import (
     PERCENTILES,
     Stretch,
     apply_normalisation,
     find_stretches,
     normalisation_to,
 )
-from lithoscope.engine.logs.standard_inputs import INPUTS
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.well import Normalisation, Well
 from lithoscope.engine.wells.zones import in_zones, zone_names

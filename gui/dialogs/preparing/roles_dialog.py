@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import make_table
-from lithoscope.engine.logs.matrix import LIMESTONE, MATRICES
-from lithoscope.engine.logs.roles import has_role, role_curves, with_auto_role, with_role
-from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.logs.roles.matrix import LIMESTONE, MATRICES
+from lithoscope.engine.logs.roles.units import ROLES
+from lithoscope.engine.logs.roles.values import has_role, role_curves, with_auto_role, with_role
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog

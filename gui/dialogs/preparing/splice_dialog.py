@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.roles import run_values
-from lithoscope.engine.logs.splicing import choose_runs, splice_of, splice_runs, spliced_logs
+from lithoscope.engine.logs.processing.splicing import choose_runs, splice_of, splice_runs, spliced_logs
+from lithoscope.engine.logs.roles.values import run_values
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.dialogs.preparing.log_preview import Line, draw_logs, log_title
 from lithoscope.gui.plotting.figure import Figure

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.learning.input_choice import find_input
-from lithoscope.engine.logs.inputs import available_inputs, input_name_of
-from lithoscope.engine.logs.standard_inputs import INPUTS, SCALES, SKEWED
+from lithoscope.engine.logs.inputs.standard import INPUTS, SCALES, SKEWED
+from lithoscope.engine.logs.inputs.values import available_inputs, input_name_of
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.jobs import Jobs
 from lithoscope.gui.widgets.forms import KEY, CheckList, Choice, column, label, row

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.inputs import default_inputs
-from lithoscope.engine.logs.standard_inputs import PRESETS
+from lithoscope.engine.logs.inputs.standard import PRESETS
+from lithoscope.engine.logs.inputs.values import default_inputs
 from lithoscope.engine.storage.records import from_record, to_record
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.dialogs.training.input_picker import InputPicker

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.logs.inputs import input_values
+from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.paint import painted_in, painted_labels, painted_outside
 from lithoscope.engine.wells.scheme import Scheme

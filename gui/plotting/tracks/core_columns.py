@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QImageReader, QPainter
 
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.wells.core import Core, ImageSource
-from lithoscope.engine.wells.cored_intervals import cored_intervals
+from lithoscope.engine.wells.cored_well import cored_intervals
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.patterns import on_paper
 from lithoscope.gui.plotting.tracks.column import Column, View, write

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lithoscope.engine.base.arrays import Ints
-from lithoscope.engine.logs.exclusions import left_out_mask
+from lithoscope.engine.logs.processing.bad_hole import left_out_mask
 from lithoscope.engine.wells.scheme import Facies
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.legend import Entry, entries_of

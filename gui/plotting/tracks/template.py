@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from PySide6.QtCore import QSettings
 
-from lithoscope.engine.logs.inputs import CURVE_PREFIX
+from lithoscope.engine.logs.inputs.values import CURVE_PREFIX
 from lithoscope.resources import FOLDER
 
 FILLS = {

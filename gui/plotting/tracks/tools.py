@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.wells.core import CoreShift
-from lithoscope.engine.wells.cored_intervals import (
+from lithoscope.engine.wells.cored_well import (
     LARGEST_SHIFT_M,
     cored_intervals,
     split_core,

@@ -9,9 +9,9 @@ from PySide6.QtCore import QRectF
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.inputs import formula_named, input_for, input_values
+from lithoscope.engine.logs.inputs.values import formula_named, input_for, input_values
 from lithoscope.engine.wells.core import Core
-from lithoscope.engine.wells.predicted_curves import is_stale
+from lithoscope.engine.wells.predictions import is_stale
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.tracks.column import Sampling
 from lithoscope.gui.plotting.tracks.template import PLUGS, Trace, Track

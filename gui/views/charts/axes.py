@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QHBoxLayout
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.logs.inputs import has_input, input_for
+from lithoscope.engine.logs.inputs.values import has_input, input_for
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.widgets.forms import Choice, check
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
-from lithoscope.engine.logs import selections
+from lithoscope.engine.logs.inputs import selections
 from lithoscope.gui.plotting.figure import Figure, Lasso, LassoBox
 from lithoscope.gui.plotting.legend import Legend
 from lithoscope.gui.state.workspace import Workspace

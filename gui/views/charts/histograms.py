@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from lithoscope.engine.logs.inputs import default_inputs
+from lithoscope.engine.logs.inputs.values import default_inputs
 from lithoscope.engine.summaries.statistics import facies_statistics
 from lithoscope.gui.plotting.figure import Figure, name_axis, patterned_boxes, show_logarithms
 from lithoscope.gui.state.workspace import Workspace

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from lithoscope.engine.logs.inputs import are_measured, default_inputs
+from lithoscope.engine.logs.inputs.values import are_measured, default_inputs
 from lithoscope.gui.plotting.figure import Figure, Lasso, LassoBox
 from lithoscope.gui.plotting.legend import Legend
 from lithoscope.gui.state.workspace import Workspace

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.logs.matrix import MATRICES, bulk_density, on_limestone
+from lithoscope.engine.logs.roles.matrix import MATRICES, bulk_density, on_limestone
 from lithoscope.engine.wells.scheme import Facies
 from lithoscope.gui.plotting.figure import SYMBOLS, PixelItem, Points, show_logarithms
 from lithoscope.gui.views.charts.axes import Axis

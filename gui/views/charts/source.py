@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtGui import QHideEvent
 
 from lithoscope.engine.base.arrays import Floats, Ints
-from lithoscope.engine.logs.inputs import available_inputs
-from lithoscope.engine.logs.selections import Selection
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.values import available_inputs
 from lithoscope.engine.summaries.pool import LabelsOf, Pool, pool_samples
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Facies, Scheme

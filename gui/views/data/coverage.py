@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.logs.roles import has_role, role_curves, role_values
-from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.logs.roles.units import ROLES
+from lithoscope.engine.logs.roles.values import has_role, role_curves, role_values
 from lithoscope.engine.wells.curve import has_value
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.widgets.forms import tip

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QTableView
 
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.spreadsheets import write_table
-from lithoscope.engine.logs.roles import with_auto_role, with_role
-from lithoscope.engine.logs.units import ROLES
+from lithoscope.engine.logs.roles.units import ROLES
+from lithoscope.engine.logs.roles.values import with_auto_role, with_role
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.data.coverage import (

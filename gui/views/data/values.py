@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QLineEdit, QTableView
 
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.spreadsheets import write_table
-from lithoscope.engine.logs.inputs import has_input, input_values
-from lithoscope.engine.logs.standard_inputs import INPUTS, ZONE
+from lithoscope.engine.logs.inputs.standard import INPUTS, ZONE
+from lithoscope.engine.logs.inputs.values import has_input, input_values
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 from lithoscope.gui.state.workspace import Workspace

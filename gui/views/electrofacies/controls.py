@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.learning.clusters.finding import default_cluster_inputs
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.inputs import available_inputs
+from lithoscope.engine.logs.inputs.values import available_inputs
 from lithoscope.engine.methods.registry import CLUSTER_METHODS, clusterer_class
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace

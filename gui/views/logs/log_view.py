@@ -5,7 +5,7 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QComboBox
 
 from lithoscope.engine.base.names import zone_key
-from lithoscope.engine.wells.cored_intervals import cored_intervals
+from lithoscope.engine.wells.cored_well import cored_intervals
 from lithoscope.gui.plotting.tracks.panel import Panel
 from lithoscope.gui.plotting.tracks.pdf import SCALES
 from lithoscope.gui.plotting.tracks.plot_pane import PlotPane, contents_of

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.inputs import available_inputs, input_name_of
-from lithoscope.engine.logs.standard_inputs import INPUTS
+from lithoscope.engine.logs.inputs.standard import INPUTS
+from lithoscope.engine.logs.inputs.values import available_inputs, input_name_of
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.tracks.automatic import suggest_trace
 from lithoscope.gui.plotting.tracks.plot_pane import contents_of

@@ -13,7 +13,7 @@ import pandas as pd
 
 from lithoscope import engine
 from lithoscope.engine import Project, Recipe, Selection, Well
-from lithoscope.engine.logs.selections import Lasso
+from lithoscope.engine.logs.inputs.selections import Lasso
 from lithoscope.engine.storage.curve_store import Stored
 from lithoscope.engine.wells.core import CoreShift, Measurement, Photo, Plugs
 from lithoscope.engine.wells.parameters import Parameter

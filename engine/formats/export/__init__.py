@@ -1,0 +1,1 @@
+"""Wells, facies and tops as files for other programs."""

@@ -1,0 +1,196 @@
+"""Wells and facies, handed over as LAS or as tables."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import round_keeping_figures
+from lithoscope.engine.base.errors import BadFile, LithoscopeError
+from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.formats.atomic import StrPath
+from lithoscope.engine.formats.export.options import ExportOptions
+from lithoscope.engine.formats.las.facies import facies_curves
+from lithoscope.engine.formats.las.stamp import Stamp
+from lithoscope.engine.formats.las.write import SURVEY_TVD, LasContents, write_las
+from lithoscope.engine.formats.spreadsheets import write_table
+from lithoscope.engine.logs.inputs.values import curve_for, has_input, input_for, input_values
+from lithoscope.engine.logs.processing.editing import edited_logs
+from lithoscope.engine.logs.vertical import depth_references, vertical_depth
+from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.predictions import (
+    INTERVAL_HEADINGS,
+    FaciesLog,
+    free_name,
+    note_stale_predictions,
+)
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import zones_of
+
+_COMPUTED_DECIMALS = 6
+_COMPUTED_FIGURES = 6
+
+Curves = dict[Heading, np.ndarray]
+
+
+class Export(NamedTuple):
+    """A LAS file that is ready to be written."""
+
+    contents: LasContents
+    notes: list[str]
+
+
+def export_las(well: Well, log: FaciesLog, path: StrPath, **options: Any) -> list[str]:
+    """Write LAS 2.0 with the well's curves unchanged, then its facies. Returns notes for the user.
+
+    The options are those of `ExportOptions`, such as `probabilities=True` or `mnemonic="LITH"`.
+    """
+    chosen = ExportOptions(**options)
+    if chosen.realisations:
+        raise LithoscopeError("Realisations need the model. Use classify_files or export_wells.")
+    contents, notes = facies_export(well, log, chosen)
+    return notes + write_las(contents, path)
+
+
+def facies_export(
+    well: Well, log: FaciesLog, options: ExportOptions, held_out: FaciesLog | None = None
+) -> Export:
+    log = _final_log(well, log)
+    wanted = options.facies_name
+    taken = [well.index.mnemonic, *well.headings]
+    name = free_name(taken, wanted)
+    notes = [] if name == wanted else [f"{well.name} already has a {wanted} curve, so the new one is {name}."]
+    notes += log.note_unused_paint(well) + note_stale_predictions(well)
+    added: Curves = facies_curves(
+        log, name, options.includes("probabilities"), options.includes("confidence")
+    )
+    if held_out and options.includes("held-out") and held_out.belongs_to(well):
+        added |= facies_curves(held_out, free_name([*taken, name], "HELD"), False, False)
+    if options.includes("core") and well.core.facies:
+        added |= _core_curve(well, log.scheme)
+    stamp = Stamp.of(well, is_painted=log.edited is not None and bool(log.edited.any()))
+    contents = choose_contents(well, added, options, stamp)
+    if log.why_outside:
+        contents = contents._replace(remarks=[*contents.remarks, f"{name} - {log.why_outside}"])
+    return Export(contents, notes)
+
+
+def choose_contents(well: Well, added: Curves, options: ExportOptions, stamp: Stamp | None) -> LasContents:
+    """The well's curves that the options ask for, then the added ones, then zones and computed curves."""
+    named = options.named_curves
+    own = None if options.includes("original") else [c for name in named if (c := curve_for(well, name))]
+    added = dict(added)
+    if options.includes("zones") and well.tops:
+        added[Heading("ZONE", "", "Zone")] = _labels_at(zones_of(well), well)
+    if options.includes("computed"):
+        added |= computed_curves(well)
+    added |= _input_curves(well, [name for name in named if not curve_for(well, name)])
+    return LasContents(well, added, own, stamp, options.short_names, _remarks_on_edits(well))
+
+
+def computed_curves(well: Well) -> Curves:
+    """The formulas that the well can compute, its edited and spliced logs, and its TVD if it has a survey."""
+    curves = _input_curves(well, [formula.name for formula in well.formulas]) | _edited_curves(well)
+    if well.survey and "TVD" in depth_references(well):
+        curves[SURVEY_TVD] = vertical_depth(well, "TVD").round(4)
+    return curves
+
+
+def convert(well: Well, path: StrPath) -> list[str]:
+    """Write the well as .las, .csv or .xlsx. Returns notes for the user.
+
+    Depth comes first and ascends; then each curve as read, the formulas, edited logs such as GR_ED,
+    and TVD if there is a survey.
+    """
+    suffix = Path(path).suffix.lower()
+    contents = LasContents(well, computed_curves(well), remarks=_remarks_on_edits(well))
+    if suffix == ".las":
+        return write_las(contents, path)
+    if suffix not in (".csv", ".xlsx"):
+        raise BadFile(f"Cannot write {Path(path).name}. End the name with .las, .csv or .xlsx.")
+    columns = contents.named_columns()
+    write_table(path, [well.index.mnemonic, *columns], _sample_rows(well, columns), well.files_read)
+    return []
+
+
+def facies_intervals(well: Well, log: FaciesLog) -> list[tuple[str, float, float, str, int, str, str]]:
+    """A row under `INTERVAL_HEADINGS` for each bed, paint included. No bed reaches across a gap."""
+    beds = Intervals.from_samples(well.depth, _final_log(well, log).codes)
+    names = {str(facies.code): facies.name for facies in log.scheme.facies}
+    unit = "" if well.depth_unit_guessed else well.depth_unit
+    return [
+        (well.name, top, round(base, 10), names[code], int(code), unit, well.uwi) for top, base, code in beds
+    ]
+
+
+def export_intervals(pairs: Iterable[tuple[Well, FaciesLog]], path: StrPath) -> list[str]:
+    """Write the beds of all the wells as one CSV or xlsx table. Returns notes for the user."""
+    rows, sources, notes = [], set[str](), []
+    for well, log in pairs:
+        checkpoint()
+        rows += facies_intervals(well, log)
+        notes += log.note_unused_paint(well)
+        sources.update(well.files_read)
+    write_table(path, INTERVAL_HEADINGS, rows, sources)
+    return notes
+
+
+def _final_log(well: Well, log: FaciesLog) -> FaciesLog:
+    if not log.belongs_to(well):
+        raise LithoscopeError(
+            f"These facies are another well's, or the depths of {well.name} have changed. Classify it again."
+        )
+    return log.with_paint(well)
+
+
+def _input_curves(well: Well, names: Iterable[str]) -> Curves:
+    found = (input_for(well, name) for name in names if has_input(well, name))
+    return {
+        Heading(each.name, each.unit, each.description): round_keeping_figures(
+            input_values(well, each.name), _COMPUTED_DECIMALS, _COMPUTED_FIGURES
+        )
+        for each in found
+        if each
+    }
+
+
+def _edited_curves(well: Well) -> Curves:
+    """The logs that the user has edited or spliced, as the models read them."""
+    curves: Curves = {}
+    for heading, values in _input_curves(well, edited_logs(well)).items():
+        name = heading.mnemonic.removeprefix("curve:")
+        curves[Heading(f"{name}_ED", heading.unit, f"{name}, as edited")] = values
+    return curves
+
+
+def _remarks_on_edits(well: Well) -> list[str]:
+    """The well's own curves are written as delivered, so the file says where they were changed."""
+    remarks = []
+    if edited := ", ".join(dict.fromkeys(edit.log.removeprefix("curve:") for edit in well.log_edits)):
+        remarks.append(
+            f"Edited in Lithoscope, but written as delivered unless the name ends in _ED - {edited}"
+        )
+    if well.core.curve and any(each.shift for each in well.core.shifts):
+        remarks.append(f"The core was moved in Lithoscope, but {well.core.curve} is at its delivered depths")
+    return remarks
+
+
+def _core_curve(well: Well, scheme: Scheme) -> Curves:
+    """In the codes of the facies curve, unless the core has facies that its scheme lacks."""
+    heading, core = Heading("CORE_FAC", "", "Core facies, at log depth"), well.core.facies
+    return {
+        heading: _labels_at(core, well) if scheme.unknown(core.labels) else scheme.codes_at(core, well.depth)
+    }
+
+
+def _labels_at(intervals: Intervals, well: Well) -> np.ndarray:
+    return np.array([*(item.label for item in intervals), ""])[intervals.index_at(well.depth)]
+
+
+def _sample_rows(well: Well, curves: Mapping[str, np.ndarray]) -> Iterator[tuple[object, ...]]:
+    columns = [well.depth, *curves.values()]
+    for start in range(0, well.row_count, 1000):
+        yield from zip(*(values[start : start + 1000].tolist() for values in columns), strict=True)

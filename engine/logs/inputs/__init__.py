@@ -1,0 +1,1 @@
+"""What models, charts and summaries read: inputs, formulas and selections."""

@@ -1,0 +1,280 @@
+"""The units that an expression means, so that it picks the same rock in every well.
+
+Where the expression shows a unit, the curve is converted to it: `PHIT > 12` and `PHIT / 100` mean per cent,
+`PHIT > 0.12` and `1 - VSH` mean fractions, and a function says what it wants. Elsewhere, as in `10 ^ PHIT`,
+the unit is open, and a formula records the one that its wells had when it was defined.
+"""
+
+import ast
+import inspect
+from collections.abc import Callable
+from itertools import pairwise
+from math import log10
+from typing import NamedTuple
+
+from lithoscope.engine.logs.inputs.expressions import Expression
+from lithoscope.engine.logs.inputs.formula_functions import ARGUMENT_UNITS, FUNCTIONS, RESULT_QUANTITIES
+from lithoscope.engine.logs.inputs.standard import standard_input
+from lithoscope.engine.logs.roles.curve_units import (
+    DENSITY,
+    FRACTION,
+    PER_CENT,
+    PERMEABILITY,
+    POROSITY,
+    SHARE,
+    Reading,
+    spell_fraction,
+)
+
+Read = Callable[[str, str], Reading]
+"""From an input's name, and the quantity that it is used as or "", to its values in their own unit."""
+
+_POWERS = {FRACTION: 0.0, PER_CENT: 1.0}
+_LEAST_DOUBTFUL_POROSITY = 0.5  # from here up to 1, a number may be a fraction or a tight rock's per cent
+_KEEPING_UNIT = {
+    **dict.fromkeys(["abs", "round", "min", "max", "clip", "fill"], slice(None)),
+    "percentile": slice(1),
+    "where": slice(1, None),
+}
+"""Functions whose result is in the unit of these of their arguments."""
+
+
+class Use(NamedTuple):
+    """One place in which an expression reads an input."""
+
+    name: str
+    unit: str
+    """Empty if it is open."""
+    reading: Reading
+
+
+class _Term(NamedTuple):
+    node: ast.expr
+    power: float | None = None
+    """For what is made from fractions, the power of 100 that it is scaled by: 1 for per cent."""
+    quantity: str = ""
+    """Empty if it has been multiplied by something unknown."""
+    scaling: tuple[int, ...] = ()
+    """The uses whose unit only scales it, and so does not matter once it has been rescaled."""
+
+
+class UnitPlan:
+    """An expression, rewritten to read each input in the unit that is meant there."""
+
+    def __init__(self, expression: Expression, read: Read, open_unit: Callable[[str], str]) -> None:
+        """`open_unit` gives the unit recorded for a name, or "" for the well's own."""
+        self._expression, self._read, self._open_unit = expression, read, open_unit
+        self.uses: list[Use] = []
+        """In `tree`, the first is `_0`, and so on."""
+        self._rescaled: set[int] = set()
+        self.tree, power, self.quantity, scaling = self._visit(expression.tree)
+        units = {power: unit for unit, power in _POWERS.items()}
+        self.unit = units.get(power, "") if self.quantity and power is not None else ""
+        """Of the result, if that is a fraction or a percentage."""
+        self._rescaled.update(scaling if self.unit else ())
+
+    @property
+    def names_in_doubt(self) -> set[str]:
+        """The inputs whose unit is open, and changes what the expression means."""
+        return {use.name for at, use in enumerate(self.uses) if not use.unit and at not in self._rescaled}
+
+    def unit_of(self, use: Use) -> str:
+        """What the reading must be converted to, or "" if it is taken as it is."""
+        return use.unit or self._open_unit(use.name)
+
+    def _visit(self, node: ast.expr) -> _Term:
+        match node:
+            case ast.Name():
+                return self._use(node)
+            case ast.Compare():
+                pairs = zip(node.ops, pairwise([node.left, *node.comparators]), strict=True)
+                return _Term(ast.BoolOp(ast.And(), [self._compare(op, *pair) for op, pair in pairs]))
+            case ast.BinOp():
+                return self._calculate(node)
+            case ast.Call():
+                return self._call(node)
+            case ast.IfExp():
+                return self._call(ast.Call(ast.Name("where"), [node.test, node.body, node.orelse], []))
+            case ast.UnaryOp():
+                return _Term(ast.UnaryOp(node.op, self._visit(node.operand).node))
+            case ast.BoolOp():
+                return _Term(ast.BoolOp(node.op, [self._visit(each).node for each in node.values]))
+            case ast.Tuple():
+                return _Term(ast.Tuple([self._visit(each).node for each in node.elts]))
+        return _Term(node)
+
+    def _use(
+        self, node: ast.Name, choose_unit: Callable[[Reading], str] | None = None, quantity: str = ""
+    ) -> _Term:
+        number = int(node.id[1:])
+        name, written = self._expression.names[number], self._expression.units[number]
+        reading = self._read(name, quantity)
+        use = Use(name, written or (choose_unit(reading) if choose_unit else ""), reading)
+        self.uses.append(use)
+        column = ast.Name(f"_{len(self.uses) - 1}")
+        if not reading.is_fraction:
+            return _Term(column)
+        power = _POWERS.get(spell_fraction(self.unit_of(use) or reading.unit))
+        return _Term(column, power, "" if power is None else reading.quantity, (len(self.uses) - 1,))
+
+    def _visit_as(self, node: ast.expr, unit: str) -> _Term:
+        """A lone porosity or share is read in this unit, if one is given."""
+        if isinstance(node, ast.Name):
+            return self._use(node, lambda reading: unit if reading.is_fraction else "")
+        return self._visit(node)
+
+    def _compare(self, sign: ast.cmpop, left: ast.expr, right: ast.expr) -> ast.expr:
+        one, other = (
+            self._compared_with(left, _number_in(right)),
+            self._compared_with(right, _number_in(left)),
+        )
+        if one.quantity and other.quantity and other.power is not None:
+            one = self._rescale(one, other.power)
+            self._rescaled.update(other.scaling)
+        return ast.Compare(one.node, [sign], [other.node])
+
+    def _compared_with(self, node: ast.expr, number: float | None) -> _Term:
+        if number is None:
+            return self._visit(node)
+        return self._visit_beside(node, lambda quantity: _unit_shown(number, quantity), is_zero=not number)
+
+    def _visit_beside(self, node: ast.expr, unit_for: Callable[[str], str], is_zero: bool = False) -> _Term:
+        """In the unit that a number beside it shows for its quantity. Zero is the same in any unit."""
+        if isinstance(node, ast.Name):
+            return self._use(node, lambda own: own.unit if is_zero else unit_for(own.quantity))
+        term = self._visit(node)
+        if is_zero:
+            return term if term.power is None else self._rescale(term, term.power)
+        unit = unit_for(term.quantity)
+        is_plain = term.power in _POWERS.values()  # a product of percentages is in no unit that has a name
+        return self._rescale(term, _POWERS[unit]) if unit == FRACTION or (unit and is_plain) else term
+
+    def _visit_among(self, nodes: list[ast.expr], caps: float | None = None) -> list[_Term]:
+        """Terms that stand in for one another, in the one unit that the numbers among them show.
+
+        `caps` is a number that is an upper limit, for which up to 1 is a fraction even of porosity.
+        """
+        # A code for missing, such as -999, shows no unit.
+        numbers = [number for number in map(_number_in, nodes) if number and -1 < number <= 100]
+
+        def unit_for(quantity: str) -> str:
+            if quantity not in (POROSITY, SHARE):
+                return ""
+            largest = max(numbers, key=abs)
+            return FRACTION if caps == largest <= 1 else _unit_shown(largest, quantity)
+
+        return [self._visit_beside(node, unit_for) if numbers else self._visit(node) for node in nodes]
+
+    def _calculate(self, node: ast.BinOp) -> _Term:
+        first, second = _number_in(node.left), _number_in(node.right)
+        unit = ""
+        if isinstance(node.op, ast.Mult):
+            unit = {100.0: FRACTION, 0.01: PER_CENT}.get(first or second or 0, "")
+        elif isinstance(node.op, ast.Div) and second == 100:
+            unit = PER_CENT
+        elif isinstance(node.op, ast.Sub):
+            unit = {1.0: FRACTION, 100.0: PER_CENT}.get(first or 0, "")
+        is_sum = isinstance(node.op, ast.Add | ast.Sub)
+        if is_sum and not unit and not any(map(self._is_role, (node.left, node.right))):
+            left, right = self._visit_among([node.left, node.right])
+        else:
+            left, right = self._visit_as(node.left, unit), self._visit_as(node.right, unit)
+        made = ast.BinOp(left.node, node.op, right.node)
+        if is_sum:
+            return _keep_unit(made, [left, right])
+        if left.power is None and right.power is None:
+            return _Term(made)
+        if isinstance(node.op, ast.Pow):
+            if left.power is None or second is None:
+                return _Term(made)
+            return left._replace(node=made, power=left.power * second)
+        one, other = left.power or _hundreds(first), right.power or _hundreds(second)
+        if isinstance(node.op, ast.Div):
+            return _Term(made, one - other) if second is None else left._replace(node=made, power=one - other)
+        if (left.quantity or first is not None) and (right.quantity or second is not None):
+            return _Term(made, one + other, _joint_quantity([left, right]), left.scaling + right.scaling)
+        return _Term(made, one + other)
+
+    def _is_role(self, node: ast.expr) -> bool:
+        """A role has one unit, in which `PHI - 0.3` is meant."""
+        return isinstance(node, ast.Name) and bool(standard_input(self._expression.names[int(node.id[1:])]))
+
+    def _call(self, node: ast.Call) -> _Term:
+        name, keywords = getattr(node.func, "id", ""), {str(each.arg): each.value for each in node.keywords}
+        bound = inspect.signature(FUNCTIONS[name]).bind(*node.args, **keywords)
+        if name in RESULT_QUANTITIES:
+            passed = [
+                ast.keyword(key, self._pass(value, *ARGUMENT_UNITS.get(key, ("", ""))))
+                for key, value in bound.arguments.items()
+            ]
+            quantity = RESULT_QUANTITIES[name]
+            return _Term(ast.Call(node.func, [], passed), 0.0 if quantity else None, quantity)
+        nodes, alike = list(bound.args), _KEEPING_UNIT.get(name, slice(0))
+        caps = _number_in(nodes[-1]) or _number_in(nodes[0]) if name in ("min", "clip") else None
+        among = iter(self._visit_among(nodes[alike], caps))
+        terms = [
+            next(among) if at in range(len(nodes))[alike] else self._visit(each)
+            for at, each in enumerate(nodes)
+        ]
+        made = ast.Call(node.func, [each.node for each in terms], [])
+        if name == "sqrt" and terms[0].power is not None:
+            return terms[0]._replace(node=made, power=terms[0].power / 2)
+        kept = _keep_unit(made, terms[alike])
+        return kept._replace(scaling=()) if name == "round" else kept
+
+    def _pass(self, node: ast.expr, unit: str, quantity: str) -> ast.expr:
+        """An argument, in the unit that its function wants."""
+        if isinstance(node, ast.Name):
+            return self._use(node, lambda _: unit, quantity).node
+        term = self._visit(node)
+        return self._rescale(term, 0.0).node if unit == FRACTION else term.node
+
+    def _rescale(self, term: _Term, power: float) -> _Term:
+        if term.power is None:
+            return term
+        self._rescaled.update(term.scaling)
+        divisor = ast.Constant(100 ** (term.power - power))
+        node = term.node if term.power == power else ast.BinOp(term.node, ast.Div(), divisor)
+        return term._replace(node=node, power=power, scaling=())
+
+
+def _unit_shown(number: float, quantity: str) -> str:
+    """The unit that a number must be in to be a limit of the quantity, or "" if it could be in several."""
+    size = abs(number)
+    if quantity == PERMEABILITY:
+        return "mD"
+    if quantity == DENSITY:
+        return "kg/m3" if size > 10 else "g/cm3"
+    if not quantity or (quantity == POROSITY and _LEAST_DOUBTFUL_POROSITY <= size <= 1):
+        return ""
+    return PER_CENT if size > (2 if quantity == SHARE else 1) else FRACTION
+
+
+def _number_in(node: ast.expr) -> float | None:
+    match node:
+        case ast.Constant(float(number)):
+            return number
+        case ast.UnaryOp(ast.USub(), ast.Constant(float(number))):
+            return -number
+    return None
+
+
+def _hundreds(factor: float | None) -> float:
+    """1 for a factor that makes per cent, such as 100, or 50 on a sum of two; -1 for one that undoes it."""
+    decades = log10(abs(factor)) if factor else 0.0
+    return round(decades / 2) if abs(decades) >= 1.6 else 0.0
+
+
+def _keep_unit(node: ast.expr, parts: list[_Term]) -> _Term:
+    """What is added to a percentage, or stands in for one, is a percentage too."""
+    known = [each for each in parts if each.power is not None]
+    if len({each.power for each in known}) != 1:
+        return _Term(node)
+    quantity = _joint_quantity(known) if all(each.quantity for each in known) else ""
+    # With anything but 0 beside it, or beside another open term, a term's unit matters.
+    others = [each for each in parts if each is not known[0] and _number_in(each.node) != 0]
+    return _Term(node, known[0].power, quantity, () if others else known[0].scaling)
+
+
+def _joint_quantity(parts: list[_Term]) -> str:
+    return POROSITY if any(each.quantity == POROSITY for each in parts) else SHARE

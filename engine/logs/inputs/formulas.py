@@ -1,0 +1,211 @@
+"""Defining formulas, and fixing how they read a field's wells."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.logs.inputs.expression_units import UnitPlan
+from lithoscope.engine.logs.inputs.expressions import check_kinds, find_compared_texts, parse_expression
+from lithoscope.engine.logs.inputs.standard import ZONE, standard_input
+from lithoscope.engine.logs.inputs.values import (
+    DEPTH_NAMES,
+    curve_for,
+    has_input,
+    holds_text,
+    input_categories,
+    names_read,
+    read_input,
+    unknown_input,
+)
+from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
+from lithoscope.engine.logs.roles.curve_units import POROSITY, SHARE, Reading, quantity_of
+from lithoscope.engine.logs.roles.mnemonics import suggest_role
+from lithoscope.engine.logs.roles.units import factor_between
+from lithoscope.engine.wells.formula import Formula
+from lithoscope.engine.wells.well import Well
+
+_NAME_AND_UNIT = re.compile(r"(?P<name>[^\[\]()]+)(?:[\[(](?P<unit>.*)[\])])?")
+_NAME = re.compile(r"[^\W\d]\w{0,31}")
+
+
+def parse_formula(definition: str) -> Formula:
+    """From `NAME = FORMULA`, or `NAME [unit] = FORMULA`."""
+    left, equals, expression = definition.partition("=")
+    if not equals or not (match := _NAME_AND_UNIT.fullmatch(left.strip())):
+        raise LithoscopeError(f'"{definition[:60]}" is not a definition. Write it as NAME=FORMULA.')
+    return Formula(match["name"].strip(), expression.strip(), (match["unit"] or "").strip())
+
+
+def add_formula(
+    formulas: Sequence[Formula], new: Formula, wells: Sequence[Well], are_all: bool = True
+) -> tuple[Formula, ...]:
+    """The formulas with a new one, in place of any of its name, once it is shown to work in the wells.
+
+    Unless those `are_all` the wells, it may ask about a zone that they lack.
+    """
+    if not _NAME.fullmatch(new.name):
+        raise LithoscopeError(
+            f'"{new.name[:40]}" cannot name a formula. Use letters, digits and _, as in VSH.'
+        )
+    if standard_input(new.name) or new.name.casefold() in DEPTH_NAMES:
+        raise LithoscopeError(f"{new.name} already means something in every well. Choose another name.")
+    by_name = {each.name.casefold(): each for each in [*formulas, new]}
+    check_formula(new, tuple(by_name.values()), wells)
+    if wells and are_all:
+        refuse_unknown_texts(find_absent_texts(new, tuple(by_name.values()), wells), wells)
+    for well in wells:
+        refuse_hidden_curve(well, new)
+    by_name[new.name.casefold()] = fix_units(new, wells, tuple(by_name.values()))
+    return tuple(by_name.values())
+
+
+def refuse_hidden_curve(well: Well, formula: Formula) -> None:
+    """A formula may take a curve's name only if it is made from that curve, or the curve is its export."""
+    if not (curve := curve_for(well, formula.name)) or curve not in well.headings:
+        return
+    read = [name.casefold() for name in parse_expression(formula.expression).names]
+    is_export = name_key(well.headings[curve].description) == name_key(formula.expression)
+    if not is_export and (CURVE_PREFIX + formula.name).casefold() not in read:
+        raise LithoscopeError(
+            f"{well.name} has a curve called {curve}, which the formula {formula.name} would hide. "
+            f"Give the formula another name, such as {formula.name}_CALC."
+        )
+
+
+def check_formula(formula: Formula, formulas: Sequence[Formula], wells: Sequence[Well]) -> None:
+    """Refuse a formula that is malformed, or that reads something which none of the wells has."""
+    defined = {each.name.casefold() for each in formulas}
+    for name in names_read(formula, formulas):
+        if wells and name.casefold() not in defined and not any(has_input(well, name) for well in wells):
+            if standard_input(name):
+                raise LithoscopeError(f"No well has {name}, which {formula.name} needs. Assign it a curve.")
+            raise unknown_input(name, wells)
+
+    def is_text(name: str) -> bool:
+        holder = next((well for well in wells if has_input(well, name)), None)
+        return name.casefold() not in defined and holder is not None and holds_text(holder, name)
+
+    if wells:
+        check_kinds(parse_expression(formula.expression), is_text)
+
+
+def find_absent_texts(
+    formula: Formula, formulas: Sequence[Formula], wells: Iterable[Well]
+) -> set[tuple[str, str]]:
+    """Each name and text, as in `ZONE = "Uper"`, that the formula asks about and none of the wells has."""
+    used = [formula, *formulas_needed(parse_expression(formula.expression).names, formulas)]
+    absent = {pair for each in used for pair in find_compared_texts(parse_expression(each.expression))}
+    for well in wells:
+        if not absent:
+            break
+        absent = {(name, text) for name, text in absent if not input_categories(well, name).find(text)}
+    return absent
+
+
+def refuse_unknown_texts(
+    absent: Collection[tuple[str, str]], wells: Sequence[Well], failed: Sequence[str] = ()
+) -> None:
+    """Such a comparison would be false everywhere, and without a word."""
+    if absent:
+        name, text = min(absent)
+        known = dict.fromkeys(own for well in wells[:50] for own in input_categories(well, name).names if own)
+        remedy = f"Choose from {list_first_few(list(known), 30)}." if known else "Check its spelling."
+        what = f"zone called {text}" if name.casefold() == ZONE.casefold() else f'"{text}" in {name}'
+        unseen = f" Wells that failed were not searched: {list_first_few(failed)}." if failed else ""
+        raise LithoscopeError(f"No well has any {what}. {remedy}{unseen}")
+
+
+def define(wells: Sequence[Well], *definitions: str | Formula) -> list[Well]:
+    """The wells with formulas such as `"VSH = (GR - 20) / 100"`, which can then be used as curves are."""
+    return with_formulas(wells, parse_formulas(definitions))
+
+
+def parse_formulas(definitions: str | Iterable[str | Formula]) -> list[Formula]:
+    listed = [definitions] if isinstance(definitions, str) else definitions
+    return [parse_formula(each) if isinstance(each, str) else each for each in listed if each]
+
+
+def with_formulas(wells: Sequence[Well], added: Sequence[Formula], are_all: bool = True) -> list[Well]:
+    formulas = tuple({each.name: each for well in wells for each in well.formulas}.values())
+    for new in added:
+        formulas = add_formula(formulas, new, wells, are_all)
+    return [replace(well, formulas=formulas) for well in wells]
+
+
+def formulas_needed(names: Iterable[str], formulas: Sequence[Formula]) -> list[Formula]:
+    """Those of the formulas that the names are, or build on."""
+    keys = {name.casefold() for name in names}
+    named = [each for each in formulas if each.name.casefold() in keys]
+    keys |= {name.casefold() for each in named for name in names_read(each, formulas)}
+    return [each for each in formulas if each.name.casefold() in keys]
+
+
+def fix_units(formula: Formula, wells: Sequence[Well], formulas: Sequence[Formula] = ()) -> Formula:
+    """The formula with the units that these wells give it, so that it reads other wells in the same way.
+
+    It is refused if the wells differ in a unit that it leaves open. `formulas` are others that it may read.
+    """
+    expression = parse_expression(formula.expression)
+    defined = {each.name.casefold() for each in (*formulas, *(wells[0].formulas if wells else ()))}
+    plain = [name for name in expression.names if not standard_input(name) and name.casefold() not in defined]
+    holders = {name: [well for well in wells if curve_for(well, name)] for name in plain}
+
+    def read_first(name: str, quantity: str) -> Reading:
+        return read_input(holders[name][0], name, quantity) if holders.get(name) else Reading(np.empty(0))
+
+    plan = UnitPlan(expression, read_first, lambda _: "")
+    units, depth_unit = dict(formula.curve_units), formula.depth_unit
+    for name in dict.fromkeys(use.name for use in plan.uses if not use.unit and use.name in plain):
+        if name.casefold() in DEPTH_NAMES:
+            depth_unit = depth_unit or shared_depth_unit(wells, formula.expression)
+        elif name.casefold() not in units:
+            found = {well.name: _true_unit(well, name) for well in holders[name]}
+            if unit := _commonest(list(found.values())):
+                units[name.casefold()] = unit
+            if name in plan.names_in_doubt:
+                _refuse_mixed_units(found, unit, name, formula)
+    return replace(formula, curve_units=units, depth_unit=depth_unit)
+
+
+def _refuse_mixed_units(units: Mapping[str, str], usual: str, name: str, formula: Formula) -> None:
+    """`units` is by well. One whose unit cannot be converted to the usual one is refused later, by itself."""
+    for well, unit in units.items():
+        if unit and factor_between(unit, usual) not in (1, None):
+            other = next(each for each in units if units[each] == usual)
+            raise LithoscopeError(
+                f'{name} is in {usual} in {other} and in {unit} in {well}, and "{formula.expression[:60]}" '
+                f"does not show which is meant. Write [{name} in {usual}] or [{name} in {unit}]."
+            )
+
+
+def _true_unit(well: Well, name: str) -> str:
+    """It loads samples only for a curve whose header may mislead."""
+    heading = well.headings[curve_for(well, name) or name]
+    is_judged = quantity_of(*heading[:3]) in (POROSITY, SHARE) or suggest_role(heading)
+    return read_input(well, name).unit if is_judged else heading.unit
+
+
+def shared_depth_unit(wells: Sequence[Well], what: str) -> str:
+    """The wells' one depth unit, in which the depths in `what` are then meant."""
+    if len(units := {well.depth_unit for well in wells}) > 1:
+        raise LithoscopeError(
+            f"The wells are in {' and '.join(sorted(units))}, so the depths in {what} are ambiguous. "
+            "Use wells with one depth unit, or choose by zone."
+        )
+    return next(iter(units), "")
+
+
+def stated_unit(wells: Sequence[Well], name: str) -> str:
+    """The unit that most of the wells state for a plain curve or, where they state none, that it shows."""
+    if standard_input(name):
+        return ""
+    curves = [(well, curve_for(well, name)) for well in wells]
+    return _commonest([well.headings[c].unit or _true_unit(well, name) for well, c in curves if c])
+
+
+def _commonest(units: Sequence[str]) -> str:
+    return max(sorted(set(units) - {""}), key=units.count, default="")

@@ -1,0 +1,1 @@
+"""What each curve measures, in which unit and on which matrix."""

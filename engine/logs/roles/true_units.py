@@ -1,0 +1,151 @@
+"""The unit that a curve is really in. A stated unit stands unless it is impossible."""
+
+import math
+import re
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.logs.roles.mnemonics import suggest_role
+from lithoscope.engine.logs.roles.units import ROLES, UPWARD, Role, words_of
+from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.well import Well
+
+VERTICAL_ROLES = ("TVD", "TVDSS")
+
+_ENOUGH = 1000  # samples from which to take a median
+_HIGHEST_LOGS = 1500  # above sea level; logs further from it than this are taken to be below it
+_STEEPEST_CLIMB = 0.3, 0.7  # 107 degrees; or 134, where the sign or the rig has a say too
+_STRETCHES = 20  # in which a hole's slope is measured
+_LOWEST_RIG_M = -100.0  # above sea level
+_DATUM_ERROR_M = 50.0
+_ELEVATION = re.compile(r"(?i)elevation|altitude|height|above.(mean.)?sea|positive.up|отметк|海拔")
+_LOG10 = "log10 ohm.m"
+_LARGEST_LOG10 = 5.0
+_SHEAR_RATIO = 1.9  # of shear to compressional slowness
+_WIDEST_BIT_INCHES = 37
+
+
+def judged_unit(well: Well, role: str, name: str) -> tuple[str, bool]:
+    """The unit that a curve is really in, and whether its values are typical of the role in that unit."""
+    entry, curve, values = ROLES[role], well.headings[name], _some_values(well, name)
+    stated = _stated_unit(entry, curve, values)
+    if not len(values):
+        return stated or entry.unit, False
+    if role in VERTICAL_ROLES:
+        unit = stated or ("ft" if well.depth_unit == "ft" else "m")
+        is_upward = np.median(values) < 0 if role == "TVD" else _is_elevation(well, name, unit)
+        return unit + (UPWARD if is_upward else ""), True
+    if role == "DRHO" and ((values > 1.2) & (values < 3.2)).mean() > 0.9:
+        return entry.unit, False  # bulk density under the wrong name; a correction in kg/m3 ranges widely
+    lowest, usual, highest = entry.typical
+
+    def sizes(unit: str) -> tuple[float, float]:
+        ranked = np.sort(np.abs(entry.to_fixed_unit(values, unit)))
+        return ranked[len(ranked) // 2], ranked[len(ranked) * 9 // 10]
+
+    if stated is not None:
+        median, high = sizes(stated)
+        if high >= entry.credible[0] and median <= entry.credible[1]:  # tight rock has a low median
+            return stated, bool(high >= lowest / 2 and median <= 2 * highest)
+    medians = {unit: sizes(unit)[0] for unit in _possible_units(well, role, values)}
+    fitting = [unit for unit, median in medians.items() if lowest <= median <= highest]
+    if not fitting:
+        return stated or entry.unit, False
+    if len(fitting) > 1:
+        expected = _expected_value(well, role)
+        if expected is None and role in ("DT", "DTS") and well.depth_unit == "ft":
+            return "us/ft", True
+        usual = expected or usual
+    return min(fitting, key=lambda unit: abs(math.log(medians[unit] / usual + 1e-12))), True
+
+
+def _some_values(well: Well, name: str) -> Floats:
+    values = well.values(name)
+    values = values[~np.isnan(values)]
+    return values[:: len(values) // _ENOUGH + 1]
+
+
+def _stated_unit(role: Role, curve: Heading, values: Floats) -> str | None:
+    spelled, suggestion = role.unit_spelled(curve.unit), suggest_role(curve)
+    if _LOG10 in role.conversions and len(values):
+        is_named = not spelled and {"log", "lg", "log10"} & set(words_of(curve.mnemonic))
+        is_described = re.search(
+            r"(?i)\b(log ?10|logarithm of|lg\b|log ?\()", f"{curve.unit} {curve.description}"
+        )
+        if (is_described and np.median(values) < _LARGEST_LOG10) or (
+            is_named and values.max() < _LARGEST_LOG10
+        ):
+            return _LOG10
+    implied = role.implied.get(suggestion.key) if suggestion else None
+    if implied and (not spelled or role.conversions[spelled].form != role.conversions[implied].form):
+        return implied
+    return spelled
+
+
+def _is_elevation(well: Well, name: str, unit: str) -> bool:
+    """Whether a TVDSS curve grows upward. A lateral may climb, and a land well may lie above sea level."""
+    vertical = ROLES["TVDSS"].to_fixed_unit(well.values(name), unit)
+    rows = np.flatnonzero(~np.isnan(vertical))
+    rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _STRETCHES + 1)).astype(int)]
+    vertical, measured = vertical[rows], well.depth[rows] * well.metres
+    middle = float(np.median(vertical))
+    is_far_from_sea = abs(middle) > _HIGHEST_LOGS
+
+    # Where a hole is steep, it goes down. A spike rises as often as it falls, and has no say.
+    changes = np.diff(vertical)
+    is_steep = np.abs(changes) > _STEEPEST_CLIMB[is_far_from_sea or well.elevation is not None] * np.diff(
+        measured
+    )
+    votes = np.sign(changes[is_steep]).sum()
+    if votes and abs(votes) >= min(2, len(changes)):
+        return bool(votes < 0)
+    if (tvd := well.roles.get("TVD")) and tvd.curve in well.headings:
+        below_rig = ROLES["TVD"].to_fixed_unit(well.values(tvd.curve), tvd.unit)[rows]
+        if agreement := np.nansum(np.diff(below_rig) * changes):
+            return bool(agreement < 0)
+    may_be_depth, may_be_elevation = (_can_be_reached(well, measured, sign * vertical) for sign in (1, -1))
+    if may_be_depth != may_be_elevation:
+        return may_be_elevation
+    if middle < 0 or is_far_from_sea:
+        return middle < 0
+    # A lateral is taken to be below sea level, unless its header line says otherwise.
+    heading = well.headings[name]
+    is_falling_z = heading.mnemonic.upper().startswith("Z") and vertical[-1] < vertical[0]
+    is_falling_z = is_falling_z and not re.search(r"(?i)depth|tvd", heading.description)
+    return bool(is_falling_z or _ELEVATION.search(heading.description))
+
+
+def _can_be_reached(well: Well, measured: Floats, tvdss: Floats) -> bool:
+    """A hole lies below its rig, and no deeper than it is long. All are in metres."""
+    if well.elevation is None:
+        return bool(np.median(measured - tvdss) >= _LOWEST_RIG_M)
+    tvd = tvdss + well.elevation * well.metres
+    return bool(np.median(tvd) >= 0 and np.median(measured - tvd) >= -_DATUM_ERROR_M)
+
+
+def _possible_units(well: Well, role: str, values: Floats) -> tuple[str, ...]:
+    """A hole of 22 may be in inches or centimetres. It takes a metric sonic, or the bit, to show which."""
+    guesses = ROLES[role].guesses
+    if role not in ("CALI", "BS"):
+        return guesses
+    is_metric = "DT" in well.roles and well.roles["DT"].unit == "us/m"
+    has_bit = role == "CALI" and _median_of(well, "BS")
+    return (*guesses, "cm") if is_metric or has_bit or np.median(values) > _WIDEST_BIT_INCHES else guesses
+
+
+def _expected_value(well: Well, role: str) -> float | None:
+    """About what the role should read, going by the well's other logs."""
+    if role == "DT" and (density := _median_of(well, "RHOB")):
+        return 1e6 / (density / 0.23) ** 4  # Gardner and others (1974), in us/ft
+    if role == "DTS" and (slowness := _median_of(well, "DT")):
+        return _SHEAR_RATIO * slowness
+    return _median_of(well, "BS") if role == "CALI" else None
+
+
+def _median_of(well: Well, role: str) -> float | None:
+    chosen = well.roles.get(role)
+    if not chosen or chosen.curve not in well.headings or not len(values := _some_values(well, chosen.curve)):
+        return None
+    median = float(np.median(ROLES[role].to_fixed_unit(values, chosen.unit)))
+    return median if median > 0 else None
