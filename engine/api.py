@@ -64,11 +64,10 @@ from lithoscope.engine.summaries.statistics import facies_statistics
 from lithoscope.engine.wells.cored_well import shift_core, split_core, with_core_curve
 from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.curve import Curve
-from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.rocks import group_by_rock
 from lithoscope.engine.wells.scheme import Facies, Scheme
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Formula, Well
 from lithoscope.engine.wells.zones import with_level, with_tops
 from lithoscope.engine.workflows.batch import classify_files
 from lithoscope.engine.workflows.classifying import classify_wells

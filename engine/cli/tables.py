@@ -8,8 +8,7 @@ from lithoscope.engine.cli.terminal import show
 from lithoscope.engine.formats.export.tops import export_legend, export_tops
 from lithoscope.engine.formats.schemes import write_scheme
 from lithoscope.engine.wells.cored_well import samples_by_label
-from lithoscope.engine.wells.grouping import suggest_groups
-from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.scheme import Scheme, suggest_groups
 from lithoscope.engine.workflows.opening import (
     find_project,
     open_field,

@@ -5,8 +5,7 @@ from lithoscope.engine.learning.log_checks import Correction
 from lithoscope.engine.logs.processing.edited_values import READY_MADE, edit_as
 from lithoscope.engine.logs.processing.editing import edit_log
 from lithoscope.engine.logs.roles.values import has_role
-from lithoscope.engine.wells.log_steps import LogEdit
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import LogEdit, Well
 
 
 def correct_log(well: Well, correction: Correction | None) -> Well:

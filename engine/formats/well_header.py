@@ -8,7 +8,7 @@ from lithoscope.engine.base.names import name_key
 from lithoscope.engine.formats import coordinates
 from lithoscope.engine.logs.roles.units import metres_in, words_of
 from lithoscope.engine.wells.depths import METRES
-from lithoscope.engine.wells.parameters import Parameter, find_parameter
+from lithoscope.engine.wells.log_sets import Parameter, find_parameter
 from lithoscope.engine.wells.well import Location
 
 _PLACEHOLDERS = re.compile(r"|unknown|none|na|null|well|wellname|uniquewellid|apinumber|0+|9+|9+250*|\W+")

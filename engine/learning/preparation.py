@@ -36,10 +36,8 @@ from lithoscope.engine.logs.roles.values import has_role
 from lithoscope.engine.logs.vertical import vertical_depth
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.depths import METRES
-from lithoscope.engine.wells.formula import Formula
-from lithoscope.engine.wells.log_steps import Alias
 from lithoscope.engine.wells.predictions import without_stale_predictions
-from lithoscope.engine.wells.well import Exclusions, Normalisation, Well
+from lithoscope.engine.wells.well import Alias, Exclusions, Formula, Normalisation, Well
 from lithoscope.engine.wells.zones import respell_zones, zone_limits, zones_of
 
 

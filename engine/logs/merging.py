@@ -34,10 +34,9 @@ from lithoscope.engine.wells.cored_well import (
 from lithoscope.engine.wells.curve import Curve, Samples, has_value
 from lithoscope.engine.wells.depths import TOLERANCE, usual_step
 from lithoscope.engine.wells.log_sets import LogSet, unique_names
-from lithoscope.engine.wells.log_steps import LogEdit, Splice
 from lithoscope.engine.wells.matching import uwi_key, well_key
 from lithoscope.engine.wells.predictions import facies_family, free_name, predicted_curves
-from lithoscope.engine.wells.well import Location, Well
+from lithoscope.engine.wells.well import Location, LogEdit, Splice, Well
 
 _RECENT = 4  # wells tried under each key, which keeps a folder of namesakes linear
 _MOST_FILES = 100  # of one well; past that, the shared name or number is a template's

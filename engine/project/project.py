@@ -19,12 +19,11 @@ from lithoscope.engine.project.results import Result
 from lithoscope.engine.project.stale_predictions import mark_stale_predictions
 from lithoscope.engine.project.summation import Summation
 from lithoscope.engine.summaries.pay_options import PayOptions
-from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.wells.well import Normalisation, Well
+from lithoscope.engine.wells.well import Formula, Normalisation, Well
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,16 +1,44 @@
-"""A well's curves, grouped as they were delivered: a LAS file, a logging run or a DLIS frame."""
+"""A well's curves and header items, as they were delivered: a LAS file, a logging run or a DLIS frame."""
 
 import hashlib
-from collections.abc import Collection, Iterator, Mapping
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import count
-from typing import Self
+from typing import NamedTuple, Self
 
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.wells.axis import common_axis, resample
 from lithoscope.engine.wells.curve import Curve, Heading, Samples, SampleSource
-from lithoscope.engine.wells.parameters import Parameter
+
+
+class Parameter(NamedTuple):
+    """One item of a header. Its value stays text, so that 0012 is never 12."""
+
+    mnemonic: str
+    unit: str = ""
+    value: str = ""
+    description: str = ""
+
+    @property
+    def number(self) -> float:
+        """The number with which the value starts, or NaN."""
+        try:
+            return float(self.value.split()[0].replace(",", "."))
+        except (ValueError, IndexError):
+            return math.nan
+
+
+_EMPTY = Parameter("")
+
+
+def find_parameter(parameters: Iterable[Parameter], *mnemonics: str) -> Parameter:
+    """The first of the upper-case mnemonics that has a value; else an empty parameter."""
+    found = [each for each in parameters if each.value and each.mnemonic.upper() in mnemonics]
+    if len(found) < 2:
+        return found[0] if found else _EMPTY
+    return min(found, key=lambda each: mnemonics.index(each.mnemonic.upper()))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -13,8 +14,15 @@ from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.wells.intervals import Intervals
-from lithoscope.engine.wells.labels import describe_twins, find_twins, label_key, signless_key, spelling_key
-from lithoscope.engine.wells.rocks import rock_in, shade_of
+from lithoscope.engine.wells.labels import (
+    describe_twins,
+    find_twins,
+    is_code,
+    label_key,
+    signless_key,
+    spelling_key,
+)
+from lithoscope.engine.wells.rocks import group_by_rock, is_free_text, rock_in, shade_of
 
 PATTERNS = (
     *("dots", "dashes", "bricks", "slanted-bricks", "dot-dash", "circles", "crosses"),
@@ -314,3 +322,25 @@ class Scheme:
 
 def _name_identity(facies: Facies) -> tuple[str, str]:
     return name_key(facies.name), spelling_key(facies.name)
+
+
+def suggest_groups(labels: Collection[str], chosen: Scheme | None) -> tuple[dict[str, str], Scheme | None]:
+    """The name of a facies for each label, and the scheme whose codes and key facies the groups should keep.
+
+    A label stays in the facies that the `chosen` scheme gives it. Any other joins the rock that it names.
+    A label that names no rock stays a facies of its own, unless it is free text.
+    """
+    groups = group_by_rock(labels)
+    if chosen and is_free_text([facies.name for facies in chosen.facies]):
+        chosen = None
+    is_wordy = is_free_text(labels)
+    alone = [label for label, rock in groups.items() if not rock and (is_code(label) or not is_wordy)]
+    present = chosen
+    with suppress(LithoscopeError):  # there are none, or too many to be facies
+        own = Scheme.from_labels(alone if is_wordy else labels)
+        groups |= {label: own[own.code_of(label)].name for label in alone}
+        present = chosen or own
+    if chosen:
+        known = set(labels) - set(chosen.unknown(labels))
+        groups |= {label: chosen[chosen.code_of(label)].name for label in known}
+    return groups, present

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -13,11 +14,8 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.curve import Curve, Heading, Samples
 from lithoscope.engine.wells.depths import METRES
-from lithoscope.engine.wells.formula import Formula
-from lithoscope.engine.wells.log_sets import LogSet, LogSets, unique_names
-from lithoscope.engine.wells.log_steps import Alias, LogEdit, Splice
+from lithoscope.engine.wells.log_sets import LogSet, LogSets, Parameter, find_parameter, unique_names
 from lithoscope.engine.wells.paint import Paint
-from lithoscope.engine.wells.parameters import Parameter, find_parameter
 from lithoscope.engine.wells.survey import Survey
 
 if TYPE_CHECKING:
@@ -34,6 +32,69 @@ class Assignment(NamedTuple):
     matrix: str = ""
     """For porosities: limestone, sandstone or dolomite."""
     by_user: bool = False
+
+
+class LoggingRun(NamedTuple):
+    """One curve of a splice. For a role, it says how the curve is read."""
+
+    curve: str
+    unit: str = ""
+    matrix: str = ""
+
+
+class Splice(NamedTuple):
+    """Curves that together make one log. At each depth, the first that has a value is used."""
+
+    runs: tuple[LoggingRun, ...]
+    depths: tuple[float, ...] = ()
+    """If given, where each run hands over to the next. The others still fill what a run lacks."""
+    by_user: bool = False
+
+
+class LogEdit(NamedTuple):
+    """One stored step. It acts from `top` down to `base`, in the well's depth unit."""
+
+    log: str
+    """A role, or `curve:` and a curve's name."""
+    kind: str
+    """shift, despike, blank or gain."""
+    top: float = -inf
+    base: float = inf
+    shift: float = 0.0
+    """Added to depth."""
+    gain: float = 1.0
+    offset: float = 0.0
+    """In the role's fixed unit, or else in the curve's own."""
+    window: float = 0.0
+    """The length of log against whose median a spike is judged."""
+
+
+class Alias(NamedTuple):
+    """One name for a log that wells call by several mnemonics. If the name is a role, they play it."""
+
+    name: str
+    curves: tuple[str, ...]
+    """In order of preference."""
+    unit: str = ""
+    matrix: str = ""
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A named expression over curves, roles, zones and other formulas, such as `(GR - 20) / 100`."""
+
+    name: str
+    expression: str
+    unit: str = ""
+    depth_unit: str = ""
+    """The unit in which the expression reads depths. If empty, each well's own."""
+    curve_units: Mapping[str, str] = field(default_factory=dict)
+    """The unit in which it reads each plain curve, where the expression itself does not show one."""
+    as_written: bool = False
+    """Whether it converts no unit that it has not recorded, as in a model saved in format 2."""
+
+    def __repr__(self) -> str:
+        return f"<Formula {self.name} = {self.expression}>"
 
 
 class Top(NamedTuple):

@@ -18,9 +18,8 @@ from lithoscope.engine.logs.processing.splicing import (
     splice_of,
     splice_runs,
 )
-from lithoscope.engine.wells.log_steps import Alias
 from lithoscope.engine.wells.matching import WellFinder
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Alias, Well
 
 
 def prepare_logs(well: Well) -> Well:

@@ -17,9 +17,8 @@ from lithoscope.engine.logs.inputs.formulas import (
     refuse_unknown_texts,
 )
 from lithoscope.engine.logs.merging import identifiers_of, merge_wells
-from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.matching import well_key
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Formula, Well
 from lithoscope.engine.workflows.opening import (
     Opening,
     SharedTables,

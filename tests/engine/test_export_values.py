@@ -12,8 +12,7 @@ from las_samples import NAN, las_text, made, opened
 from lithoscope import engine
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.wells.curve import Heading
-from lithoscope.engine.wells.formula import Formula
-from lithoscope.engine.wells.well import Location, Well
+from lithoscope.engine.wells.well import Formula, Location, Well
 
 GAMMA = {"GR.API": [50.5, 60, 70]}
 

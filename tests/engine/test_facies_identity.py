@@ -9,8 +9,8 @@ from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Project, Recipe, Scheme
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.wells.cored_well import with_core_facies
-from lithoscope.engine.wells.grouping import suggest_groups
 from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.scheme import suggest_groups
 
 
 def relabel(wells, names):

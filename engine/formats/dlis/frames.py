@@ -13,7 +13,7 @@ from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.cells import clear_declared
 from lithoscope.engine.formats.columns import MOST_CURVES, is_depth, is_time, is_vertical
 from lithoscope.engine.wells.curve import Heading
-from lithoscope.engine.wells.parameters import Parameter
+from lithoscope.engine.wells.log_sets import Parameter
 
 MOST_FRAMES = 1000
 MOST_VALUES = 250_000_000

@@ -23,9 +23,8 @@ from lithoscope.engine.formats.well_header import elevation_of, location_of, nam
 from lithoscope.engine.logs.roles.recognition import recognise_roles
 from lithoscope.engine.logs.roles.units import depth_unit_spelled, metres_in
 from lithoscope.engine.wells.curve import Samples
-from lithoscope.engine.wells.log_sets import LogSet, unique_names
+from lithoscope.engine.wells.log_sets import LogSet, Parameter, find_parameter, unique_names
 from lithoscope.engine.wells.matching import well_key
-from lithoscope.engine.wells.parameters import Parameter, find_parameter
 from lithoscope.engine.wells.well import Well
 
 MOST_BYTES = 2048 * MEGABYTE

@@ -12,7 +12,7 @@ import lasio
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.wells.curve import Heading
-from lithoscope.engine.wells.parameters import Parameter
+from lithoscope.engine.wells.log_sets import Parameter
 
 DEPTH_ITEMS = ("STRT", "STOP", "STEP", "NULL")
 _UNITLESS = {"VERS", "WRAP", "DLM", "NULL", "WELL", "UWI", "API"}

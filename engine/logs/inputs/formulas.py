@@ -25,8 +25,7 @@ from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.roles.curve_units import POROSITY, SHARE, Reading, quantity_of
 from lithoscope.engine.logs.roles.mnemonics import suggest_role
 from lithoscope.engine.logs.roles.units import factor_between
-from lithoscope.engine.wells.formula import Formula
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Formula, Well
 
 _NAME_AND_UNIT = re.compile(r"(?P<name>[^\[\]()]+)(?:[\[(](?P<unit>.*)[\])])?")
 _NAME = re.compile(r"[^\W\d]\w{0,31}")

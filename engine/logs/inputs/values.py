@@ -44,10 +44,8 @@ from lithoscope.engine.logs.roles.units import ROLES, metres_in, unit_factor
 from lithoscope.engine.logs.roles.values import curve_values, has_role, role_curves, role_values
 from lithoscope.engine.wells.curve import kind_of
 from lithoscope.engine.wells.depths import METRES
-from lithoscope.engine.wells.formula import Formula
 from lithoscope.engine.wells.intervals import label_of
-from lithoscope.engine.wells.log_steps import LoggingRun, Splice
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Formula, LoggingRun, Splice, Well
 from lithoscope.engine.wells.zones import ZONE_INPUTS, marine_indicator, relative_position, zones_of
 
 CATEGORY_MARK = " = "

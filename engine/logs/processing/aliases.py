@@ -15,8 +15,7 @@ from lithoscope.engine.logs.processing.splicing import splice_of, with_splice
 from lithoscope.engine.logs.roles.units import ROLES
 from lithoscope.engine.logs.roles.values import judge_run, with_auto_role
 from lithoscope.engine.wells.curve import has_value
-from lithoscope.engine.wells.log_steps import Alias, Splice
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Alias, Splice, Well
 
 Wanted = str | Sequence[str | Alias] | Mapping[str, str]
 

@@ -11,8 +11,7 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.logs.roles.matrix import LIMESTONE, bulk_density, density_porosity
 from lithoscope.engine.wells.axis import resample
 from lithoscope.engine.wells.depths import TOLERANCE, usual_step
-from lithoscope.engine.wells.log_steps import LogEdit
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import LogEdit, Well
 
 CURVE_PREFIX = "curve:"
 OTHER_FORM = {"DPHI": "RHOB", "RHOB": "DPHI"}

@@ -11,8 +11,7 @@ from lithoscope.engine.logs.roles.recognition import role_of
 from lithoscope.engine.logs.roles.true_units import judged_unit
 from lithoscope.engine.logs.roles.units import ROLES
 from lithoscope.engine.logs.roles.values import has_role, recognise_repaired_curves
-from lithoscope.engine.wells.log_steps import LogEdit
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import LogEdit, Well
 
 KINDS = {
     "shift": "Depth shift",

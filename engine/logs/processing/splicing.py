@@ -15,8 +15,7 @@ from lithoscope.engine.logs.roles.recognition import recognise_role, role_of, va
 from lithoscope.engine.logs.roles.units import ROLES, factor_between, unit_key
 from lithoscope.engine.wells.curve import has_value
 from lithoscope.engine.wells.depths import TOLERANCE, usual_step
-from lithoscope.engine.wells.log_steps import LoggingRun, Splice
-from lithoscope.engine.wells.well import Assignment, Well, curve_named
+from lithoscope.engine.wells.well import Assignment, LoggingRun, Splice, Well, curve_named
 
 _SHORTEST_UNLOGGED_M = 30.0  # a shorter hole in a curve was probably edited out of it
 _MOST_DISAGREEMENT = 0.3  # of the interquartile range

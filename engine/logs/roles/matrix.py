@@ -10,7 +10,7 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.logs.roles.units import TABLE, keys_of, words_of
 from lithoscope.engine.wells.curve import Heading
-from lithoscope.engine.wells.parameters import Parameter
+from lithoscope.engine.wells.log_sets import Parameter
 
 _MATRICES = TABLE["matrices"]
 MATRICES: tuple[str, ...] = tuple(_MATRICES)

@@ -39,8 +39,7 @@ from lithoscope.engine.logs.roles.recognition import (
 )
 from lithoscope.engine.logs.roles.units import ROLES, factor_between
 from lithoscope.engine.wells.depths import usual_step
-from lithoscope.engine.wells.log_steps import LogEdit, LoggingRun, Splice
-from lithoscope.engine.wells.well import Assignment, Well, curve_named
+from lithoscope.engine.wells.well import Assignment, LogEdit, LoggingRun, Splice, Well, curve_named
 
 
 def has_role(well: Well, role: str) -> bool:

@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.wells.cored_well import samples_by_label
-from lithoscope.engine.wells.grouping import suggest_groups
-from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.scheme import Scheme, suggest_groups
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
 from lithoscope.gui.widgets.forms import count_text, label, tip

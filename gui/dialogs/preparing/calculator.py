@@ -16,8 +16,7 @@ from lithoscope.engine.logs.inputs.formulas import add_formula
 from lithoscope.engine.logs.inputs.standard import INPUTS
 from lithoscope.engine.logs.inputs.values import available_inputs, has_input, input_values
 from lithoscope.engine.project.project import Project
-from lithoscope.engine.wells.formula import Formula
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Formula, Well
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.plotting.tracks.thinning import envelope
 from lithoscope.gui.state.workspace import Workspace
