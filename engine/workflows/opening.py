@@ -4,9 +4,10 @@ import uuid
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, MissingCurve
 from lithoscope.engine.base.names import split_list
@@ -153,7 +154,41 @@ class Opening:
         return replace(choices, level=self.core_set) if kind == "core" else choices
 
 
-def open_wells(*paths: Paths, **options: Any) -> list[Well]:
+class OpeningKeywords(TypedDict, total=False):
+    """The fields of `Opening` as keywords, so that editors complete and check them."""
+
+    tops: Paths | None
+    zones: StrPath | None
+    core: Paths | None
+    locations: StrPath | None
+    survey: Paths | None
+    elevations: StrPath | None
+    plugs: Paths | None
+    add: str | Sequence[str]
+    replace: str | Sequence[str]
+    columns: str | Mapping[str, str | int]
+    level: str
+    tops_unit: str
+    tops_reference: str
+    crossing: str
+    core_set: str
+    label: str | None
+    core_shifts: StrPath | None
+    match_core: bool
+    define: Sequence[str | Formula]
+    role: Wanted
+    splice: Sequence[str]
+    edit: Sequence[str]
+    washout: float | None
+    density_correction: float | None
+    bit_sizes: str
+    no_screening: bool
+    depth_unit: str
+    encoding: str
+    channels: str | Sequence[str]
+
+
+def open_wells(*paths: Paths, **options: Unpack[OpeningKeywords]) -> list[Well]:
     """Wells from log files, folders, tables of logs and projects, given one by one or in a list.
 
     The options are those of `Opening`, such as `tops="tops.csv"` or `label="FACIES"`. What a reader repaired
@@ -191,7 +226,16 @@ def find_project(paths: Iterable[Path]) -> "Project | None":
 
 
 def open_project_file(path: Path) -> "Project":
-    from lithoscope.engine.storage.project_file import load_project  # a batch of LAS files never needs it
+    """A command may ask one file for its model, its wells and its choices. It is loaded only once."""
+    from lithoscope.engine.storage.revisions import read_revision  # a batch of LAS files never needs projects
+
+    return _load_revision(path, path.resolve(), read_revision(path))
+
+
+@lru_cache(maxsize=1)
+def _load_revision(path: Path, real_path: Path, revision: str | None) -> "Project":
+    """The last two arguments tell the cache when the path has come to mean another file, or another save."""
+    from lithoscope.engine.storage.project_file import load_project
 
     return load_project(path)
 
