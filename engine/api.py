@@ -1,6 +1,58 @@
-"""The names that `lithoscope.engine` offers."""
+"""The names that `lithoscope.engine` offers. Each comment is the heading of its names in docs/api.md."""
+# ruff: noqa: F401, I001
 
-from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
+# Opening and saving
+from lithoscope.engine.project.project import Project
+from lithoscope.engine.storage.model_file import load_model, save_model
+from lithoscope.engine.storage.project_file import load_project, save_project
+from lithoscope.engine.storage.revisions import SavedElsewhere
+from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
+from lithoscope.engine.workflows.opening import Opening, open_wells
+
+# Core
+from lithoscope.engine.logs.depth_matching import match_core, suggest_core_shifts
+from lithoscope.engine.wells.cored_well import shift_core, split_core, with_core_curve
+from lithoscope.engine.wells.rocks import group_by_rock
+from lithoscope.engine.workflows.core import add_core_photos, core_shift_table, load_core_shifts
+
+# Facies schemes and costs
+from lithoscope.engine.formats.costs import load_costs
+from lithoscope.engine.formats.schemes import load_scheme, write_scheme
+from lithoscope.engine.wells.costs import CostTable
+from lithoscope.engine.wells.scheme import Facies, Scheme
+
+# Wells and logs
+from lithoscope.engine.logs.inputs.formulas import define
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.merging import combine_wells, rename_well, split_well
+from lithoscope.engine.logs.processing.aliases import group_curves, keep_alias
+from lithoscope.engine.logs.processing.bad_hole import hole_sections, leave_out
+from lithoscope.engine.logs.processing.editing import edit_log, remove_log_edit
+from lithoscope.engine.logs.processing.splicing import splice_runs
+from lithoscope.engine.logs.roles.values import with_role
+from lithoscope.engine.logs.vertical import measured_depths, vertical_depth, with_elevation
+from lithoscope.engine.wells.curve import Curve
+from lithoscope.engine.wells.well import Formula, Well
+from lithoscope.engine.wells.zones import with_level, with_tops
+from lithoscope.engine.workflows.preparing import normalise
+
+# Electrofacies
+from lithoscope.engine.learning.clusters.editing import (
+    merge_electrofacies,
+    restyle_electrofacies,
+    split_electrofacies,
+)
+from lithoscope.engine.learning.clusters.finding import find_electrofacies, suggest_counts
+from lithoscope.engine.summaries.clusters import summarise_electrofacies
+
+# Training
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.learning.training_data import training_data
+from lithoscope.engine.workflows.study import study_recipes
+from lithoscope.engine.workflows.training import evaluate, train
+
+# Scores and trust
 from lithoscope.engine.evaluation.corrections import correct_log
 from lithoscope.engine.evaluation.explanation import explain_depth
 from lithoscope.engine.evaluation.review import Review, review_table, review_well
@@ -13,30 +65,28 @@ from lithoscope.engine.evaluation.score_tables import (
     well_table,
 )
 from lithoscope.engine.evaluation.well_scores import score_table, score_well
-from lithoscope.engine.formats.costs import load_costs
+from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_well_table, equation_table
+
+# Pay and statistics
+from lithoscope.engine.summaries.pay_options import PayOptions
+from lithoscope.engine.summaries.plug_fits import permeability_fits
+from lithoscope.engine.summaries.statistics import facies_statistics
+from lithoscope.engine.workflows.pay import pay_summary, summarise_files
+from lithoscope.engine.workflows.realisations import realisations
+
+# Classifying, predicting and exporting
 from lithoscope.engine.formats.export.files import convert, export_intervals, export_las
 from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.formats.export.tops import export_legend, export_tops
-from lithoscope.engine.formats.schemes import load_scheme, write_scheme
-from lithoscope.engine.learning.clusters.editing import (
-    merge_electrofacies,
-    restyle_electrofacies,
-    split_electrofacies,
-)
-from lithoscope.engine.learning.clusters.finding import find_electrofacies, suggest_counts
-from lithoscope.engine.learning.model import Model
-from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.learning.training_data import training_data
-from lithoscope.engine.logs.depth_matching import match_core, suggest_core_shifts
-from lithoscope.engine.logs.inputs.formulas import define
-from lithoscope.engine.logs.inputs.selections import Selection
-from lithoscope.engine.logs.merging import combine_wells, rename_well, split_well
-from lithoscope.engine.logs.processing.aliases import group_curves, keep_alias
-from lithoscope.engine.logs.processing.bad_hole import hole_sections, leave_out
-from lithoscope.engine.logs.processing.editing import edit_log, remove_log_edit
-from lithoscope.engine.logs.processing.splicing import splice_runs
-from lithoscope.engine.logs.roles.values import with_role
-from lithoscope.engine.logs.vertical import measured_depths, vertical_depth, with_elevation
+from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.workflows.batch import classify_files
+from lithoscope.engine.workflows.classifying import classify_wells
+from lithoscope.engine.workflows.exporting import export_wells
+from lithoscope.engine.workflows.painting import paint_facies
+from lithoscope.engine.workflows.predicting import export_prediction, predict_files
+from lithoscope.engine.workflows.project_curves import predict_in_project
+
+# Estimators for scikit-learn
 from lithoscope.engine.methods.classifiers.ann import NetworkClassifier
 from lithoscope.engine.methods.classifiers.bayes import BayesClassifier
 from lithoscope.engine.methods.classifiers.boosted import BoostedClassifier
@@ -52,149 +102,6 @@ from lithoscope.engine.methods.clustering.ward import WardClusterer
 from lithoscope.engine.methods.regressors.boosted import BoostedRegressor
 from lithoscope.engine.methods.regressors.by_facies import FaciesRegressor
 from lithoscope.engine.methods.regressors.linear import LinearRegressor
-from lithoscope.engine.project.project import Project
-from lithoscope.engine.storage.model_file import load_model, save_model
-from lithoscope.engine.storage.project_file import load_project, save_project
-from lithoscope.engine.storage.revisions import SavedElsewhere
-from lithoscope.engine.summaries.clusters import summarise_electrofacies
-from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_well_table, equation_table
-from lithoscope.engine.summaries.pay_options import PayOptions
-from lithoscope.engine.summaries.plug_fits import permeability_fits
-from lithoscope.engine.summaries.statistics import facies_statistics
-from lithoscope.engine.wells.cored_well import shift_core, split_core, with_core_curve
-from lithoscope.engine.wells.costs import CostTable
-from lithoscope.engine.wells.curve import Curve
-from lithoscope.engine.wells.predictions import FaciesLog
-from lithoscope.engine.wells.rocks import group_by_rock
-from lithoscope.engine.wells.scheme import Facies, Scheme
-from lithoscope.engine.wells.well import Formula, Well
-from lithoscope.engine.wells.zones import with_level, with_tops
-from lithoscope.engine.workflows.batch import classify_files
-from lithoscope.engine.workflows.classifying import classify_wells
-from lithoscope.engine.workflows.core import add_core_photos, core_shift_table, load_core_shifts
-from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
-from lithoscope.engine.workflows.exporting import export_wells
-from lithoscope.engine.workflows.opening import Opening, open_wells
-from lithoscope.engine.workflows.painting import paint_facies
-from lithoscope.engine.workflows.pay import pay_summary, summarise_files
-from lithoscope.engine.workflows.predicting import export_prediction, predict_files
-from lithoscope.engine.workflows.preparing import normalise
-from lithoscope.engine.workflows.project_curves import predict_in_project
-from lithoscope.engine.workflows.realisations import realisations
-from lithoscope.engine.workflows.study import study_recipes
-from lithoscope.engine.workflows.training import evaluate, train
 
-__all__ = [
-    "BayesClassifier",
-    "BoostedClassifier",
-    "BoostedRegressor",
-    "CostTable",
-    "Curve",
-    "ExportOptions",
-    "Facies",
-    "FaciesLog",
-    "FaciesRegressor",
-    "Formula",
-    "FuzzyClassifier",
-    "HybridClassifier",
-    "KMeansClusterer",
-    "LinearRegressor",
-    "LithoscopeError",
-    "LithoscopeWarning",
-    "MixtureClusterer",
-    "Model",
-    "MrgcClusterer",
-    "NetworkClassifier",
-    "Opening",
-    "PayOptions",
-    "Project",
-    "RbfClassifier",
-    "Recipe",
-    "Review",
-    "Run",
-    "SavedElsewhere",
-    "Scheme",
-    "Selection",
-    "SomClassifier",
-    "SomClusterer",
-    "WardClusterer",
-    "Well",
-    "add_core_photos",
-    "classify_files",
-    "classify_wells",
-    "combine_wells",
-    "convert",
-    "core_shift_table",
-    "correct_log",
-    "curve_summary_table",
-    "curve_well_table",
-    "define",
-    "demo_field",
-    "demo_reservoir",
-    "edit_log",
-    "equation_table",
-    "evaluate",
-    "explain_depth",
-    "export_intervals",
-    "export_las",
-    "export_legend",
-    "export_prediction",
-    "export_tops",
-    "export_wells",
-    "facies_statistics",
-    "facies_table",
-    "find_electrofacies",
-    "group_by_rock",
-    "group_curves",
-    "hole_sections",
-    "keep_alias",
-    "leave_out",
-    "load_core_shifts",
-    "load_costs",
-    "load_model",
-    "load_project",
-    "load_scheme",
-    "match_core",
-    "measured_depths",
-    "merge_electrofacies",
-    "metrics_table",
-    "normalise",
-    "open_wells",
-    "paint_facies",
-    "pay_summary",
-    "permeability_fits",
-    "pivot_table",
-    "predict_files",
-    "predict_in_project",
-    "realisations",
-    "remove_log_edit",
-    "rename_well",
-    "restyle_electrofacies",
-    "review_table",
-    "review_well",
-    "save_model",
-    "save_project",
-    "score_table",
-    "score_well",
-    "shift_core",
-    "splice_runs",
-    "split_core",
-    "split_electrofacies",
-    "split_well",
-    "study_recipes",
-    "suggest_core_shifts",
-    "suggest_counts",
-    "summarise_electrofacies",
-    "summarise_files",
-    "summary_table",
-    "train",
-    "training_data",
-    "vertical_depth",
-    "well_table",
-    "with_core_curve",
-    "with_elevation",
-    "with_level",
-    "with_role",
-    "with_tops",
-    "write_scheme",
-]
+# Errors
+from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning

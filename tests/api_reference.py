@@ -1,8 +1,10 @@
 """Write docs/api.md from the docstrings of `lithoscope.engine`: python tests/api_reference.py"""
 
 import ast
+import dataclasses
 import inspect
 import itertools
+import typing
 from pathlib import Path
 
 from lithoscope import engine
@@ -13,20 +15,22 @@ INTRODUCTION = """# Python reference
 These are all the names in `lithoscope.engine`. [Command line and Python](scripting.md#python) shows them at
 work. The page is made from the docstrings by `python tests/api_reference.py`, so make changes there.
 """
-# A name goes under the first heading that lists the start of its module's name.
-TOPICS = {
-    "Opening and saving": ("workflows.opening", "workflows.demo", "storage", "project"),
-    "Core": ("workflows.core", "wells.core", "wells.rocks", "logs.depth_matching"),
-    "Facies schemes and costs": ("wells.scheme", "wells.costs", "formats.schemes", "formats.costs"),
-    "Wells and logs": ("wells", "logs"),
-    "Electrofacies": ("learning.clusters", "summaries.clusters"),
-    "Training": ("learning", "workflows.training", "workflows.study"),
-    "Scores and trust": ("evaluation", "summaries.curve_scores"),
-    "Pay and statistics": ("summaries", "workflows.pay", "workflows.realisations"),
-    "Classifying, predicting and exporting": ("workflows", "formats"),
-    "Estimators for scikit-learn": ("methods",),
-    "Errors": ("base",),
+MOST_USED = {
+    "open_wells": "Reads wells from log files, with their tops and core",
+    "Well": "One well's curves and tops. It goes to and from a DataFrame",
+    "Recipe": "What to train: the method, its settings and the inputs",
+    "evaluate": "Trains a model, and scores it on held-out wells",
+    "summary_table": "Sets out those scores, for one run or several",
+    "train": "Trains a model without scoring it",
+    "Model": "Classifies a well, with `model.classify(well)`",
+    "save_model": "Writes a model to a file",
+    "load_model": "Reads it back",
+    "export_las": "Writes one well and its facies as LAS",
+    "classify_files": "Classifies folders of files, and writes one LAS a well",
+    "pay_summary": "Sums up gross and net by zone",
 }
+# The classes that document keywords which several functions take.
+OPTION_CLASSES = "Opening", "ExportOptions", "PayOptions"
 # Of these types, scripts use the members named here. Of any other, they use the fields.
 MEMBERS = {
     "Curve": "name mnemonic unit description depth values",
@@ -45,9 +49,16 @@ MEMBERS = {
 }
 
 
-def find_topic(name):
-    module = getattr(engine, name).__module__.removeprefix("lithoscope.engine.")
-    return next(topic for topic, starts in TOPICS.items() if module.startswith(starts))
+def read_topics():
+    """The names that api.py imports, by the comment that they stand under."""
+    source = Path(engine.__file__).with_name("api.py").read_text("utf-8")
+    lines, topics = source.splitlines(), {}
+    for statement in ast.parse(source).body:
+        if isinstance(statement, ast.ImportFrom):
+            comments = [line for line in lines[: statement.lineno] if line.startswith("# ")]
+            names = topics.setdefault(comments[-1].removeprefix("# "), [])
+            names += [each.name for each in statement.names]
+    return topics
 
 
 def parse_definition(thing):
@@ -69,9 +80,32 @@ def write_call(name, function):
     return f"{name}({ast.unparse(arguments)})"
 
 
-def read_members(definition):
+def describe_keywords(function):
+    """What `**options: Unpack[...]` takes: a link to each class that it mirrors, and the rest by name."""
+    arguments = inspect.getfullargspec(function)
+    annotation = arguments.annotations.get(arguments.varkw)
+    if isinstance(annotation, str):
+        annotation = eval(annotation, inspect.unwrap(function).__globals__)
+    if typing.get_origin(annotation) is not typing.Unpack:
+        return ""
+    (typed_dict,) = typing.get_args(annotation)
+    keywords, links = list(typed_dict.__annotations__), []
+    taken = {*keywords, *arguments.args, *arguments.kwonlyargs}
+    for name in OPTION_CLASSES:
+        fields = {each.name for each in dataclasses.fields(getattr(engine, name))}
+        if fields <= taken:
+            links.append(f"those of {link_to(name)}")
+            keywords = [keyword for keyword in keywords if keyword not in fields]
+    return f"Keywords: {', '.join(links + [f'`{keyword}`' for keyword in keywords])}."
+
+
+def link_to(name):
+    return f"[{name}](#{name.lower()})"
+
+
+def read_members(owner):
     """By name, each field's and method's heading and docstring."""
-    members = {}
+    definition, members = parse_definition(owner), {}
     for member, following in itertools.pairwise([*definition.body, None]):
         if isinstance(member, ast.AnnAssign):
             is_docstring = isinstance(following, ast.Expr) and isinstance(following.value, ast.Constant)
@@ -80,14 +114,15 @@ def read_members(definition):
         elif isinstance(member, ast.FunctionDef) and definition.name in MEMBERS:
             is_property = any("property" in ast.unparse(each) for each in member.decorator_list)
             heading = member.name if is_property else write_call(member.name, member)
-            members[member.name] = heading, read_docstring(member)
+            keywords = describe_keywords(getattr(owner, member.name)) if member.args.kwarg else ""
+            members[member.name] = heading, f"{read_docstring(member)} {keywords}".strip()
     return members
 
 
-def describe_members(definition):
+def describe_members(owner):
     """One line for the members whose names say enough, and then a line for each that has a docstring."""
-    members = read_members(definition)
-    names = MEMBERS[definition.name].split() if definition.name in MEMBERS else members
+    members = read_members(owner)
+    names = MEMBERS[owner.__name__].split() if owner.__name__ in MEMBERS else members
     shown = [members[name] for name in names if not name.startswith("_")]
     plain = ", ".join(f"`{heading}`" for heading, text in shown if not text)
     lines = [f"- {plain}\n"] if plain else []
@@ -98,18 +133,21 @@ def describe(name):
     thing = getattr(engine, name)
     definition = parse_definition(thing)
     if isinstance(definition, ast.FunctionDef):
-        return f"### {name}\n\n`{write_call(name, definition)}`\n\n{read_docstring(definition)}\n"
+        text = f"### {name}\n\n`{write_call(name, definition)}`\n\n{read_docstring(definition)}\n"
+        keywords = describe_keywords(thing)
+        return f"{text}\n{keywords}\n" if keywords else text
     text = f"### {name}\n\n{read_docstring(definition)}\n"
     is_estimator = hasattr(thing, "get_params")
-    members = "" if is_estimator else describe_members(definition)
+    members = "" if is_estimator else describe_members(thing)
     return f"{text}\n{members}" if members else text
 
 
 def write_reference():
-    parts = [INTRODUCTION]
-    for topic in TOPICS:
+    rows = "".join(f"| {link_to(name)} | {text} |\n" for name, text in MOST_USED.items())
+    parts = [INTRODUCTION, "## What most scripts need\n", f"| Name | What it does |\n|---|---|\n{rows}"]
+    for topic, names in read_topics().items():
         parts.append(f"## {topic}\n")
-        parts += [describe(name) for name in engine.__all__ if find_topic(name) == topic]
+        parts += [describe(name) for name in sorted(names)]
     return "\n".join(parts)
 
 

@@ -1,9 +1,11 @@
+import dataclasses
 import os
 import re
 import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 import api_reference
 import pytest
@@ -53,6 +55,37 @@ def test_every_public_name_has_a_docstring_of_its_own():
 def test_the_python_reference_is_current():
     is_current = api_reference.PAGE.read_text("utf-8") == api_reference.write_reference()
     assert is_current, "Run: python tests/api_reference.py"
+
+
+def test_the_reference_links_to_the_class_that_typed_keywords_mirror():
+    mirrored = {each.name: object for each in dataclasses.fields(engine.Opening) if each.name != "tops"}
+
+    class Keywords(TypedDict("Mirror", mirrored)):
+        everywhere: bool
+
+    def classify(paths, tops=None, **options: Unpack[Keywords]): ...
+
+    assert api_reference.describe_keywords(classify) == (
+        "Keywords: those of [Opening](#opening), `everywhere`."
+    )
+
+
+class SomePayKeywords(TypedDict):
+    net: str
+    depth: str
+
+
+def test_the_reference_names_typed_keywords_that_are_only_part_of_a_class():
+    def summarise(**options: "Unpack[SomePayKeywords]"): ...
+
+    assert api_reference.describe_keywords(summarise) == "Keywords: `net`, `depth`."
+
+
+def test_a_star_import_gives_every_name_in_the_reference():
+    names = {}
+    exec("from lithoscope.engine import *", names)
+    documented = re.findall(r"(?m)^### (\w+)", api_reference.PAGE.read_text("utf-8"))
+    assert names.keys() - {"__builtins__"} == set(documented)
 
 
 def test_the_manual_names_every_command_and_no_option_that_does_not_exist():
