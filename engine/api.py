@@ -89,7 +89,7 @@ from lithoscope.engine.workflows.project_curves import predict_in_project
 # Estimators for scikit-learn
 from lithoscope.engine.methods.classifiers.ann import NetworkClassifier
 from lithoscope.engine.methods.classifiers.bayes import BayesClassifier
-from lithoscope.engine.methods.classifiers.boosted import BoostedClassifier
+from lithoscope.engine.methods.boosted.classifier import BoostedClassifier
 from lithoscope.engine.methods.classifiers.fuzzy import FuzzyClassifier
 from lithoscope.engine.methods.classifiers.hybrid import HybridClassifier
 from lithoscope.engine.methods.classifiers.rbf import RbfClassifier

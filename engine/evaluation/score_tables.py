@@ -15,7 +15,6 @@ from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS, METRIC_NAMES, 
 from lithoscope.engine.evaluation.pe_scoring import ALL, WITH_OPTIONAL
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.learning.model import Model
-from lithoscope.engine.methods.classifiers.ensemble import Ensemble
 from lithoscope.engine.wells.scheme import Scheme
 
 if TYPE_CHECKING:
@@ -246,12 +245,8 @@ def recipe_table(run: Run) -> DataFrame:
 
 def _describe_method(model: Model) -> list[list[str]]:
     """The settings that it was fitted with. Its recipe alone would give today's defaults for an old model."""
-    method, fit = model.recipe.any_method(), model.predictor.fits[0].estimator
-    values = method.get_params()
-    if isinstance(fit, type(method)):
-        values = fit.get_params()
-    elif isinstance(fit, Ensemble):  # boosted trees from before they had a committee
-        values |= {"adapt": False, "offset_wells": False}
+    method = model.recipe.any_method()
+    values = method.get_params() | model.predictor.estimator.known_settings()
     settings = [[setting.label, str(values[setting.name])] for setting in method.settings]
     return [["Method", f"{method.title} ({model.recipe.method})"], *settings]
 

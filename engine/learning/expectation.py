@@ -10,7 +10,6 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.logs.inputs.values import are_measured
-from lithoscope.engine.methods.classifiers.committee import Committee
 from lithoscope.engine.methods.fitted import WellLogs
 
 _MOST_SAMPLES = 256
@@ -96,16 +95,6 @@ def thin_classified(choice: Ints) -> Ints:
     """As many of the classified rows as an estimate needs."""
     rows = np.flatnonzero(choice >= 0)
     return rows[:: max(len(rows) // _MOST_SAMPLES + 1, min(len(rows) // 100, 4))]
-
-
-def measure_agreement(committee: Committee, features: Floats, classes: Ints) -> float:
-    """How often any two agree: the decision, the linear reading, and the one that is blind to log levels."""
-    scaled, missing = committee.ensemble.coding.scale(features[:, : len(committee.levels)])
-    linear, relative = (
-        committee.classes_[committee.discriminant.probabilities(scaled, ~hidden).argmax(axis=1)]
-        for hidden in (missing, missing | committee.levels)
-    )
-    return np.count_nonzero([classes == linear, classes == relative, linear == relative]) / (3 * len(classes))
 
 
 def estimate_share(confidence: float, agreement: float | None, misfit: float, unusual_gap: float) -> float:

@@ -6,8 +6,7 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.learning.predictor import Predictor
 from lithoscope.engine.logs.inputs.values import CATEGORY_MARK, are_measured
-from lithoscope.engine.methods.classifiers.context import SCORE_HALF_WINDOW_M
-from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.methods.fitted import CONTEXT_M, WellLogs
 
 _NEAR_M = 10.0  # samples further away add nothing to a sample's smoothed probabilities
 
@@ -18,8 +17,7 @@ def input_influence(predictor: Predictor, logs: WellLogs, row: int, position: in
     Where the model cannot do without an input, the input is held at its median in the well. A negative loss
     means that the input speaks against that class. Zone and TVDSS are listed if the model draws on them.
     """
-    reach = 2 * SCORE_HALF_WINDOW_M
-    start, stop = np.searchsorted(logs.depth, logs.depth[row] + np.array([-reach, reach]))
+    start, stop = np.searchsorted(logs.depth, logs.depth[row] + np.array([-CONTEXT_M, CONTEXT_M]))
     logs, row = logs.at(slice(start, stop)), row - start
     wanted = np.abs(logs.depth - logs.depth[row]) <= _NEAR_M
 
@@ -38,11 +36,11 @@ def input_influence(predictor: Predictor, logs: WellLogs, row: int, position: in
         if np.isnan(without):
             without = probability(logs._replace(values=_hold_at_usual(logs, columns)))
         losses[name] = whole - without
-    if committee := predictor.committee:
-        if committee.zones and logs.zone is not None:
-            losses["Core in this zone"] = whole - probability(logs._replace(zone=None))
-        if committee.nearby and committee.nearby.by_tvdss and logs.tvdss is not None:
-            losses["Core nearby at this TVDSS"] = whole - probability(logs._replace(tvdss=None))
+    also_read = predictor.estimator.reads_beside_logs()
+    if "zone" in also_read and logs.zone is not None:
+        losses["Core in this zone"] = whole - probability(logs._replace(zone=None))
+    if "tvdss" in also_read and logs.tvdss is not None:
+        losses["Core nearby at this TVDSS"] = whole - probability(logs._replace(tvdss=None))
     return losses
 
 

@@ -15,13 +15,7 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.learning.boreholes import fingerprints, keep_fingerprints, shares_readings
 from lithoscope.engine.learning.cored_depths import CoredDepths
 from lithoscope.engine.learning.examples import Example
-from lithoscope.engine.learning.expectation import (
-    CoreScore,
-    Expectation,
-    estimate_share,
-    measure_agreement,
-    thin_classified,
-)
+from lithoscope.engine.learning.expectation import CoreScore, Expectation, estimate_share, thin_classified
 from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.input_choice import unused_curves
 from lithoscope.engine.learning.log_checks import LogChecks
@@ -274,20 +268,19 @@ class Model:
         return float(gaps.sum()) / max(len(gaps), 1), float(gaps.max(initial=_LEAST_PROPORTION_GAP))
 
     def find_features(self, logs: WellLogs) -> Floats | None:
-        """What `boosted` sees, to be shared by `predict` and `expect_share`; None for a very long log."""
-        committee = self.predictor.committee
-        if committee is None or len(logs.depth) > LONG_BLOCK:
+        """What the fit sees, to be shared by `predict` and `expect_share`; None for a very long log."""
+        if len(logs.depth) > LONG_BLOCK:
             return None
-        parts = [block for _, block in committee.feature_blocks(logs)]
+        parts = [block for _, block in self.predictor.estimator.feature_blocks(logs)]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def expect_share(self, logs: WellLogs, features: Floats | None, choice: Ints, confidence: float) -> float:
         """The share correct to expect, before any correction from held-out wells."""
         if self.expectation is None or self.class_codes != self.scheme.codes:
             return confidence
-        rows, committee, agreement = thin_classified(choice), self.predictor.committee, None
-        if committee and features is not None:
-            agreement = measure_agreement(committee, features[rows], choice[rows])
+        rows, agreement = thin_classified(choice), None
+        if features is not None:
+            agreement = self.predictor.estimator.measure_agreement(features[rows], choice[rows])
         misfit = self.expectation.measure_misfit(logs, rows, choice[rows])
         return estimate_share(
             confidence, agreement, misfit, self.proportion_gap(choice) - self.training_gaps[0]
@@ -303,14 +296,13 @@ class Model:
     @property
     def has_core_summary(self) -> bool:
         """Whether it holds its cored wells' facies by depth, which their owner may not want to share."""
-        committee = self.predictor.committee
-        return bool(committee and (committee.correlation or committee.nearby))
+        return self.predictor.estimator.has_core_summary()
 
     def without_core_summary(self) -> Self:
         """It may then classify less well, so its held-out scores no longer apply."""
-        if not (self.has_core_summary and (committee := self.predictor.committee)):
+        if not self.has_core_summary:
             return self
-        predictor = self.predictor.map_estimators(lambda _: committee.without_core_summary())
+        predictor = self.predictor.map_estimators(lambda fit: fit.without_core_summary())
         identity = hashlib.sha1(f"{self.id} without".encode(), usedforsecurity=False).hexdigest()[:10]
         return replace(self, id=identity, predictor=predictor, held_out_scores=())
 

@@ -6,12 +6,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask, slice_if_unbroken, take_rows
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.learning.calibration import apply_temperature
 from lithoscope.engine.learning.decisions import choose_facies
 from lithoscope.engine.learning.net_range import NetTrials
 from lithoscope.engine.learning.variants import choose_fits, input_sets
-from lithoscope.engine.methods.classifiers.committee import Committee
 from lithoscope.engine.methods.fitted import LONG_BLOCK, Fitted, WellLogs, blocks
 
 
@@ -35,7 +34,7 @@ class Fit:
 @dataclass(frozen=True, eq=False)
 class Predictor:
     fits: tuple[Fit, ...]
-    """Fullest first."""
+    """Fullest self.estimator."""
     classes: int
     temperature: float = 1.0
     costs: Floats | None = None
@@ -48,9 +47,9 @@ class Predictor:
     """How net turned out in the wells that were held out for calibration."""
 
     @property
-    def committee(self) -> Committee | None:
-        """The fit of the boosted method, which knows what it chose."""
-        return next((fit.estimator for fit in self.fits if isinstance(fit.estimator, Committee)), None)
+    def estimator(self) -> Fitted:
+        """That of the fullest fit, which reads a well and answers for them all."""
+        return self.fits[0].estimator
 
     def map_estimators(self, change: Callable[[Fitted], Fitted]) -> Self:
         return replace(self, fits=tuple(replace(fit, estimator=change(fit.estimator)) for fit in self.fits))
@@ -67,10 +66,10 @@ class Predictor:
         probabilities = np.full((len(used), self.classes), np.nan, np.float32, order="F")
         if (fit_of < 0).all():
             return Prediction(probabilities, fit_of, used)
-        first = self.fits[0].estimator
-        for block, X in first.feature_blocks(logs) if features is None else [(slice(None), features)]:
+        parts = self.estimator.feature_blocks(logs) if features is None else [(slice(None), features)]
+        for block, X in parts:
             self._fill(probabilities[block], fit_of[block], X)
-        probabilities = first.refine(probabilities, logs)
+        probabilities = self.estimator.refine(probabilities, logs)
         for block in blocks(len(used), LONG_BLOCK):
             probabilities[block] = apply_temperature(probabilities[block], self.temperature)
         return Prediction(probabilities, choose_facies(probabilities, logs.depth, None), used)
@@ -103,7 +102,7 @@ class Predictor:
     def _fill(self, probabilities: Floats, fit_of: Ints, features: Floats) -> None:
         for number, fit in enumerate(self.fits):
             if len(rows := np.flatnonzero(fit_of == number)):
-                X = take_rows(features, rows) if fit.takes_missing else features[np.ix_(rows, fit.inputs)]
+                X = features[rows] if fit.takes_missing else features[np.ix_(rows, fit.inputs)]
                 found = np.zeros((len(rows), self.classes), np.float32, order="F")
                 found[:, fit.estimator.classes_] = fit.estimator.predict_proba(X)
-                probabilities[slice_if_unbroken(rows)] = found
+                probabilities[rows] = found

@@ -22,7 +22,7 @@ class Setting(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-class Classifier(ClassifierMixin, BaseEstimator):
+class Classifier(ClassifierMixin, BaseEstimator, Fitted):
     """A scikit-learn classifier that can be stored as data.
 
     - It scales its own inputs, and takes `random_state` if it draws random numbers.
@@ -43,9 +43,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
     """How much of the correction that those folds need is applied to the fit on all the wells."""
     classes_: np.ndarray
 
-    def predict_proba(self, X: Any) -> Floats:
-        raise NotImplementedError
-
     def predict(self, X: Any) -> np.ndarray:
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
@@ -55,7 +52,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return logs.values
 
     def feature_blocks(self, logs: WellLogs) -> Iterator[tuple[slice, Floats]]:
-        """The rows of `features`, a block at a time."""
         features = self.features(logs)
         return ((block, features[block]) for block in blocks(len(features), LONG_BLOCK))
 
@@ -63,9 +59,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """What `fit` should be told about the columns of `features`."""
         return {}
 
-    def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
-        """A well's probabilities, given their neighbours in depth. Rows of NaN are unclassified."""
-        return probabilities
+    def known_settings(self) -> dict[str, Any]:
+        return self.get_params()
 
     def lighter_settings(self) -> dict[str, Any]:
         """Changes that make the fits for calibration quicker, and leave their confidence much the same."""

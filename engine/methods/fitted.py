@@ -1,7 +1,7 @@
 """What classifying asks of a fit. It leaves out scikit-learn, which takes most of a second to load."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -11,6 +11,11 @@ from lithoscope.engine.wells.well import Location
 
 LONG_BLOCK = 1 << 16
 """The most samples whose features are held at once while a well is classified."""
+CONTEXT_M = 800.0
+"""How much log, above a sample and below it, is enough for a fit to read that sample in its context."""
+
+BesideLogs = Literal["zone", "tvdss", "location"]
+"""The fields of `WellLogs` that only some fits read."""
 
 
 class WellLogs(NamedTuple):
@@ -46,14 +51,43 @@ class CoredWell(NamedTuple):
     labels: Ints
 
 
-class Fitted(Protocol):
-    """A fitted `Classifier`, or what its `for_storage` gives."""
+class Fitted:
+    """A fitted `Classifier`, or what its `for_storage` gives. The defaults suit a fit of the logs alone."""
 
-    @property
-    def classes_(self) -> np.ndarray: ...
-    def feature_blocks(self, logs: WellLogs) -> Iterator[tuple[slice, Floats]]: ...
-    def predict_proba(self, X: Any) -> Floats: ...
-    def refine(self, probabilities: Floats, logs: WellLogs) -> Floats: ...
+    if TYPE_CHECKING:  # a real property would stop a fit from keeping its classes as an attribute
+
+        @property
+        def classes_(self) -> np.ndarray: ...
+
+    def feature_blocks(self, logs: WellLogs) -> Iterator[tuple[slice, Floats]]:
+        """X for every sample of a well, a block of rows at a time."""
+        raise NotImplementedError
+
+    def predict_proba(self, X: Any) -> Floats:
+        raise NotImplementedError
+
+    def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
+        """A well's probabilities, given their neighbours in depth. Rows of NaN are unclassified."""
+        return probabilities
+
+    def reads_beside_logs(self) -> set[BesideLogs]:
+        """What else of a well can change its facies."""
+        return set()
+
+    def measure_agreement(self, X: Floats, classes: Ints) -> float | None:
+        """How often its readings agree with each other and with those classes. None if it has only one."""
+        return None
+
+    def has_core_summary(self) -> bool:
+        """Whether it holds the cored wells' facies or logs by depth."""
+        return False
+
+    def without_core_summary(self) -> Self:
+        return self
+
+    def known_settings(self) -> dict[str, Any]:
+        """The settings that it was fitted with, as far as it can tell. The recipe gives the others."""
+        return {}
 
 
 class Trial(NamedTuple):

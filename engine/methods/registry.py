@@ -1,6 +1,6 @@
-"""The methods. Each is one file with one scikit-learn estimator, imported when first needed."""
+"""The methods. Each is a scikit-learn estimator, named as module:class and imported when first needed."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from lithoscope.engine.base.errors import LithoscopeError
@@ -11,26 +11,26 @@ if TYPE_CHECKING:
     from lithoscope.engine.methods.regressors.contract import Regressor
 
 METHODS = {
-    "boosted": "BoostedClassifier",
-    "bayes": "BayesClassifier",
-    "fuzzy": "FuzzyClassifier",
-    "ann": "NetworkClassifier",
-    "hybrid": "HybridClassifier",
-    "som": "SomClassifier",
-    "rbf": "RbfClassifier",
+    "boosted": "boosted.classifier:BoostedClassifier",
+    "bayes": "classifiers.bayes:BayesClassifier",
+    "fuzzy": "classifiers.fuzzy:FuzzyClassifier",
+    "ann": "classifiers.ann:NetworkClassifier",
+    "hybrid": "classifiers.hybrid:HybridClassifier",
+    "som": "classifiers.som:SomClassifier",
+    "rbf": "classifiers.rbf:RbfClassifier",
 }
 CURVE_METHODS = {
-    "boosted": "BoostedRegressor",
-    "linear": "LinearRegressor",
-    "by-facies": "FaciesRegressor",
+    "boosted": "regressors.boosted:BoostedRegressor",
+    "linear": "regressors.linear:LinearRegressor",
+    "by-facies": "regressors.by_facies:FaciesRegressor",
 }
 DEFAULT_METHOD = "boosted"
 CLUSTER_METHODS = {
-    "gmm": "MixtureClusterer",
-    "kmeans": "KMeansClusterer",
-    "ward": "WardClusterer",
-    "som": "SomClusterer",
-    "mrgc": "MrgcClusterer",
+    "gmm": "clustering.gmm:MixtureClusterer",
+    "kmeans": "clustering.kmeans:KMeansClusterer",
+    "ward": "clustering.ward:WardClusterer",
+    "som": "clustering.som:SomClusterer",
+    "mrgc": "clustering.mrgc:MrgcClusterer",
 }
 DEFAULT_CLUSTER_METHOD = "gmm"
 
@@ -38,14 +38,13 @@ DEFAULT_CLUSTER_METHOD = "gmm"
 def classifier_class(method: str) -> "type[Classifier]":
     if method not in METHODS:
         raise LithoscopeError(f"There is no method called {method}. Choose from {', '.join(METHODS)}.")
-    return getattr(import_module(f"{__package__}.classifiers.{method}"), METHODS[method])
+    return resolve_name(f"{__package__}.{METHODS[method]}")
 
 
 def regressor_class(method: str) -> "type[Regressor]":
     if method not in CURVE_METHODS:
         raise LithoscopeError(f"{method} cannot predict a curve. Choose from {', '.join(CURVE_METHODS)}.")
-    module = import_module(f"{__package__}.regressors.{method.replace('-', '_')}")
-    return getattr(module, CURVE_METHODS[method])
+    return resolve_name(f"{__package__}.{CURVE_METHODS[method]}")
 
 
 def clusterer_class(method: str) -> "type[Clusterer]":
@@ -53,4 +52,4 @@ def clusterer_class(method: str) -> "type[Clusterer]":
         raise LithoscopeError(
             f"{method} cannot find electrofacies. Choose from {', '.join(CLUSTER_METHODS)}."
         )
-    return getattr(import_module(f"{__package__}.clustering.{method}"), CLUSTER_METHODS[method])
+    return resolve_name(f"{__package__}.{CLUSTER_METHODS[method]}")

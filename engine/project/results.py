@@ -85,13 +85,13 @@ def digest_inputs(model: Model, well: Well) -> str:
             content += digest_logs(model.preparation.logs(well, in_any_zone=True)).encode()
         elif model.cored_depths:
             content += logs.inside.tobytes()
-    committee = model.predictor.committee
-    if committee and committee.zones and logs.zone is not None:
+    also_read = model.predictor.estimator.reads_beside_logs()
+    if "zone" in also_read and logs.zone is not None:
         content += logs.zone.tobytes()
-    if committee and committee.nearby:
+    if "location" in also_read:
         content += repr(logs.location).encode()
-        if committee.nearby.by_tvdss and logs.tvdss is not None:
-            content += np.nan_to_num(logs.tvdss, nan=np.inf).astype(np.float32).tobytes()
+    if "tvdss" in also_read and logs.tvdss is not None:
+        content += np.nan_to_num(logs.tvdss, nan=np.inf).astype(np.float32).tobytes()
     return _digest(content)
 
 

@@ -118,7 +118,7 @@ def _write_fit(fit: Any) -> Record:
         if path == f"{kind.__module__}:{kind.__name__}":
             return {key: to_record(fit)}
     return {
-        "method": next(method for method, name in METHODS.items() if name == kind.__name__),
+        "method": next(method for method, path in METHODS.items() if path.endswith(f":{kind.__name__}")),
         "settings": fit.get_params(),
         "state": _fitted_state(vars(fit)),
     }

@@ -142,8 +142,8 @@ STORED_AS_LISTS = ("Interval", "Top")
 PLAIN_FITS = {
     "blend": "lithoscope.engine.methods.regressors.blend:Blend",
     "linear": "lithoscope.engine.methods.regressors.lines:LinearFit",
-    "ensemble": "lithoscope.engine.methods.classifiers.ensemble:Ensemble",
-    "committee": "lithoscope.engine.methods.classifiers.committee:Committee",
+    "ensemble": "lithoscope.engine.methods.boosted.ensemble:Ensemble",
+    "committee": "lithoscope.engine.methods.boosted.committee:Committee",
     "clusters": "lithoscope.engine.methods.clustering.cluster_map:ClusterMap",
 }
 """Fits that are plain data and not estimators, by the key that each is stored under."""

@@ -31,7 +31,7 @@ _MODULES = (
     "scipy.optimize",
     "scipy.stats",
     "sklearn.base",
-    *(f"lithoscope.engine.methods.classifiers.{method}" for method in METHODS),
+    *(f"lithoscope.engine.methods.{path.partition(':')[0]}" for path in METHODS.values()),
     "lithoscope.engine.api",
     *_WINDOW_MODULES,
 )

@@ -6,8 +6,8 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from lithoscope.engine import Recipe, load_scheme, train
-from lithoscope.engine.methods.classifiers import context
-from lithoscope.engine.methods.classifiers.boosted import BoostedClassifier
+from lithoscope.engine.methods.boosted import context
+from lithoscope.engine.methods.boosted.classifier import BoostedClassifier
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.methods.numerics import trees
 from lithoscope.engine.methods.numerics.windows import Windows, running_median

@@ -20,8 +20,8 @@ from lithoscope.engine import (
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.fitting import fit_predictor
 from lithoscope.engine.learning.influence import input_influence
-from lithoscope.engine.methods.classifiers import context
-from lithoscope.engine.methods.classifiers.offset_wells import NearbyCore, ZoneOdds
+from lithoscope.engine.methods.boosted import context
+from lithoscope.engine.methods.boosted.offset_wells import NearbyCore, ZoneOdds
 from lithoscope.engine.methods.fitted import CoredWell, WellLogs
 from lithoscope.engine.methods.numerics.discriminant import Discriminant
 from lithoscope.engine.methods.numerics.patterns import distinct_rows
@@ -94,7 +94,7 @@ def test_a_model_can_be_saved_without_its_summary_of_the_cored_wells(reservoir, 
     model, well = reservoir
     save_model(model, tmp_path / "model", core_summary=False)
     bare = load_model(tmp_path / "model")
-    assert bare.predictor.committee.nearby is bare.predictor.committee.correlation is None
+    assert bare.predictor.estimator.nearby is bare.predictor.estimator.correlation is None
     assert np.array_equal(np.isnan(bare.classify(well).codes), np.isnan(model.classify(well).codes))
 
 
@@ -105,10 +105,10 @@ def test_thin_beds_can_be_kept_without_giving_up_the_other_aids():
 
     wells = [thick_beds(seed) for seed in range(4)]
     usual, thin = (
-        fit(wells, offset_wells=False, thin_beds=keep).committee.weighting for keep in (False, True)
+        fit(wells, offset_wells=False, thin_beds=keep).estimator.weighting for keep in (False, True)
     )
     assert usual.smoothing > 1 and thin == usual._replace(smoothing=context.SMOOTHING_HALF_WINDOW_M)
-    assert fit(wells, thin_beds=True).committee.correlation
+    assert fit(wells, thin_beds=True).estimator.correlation
 
 
 def test_blocks_give_the_features_and_smoothing_of_the_whole_well(monkeypatch):
@@ -164,18 +164,18 @@ def layer_cake(seed):
 def test_correlation_is_chosen_for_thick_beds_in_one_order():
     wells = [layer_cake(seed) for seed in range(4)]
     predictor = fit(wells)
-    assert predictor.committee.weighting.correlation > 0.3
+    assert predictor.estimator.weighting.correlation > 0.3
     assert correct(predictor, layer_cake(9)) > 0.95
     stored = from_record(to_record(predictor), type(predictor))
     assert correct(stored, layer_cake(9)) == correct(predictor, layer_cake(9))
-    assert fit(wells, offset_wells=False).committee.correlation is None
+    assert fit(wells, offset_wells=False).estimator.correlation is None
     logs, labels = layer_cake(9)
-    by_cell, cell_of = predictor.committee.correlation.probabilities(logs, labels >= 0)
+    by_cell, cell_of = predictor.estimator.correlation.probabilities(logs, labels >= 0)
     assert (by_cell[cell_of].argmax(axis=1) == labels).mean() > 0.9
 
 
 def test_two_wells_are_too_few_to_adapt_by():
-    committee = fit([layer_cake(0), layer_cake(1)]).committee
+    committee = fit([layer_cake(0), layer_cake(1)]).estimator
     assert committee.weighting == type(committee.weighting)()
     assert committee.correlation is committee.nearby is None
 

@@ -7,7 +7,7 @@ import pytest
 
 from lithoscope import engine
 from lithoscope.engine import Project, Recipe, Run
-from lithoscope.engine.methods.classifiers.offset_wells import NearbyCore
+from lithoscope.engine.methods.boosted.offset_wells import NearbyCore
 from lithoscope.engine.methods.fitted import CoredWell
 from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.intervals import Intervals
@@ -63,7 +63,7 @@ def test_grouping_with_nothing_changed_keeps_the_scheme(classified, scheme):
 def test_saving_a_model_asks_about_its_summary_of_the_core(app, field, tmp_path, answer, is_kept):
     model = engine.train(field[:2], Recipe(settings={"rounds": 2, "max_samples": 200}))
     cored = [CoredWell(model.read_logs(well), np.zeros(well.row_count, int)) for well in field[:2]]
-    committee = replace(model.predictor.committee, nearby=NearbyCore.learn(cored, model.predictor.classes))
+    committee = replace(model.predictor.estimator, nearby=NearbyCore.learn(cored, model.predictor.classes))
     model = replace(model, predictor=model.predictor.map_estimators(lambda _: committee))
     app.workspace.begin(Project().with_wells(field[:2]).with_runs([Run(model)]), None)
     app.command("Save the model")

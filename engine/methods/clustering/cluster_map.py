@@ -10,7 +10,7 @@ from lithoscope.engine.base.arrays import Floats, softmax
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.clustering.components import Components
-from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.methods.fitted import Fitted, WellLogs
 from lithoscope.engine.methods.numerics.windows import Windows
 from lithoscope.engine.wells.depths import stretch_numbers, usual_step
 
@@ -89,7 +89,7 @@ class LogScaling:
 
 
 @dataclass(frozen=True, eq=False)
-class ClusterMap:
+class ClusterMap(Fitted):
     """The fit of an electrofacies model."""
 
     scaling: LogScaling
@@ -106,9 +106,6 @@ class ClusterMap:
         """Membership of each cluster. It is less decided where logs are missing."""
         share_present = (~np.isnan(X)).mean(axis=1, keepdims=True).clip(0.05)
         return softmax(self.components.scores(self.scaling.fill_missing(X)) * share_present, axis=1)
-
-    def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
-        return probabilities
 
 
 def _pool(by_well: Sequence[Floats]) -> Floats:

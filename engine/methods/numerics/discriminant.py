@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask, slice_if_unbroken, softmax, take_rows
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, softmax
 from lithoscope.engine.methods.numerics.patterns import distinct_rows
 
 _DAMPING = 0.7  # added to each column's variance, in spreads squared: it stands for the wells not yet seen
@@ -40,7 +40,7 @@ class Discriminant:
         for number, pattern in enumerate(patterns):
             rows = np.flatnonzero(pattern_of == number)
             slopes, offsets = self._line_for(pattern)
-            scores[:, slice_if_unbroken(rows)] = slopes @ take_rows(X, rows).T + offsets
+            scores[:, rows] = slopes @ X[rows].T + offsets
         return softmax(scores, axis=0).T
 
     @cached_property

@@ -7,8 +7,8 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, softmax
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.methods.classifiers import context
-from lithoscope.engine.methods.classifiers.committee import Committee, Weighting
+from lithoscope.engine.methods.boosted import context
+from lithoscope.engine.methods.boosted.committee import Committee, Weighting
 from lithoscope.engine.methods.fitted import Trial
 from lithoscope.engine.methods.numerics.windows import Windows
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs, slice_if_unbroken, take_rows
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs, blocks
@@ -106,8 +106,7 @@ def feature_blocks(logs: WellLogs, may_thin: bool = True) -> Iterator[tuple[slic
             near = _with_margins(depth, first, last, BEDS_HALF_WINDOW_M)
             own = baselines[:, :, near] if place_of is None else baselines.take(place_of[near], axis=2)
             columns = _columns(logs, rows[near], stretches[near], parts[near], own)
-            within_block = slice_if_unbroken(rows[first:last] - block.start)
-            found[within_block] = columns[:, first - near.start : last - near.start].T
+            found[rows[first:last] - block.start] = columns[:, first - near.start : last - near.start].T
         yield block, found
 
 
@@ -132,12 +131,8 @@ def smooth_probabilities(
         depth, parts = logs.depth[rows], unbroken_parts(logs, rows)
         for block in blocks(len(rows), LONG_BLOCK):
             near = _with_margins(depth, block.start, block.stop, 2 * reach)
-            smooth = smooth_twice(
-                Windows(depth[near], parts[near]), take_rows(probabilities, rows[near]), reach
-            )
-            result[slice_if_unbroken(rows[block])] = smooth[
-                block.start - near.start : block.stop - near.start
-            ]
+            smooth = smooth_twice(Windows(depth[near], parts[near]), probabilities[rows[near]], reach)
+            result[rows[block]] = smooth[block.start - near.start : block.stop - near.start]
     return result
 
 
@@ -167,7 +162,7 @@ def _zone_numbers(logs: WellLogs, rows: Ints) -> Ints | int:
 def _columns(logs: WellLogs, rows: Ints, stretches: Ints, parts: Ints, baselines: Floats) -> Floats:
     """The features of the rows, column by sample."""
     measured, depth = are_measured(logs.names), logs.depth[rows]
-    inputs = take_rows(logs.values, rows).T
+    inputs = logs.values[rows].T
     values = inputs[measured]
     above, below, peak = Windows(depth, stretches).means(
         values, (-SLOPE_WINDOW_M, 0), (0, SLOPE_WINDOW_M), (-PEAK_HALF_WINDOW_M, PEAK_HALF_WINDOW_M)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.methods.classifiers import context
-from lithoscope.engine.methods.fitted import WellLogs, blocks
+from lithoscope.engine.methods.boosted import context
+from lithoscope.engine.methods.fitted import Fitted, WellLogs, blocks
 from lithoscope.engine.methods.numerics.network import Layers
 from lithoscope.engine.methods.numerics.trees import Trees
 
@@ -37,7 +37,7 @@ class Coding(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Ensemble:
+class Ensemble(Fitted):
     classes_: np.ndarray
     trees: Trees
     coding: Coding
@@ -54,6 +54,10 @@ class Ensemble:
 
     def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
         return context.smooth_probabilities(probabilities, logs)
+
+    def known_settings(self) -> dict[str, Any]:
+        """Format 1 had neither, so today's defaults would misdescribe it."""
+        return {"adapt": False, "offset_wells": False}
 
     def vote(self, X: Floats, scaled: Floats, missing: Mask) -> Floats:
         """Probabilities for a block of features, given also as `Coding.scale` leaves them."""

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask, take_rows, unbuffered_rows
-from lithoscope.engine.methods.classifiers import context
-from lithoscope.engine.methods.classifiers.correlation import Correlation
-from lithoscope.engine.methods.classifiers.ensemble import Ensemble
-from lithoscope.engine.methods.classifiers.offset_wells import NearbyCore, ZoneOdds
-from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs, blocks
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.methods.boosted import context
+from lithoscope.engine.methods.boosted.correlation import Correlation
+from lithoscope.engine.methods.boosted.ensemble import Ensemble
+from lithoscope.engine.methods.boosted.offset_wells import NearbyCore, ZoneOdds
+from lithoscope.engine.methods.fitted import LONG_BLOCK, BesideLogs, Fitted, WellLogs, blocks
 from lithoscope.engine.methods.numerics.discriminant import Discriminant
 
 AMPLE_BASELINE_M = 400.0
@@ -67,7 +67,7 @@ class BaselineLengths(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Committee:
+class Committee(Fitted):
     ensemble: Ensemble
     discriminant: Discriminant
     levels: Mask
@@ -107,7 +107,29 @@ class Committee:
             _weigh_by_odds(probabilities, *self.nearby.odds_in(logs), powers)
         return probabilities
 
-    def without_core_summary(self) -> "Committee":
+    def reads_beside_logs(self) -> set[BesideLogs]:
+        read: set[BesideLogs] = set()
+        if self.zones:
+            read.add("zone")
+        if self.nearby:
+            read.add("location")
+            if self.nearby.by_tvdss:
+                read.add("tvdss")
+        return read
+
+    def measure_agreement(self, X: Floats, classes: Ints) -> float:
+        """How often any two agree: the decision, the linear reading, and the one blind to log levels."""
+        scaled, missing = self.ensemble.coding.scale(X[:, : len(self.levels)])
+        linear, relative = (
+            self.classes_[self.discriminant.probabilities(scaled, ~hidden).argmax(axis=1)]
+            for hidden in (missing, missing | self.levels)
+        )
+        return float(np.mean([classes == linear, classes == relative, linear == relative]))
+
+    def has_core_summary(self) -> bool:
+        return bool(self.correlation or self.nearby)
+
+    def without_core_summary(self) -> Self:
         """Without the cored wells' facies and logs by depth, and so without the aids that need them."""
         weighting = self.weighting._replace(correlation=0.0, nearby=0.0, nearby_if_short=0.0)
         return replace(self, weighting=weighting, correlation=None, nearby=None)
@@ -117,7 +139,6 @@ class Committee:
         lengths = context.logged_lengths(logs)[:, None]
         return _ramp(lengths / self.baselines.shortest.max(), *_SHORTER)
 
-    @unbuffered_rows()
     def _vote_warily(self, X: Floats) -> Floats:
         """Where baselines are in doubt, most of the vote is taken again without them."""
         X, lengths = X[:, : len(self.levels)], X[:, len(self.levels) :]
@@ -131,7 +152,7 @@ class Committee:
         share = _MOST_DOUBT * doubt.max(axis=1, keepdims=True)
         doubts_all = ((doubt > 0) == logged).all(axis=1)
         if len(rows := np.flatnonzero(doubts_all)):
-            local = take_rows(X, rows)[:, ~self.baselines.columns.any(axis=0)]
+            local = X[:, ~self.baselines.columns.any(axis=0)][rows]
             found[rows] += share[rows] * (self.without_baselines.predict_proba(local) - found[rows])
         if len(rows := np.flatnonzero(doubt.any(axis=1) & ~doubts_all)):
             hidden = np.where((doubt[rows] > 0) @ self.baselines.columns, np.nan, X[rows])

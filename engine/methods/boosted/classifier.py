@@ -11,18 +11,18 @@ from sklearn.utils.validation import validate_data
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.methods.classifiers import context
-from lithoscope.engine.methods.classifiers.adapting import apply_weighting, choose_weighting
-from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier
-from lithoscope.engine.methods.classifiers.committee import (
+from lithoscope.engine.methods.boosted import context
+from lithoscope.engine.methods.boosted.adapting import apply_weighting, choose_weighting
+from lithoscope.engine.methods.boosted.committee import (
     AMPLE_BASELINE_M,
     BaselineLengths,
     Committee,
     Weighting,
 )
-from lithoscope.engine.methods.classifiers.correlation import Correlation
-from lithoscope.engine.methods.classifiers.ensemble import Coding, Ensemble
-from lithoscope.engine.methods.classifiers.offset_wells import NearbyCore, ZoneOdds
+from lithoscope.engine.methods.boosted.correlation import Correlation
+from lithoscope.engine.methods.boosted.ensemble import Coding, Ensemble
+from lithoscope.engine.methods.boosted.offset_wells import NearbyCore, ZoneOdds
+from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier
 from lithoscope.engine.methods.contract import Setting
 from lithoscope.engine.methods.fitted import CoredWell, Fitted, Trial, WellLogs
 from lithoscope.engine.methods.numerics import network, trees
