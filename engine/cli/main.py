@@ -3,15 +3,23 @@
 import argparse
 import gc
 import os
-import pkgutil
 import sys
 import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
-from lithoscope.engine.cli.commands import COMMANDS
+from lithoscope.engine.cli import applying, training, wells
+from lithoscope.engine.cli.arguments import Command
 from lithoscope.engine.cli.terminal import progress_bar, remark
+
+# In the order in which --help lists them.
+COMMANDS = [
+    each
+    for module in (training, applying, wells)
+    for each in vars(module).values()
+    if isinstance(each, Command)
+]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,12 +31,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Wells are shared among processes, and idle BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # a command makes many objects and little garbage
-    arguments = sys.argv[1:] if arguments is None else arguments
-    options = parser(*arguments[:1]).parse_args(arguments)
+    options = parser().parse_args(arguments)
     try:
         with warnings.catch_warnings(record=True) as notes, progress_bar():
             warnings.simplefilter("always", LithoscopeWarning)
-            status = pkgutil.resolve_name(f"lithoscope.engine.cli.{options.function}")(options)
+            status = options.run(options)
         sys.stdout.flush()
     except LithoscopeError as error:
         remark(f"error: {error}")
@@ -44,13 +51,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status or 0
 
 
-def parser(first_argument: str = "") -> argparse.ArgumentParser:
-    """If the first argument is a command, the other commands are left out, which starts it sooner."""
+def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="lithoscope-cli", description="Classify facies from well logs, without a window.")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
-    for name in [first_argument] if first_argument in COMMANDS else COMMANDS:
-        module, add_options, help = COMMANDS[name]
-        command = commands.add_parser(name, help=help, description=help)
-        command.set_defaults(function=f"{module}:{name.replace('-', '_')}")
-        add_options(command)
+    for command in COMMANDS:
+        subparser = commands.add_parser(command.name, help=command.help, description=command.help)
+        subparser.set_defaults(run=command.run)
+        for add_options in command.options:
+            add_options(subparser)
     return top

@@ -138,6 +138,25 @@ def test_a_users_error_is_one_line(cli, field_files, tmp_path, arguments, cause)
     assert (status, out, err.count("\n")) == (1, "", 1) and cause in err
 
 
+@pytest.mark.parametrize(
+    "option", ["--zones", "--elevations", "--locations", "--core-shifts", "--costs", "--scheme"]
+)
+def test_a_second_table_is_refused_where_only_one_is_read(cli, capsys, option):
+    with pytest.raises(SystemExit) as refusal:
+        cli("evaluate", "wells", option, "north.csv", option, "south.csv")
+    out, err = capsys.readouterr()
+    assert (refusal.value.code, out, err.count("\n")) == (2, "", 1)
+    assert f"{option}: takes one table, but was given north.csv and south.csv" in err
+
+
+def test_listing_the_commands_loads_no_numerical_library():
+    script = (
+        "import sys; from lithoscope.engine.cli.main import parser; parser().format_help(); "
+        "assert not {'numpy', 'pandas', 'scipy', 'sklearn'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_the_demo_runs_on_the_command_line(tmp_path):
     blind = {

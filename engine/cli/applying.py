@@ -1,0 +1,244 @@
+"""The commands that apply a model to wells, and say how far to trust it."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from math import isnan
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.names import list_first_few, split_list
+from lithoscope.engine.base.progress import steps
+from lithoscope.engine.cli import arguments as shared
+from lithoscope.engine.cli.arguments import command, flag, option, output
+from lithoscope.engine.cli.terminal import remark, show, show_table
+
+if TYPE_CHECKING:
+    from lithoscope.engine.evaluation.review import Review
+    from lithoscope.engine.evaluation.well_scores import WellScore
+
+
+_MOST_REMARKS = 20
+
+
+@command(
+    "Classify wells; write one LAS a well and a summary.",
+    shared.add_batch,
+    shared.add_everywhere,
+    shared.add_export,
+    option("--mnemonic", default="", metavar="NAME", help="of the facies curve (FACIES)"),
+    flag("--probabilities", "add a curve for each facies"),
+    flag("--facies-only", "leave out the original curves"),
+    option(
+        "--realisations",
+        type=int,
+        default=0,
+        metavar="N",
+        help="add N equally likely facies logs, as REAL_001 and so on",
+    ),
+    option("--seed", type=int, default=0, metavar="N", help="of the realisations (0)"),
+    option("--min-bed", type=float, metavar="METRES", help="the thinnest bed, in place of the model's"),
+    output("FOLDER"),
+)
+def classify(options: Namespace) -> int:
+    from lithoscope.engine.base.parallel import allow_forking
+    from lithoscope.engine.cli.choices import batch_keywords, model_of
+    from lithoscope.engine.workflows.batch import classify_files
+
+    keywords = batch_keywords(options)
+    model = model_of(options)
+    if options.min_bed is not None:
+        recipe = replace(model.recipe, min_bed=options.min_bed)
+        model = replace(model, name=recipe.title, recipe=recipe)  # so that the export says so
+    allow_forking()
+    return _report_batch(classify_files(model, options.wells, options.output, **keywords), options.output)
+
+
+@command(
+    "Predict a curve; write one LAS a well and a summary.",
+    shared.add_batch,
+    shared.add_export,
+    flag("--fill", "add the measured curve with its gaps filled"),
+    output("FOLDER"),
+)
+def predict(options: Namespace) -> int:
+    from lithoscope.engine.base.parallel import allow_forking
+    from lithoscope.engine.cli.choices import batch_keywords
+    from lithoscope.engine.workflows.predicting import open_curve_model, predict_files
+
+    keywords = batch_keywords(options)
+    model = open_curve_model(options.model)
+    allow_forking()
+    reviews = predict_files(model, options.wells, options.output, fill_gaps=options.fill, **keywords)
+    return _report_batch(reviews, options.output, f"Predicted {model.target.name} in")
+
+
+def _report_batch(reviews: Sequence[Review], folder: Path, verb: str = "Classified") -> int:
+    from lithoscope.engine.evaluation.review import urgency
+    from lithoscope.engine.workflows.export_folder import SUMMARY
+
+    failed = [review for review in reviews if review.problem]
+    doubtful = sorted((review for review in reviews if review.reasons), key=urgency)
+    remarks = [f"look at {review.well}: {'; '.join(review.reasons)}." for review in doubtful]
+    remarks += [f"note: {review.file}: {note}" for review in reviews for note in review.export_notes]
+    if outside := [review for review in reviews if review.why_outside and not review.reasons]:
+        others = f" {SUMMARY} says the same of {len(outside) - 1:,} more." if outside[1:] else ""
+        remarks.insert(0, f"note: {outside[0].well}: {outside[0].why_outside}{others}")
+    for text in [f"error: {review.problem}" for review in failed] + remarks[:_MOST_REMARKS]:
+        remark(text)
+    if len(failed) < len(reviews):
+        show(f"{verb} {len(reviews) - len(failed):,} of {len(reviews):,} wells into {folder}.")
+        show(f"{len(doubtful):,} need a look; {SUMMARY} there has every well's outcome.")
+    return int(bool(failed))
+
+
+def _add_pay(parser: ArgumentParser) -> None:
+    """Each option's name is a field of `PayOptions`. Cut-offs are the selection's --where."""
+    group = parser.add_argument_group("what is summed", "A project's saved choices are the defaults.")
+    help = "the facies that are net, by name or code, or all (the scheme's key facies)"
+    group.add_argument("--net", type=split_list, metavar="A,B", help=help)
+    group.add_argument("--porosity", metavar="CURVE", help="(PHIE, PHIF, PHIT or PHI)")
+    group.add_argument("--permeability", metavar="CURVE", help="(PERM, KLOGH or the like)")
+    help = "MD for thickness along hole, or TVD or TVDSS for vertical thickness (MD)"
+    group.add_argument("--depth", metavar="MD|TVD|TVDSS", help=help)
+    help = "cut wells into zones so thick, in place of those of their tops"
+    group.add_argument("--zone-thickness", type=float, metavar="METRES", help=help)
+    group.add_argument("--totals", action="store_true", help="add a row for all of each well's zones")
+
+
+@command(
+    "Classify wells, and sum up pay by well and zone.",
+    shared.add_batch,
+    shared.add_selection,
+    _add_pay,
+    shared.add_everywhere,
+    output("TABLE"),
+)
+def summarise(options: Namespace) -> int:
+    from lithoscope.engine.base.parallel import allow_forking
+    from lithoscope.engine.cli.choices import batch_keywords, selection_of
+    from lithoscope.engine.formats.atomic import refuse_source
+    from lithoscope.engine.workflows.opening import is_project, open_model, open_project_file
+    from lithoscope.engine.workflows.pay import summarise_files
+
+    refuse_source(options.output, [options.model])
+    keywords = batch_keywords(options)
+    for name in "net", "porosity", "permeability", "depth", "zone_thickness", "totals", "everywhere":
+        if getattr(options, name) is not None:
+            keywords[name] = getattr(options, name)
+    model = open_project_file(options.model) if is_project(options.model) else open_model(options.model)
+    allow_forking()
+    before = options.output.stat().st_mtime_ns if options.output.exists() else None
+    failures = summarise_files(
+        model, options.wells, options.output, selection=selection_of(options), **keywords
+    )
+    for failure in failures:
+        remark(f"error: {failure.problem}")
+    if options.output.exists() and options.output.stat().st_mtime_ns != before:
+        show(f"Saved {options.output}." + (f" Wells left out: {len(failures):,}." if failures else ""))
+    return int(bool(failures))
+
+
+@command(
+    "Do the whole job on a synthetic field.",
+    option("--wells", type=int, default=14, metavar="N", help="the size of the field (14)"),
+    option("--seed", type=int, default=0, metavar="N"),
+    output("FOLDER"),
+)
+def demo(options: Namespace) -> int:
+    from lithoscope.engine.evaluation.score_tables import summary_table
+    from lithoscope.engine.evaluation.validation import evaluate
+    from lithoscope.engine.formats.schemes import load_scheme
+    from lithoscope.engine.learning.recipe import Recipe
+    from lithoscope.engine.storage.model_file import save_model
+    from lithoscope.engine.workflows.batch import classify_files
+    from lithoscope.engine.workflows.demo import demo_field
+    from lithoscope.engine.workflows.demo_files import write_field
+    from lithoscope.engine.workflows.opening import open_wells
+
+    recipe, folder, inputs = Recipe(seed=options.seed), options.output, options.output / "synthetic-field"
+    if options.wells < 2:
+        raise LithoscopeError("--wells must be 2 or more.")
+    files, tables = write_field(demo_field(options.wells, options.seed), inputs)
+    show(f"Wrote {len(files)} synthetic wells, with tops, zones and core, to {inputs}.")
+    wells = open_wells(*files, tops=tables["tops"], zones=tables["zones"], core=tables["core"])
+    run = evaluate(wells, recipe, load_scheme("council-grove-8"))
+    show("\nSynthetic data: these scores say nothing about real wells.")
+    show_table(summary_table([run]))
+    save_model(run.model, folder / "synthetic.lithomodel", core_summary=True)
+    return _report_batch(classify_files(run.model, files, folder, tables["tops"]), folder)
+
+
+@command(
+    "Score a model against wells' core, blind or in training.",
+    shared.add_model,
+    shared.add_wells,
+    shared.add_core,
+    shared.add_everywhere,
+    shared.add_json,
+)
+def score(options: Namespace) -> int:
+    from lithoscope.engine.cli.choices import model_of, wells_of
+    from lithoscope.engine.evaluation.score_tables import with_short_names
+    from lithoscope.engine.evaluation.well_scores import score_table, score_well
+
+    model = model_of(options)
+    cored = [well for well in wells_of(options) if well.core.descriptions]
+    if not cored:
+        raise LithoscopeError("No well has core facies. Give --core or --label.")
+    scores = []
+    for well in steps(cored, "Scoring"):
+        try:
+            scores.append(score_well(model, well))
+        except LithoscopeError as error:
+            remark(f"error: {error}")
+    if options.json:
+        show(json.dumps([_score_record(each) for each in scores]))
+    elif scores:
+        show_table(score_table(scores))
+        for each in scores:
+            show_table(with_short_names(each.pivot_table()))
+    return int(len(scores) < len(cored))
+
+
+def _score_record(found: WellScore) -> dict[str, Any]:
+    return {
+        "well": found.well,
+        "scored_on": found.scored_on,
+        **{name: None if isnan(value) else value for name, value in found.metrics._asdict().items()},
+        "commonest": found.commonest,
+        "codes": list(found.scheme.codes),
+        "pivot": found.comparison.pivot.tolist(),
+        "notes": list(found.notes),
+    }
+
+
+@command(
+    "Say why one depth is given its facies.",
+    shared.add_model,
+    shared.add_wells,
+    shared.add_core,
+    shared.add_everywhere,
+    option("--well", default="", metavar="NAME", help="which well, if several are given"),
+    option("--depth", type=float, required=True, help="measured depth, in the well's unit"),
+)
+def why(options: Namespace) -> None:
+    from lithoscope.engine.cli.choices import model_of, wells_of
+    from lithoscope.engine.evaluation.explanation import explain_depth
+    from lithoscope.engine.wells.matching import WellFinder
+
+    model, wells = model_of(options), wells_of(options)
+    named = WellFinder(wells).find(options.well) if options.well else wells
+    if len(named) != 1:
+        raise LithoscopeError(f"Name one well with --well, from {list_first_few([w.name for w in wells])}.")
+    explanation = explain_depth(model, named[0], options.depth, wells)
+    show(f"{explanation.place}: {explanation.describe()}\n")
+    show_table(explanation.driver_table())
+    if explanation.similar:
+        show_table(explanation.similar_table())
+    else:
+        show("To see similar cored intervals, add the cored wells, with --core or --label.")
