@@ -18,11 +18,11 @@ def equal_runs(values: np.ndarray) -> tuple[Ints, Ints]:
     """Start and stop (exclusive) of each run of equal values. NaN equals NaN."""
     if not len(values):
         return np.empty(0, int), np.empty(0, int)
-    above, below = values[:-1], values[1:]
     is_edge = np.ones(len(values) + 1, bool)
-    is_edge[1:-1] = above != below
+    is_edge[1:-1] = values[:-1] != values[1:]
     if values.dtype.kind in "fO":
-        is_edge[1:-1] &= (above == above) | (below == below)
+        is_nan = values != values  # np.isnan refuses an array of objects
+        is_edge[1:-1] &= ~(is_nan[:-1] & is_nan[1:])
     (edges,) = is_edge.nonzero()
     return edges[:-1], edges[1:].copy()
 

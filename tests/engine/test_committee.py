@@ -21,9 +21,9 @@ from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.fitting import fit_predictor
 from lithoscope.engine.learning.influence import input_influence
 from lithoscope.engine.methods.boosted import context
+from lithoscope.engine.methods.boosted.discriminant import Discriminant
 from lithoscope.engine.methods.boosted.offset_wells import NearbyCore, ZoneOdds
 from lithoscope.engine.methods.fitted import CoredWell, WellLogs
-from lithoscope.engine.methods.numerics.discriminant import Discriminant
 from lithoscope.engine.methods.numerics.patterns import distinct_rows
 from lithoscope.engine.methods.registry import METHODS, classifier_class
 from lithoscope.engine.storage.records import from_record, to_record

@@ -12,10 +12,12 @@ from lithoscope.engine.methods.boosted.committee import Committee, Weighting
 from lithoscope.engine.methods.fitted import Trial
 from lithoscope.engine.methods.numerics.windows import Windows
 
-_NOISE = 0.01  # in the score of one well: with n wells, a gain of _NOISE / sqrt(n) may well be chance
+_SCORE_ERROR = 0.01  # assumed for one well; for n wells it is this over the square root of n
 _F1_WEIGHT = 0.1  # of macro F1 in the score, so that a weighting does not win by dropping the rare facies
-_TREES_LEAD = 7.0  # in units of the noise; the full fit's trees are better than those of the trials
-_LEAST_GAIN = 0.5  # in units of the noise
+# Another vote must beat the trees by this many times the assumed error of a score. The margin is wide because
+# the trees of the trials are weaker than those of the full fit.
+_TREES_LEAD = 7.0
+_LEAST_GAIN = 0.5  # any other aid must raise the score by this many times its assumed error
 _LEAST_SAY = 0.08  # a reading with less is not worth its time
 _VOTERS = ("trees", "linear", "relative")
 _TREE_SHARES = (0.75, 0.5, 0.25, 0.0)
@@ -26,7 +28,7 @@ _SHORT_LOG_M = 60.0
 
 
 def choose_weighting(trials: Sequence[Trial], classes: int, thin_beds: bool = False) -> Weighting:
-    """One choice after another. Options that score within noise of the best are averaged."""
+    """One choice after another. Options that score about as well as the best are averaged."""
     held_out = _HeldOut(trials, classes)
     weighting = held_out.choose_voters()
     if "correlation" in held_out.readings:
@@ -77,7 +79,7 @@ class _HeldOut:
             for name in by_trial[0]
             if all(name in each for each in by_trial)
         }
-        self._classes, self._noise = classes, _NOISE / np.sqrt(len(trials))
+        self._classes, self._error = classes, _SCORE_ERROR / np.sqrt(len(trials))
         self._labels = np.concatenate([trial.labels[trial.labels >= 0] for trial in trials])
         self._windows = _windows_over(trials)
         self._smoothed = {
@@ -90,7 +92,7 @@ class _HeldOut:
         for trees in _TREE_SHARES:
             mixes += [(trees, 1 - trees, 0.0), (trees, 0.0, 1 - trees)]
         scores = np.array([self._score(Weighting(*mix)) for mix in mixes])
-        if scores.max() <= scores[0] + _TREES_LEAD * self._noise:
+        if scores.max() <= scores[0] + _TREES_LEAD * self._error:
             return Weighting(*mixes[0])
         shares = self._weigh(scores) @ mixes
         shares[shares < _LEAST_SAY] = 0.0
@@ -100,12 +102,12 @@ class _HeldOut:
         """The weighting with a new value for that field, if an option beats the present one."""
         values = (getattr(weighting, name), *options)
         scores = np.array([self._score(weighting._replace(**{name: value})) for value in values])
-        if scores.max() <= scores[0] + _LEAST_GAIN * self._noise:
+        if scores.max() <= scores[0] + _LEAST_GAIN * self._error:
             return weighting
         return weighting._replace(**{name: float(self._weigh(scores) @ values)})
 
     def _weigh(self, scores: Floats) -> Floats:
-        return softmax(scores / self._noise, axis=0)
+        return softmax(scores / self._error, axis=0)
 
     def _score(self, weighting: Weighting) -> float:
         """The share correct, and a little of macro F1."""

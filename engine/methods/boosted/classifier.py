@@ -20,13 +20,12 @@ from lithoscope.engine.methods.boosted.committee import (
     Weighting,
 )
 from lithoscope.engine.methods.boosted.correlation import Correlation
+from lithoscope.engine.methods.boosted.discriminant import Discriminant
 from lithoscope.engine.methods.boosted.ensemble import Coding, Ensemble
 from lithoscope.engine.methods.boosted.offset_wells import NearbyCore, ZoneOdds
-from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier
-from lithoscope.engine.methods.contract import Setting
+from lithoscope.engine.methods.contract import Classifier, Setting
 from lithoscope.engine.methods.fitted import CoredWell, Fitted, Trial, WellLogs
 from lithoscope.engine.methods.numerics import network, trees
-from lithoscope.engine.methods.numerics.discriminant import Discriminant
 from lithoscope.engine.methods.numerics.sampling import capped_by_class
 
 _TREES = {"lambda_l2": 30, "feature_fraction": 0.35, "min_data_in_leaf": 10}
@@ -39,14 +38,14 @@ _GAMMA_RAY_SHIFT = 1.0  # where no baseline makes up for its calibration
 _TREE_NOISE = 0.2
 _NETWORK_NOISE = 0.35
 _OUTAGE = 0.08  # how often each log, the tops or the baselines are hidden from a training sample
-_ROOM_FOR_COPIES = 1.22  # few samples are repeated, with new noise, to fill this many times max_samples
+_ROOM_FOR_COPIES = 1.22  # a small training set is repeated, with new noise, to this many times max_samples
 _MOST_COPIES = 3
-_FEWEST_OF_A_FACIES = 40  # fewer are repeated, or no tree would spend a leaf on them
+_FEWEST_OF_A_FACIES = 40  # a rarer facies has its samples repeated, or no tree would give it a leaf
 _MOST_FAVOUR = 8.0
 _USUAL_LENGTHS = (0.2, 0.8)  # the quantiles of the baselines' lengths in training that raise no doubt
 
 
-class BoostedClassifier(BlockwiseClassifier):
+class BoostedClassifier(Classifier):
     """Boosted trees, a small network and a linear discriminant that vote. It takes missing values."""
 
     title = "Boosted trees"
@@ -178,7 +177,7 @@ class BoostedClassifier(BlockwiseClassifier):
             self, X, dtype=(np.float64, np.float32), ensure_all_finite="allow-nan", **options
         )
 
-    def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
+    def _fit(self, X: Floats, labels: Ints, wells: np.ndarray | None) -> None:
         checkpoint()
         random = check_random_state(self.random_state)
         layout = self._layout or context.Layout.plain(X.shape[1])

@@ -9,10 +9,10 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.methods.boosted import context
 from lithoscope.engine.methods.boosted.correlation import Correlation
+from lithoscope.engine.methods.boosted.discriminant import Discriminant
 from lithoscope.engine.methods.boosted.ensemble import Ensemble
 from lithoscope.engine.methods.boosted.offset_wells import NearbyCore, ZoneOdds
 from lithoscope.engine.methods.fitted import LONG_BLOCK, BesideLogs, Fitted, WellLogs, blocks
-from lithoscope.engine.methods.numerics.discriminant import Discriminant
 
 AMPLE_BASELINE_M = 400.0
 # A baseline's length over that of the training wells' baselines: where doubt starts, and where it is full.
@@ -88,7 +88,7 @@ class Committee(Fitted):
         return context.feature_blocks(logs)
 
     def predict_proba(self, X: Floats) -> Floats:
-        found = [self._vote_warily(X[block]) for block in blocks(len(X))]
+        found = [self._vote_discounting_baselines(X[block]) for block in blocks(len(X))]
         return np.concatenate(found)
 
     def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
@@ -139,7 +139,7 @@ class Committee(Fitted):
         lengths = context.logged_lengths(logs)[:, None]
         return _ramp(lengths / self.baselines.shortest.max(), *_SHORTER)
 
-    def _vote_warily(self, X: Floats) -> Floats:
+    def _vote_discounting_baselines(self, X: Floats) -> Floats:
         """Where baselines are in doubt, most of the vote is taken again without them."""
         X, lengths = X[:, : len(self.levels)], X[:, len(self.levels) :]
         found = self._vote(X, self.weighting)

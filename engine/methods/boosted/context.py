@@ -197,7 +197,7 @@ def _baselines(logs: WellLogs, rows: Ints, stride: int) -> tuple[Floats, Ints | 
         windows = Windows(depth)
         for some in blocks(len(columns), _MOST_VALUES // len(depth) + 1):
             values = logs.values.T[columns[some]].take(kept, axis=1)
-            values[(values == values).sum(axis=1) * step < LEAST_BASELINE_M] = np.nan
+            values[(~np.isnan(values)).sum(axis=1) * step < LEAST_BASELINE_M] = np.nan
             mean, wide_mean, spread = means_and_spread(windows, values)
             median = running_median(depth, values, MEDIAN_HALF_WINDOW_M)
             length = step * windows.counts(~np.isnan(values), SCORE_HALF_WINDOW_M)

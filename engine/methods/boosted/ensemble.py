@@ -12,7 +12,7 @@ from lithoscope.engine.methods.fitted import Fitted, WellLogs, blocks
 from lithoscope.engine.methods.numerics.network import Layers
 from lithoscope.engine.methods.numerics.trees import Trees
 
-_SQUASH = 2.5  # in spreads: the furthest that a reading can pull the network
+_SQUASH = 2.5  # scaled features stay within this many spreads of the median, so that a spike counts little
 
 
 class Coding(NamedTuple):

@@ -9,8 +9,7 @@ from sklearn.utils import check_random_state
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier, mean_and_scale
-from lithoscope.engine.methods.contract import Setting
+from lithoscope.engine.methods.contract import Classifier, Setting, mean_and_scale
 from lithoscope.engine.methods.fitted import blocks
 from lithoscope.engine.methods.numerics import network
 from lithoscope.engine.methods.numerics.adam import train_together
@@ -28,7 +27,7 @@ _ONE_NETWORK = {"networks": 1, "caution": 0.0, "search": False}
 _AS_PUBLISHED = {"iterations": 100, "optimiser": "lbfgs", **_ONE_NETWORK}
 
 
-class NetworkClassifier(BlockwiseClassifier):
+class NetworkClassifier(Classifier):
     """Minimises cross-entropy summed over samples + damping * the sum of squared weights, as R's nnet."""
 
     title = "Neural network"
@@ -151,11 +150,11 @@ class NetworkClassifier(BlockwiseClassifier):
         whitening = axes / np.sqrt(np.maximum(variances, self._LEAST_VARIANCE)) @ axes.T
         self.scaling_ = whitening / scale[:, None]
 
-    def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
+    def _fit(self, X: Floats, labels: Ints, wells: np.ndarray | None) -> None:
         random = check_random_state(self.random_state)
         self.units_, self.damping_ = self.units, self.damping
         if self.search:
-            self.units_, self.damping_ = self._search_size(X, labels, groups, random)
+            self.units_, self.damping_ = self._search_size(X, labels, wells, random)
         self._learn_coding(X, labels)
         self._learn_scaling(X[cap_rows(len(X), _MOST_SCALED, random)])
         dampings = [self.damping_] * self.networks
@@ -199,11 +198,11 @@ class NetworkClassifier(BlockwiseClassifier):
         return trained
 
     def _search_size(
-        self, X: Floats, labels: Ints, groups: np.ndarray | None, random: np.random.RandomState
+        self, X: Floats, labels: Ints, wells: np.ndarray | None, random: np.random.RandomState
     ) -> tuple[int, float]:
         """The units and damping that get most held-out samples right; in a tie, the simplest network."""
         rows = cap_rows(len(X), _MOST_SEARCHED, random)
-        splits = folds(X[rows], None if groups is None else groups[rows], _FOLDS, random)
+        splits = folds(X[rows], None if wells is None else wells[rows], _FOLDS, random)
         if not splits:
             return self.units, self.damping
         correct = dict.fromkeys(product(_SEARCHED_UNITS, _SEARCHED_DAMPING), 0)

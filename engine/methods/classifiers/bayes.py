@@ -4,14 +4,13 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, softmax
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier, mean_and_scale
-from lithoscope.engine.methods.contract import Setting
+from lithoscope.engine.methods.contract import Classifier, Setting, mean_and_scale
 
 # Probabilities fall off as Student's t: a Gaussian's tails would round all but one facies to zero.
 _DEGREES_OF_FREEDOM = 8
 
 
-class BayesClassifier(BlockwiseClassifier):
+class BayesClassifier(Classifier):
     """The smallest d = sum(((x - mean) / deviation) ** 2), with no priors and no covariance."""
 
     title = "Bayesian discriminant"
@@ -30,7 +29,7 @@ class BayesClassifier(BlockwiseClassifier):
     def __init__(self, least_spread: float = 0.1) -> None:
         self.least_spread = least_spread
 
-    def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
+    def _fit(self, X: Floats, labels: Ints, wells: np.ndarray | None) -> None:
         self.means_, self.deviations_ = np.zeros((2, len(self.classes_), X.shape[1]))
         least = self.least_spread * mean_and_scale(X)[1]
         for label in steps(range(len(self.classes_))):

@@ -11,8 +11,7 @@ from sklearn.utils import Tags, check_random_state
 from lithoscope.engine.base.arrays import Floats, Ints, softmax
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint, steps
-from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier
-from lithoscope.engine.methods.contract import Setting
+from lithoscope.engine.methods.contract import Classifier, Setting
 from lithoscope.engine.methods.fitted import blocks
 from lithoscope.engine.methods.numerics import membership
 from lithoscope.engine.methods.numerics.sampling import cap_rows, folds
@@ -67,7 +66,7 @@ def _parse_numbers(text: str, name: str, inputs: int, low: float, high: float) -
     return np.resize(values, inputs)
 
 
-class FuzzyClassifier(BlockwiseClassifier):
+class FuzzyClassifier(Classifier):
     """The largest sum over inputs of weight * degree of membership. A missing input counts zero."""
 
     title = "Fuzzy logic"
@@ -127,7 +126,7 @@ class FuzzyClassifier(BlockwiseClassifier):
         X = self._check_samples(X)
         return np.concatenate([membership.degrees(X[b], self.grid_, self.functions_) for b in blocks(len(X))])
 
-    def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
+    def _fit(self, X: Floats, labels: Ints, wells: np.ndarray | None) -> None:
         inputs = X.shape[1]
         windows = _parse_numbers(self.windows, "windows", inputs, 0.005, 1)
         weights = _parse_numbers(self.weights, "weights", inputs, 0, 1000)
@@ -138,7 +137,7 @@ class FuzzyClassifier(BlockwiseClassifier):
             self._tune(
                 X,
                 labels,
-                groups,
+                wells,
                 [_WINDOWS if windows is None else (window,) for window in self.windows_],
                 [_WEIGHTS if weights is None else (weight,) for weight in self.weights_],
             )
@@ -150,13 +149,13 @@ class FuzzyClassifier(BlockwiseClassifier):
         self,
         X: Floats,
         labels: Ints,
-        groups: np.ndarray | None,
+        wells: np.ndarray | None,
         windows: list[tuple[float, ...]],
         weights: list[tuple[float, ...]],
     ) -> None:
         """Try each input's windows and weights in turn, keeping whatever classifies held-out samples best."""
         random, splits = check_random_state(self.random_state), []
-        for fit, held in folds(X, groups, _FOLDS, random):
+        for fit, held in folds(X, wells, _FOLDS, random):
             most = ceil(_MOST_SCORED * len(held) / len(X))
             splits.append((fit, held[cap_rows(len(held), most, random)]))
         if not splits:

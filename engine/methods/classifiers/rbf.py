@@ -7,8 +7,7 @@ from sklearn.utils import check_random_state
 
 from lithoscope.engine.base.arrays import Floats, Ints, softmax
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier, mean_and_scale
-from lithoscope.engine.methods.contract import Setting
+from lithoscope.engine.methods.contract import Classifier, Setting, mean_and_scale
 from lithoscope.engine.methods.fitted import blocks
 from lithoscope.engine.methods.numerics.sampling import cap_rows
 
@@ -17,7 +16,7 @@ _NEIGHBOURS = 5
 _SHARPNESS = 6.0
 
 
-class RbfClassifier(BlockwiseClassifier):
+class RbfClassifier(Classifier):
     """Gaussian units exp(-|x - centre|² / 2 width²), and a linear output layer fitted by least squares."""
 
     title = "Radial basis functions"
@@ -56,7 +55,7 @@ class RbfClassifier(BlockwiseClassifier):
         self.damping = damping
         self.random_state = random_state
 
-    def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
+    def _fit(self, X: Floats, labels: Ints, wells: np.ndarray | None) -> None:
         self.mean_, self.scale_ = mean_and_scale(X)
         self.centres_ = self._place_centres(X, labels)
         apart = np.sort(cdist(self.centres_, self.centres_), axis=1)[:, 1 : _NEIGHBOURS + 1]

@@ -1,25 +1,33 @@
 """The self-organising map of Aliouane and others (2013), with its nodes named from core."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.utils import check_random_state
 
 from lithoscope.engine.base.arrays import Floats, Ints
-from lithoscope.engine.methods.classifiers.blockwise import BlockwiseClassifier, mean_and_scale
-from lithoscope.engine.methods.contract import Setting
+from lithoscope.engine.methods.contract import Classifier, Setting, mean_and_scale
 from lithoscope.engine.methods.fitted import blocks
 from lithoscope.engine.methods.numerics import kohonen
 
 _FLOOR = 0.001
 
 
-class SomClassifier(BlockwiseClassifier):
-    """A sample takes the facies of its nearest node. Nodes are numbered row by row."""
+@dataclass(eq=False, repr=False)
+class SelfOrganisingMap:
+    """What the classifier and the clusterer share. scikit-learn reads the fields as their parameters."""
 
-    title = "Self-organising map"
-    summary = "Sorts samples onto a map of similar log responses, and names each node from core."
-    settings = (
+    rows: int = 14
+    columns: int = 14
+    neighbourhood: str = "gaussian"
+    final_radius: float = 0.2
+    rate: float = 0.35
+    presentations: int = 500
+    random_state: int = 0
+
+    title: ClassVar[str] = "Self-organising map"
+    settings: ClassVar[tuple[Setting, ...]] = (
         Setting("rows", "Rows", "The height of the map. A larger map is finer, and needs more core.", 1, 50),
         Setting("columns", "Columns", "The width of the map, in nodes.", 1, 50),
         Setting(
@@ -53,23 +61,20 @@ class SomClassifier(BlockwiseClassifier):
         ),
     )
 
-    def __init__(
-        self,
-        rows: int = 14,
-        columns: int = 14,
-        neighbourhood: str = "gaussian",
-        final_radius: float = 0.2,
-        rate: float = 0.35,
-        presentations: int = 500,
-        random_state: int = 0,
-    ) -> None:
-        self.rows = rows
-        self.columns = columns
-        self.neighbourhood = neighbourhood
-        self.final_radius = final_radius
-        self.rate = rate
-        self.presentations = presentations
-        self.random_state = random_state
+    def _train_map(self, points: Floats) -> tuple[Floats, Ints, Ints]:
+        """The (rows, columns, inputs) weights, each point's node, and the number of points on each node."""
+        shape, random = (self.rows, self.columns), check_random_state(self.random_state)
+        weights = kohonen.train(
+            points, shape, self.neighbourhood, self.final_radius, self.rate, self.presentations, random
+        )
+        won = kohonen.nearest_nodes(points, weights)
+        return weights, won, np.bincount(won, minlength=self.rows * self.columns)
+
+
+class SomClassifier(SelfOrganisingMap, Classifier):
+    """A sample takes the facies of its nearest node. Nodes are numbered row by row."""
+
+    summary = "Sorts samples onto a map of similar log responses, and names each node from core."
 
     def nodes(self, X: Any) -> Ints:
         """Each sample's winning node, as row * columns + column."""
@@ -86,20 +91,10 @@ class SomClassifier(BlockwiseClassifier):
     def _nodes(self, X: Floats) -> Ints:
         return kohonen.nearest_nodes(self._standardise(X), self.weights_)
 
-    def _train_map(self, X: Floats) -> Ints:
-        """Train the map, and return each sample's node."""
+    def _fit(self, X: Floats, labels: Ints, wells: np.ndarray | None) -> None:
         self.mean_, self.scale_ = mean_and_scale(X)
-        standard, shape = self._standardise(X), (self.rows, self.columns)
-        random = check_random_state(self.random_state)
-        self.weights_ = kohonen.train(
-            standard, shape, self.neighbourhood, self.final_radius, self.rate, self.presentations, random
-        )
-        won = kohonen.nearest_nodes(standard, self.weights_)
-        self.hits_ = np.bincount(won, minlength=self.rows * self.columns)
-        return won
-
-    def _fit(self, X: Floats, labels: Ints, groups: np.ndarray | None) -> None:
-        won, classes = self._train_map(X), len(self.classes_)
+        self.weights_, won, self.hits_ = self._train_map(self._standardise(X))
+        classes = len(self.classes_)
         counts = np.bincount(won * classes + labels, minlength=len(self.hits_) * classes).reshape(-1, classes)
         around = kohonen.spread_over(counts.reshape(self.rows, self.columns, -1), "gaussian", 1.0)
         around = around.reshape(counts.shape)

@@ -11,6 +11,7 @@ from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.clustering.components import Components
 from lithoscope.engine.methods.fitted import Fitted, WellLogs
+from lithoscope.engine.methods.numerics.patterns import rows_by_pattern
 from lithoscope.engine.methods.numerics.windows import Windows
 from lithoscope.engine.wells.depths import stretch_numbers, usual_step
 
@@ -71,15 +72,13 @@ class LogScaling:
 
     def fill_missing(self, scaled: Floats) -> Floats:
         """Each missing log is what the sample's other logs would lead one to expect."""
-        filled, missing = np.array(scaled), np.isnan(scaled)
-        waiting = np.flatnonzero(missing.any(axis=1))
-        while len(waiting):
-            lacks = missing[waiting[0]]
-            alike = (missing[waiting] == lacks).all(axis=1)
-            rows, waiting = waiting[alike], waiting[~alike]
-            known = self.covariance[np.ix_(~lacks, ~lacks)] + 0.05 * np.eye((~lacks).sum())
-            slopes = np.linalg.solve(known, self.covariance[np.ix_(~lacks, lacks)])
-            filled[np.ix_(rows, lacks)] = scaled[np.ix_(rows, ~lacks)] @ slopes
+        filled = np.array(scaled)
+        for present, rows in rows_by_pattern(~np.isnan(scaled)):
+            if present.all():
+                continue
+            known = self.covariance[np.ix_(present, present)] + 0.05 * np.eye(present.sum())
+            slopes = np.linalg.solve(known, self.covariance[np.ix_(present, ~present)])
+            filled[np.ix_(rows, ~present)] = scaled[np.ix_(rows, present)] @ slopes
         return filled
 
     def unscale(self, scaled: Floats) -> Floats:

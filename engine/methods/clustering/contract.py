@@ -4,7 +4,6 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin, clone
-from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances, silhouette_score
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -68,7 +67,3 @@ def variance_within(X: Floats, labels: Ints) -> float:
     """Of the samples about their cluster's mean, for one input."""
     squares = sum(X[labels == each].var(axis=0).mean() * (labels == each).sum() for each in np.unique(labels))
     return max(float(squares) / len(X), 1e-3)
-
-
-def halve(X: Floats, seed: int, weights: Ints | None = None) -> KMeans:
-    return KMeans(2, n_init=3, random_state=seed).fit(X, sample_weight=weights)

@@ -79,15 +79,15 @@ class _Graph:
         second = self.neighbours[first, rank]
         order = np.argsort(-np.minimum(self.index[first], self.index[second]), kind="stable")
         pairs = np.column_stack([self.root_of[first], self.root_of[second]])[order]
-        groups = DisjointSet(np.unique(self.root_of).tolist())
+        sets = DisjointSet(np.unique(self.root_of).tolist())
         cluster_of = {int(kernel): cluster for cluster, kernel in enumerate(kernels)}
         for one, other in pairs[pairs[:, 0] < pairs[:, 1]].tolist():
-            held = {cluster_of[group] for group in (groups[one], groups[other]) if group in cluster_of}
+            held = {cluster_of[root] for root in (sets[one], sets[other]) if root in cluster_of}
             if len(held) < 2:
-                groups.merge(one, other)
+                sets.merge(one, other)
                 if held:
-                    cluster_of[groups[one]] = held.pop()
-        labels = np.array([cluster_of.get(groups[root], -1) for root in self.root_of.tolist()])
+                    cluster_of[sets[one]] = held.pop()
+        labels = np.array([cluster_of.get(sets[root], -1) for root in self.root_of.tolist()])
         placed = labels >= 0
         labels[~placed] = labels[placed][KDTree(self.points[placed]).query(self.points[~placed])[1]]
         return labels

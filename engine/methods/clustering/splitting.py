@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from sklearn.cluster import KMeans
 
-from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.methods.clustering.components import Components
-from lithoscope.engine.methods.clustering.contract import halve
 
 
 def split_cluster(components: Components, X: Floats, clusters: Sequence[int], seed: int) -> Components:
@@ -17,7 +17,7 @@ def split_cluster(components: Components, X: Floats, clusters: Sequence[int], se
     hits = np.bincount(nearest, minlength=len(components.labels))
     own = np.flatnonzero(np.isin(components.labels, clusters))
     if np.count_nonzero(hits[own]) > 1:
-        halves = halve(components.centres[own], seed, hits[own]).labels_
+        halves = _halve(components.centres[own], seed, hits[own]).labels_
         labels = components.labels.copy()
         labels[own[halves == 1]] = components.count
         return components.with_labels(labels)
@@ -29,7 +29,7 @@ def split_cluster(components: Components, X: Floats, clusters: Sequence[int], se
 
 
 def _split_component(components: Components, position: int, members: Floats, seed: int) -> Components:
-    halves = halve(members, seed)
+    halves = _halve(members, seed)
     centres = np.vstack([components.centres, halves.cluster_centers_[1]])
     centres[position] = halves.cluster_centers_[0]
     split = replace(components, centres=centres, labels=np.append(components.labels, components.count))
@@ -43,3 +43,7 @@ def _split_component(components: Components, position: int, members: Floats, see
         whitening[place] = np.linalg.inv(np.linalg.cholesky(covariance)).T
         log_weights[place] = components.log_weights[position] + np.log(len(own) / len(members))
     return replace(split, whitening=whitening, log_weights=log_weights)
+
+
+def _halve(X: Floats, seed: int, weights: Ints | None = None) -> KMeans:
+    return KMeans(2, n_init=3, random_state=seed).fit(X, sample_weight=weights)

@@ -1,8 +1,11 @@
 """Which samples have, and lack, the same columns."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from lithoscope.engine.base.arrays import Ints, Mask
+from lithoscope.engine.base.progress import checkpoint
 
 
 def distinct_rows(mask: Mask) -> tuple[Mask, Ints]:
@@ -18,3 +21,11 @@ def distinct_rows(mask: Mask) -> tuple[Mask, Ints]:
     keys = packed.view(f"V{packed.shape[1]}")[:, 0]
     _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
     return mask[starts[first]], np.repeat(kind, np.diff(starts, append=len(mask)))
+
+
+def rows_by_pattern(present: Mask) -> Iterator[tuple[Mask, Ints]]:
+    """Each set of columns that some rows have, with those rows."""
+    patterns, pattern_of = distinct_rows(present)
+    for number, pattern in enumerate(patterns):
+        checkpoint()
+        yield pattern, np.flatnonzero(pattern_of == number)

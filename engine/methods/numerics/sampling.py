@@ -25,11 +25,11 @@ def capped_by_class(labels: Ints, most: int, random: np.random.RandomState) -> t
 
 
 def folds(
-    X: Floats, groups: np.ndarray | None, most: int, random: np.random.RandomState
+    X: Floats, wells: np.ndarray | None, most: int, random: np.random.RandomState
 ) -> list[tuple[Ints, Ints]]:
     """Rows to fit and rows to score: whole wells if there are several, else at random. There may be none."""
-    if groups is not None and (wells := len(np.unique(groups))) > 1:
-        return list(GroupKFold(min(most, wells)).split(X, groups=groups))
+    if wells is not None and (well_count := len(np.unique(wells))) > 1:
+        return list(GroupKFold(min(most, well_count)).split(X, groups=wells))
     # Equalising repeats samples, and no sample may be scored by its own copy.
     kinds, kind = np.unique((np.nan_to_num(X) * random.rand(X.shape[1])).sum(axis=1), return_inverse=True)
     count = min(most, len(kinds))

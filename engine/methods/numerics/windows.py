@@ -122,4 +122,4 @@ def running_median(depth: Floats, values: Floats, reach: float) -> Floats:
 
 def _median(values: Floats) -> Floats:
     ranked = np.sort(values[:, :: values.shape[1] // _MOST_SORTED + 1])  # NaN sorts last
-    return ranked[np.arange(len(values)), (ranked == ranked).sum(axis=1) // 2]
+    return ranked[np.arange(len(values)), (~np.isnan(ranked)).sum(axis=1) // 2]

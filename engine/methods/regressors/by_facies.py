@@ -4,11 +4,11 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.methods.contract import Setting
-from lithoscope.engine.methods.regressors.clusters import find_centres, squared_distances
 from lithoscope.engine.methods.regressors.contract import Regressor, TrainingSet
 from lithoscope.engine.methods.regressors.linear import DAMPING
 from lithoscope.engine.methods.regressors.lines import LinearFit
 from lithoscope.engine.methods.regressors.moments import Scaling, sum_products
+from lithoscope.engine.methods.regressors.rock_types import find_centres, squared_distances
 
 
 class FaciesRegressor(Regressor):

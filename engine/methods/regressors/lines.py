@@ -6,8 +6,9 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask, softmax
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.methods.numerics.patterns import rows_by_pattern
 from lithoscope.engine.methods.regressors.fitted import Estimate
-from lithoscope.engine.methods.regressors.moments import Scaling, group_by_logs_present, solve_lines
+from lithoscope.engine.methods.regressors.moments import Scaling, solve_lines
 
 _PRIOR_SAMPLES = 2.0
 _LEAST_VARIANCE = 0.03  # of a scaled log within a facies
@@ -28,7 +29,7 @@ class LinearFit:
     def estimate(self, X: Floats) -> Estimate:
         scaled = self.scaling.scale(X)
         values, variance = np.empty(len(X)), np.empty(len(X))
-        for present, rows in group_by_logs_present(scaled):
+        for present, rows in rows_by_pattern(~np.isnan(scaled)):
             lines = solve_lines(self.sums, present, self.damping, _PRIOR_SAMPLES)
             shares = self._facies_probabilities(scaled[np.ix_(rows, present)], present)
             by_facies = lines.values(scaled[rows])

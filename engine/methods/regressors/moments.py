@@ -1,29 +1,13 @@
 """Least squares from sums of products, so that a stored fit can be solved for whichever logs a well has."""
 
-from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.methods.numerics.patterns import rows_by_pattern
 
 _FILL_DAMPING = 0.02
-
-
-def group_by_logs_present(X: Floats) -> Iterator[tuple[Mask, Ints]]:
-    """Each set of columns that some rows have, with those rows."""
-    present = ~np.isnan(X)
-    starts = np.flatnonzero(np.r_[True, (present[1:] != present[:-1]).any(axis=1)])
-    if len(starts) == 1:
-        checkpoint()
-        yield present[0], np.arange(len(X))
-        return
-    kinds, kind_of_run = np.unique(present[starts], axis=0, return_inverse=True)
-    kind_of_row = np.repeat(kind_of_run.ravel(), np.diff(starts, append=len(X)))
-    for number, kind in enumerate(kinds):
-        checkpoint()
-        yield kind, np.flatnonzero(kind_of_row == number)
 
 
 class Scaling(NamedTuple):
@@ -61,7 +45,7 @@ class Scaling(NamedTuple):
         count = len(self.centre)
         filled = np.where(np.isnan(scaled), 0, scaled).reshape(len(scaled), -1, count)
         damped = self.covariance + _FILL_DAMPING * np.eye(count + 1)
-        for present, rows in group_by_logs_present(scaled[:, :count]):
+        for present, rows in rows_by_pattern(~np.isnan(scaled[:, :count])):
             if present.all():
                 continue
             known, lacking = np.flatnonzero(np.append(present, True)), np.flatnonzero(~present)
@@ -83,23 +67,23 @@ def sum_products(logs: Floats, y: Floats, weights: Floats) -> Floats:
 
 
 class Lines(NamedTuple):
-    """One linear regression for each group of samples."""
+    """One linear regression for each kind of rock: a facies, or a rock type."""
 
     coefficients: Floats
-    """(groups, logs + 1), with the intercept last and 0 for a log that is missing."""
+    """(kinds, logs + 1), with the intercept last and 0 for a log that is missing."""
     variance: Floats
-    """Of each group's residuals."""
+    """Of each kind's residuals."""
 
     def values(self, logs: Floats) -> Floats:
-        """(samples, groups)"""
+        """(samples, kinds)"""
         return np.nan_to_num(logs) @ self.coefficients[:, :-1].T + self.coefficients[:, -1]
 
 
 def solve_lines(sums: Floats, present: Mask, damping: float, prior_samples: float = 0.0) -> Lines:
-    """Regress each group on the logs that are present.
+    """Regress each kind of rock on the logs that are present.
 
-    Each line is drawn towards the line through all the groups: by `damping` for each of its samples, and as
-    if by `prior_samples` more. With one group it is ridge regression.
+    Each line is drawn towards the line through all the kinds: by `damping` for each of its samples, and as
+    if by `prior_samples` more. With one kind it is ridge regression.
     """
     used = np.flatnonzero(np.append(present, True))
     sums = sums.astype(float)
@@ -116,6 +100,6 @@ def solve_lines(sums: Floats, present: Mask, damping: float, prior_samples: floa
     residual = (sums[:, -1, -1] - explained).clip(0)
     coefficients = np.zeros((len(sums), len(present) + 1))
     coefficients[:, used] = found
-    # A group of few samples fits itself too well, so it borrows the variance of them all.
+    # A kind with few samples fits itself too well, so it borrows the variance of them all.
     borrowed = len(used) + 1
     return Lines(coefficients, (residual + borrowed * residual.sum() / counts.sum()) / (counts + borrowed))

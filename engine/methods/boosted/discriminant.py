@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask, softmax
-from lithoscope.engine.methods.numerics.patterns import distinct_rows
+from lithoscope.engine.methods.numerics.patterns import rows_by_pattern
 
-_DAMPING = 0.7  # added to each column's variance, in spreads squared: it stands for the wells not yet seen
+_DAMPING = 0.7  # added to each scaled column's variance, as new wells vary more than the training wells do
 _SHARPNESS = 0.7  # the columns repeat each other, so their evidence is discounted
-_SAMPLES_AT_CENTRE = 5  # drawn into each facies' mean, so that a few samples cannot set it far out
+_SAMPLES_AT_CENTRE = 5  # each facies' mean counts this many more samples at 0, which steadies a rare one
 _MOST_REMEMBERED = 512
 
 
@@ -35,10 +35,8 @@ class Discriminant:
 
     def probabilities(self, X: Floats, used: Mask) -> Floats:
         """For each sample, from the columns that `used` marks. The others may hold any finite value."""
-        patterns, pattern_of = distinct_rows(used)
         scores = np.empty((len(self.priors), len(X)), np.float32)
-        for number, pattern in enumerate(patterns):
-            rows = np.flatnonzero(pattern_of == number)
+        for pattern, rows in rows_by_pattern(used):
             slopes, offsets = self._line_for(pattern)
             scores[:, rows] = slopes @ X[rows].T + offsets
         return softmax(scores, axis=0).T
