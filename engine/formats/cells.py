@@ -1,14 +1,15 @@
-"""The cells of a LAS data section or a table: what separates them, and the numbers that they hold."""
+"""The cells of a LAS data section or a table: what separates them, which are empty, and their numbers."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask, equal_runs
+from lithoscope.engine.formats.depth_marks import is_marks_only
 from lithoscope.engine.logs.roles.curve_units import FRACTION, spell_fraction
 
 MARKS = "\t;|,"
@@ -62,6 +63,24 @@ def _is_lined_up(rows: list[list[str]]) -> bool:
     return 3 * max(widths.values(), default=0) > 2 * len(rows) and not is_crowded
 
 
+_BLANK = re.compile(r"(?i)|[-–—?.*]+|#?n/?a|n\.a\.|nan|null|none|#[\w/]+[!?]|-9{3,}([.,](0*|250*|9+))?")
+NO_VALUE = re.compile(r"|[-+]?(nan|inf|infinity|1\.#\w+)|null|none|#?n/?a|#[\w/]+[!?]|[-*?.#]+", re.I)
+"""As `_BLANK`, for a LAS file. Programs write those, and their nulls are cleared as numbers."""
+YES = ("yes", "y", "true", "t", "x", "1")
+NO = ("no", "n", "false", "f", "0")
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell says, in one way or another, that it has no value."""
+    return bool(_BLANK.fullmatch(cell))
+
+
+@lru_cache(4096)
+def cell_text(cell: str) -> str:
+    """The cell with single spaces, or "" if it is blank."""
+    return "" if is_blank(cell) else " ".join(cell.split())
+
+
 def parse_number(text: str, decimal_mark: str = ".", grouping: str = "") -> float:
     """NaN unless the text is a finite number. `grouping` may stand between its thousands.
 
@@ -83,6 +102,100 @@ def parse_number(text: str, decimal_mark: str = ".", grouping: str = "") -> floa
 @cache
 def _grouping_pattern(decimal_mark: str, grouping: str) -> re.Pattern[str]:
     return re.compile(rf"[-+]?\d+([{grouping}]\d\d)*([{grouping}]\d{{3}})+([{decimal_mark}]\d*)?")
+
+
+# Numbers as people type them in tables. One that could be read in two ways is never guessed.
+_TYPED_NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUP_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
+_STRAY_SHARE = 0.1  # a mark that so few of the numbers have is a misprint
+
+LIKELY_POINT = "?."
+LIKELY_COMMA = "?,"
+"""Decimal marks beside which a number such as 1,250 or 1.250, with the other mark, is in doubt."""
+
+
+class Ambiguous(Exception):
+    """A number such as 2,887, where nothing shows what its mark means."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} could have decimals or thousands. Write it without a thousands separator"
+
+
+@lru_cache(4096)
+def is_number(cell: str) -> bool:
+    return bool(_TYPED_NUMBER.fullmatch(cell) or _TYPED_NUMBER.fullmatch(_bare_number(cell)))
+
+
+def without_unit(cell: str) -> tuple[str, str]:
+    """A cell such as 2887.5 ft TVDSS as its number and what follows it, if that is a depth's unit."""
+    found = re.fullmatch(r"(.*\d\.?)\s*([^\W\d_][^\d]{0,20}|')", cell)
+    return (found[1], found[2]) if found and is_marks_only(found[2]) else (cell, "")
+
+
+def without_per_cent(cell: str) -> str:
+    return cell.removesuffix("%").rstrip()
+
+
+def find_decimal_mark(cells: Iterable[str], separator: str) -> str:
+    """The mark that the cells show to be decimal, else the one that the separator implies, else ""."""
+    counts = Counter[str]()
+    for cell in cells:
+        if "," not in cell and counts["."] and cell.count(".") == 1:  # the bulk of a table, so not parsed
+            counts["."] += cell[-4:-3] != "."
+        elif "." in cell or "," in cell:
+            text = _bare_number(cell)
+            if _TYPED_NUMBER.fullmatch(text) and not _EITHER.fullmatch(text) and not is_blank(text):
+                counts[_own_mark(text)] += 1
+    points, commas = counts["."], counts[","]
+    if points and commas:
+        if min(points, commas) > _STRAY_SHARE * max(points, commas):
+            return ""
+        return LIKELY_POINT if points > commas else LIKELY_COMMA
+    if points or commas:
+        return "." if points else ","
+    return "" if separator == ";" else "." if separator in (",", "") else LIKELY_POINT
+
+
+def parse_typed_number(cell: str, mark: str) -> float:
+    """NaN if the cell is no number. `mark` is what `find_decimal_mark` found."""
+    text = _normalise_signs_and_spaces(cell)
+    if not _TYPED_NUMBER.fullmatch(text):
+        return math.nan
+    if not _EITHER.fullmatch(text):
+        mark = _own_mark(text)
+    elif not mark or (mark in (LIKELY_POINT, LIKELY_COMMA) and mark[-1] not in text):
+        raise Ambiguous(cell)
+    return parse_number(text, ",", ".") if mark[-1] == "," else parse_number(text, ".", ",")
+
+
+def parse_plain_numbers(cells: Sequence[str], mark: str) -> Floats | Sequence[str]:
+    """The cells as numbers if they all are plain ones or empty; otherwise as they are."""
+    text = "".join(cells)
+    if (
+        re.search(r"[^-+\d.,eE]", text)
+        or ("." in text and mark not in (".", LIKELY_POINT))
+        or ("," in text and mark != ",")
+    ):
+        return cells
+    try:
+        values = np.array([cell.replace(",", ".") or "nan" for cell in cells], float)
+    except ValueError:
+        return cells
+    return cells if np.isinf(values).any() else values
+
+
+def _bare_number(cell: str) -> str:
+    return _normalise_signs_and_spaces(without_unit(without_per_cent(cell))[0])
+
+
+def _normalise_signs_and_spaces(cell: str) -> str:
+    return _GROUP_SPACE.sub("", cell.replace("−", "-").replace("–", "-"))
+
+
+def _own_mark(text: str) -> str:
+    last = "," if text.rfind(",") > text.rfind(".") else "."
+    return last if text.count(last) < 2 else ".,".replace(last, "")
 
 
 _NULLS = (

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.formats.atomic import StrPath
+from lithoscope.engine.formats.cells import Ambiguous, find_decimal_mark, parse_typed_number
 from lithoscope.engine.formats.tables.grid import Row, sheets
-from lithoscope.engine.formats.tables.numbers import Ambiguous, decimal_mark, number
 from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.scheme import MOST_FACIES
@@ -54,11 +54,11 @@ def _read_square(headings: Sequence[str], body: Sequence[Row], separator: str) -
         if keys.count(key) > 1 or sum(_key(cells[0]) == key for _, cells in body) > 1:
             raise LithoscopeError(f"{heading} heads two rows or two columns. Keep one.")
     by_key = {_key(cells[0]): (row, cells[1:]) for row, cells in body}
-    mark = decimal_mark((cell for key in keys for cell in by_key[key][1]), separator)
+    mark = find_decimal_mark((cell for key in keys for cell in by_key[key][1]), separator)
     costs = []
     for position, key in enumerate(keys):
         row, cells = by_key[key]
-        values = [number(cell, mark) for cell in cells]
+        values = [parse_typed_number(cell, mark) for cell in cells]
         if cells[position] in ("", "-"):
             values[position] = 0.0
         for heading, cell, value in zip(headings, cells, values, strict=True):

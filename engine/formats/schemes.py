@@ -11,12 +11,11 @@ from lithoscope import resources
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.formats.atomic import StrPath
+from lithoscope.engine.formats.cells import NO, YES, is_blank
 from lithoscope.engine.formats.spreadsheets import write_table
-from lithoscope.engine.formats.tables.environments import NO, YES
 from lithoscope.engine.formats.tables.guess import headed_columns
 from lithoscope.engine.formats.tables.headings import is_known
 from lithoscope.engine.formats.tables.layout import Layout, layouts
-from lithoscope.engine.formats.tables.numbers import is_blank
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.labels import label_key, spelling_key
 from lithoscope.engine.wells.scheme import MOST_FACIES, PATTERNS, Facies, Scheme, facies_with_looks

@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from lithoscope.engine.formats.cells import SPACES, guess_separator, parse_number
+from lithoscope.engine.formats.cells import NO_VALUE, SPACES, guess_separator, parse_number
 
 _TOKEN = re.compile(r""""[^"]*"|'[^']*'(?!\S)|\S+""")
 _RUN_ON = re.compile(r"-?\d*\.\d+(?:[eE][-+]?\d+)?(?:-\d*\.?\d+(?:[eE][-+]?\d+)?)+")
-NO_VALUE = re.compile(r"|[-+]?(nan|inf|infinity|1\.#\w+)|null|none|#?n/?a|#[\w/]+[!?]|[-*?.#]+", re.I)
 
 
 class BadLine(Exception):

@@ -9,7 +9,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.formats.cells import clear_declared, clear_undeclared
+from lithoscope.engine.formats.cells import NO_VALUE, clear_declared, clear_undeclared
 from lithoscope.engine.formats.columns import (
     MOST_CURVES,
     by_name,
@@ -23,7 +23,7 @@ from lithoscope.engine.formats.columns import (
 from lithoscope.engine.formats.las.data import Data, DataReader
 from lithoscope.engine.formats.las.depth import find_depth_column, find_depth_unit
 from lithoscope.engine.formats.las.header import Header, Section, curves_of
-from lithoscope.engine.formats.las.irregular_rows import NO_VALUE, BadLine, number
+from lithoscope.engine.formats.las.irregular_rows import BadLine, number
 from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.text import BLOCK, line_batches
 from lithoscope.engine.logs.roles.units import depth_unit_spelled

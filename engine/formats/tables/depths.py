@@ -10,7 +10,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.formats.tables.depth_marks import UNUSABLE
+from lithoscope.engine.formats.depth_marks import UNUSABLE
 from lithoscope.engine.formats.tables.lengths import length_reader, usual_unit
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.logs.vertical import hole_path, is_on_path

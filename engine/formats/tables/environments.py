@@ -5,13 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lithoscope.engine.base.names import name_key, zone_key
-from lithoscope.engine.formats.tables.numbers import is_blank
+from lithoscope.engine.formats.cells import NO, YES, is_blank
 from lithoscope.engine.formats.tables.table import Table, Unusable
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.well import Well
 
-YES = ("yes", "y", "true", "t", "x", "1")
-NO = ("no", "n", "false", "f", "0")
 _NONMARINE = re.compile(r"no[nt]marine\w*|nm|continental|terrestrial|fluvial|alluvial|lacustrine|a?eolian")
 _MARINE = re.compile(r"(shallow|deep|open|restricted|marginal)?marine|m")
 

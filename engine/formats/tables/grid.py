@@ -15,9 +15,13 @@ from lithoscope.engine.formats.cells import GAPS, SPACES, guess_separator
 from lithoscope.engine.formats.columns import MOST_CURVES
 from lithoscope.engine.formats.table_suffixes import TABLE_SUFFIXES, UNREAD_SUFFIXES
 from lithoscope.engine.formats.tables import dialects
-from lithoscope.engine.formats.tables.limits import MOST_BYTES, MOST_CHARACTERS
 from lithoscope.engine.formats.tables.workbooks import Row, visible_sheets, workbook_format
-from lithoscope.engine.formats.text import line_batches, open_within_limit, text_blocks
+from lithoscope.engine.formats.text import MEGABYTE, line_batches, open_within_limit, text_blocks
+
+MOST_BYTES = 512 * MEGABYTE
+"""Of a file, and of a workbook once unpacked."""
+MOST_CHARACTERS = 10_000
+"""In a cell."""
 
 _RULE = re.compile(r"[#$\s]*[-=_*]{3}[-=_*+\s]*")
 _GUARDED = re.compile(r"^'(?=[-=+@])")

@@ -7,8 +7,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from lithoscope.engine.formats.tables import numbers
-from lithoscope.engine.formats.tables.depth_marks import UNUSABLE, is_marks_only, marks_in
+from lithoscope.engine.formats.cells import find_decimal_mark, is_blank, is_number, parse_typed_number
+from lithoscope.engine.formats.depth_marks import UNUSABLE, is_marks_only, marks_in
 from lithoscope.engine.formats.tables.headings import (
     DEPTH_FIELDS,
     FIELDS,
@@ -181,8 +181,8 @@ class _Guess:
 
 def _rough_numbers(layout: Layout, at: int) -> np.ndarray:
     """The sample's numbers, roughly: enough to compare columns by."""
-    mark = numbers.decimal_mark(layout.column(at), layout.separator)
-    return np.array([numbers.number(row[at], mark[-1:] or ".") for row in layout.sample])
+    mark = find_decimal_mark(layout.column(at), layout.separator)
+    return np.array([parse_typed_number(row[at], mark[-1:] or ".") for row in layout.sample])
 
 
 def _are_intervals(layout: Layout, upper: int, lower: int, must_touch: bool) -> bool:
@@ -211,7 +211,7 @@ def _speaks_of_the_sea(layout: Layout, at: int) -> bool:
 def holds_marks(layout: Layout, at: int) -> bool:
     """Whether a column gives each row's unit or depth reference."""
     cells = set(layout.column(at))
-    return bool(cells) and all(not numbers.is_number(cell) and is_marks_only(cell) for cell in cells)
+    return bool(cells) and all(not is_number(cell) and is_marks_only(cell) for cell in cells)
 
 
 def marks_columns(layout: Layout) -> list[int]:
@@ -243,7 +243,7 @@ def melt_wide_tops(layout: Layout) -> Layout:
         (number, [*(cells[at] for at in keys), names[at], cells[at], marks[at].replace("elevation", "asl")])
         for number, cells in layout.body
         for at in zones
-        if not numbers.is_blank(cells[at])
+        if not is_blank(cells[at])
     )
     first = list(islice(rows, 200))
     headings = [*(layout.headings[at] for at in keys), "Zone", "Top", "Unit of depth"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from lithoscope.engine.formats.tables.depth_marks import (
+from lithoscope.engine.formats.depth_marks import (
     UNUSABLE,
     length_unit_spelled,
     marks_in,

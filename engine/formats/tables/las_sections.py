@@ -5,9 +5,9 @@ from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.cells import parse_number
+from lithoscope.engine.formats.depth_marks import UNUSABLE, marks_in
 from lithoscope.engine.formats.las.header import Header, Section
 from lithoscope.engine.formats.las.read import identity, read_header, rows_by_section, table_of, tops_of
-from lithoscope.engine.formats.tables.depth_marks import UNUSABLE, marks_in
 from lithoscope.engine.formats.tables.grid import Sheet
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.well import Top, Well

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.formats.depth_marks import marks_in
 from lithoscope.engine.formats.las.header import Header
 from lithoscope.engine.formats.las.read import table_of
-from lithoscope.engine.formats.tables.depth_marks import marks_in
 from lithoscope.engine.formats.tables.las_sections import stated_tops_reference
 from lithoscope.engine.formats.tables.preview import preview_table
 from lithoscope.engine.formats.tables.table import TableChoices

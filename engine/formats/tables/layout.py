@@ -9,13 +9,16 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile
-from lithoscope.engine.formats.tables.depth_marks import is_marks_only, marks_in, marks_in_remarks
+from lithoscope.engine.formats.cells import is_blank, is_number
+from lithoscope.engine.formats.depth_marks import is_marks_only, marks_in, marks_in_remarks
 from lithoscope.engine.formats.tables.grid import Sheet, is_table, sheets
 from lithoscope.engine.formats.tables.headings import is_known
 from lithoscope.engine.formats.tables.las_sections import las_sheet
-from lithoscope.engine.formats.tables.limits import MOST_CELLS, MOST_ROWS
-from lithoscope.engine.formats.tables.numbers import is_blank, is_number
 from lithoscope.engine.formats.tables.workbooks import Row
+
+MOST_ROWS = 2_000_000
+MOST_CELLS = 20_000_000
+"""A table of logs is held as numbers, and has limits of its own in place of these two."""
 
 _OPENING = 200  # rows from which the layout is judged
 _UNIT_CELL = re.compile(

@@ -7,8 +7,8 @@ from copy import copy
 import numpy as np
 
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.formats.tables import numbers
-from lithoscope.engine.formats.tables.depth_marks import LENGTHS, marks_in, marks_in_remarks
+from lithoscope.engine.formats.cells import is_blank, without_unit
+from lithoscope.engine.formats.depth_marks import LENGTHS, marks_in, marks_in_remarks
 from lithoscope.engine.formats.tables.guess import marks_columns
 from lithoscope.engine.formats.tables.headings import DEPTH_FIELDS, is_vertical, rank_as
 from lithoscope.engine.formats.tables.table import Table, Unusable, once_per_table
@@ -81,7 +81,7 @@ class LengthReader:
 
     def _suffix(self, row: int, field: str) -> str:
         cell = self._table.cell(row, field)
-        return "" if cell[-1:].isdigit() else numbers.without_unit(cell)[1]
+        return "" if cell[-1:].isdigit() else without_unit(cell)[1]
 
     def _row_marks(self, row: int) -> str:
         return " ".join(self._table.body[row][1][at] for at in self._marks_columns)
@@ -122,7 +122,7 @@ class LengthReader:
     def _plain_depths(self) -> np.ndarray:
         rows = range(min(len(self._table.body), 500))
         cells = [(row, self._table.cell(row, field)) for row in rows for field in self._columns]
-        values = [self._table.parse_number(row, cell) for row, cell in cells if not numbers.is_blank(cell)]
+        values = [self._table.parse_number(row, cell) for row, cell in cells if not is_blank(cell)]
         return np.array(sorted({value for value in values if 0 < value < 1e6}))
 
 

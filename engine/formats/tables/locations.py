@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from lithoscope.engine.formats import coordinates
-from lithoscope.engine.formats.tables.depth_marks import LENGTHS
+from lithoscope.engine.formats.depth_marks import LENGTHS
 from lithoscope.engine.formats.tables.lengths import LengthReader, length_reader, usual_unit
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.formats.tables.title import elevation_in

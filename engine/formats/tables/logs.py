@@ -14,7 +14,18 @@ from lithoscope.engine.base.arrays import Floats, equal_runs
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.base.progress import checkpoint, steps
-from lithoscope.engine.formats.cells import clear_undeclared, in_one_unit
+from lithoscope.engine.formats.cells import (
+    Ambiguous,
+    cell_text,
+    clear_undeclared,
+    find_decimal_mark,
+    in_one_unit,
+    is_blank,
+    parse_plain_numbers,
+    parse_typed_number,
+    without_per_cent,
+    without_unit,
+)
 from lithoscope.engine.formats.columns import (
     by_name,
     depth_order,
@@ -22,13 +33,11 @@ from lithoscope.engine.formats.columns import (
     repeats_depths,
     unit_from_step,
 )
+from lithoscope.engine.formats.depth_marks import LENGTHS, marks_in, marks_in_remarks
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
-from lithoscope.engine.formats.tables import numbers
-from lithoscope.engine.formats.tables.depth_marks import LENGTHS, marks_in, marks_in_remarks
 from lithoscope.engine.formats.tables.guess import headed_columns
 from lithoscope.engine.formats.tables.headings import columns_for
 from lithoscope.engine.formats.tables.layout import Layout, layouts
-from lithoscope.engine.formats.tables.limits import MOST_LOG_CHARACTERS, MOST_LOG_VALUES
 from lithoscope.engine.formats.tables.table import Columns
 from lithoscope.engine.formats.tables.title import elevation_in
 from lithoscope.engine.logs.roles.recognition import recognise_roles, role_of
@@ -44,6 +53,10 @@ from lithoscope.engine.wells.matching import uwi_key, well_key
 from lithoscope.engine.wells.predictions import CONFIDENCE
 from lithoscope.engine.wells.well import Top, Well
 from lithoscope.engine.wells.zones import BASE
+
+MOST_LOG_VALUES = 100_000_000
+MOST_LOG_CHARACTERS = 250_000_000
+"""In a column of text, whose every cell takes as much room as its longest."""
 
 _CELLS = 50_000  # converted at a time
 _FOOTER = re.compile(r"(?i)(grand )?totals?:?|sum|average|mean|min(imum)?|max(imum)?")
@@ -143,7 +156,7 @@ class _LogTable:
         parts: dict[int, list[Floats | Sequence[str]]] = {
             at: [] for at in (self.depth, *self.positions.values())
         }
-        mark = numbers.decimal_mark((row[at] for row in layout.sample for at in parts), layout.separator)
+        mark = find_decimal_mark((row[at] for row in layout.sample for at in parts), layout.separator)
         while batch := list(islice(layout.body, _CELLS // len(layout.headings) + 1)):
             if max(len(owners) + len(batch), layout.line_count) * len(layout.headings) > MOST_LOG_VALUES:
                 raise BadFile(
@@ -162,7 +175,7 @@ class _LogTable:
             for identity in zip(*names, strict=True):
                 owners.append(owners[-1] if owners and not any(identity) else self._number_well(identity))
             for at, found in parts.items():
-                found.append(_plain_numbers(table[at], mark))
+                found.append(parse_plain_numbers(table[at], mark))
         return np.array(owners), {at: self._join_column(at, found, mark) for at, found in parts.items()}
 
     def _number_well(self, identity: tuple[str, ...]) -> int:
@@ -186,11 +199,9 @@ class _LogTable:
                 signs.append(np.array([cell.endswith("%") for cell in part]))
                 try:
                     known = {cell: self._parse_cell(at, cell, mark) for cell in set(part)}
-                except numbers.Ambiguous as error:
+                except Ambiguous as error:
                     raise BadFile(f"{self.path.name}: under {heading}, {error}.") from None
-                strange = {
-                    cell for cell, value in known.items() if math.isnan(value) and not numbers.is_blank(cell)
-                }
+                strange = {cell for cell, value in known.items() if math.isnan(value) and not is_blank(cell)}
                 words.update(cell for cell in part if cell in strange)
                 part = np.array([known[cell] for cell in part])
             read.append(part)
@@ -217,8 +228,8 @@ class _LogTable:
         return values
 
     def _parse_cell(self, at: int, cell: str, mark: str) -> float:
-        bare = numbers.without_unit(cell)[0] if at == self.depth else numbers.without_per_cent(cell)
-        return numbers.number(bare, mark)
+        bare = without_unit(cell)[0] if at == self.depth else without_per_cent(cell)
+        return parse_typed_number(bare, mark)
 
     def _curve_for(self, field: str) -> str:
         ranked = columns_for(field, list(self.curves))
@@ -233,7 +244,7 @@ class _LogTable:
         order, notes = depth_order(table[self.depth][rows])
         rows = rows if order is None else rows[order]
         depth, unit = table[self.depth][rows], self.layout.depth_unit(self.depth)
-        suffixes = (numbers.without_unit(cell)[1] for cell in self.layout.column(self.depth))
+        suffixes = (without_unit(cell)[1] for cell in self.layout.column(self.depth))
         unit = unit or marks_in(next(suffixes, "")).unit or self.depth_unit
         if unit and unit not in METRES:
             depth, unit = (depth * LENGTHS[unit]).round(6), "m"
@@ -278,26 +289,10 @@ class _LogTable:
         return {key: vote > 0 for key, vote in votes.items() if key and vote}
 
 
-def _plain_numbers(cells: Sequence[str], mark: str) -> Floats | Sequence[str]:
-    """The cells as numbers if they all are plain ones or empty; otherwise as they are."""
-    text = "".join(cells)
-    if (
-        re.search(r"[^-+\d.,eE]", text)
-        or ("." in text and mark not in (".", numbers.LIKELY_POINT))
-        or ("," in text and mark != ",")
-    ):
-        return cells
-    try:
-        values = np.array([cell.replace(",", ".") or "nan" for cell in cells], float)
-    except ValueError:
-        return cells
-    return cells if np.isinf(values).any() else values
-
-
 def _as_texts(part: Floats | Sequence[str]) -> np.ndarray:
     checkpoint()
     cells = list(map(label_of, part)) if isinstance(part, np.ndarray) else part
-    known = {cell: "" if numbers.is_blank(cell) else " ".join(cell.split()) for cell in set(cells)}
+    known = {cell: cell_text(cell) for cell in set(cells)}
     return np.array([known[cell] for cell in cells])
 
 

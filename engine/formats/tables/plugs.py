@@ -11,20 +11,20 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, equal_runs
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.formats.cells import clear_undeclared, in_one_unit
+from lithoscope.engine.formats.cells import clear_undeclared, in_one_unit, is_blank, is_number
 from lithoscope.engine.formats.columns import by_name
-from lithoscope.engine.formats.tables import numbers
+from lithoscope.engine.formats.core_tables import MOST_CORE_SHIFTS, is_shift, stated_shift
 from lithoscope.engine.formats.tables.depths import DepthReader
 from lithoscope.engine.formats.tables.headings import DEPTH_FIELDS, rank_as
 from lithoscope.engine.formats.tables.layout import Layout
-from lithoscope.engine.formats.tables.limits import MOST_CORE_SHIFTS, MOST_PLUGS
-from lithoscope.engine.formats.tables.shifts import is_shift, stated_shift
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.logs.roles.units import unit_key
 from lithoscope.engine.logs.well_parts import lay_shifts_over
 from lithoscope.engine.wells.core import CoreShift, Measurement, Plugs
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.well import Well
+
+MOST_PLUGS = 200_000  # in one well
 
 _UNIT = r"%|pct|md|pu|v/v|frac|g/cc|g/cm[3³]|gcc|kg/m[3³]"
 _VALUE = re.compile(
@@ -119,7 +119,7 @@ def _without_misprinted_depths(table: Table, rows: RowsByWell, fields: Sequence[
         for own in rows.values()
         for field in fields
         for row, cell in zip(own, table.cells(own, field), strict=True)
-        if not numbers.is_number(cell) and not numbers.is_blank(cell) and re.search(r"\d", cell)
+        if not is_number(cell) and not is_blank(cell) and re.search(r"\d", cell)
     }
     if not misprints or len(misprints) > _MOST_MISPRINTS * sum(map(len, rows.values())):
         return rows
@@ -147,7 +147,7 @@ def _stated_shifts(table: Table, well: Well, rows: list[int], core_depth: Floats
 def _name_and_unit(heading: str, below: str) -> tuple[str, str]:
     """Gr.dens. over hor. (g/cc) is the measurement Gr.dens. hor., in g/cc."""
     stated = _BRACKETS.search(heading)
-    if numbers.is_blank(below) or (stated and stated[1].casefold() == below.strip("()[] ").casefold()):
+    if is_blank(below) or (stated and stated[1].casefold() == below.strip("()[] ").casefold()):
         below = ""
     if below and not _BRACKETS.search(below) and not stated:
         return heading, below
@@ -164,7 +164,7 @@ def _holds_measurements(cells: Sequence[str]) -> bool:
 
 def _is_value(cell: str) -> bool:
     found = _VALUE.fullmatch(cell)
-    return bool(found and numbers.is_number(found["number"]))
+    return bool(found and is_number(found["number"]))
 
 
 def _read_measurement(table: Table, rows: list[int], at: int, heading: Heading) -> Measurement:
@@ -174,7 +174,7 @@ def _read_measurement(table: Table, rows: list[int], at: int, heading: Heading) 
     unread = Counter[str]()
     for position, row in enumerate(rows):
         cell = table.body[row][1][at]
-        if numbers.is_blank(cell):
+        if is_blank(cell):
             continue
         found = _VALUE.fullmatch(cell)
         own_unit = (found and found["unit"]) or ""

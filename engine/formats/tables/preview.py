@@ -9,8 +9,8 @@ from pathlib import Path
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.formats.atomic import StrPath
+from lithoscope.engine.formats.depth_marks import LENGTHS, REFERENCES, length_unit_spelled
 from lithoscope.engine.formats.tables.core import apply_core
-from lithoscope.engine.formats.tables.depth_marks import LENGTHS, REFERENCES, length_unit_spelled
 from lithoscope.engine.formats.tables.depths import CROSSINGS
 from lithoscope.engine.formats.tables.environments import apply_environments, read_environments
 from lithoscope.engine.formats.tables.existing import EXISTING, join_existing

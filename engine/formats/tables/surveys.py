@@ -8,16 +8,17 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.formats.cells import is_number
 from lithoscope.engine.formats.tables.depths import in_other_unit
 from lithoscope.engine.formats.tables.lengths import LengthReader, length_reader, usual_unit
-from lithoscope.engine.formats.tables.limits import MOST_STATIONS
 from lithoscope.engine.formats.tables.locations import elevation_in_title
-from lithoscope.engine.formats.tables.numbers import is_number
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
 from lithoscope.engine.logs.vertical import reach_beyond
 from lithoscope.engine.wells.subsea_survey import UPRIGHT_DEGREES, Stations, place_survey
 from lithoscope.engine.wells.survey import Survey
 from lithoscope.engine.wells.well import Well
+
+MOST_STATIONS = 200_000  # in one well
 
 _QUADRANT = re.compile(r"(?i)([NS])\s*([\d.,]+)\s*°?\s*([EW])")
 _SAME_TOTAL_DEPTH = 0.03  # the logs end within this share of the survey's end

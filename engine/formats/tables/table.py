@@ -5,14 +5,22 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, wraps
+from functools import cached_property, wraps
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
-from lithoscope.engine.formats.tables import numbers
+from lithoscope.engine.formats.cells import (
+    Ambiguous,
+    cell_text,
+    find_decimal_mark,
+    is_blank,
+    is_number,
+    parse_typed_number,
+    without_unit,
+)
 from lithoscope.engine.formats.tables.headings import FIELDS
 from lithoscope.engine.formats.tables.layout import Layout, line_of
 from lithoscope.engine.formats.tables.title import wells_named
@@ -155,9 +163,9 @@ class Table:
             return math.nan
         if _PLAIN_DECIMAL.fullmatch(cell) and self._decimal_mark == ".":
             return float(cell)
-        if numbers.is_blank(cell) or not re.search(r"\d", cell):
+        if is_blank(cell) or not re.search(r"\d", cell):
             return math.nan
-        value = self.parse_number(row, numbers.without_unit(cell)[0].rstrip("° "))
+        value = self.parse_number(row, without_unit(cell)[0].rstrip("° "))
         if math.isnan(value):
             raise Unusable(
                 f'row {self.row_number(row)} has "{cell[:40]}" for {field}, which is not a number. Correct it'
@@ -167,8 +175,8 @@ class Table:
     def parse_number(self, row: int, text: str) -> float:
         """With the table's own decimal mark. NaN if the text is no number."""
         try:
-            return numbers.number(text, self._decimal_mark)
-        except numbers.Ambiguous as error:
+            return parse_typed_number(text, self._decimal_mark)
+        except Ambiguous as error:
             raise Unusable(f"in row {self.row_number(row)}, {error}") from None
 
     def row_number(self, row: int) -> int:
@@ -181,7 +189,7 @@ class Table:
     @cached_property
     def remarks(self) -> list[str]:
         """The title, the sheet's name, comments and footnotes."""
-        footnotes = [cells for _, cells in self.body[-10:] if not any(map(numbers.is_number, cells))]
+        footnotes = [cells for _, cells in self.body[-10:] if not any(map(is_number, cells))]
         footnotes = [
             cells for cells in footnotes if sum(map(bool, cells)) == 1 or self.layout.separator == " "
         ]
@@ -195,7 +203,7 @@ class Table:
         cells = {cells[at] for _, cells in self.body for at in chosen}
         if "core_number" in self.columns:  # every column of plugs is read
             cells |= {cells[at] for cells in self.layout.sample for at in numeric}
-        return numbers.decimal_mark(cells, self.layout.separator)
+        return find_decimal_mark(cells, self.layout.separator)
 
 
 def once_per_table(function: Callable[..., T]) -> Callable[..., T]:
@@ -208,11 +216,6 @@ def once_per_table(function: Callable[..., T]) -> Callable[..., T]:
         return table.memory[key]
 
     return recall
-
-
-@lru_cache(4096)
-def cell_text(cell: str) -> str:
-    return "" if numbers.is_blank(cell) else " ".join(cell.split())
 
 
 def _is_caption(row: Row) -> bool:

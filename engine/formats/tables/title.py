@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from lithoscope.engine.formats.tables.depth_marks import length_unit_spelled
+from lithoscope.engine.formats.depth_marks import length_unit_spelled
 from lithoscope.engine.formats.tables.workbooks import Row
 
 _WELL = r"(?:well ?(?:bore)?[ _]?(?:name)?|borehole|uwi(?:/api#?)?|api)"

@@ -10,12 +10,22 @@ from operator import attrgetter, eq
 import numpy as np
 
 from lithoscope.engine.base.names import list_first_few, name_key, zone_key
-from lithoscope.engine.formats.tables import levels, numbers
-from lithoscope.engine.formats.tables.beds import Bed, rows_of_one_set, sort_beds
+from lithoscope.engine.formats.cells import cell_text, is_number
+from lithoscope.engine.formats.tables.beds import (
+    Bed,
+    finest_tops,
+    level_in_name,
+    level_spelled,
+    order_levels,
+    rank_by_nesting,
+    rows_of_one_set,
+    sort_beds,
+    tops_of_level,
+)
 from lithoscope.engine.formats.tables.depths import DepthReader, WellDepths
 from lithoscope.engine.formats.tables.headings import is_pick_type
 from lithoscope.engine.formats.tables.locations import with_stated_elevations
-from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, cell_text, once_per_table
+from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
 from lithoscope.engine.wells.well import Top, Well
 from lithoscope.engine.wells.zones import BASE, FINEST, ends_zone, roles_beside_tops, with_level
 
@@ -102,11 +112,11 @@ def _tops_state(well: Well) -> object:
 
 def _at_chosen_level(table: Table, wells: list[tuple[Well, Well]]) -> list[tuple[Well, Well]]:
     found = [level for _, well in wells for level in well.levels if level != FINEST]
-    table.levels = [FINEST, *levels.order_levels(found)] if found else []
+    table.levels = [FINEST, *order_levels(found)] if found else []
     table.level = FINEST if found else ""
     if not table.choices.level or name_key(table.choices.level) == name_key(FINEST):
         return wells
-    wanted = name_key(levels.level_spelled(table.choices.level) or table.choices.level)
+    wanted = name_key(level_spelled(table.choices.level) or table.choices.level)
     level = next((level for level in table.levels if name_key(level) == wanted), "")
     stated = (name_key(own) for units in _units_in(table, range(len(table.body))) for _, own in units)
     if not level and wanted not in stated:
@@ -121,7 +131,7 @@ def _at_chosen_level(table: Table, wells: list[tuple[Well, Well]]) -> list[tuple
 @once_per_table
 def _level_columns(table: Table) -> dict[str, int]:
     """The columns that are headed Group, Formation, Member and so on."""
-    headed = {levels.level_spelled(heading): at for at, heading in enumerate(table.headings)}
+    headed = {level_spelled(heading): at for at, heading in enumerate(table.headings)}
     return {
         level: at
         for level, at in headed.items()
@@ -134,7 +144,7 @@ def _usual_tops(table: Table) -> dict[str, float]:
     """The median over all wells of each zone's top as the table states it, other than 0."""
     tops: dict[str, list[float]] = {}
     for row in range(len(table.body)):
-        if numbers.is_number(table.text(row, "top")) and (top := table.number(row, "top")):
+        if is_number(table.text(row, "top")) and (top := table.number(row, "top")):
             tops.setdefault(zone_key(table.text(row, "zone")), []).append(top)
     return {zone: float(np.median(own)) for zone, own in tops.items()}
 
@@ -156,7 +166,7 @@ def _unit_named(name_cell: str, level_cell: str) -> Units:
     name, stated = cell_text(name_cell), cell_text(level_cell)
     if stated.isdigit():
         return ((name, f"Level {stated}"),)
-    return ((name, levels.level_spelled(stated) or stated or levels.level_in_name(name)),)
+    return ((name, level_spelled(stated) or stated or level_in_name(name)),)
 
 
 def _read_beds(
@@ -223,13 +233,13 @@ def _tops_of_beds(table: Table, well: Well, beds: list[Bed]) -> tuple[list[Top],
     beds, level_names = _rank_beds(_apply_base_picks(beds))
     beds = sort_beds(well, beds)
     overlaps: list[tuple[Bed, Bed]] = []
-    finest = sorted(levels.finest_tops(beds, overlaps), key=attrgetter("depth"))
+    finest = sorted(finest_tops(beds, overlaps), key=attrgetter("depth"))
     for above, below in overlaps:
         table.notes.append(f"In {well.name}, {above} overlaps {below}; a zone ends at the next top.")
     ranks = sorted({bed.rank for bed in beds} - {_COARSEST})
     if len(ranks) < 2 and not table.choices.level:
         return finest, {}
-    by_level = {level_names[rank]: tuple(levels.tops_of_level(beds, rank)) for rank in ranks}
+    by_level = {level_names[rank]: tuple(tops_of_level(beds, rank)) for rank in ranks}
     return finest, {FINEST: tuple(finest), **by_level}
 
 
@@ -266,11 +276,11 @@ def _apply_base_picks(beds: list[Bed]) -> list[Bed]:
 
 def _rank_beds(beds: list[Bed]) -> tuple[list[Bed], Mapping[int, str]]:
     """The beds with their ranks, and the name of the level that each rank is."""
-    order = levels.order_levels(bed.level for bed in beds)
+    order = order_levels(bed.level for bed in beds)
     if order == ["Group"] and not all(bed.level or ends_zone(bed.label) for bed in beds):
         order.append("Formation")
     usual = order.index("Formation") if "Formation" in order else max(len(order) - 1, 0)
     beds = [bed._replace(rank=order.index(bed.level) if bed.level else usual) for bed in beds]
-    beds = levels.rank_by_nesting(beds)
+    beds = rank_by_nesting(beds)
     names = {bed.rank: f"Level {bed.rank + 1}" for bed in beds} | dict(enumerate(order))
     return [bed._replace(rank=_COARSEST) if ends_zone(bed.label) else bed for bed in beds], names
