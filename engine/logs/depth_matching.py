@@ -10,6 +10,7 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.inputs.values import has_input, input_values
+from lithoscope.engine.logs.roles.curve_units import PERMEABILITY, POROSITY, quantity_of
 from lithoscope.engine.wells.core import CoreShift
 from lithoscope.engine.wells.cored_well import cored_intervals, with_core_shifts
 from lithoscope.engine.wells.depths import usual_step
@@ -31,7 +32,6 @@ _LOG_WEIGHTS = {"GR": 8.0, "RHOB": 1.5, "NPHI": 1.5, "DT": 1.0, "PE": 1.0, "Rta"
 """The gamma ray outweighs the rest together, as it is the log to which the others are tied in depth."""
 _POROSITY_LOGS = {"RHOB": -1.0, "DT": 1.0, "NPHI": 1.0}
 """The sign of each one's answer to porosity, from the sharpest log to the bluntest."""
-_POROSITY = re.compile(r"(?i)(?<!va)por(?![et])|phi|порист")
 _PERMEABILITY = re.compile(r"(?i)perm|^c?k(h|v|l|air)|^ka\b|прониц")
 
 
@@ -124,11 +124,11 @@ def fitted_shift_note(well: Well) -> str:
 
 def is_porosity(name: str) -> bool:
     """Whether a plug measurement of this name is a porosity."""
-    return bool(_POROSITY.search(name))
+    return quantity_of(name, "") == POROSITY
 
 
 def is_permeability(name: str, unit: str) -> bool:
-    return unit.lower() in ("md", "d") or bool(_PERMEABILITY.search(name))
+    return quantity_of("", unit) == PERMEABILITY or bool(_PERMEABILITY.search(name))
 
 
 def _is_clearly_off(suggestion: ShiftSuggestion, metres: float) -> bool:

@@ -24,7 +24,8 @@ class Interval(NamedTuple):
 
 def label_of(value: object) -> str:
     """The one spelling of a cell or sample as a label: 3.0 is "3", and missing is ""."""
-    text = "" if value is None or value != value else str(value).strip()
+    is_missing = value is None or (isinstance(value, float | np.floating) and np.isnan(value))
+    text = "" if is_missing else str(value).strip()
     # Not all that Python takes for a number is a code: 1_2 and 1E2 are names.
     is_whole = _PLAIN_NUMBER.fullmatch(text) and float(text).is_integer()
     return str(int(float(text))) if is_whole else text

@@ -22,9 +22,9 @@ from lithoscope.engine.logs.inputs.values import (
     unknown_input,
 )
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
-from lithoscope.engine.logs.roles.curve_units import POROSITY, SHARE, Reading, quantity_of
-from lithoscope.engine.logs.roles.mnemonics import suggest_role
-from lithoscope.engine.logs.roles.units import factor_between
+from lithoscope.engine.logs.roles.curve_units import Reading
+from lithoscope.engine.logs.roles.units import UPWARD, factor_between
+from lithoscope.engine.logs.roles.values import curve_unit
 from lithoscope.engine.wells.well import Formula, Well
 
 _NAME_AND_UNIT = re.compile(r"(?P<name>[^\[\]()]+)(?:[\[(](?P<unit>.*)[\])])?")
@@ -162,7 +162,7 @@ def fix_units(formula: Formula, wells: Sequence[Well], formulas: Sequence[Formul
         if name.casefold() in DEPTH_NAMES:
             depth_unit = depth_unit or shared_depth_unit(wells, formula.expression)
         elif name.casefold() not in units:
-            found = {well.name: _true_unit(well, name) for well in holders[name]}
+            found = {well.name: curve_unit(well, curve_for(well, name) or name) for well in holders[name]}
             if unit := _commonest(list(found.values())):
                 units[name.casefold()] = unit
             if name in plan.names_in_doubt:
@@ -181,13 +181,6 @@ def _refuse_mixed_units(units: Mapping[str, str], usual: str, name: str, formula
             )
 
 
-def _true_unit(well: Well, name: str) -> str:
-    """It loads samples only for a curve whose header may mislead."""
-    heading = well.headings[curve_for(well, name) or name]
-    is_judged = quantity_of(*heading[:3]) in (POROSITY, SHARE) or suggest_role(heading)
-    return read_input(well, name).unit if is_judged else heading.unit
-
-
 def shared_depth_unit(wells: Sequence[Well], what: str) -> str:
     """The wells' one depth unit, in which the depths in `what` are then meant."""
     if len(units := {well.depth_unit for well in wells}) > 1:
@@ -199,11 +192,11 @@ def shared_depth_unit(wells: Sequence[Well], what: str) -> str:
 
 
 def stated_unit(wells: Sequence[Well], name: str) -> str:
-    """The unit that most of the wells state for a plain curve or, where they state none, that it shows."""
+    """The unit that a plain curve is really in, in most of the wells."""
     if standard_input(name):
         return ""
     curves = [(well, curve_for(well, name)) for well in wells]
-    return _commonest([well.headings[c].unit or _true_unit(well, name) for well, c in curves if c])
+    return _commonest([curve_unit(well, curve).removesuffix(UPWARD) for well, curve in curves if curve])
 
 
 def _commonest(units: Sequence[str]) -> str:

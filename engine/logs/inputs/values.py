@@ -28,11 +28,12 @@ from lithoscope.engine.logs.inputs.standard import (
     standard_input,
 )
 from lithoscope.engine.logs.processing.aliases import alias_named, find_members
-from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
+from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX, mix_porosities
 from lithoscope.engine.logs.processing.normalisation import apply_normalisation
 from lithoscope.engine.logs.processing.splicing import splice_values
 from lithoscope.engine.logs.roles.curve_units import (
     POROSITY,
+    POROSITY_ROLES,
     SHARE,
     Reading,
     judge_curve,
@@ -40,8 +41,15 @@ from lithoscope.engine.logs.roles.curve_units import (
     quantity_of,
     spell_fraction,
 )
-from lithoscope.engine.logs.roles.units import ROLES, metres_in, unit_factor
-from lithoscope.engine.logs.roles.values import curve_values, has_role, role_curves, role_values
+from lithoscope.engine.logs.roles.units import ROLES, metres_in
+from lithoscope.engine.logs.roles.values import (
+    curve_in_unit,
+    curve_unit,
+    curve_values,
+    has_role,
+    role_curves,
+    role_values,
+)
 from lithoscope.engine.wells.curve import kind_of
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.intervals import label_of
@@ -143,7 +151,7 @@ def holds_text(well: Well, name: str) -> bool:
 def input_values(well: Well, name: str, unit: str = "") -> Floats:
     """The input at every sample, normalised if asked; NaN where the well lacks it.
 
-    A plain curve is converted to `unit`, if one is given. Text and zones are numbered from 0.
+    A plain curve is converted from its true unit to `unit`, if given. Text and zones are numbered from 0.
     """
     return _as_numbers(_Reader(well).read(name, unit))
 
@@ -260,13 +268,12 @@ class _Reader:
         elif (curve := curve_for(well, name)) is None:
             is_depth = name.casefold() in DEPTH_NAMES
             return _depth_in(well, unit) if is_depth else np.full(well.row_count, np.nan)
-        elif (values := curve_values(well, curve)).dtype.kind != "f":
-            return _as_categories(values)
+        elif well.values(curve).dtype.kind != "f":
+            return _as_categories(curve_values(well, curve))
         elif members := group_members(well, name):
-            values = _group_values(well, members, unit or well.headings[curve].unit)
+            values = _group_values(well, members, unit or curve_unit(well, curve))
         else:
-            own = well.headings[curve].unit or (unit and judge_curve(well, curve, values).unit)
-            values = values * unit_factor(own, unit, curve, well)
+            values = curve_in_unit(well, curve, unit)
         for normalisation in well.normalisations:
             if normalisation.input == name:
                 is_logarithmic = bool(standard and standard.scale == "log")
@@ -285,7 +292,7 @@ class _Reader:
             return Reading(well.depth, well.depth_unit)
         values: Any = self.read(name)
         if standard := standard_input(name):
-            is_porosity = standard.name in ("PHI", "NPHI", "DPHI")
+            is_porosity = standard.name in POROSITY_ROLES
             return Reading(values, standard.unit, POROSITY if is_porosity else quantity_of("", standard.unit))
         curve = curve_for(well, name)
         if curve is None or isinstance(values, Categories):
@@ -332,7 +339,7 @@ def _judge_formula(formula: Formula, values: Floats, quantity: str) -> Reading:
 
 def _group_values(well: Well, curves: Sequence[str], unit: str) -> Floats:
     curves = [curve for curve in curves if well.values(curve).dtype.kind == "f"]
-    columns = [curve_values(well, c) * unit_factor(well.headings[c].unit, unit, c, well) for c in curves]
+    columns = [curve_in_unit(well, curve, unit) for curve in curves]
     return splice_values(well, Splice(tuple(map(LoggingRun, curves))), columns)
 
 
@@ -340,10 +347,8 @@ def _standard_values(well: Well, standard: Input) -> Floats:
     if has_role(well, standard.name):
         return role_values(well, standard.name)
     match standard.name:
-        case "PHI":
-            return 50.0 * (role_values(well, "NPHI") + role_values(well, "DPHI"))
-        case "N-D":
-            return 100.0 * (role_values(well, "NPHI") - role_values(well, "DPHI"))
+        case "PHI" | "N-D":
+            return mix_porosities(standard.name, role_values(well, "NPHI"), role_values(well, "DPHI"))
         case "NM-M":
             return marine_indicator(well)
         case "RPos":

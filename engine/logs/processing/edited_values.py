@@ -68,6 +68,12 @@ def edit_as(role: str, edit: LogEdit) -> LogEdit:
     return edit._replace(log=role, offset=float(convert_form(edited_zero, role)[0]))
 
 
+def mix_porosities(role: str, neutron: Floats, density: Floats) -> Floats:
+    """PHI or N-D, in per cent, from the two porosities as fractions."""
+    weights = READY_MADE[role]
+    return weights["NPHI"] * (neutron + weights["DPHI"] / weights["NPHI"] * density)
+
+
 def convert_form(values: Floats, role: str) -> Floats:
     """RHOB from DPHI, or DPHI from RHOB. The role is the one wanted."""
     return density_porosity(values) if role == "DPHI" else bulk_density(values, LIMESTONE)

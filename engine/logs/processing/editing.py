@@ -7,8 +7,8 @@ from math import inf, isfinite
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX, OTHER_FORM, READY_MADE, edit_as
 from lithoscope.engine.logs.processing.splicing import assignment_of, find_log
+from lithoscope.engine.logs.roles.curve_units import judged_unit
 from lithoscope.engine.logs.roles.recognition import role_of
-from lithoscope.engine.logs.roles.true_units import judged_unit
 from lithoscope.engine.logs.roles.units import ROLES
 from lithoscope.engine.logs.roles.values import has_role, recognise_repaired_curves
 from lithoscope.engine.wells.well import LogEdit, Well

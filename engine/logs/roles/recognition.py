@@ -10,6 +10,7 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.roles import matrix as matrices
 from lithoscope.engine.logs.roles import mnemonics
+from lithoscope.engine.logs.roles.curve_units import VERTICAL_ROLES, judged_unit
 from lithoscope.engine.logs.roles.mnemonics import (
     DOSE_RATE,
     SPECTRAL_ROLES,
@@ -17,7 +18,6 @@ from lithoscope.engine.logs.roles.mnemonics import (
     Suggestion,
     suggest_role,
 )
-from lithoscope.engine.logs.roles.true_units import VERTICAL_ROLES, judged_unit
 from lithoscope.engine.logs.roles.units import ROLES, unit_key
 from lithoscope.engine.wells.curve import Heading, kind_of
 from lithoscope.engine.wells.well import Assignment, Well

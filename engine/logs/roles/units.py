@@ -22,6 +22,8 @@ TABLE = tomllib.loads(Path(resources.__file__).with_name("roles.toml").read_text
 UPWARD = ", upward"
 """After the unit of a vertical depth that is written as an elevation."""
 
+_MILLIDARCIES = {"md": 1.0, "millidarcy": 1.0, "d": 1000.0, "darcy": 1000.0}
+
 
 class Conversion(NamedTuple):
     scale: float = 1.0
@@ -153,9 +155,6 @@ def _role(name: str, entry: dict[str, Any]) -> Role:
 
 
 ROLES: Mapping[str, Role] = {name: _role(name, entry) for name, entry in TABLE["roles"].items()}
-
-
-_MILLIDARCIES = {"md": 1.0, "millidarcy": 1.0, "d": 1000.0, "darcy": 1000.0}
 
 
 @lru_cache(1024)

@@ -15,6 +15,7 @@ from lithoscope.engine.logs.processing.edited_values import (
     apply_edits,
     convert_form,
     edits_of,
+    mix_porosities,
     with_calibrated_curves,
     without_edits_repeated_in,
 )
@@ -26,18 +27,18 @@ from lithoscope.engine.logs.processing.splicing import (
     splice_values,
     with_splice,
 )
+from lithoscope.engine.logs.roles.curve_units import Reading, header_may_mislead, judge_curve, judged_unit
 from lithoscope.engine.logs.roles.flat_lines import find_flat_lines, with_screen
 from lithoscope.engine.logs.roles.matrix import MATRICES, SAME_POROSITY, on_limestone, porosities_differ
 from lithoscope.engine.logs.roles.recognition import (
     is_preferred_version,
     judged_matrix,
-    judged_unit,
     note_logs_without_role,
     recognise_roles,
     role_of,
     valid_values,
 )
-from lithoscope.engine.logs.roles.units import ROLES, factor_between
+from lithoscope.engine.logs.roles.units import ROLES, UPWARD, factor_between
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.well import Assignment, LogEdit, LoggingRun, Splice, Well, curve_named
 
@@ -77,9 +78,10 @@ def run_values(well: Well, log: str, run: LoggingRun, keep_impossible: bool = Fa
     if edits := edits_of(well, CURVE_PREFIX + run.curve):
         values = apply_edits(well.depth, values, edits)
     if log.startswith(CURVE_PREFIX):
-        wanted = well.headings[log.removeprefix(CURVE_PREFIX)].unit
-        factor = factor_between(well.headings[run.curve].unit, wanted)
-        return values if factor in (None, 1.0) or values.dtype.kind != "f" else values * factor
+        first = log.removeprefix(CURVE_PREFIX)
+        if run.curve == first or values.dtype.kind != "f":
+            return values
+        return values * (factor_between(curve_unit(well, run.curve), curve_unit(well, first)) or 1.0)
     entry = ROLES[log]
     values = entry.to_fixed_unit(values, run.unit)
     if keep_impossible:
@@ -100,6 +102,28 @@ def curve_values(well: Well, name: str) -> np.ndarray:
         for run in (run for run in splice_of(well, role).runs if run.curve == name):
             values = apply_edits(well.depth, values, [_in_own_unit(e, run) for e in edits_of(well, role)])
     return values
+
+
+def curve_unit(well: Well, name: str) -> str:
+    """The unit that a curve is really in, or "" if that is in doubt. It loads samples only if it must."""
+    if not header_may_mislead(well, name) or well.values(name).dtype.kind != "f":
+        return well.headings[name].unit
+    return judge_curve(well, name, run_values(well, CURVE_PREFIX + name, LoggingRun(name))).unit
+
+
+def curve_in_unit(well: Well, name: str, unit: str) -> Floats:
+    """A plain curve of numbers, converted from the unit that it is really in. "" leaves it as it is.
+
+    It is refused if its own unit is in doubt, or cannot be converted. An elevation keeps its sign.
+    """
+    values, stated, unit = curve_values(well, name), well.headings[name].unit, unit.removesuffix(UPWARD)
+    if not unit:
+        return values.copy()
+    _, own, quantity = judge_curve(well, name, values)
+    reading = Reading(values, own.removesuffix(UPWARD), quantity)
+    if stated and own and factor_between(reading.unit, unit) is None:
+        reading = Reading(values, stated)  # a unit that the table of roles lacks, or cannot scale to
+    return reading.in_unit(unit, name, well).values.copy()
 
 
 def _in_own_unit(edit: LogEdit, run: LoggingRun) -> LogEdit:
@@ -255,14 +279,14 @@ def _read_ready_made(well: Well, role: str, edits: Sequence[LogEdit]) -> Floats:
     after = {porosity: role_values(edited, porosity) for porosity in weights}
     spliced = [name for name in (role, "NPHI", *OTHER_FORM) if splice_of(well, name).by_user]
     if spliced and role not in spliced:
-        made = sum(weight * before[porosity] for porosity, weight in weights.items())
+        made = mix_porosities(role, before["NPHI"], before["DPHI"])
         values = np.where(np.isnan(made), values, made)
     is_new = np.zeros(len(values), bool)
     for porosity, weight in weights.items():
         was_missing = np.isnan(before[porosity])
         values = values + weight * np.where(was_missing, 0.0, after[porosity] - before[porosity])
         is_new |= was_missing & ~np.isnan(after[porosity])
-    return np.where(is_new, sum(weight * after[porosity] for porosity, weight in weights.items()), values)
+    return np.where(is_new, mix_porosities(role, after["NPHI"], after["DPHI"]), values)
 
 
 def _without_curve_edits(well: Well) -> Well:
