@@ -1,10 +1,7 @@
-"""Several files of one well become one well; wells that only share a name stay apart."""
+"""Merging, splitting and reloading wells, and which files are one well. `well_parts` says what each does."""
 
-import math
 import re
-import uuid
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import PurePath
@@ -16,15 +13,13 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.processing.aliases import aliases_of, inherit_aliases, with_alias
+from lithoscope.engine.logs.processing.aliases import aliases_of, inherit_aliases
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
-from lithoscope.engine.logs.processing.splicing import order_runs, splice_of, splice_runs, with_splice
 from lithoscope.engine.logs.roles.flat_lines import MEASURED_ROLES
 from lithoscope.engine.logs.roles.units import ROLES
-from lithoscope.engine.logs.roles.values import recognise_repaired_curves, role_values, with_role
-from lithoscope.engine.logs.well_parts import combine_core, depth_in, in_unit_of
+from lithoscope.engine.logs.roles.values import role_values
+from lithoscope.engine.logs.well_parts import PARTS, assemble, depth_in, keep_log_sets
 from lithoscope.engine.wells.axis import nearest_rows, resample
-from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.cored_well import (
     curve_intervals,
     facies_columns,
@@ -34,17 +29,188 @@ from lithoscope.engine.wells.cored_well import (
 from lithoscope.engine.wells.curve import Curve, Samples, has_value
 from lithoscope.engine.wells.depths import TOLERANCE, usual_step
 from lithoscope.engine.wells.log_sets import LogSet, unique_names
-from lithoscope.engine.wells.matching import uwi_key, well_key
+from lithoscope.engine.wells.matching import are_near, uwi_key, well_key
 from lithoscope.engine.wells.predictions import facies_family, free_name, predicted_curves
-from lithoscope.engine.wells.well import Location, LogEdit, Splice, Well
+from lithoscope.engine.wells.well import Well
 
 _RECENT = 4  # wells tried under each key, which keeps a folder of namesakes linear
 _MOST_FILES = 100  # of one well; past that, the shared name or number is a template's
-_SAME_PLACE = 300.0  # metres; datums differ by nearly this
 _NEXT_RUN = 50.0  # metres of unlogged hole between two runs that only a name connects
 _FEWEST_UWI_DIGITS = 10
 _PLACE_ITEMS = ("FLD", "LOC", "CNTY", "STAT")
 _LABELS = re.compile(r"(?i)\b(field|location|county|state|name|unknown|none)\b")
+_LONGEST_JOIN_M = 10.0, 100.0  # a run's top, in casing, need not look like the run above
+_FEWEST_TO_CORRELATE = 20
+_LEAST_CORRELATION = 0.7
+_RESAMPLED_CORRELATION = 0.95
+_DEPTH_MISMATCH_M = 1.5
+
+_Verdict = Literal["unknown", "same", "repeated", "different"]
+"""Repeated logs differ, but as another pass in one hole would."""
+
+
+# Merging and splitting
+
+
+def combine_wells(first: Well, *others: Well) -> Well:
+    """One well from several, whatever their names. The first gives the name, the unit and what both have."""
+    for other in others:
+        first = _combine_pair(first, other)
+    return first
+
+
+def combine_curves(known: Well, new: Well, name: str) -> Well:
+    """The well with another section of its own file: more rows of its table, or a log set of this name."""
+    if len(known.log_sets) == 1 and known.headings == new.headings and new.depth[0] > known.depth[-1]:
+        columns = {curve: np.append(known.values(curve), new.values(curve)) for curve in known.headings}
+        depth = np.append(known.depth, depth_in(known, new))
+        return known.with_samples(Samples(depth, columns, known.samples.header))
+    return combine_wells(known, new.with_log_sets(replace(each, name=name) for each in new.log_sets))
+
+
+def split_well(well: Well) -> list[Well]:
+    """A well for each file. All keep the tops; the first keeps the core, unless it came with another."""
+    files: dict[str, list[LogSet]] = {}
+    for log_set in _name_log_sets(well).log_sets:
+        if not _is_predicted(log_set):
+            files.setdefault(log_set.source or log_set.name, []).append(log_set)
+    if len(files) < 2:
+        raise LithoscopeError(f"{well.name} holds the logs of only one file, so it cannot be split.")
+    halves = [well.with_log_sets(log_sets) for log_sets in files.values()]
+    shares = zip(*(part.split(well, halves) for part in PARTS), strict=True)
+    return [_restore_mnemonics(assemble(well, by_part)) for by_part in shares]
+
+
+def rename_well(well: Well, name: str) -> Well:
+    """The same well under another name, which exports then carry."""
+    if not (name := " ".join(name.split())):
+        raise LithoscopeError("A well needs a name. Type one.")
+    return replace(well, name=name)
+
+
+def _combine_pair(known: Well, new: Well) -> Well:
+    known, new = _name_log_sets(known), _in_unit_of(known, _name_log_sets(new))
+    if lists_changes(new) and not lists_changes(known):
+        new = _hold_changes_down(new, known.depth)
+    elif lists_changes(known) and not lists_changes(new):
+        known = _hold_changes_down(known, new.depth)
+    new = _drop_copies(known, new)
+    new = _rename_curves(new, unique_names(new.headings, known.headings))
+    return assemble(known, [part.merge(known, new) for part in PARTS])
+
+
+def _in_unit_of(known: Well, well: Well) -> Well:
+    """The well with its depths in the other's unit."""
+    if well.depth_unit == known.depth_unit:
+        return well
+    return assemble(well, [part.convert(well, known.depth_unit) for part in PARTS])
+
+
+def _drop_copies(known: Well, new: Well) -> Well:
+    """The new well without what the known one has: all of a mere copy, or the logs in an export of it."""
+    legends = {name: heading.legend for name, heading in new.headings.items() if heading.legend}
+    families = {name: facies_family(name, new.headings) for name in legends}
+    predicted = {member for family in families.values() for member in family}
+    logs = [curve for name, curve in new.curves.items() if name not in predicted]
+    if not legends and not all(_is_copy(known, curve) for curve in logs):
+        return new
+    names = {curve.name: curve.name for curve in logs if not _is_copy(known, curve)}
+    taken = list(known.headings)
+    for name, family in families.items():
+        if legends[name] not in {heading.legend for heading in known.headings.values()}:
+            base = (
+                free_name([*taken, *set(new.headings) - set(family)]) if facies_family(name, taken) else name
+            )
+            names |= {member: base + member[len(name) :] for member in family}
+            taken += [names[member] for member in family]
+    log_sets = []
+    for log_set in new.log_sets:
+        headings = {
+            n: h._replace(mnemonic=names[n]) if n in predicted & names.keys() else h
+            for n, h in log_set.headings.items()
+        }
+        kept = {name: name for name in headings if name in names}
+        log_sets.append(replace(log_set, headings=headings).with_names(kept))
+    return _rename_curves(keep_log_sets(new, [each for each in log_sets if each.headings] or log_sets), names)
+
+
+def _is_copy(known: Well, curve: Curve) -> bool:
+    """Whether the known well has every value of the curve, under its mnemonic and at the same depths."""
+    present = has_value(curve.values)
+    depth, values = curve.depth[present], curve.values[present]
+    is_same_axis = np.array_equal(known.depth, curve.depth)
+    rows = np.flatnonzero(present) if is_same_axis else nearest_rows(known.depth, depth)
+    namesakes = [name for name, own in known.headings.items() if own.mnemonic == curve.mnemonic]
+    if not namesakes or (np.abs(known.depth[rows] - depth) > 10 * TOLERANCE).any():
+        return False
+    matches = [
+        known.values(n)[rows] == values for n in namesakes if known.values(n).dtype.kind == values.dtype.kind
+    ]
+    return bool(matches and np.any(matches, axis=0).all())
+
+
+def _hold_changes_down(changes: Well, depth: Floats) -> Well:
+    """A list of facies changes as a log at these depths, and as core if it lists only one thing."""
+    beds = {name: curve_intervals(changes, name) for name in facies_columns(changes)}
+    columns = {}
+    for name, intervals in beds.items():
+        is_numeric = changes.values(name).dtype.kind == "f"
+        labels = [float(bed.label) if is_numeric else bed.label for bed in intervals]
+        columns[name] = np.array([*labels, np.nan if is_numeric else ""])[intervals.index_at(depth)]
+    held = replace(changes.with_samples(Samples(depth, columns)), roles={})
+    if len(beds) != 1 or held.core.descriptions:
+        return held
+    ((name, intervals),) = beds.items()
+    note = f"{name} lists only changes of facies. It is held down to each next row, and taken as core."
+    return replace(with_core_facies(held, intervals, name), notes=(*held.notes, note))
+
+
+def _name_log_sets(well: Well) -> Well:
+    """The well with each log set marked with its file, while that is still plain."""
+    if len(well.sources) != 1 or all(each.source for each in well.log_sets):
+        return well
+    source = well.sources[0]
+    return well.with_log_sets(
+        each
+        if each.source or _is_predicted(each)
+        else replace(each, source=source, name=each.name or PurePath(source).name)
+        for each in well.log_sets
+    )
+
+
+def _restore_mnemonics(well: Well) -> Well:
+    """GR:2 becomes GR again, if the well has no other."""
+    names: dict[str, str] = {}
+    for name, heading in well.headings.items():
+        is_free = heading.mnemonic not in well.headings and heading.mnemonic not in names.values()
+        names[name] = heading.mnemonic if is_free and name.startswith(f"{heading.mnemonic}:") else name
+    return _rename_curves(well, names)
+
+
+def _rename_curves(well: Well, names: Mapping[str, str]) -> Well:
+    """With its curves, and all that refers to them, called as the mapping says."""
+    logs = {CURVE_PREFIX + old: CURVE_PREFIX + new for old, new in names.items()}
+    return replace(
+        well.with_log_sets(
+            each.with_names({old: names[old] for old in each.headings}) for each in well.log_sets
+        ),
+        roles={role: each._replace(curve=names.get(each.curve, "")) for role, each in well.roles.items()},
+        splices={
+            logs.get(log, log): each._replace(
+                runs=tuple(r._replace(curve=names.get(r.curve, "")) for r in each.runs)
+            )
+            for log, each in well.splices.items()
+        },
+        log_edits=tuple(edit._replace(log=logs.get(edit.log, edit.log)) for edit in well.log_edits),
+        core=replace(well.core, curve=names.get(well.core.curve, well.core.curve)),
+    )
+
+
+def _is_predicted(log_set: LogSet) -> bool:
+    return all(heading.origin == "model" for heading in log_set.headings.values())
+
+
+# Which files are one well
 
 
 def merge_wells(known: Sequence[Well], new: Sequence[Well], reload: bool = True) -> list[Well]:
@@ -74,9 +240,9 @@ def merge_wells(known: Sequence[Well], new: Sequence[Well], reload: bool = True)
         well = inherit_aliases(well, aliases)
         candidates = find_candidates(well)
         if opened := next((each for each in candidates if _is_reopened(each, well)), None):
-            if not (reload and has_changed(opened, well)):
+            if not (reload and _has_changed(opened, well)):
                 continue
-            well = reload_file(opened, well)
+            well = _reload_file(opened, well)
         elif matches := _choose_matches(well, candidates, known_keys):
             well = combine_wells(*matches, well)
             for joined in matches[1:]:
@@ -87,23 +253,6 @@ def merge_wells(known: Sequence[Well], new: Sequence[Well], reload: bool = True)
         wells[well.key] = changed[well.key] = well
         enter(well)
     return list(changed.values())
-
-
-def corrected_wells(known: Sequence[Well], new: Sequence[Well]) -> list[Well]:
-    """The known wells whose files, just read again as `new`, have changed."""
-    by_source: dict[str, list[Well]] = {}
-    for well in new:
-        for source in well.sources:
-            by_source.setdefault(source, []).append(well)
-    return [
-        well
-        for well in known
-        if any(
-            _is_reopened(well, again) and has_changed(well, again)
-            for source in well.sources
-            for again in by_source.get(source, ())
-        )
-    ]
 
 
 def _choose_matches(well: Well, candidates: Sequence[Well], known_keys: set[str]) -> list[Well]:
@@ -144,7 +293,7 @@ def _is_reopened(known: Well, new: Well) -> bool:
         return False
     if well_key(known.name) == well_key(new.name) and uwi_key(new.uwi) in ("", uwi_key(known.uwi)):
         return True
-    is_same_hole = _share_uwi(known, new) or compare_logs(known, new) in ("same", "repeated")
+    is_same_hole = _share_uwi(known, new) or _compare_logs(known, new) in ("same", "repeated")
     return _holds_one_well(new.sources[0]) and is_same_hole
 
 
@@ -158,12 +307,12 @@ def _is_same_well(known: Well, new: Well) -> bool:
     is_named_alike = well_key(known.name) == well_key(new.name)
     if _share_uwi(known, new):
         # A sidetrack often carries its parent's number, and even its name. Its logs give it away.
-        verdict = compare_logs(known, new)
+        verdict = _compare_logs(known, new)
         return verdict in ("same", "unknown") or (verdict == "repeated" and is_named_alike)
-    near = _are_near(known.location, new.location)
+    near = are_near(known.location, new.location)
     if not is_named_alike or near is False or (uwi_key(known.uwi) and uwi_key(new.uwi)):
         return False
-    if (verdict := compare_logs(known, new)) != "unknown":
+    if (verdict := _compare_logs(known, new)) != "unknown":
         return verdict == "same"
     mine, theirs = _stated_places(known), _stated_places(new)
     if any(mine[item] != theirs[item] for item in mine.keys() & theirs.keys()):
@@ -171,12 +320,6 @@ def _is_same_well(known: Well, new: Well) -> bool:
     depth = depth_in(known, new)
     gap = max(depth[0] - known.depth[-1], known.depth[0] - depth[-1]) * known.metres
     return bool(near or gap <= _NEXT_RUN)
-
-
-def _are_near(first: Location | None, second: Location | None) -> bool | None:
-    if not first or not second or first.geographic != second.geographic:
-        return None
-    return math.dist(first[:2], second[:2]) * (111_000 if first.geographic else 1) < _SAME_PLACE
 
 
 def _stated_places(well: Well) -> dict[str, str]:
@@ -191,17 +334,7 @@ def _stated_places(well: Well) -> dict[str, str]:
     return found
 
 
-Verdict = Literal["unknown", "same", "repeated", "different"]
-"""Repeated logs differ, but as another pass in one hole would."""
-
-_LONGEST_JOIN_M = 10.0, 100.0  # a run's top, in casing, need not look like the run above
-_FEWEST_TO_CORRELATE = 20
-_LEAST_CORRELATION = 0.7
-_RESAMPLED_CORRELATION = 0.95
-_DEPTH_MISMATCH_M = 1.5
-
-
-def compare_logs(known: Well, new: Well) -> Verdict:
+def _compare_logs(known: Well, new: Well) -> _Verdict:
     if lists_changes(known) or lists_changes(new):
         return "unknown"
     depth = depth_in(known, new)
@@ -276,238 +409,57 @@ def _are_unrelated(mine: Floats, theirs: Floats, reach: int) -> bool:
     return not (np.array(lagged) >= _LEAST_CORRELATION).any()
 
 
-def combine_wells(first: Well, *others: Well) -> Well:
-    """One well from several, whatever their names. The first gives the name, the unit and what both have."""
-    for other in others:
-        first = _combine_pair(first, other)
-    return first
+# Corrected files
 
 
-def combine_curves(known: Well, new: Well, name: str) -> Well:
-    """The well with another section of its own file: more rows of its table, or a log set of this name."""
-    if len(known.log_sets) == 1 and known.headings == new.headings and new.depth[0] > known.depth[-1]:
-        columns = {curve: np.append(known.values(curve), new.values(curve)) for curve in known.headings}
-        depth = np.append(known.depth, depth_in(known, new))
-        return known.with_samples(Samples(depth, columns, known.samples.header))
-    return combine_wells(known, new.with_log_sets(replace(each, name=name) for each in new.log_sets))
-
-
-def split_well(well: Well) -> list[Well]:
-    """A well for each file. All keep the tops; the first keeps the core, unless it came with another."""
-    files: dict[str, list[LogSet]] = {}
-    for log_set in name_log_sets(well).log_sets:
-        if not is_predicted(log_set):
-            files.setdefault(log_set.source or log_set.name, []).append(log_set)
-    if len(files) < 2:
-        raise LithoscopeError(f"{well.name} holds the logs of only one file, so it cannot be split.")
-    parts = []
-    for number, log_sets in enumerate(files.values()):
-        part = keep_log_sets(well, log_sets)
-        has_core = well.core.curve in part.headings if well.core.curve else not number
-        sources = (log_sets[0].source,) if log_sets[0].source else well.sources
-        part = replace(part, core=well.core if has_core else Core(), sources=sources, notes=())
-        if number:
-            part = replace(part, name=f"{well.name} ({log_sets[0].name})", paint=(), key=uuid.uuid4().hex)
-        parts.append(restore_mnemonics(part))
-    return parts
-
-
-def rename_well(well: Well, name: str) -> Well:
-    """The same well under another name, which exports then carry."""
-    if not (name := " ".join(name.split())):
-        raise LithoscopeError("A well needs a name. Type one.")
-    return replace(well, name=name)
-
-
-def _combine_pair(known: Well, new: Well) -> Well:
-    known, new = name_log_sets(known), in_unit_of(known, name_log_sets(new))
-    if lists_changes(new) and not lists_changes(known):
-        new = _hold_changes_down(new, known.depth)
-    elif lists_changes(known) and not lists_changes(new):
-        known = _hold_changes_down(known, new.depth)
-    well = known
-    incoming = _drop_copies(known, new)
-    if incoming.headings:
-        new = rename_curves(incoming, unique_names(incoming.headings, known.headings))
-        well = _add_runs(known, new)
-    if not well.tops:
-        well = replace(well, tops=new.tops, levels=new.levels, level=new.level, tops_faults=new.tops_faults)
-        well = replace(well, tops_unit_assumed=new.tops_unit_assumed)
-    rules = well.exclusions
-    return replace(
-        inherit_aliases(well, new.aliases),
-        uwi=well.uwi if uwi_key(well.uwi) else new.uwi or well.uwi,
-        location=well.location or new.location,
-        survey=well.survey or new.survey,
-        elevation=new.elevation if well.elevation is None else well.elevation,
-        core=combine_core(well.core, new.core),
-        paint=(*(each for each in new.paint if each not in well.paint), *well.paint),
-        exclusions=replace(rules, ranges=tuple(dict.fromkeys(rules.ranges + new.exclusions.ranges))),
-        environments={**new.environments, **well.environments},
-        sources=tuple(dict.fromkeys([*known.sources, *new.sources])),
-        tables=tuple(dict.fromkeys([*known.tables, *new.tables])),
-        notes=tuple(dict.fromkeys([*well.notes, *new.notes])),
-    )
-
-
-def _add_runs(known: Well, new: Well) -> Well:
-    """The new well's log sets join the known one's, and its roles' curves become further runs."""
-    well = known.with_log_sets([*known.log_sets, *new.log_sets])
-    notes = [f"Merged with {new.log_sets[0].name or 'another file'}."]
-    for role in new.roles:
-        mine, theirs, chosen = splice_of(known, role), splice_of(new, role), known.roles.get(role)
-        if not theirs.runs or (chosen and not chosen.curve):
-            continue
-        if chosen and chosen.by_user:
-            mnemonics = {well.headings[run.curve].mnemonic for run in mine.runs}
-            added = [r for r in theirs.runs if mine.by_user or well.headings[r.curve].mnemonic in mnemonics]
-            depths = (*mine.depths, *[np.inf] * len(added)) if mine.depths else ()
-            splice = mine._replace(runs=(*mine.runs, *added), depths=depths)
-        else:
-            splice = Splice(order_runs(well, mine.runs + theirs.runs)) if mine.runs else theirs
-        if splice.runs:
-            well = with_splice(well, role, splice, by_user=not mine.runs and new.roles[role].by_user)
-    notes += _describe_overlaps(well, new)
-    for alias in known.aliases:
-        if not (alias.name in well.splices and well.splices[alias.name].by_user):
-            with suppress(LithoscopeError):
-                well = with_alias(well, alias)
-    # An edit of a role was meant for the runs that the well had then.
-    edits = [*_limit_edits(known), *_limit_edits(new)]
-    return replace(well, log_edits=tuple(edits), notes=(*well.notes, *notes))
-
-
-def _describe_overlaps(well: Well, new: Well) -> list[str]:
-    """Which file is used, for the roles whose runs differ where they overlap."""
-    by_file: dict[str, list[str]] = {}
-    for role in new.roles:
-        runs = splice_of(well, role).runs
-        for first, second in pairwise(runs):
-            if first[1:] == second[1:]:
-                gap = np.abs(well.values(first.curve) - well.values(second.curve))
-                if (gap > 0).any():
-                    file = next(each.name for each in well.log_sets if first.curve in each.headings)
-                    by_file.setdefault(file or "the first file", []).append(role)
+def corrected_wells(known: Sequence[Well], new: Sequence[Well]) -> list[Well]:
+    """The known wells whose files, just read again as `new`, have changed."""
+    by_source: dict[str, list[Well]] = {}
+    for well in new:
+        for source in well.sources:
+            by_source.setdefault(source, []).append(well)
     return [
-        f"Runs of {', '.join(dict.fromkeys(roles))} differ where they overlap, and {file} is used there."
-        for file, roles in by_file.items()
+        well
+        for well in known
+        if any(
+            _is_reopened(well, again) and _has_changed(well, again)
+            for source in well.sources
+            for again in by_source.get(source, ())
+        )
     ]
 
 
-def _limit_edits(well: Well) -> list[LogEdit]:
-    top, base = float(well.depth[0]), float(well.depth[-1]) + 10 * TOLERANCE
-    return [edit._replace(top=max(edit.top, top), base=min(edit.base, base)) for edit in well.log_edits]
-
-
-def _drop_copies(known: Well, new: Well) -> Well:
-    """The new well without what the known one has: all of a mere copy, or the logs in an export of it."""
-    legends = {name: heading.legend for name, heading in new.headings.items() if heading.legend}
-    families = {name: facies_family(name, new.headings) for name in legends}
-    predicted = {member for family in families.values() for member in family}
-    logs = [curve for name, curve in new.curves.items() if name not in predicted]
-    if not legends and not all(_is_copy(known, curve) for curve in logs):
-        return new
-    names = {curve.name: curve.name for curve in logs if not _is_copy(known, curve)}
-    taken = list(known.headings)
-    for name, family in families.items():
-        if legends[name] not in {heading.legend for heading in known.headings.values()}:
-            base = (
-                free_name([*taken, *set(new.headings) - set(family)]) if facies_family(name, taken) else name
-            )
-            names |= {member: base + member[len(name) :] for member in family}
-            taken += [names[member] for member in family]
-    log_sets = []
-    for log_set in new.log_sets:
-        headings = {
-            n: h._replace(mnemonic=names[n]) if n in predicted & names.keys() else h
-            for n, h in log_set.headings.items()
-        }
-        kept = {name: name for name in headings if name in names}
-        log_sets.append(replace(log_set, headings=headings).with_names(kept))
-    return rename_curves(keep_log_sets(new, [each for each in log_sets if each.headings] or log_sets), names)
-
-
-def _is_copy(known: Well, curve: Curve) -> bool:
-    """Whether the known well has every value of the curve, under its mnemonic and at the same depths."""
-    present = has_value(curve.values)
-    depth, values = curve.depth[present], curve.values[present]
-    is_same_axis = np.array_equal(known.depth, curve.depth)
-    rows = np.flatnonzero(present) if is_same_axis else nearest_rows(known.depth, depth)
-    namesakes = [name for name, own in known.headings.items() if own.mnemonic == curve.mnemonic]
-    if not namesakes or (np.abs(known.depth[rows] - depth) > 10 * TOLERANCE).any():
-        return False
-    matches = [
-        known.values(n)[rows] == values for n in namesakes if known.values(n).dtype.kind == values.dtype.kind
-    ]
-    return bool(matches and np.any(matches, axis=0).all())
-
-
-def _hold_changes_down(changes: Well, depth: Floats) -> Well:
-    """A list of facies changes as a log at these depths, and as core if it lists only one thing."""
-    beds = {name: curve_intervals(changes, name) for name in facies_columns(changes)}
-    columns = {}
-    for name, intervals in beds.items():
-        is_numeric = changes.values(name).dtype.kind == "f"
-        labels = [float(bed.label) if is_numeric else bed.label for bed in intervals]
-        columns[name] = np.array([*labels, np.nan if is_numeric else ""])[intervals.index_at(depth)]
-    held = replace(changes.with_samples(Samples(depth, columns)), roles={})
-    if len(beds) != 1 or held.core.descriptions:
-        return held
-    ((name, intervals),) = beds.items()
-    note = f"{name} lists only changes of facies. It is held down to each next row, and taken as core."
-    return replace(with_core_facies(held, intervals, name), notes=(*held.notes, note))
-
-
-def has_changed(known: Well, new: Well) -> bool:
+def _has_changed(known: Well, new: Well) -> bool:
     """Whether a file, read again as `new`, differs from what the known well holds of it."""
-    old = [each for each in name_log_sets(known).log_sets if each.source in new.sources]
+    old = [each for each in _name_log_sets(known).log_sets if each.source in new.sources]
     is_export = any(heading.legend for heading in new.headings.values())
     if not old or (len(known.sources) > 1 and (is_export or lists_changes(new))):
         # Not all of such a file is kept as it came, so it has changed if it would add something.
         return combine_wells(known, new).digest != known.digest
-    fresh = in_unit_of(known, new).log_sets
+    fresh = _in_unit_of(known, new).log_sets
     return len(old) != len(fresh) or not all(map(_are_same, old, fresh))
 
 
-def reload_file(known: Well, new: Well) -> Well:
+def _reload_file(known: Well, new: Well) -> Well:
     """The well with the file's new curves. Its tops, core, paint, edits and chosen roles are kept."""
-    named = name_log_sets(known)
     if any(heading.legend for heading in new.headings.values()) and len(known.sources) > 1:
         return combine_wells(known, new)
-    others = [each for each in named.log_sets if each.source not in new.sources]
-    if any(each.source for each in others) or len(others) == len(named.log_sets):
-        well = combine_wells(restore_mnemonics(keep_log_sets(replace(named, log_edits=()), others)), new)
-    else:
-        fresh = in_unit_of(known, name_log_sets(new))
-        well = replace(known, log_sets=fresh.log_sets, roles=fresh.roles, splices=fresh.splices)
-        well = replace(
-            well, notes=new.notes, uwi=new.uwi or known.uwi, location=known.location or new.location
+    log_sets = _name_log_sets(known).log_sets
+    others = [each for each in log_sets if each.source not in new.sources]
+    fresh = _in_unit_of(known, _name_log_sets(new))
+    if any(each.source for each in others) or len(others) == len(log_sets):
+        # The other files' curves keep their names, by which edits and splices know them.
+        kept = keep_log_sets(known, others)
+        rest = Well(known.name, known.depth_unit, kept.log_sets, depth_unit_guessed=known.depth_unit_guessed)
+        rest = replace(rest, roles=kept.roles, splices=kept.splices, aliases=known.aliases, notes=known.notes)
+        fresh = combine_wells(rest, fresh)
+        places = {each.source: place for place, each in enumerate(log_sets)}
+        fresh = fresh.with_log_sets(
+            sorted(fresh.log_sets, key=lambda each: places.get(each.source, len(log_sets)))
         )
-    well = _restore_choices(known, well)
+    well = _restore_mnemonics(assemble(known, [part.reload(known, fresh) for part in PARTS]))
     note = f"Reloaded {PurePath(new.sources[0]).name}, which had changed."
     return replace(well, notes=tuple(dict.fromkeys([*well.notes, note])))
-
-
-def _restore_choices(before: Well, well: Well) -> Well:
-    if (curve := before.core.curve) in well.headings and not lists_changes(well):
-        if before.core.descriptions == curve_intervals(before, curve):
-            well = with_core_facies(well, curve_intervals(well, curve), curve)
-        well = replace(well, roles={role: each for role, each in well.roles.items() if each.curve != curve})
-    for role, chosen in before.roles.items():
-        if chosen.by_user and (not chosen.curve or chosen.curve in well.headings):
-            is_same_heading = before.headings.get(chosen.curve) == well.headings.get(chosen.curve)
-            reading = (chosen.unit, chosen.matrix) if is_same_heading else ()
-            with suppress(LithoscopeError):  # the corrected curve may no longer suit the role
-                well = with_role(well, role, chosen.curve or None, *reading)
-    for log in before.splices:
-        if (splice := splice_of(before, log)).by_user:
-            with suppress(LithoscopeError):  # or it may be gone
-                well = splice_runs(well, log, [run.curve for run in splice.runs], splice.depths)
-    curves = {CURVE_PREFIX + name for name in well.headings}
-    edits = tuple(edit for edit in before.log_edits if edit.log in curves)
-    well = recognise_repaired_curves(replace(well, log_edits=edits), edits)
-    logs = {*well.roles, *curves}
-    return replace(well, log_edits=tuple(edit for edit in before.log_edits if edit.log in logs))
 
 
 def _are_same(old: LogSet, new: LogSet) -> bool:
@@ -520,61 +472,3 @@ def _are_same(old: LogSet, new: LogSet) -> bool:
         and np.array_equal(before.depth, after.depth)
         and all(first.tobytes() == second.tobytes() for first, second in pairs)
     )
-
-
-def name_log_sets(well: Well) -> Well:
-    """The well with each log set marked with its file, while that is still plain."""
-    if len(well.sources) != 1 or all(each.source for each in well.log_sets):
-        return well
-    source = well.sources[0]
-    return well.with_log_sets(
-        each
-        if each.source or is_predicted(each)
-        else replace(each, source=source, name=each.name or PurePath(source).name)
-        for each in well.log_sets
-    )
-
-
-def keep_log_sets(well: Well, log_sets: Iterable[LogSet]) -> Well:
-    """With only these of its log sets, and the roles, splices and edits of their curves."""
-    kept = replace(well.with_log_sets(log_sets), splices={})
-    kept = replace(kept, roles={role: chosen for role, chosen in well.roles.items() if not chosen.curve})
-    for log in dict.fromkeys([*well.roles, *well.splices]):
-        splice = splice_of(well, log)
-        if runs := tuple(run for run in splice.runs if run.curve in kept.headings):
-            by_user = log in well.roles and well.roles[log].by_user
-            kept = with_splice(kept, log, splice if runs == splice.runs else Splice(runs), by_user)
-    logs = {*kept.roles, *(CURVE_PREFIX + curve for curve in kept.headings)}
-    return replace(kept, log_edits=tuple(edit for edit in well.log_edits if edit.log in logs))
-
-
-def restore_mnemonics(well: Well) -> Well:
-    """GR:2 becomes GR again, if the well has no other."""
-    names: dict[str, str] = {}
-    for name, heading in well.headings.items():
-        is_free = heading.mnemonic not in well.headings and heading.mnemonic not in names.values()
-        names[name] = heading.mnemonic if is_free and name.startswith(f"{heading.mnemonic}:") else name
-    return rename_curves(well, names)
-
-
-def rename_curves(well: Well, names: Mapping[str, str]) -> Well:
-    """With its curves, and all that refers to them, called as the mapping says."""
-    logs = {CURVE_PREFIX + old: CURVE_PREFIX + new for old, new in names.items()}
-    return replace(
-        well.with_log_sets(
-            each.with_names({old: names[old] for old in each.headings}) for each in well.log_sets
-        ),
-        roles={role: each._replace(curve=names.get(each.curve, "")) for role, each in well.roles.items()},
-        splices={
-            logs.get(log, log): each._replace(
-                runs=tuple(r._replace(curve=names.get(r.curve, "")) for r in each.runs)
-            )
-            for log, each in well.splices.items()
-        },
-        log_edits=tuple(edit._replace(log=logs.get(edit.log, edit.log)) for edit in well.log_edits),
-        core=replace(well.core, curve=names.get(well.core.curve, "")),
-    )
-
-
-def is_predicted(log_set: LogSet) -> bool:
-    return all(heading.origin == "model" for heading in log_set.headings.values())

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.wells.depths import TOLERANCE
 from lithoscope.engine.wells.intervals import Interval, Intervals
 
@@ -43,12 +43,14 @@ class Plugs:
 
     def at_depths(self, depth: Floats) -> "Plugs":
         """The same plugs, each at its new depth."""
-        order = np.argsort(depth, kind="stable")
+        return Plugs(depth, self.measurements).take(np.argsort(depth, kind="stable"))
+
+    def take(self, rows: Ints | Mask) -> "Plugs":
         measurements = {
-            name: Measurement(each.unit, each.values[order], each.is_limit[order])
+            name: Measurement(each.unit, each.values[rows], each.is_limit[rows])
             for name, each in self.measurements.items()
         }
-        return Plugs(depth[order], measurements)
+        return Plugs(self.depth[rows], measurements)
 
 
 class ImageSource(Protocol):

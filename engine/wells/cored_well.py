@@ -20,9 +20,16 @@ from lithoscope.engine.wells.predictions import refuse_own_prediction
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well, curve_named
 
-_POSITION = re.compile(r"(?i)(ss)?_?tvd\w*|[xyz](_?loc)?|md|twt|east(ing)?|north(ing)?")
+LARGEST_SHIFT_M = 1000.0
 
+_POSITION = re.compile(r"(?i)(ss)?_?tvd\w*|[xyz](_?loc)?|md|twt|east(ing)?|north(ing)?")
 _FEWEST_STEPS = 10
+_GAP_M = 5.0  # core on either side of a longer gap was cut separately
+_SHORTEST_M = 1.0
+_PLUG_M = 0.025
+
+
+# Core facies
 
 
 def with_core_curve(well: Well, curve_name: str) -> Well:
@@ -105,41 +112,22 @@ def samples_by_label(wells: Iterable[Well]) -> Counter[str]:
     return counts
 
 
-GAP_M = 5.0
-"""Core on either side of a longer gap was cut separately."""
-SHORTEST_M = 1.0
-LARGEST_SHIFT_M = 1000.0
-_PLUG_M = 0.025
+# Core shifts
 
 
 def cored_intervals(well: Well) -> list[CoreShift]:
     """All the well's core, divided at long gaps and where its shifts divide it, each with its shift."""
-    shifts, shortest = well.core.shifts, SHORTEST_M / well.metres
+    shifts, shortest = well.core.shifts, _SHORTEST_M / well.metres
     edges = [each.top for each in shifts]
     next_tops = [*edges[1:], np.inf][: len(shifts)]
     for each, next_top in zip(shifts, next_tops, strict=True):
-        if np.isfinite(each.base) and next_top - each.base > GAP_M / well.metres:
+        if np.isfinite(each.base) and next_top - each.base > _GAP_M / well.metres:
             edges.append(each.base)
     intervals, spans = [], _spans_of(shifts)
     for top, base in _unbroken_core(well):
         cuts = sorted(edge for edge in edges if top + shortest <= edge <= base - shortest)
         intervals += [_with_present_shift(shifts, spans, *ends) for ends in pairwise([top, *cuts, base])]
     return intervals
-
-
-def interval_at(well: Well, core_depth: float) -> CoreShift:
-    """The cored interval that holds a core depth, or comes within a metre of it."""
-    intervals = cored_intervals(well)
-
-    def distance(interval: CoreShift) -> tuple[float, bool]:
-        return max(interval.top - core_depth, core_depth - interval.base, 0), core_depth >= interval.base
-
-    nearest = min(intervals, key=distance, default=None)
-    if nearest is None or not distance(nearest)[0] * well.metres <= SHORTEST_M:
-        raise LithoscopeError(
-            f"{well.name} has no core at {core_depth:g} {well.depth_unit}. {where_core_is(well)}"
-        )
-    return nearest
 
 
 def where_core_is(well: Well) -> str:
@@ -160,7 +148,7 @@ def shift_core(well: Well, shift: float, at: float | None = None) -> Well:
 
     Both are in the well's depth unit. The shift counts from the core's own depths, not from an earlier shift.
     """
-    chosen = cored_intervals(well) if at is None else [interval_at(well, at)]
+    chosen = cored_intervals(well) if at is None else [_interval_at(well, at)]
     return with_core_shifts(well, [CoreShift(each.top, each.base, shift) for each in chosen])
 
 
@@ -176,10 +164,25 @@ def with_core_shifts(well: Well, shifts: Iterable[CoreShift]) -> Well:
 
 def split_core(well: Well, at: float) -> Well:
     """The well with a cored interval divided at a core depth, so that the two parts can move apart."""
-    whole = interval_at(well, at)
-    if min(at - whole.top, whole.base - at) * well.metres < SHORTEST_M:
-        raise LithoscopeError(f"Split a core at least {SHORTEST_M:g} m from its ends.")
+    whole = _interval_at(well, at)
+    if min(at - whole.top, whole.base - at) * well.metres < _SHORTEST_M:
+        raise LithoscopeError(f"Split a core at least {_SHORTEST_M:g} m from its ends.")
     return with_core_shifts(well, [whole._replace(base=at), whole._replace(top=at)])
+
+
+def _interval_at(well: Well, core_depth: float) -> CoreShift:
+    """The cored interval that holds a core depth, or comes within a metre of it."""
+    intervals = cored_intervals(well)
+
+    def distance(interval: CoreShift) -> tuple[float, bool]:
+        return max(interval.top - core_depth, core_depth - interval.base, 0), core_depth >= interval.base
+
+    nearest = min(intervals, key=distance, default=None)
+    if nearest is None or not distance(nearest)[0] * well.metres <= _SHORTEST_M:
+        raise LithoscopeError(
+            f"{well.name} has no core at {core_depth:g} {well.depth_unit}. {where_core_is(well)}"
+        )
+    return nearest
 
 
 def _pieces_of_core(well: Well) -> tuple[Floats, Floats]:
@@ -200,7 +203,7 @@ def _unbroken_core(well: Well) -> list[tuple[float, float]]:
         return []
     order = np.argsort(tops)
     tops, reached = tops[order], np.maximum.accumulate(bases[order])
-    after_gap = np.flatnonzero(tops[1:] - reached[:-1] > GAP_M / well.metres) + 1
+    after_gap = np.flatnonzero(tops[1:] - reached[:-1] > _GAP_M / well.metres) + 1
     return list(zip(tops[[0, *after_gap]].tolist(), reached[[*(after_gap - 1), -1]].tolist(), strict=True))
 
 

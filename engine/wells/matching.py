@@ -1,5 +1,6 @@
-"""Which well a name or UWI means, despite case, spacing and punctuation."""
+"""Which well a name, a UWI or a location means, despite case, spacing and punctuation."""
 
+import math
 import os
 import re
 import unicodedata
@@ -7,7 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Location, Well
 
 _NOT_AN_IDENTIFIER = re.compile(
     r"(?i)\b(rig|meters|metres|feet|unknown|pending|tbd|xxx+|ed50|wgs ?84|nad ?\d\d)\b"
@@ -18,6 +19,7 @@ _NUMBER_WORD = re.compile(r"\b(no|nr)\b\.?(?=\s*\d)")
 _NUMBER_OR_WORDS = re.compile(r"\d+|\D+")
 _PUNCTUATION = re.compile(r"[\W_]+")
 _REMEMBERED_NAMES = 16_384
+_SAME_PLACE = 300.0  # metres; datums differ by nearly this
 
 
 @lru_cache(_REMEMBERED_NAMES)
@@ -50,6 +52,13 @@ def _is_placeholder(uwi: str) -> bool:
     if not digits or _NOT_AN_IDENTIFIER.search(uwi) or _PARTIAL_API.fullmatch(uwi.strip()):
         return True
     return not digits.strip("0") or (len(digits) > 3 and digits in ("9" * len(digits), "99925", "1234567890"))
+
+
+def are_near(first: Location | None, second: Location | None) -> bool | None:
+    """Whether two locations could be one wellhead; None if they cannot be compared."""
+    if not first or not second or first.geographic != second.geographic:
+        return None
+    return math.dist(first[:2], second[:2]) * (111_000 if first.geographic else 1) < _SAME_PLACE
 
 
 Key = tuple[str, object]

@@ -25,6 +25,73 @@ _NARROWING_M = 25.0  # of hole at a steady new size, before it counts as a secti
 _WIDENING_M = 60.0  # more, because holes seldom widen downward except by washing out
 _UNDER_GAUGE_WEIGHT = 3.0  # a caliper reads over gauge far more often than under
 _GAUGE_PERCENTILE = 25
+_BIT_SIZE = re.compile(
+    r'(\d+(?:[.,]\d+)?)(?:[ -](\d\d?)/([1-9]\d?))?\s*(?:in|")?(?:\s*from\s*(-?\d+(?:[.,]\d+)?))?'
+)
+_BIT_INCHES = 2.0, 42.0
+
+_STEEL_SLOWNESS = 54.5, 59.0  # us/ft
+_STEEL_SPREAD = 0.6  # us/ft, as a median deviation; tight carbonate varies more
+_SHORTEST_CASING_M = 10.0
+_LONGEST_SKIP_M = 3.0  # collars and cycle skips interrupt the casing's arrival
+_LEAST_STEEL_SHARE = 0.75
+
+
+def leave_out(well: Well, **rules: Any) -> Well:
+    """The well with these of its `Exclusions` changed: `leave_out(well, washout=2, bit_sizes="8.5")`."""
+    changes: dict[str, Any] = dict(rules)
+    if isinstance(typed := rules.get("bit_sizes"), str):
+        changes["bit_sizes"] = parse_bit_sizes(typed)
+    for name in "washout", "density_correction":
+        if (limit := changes.get(name)) is not None and not limit > 0:
+            raise LithoscopeError(f"The limit of {name.replace('_', ' ')} must be over 0, not {limit}.")
+    for name in changes.keys() & {"ranges", "bit_sizes"}:
+        changes[name] = tuple((float(first), float(second)) for first, second in changes[name])
+    if (zones := rules.get("zones")) is not None:
+        changes["zones"] = (zones,) if isinstance(zones, str) else tuple(zones)
+    return replace(well, exclusions=replace(well.exclusions, **changes))
+
+
+def left_out_mask(well: Well) -> Mask:
+    rules = well.exclusions
+    mask = in_zones(well, rules.zones) if rules.zones else np.zeros(well.row_count, bool)
+    for top, base in rules.ranges:
+        mask |= (well.depth >= top) & (well.depth < base)
+    if rules.washout is not None:
+        mask |= washout(well) > rules.washout
+    if rules.density_correction is not None:
+        mask |= np.abs(role_values(well, "DRHO")) > rules.density_correction
+    if rules.screen:
+        mask |= _find_casing(well)
+    return mask
+
+
+def shared_rules(wells: Sequence[Well]) -> Exclusions:
+    """The bad-hole rules of all the wells that they could apply to, which a model takes to new wells."""
+
+    def loosest(rule: str, role: str) -> float | None:
+        able = [well for well in wells if has_role(well, role)] or wells
+        limits = [getattr(well.exclusions, rule) for well in able]
+        return None if None in limits else max(limits, default=None)
+
+    return Exclusions(
+        washout=loosest("washout", "CALI"),
+        density_correction=loosest("density_correction", "DRHO"),
+        screen=any(well.exclusions.screen for well in wells),
+    )
+
+
+def combine_rules(own: Exclusions, models: Exclusions) -> Exclusions:
+    """A well's own rules, and a model's where it has none."""
+    return replace(
+        own,
+        washout=own.washout or models.washout,
+        density_correction=own.density_correction or models.density_correction,
+        screen=own.screen and models.screen,
+    )
+
+
+# Washouts
 
 
 def washout(well: Well) -> Floats:
@@ -93,14 +160,44 @@ def _gauge_at(well: Well, sections: Sequence[tuple[float, float]]) -> Floats:
     return gauges[np.searchsorted([top for top, _ in ordered], well.depth + TOLERANCE, side="right")]
 
 
-_STEEL_SLOWNESS = 54.5, 59.0  # us/ft
-_STEEL_SPREAD = 0.6  # us/ft, as a median deviation; tight carbonate varies more
-_SHORTEST_CASING_M = 10.0
-_LONGEST_SKIP_M = 3.0  # collars and cycle skips interrupt the casing's arrival
-_LEAST_STEEL_SHARE = 0.75
+def parse_bit_sizes(text: str) -> Sections:
+    """From text such as `12.25; 8 1/2 from 1575`. Sizes are in inches, and the first needs no depth."""
+    sections = {}
+    for part in filter(None, map(str.strip, re.split(r";|,\s", text))):
+        match = _BIT_SIZE.fullmatch(part)
+        size = float(match[1].replace(",", ".")) + int(match[2] or 0) / int(match[3] or 1) if match else 0.0
+        top = float(match[4].replace(",", ".")) if match and match[4] else -np.inf
+        if not _BIT_INCHES[0] <= size <= _BIT_INCHES[1] or top in sections:
+            raise LithoscopeError(
+                f"{part} is not a bit size in inches with a depth of its own. Type 12.25; 8.5 from 1575."
+            )
+        sections[top] = size
+    return tuple(sorted(sections.items()))
 
 
-def find_casing(well: Well) -> Mask:
+def format_bit_sizes(sections: Sections) -> str:
+    return "; ".join(f"{size:g}" + (f" from {top:.10g}" if top > -np.inf else "") for top, size in sections)
+
+
+# Casing and flat lines
+
+
+def describe_suspect_logs(
+    well: Well, roles: Iterable[str] = MEASURED_ROLES, within: Mask | bool = True
+) -> list[str]:
+    """Where the well is in casing, and where these roles are flat-lined, as clauses for a review."""
+    casing = _find_casing(well) & within
+    found = [f"it is logged in casing at {describe_depths(well, casing)}"] if casing.any() else []
+    screened, as_logged = with_screen(well, True), with_screen(well, False)
+    for role in dict.fromkeys(roles):
+        if role in MEASURED_ROLES and has_role(well, role):
+            is_flat = np.isnan(role_values(screened, role)) & ~casing & within
+            if is_flat.any() and (is_flat := is_flat & ~np.isnan(role_values(as_logged, role))).any():
+                found.append(f"{role} is flat-lined at {describe_depths(well, is_flat)}")
+    return found
+
+
+def _find_casing(well: Well) -> Mask:
     """Where the sonic steadily reads steel, and no density or neutron log shows tight rock."""
     casing = np.zeros(well.row_count, bool)
     if not has_role(well, "DT"):
@@ -123,102 +220,9 @@ def find_casing(well: Well) -> Mask:
     return casing
 
 
-def describe_suspect_logs(
-    well: Well, roles: Iterable[str] = MEASURED_ROLES, within: Mask | bool = True
-) -> list[str]:
-    """Where the well is in casing, and where these roles are flat-lined, as clauses for a review."""
-    casing = find_casing(well) & within
-    found = [f"it is logged in casing at {describe_depths(well, casing)}"] if casing.any() else []
-    screened, as_logged = with_screen(well, True), with_screen(well, False)
-    for role in dict.fromkeys(roles):
-        if role in MEASURED_ROLES and has_role(well, role):
-            is_flat = np.isnan(role_values(screened, role)) & ~casing & within
-            if is_flat.any() and (is_flat := is_flat & ~np.isnan(role_values(as_logged, role))).any():
-                found.append(f"{role} is flat-lined at {describe_depths(well, is_flat)}")
-    return found
-
-
 def _shows_tight_rock(well: Well, rows: slice) -> bool:
     """Rock as fast as steel is dense and holds little water."""
     density, neutron = role_values(well, "RHOB")[rows], role_values(well, "NPHI")[rows]
     is_logged = ~np.isnan(density) | ~np.isnan(neutron)
     is_tight = is_logged & ~((density < 2.4) | (density > 3.1) | (neutron > 0.18))
     return bool(is_tight.sum() > 0.5 * is_logged.sum() and is_tight.mean() > 0.2)
-
-
-_BIT_SIZE = re.compile(
-    r'(\d+(?:[.,]\d+)?)(?:[ -](\d\d?)/([1-9]\d?))?\s*(?:in|")?(?:\s*from\s*(-?\d+(?:[.,]\d+)?))?'
-)
-_BIT_INCHES = 2.0, 42.0
-
-
-def leave_out(well: Well, **rules: Any) -> Well:
-    """The well with these of its `Exclusions` changed: `leave_out(well, washout=2, bit_sizes="8.5")`."""
-    if isinstance(rules.get("bit_sizes"), str):
-        rules["bit_sizes"] = parse_bit_sizes(rules["bit_sizes"])
-    for name in "washout", "density_correction":
-        if rules.get(name) is not None and not rules[name] > 0:
-            raise LithoscopeError(f"The limit of {name.replace('_', ' ')} must be over 0, not {rules[name]}.")
-    for name in rules.keys() & {"ranges", "bit_sizes"}:
-        rules[name] = tuple((float(first), float(second)) for first, second in rules[name])
-    if "zones" in rules:
-        rules["zones"] = (rules["zones"],) if isinstance(rules["zones"], str) else tuple(rules["zones"])
-    return replace(well, exclusions=replace(well.exclusions, **rules))
-
-
-def left_out_mask(well: Well) -> Mask:
-    rules = well.exclusions
-    mask = in_zones(well, rules.zones) if rules.zones else np.zeros(well.row_count, bool)
-    for top, base in rules.ranges:
-        mask |= (well.depth >= top) & (well.depth < base)
-    if rules.washout is not None:
-        mask |= washout(well) > rules.washout
-    if rules.density_correction is not None:
-        mask |= np.abs(role_values(well, "DRHO")) > rules.density_correction
-    if rules.screen:
-        mask |= find_casing(well)
-    return mask
-
-
-def shared_rules(wells: Sequence[Well]) -> Exclusions:
-    """The bad-hole rules of all the wells that they could apply to, which a model takes to new wells."""
-
-    def loosest(rule: str, role: str) -> float | None:
-        able = [well for well in wells if has_role(well, role)] or wells
-        limits = [getattr(well.exclusions, rule) for well in able]
-        return None if None in limits else max(limits, default=None)
-
-    return Exclusions(
-        washout=loosest("washout", "CALI"),
-        density_correction=loosest("density_correction", "DRHO"),
-        screen=any(well.exclusions.screen for well in wells),
-    )
-
-
-def combine_rules(own: Exclusions, models: Exclusions) -> Exclusions:
-    """A well's own rules, and a model's where it has none."""
-    return replace(
-        own,
-        washout=own.washout or models.washout,
-        density_correction=own.density_correction or models.density_correction,
-        screen=own.screen and models.screen,
-    )
-
-
-def parse_bit_sizes(text: str) -> Sections:
-    """From text such as `12.25; 8 1/2 from 1575`. Sizes are in inches, and the first needs no depth."""
-    sections = {}
-    for part in filter(None, map(str.strip, re.split(r";|,\s", text))):
-        match = _BIT_SIZE.fullmatch(part)
-        size = float(match[1].replace(",", ".")) + int(match[2] or 0) / int(match[3] or 1) if match else 0.0
-        top = float(match[4].replace(",", ".")) if match and match[4] else -np.inf
-        if not _BIT_INCHES[0] <= size <= _BIT_INCHES[1] or top in sections:
-            raise LithoscopeError(
-                f"{part} is not a bit size in inches with a depth of its own. Type 12.25; 8.5 from 1575."
-            )
-        sections[top] = size
-    return tuple(sorted(sections.items()))
-
-
-def format_bit_sizes(sections: Sections) -> str:
-    return "; ".join(f"{size:g}" + (f" from {top:.10g}" if top > -np.inf else "") for top, size in sections)

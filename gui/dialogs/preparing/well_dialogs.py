@@ -24,7 +24,8 @@ class MergeDialog(Dialog):
         form.addRow("Merge into", self.into)
         about = (
             f"The logs of {count_text(len(spans), 'well')} become runs of one borehole. "
-            "It keeps the name of this one, and its tops and core where it has them."
+            "It has the name of this one, and the tops, core and paint of all. "
+            "Where they conflict, this one wins."
         )
         self.body.addWidget(label(about, muted=True))
         self.body.addLayout(form)
