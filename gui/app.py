@@ -45,7 +45,7 @@ def start(paths: Sequence[Path] = (), demo: bool = False) -> "Window":
     gc.disable()  # the window collects garbage itself, and sweeps would slow the imports below
 
     from PySide6.QtCore import QSettings, QTimer
-    from PySide6.QtWidgets import QApplication, QLineEdit
+    from PySide6.QtWidgets import QApplication
 
     from lithoscope.gui.actions import opening
     from lithoscope.gui.shell.loading import warm_up
@@ -76,8 +76,6 @@ def start(paths: Sequence[Path] = (), demo: bool = False) -> "Window":
                 opening.open_paths(window, window.workspace, paths)
 
     QTimer.singleShot(0, window, begin)
-    # Qt takes 70 ms to find the icon of its first clear button. That must not add to opening the first wells.
-    QTimer.singleShot(50, window, lambda: QLineEdit(clearButtonEnabled=True).deleteLater())
     return window
 
 

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
-    QDockWidget,
     QHBoxLayout,
-    QMainWindow,
     QMenu,
     QSplitter,
     QStackedWidget,
@@ -201,7 +199,7 @@ class Pages(QSplitter):
 
     def restore(self, layout: Mapping[str, Any]) -> None:
         """Arrange the views as a project's layout says. What it names and we lack is passed over."""
-        saved = layout.get("pages") or {"beside": _docked_views(layout.get("panes", ""))}
+        saved = layout.get("pages") or {}
         self.reset()
         for name in _movable(saved.get("beside", ())):
             self.put_beside(name)
@@ -233,21 +231,3 @@ class Pages(QSplitter):
 
 def _movable(names: Iterable[str]) -> list[str]:
     return [name for name in names if name in PANES and name not in (WELLS, LOGS)]
-
-
-def _docked_views(state: str) -> list[str]:
-    """Format 1 kept views in docks around the logs, and saved Qt's own record of which were open."""
-    if not state:
-        return []
-    window = QMainWindow()
-    docks = {name: QDockWidget() for name in _movable(PANES)}
-    for name, dock in docks.items():
-        dock.setObjectName(name)
-        window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
-        dock.hide()
-    window.restoreState(QByteArray.fromBase64(state.encode()))
-    opened = [name for name, dock in docks.items() if not dock.isHidden()]
-    for dock in docks.values():
-        dock.hide()  # one that was floating has become a window
-    window.deleteLater()
-    return opened

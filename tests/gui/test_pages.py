@@ -29,15 +29,17 @@ def test_any_view_goes_beside_the_logs_and_back(classified):
     assert crossplot.isVisible() and pages.holders["Logs"].isVisible()
 
 
-def test_the_docks_of_format_1_open_beside_the_logs(classified):
+def test_the_docks_of_format_1_give_way_to_the_first_arrangement(classified):
     old = QMainWindow()
     for name in "Wells", "Results", "Map":
         old.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock := QDockWidget(objectName=name))
         dock.setVisible(name != "Results")
     state = bytes(old.saveState().toBase64().data()).decode()
+    first = classified.window.pages.arrangement()
+    classified.beside_logs("Crossplot")
     classified.workspace.begin(classified.workspace.project.with_layout(panes=state), None)
     classified.settle()
-    assert classified.window.pages.beside.names == ["Map"]
+    assert classified.window.pages.arrangement() == first
 
 
 def test_no_view_or_name_outgrows_a_small_screen(classified, field):
