@@ -54,7 +54,7 @@ def test_the_prediction_stays_in_sight_beside_many_tracks(classified):
     template = built_in()["Aliouane 2013"]
     classified.workspace.edit_layout("", template=replace(template, tracks=template.tracks * 6).to_json())
     classified.settle()
-    canvas, bar = classified.canvas, classified.canvas.horizontalScrollBar()
+    canvas, bar = classified.canvas, classified.canvas.sideways_bar
     assert bar.maximum() > 300
     for value in 0, bar.maximum():
         bar.setValue(value)

@@ -1,9 +1,9 @@
 """Wells on one depth axis, as linked pyqtgraph views that scroll and zoom under headers that stay put."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
@@ -11,11 +11,10 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
-    QPixmap,
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
+from PySide6.QtWidgets import QScrollBar, QToolTip
 
 from lithoscope.engine.base.arrays import Ints
 from lithoscope.gui.plotting.tracks.column import Column, View, text_width, write
@@ -37,9 +36,10 @@ from lithoscope.gui.widgets.theme import ink, translucent
 _SCROLL_STEPS = 100_000
 _CLOSEST_M = 0.2  # in view
 _WORST_FIT = 4.0  # a log so many times longer or shorter than the view is fitted, if no scale was chosen
+_READING_HEIGHT = 15
 
 
-class Canvas(QAbstractScrollArea):
+class Canvas(pg.GraphicsView):
     """It alone owns the depth range, and pushes it to each track's ViewBox."""
 
     range_changed = Signal()
@@ -47,7 +47,7 @@ class Canvas(QAbstractScrollArea):
     """What the cursor reads."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(background=None)
         self.panels: Sequence[Panel] = ()
         self.highlight: Mapping[str, Ints] = {}
         self.top, self.base = 0.0, 1.0
@@ -57,25 +57,34 @@ class Canvas(QAbstractScrollArea):
         self.pointer: QPointF | None = None
         self.dragged: tuple[float, float] | None = None
         """Two heights between which a drag is under way."""
-        self.scene = pg.GraphicsScene(parent=self)
-        self.scene.setItemIndexMethod(self.scene.ItemIndexMethod.NoIndex)
-        self._tracks: list[TrackBox] = []
-        self._frame, self._is_frame_stale = QPixmap(), True
-        self._look_of_headers: object = None
+        # Qt keeps a view's own bars for moving over its scene, so the pane lays these two out beside it.
+        self.depth_bar = QScrollBar(Qt.Orientation.Vertical)
+        self.sideways_bar = QScrollBar(Qt.Orientation.Horizontal)
+        self._places: list[Place] = []
+        self._tracks: dict[Column, TrackBox] = {}
+        self._spare_tracks: list[TrackBox] = []
+        self._look: object = None
         self._metres_per_pixel = 0.0
         self._is_scale_chosen = False
         self._is_fitting = False
         """Whether all depths were asked for and are not yet drawn: scroll bars may still come or go."""
-        self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.viewport().setMouseTracking(True)
+        # Qt's index keeps pointers to items whose bounds follow the zoom, and crashes once one is removed.
+        self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
+        self.setInteractive(False)  # the mouse belongs to the tools
+        self.setAcceptDrops(False)  # and dropped files to the window
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.verticalScrollBar().valueChanged.connect(self._follow_scroll_bar)
+        self.depth_bar.valueChanged.connect(self._follow_depth_bar)
+        self.sideways_bar.valueChanged.connect(self._follow_sideways_bar)
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 200)
 
     def show_panels(self, panels: Sequence[Panel]) -> None:
         """The depth scale holds, and so does the place in a well that was already shown."""
         before, old_extent = self.panels, self.extent
-        self.panels, self._look_of_headers = panels, None
+        self.panels = panels
+        self._clear_tracks()
+        self.resetCachedContent()
         self._fit_width()
         span = self._metres_per_pixel * self.body.height()
         top, (first, last) = self.top, self.extent
@@ -93,6 +102,7 @@ class Canvas(QAbstractScrollArea):
 
     def show_highlight(self, highlight: Mapping[str, Ints]) -> None:
         self.highlight = highlight
+        self._clear_tracks()
         self.redraw()
 
     def show_all(self) -> None:
@@ -116,8 +126,8 @@ class Canvas(QAbstractScrollArea):
 
     @property
     def tracks(self) -> list[TrackBox]:
-        """The ViewBox of each column that is in sight."""
-        return [track for track in self._tracks if track.column]
+        """The ViewBox of each column that is in sight, from the back to the front."""
+        return list(self._tracks.values())
 
     def set_range(self, top: float, base: float) -> None:
         span = max(base - top, _CLOSEST_M)
@@ -132,7 +142,7 @@ class Canvas(QAbstractScrollArea):
         self.top = max(min(top, last - span), first)
         self.base = self.top + span
         page = round(_SCROLL_STEPS * min(span / (last - first), 1.0))
-        with QSignalBlocker(bar := self.verticalScrollBar()):
+        with QSignalBlocker(bar := self.depth_bar):
             bar.setRange(0, _SCROLL_STEPS - page)
             bar.setPageStep(max(page, 1))
             bar.setSingleStep(max(page // 12, 1))
@@ -148,8 +158,7 @@ class Canvas(QAbstractScrollArea):
         self.set_range(top, top + wanted)
 
     def places(self) -> list[Place]:
-        body = self.body.translated(-self.horizontalScrollBar().value(), 0)
-        return lay_out(self.panels, body, (self.top, self.base), self.devicePixelRatioF(), ink())
+        return self._places
 
     def boxes(self, place: Place) -> list[tuple[Column, QRectF]]:
         """Where a well's columns are on screen, from the back to the front."""
@@ -161,6 +170,7 @@ class Canvas(QAbstractScrollArea):
         )
 
     def point_at(self, point: QPointF | None) -> None:
+        self._update_cursor()
         self.pointer = point if point and self.body.contains(point) else None
         text = ""
         if self.pointer and (place := self.under(self.pointer)):
@@ -171,85 +181,77 @@ class Canvas(QAbstractScrollArea):
                     items += found
             text = "    ".join(f"{name}: {value}" for name, value in items)
         self.pointed.emit(text)
-        self.viewport().update()
+        self._update_cursor()
 
     def redraw(self) -> None:
-        self._place_tracks()
-        self._is_frame_stale = True
+        """Push the present range to the ViewBox of each column in sight."""
+        self.scene().update()  # as a whole, or each item that changes asks for another frame
         self.viewport().update()
-
-    def _place_tracks(self) -> None:
-        """Give each column in sight a ViewBox with the present range. Being slow to make, they are reused."""
-        body, count = self.body, 0
-        for place in self.places():
-            for column, box in self.boxes(place) if place.box.intersects(body) else ():
-                if box.intersects(body):
-                    if count == len(self._tracks):
-                        self._add_track()
-                    self._tracks[count].show_column(
-                        place, column, box, self.highlight.get(place.panel.well.key)
-                    )
-                    count += 1
-        for unused in self._tracks[count:]:
-            unused.clear_column()
+        if self._look != (look := (self.devicePixelRatioF(), ink())):
+            self._look = look
+            self._clear_tracks()
+            self.resetCachedContent()
+        body = self.body
+        scrolled = body.translated(-self.sideways_bar.value(), 0)
+        self._places = lay_out(self.panels, scrolled, (self.top, self.base), *look)
+        in_sight = {
+            column: (place, box)
+            for place in self._places
+            if place.box.intersects(body)
+            for column, box in self.boxes(place)
+            if box.intersects(body)
+        }
+        self._clear_tracks(keep=in_sight)
+        kept, self._tracks = self._tracks, {}
+        for column, (place, box) in in_sight.items():
+            track = self._tracks[column] = kept.get(column) or self._make_track(place, column)
+            track.setZValue(len(self._tracks))
+            track.move_to(place, box)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """The scene is drawn once a change, so that the cursor redraws alone."""
         self._is_fitting = False
-        look = self.viewport().size(), self.devicePixelRatioF(), ink(), self.horizontalScrollBar().value()
-        if look != self._look_of_headers:
-            self._look_of_headers = look
-            self._is_frame_stale = True
-            self._place_tracks()
-            self._paint_headers()
-        if self._is_frame_stale:
-            self._is_frame_stale = False
-            self._paint_tracks()
-        with QPainter(self.viewport()) as painter:
-            painter.drawPixmap(0, 0, self._frame)
-            self._paint_cursor(painter)
+        if self._look != (self.devicePixelRatioF(), ink()):
+            self.redraw()
+        super().paintEvent(event)
 
-    def _paint_headers(self) -> None:
-        self._frame = QPixmap(self.viewport().size() * self.devicePixelRatioF())
-        self._frame.setDevicePixelRatio(self.devicePixelRatioF())
-        self._frame.fill(QColor(ink().paper))
-        with QPainter(self._frame) as painter:
-            paint_heads(painter, self.places(), self.body, ink())
+    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
+        """The headers, which Qt keeps from frame to frame."""
+        painter.fillRect(exposed, QColor(ink().paper))
+        paint_heads(painter, self._places, self.body, ink())
 
-    def _paint_tracks(self) -> None:
-        below_headers = self.body.adjusted(0, 0, 1, 1)
-        with QPainter(self._frame) as painter:
-            painter.fillRect(below_headers, QColor(ink().paper))
-            self.scene.render(painter, below_headers, below_headers)
-            if len(self.panels) > 1:
-                paint_ties(painter, self.places(), self.body, ink())
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        if len(self.panels) > 1:
+            paint_ties(painter, self._places, self.body, ink())
+        self._paint_cursor(painter)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event is None:  # pyqtgraph's own call, while the view is being made
+            return
+        self.resetCachedContent()
         self._fit_width()
         if self._is_fitting:
             self.show_all()
         else:
             self.scroll_to(self.top, self._metres_per_pixel * self.body.height())
 
-    def scrollContentsBy(self, dx: int, dy: int) -> None:
-        if dx:
-            self.redraw()
-
     def wheelEvent(self, event: QWheelEvent) -> None:
         notches = event.angleDelta().y() / 120
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.zoom(1.25**notches, (event.position().y() - self.body.top()) / self.body.height())
         elif abs(event.angleDelta().x()) > abs(event.angleDelta().y()):
-            super().wheelEvent(event)
+            self.sideways_bar.event(event)
         else:
             self.scroll_to(self.top - notches * (self.base - self.top) / 8)
         self.point_at(event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
-            self.verticalScrollBar().setValue(0 if event.key() == Qt.Key.Key_Home else _SCROLL_STEPS)
+        if event.key() == Qt.Key.Key_Left:
+            self.sideways_bar.triggerAction(QScrollBar.SliderAction.SliderSingleStepSub)
+        elif event.key() == Qt.Key.Key_Right:
+            self.sideways_bar.triggerAction(QScrollBar.SliderAction.SliderSingleStepAdd)
         else:
-            super().keyPressEvent(event)
+            self.depth_bar.event(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
@@ -262,22 +264,44 @@ class Canvas(QAbstractScrollArea):
             return True
         return super().viewportEvent(event)
 
-    def _add_track(self) -> None:
-        track = TrackBox()
-        track.setZValue(len(self._tracks))
-        track.range_asked.connect(self.set_range)
-        self.scene.addItem(track)
-        self._tracks.append(track)
+    def _make_track(self, place: Place, column: Column) -> TrackBox:
+        """ViewBoxes are slow to make, so those that went out of sight serve again."""
+        if self._spare_tracks:
+            track = self._spare_tracks.pop()
+        else:
+            track = TrackBox()
+            track.range_asked.connect(self.set_range)
+            self.addItem(track)
+        track.show_column(place, column, self.highlight.get(place.panel.well.key))
+        return track
+
+    def _clear_tracks(self, keep: Container[Column] = ()) -> None:
+        for column in [column for column in self._tracks if column not in keep]:
+            track = self._tracks.pop(column)
+            track.clear_column()
+            self._spare_tracks.append(track)
+
+    def _follow_sideways_bar(self) -> None:
+        self.resetCachedContent()
+        self.redraw()
 
     def _fit_width(self) -> None:
-        bar = self.horizontalScrollBar()
+        bar = self.sideways_bar
         bar.setRange(0, max(round(least_width(self.panels) - self.body.width()), 0))
         bar.setPageStep(self.viewport().width())
         bar.setSingleStep(30)
+        bar.setVisible(bar.maximum() > 0)
 
-    def _follow_scroll_bar(self, value: int) -> None:
+    def _follow_depth_bar(self, value: int) -> None:
         first, last = self.extent
         self.scroll_to(first + (last - first) * value / _SCROLL_STEPS)
+
+    def _update_cursor(self) -> None:
+        """Repaint only the strip that the cursor's line and readings can reach."""
+        if self.pointer:
+            readings = [len(column.traces) for column in self._tracks if isinstance(column, CurveTrack)]
+            reach = _READING_HEIGHT * (max(readings, default=1) + 1) + 3
+            self.viewport().update(QRect(0, round(self.pointer.y()) - reach, self.width(), 2 * reach))
 
     def _paint_cursor(self, painter: QPainter) -> None:
         colours, body = ink(), self.body
@@ -298,10 +322,11 @@ class Canvas(QAbstractScrollArea):
             if track.place and track.column and _reads_in_place(track.column):
                 depth = track.place.view.depth_of(y)
                 items = track.column.readout(depth, int(track.place.panel.sampling.at(depth)))
-                above = y - 15 * len(items) - 2 if y - 15 * len(items) > body.top() else y + 3
+                height = _READING_HEIGHT * len(items)
+                above = y - height - 2 if y - height > body.top() else y + 3
                 for number, (_, value) in enumerate(items):
-                    width = text_width(value) + 6
-                    chip = QRectF(track.geometry().right() - width - 1, above + 15 * number, width, 15)
+                    chip = QRectF(0, above + _READING_HEIGHT * number, text_width(value) + 6, _READING_HEIGHT)
+                    chip.moveRight(track.geometry().right() - 1)
                     if isinstance(track.column, DepthColumn):
                         _cover_depth_labels(painter, track.geometry(), track.place.view, chip)
                     painter.fillRect(chip, QColor(colours.accent))
@@ -310,7 +335,7 @@ class Canvas(QAbstractScrollArea):
 
 def _cover_depth_labels(painter: QPainter, box: QRectF, view: View, chip: QRectF) -> None:
     """A label that the cursor's own would half hide is hidden whole."""
-    for y in view.y_of_plotted(view.ticks[0]).tolist():
+    for y in view.tick_heights[0]:
         label = QRectF(box.left() + 5, y - 6, box.width() - 9, 12).intersected(box)
         if label.intersects(chip):
             painter.fillRect(label, QColor(view.ink.paper))

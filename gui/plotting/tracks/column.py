@@ -1,18 +1,20 @@
-"""What every column of a log plot shares: its depth scale, and ways to draw against it."""
+"""What every column of a log plot shares: its depth scale, and the items that draw against it."""
 
 import textwrap
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTransform
+from PySide6.QtWidgets import QGraphicsItem
 
 from lithoscope.engine.base.arrays import Floats, Ints, equal_runs
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.depths import sample_bases
 from lithoscope.gui.plotting.tracks.depth_scale import DepthScale
+from lithoscope.gui.plotting.tracks.thinning import Line, Series
 from lithoscope.gui.widgets.theme import Ink, plot_font
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -45,6 +47,7 @@ class View:
     ink: Ink
     sampling: Sampling
     scale: DepthScale
+    _lines: dict[Series, Line] = field(default_factory=dict, init=False)
 
     @cached_property
     def top(self) -> float:
@@ -64,6 +67,21 @@ class View:
     def depth_of(self, y: float) -> float:
         top, base = self.ends
         return float(self.scale.to_md(top + (y - self.y) * (base - top) / self.height))
+
+    def to_pixels(self, box: QRectF) -> QTransform:
+        """From a track's own terms, which are 0 to 1 across and the scale's depth down."""
+        top, base = self.ends
+        stretch = self.height / (base - top)
+        return QTransform(box.width(), 0, 0, stretch, box.left(), self.y - top * stretch)
+
+    def line_of(self, series: Series) -> Line:
+        """The part in view, thinned once for both its curve and its fills."""
+        if series not in self._lines:
+            line = series.between(self.thinning_edges)
+            if len(self.scale.rising):
+                line = line._replace(values=np.where(self.scale.hides(line.depth), np.nan, line.values))
+            self._lines[series] = line
+        return self._lines[series]
 
     def known_box(self, box: QRectF) -> QRectF:
         """The part of a column's width, at any height, in which the hole's path is known."""
@@ -115,6 +133,10 @@ class View:
         major, minor = (np.arange(np.ceil(top / s), np.floor(base / s) + 1) * s for s in (step, step / parts))
         return major, minor
 
+    @cached_property
+    def tick_heights(self) -> list[list[float]]:
+        return [self.y_of_plotted(depths).tolist() for depths in self.ticks]
+
     def bands(self, box: QRectF, by_row: np.ndarray) -> dict[int, list[QRectF]]:
         """For each value, the boxes of the rows that have it."""
         starts, stops = equal_runs(by_row)
@@ -132,6 +154,45 @@ class View:
         here = self.row_samples
         covered = np.searchsorted(samples, here, side="right") > np.searchsorted(samples, here)
         return self.bands(box, starting | covered).get(True, [])
+
+
+class TrackItem:
+    """What a graphics item needs to be shown in a track's ViewBox, and printed on paper."""
+
+    _bounds = QRectF()
+
+    def lay_out(self, box: QRectF, view: View) -> None:
+        """Slow work belongs here, since the item is also painted whenever the cursor passes over it."""
+        self.box, self.view = box, view
+        self._known_box = box & view.known_box(box)
+        top, base = view.ends
+        self._bounds = QRectF(0, top, 1, base - top)
+
+    def draw(self, painter: QPainter) -> None:
+        """With a painter in the pixels of the canvas or the page, in which lines and patterns are sized."""
+        raise NotImplementedError
+
+    def clip(self, painter: QPainter) -> None:
+        painter.setClipRect(self._known_box, Qt.ClipOperation.IntersectClip)
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.resetTransform()
+        self.draw(painter)
+
+
+class Drawing(TrackItem, QGraphicsItem):
+    """What pyqtgraph has no item for, such as a grid, facies or photographs."""
+
+    def __init__(self, paint: Callable[[QPainter, QRectF, View], None]) -> None:
+        super().__init__()
+        self._paint = paint
+
+    def draw(self, painter: QPainter) -> None:
+        self.clip(painter)
+        self._paint(painter, self.box, self.view)
 
 
 class Column:
@@ -165,6 +226,10 @@ class Column:
 
     def subtitle_colour(self, ink: Ink) -> str:
         return ink.muted
+
+    def make_items(self) -> list[TrackItem]:
+        """From the back to the front."""
+        return [Drawing(self.paint)]
 
     def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
         raise NotImplementedError
@@ -207,37 +272,11 @@ def write(
     )
 
 
+def draw_level_lines(painter: QPainter, left: float, right: float, heights: Iterable[float]) -> None:
+    painter.drawLines([QLineF(left, y, right, y) for y in heights])
+
+
 def fill_boxes(painter: QPainter, boxes: list[QRectF], colour: str | QColor) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
     painter.drawRects(boxes)
-
-
-def polygon(x: Floats, y: Floats) -> QPolygonF:
-    made = pg.functions.create_qpolygonf(len(x))
-    points = pg.functions.ndarray_from_qpolygonf(made)
-    points[:, 0], points[:, 1] = x, y
-    return made
-
-
-def fill_between(
-    painter: QPainter, view: View, left: Floats | float, right: Floats | float, colour: QColor
-) -> None:
-    """Shade the rows where `right` lies to the right of `left`. Each is an x for every row of the view."""
-    left, right, y = np.broadcast_arrays(left, right, view.row_heights)
-    wide = right > left
-    if wide.any():
-        # Rows with nothing to shade are pinched to no width, so one polygon serves and gaps stay empty.
-        pinch = np.nan_to_num(np.fmin(left, right), nan=left[wide][0])
-        left, right = np.where(wide, left, pinch), np.where(wide, right, pinch)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        down, up = _find_corners(left), _find_corners(right)[::-1]
-        painter.drawPolygon(polygon(np.append(left[down], right[up]), np.append(y[down], y[up])))
-
-
-def _find_corners(x: Floats) -> Ints:
-    """The rows at which an edge bends. The others would only swell a PDF's pages, which are slow to pack."""
-    is_corner = np.ones(len(x), bool)
-    is_corner[1:-1] = np.abs(np.diff(x, 2)) > 1e-6
-    return np.flatnonzero(is_corner)

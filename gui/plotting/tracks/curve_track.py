@@ -1,15 +1,26 @@
 """A track of curves, with its grid, fills and header."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from lithoscope.engine.base.arrays import Floats, equal_runs
+from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.wells.core import Core
 from lithoscope.gui.plotting.patterns import on_paper
-from lithoscope.gui.plotting.tracks.column import Column, View, fill_between, polygon, text_width, write
+from lithoscope.gui.plotting.tracks.column import (
+    Column,
+    Drawing,
+    TrackItem,
+    View,
+    draw_level_lines,
+    text_width,
+    write,
+)
+from lithoscope.gui.plotting.tracks.curve_items import Shade, Shading, TraceCurve
+from lithoscope.gui.plotting.tracks.template import Trace
 from lithoscope.gui.plotting.tracks.thinning import Series
 from lithoscope.gui.plotting.tracks.traces import LogTrace, PlugTrace, WellTrace
 from lithoscope.gui.widgets.theme import Ink, translucent
@@ -62,76 +73,72 @@ class CurveTrack(Column):
                 )
                 painter.drawLine(QLineF(ends.left(), y + 15, ends.right(), y + 15))
 
-    def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
-        self._paint_grid(painter, box, view)
-        self.paint_curves(painter, box, view)
-
-    def paint_curves(self, painter: QPainter, box: QRectF, view: View) -> None:
-        lines = [_line_in_view(each.series, view) for each in self._logs]
-        above: Floats | float = np.nan
-        for number, (each, line) in enumerate(zip(self._logs, lines, strict=True)):
-            if each.band:
-                ends = [each.x_of(_by_row(_line_in_view(end, view), view), box) for end in each.band]
-                colour = translucent(view.ink.curve(each.trace.colour), 55)
-                fill_between(painter, view, np.minimum(*ends), np.maximum(*ends), colour)
-            is_crossed = any(later.trace.fill == "crossover" for later in self._logs[number + 1 :])
-            if each.trace.fill != "none" or is_crossed:
-                x = each.x_of(_by_row(line, view), box)
-                _paint_fill(painter, box, view, each, x, above)
-                above = x
-        for each, (depth, values, thinned) in zip(self._logs, lines, strict=True):
-            _paint_line(painter, box, view, each, each.x_of(values, box), view.y_of(depth), thinned)
-        for plugs in self._plugs:
-            _paint_plugs(painter, box, view, plugs)
-        if not any(each.present for each in self.traces):
-            painter.translate(box.center())
-            painter.rotate(-90)
-            text = f"No {' or '.join(each.name for each in self.traces)} in this well"
-            write(painter, QRectF(-box.height() / 2, -10, box.height(), 20), text, view.ink.muted, 12)
+    def make_items(self) -> list[TrackItem]:
+        items: list[TrackItem] = [Drawing(self._paint_grid)]
+        if any(each.band or each.trace.fill != "none" for each in self._logs):
+            items.append(Shading(self._find_shades))
+        items += [TraceCurve(each) for each in self._logs]
+        items += [Drawing(partial(_paint_plugs, each)) for each in self._plugs]
+        return items + self._note_absence()
 
     def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
         return [(each.name, each.value_text(depth, sample)) for each in self.traces]
 
+    def _find_shades(self, box: QRectF, view: View) -> Iterator[Shade]:
+        above: Floats | float = np.nan
+        for number, each in enumerate(self._logs):
+            if each.band:
+                ends = [each.x_of(_by_row(end, view), box) for end in each.band]
+                colour = translucent(view.ink.curve(each.trace.colour), 55)
+                yield Shade(np.minimum(*ends), np.maximum(*ends), colour)
+            is_crossed = any(later.trace.fill == "crossover" for later in self._logs[number + 1 :])
+            if each.trace.fill != "none" or is_crossed:
+                x = each.x_of(_by_row(each.series, view), box)
+                yield from _shades_of_fill(box, view, each, x, above)
+                above = x
+
+    def _note_absence(self) -> list[TrackItem]:
+        return [] if any(each.present for each in self.traces) else [Drawing(self._paint_absence)]
+
+    def _paint_absence(self, painter: QPainter, box: QRectF, view: View) -> None:
+        painter.translate(box.center())
+        painter.rotate(-90)
+        text = f"No {' or '.join(each.name for each in self.traces)} in this well"
+        write(painter, QRectF(-box.height() / 2, -10, box.height(), 20), text, view.ink.muted, 12)
+
     def _paint_grid(self, painter: QPainter, box: QRectF, view: View) -> None:
-        first = self.traces[0]
-        left, right = first.trace.left, first.trace.right
-        fine: Floats = np.empty(0)
-        strong = fine
-        if first.trace.logarithmic:
-            decades = 10.0 ** np.arange(np.floor(np.log10(min(left, right))), np.log10(max(left, right)) + 1)
-            strong = first.x_of(decades, box)
-            if box.width() > 22 * len(decades):
-                fine = first.x_of(np.outer(decades, np.arange(2, 10)).ravel(), box)
-        else:
-            parts = 4 if abs(right - left) % 4 == 0 else 5
-            fine = box.left() + box.width() * np.arange(1, parts) / parts
-        major, minor = view.ticks
+        left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
+        strong, fine = _grid_across(self.traces[0].trace, left, box.width())
+        major, minor = view.tick_heights
         for across, down, colour in (
             (fine, minor, QColor(view.ink.grid)),
             (strong, major, translucent(view.ink.frame, 110)),
         ):
             painter.setPen(QPen(colour, 0.5 if on_paper(painter) else 0))
-            painter.drawLines([QLineF(x, box.top(), x, box.bottom()) for x in across.tolist()])
-            painter.drawLines(
-                [QLineF(box.left(), y, box.right(), y) for y in view.y_of_plotted(down).tolist()]
-            )
+            painter.drawLines([QLineF(x, top, x, bottom) for x in across])
+            draw_level_lines(painter, left, right, down)
 
 
-def _line_in_view(series: Series, view: View) -> tuple[Floats, Floats, bool]:
-    depth, values, thinned = series.between(view.thinning_edges)
-    if len(view.scale.rising):
-        values = np.where(view.scale.hides(depth), np.nan, values)
-    return depth, values, thinned
+def _grid_across(trace: Trace, left: float, width: float) -> tuple[list[float], list[float]]:
+    """The x of the grid's strong upright lines, and of its fine ones."""
+    low, high = sorted((trace.left, trace.right))
+    if not trace.logarithmic:
+        parts = 4 if (high - low) % 4 == 0 else 5
+        return [], [left + width * part / parts for part in range(1, parts)]
+    decades = 10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high) + 1)
+    between = np.outer(decades, np.arange(2, 10)).ravel() if width > 22 * len(decades) else np.empty(0)
+    strong, fine = (left + width * trace.share_of(values) for values in (decades, between))
+    return strong.tolist(), fine.tolist()
 
 
-def _by_row(line: tuple[Floats, Floats, bool], view: View) -> Floats:
-    depth, values, thinned = line
+def _by_row(series: Series, view: View) -> Floats:
+    depth, values, thinned = view.line_of(series)
     if thinned:
         depth, values = depth[::2], (values[::2] + values[1::2]) / 2
     return np.interp(view.row_depths, depth, values, np.nan, np.nan)
 
 
-def _paint_plugs(painter: QPainter, box: QRectF, view: View, plugs: PlugTrace) -> None:
+def _paint_plugs(plugs: PlugTrace, painter: QPainter, box: QRectF, view: View) -> None:
     """A plug that is off scale stands at the edge, so that it is not lost."""
     seen = (plugs.depth >= view.top) & (plugs.depth <= view.base) & ~view.scale.hides(plugs.depth)
     for chosen, filled in (seen & ~plugs.is_limit, True), (seen & plugs.is_limit, False):
@@ -150,46 +157,17 @@ def _paint_points(painter: QPainter, x: Floats, y: Floats, colour: QColor, fille
     painter.restore()
 
 
-def _paint_fill(
-    painter: QPainter, box: QRectF, view: View, each: LogTrace, x: Floats, above: Floats | float
-) -> None:
+def _shades_of_fill(box: QRectF, view: View, each: LogTrace, x: Floats, above: Floats | float) -> list[Shade]:
     own = translucent(view.ink.curve(each.trace.colour), 55)
     match each.trace.fill:
         case "left":
-            fill_between(painter, view, box.left(), x, own)
+            return [Shade(box.left(), x, own)]
         case "right":
-            fill_between(painter, view, x, box.right(), own)
+            return [Shade(x, box.right(), own)]
         case "zero":
             zero = float(each.x_of(np.zeros(1), box)[0])
             colours = (_SHALE, _GAS) if each.trace.right > each.trace.left else (_GAS, _SHALE)
-            fill_between(painter, view, zero, x, colours[0])
-            fill_between(painter, view, x, zero, colours[1])
+            return [Shade(zero, x, colours[0]), Shade(x, zero, colours[1])]
         case "crossover":
-            fill_between(painter, view, above, x, _CROSSOVER)
-            fill_between(painter, view, x, above, translucent(_SHALE, 60))
-
-
-def _paint_line(
-    painter: QPainter, box: QRectF, view: View, each: LogTrace, x: Floats, y: Floats, thinned: bool
-) -> None:
-    pen = QPen(view.ink.curve(each.trace.colour), 0.9 if on_paper(painter) else 0)
-    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    if each.trace.dashed and not thinned:
-        pen.setDashPattern([4 * view.density, 2 * view.density] if not on_paper(painter) else [4, 2])
-    painter.setPen(pen)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, not thinned)
-    # Wide pens are many times slower than hairlines, so on screen weight comes from drawing again alongside.
-    passes = 1 if thinned or on_paper(painter) else round(view.density) + 1
-    shifts = [(n - (passes - 1) / 2) * 0.6 / view.density for n in range(passes)]
-    if each.trace.wrap and not thinned and (x > box.right()).any():
-        shifts += [shift - box.width() for shift in shifts]
-    known = ~np.isnan(x)
-    for start, stop in zip(*equal_runs(known), strict=True):
-        if known[start]:
-            line = polygon(x[start:stop], y[start:stop])
-            for shift in shifts:
-                if stop - start > 1:
-                    painter.drawPolyline(line.translated(shift, max(shift, 0)))
-                else:
-                    painter.drawEllipse(line.translated(shift, 0).first(), 0.8, 0.8)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            return [Shade(above, x, _CROSSOVER), Shade(x, above, translucent(_SHALE, 60))]
+    return []

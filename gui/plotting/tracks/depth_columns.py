@@ -1,13 +1,13 @@
 """The depth track, and the zones beside it."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
-from lithoscope.gui.plotting.tracks.column import Column, View, text_width, write
+from lithoscope.gui.plotting.tracks.column import Column, View, draw_level_lines, text_width, write
 from lithoscope.gui.plotting.tracks.depth_scale import DepthScale
 from lithoscope.gui.widgets.theme import plot_font, translucent
 
@@ -29,10 +29,10 @@ class DepthColumn(Column):
         self.width = max(48, text_width(f"{well.depth[-1]:.1f}") + 8)
 
     def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
-        major, minor = view.ticks
+        major, minor = view.tick_heights
         painter.setPen(QPen(QColor(view.ink.frame), 0))
-        painter.drawLines([QLineF(box.right() - 3, y, box.right(), y) for y in view.y_of_plotted(minor)])
-        for depth, y in zip(major, view.y_of_plotted(major), strict=True):
+        draw_level_lines(painter, box.right() - 3, box.right(), minor)
+        for depth, y in zip(view.ticks[0].tolist(), major, strict=True):
             if box.top() + 5 < y < box.bottom() - 5:
                 write(
                     painter,
@@ -51,14 +51,15 @@ class ZoneColumn(Column):
 
     def __init__(self, well: Well) -> None:
         self._zones, self._environments = zones_of(well), well.environments
+        self._ends = np.array([(zone.top, zone.base) for zone in self._zones])
         self.width = min(max([40, *(text_width(zone.label, 10) + 9 for zone in self._zones)]), 96)
 
     def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
         painter.setFont(plot_font(10))
         painter.setPen(QColor(view.ink.text))
-        for top, base, name in self._zones:
+        heights = view.y_of(np.clip(self._ends, view.top, view.base)).tolist()
+        for (top, base, name), (upper, lower) in zip(self._zones, heights, strict=True):
             if base > view.top and top < view.base:
-                upper, lower = view.y_of(np.array([max(top, view.top), min(base, view.base)]))
                 band = QRectF(box.left(), upper, box.width(), lower - upper)
                 painter.fillRect(
                     band, translucent(_ENVIRONMENT_COLOURS[self._environments.get(zone_key(name))], 48)

@@ -1,6 +1,6 @@
 """Columns of facies, and of how sure the model is."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 from itertools import compress
 from typing import NamedTuple
 
@@ -17,12 +17,13 @@ from lithoscope.gui.plotting.patterns import fill_facies
 from lithoscope.gui.plotting.tracks.column import (
     Column,
     Sampling,
+    TrackItem,
     View,
-    fill_between,
     fill_boxes,
     text_width,
     write,
 )
+from lithoscope.gui.plotting.tracks.curve_items import Shade, Shading, TraceCurve
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.template import Trace
 from lithoscope.gui.plotting.tracks.traces import LogTrace
@@ -197,11 +198,13 @@ class ProbabilityTrack(CurveTrack):
         self._log = log
         self.help = "The probability of each facies, stacked. The line is that of the predicted one."
 
-    def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
+    def make_items(self) -> list[TrackItem]:
+        # The line lies on the facies' colours, which are the same in any theme.
+        return [Shading(self._find_shades), TraceCurve(self._logs[0], LIGHT), *self._note_absence()]
+
+    def _find_shades(self, box: QRectF, view: View) -> Iterator[Shade]:
         shares = np.where(view.row_samples[:, None] >= 0, self._log.probabilities[view.row_samples], np.nan)
         edges: Floats = box.left() + box.width() * np.cumsum(np.insert(shares, 0, 0, axis=1), axis=1)
         for number, facies in enumerate(self._log.scheme.facies):
             if (shares[:, number] * box.width() > 0.3).any():
-                fill_between(painter, view, edges[:, number], edges[:, number + 1], QColor(facies.colour))
-        # The line lies on the facies' colours, which are the same in any theme.
-        self.paint_curves(painter, box, view if view.ink is LIGHT else replace(view, ink=LIGHT))
+                yield Shade(edges[:, number], edges[:, number + 1], QColor(facies.colour))

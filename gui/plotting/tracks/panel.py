@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from copy import copy
+from functools import partial
 from typing import Self
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lithoscope.engine.base.arrays import Ints
@@ -13,7 +14,15 @@ from lithoscope.engine.logs.processing.bad_hole import left_out_mask
 from lithoscope.engine.wells.scheme import Facies
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.legend import Entry, entries_of
-from lithoscope.gui.plotting.tracks.column import Column, View, fill_boxes, text_width
+from lithoscope.gui.plotting.tracks.column import (
+    Column,
+    Drawing,
+    TrackItem,
+    View,
+    draw_level_lines,
+    fill_boxes,
+    text_width,
+)
 from lithoscope.gui.plotting.tracks.contents import Contents
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.depth_columns import DepthColumn
@@ -53,6 +62,11 @@ class Panel:
         first, last = np.clip([self.sampling.depth[0], self.sampling.bases[-1]], *scale.known)
         self.extent = self.on_axis(first), self.on_axis(last)
         """On the shared axis."""
+        shallowest, deepest = scale.known
+        known_tops = [top for top in self.well.tops if shallowest <= top.depth <= deepest]
+        self.tops = [top for top in known_tops if not scale.hides(top.depth)]
+        """Those that have a place on this scale."""
+        self._top_depths = np.array([top.depth for top in self.tops])
 
     @property
     def header_height(self) -> float:
@@ -72,6 +86,9 @@ class Panel:
         """The view of a range of the shared axis."""
         ends = self.from_axis(top), self.from_axis(base)
         return View(ends, body.top(), body.height(), density, ink, self.sampling, self.scale)
+
+    def heights_of_tops(self, view: View) -> list[float]:
+        return view.y_of(self._top_depths).tolist()
 
     def boxes(self, box: QRectF, seen: QRectF | None = None) -> list[tuple[Column, QRectF]]:
         """Where each column lies, from the back to the front. Pinned ones stay within what is `seen`."""
@@ -102,44 +119,51 @@ class Panel:
             column.paint_header(painter, part, ink)
             _paint_frame(painter, part, ink)
 
-    def paint(self, painter: QPainter, box: QRectF, view: View, highlight: Ints | None = None) -> None:
-        for column, part in self.boxes(box):
-            self.paint_column(painter, column, part, view, highlight)
+    def make_items(self, column: Column, highlight: Ints | None = None) -> list[TrackItem]:
+        """A column's own items, under the marks and tops that run across them all."""
+        return [*column.make_items(), _Framed(partial(self._paint_marks, column, highlight))]
 
-    def paint_column(
-        self, painter: QPainter, column: Column, box: QRectF, view: View, highlight: Ints | None = None
-    ) -> None:
-        """One column, under the marks and tops that run across them all."""
-        if column.pinned:
-            painter.fillRect(box, QColor(view.ink.paper))
-        painter.save()
-        painter.setClipRect(box.intersected(view.known_box(box)), Qt.ClipOperation.IntersectClip)
-        painter.save()
-        column.paint(painter, box, view)
-        painter.restore()
-        if isinstance(column, DepthColumn):
-            if highlight is not None:
-                fill_boxes(painter, view.marks(QRectF(box.left(), 0, 4, 0), highlight), HIGHLIGHT)
-        else:
-            if len(self.left_out):
-                fill_boxes(painter, view.marks(box, self.left_out), translucent(view.ink.frame, 110))
-            if highlight is not None and type(column) is CurveTrack:
-                fill_boxes(painter, view.marks(box, highlight), translucent(HIGHLIGHT, 55))
-            self._paint_tops(painter, box, view)
-        painter.restore()
-        _paint_frame(painter, box, view.ink)
+    def print_tracks(self, painter: QPainter, box: QRectF, view: View) -> None:
+        """The screen's items without its scene, which a worker that writes a PDF may not make."""
+        for column, part in self.boxes(box):
+            for item in self.make_items(column):
+                item.lay_out(part, view)
+                painter.save()
+                item.draw(painter)
+                painter.restore()
 
     def readout(self, depth: float) -> list[list[tuple[str, str]]]:
         """By column, at a measured depth."""
         sample = int(self.sampling.at(depth))
         return [column.readout(depth, sample) for column in self.columns]
 
+    def _paint_marks(
+        self, column: Column, highlight: Ints | None, painter: QPainter, box: QRectF, view: View
+    ) -> None:
+        if isinstance(column, DepthColumn):
+            if highlight is not None:
+                fill_boxes(painter, view.marks(QRectF(box.left(), 0, 4, 0), highlight), HIGHLIGHT)
+            return
+        if len(self.left_out):
+            fill_boxes(painter, view.marks(box, self.left_out), translucent(view.ink.frame, 110))
+        if highlight is not None and type(column) is CurveTrack:
+            fill_boxes(painter, view.marks(box, highlight), translucent(HIGHLIGHT, 55))
+        self._paint_tops(painter, box, view)
+
     def _paint_tops(self, painter: QPainter, box: QRectF, view: View) -> None:
-        depths = np.array([top.depth for top in self.well.tops if view.top <= top.depth <= view.base])
-        if len(depths):
-            heights = view.y_of(depths[~view.scale.hides(depths)]).tolist()
+        if self.tops:
+            upper, lower = box.top(), box.bottom()
+            heights = [y for y in self.heights_of_tops(view) if upper - 1 < y < lower + 1]
             painter.setPen(QPen(translucent(view.ink.text, 190), 1))
-            painter.drawLines([QLineF(box.left(), y, box.right(), y) for y in heights])
+            draw_level_lines(painter, box.left(), box.right(), heights)
+
+
+class _Framed(Drawing):
+    def draw(self, painter: QPainter) -> None:
+        painter.save()
+        super().draw(painter)
+        painter.restore()
+        _paint_frame(painter, self.box, self.view.ink)
 
 
 def _paint_frame(painter: QPainter, box: QRectF, ink: Ink) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QAction, QKeySequence, QPainter
-from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolBar, QWidget
 
 from lithoscope.engine.logs.vertical import DEPTH_REFERENCES
 from lithoscope.gui.plotting.legend import Legend
@@ -34,7 +34,11 @@ class PlotPane(Pane):
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.readout.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         self._sheet = QWidget()
-        self._sheet.setLayout(layout := column(self.canvas, self.legend))
+        layout = QGridLayout(self._sheet)
+        layout.addWidget(self.canvas, 0, 0)
+        layout.addWidget(self.canvas.depth_bar, 0, 1)
+        layout.addWidget(self.canvas.sideways_bar, 1, 0)
+        layout.addWidget(self.legend, 2, 0, 1, 2)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         self.footer = row(self.readout)

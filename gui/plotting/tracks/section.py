@@ -89,9 +89,9 @@ def paint_ties(painter: QPainter, places: Sequence[Place], body: QRectF, ink: In
 
 
 def _heights_of_tops(place: Place) -> dict[str, float]:
-    scale, (first, last) = place.panel.scale, place.panel.scale.known
-    tops = [top for top in place.panel.well.tops if first <= top.depth <= last and not scale.hides(top.depth)]
-    return {zone_key(top.name): float(place.view.y_of(top.depth)) for top in reversed(tops)}
+    panel, _, view = place
+    heights = list(zip(panel.tops, panel.heights_of_tops(view), strict=True))
+    return {zone_key(top.name): y for top, y in reversed(heights)}
 
 
 def paint_section(
@@ -122,7 +122,7 @@ def paint_section(
     density = 4 * shrink if on_paper(painter) else painter.deviceTransform().m22()
     places = lay_out(panels, body, span, density, ink, fill=True)
     for panel, part, view in places:
-        panel.paint(painter, part, view)
+        panel.print_tracks(painter, part, view)
     paint_heads(painter, places, body, ink)
     paint_ties(painter, places, body, ink)
     paint_legend(painter, entries, QRectF(0, body.bottom(), page.width(), footer), ink)

@@ -6,8 +6,10 @@ from dataclasses import asdict, dataclass, replace
 from functools import cache
 from typing import Any, Self
 
+import numpy as np
 from PySide6.QtCore import QSettings
 
+from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.logs.inputs.values import CURVE_PREFIX
 from lithoscope.resources import FOLDER
 
@@ -40,6 +42,13 @@ class Trace:
     @property
     def name(self) -> str:
         return self.source.removeprefix(CURVE_PREFIX).removeprefix(PLUGS)
+
+    def share_of(self, values: Floats) -> Floats:
+        """How far across the track each lies, from 0 at the left to 1 at the right."""
+        left, right = self.left, self.right
+        if self.logarithmic:
+            values, left, right = np.log(np.maximum(values, 1e-9)), np.log(left), np.log(right)
+        return np.clip((values - left) / (right - left), -3, 4)
 
 
 Track = tuple[Trace, ...]

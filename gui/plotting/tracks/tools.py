@@ -95,6 +95,7 @@ class Tools(QObject):
                 canvas.pointed.emit(f"Shift: {moved.shift:+.2f} {panel.well.depth_unit}")
         elif tool != "tops" or _top_near(panel.well, view, start.y()):
             canvas.dragged = start.y(), point.y()
+            canvas.viewport().update()
 
     def _finish_drag(self, point: QPointF) -> None:
         press, self._press, self._canvas.dragged = self._press, None, None

@@ -28,10 +28,7 @@ class WellTrace:
         self.present = not np.isnan(values).all()
 
     def x_of(self, values: Floats, box: QRectF) -> Floats:
-        left, right = self.trace.left, self.trace.right
-        if self.trace.logarithmic:
-            values, left, right = np.log(np.maximum(values, 1e-9)), np.log(left), np.log(right)
-        return box.left() + box.width() * np.clip((values - left) / (right - left), -3, 4)
+        return box.left() + box.width() * self.trace.share_of(values)
 
     def value_text(self, depth: float, sample: int) -> str:
         return number_text(self.values[sample] if sample >= 0 else np.nan)
