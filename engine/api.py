@@ -46,17 +46,19 @@ from lithoscope.engine.learning.clusters.finding import find_electrofacies, sugg
 from lithoscope.engine.summaries.clusters import summarise_electrofacies
 
 # Training
+from lithoscope.engine.evaluation.validation import evaluate
+from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.training import train
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.training_data import training_data
 from lithoscope.engine.workflows.study import study_recipes
-from lithoscope.engine.workflows.training import evaluate, train
 
 # Scores and trust
 from lithoscope.engine.evaluation.corrections import correct_log
 from lithoscope.engine.evaluation.explanation import explain_depth
 from lithoscope.engine.evaluation.review import Review, review_table, review_well
-from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.evaluation.run import CurveRun, Run
 from lithoscope.engine.evaluation.score_tables import (
     facies_table,
     metrics_table,
@@ -75,16 +77,14 @@ from lithoscope.engine.workflows.pay import pay_summary, summarise_files
 from lithoscope.engine.workflows.realisations import realisations
 
 # Classifying, predicting and exporting
-from lithoscope.engine.formats.export.files import convert, export_intervals, export_las
+from lithoscope.engine.formats.export.files import convert, export_intervals, export_las, export_prediction
 from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.formats.export.tops import export_legend, export_tops
-from lithoscope.engine.wells.predictions import FaciesLog
-from lithoscope.engine.workflows.batch import classify_files
-from lithoscope.engine.workflows.classifying import classify_wells
+from lithoscope.engine.wells.predictions import FaciesLog, PredictedCurve
+from lithoscope.engine.workflows.batch import classify_files, predict_files
 from lithoscope.engine.workflows.exporting import export_wells
 from lithoscope.engine.workflows.painting import paint_facies
-from lithoscope.engine.workflows.predicting import export_prediction, predict_files
-from lithoscope.engine.workflows.project_curves import predict_in_project
+from lithoscope.engine.workflows.predicting import classify_wells, predict_in_project
 
 # Estimators for scikit-learn
 from lithoscope.engine.methods.classifiers.ann import NetworkClassifier

@@ -34,15 +34,20 @@ OPTION_CLASSES = "Opening", "ExportOptions", "PayOptions"
 # Of these types, scripts use the members named here. Of any other, they use the fields.
 MEMBERS = {
     "Curve": "name mnemonic unit description depth values",
+    "CurveModel": "name recipe wells predict missing_inputs trained_on",
+    "CurveRun": "model name key notes metrics metrics_by_well optimistic is_stale",
+    "PredictedCurve": "target unit depth values low high unfamiliar held_out filled is_filled "
+    "why_outside add_to",
     "FaciesLog": "depth codes confidence second probabilities unfamiliar outside why_outside scheme "
     "to_dataframe with_paint",
     "Model": "name recipe scheme wells unused_curves classify with_everywhere missing_inputs trained_on "
     "has_core_summary",
-    "Project": "wells runs results with_wells without_wells with_runs with_results with_scheme with_formula "
+    "Project": "wells runs facies_runs curve_runs results curve_reviews with_wells without_wells with_runs "
+    "without_run with_results with_scheme with_formula "
     "with_selection pay_options with_pay_options facies_log final_codes is_stale",
     "Review": "well outcome reasons problem share_correct expected expected_low expected_high correct "
     "scored_on correction file",
-    "Run": "model name key notes held_out importance metrics baseline optimistic differs_from",
+    "Run": "model name key notes held_out importance metrics baseline optimistic differs_from is_stale",
     "Scheme": "name facies codes from_labels from_groups code_of merge_facies",
     "Well": "name uwi key depth depth_unit curves roles tops core log_edits notes values from_dataframe "
     "from_lasio to_dataframe to_lasio",
@@ -103,15 +108,17 @@ def link_to(name):
     return f"[{name}](#{name.lower()})"
 
 
-def read_members(owner):
+def read_members(owner, is_base=False):
     """By name, each field's and method's heading and docstring."""
     definition, members = parse_definition(owner), {}
+    if owner.__base__.__module__.startswith("lithoscope") and owner.__name__ in MEMBERS:
+        members = read_members(owner.__base__, True)
     for member, following in itertools.pairwise([*definition.body, None]):
         if isinstance(member, ast.AnnAssign):
             is_docstring = isinstance(following, ast.Expr) and isinstance(following.value, ast.Constant)
             text = " ".join(following.value.value.split()) if is_docstring else ""
             members[member.target.id] = member.target.id, text
-        elif isinstance(member, ast.FunctionDef) and definition.name in MEMBERS:
+        elif isinstance(member, ast.FunctionDef) and (is_base or definition.name in MEMBERS):
             is_property = any("property" in ast.unparse(each) for each in member.decorator_list)
             heading = member.name if is_property else write_call(member.name, member)
             keywords = describe_keywords(getattr(owner, member.name)) if member.args.kwarg else ""

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import isnan
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few, split_list
@@ -19,6 +19,7 @@ from lithoscope.engine.cli.terminal import remark, show, show_table
 
 if TYPE_CHECKING:
     from lithoscope.engine.evaluation.review import Review
+    from lithoscope.engine.evaluation.run import Run
     from lithoscope.engine.evaluation.well_scores import WellScore
 
 
@@ -61,19 +62,27 @@ def classify(options: Namespace) -> int:
 @command(
     "Predict a curve; write one LAS a well and a summary.",
     shared.add_batch,
+    shared.add_everywhere,
     shared.add_export,
     flag("--fill", "add the measured curve with its gaps filled"),
     output("FOLDER"),
 )
 def predict(options: Namespace) -> int:
     from lithoscope.engine.base.parallel import allow_forking
-    from lithoscope.engine.cli.choices import batch_keywords
-    from lithoscope.engine.workflows.predicting import open_curve_model, predict_files
+    from lithoscope.engine.cli.choices import batch_keywords, open_curve_model
+    from lithoscope.engine.workflows.batch import predict_files
 
     keywords = batch_keywords(options)
     model = open_curve_model(options.model)
     allow_forking()
-    reviews = predict_files(model, options.wells, options.output, fill_gaps=options.fill, **keywords)
+    reviews = predict_files(
+        model,
+        options.wells,
+        options.output,
+        fill_gaps=options.fill,
+        everywhere=options.everywhere,
+        **keywords,
+    )
     return _report_batch(reviews, options.output, f"Predicted {model.target.name} in")
 
 
@@ -166,7 +175,7 @@ def demo(options: Namespace) -> int:
     files, tables = write_field(demo_field(options.wells, options.seed), inputs)
     show(f"Wrote {len(files)} synthetic wells, with tops, zones and core, to {inputs}.")
     wells = open_wells(*files, tops=tables["tops"], zones=tables["zones"], core=tables["core"])
-    run = evaluate(wells, recipe, load_scheme("council-grove-8"))
+    run = cast("Run", evaluate(wells, recipe, load_scheme("council-grove-8")))
     show("\nSynthetic data: these scores say nothing about real wells.")
     show_table(summary_table([run]))
     save_model(run.model, folder / "synthetic.lithomodel", core_summary=True)

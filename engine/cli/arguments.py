@@ -54,7 +54,7 @@ class _OneTable(Action):
 add_model = option("model", type=Path, metavar="MODEL", help="a model, or a project")
 add_json = flag("--json", "print JSON")
 add_everywhere = flag(
-    "--everywhere", "also classify outside the zones and depths in which the model's core lay"
+    "--everywhere", "also predict outside the zones and depths in which the model's core lay"
 )
 
 

@@ -8,7 +8,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lithoscope.engine.base.errors import LithoscopeWarning
 from lithoscope.engine.base.names import list_first_few
@@ -28,7 +28,7 @@ from lithoscope.engine.methods.registry import (
 )
 
 if TYPE_CHECKING:
-    from lithoscope.engine.evaluation.run import Run
+    from lithoscope.engine.evaluation.run import AnyModel, CurveRun
     from lithoscope.engine.learning.model import Model
     from lithoscope.engine.learning.recipe import Recipe
     from lithoscope.engine.wells.well import Well
@@ -53,48 +53,35 @@ _CORE_SUMMARY_HELP = (
 )
 def train(options: Namespace) -> None:
     from lithoscope.engine.cli.choices import open_training_wells, recipes_of, scheme_of
-    from lithoscope.engine.evaluation import validation
+    from lithoscope.engine.learning import training
 
     (recipe,), scheme = recipes_of(options, [options.method or DEFAULT_METHOD]), scheme_of(options)
     wells = open_training_wells(options)
-    if recipe.target:
-        _train_curve(wells, recipe, options)
-    else:
-        _save_trained(validation.train(wells, recipe, scheme), wells, options)
+    _save_trained(training.train(wells, recipe, scheme), wells, options)
 
 
-def _train_curve(wells: Sequence[Well], recipe: Recipe, options: Namespace) -> None:
-    from lithoscope.engine.learning.curves.run import CurveRun
-    from lithoscope.engine.learning.curves.validation import train_curve
+def _save_trained(model: AnyModel, wells: Sequence[Well], options: Namespace) -> None:
+    from lithoscope.engine.evaluation.run import CurveRun
+    from lithoscope.engine.learning.curves.model import CurveModel
     from lithoscope.engine.learning.input_choice import unused_curves
     from lithoscope.engine.storage.model_file import save_model
-    from lithoscope.engine.summaries import curve_scores
+    from lithoscope.engine.summaries.curve_scores import equation_table
 
-    model = train_curve(wells, recipe)
-    save_model(model, options.output)
-    inputs, target = model.preparation.inputs, model.target
+    core_summary = isinstance(model, CurveModel) or _keeps_core_summary(model, options)
+    save_model(model, options.output, core_summary=core_summary)
+    inputs = model.recipe.inputs
     show(
         f"Trained {model.name} on {model.sample_count:,} samples, in {len(model.wells)} of the wells, "
         f"from {', '.join(inputs)}."
     )
-    if target.is_log:
-        show(f"{target.name} is modelled as its logarithm.")
-    if unused := [name for name in unused_curves(wells, inputs) if name != target.name]:
+    unused = unused_curves([well for well in wells if well.name in model.wells], inputs)
+    if unused := [name for name in unused if name != model.recipe.target]:
         show(f"Curves not used: {list_first_few(unused, 20)}. --inputs takes any of them.")
-    if (equations := curve_scores.equation_table(CurveRun(model))) is not None:
-        show_table(equations)
-    show(f"Saved {options.output}.")
-
-
-def _save_trained(model: Model, wells: Sequence[Well], options: Namespace) -> None:
-    from lithoscope.engine.learning.input_choice import unused_curves
-    from lithoscope.engine.storage.model_file import save_model
-
-    save_model(model, options.output, core_summary=_keeps_core_summary(model, options))
-    samples, inputs = int(model.class_counts.sum()), ", ".join(model.recipe.inputs)
-    show(f"Trained {model.name} on {samples:,} samples, in {len(model.wells)} of the wells, from {inputs}.")
-    if unused := unused_curves([well for well in wells if well.name in model.wells], model.recipe.inputs):
-        show(f"Curves not used: {list_first_few(unused, 20)}. --inputs takes any of them.")
+    if isinstance(model, CurveModel):
+        if model.target.is_log:
+            show(f"{model.target.name} is modelled as its logarithm.")
+        if (equations := equation_table(CurveRun(model))) is not None:
+            show_table(equations)
     show(f"Saved {options.output}.")
 
 
@@ -127,9 +114,10 @@ def evaluate(options: Namespace) -> None:
     from lithoscope.engine.evaluation import score_tables
 
     recipes = recipes_of(options, dict.fromkeys(options.method or [DEFAULT_METHOD]))
+    wells = open_training_wells(options)
     if recipes[0].target:
-        _evaluate_curve(open_training_wells(options), recipes, options)
-    elif repeats := _score_recipes(options, open_training_wells(options), recipes):
+        _show_curve_scores(_score_recipes(options, wells, recipes))
+    elif repeats := _score_recipes(options, wells, recipes):
         for runs in repeats:
             show_table(score_tables.summary_table(runs))
             if score := runs[0].score():
@@ -140,30 +128,27 @@ def evaluate(options: Namespace) -> None:
             show_table(thin)
 
 
-def _evaluate_curve(wells: Sequence[Well], recipes: Sequence[Recipe], options: Namespace) -> None:
-    from lithoscope.engine.learning.curves.validation import evaluate_curve
+def _show_curve_scores(repeats: list[list[CurveRun]]) -> None:
     from lithoscope.engine.summaries import curve_scores
 
-    seeds = range(options.seed, options.seed + max(options.seeds, 1))
-    repeats = [replace(recipe, seed=seed) for recipe in recipes for seed in seeds]
-    runs = [evaluate_curve(wells, recipe, options.split, options.train_only) for recipe in steps(repeats)]
-    for note in (note for run in runs for note in run.notes):
-        warnings.warn(note, LithoscopeWarning, stacklevel=1)
-    if options.json:
-        show(json.dumps([curve_scores.curve_score_record(run) for run in runs]))
+    if not repeats:
         return
-    if len(seeds) > 1:
-        runs = [run.with_name(f"{run.name}, seed {run.model.recipe.seed}") for run in runs]
-    show(f"Inputs: {', '.join(runs[0].model.preparation.inputs)}.\n")
-    show_table(curve_scores.curve_summary_table(runs))
-    for run in runs[:: len(seeds)]:
-        show_table(curve_scores.curve_well_table(run))
+    if len(repeats[0]) > 1:
+        repeats = [
+            [run.with_name(f"{run.name}, seed {run.model.recipe.seed}") for run in runs] for runs in repeats
+        ]
+    show(f"Inputs: {', '.join(repeats[0][0].model.preparation.inputs)}.\n")
+    show_table(curve_scores.curve_summary_table([run for runs in repeats for run in runs]))
+    for runs in repeats:
+        show_table(curve_scores.curve_well_table(runs[0]))
 
 
-def _score_recipes(options: Namespace, wells: Sequence[Well], recipes: Sequence[Recipe]) -> list[list[Run]]:
+def _score_recipes(options: Namespace, wells: Sequence[Well], recipes: Sequence[Recipe]) -> list[list[Any]]:
     """Runs by recipe and seed; or none, once they have been printed as JSON."""
     from lithoscope.engine.cli.choices import scheme_of
     from lithoscope.engine.evaluation import score_tables, validation
+    from lithoscope.engine.evaluation.run import Run
+    from lithoscope.engine.summaries.curve_scores import curve_score_record
 
     scheme, seeds = scheme_of(options), range(options.seed, options.seed + max(options.seeds, 1))
     repeats = [
@@ -179,7 +164,9 @@ def _score_recipes(options: Namespace, wells: Sequence[Well], recipes: Sequence[
         warnings.warn(note, LithoscopeWarning, stacklevel=1)
     if not options.json:
         return repeats
-    records = [record for runs in repeats for run in runs for record in score_tables.score_records(run)]
+    records = []
+    for run in (run for runs in repeats for run in runs):
+        records += score_tables.score_records(run) if isinstance(run, Run) else [curve_score_record(run)]
     show(json.dumps(records))
     return []
 

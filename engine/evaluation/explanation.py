@@ -145,7 +145,7 @@ def _read_logs(model: Model, well: Well) -> WellLogs:
 
 @lru_cache(maxsize=2)
 def _predict_well(model: Model, well: Well) -> Prediction:
-    return model.predict_well(well, _read_logs(model, well))
+    return model.predict_well(well, _read_logs(model, well))[0]
 
 
 def _find_drivers(model: Model, logs: WellLogs, row: int, position: int) -> tuple[Driver, ...]:
@@ -207,7 +207,7 @@ def _rank_beds(model: Model, well: Well, row: int, other: Well) -> list[SimilarI
     intervals = []
     for best in np.sort(np.unique(bed_numbers[rows], return_index=True)[1])[:_MOST_INTERVALS]:
         top, base, label = beds.items[bed_numbers[rows[best]]]
-        code = model.scheme.code_of(label) if model.from_core else np.nan
+        code = model.scheme.code_of(label) if model.subject.is_on_core else np.nan
         facies = label if np.isnan(code) else model.scheme[int(code)].name
         depth, distance = float(other.depth[rows[best]]), float(distances[best])
         intervals.append(

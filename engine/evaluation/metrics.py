@@ -1,4 +1,4 @@
-"""The six metrics of Dubois and others (2004), and the others that judge a facies log."""
+"""The six metrics of Dubois and others (2004), and the others that judge a facies log or a curve."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -185,3 +185,57 @@ class Comparison:
         is_thin = ~gap_above & ~gap_below & (facies[is_top] >= 0) & (thickness < thinner_than - TOLERANCE)
         is_matched = 2 * agreed >= thickness - TOLERANCE
         return int(is_thin.sum()), float(ratio(is_matched[is_thin].sum(), is_thin.sum()))
+
+
+class CurveMetrics(NamedTuple):
+    """Errors are on the model's scale: in log10 for permeability, and otherwise in the target's unit."""
+
+    samples: int
+    rmse: float
+    r2: float
+    bias: float
+    """The mean of predicted less measured."""
+    coverage: float
+    """The share of measured values that lie inside the 80 % range."""
+    width: float
+    """The range's mean width."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class HeldOutSamples:
+    """Measured values beside those of models that never saw them, on the model's scale."""
+
+    well: Ints
+    """A position in the run's `well_keys`."""
+    row: Ints
+    measured: Floats
+    predicted: Floats
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
+
+    @property
+    def wells(self) -> list[int]:
+        """Those that have samples here, in order."""
+        return np.unique(self.well).tolist()
+
+    def where(self, is_kept: Mask) -> Self:
+        return replace(self, **{name: values[is_kept] for name, values in vars(self).items()})
+
+    def metrics(self) -> CurveMetrics:
+        errors = self.predicted.astype(float) - self.measured
+        squared, variance = float(np.mean(errors**2)), float(np.var(self.measured, dtype=float))
+        return CurveMetrics(
+            samples=len(errors),
+            rmse=squared**0.5,
+            r2=1 - squared / variance if variance else np.nan,
+            bias=float(errors.mean()),
+            coverage=float(np.mean((self.low <= self.measured) & (self.measured <= self.high))),
+            width=float(np.mean(self.high - self.low)),
+        )
+
+    def __repr__(self) -> str:
+        return f"<HeldOutSamples: {len(self.row)}>"

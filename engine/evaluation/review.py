@@ -9,20 +9,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Ints
+from lithoscope.engine.base.arrays import Ints, Mask
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS, six_metrics
 from lithoscope.engine.evaluation.pe_scoring import OPTIONAL_INPUT
 from lithoscope.engine.evaluation.well_scores import BLIND, HELD_OUT, IN_TRAINING, compare_with_core
-from lithoscope.engine.learning.expectation import CoreScore, Expectation, ExpectedShare
+from lithoscope.engine.learning.base_model import BaseModel
+from lithoscope.engine.learning.curves.model import CurveModel
+from lithoscope.engine.learning.expectation import CoreScore
 from lithoscope.engine.learning.familiarity import Familiarity
 from lithoscope.engine.learning.log_checks import Correction
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.preparation import Preparation
-from lithoscope.engine.learning.stratigraphy import check_tops
 from lithoscope.engine.logs.processing.bad_hole import describe_suspect_logs
 from lithoscope.engine.methods.fitted import WellLogs
-from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.wells.predictions import FaciesLog, PredictedCurve
 from lithoscope.engine.wells.well import Well
 
 if TYPE_CHECKING:
@@ -38,7 +39,6 @@ _LEAST_CORRECT = 0.4  # of the core, or of its key facies
 _MOST_UNDER_COMMONEST = 0.05
 _THICKEST_MISS_M = 30.0
 _LEAST_CORED = 20  # samples; a score on fewer is chance
-_NO_RECORD = Expectation(np.empty(0), np.empty(0))
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,6 +89,10 @@ class Review:
         """The real share if it was honestly measured, and otherwise the expected one."""
         return self.correct if self.scored_on in (HELD_OUT, BLIND) else self.expected
 
+    @property
+    def why(self) -> str:
+        return self.problem or ". ".join(filter(None, ["; ".join(self.reasons), self.why_outside]))
+
     def describe_share(self) -> str:
         if self.scored_on in (HELD_OUT, BLIND):
             return f"{self.correct:.2f} correct {self.scored_on}"
@@ -106,25 +110,40 @@ def review_well(model: Model, well: Well) -> Review:
     return classify_and_review(model, well)[1]
 
 
-def classify_and_review(model: Model, well: Well) -> tuple[FaciesLog, Review]:
-    doubts = check_tops(model.preparation, model.stratigraphy, well)
-    logs = model.read_logs(well)
+def classify_and_review(model: Model, well: Well, logs: WellLogs | None = None) -> tuple[FaciesLog, Review]:
+    doubts, logs = model.check_well(well), logs or model.read_logs(well)
     features = model.find_features(logs)
     log = model.classify_logs(well, logs, features)
-    review, choice = _review_log(model, well, logs, log, doubts), _choice_inside(log)
+    review, choice = _review_facies(model, well, logs, log, doubts), _choice_inside(log)
     # An estimate would flatter a well that the model has seen, and means nothing outside the cored interval.
     if review.scored_on == HELD_OUT or (choice < 0).all():
         return log, review
     estimate = model.expect_share(logs, features, choice, review.confidence)
-    expected, low, high = _find_range(model, estimate, int((choice >= 0).sum()), review.unfamiliar)
+    # Confidence means little in rock that the model has never met.
+    estimate *= 1 - max(review.unfamiliar - _MOST_UNFAMILIAR, 0.0) / 2
+    expected, low, high = model.find_range(estimate, int((choice >= 0).sum()))
     return log, replace(review, expected=expected, expected_low=low, expected_high=high)
 
 
-def rescore_review(review: Review, model: Model, well: Well, log: FaciesLog) -> Review:
-    """The review of a log that still holds, for a well whose core or name has changed."""
-    doubts = check_tops(model.preparation, model.stratigraphy, well)
+def predict_and_review(
+    model: CurveModel, well: Well, fill_gaps: bool = False, logs: WellLogs | None = None
+) -> tuple[PredictedCurve, Review]:
+    doubts, logs = model.check_well(well), logs or model.read_logs(well)
+    curve = model.predict_logs(well, logs, fill_gaps)
+    review, symptoms = _review_logs(model, well, logs, ~np.isnan(curve.values), curve.unfamiliar, doubts)
+    review = replace(review, trained_here=curve.held_out, why_outside=curve.why_outside)
+    return curve, _with_reasons(review, symptoms)
+
+
+def rescore_review(
+    review: Review, model: Model, well: Well, log: FaciesLog, held_out: FaciesLog | None
+) -> Review:
+    """The review of a log that still holds, for a well whose core or name has changed.
+
+    `held_out` is the well as classified by a model that never saw it, which its new core can still judge.
+    """
     return replace(
-        _review_log(model, well, model.read_logs(well), log, doubts),
+        _review_facies(model, well, model.read_logs(well), log, model.check_well(well), held_out),
         expected=review.expected,
         expected_low=review.expected_low,
         expected_high=review.expected_high,
@@ -137,51 +156,61 @@ def _choice_inside(log: FaciesLog) -> Ints:
     return choice if log.outside is None else np.where(log.outside, -1, choice)
 
 
-def _review_log(model: Model, well: Well, logs: WellLogs, log: FaciesLog, doubts: list[str]) -> Review:
+def _review_logs(
+    model: BaseModel, well: Well, logs: WellLogs, is_predicted: Mask, unfamiliar: Mask, doubts: list[str]
+) -> tuple[Review, Symptoms]:
+    """What may be wrong with a well's logs, whatever is predicted from them."""
+    is_judged = is_predicted if logs.inside is None else is_predicted & logs.inside
+    predicted, judged = np.count_nonzero(is_predicted), np.count_nonzero(is_judged)
+    review = Review(well.name, classified=predicted / len(is_predicted))
+    if predicted > judged:
+        doubts = [
+            *doubts,
+            f"{1 - judged / predicted:.0%} of its {model.subject.plural} lie outside the cored interval",
+        ]
+    if not judged:
+        return review, dict.fromkeys(doubts, 1.0)
+    share, missing = np.count_nonzero(unfamiliar & is_judged) / judged, model.missing_inputs(well, logs)
+    symptoms = _find_log_symptoms(model.familiarity, logs, share, missing)
+    symptoms |= dict.fromkeys(doubts + _find_bad_logging(model.preparation, well, logs, missing), 1.0)
+    return replace(review, unfamiliar=share, missing=tuple(missing)), symptoms
+
+
+def _review_facies(
+    model: Model,
+    well: Well,
+    logs: WellLogs,
+    log: FaciesLog,
+    doubts: list[str],
+    held_out: FaciesLog | None = None,
+) -> Review:
     """All but the share correct to expect."""
-    choice, classified = _choice_inside(log), np.count_nonzero(~np.isnan(log.codes))
-    rows = np.flatnonzero(choice >= 0)
-    review = Review(
-        well.name,
-        classified=classified / len(choice),
-        trained_here=log.trained_here,
-        why_outside=log.why_outside,
-    )
-    if classified > len(rows):
-        doubts = [*doubts, f"{1 - len(rows) / classified:.0%} of its facies lie outside the cored interval"]
-    if not len(rows):
-        return replace(review, concern=1.0, reasons=tuple(doubts))
-    review = replace(
-        review,
-        unfamiliar=np.count_nonzero(log.unfamiliar[rows]) / len(rows),
-        confidence=float(log.probabilities[rows, choice[rows]].sum(dtype=float)) / len(rows),
-        proportion_gap=model.proportion_gap(choice),
-        missing=tuple(model.missing_inputs(well, logs)),
-    )
-    symptoms = find_log_symptoms(model.familiarity, logs, review.unfamiliar, review.missing)
-    symptoms |= dict.fromkeys(doubts + _find_bad_logging(model.preparation, well, logs, review.missing), 1.0)
-    symptoms[f"mean confidence is only {review.confidence:.2f}"] = _LEAST_CONFIDENCE / review.confidence
-    symptoms["facies proportions are unusual"] = review.proportion_gap / min(
-        1.25 * model.training_gaps[1], 0.7
-    )
-    correction = None
+    review, symptoms = _review_logs(model, well, logs, ~np.isnan(log.codes), log.unfamiliar, doubts)
+    review = replace(review, trained_here=log.trained_here, why_outside=log.why_outside)
+    choice = _choice_inside(log)
+    if not len(rows := np.flatnonzero(choice >= 0)):
+        return _with_reasons(review, symptoms)
+    confidence = float(log.probabilities[rows, choice[rows]].sum(dtype=float)) / len(rows)
+    gap, correction = model.proportion_gap(choice), None
+    symptoms[f"mean confidence is only {confidence:.2f}"] = _LEAST_CONFIDENCE / confidence
+    symptoms["facies proportions are unusual"] = gap / min(1.25 * model.training_gaps[1], 0.7)
     if model.log_checks:
         concern, worst = model.log_checks.find_worst(logs, well.location, model.preparation.logarithms)
         if worst and concern >= 1:
             correction, symptoms[worst.describe_fault()] = worst, concern
-    review = _add_core_score(review, model, well, logs, log, symptoms)
-    reasons = sorted(
-        (reason for reason in symptoms if symptoms[reason] >= 1), key=lambda each: -symptoms[each]
-    )
-    return replace(
-        review, concern=float(max(symptoms.values())), reasons=tuple(reasons), correction=correction
-    )
+    review = replace(review, confidence=confidence, proportion_gap=gap, correction=correction)
+    return _with_reasons(_add_core_score(review, model, well, logs, log, held_out, symptoms), symptoms)
 
 
-def find_log_symptoms(
+def _with_reasons(review: Review, symptoms: Symptoms) -> Review:
+    worst_first = sorted(symptoms, key=lambda reason: -symptoms[reason])
+    reasons = tuple(reason for reason in worst_first if symptoms[reason] >= 1)
+    return replace(review, concern=float(max(symptoms.values())), reasons=reasons)
+
+
+def _find_log_symptoms(
     familiarity: Familiarity, logs: WellLogs, unfamiliar: float, missing: Iterable[str]
 ) -> Symptoms:
-    """What may be wrong with a well's logs, whatever is predicted from them."""
     symptoms = {f"{unfamiliar:.0%} of samples are unlike any in training": unfamiliar / _MOST_UNFAMILIAR}
     if missing := list(missing):
         symptoms[f"it has no {', '.join(missing)}"] = len(missing) - 0.5 * (OPTIONAL_INPUT in missing)
@@ -207,25 +236,27 @@ def _find_bad_logging(
     return describe_suspect_logs(well, roles, within=np.asarray(is_blank))
 
 
-def _find_range(model: Model, estimate: float, samples: int, unfamiliar: float) -> ExpectedShare:
-    if not model.from_core:
-        return ExpectedShare(nan, nan, nan)
-    # Confidence means little in rock that the model has never met.
-    estimate *= 1 - max(unfamiliar - _MOST_UNFAMILIAR, 0.0) / 2
-    # A short log, or a model that knows few wells, may stray further than the held-out wells did.
-    shortness = model.class_counts.sum() / len(model.wells) / samples
-    widening = min(max(float(shortness), 1.0) ** 0.25, 2.0) * (1 + 1 / len(model.wells) ** 2 / 2)
-    return (model.expectation or _NO_RECORD).find_range(estimate, widening)
-
-
 def _add_core_score(
-    review: Review, model: Model, well: Well, logs: WellLogs, log: FaciesLog, symptoms: Symptoms
+    review: Review,
+    model: Model,
+    well: Well,
+    logs: WellLogs,
+    log: FaciesLog,
+    held_out: FaciesLog | None,
+    symptoms: Symptoms,
 ) -> Review:
     """With the well's score, if it has one. What is poor about the score joins `symptoms`."""
-    if log.trained_here and (score := model.held_out_score(logs)):
+    number, score = model.find_training_well(well, logs) if log.trained_here else None, None
+    if number is not None:
+        change = model.find_change(number, well)
+        if not change or (change == "labels" and not well.core.descriptions):  # its core was not opened
+            score = model.held_out_scores[number] if model.held_out_scores else None
+        elif change == "labels" and model.training_wells.items[number].labels.values:
+            symptoms["its labels have changed since the model was trained, so the model is stale"] = 1.0
+    if score:
         scored_on, metrics = HELD_OUT, six_metrics(score.pivot, model.scheme)
         commonest = float(score.pivot[model.commonest].sum() / score.pivot.sum())
-    elif found := compare_with_core(model, well, log):
+    elif found := compare_with_core(model, well, held_out or log, HELD_OUT if held_out else ""):
         scored_on, metrics, commonest = found.scored_on, found.metrics, found.commonest
         score = CoreScore(found.comparison.pivot, found.comparison.thickest_miss(logs.depth))
     else:
@@ -299,7 +330,7 @@ def _describe_review(review: Review, files: bool) -> dict[str, Cell]:
         "Missing inputs": ", ".join(review.missing),
         "In training": "yes" if review.trained_here else "",
         "Correction": str(review.correction or ""),
-        "Why": review.problem or ". ".join(filter(None, ["; ".join(review.reasons), review.why_outside])),
+        "Why": review.why,
     }
     if files:
         cells |= {"File": review.file, "Notes": " ".join(review.export_notes + review.reader_notes)}

@@ -9,8 +9,17 @@ from typing import Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Ints
-from lithoscope.engine.evaluation.metrics import Comparison, Metrics, six_metrics
-from lithoscope.engine.learning.model import Model, digest_logs
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.evaluation.metrics import (
+    Comparison,
+    CurveMetrics,
+    HeldOutSamples,
+    Metrics,
+    six_metrics,
+)
+from lithoscope.engine.learning.base_model import BaseModel
+from lithoscope.engine.learning.curves.model import CurveModel
+from lithoscope.engine.learning.model import Model
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -24,24 +33,72 @@ SPLITS = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run:
-    """A trained `model`, and how its recipe scored on samples that played no part in it."""
+class BaseRun:
+    """What every run has, whatever its model has learnt."""
 
-    model: Model
+    model: BaseModel
     split: str = "none"
     """A key of SPLITS."""
-    scores: Mapping[str, Mapping[str, Comparison]] = field(default_factory=dict)
-    """By set (train or test), then by variant."""
     well_keys: tuple[str, ...] = ()
-    """What `Comparison.well` counts, as does `model.wells`."""
-    held_out: Mapping[str, FaciesLog] = field(default_factory=dict)
-    """By well key: each sample as classified by a model that never saw its label."""
-    importance: Mapping[str, float] = field(default_factory=dict)
-    """By input: how much the share correct falls on held-out samples when it is shuffled."""
+    """In the order of `model.wells`, by which its scores number them."""
     notes: tuple[str, ...] = ()
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
     fitted_shifts: tuple[str, ...] = ()
     """The tested wells whose core was shifted to fit their own logs, which flatters their scores."""
+    changed_wells: tuple[str, ...] = ()
+    """The keys of the training wells whose logs or labels have changed since. Its project keeps this true."""
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether its scores are of logs or core that have since changed in its project. Train it again."""
+        return bool(self.changed_wells)
+
+    @property
+    def optimistic(self) -> bool:
+        """Whether its test samples come from wells that it was also trained on."""
+        return self.split in ("random", "blocks")
+
+    def describe_validation(self, set_: str = "test") -> str:
+        """What a score rests on, to be shown wherever it is."""
+        parts = [SPLITS[self.split] if set_ == "test" else "Training samples (no guide to other wells)"]
+        if self.fitted_shifts and set_ == "test":
+            parts.append(
+                f"core shifted to fit the logs in {len(self.fitted_shifts)} of the wells (optimistic)"
+            )
+        if self.is_stale:
+            parts.append(
+                f"stale, as the logs or labels of {len(self.changed_wells)} of the wells have changed"
+            )
+        return "; ".join(parts)
+
+    def with_changes_in(self, wells: Mapping[str, Well]) -> Self:
+        """With `changed_wells` true of these wells, which are by key."""
+        changed = tuple(
+            key
+            for number, key in enumerate(self.well_keys)
+            if (self.model.find_change(number, wells[key]) if key in wells else key in self.changed_wells)
+        )
+        return self if changed == self.changed_wells else replace(self, changed_wells=changed)
+
+    def with_name(self, name: str) -> Self:
+        return replace(self, model=replace(self.model, name=name))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(BaseRun):
+    """A trained `model`, and how its recipe scored on samples that played no part in it."""
+
+    model: Model
+    scores: Mapping[str, Mapping[str, Comparison]] = field(default_factory=dict)
+    """By set (train or test), then by variant."""
+    held_out: Mapping[str, FaciesLog] = field(default_factory=dict)
+    """By well key: each sample as classified by a model that never saw its label."""
+    importance: Mapping[str, float] = field(default_factory=dict)
+    """By input: how much the share correct falls on held-out samples when it is shuffled."""
 
     def __repr__(self) -> str:
         if not self.score():
@@ -49,21 +106,12 @@ class Run:
         figures = (
             f"{self.metrics().correct:.3f} correct, against {self.baseline():.3f} for the commonest facies"
         )
-        return f"<Run {self.name}: {figures}; {SPLITS[self.split].lower()}>"
-
-    @property
-    def name(self) -> str:
-        return self.model.name
+        return f"<Run {self.name}: {figures}; {self.describe_validation().lower()}>"
 
     @property
     def unused_curves(self) -> tuple[str, ...]:
         """The curves of the training wells that no input reads."""
         return self.model.unused_curves
-
-    @property
-    def optimistic(self) -> bool:
-        """Whether its test samples come from wells that it was also trained on."""
-        return self.split in ("random", "blocks")
 
     def score(self, set_: str = "test", variant: str = "all") -> Comparison | None:
         """Core against prediction in the test or train set; None if there is no such score."""
@@ -78,13 +126,6 @@ class Run:
         """The share correct from always guessing the facies that is commonest in training."""
         score = self.score(set_, variant)
         return score.share_of(self.model.commonest) if score else np.nan
-
-    def basis(self, set_: str) -> str:
-        """What a score rests on, to be shown wherever it is."""
-        if set_ != "test":
-            return "Training samples (no guide to other wells)"
-        shifted = f"; core shifted to fit the logs in {len(self.fitted_shifts)} of the wells (optimistic)"
-        return SPLITS[self.split] + (shifted if self.fitted_shifts else "")
 
     def differs_from(self, other: "Run") -> str:
         """Why the two runs' scores cannot be compared, or "" if they can."""
@@ -109,18 +150,12 @@ class Run:
 
     def is_held_out_stale(self, well: Well) -> bool:
         """Whether the well's inputs have changed since it was held out. Only training again renews it."""
-        if well.key not in self.held_out:
-            return False
-        digest = dict(zip(self.well_keys, self.model.inputs_digests, strict=False)).get(well.key)
-        if not self.held_out[well.key].belongs_to(well):
-            return True
-        return digest is not None and digest != _digest_inputs(self.model, well)
+        return well.key in self.held_out and _have_logs_changed(
+            self.model, self.well_keys.index(well.key), well
+        )
 
     def rows_by_well(self, samples: Comparison) -> dict[str, Ints]:
         return {self.well_keys[well]: samples.row[samples.well == well] for well in np.unique(samples.well)}
-
-    def with_name(self, name: str) -> Self:
-        return replace(self, model=replace(self.model, name=name))
 
     def with_scheme(self, scheme: Scheme, new_codes: Mapping[int, int] | None = None) -> Self:
         """With new names, colours, neighbours or key facies. Only a run without scores may merge facies."""
@@ -128,6 +163,47 @@ class Run:
         return replace(self, model=self.model.with_scheme(scheme, new_codes), held_out=held_out)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class CurveRun(BaseRun):
+    """A `model` of a curve, and its scores on samples that played no part in it."""
+
+    model: CurveModel
+    held_out: HeldOutSamples | None = None
+
+    def __repr__(self) -> str:
+        metrics = self.metrics()
+        figures = f"held-out RMSE {metrics.rmse:.4g}, R² {metrics.r2:.2f}"
+        return f"<CurveRun {self.name}: {figures}; {self.describe_validation().lower()}>"
+
+    def metrics(self) -> CurveMetrics:
+        """Over all held-out samples. NaN if the run was not validated."""
+        return self.held_out.metrics() if self.held_out else CurveMetrics(0, *[np.nan] * 5)
+
+    def metrics_by_well(self) -> list[tuple[str, CurveMetrics]]:
+        """Each held-out well's name and scores."""
+        if not (samples := self.held_out):
+            return []
+        return [(self.model.wells[n], samples.where(samples.well == n).metrics()) for n in samples.wells]
+
+
+AnyModel = Model | CurveModel
+AnyRun = Run | CurveRun
+
+
 @lru_cache(maxsize=256)
-def _digest_inputs(model: Model, well: Well) -> str:
-    return digest_logs(model.preparation.logs(well))
+def _have_logs_changed(model: Model, number: int, well: Well) -> bool:
+    return model.find_change(number, well) == "logs"
+
+
+def check_gives_facies(model: AnyModel) -> Model:
+    if not isinstance(model, Model):
+        raise LithoscopeError(
+            f"{model.name} predicts {model.target.name}, and not facies. Use predict with it."
+        )
+    return model
+
+
+def check_gives_curve(model: AnyModel) -> CurveModel:
+    if not isinstance(model, CurveModel):
+        raise LithoscopeError(f"{model.name} is a model of facies, and not of a curve. Use classify with it.")
+    return model

@@ -78,7 +78,7 @@ def metrics_table(
     for run in runs:
         difference = run.differs_from(against)
         comparable = f"not with {against.name}: {difference}" if difference else ""
-        rows.append([run.name, *_figures(run, set_, variant), run.basis(set_), comparable])
+        rows.append([run.name, *_figures(run, set_, variant), run.describe_validation(set_), comparable])
     headings = ["Run", *_METRIC_NAMES, "Scored on", "Comparable"]
     return make_table(f"Six metrics: {set_} set, {variant} samples", headings, rows)
 
@@ -91,7 +91,7 @@ def summary_table(repeats: Run | Sequence[Run]) -> DataFrame:
     means = np.mean([[_figures(run, *case) for case in cases] for run in repeats], axis=0)
     means = means.reshape(len(cases), len(_METRIC_NAMES))
     rows: list[list[Cell]] = [[name, *row] for name, row in zip(_METRIC_NAMES, means.T.tolist(), strict=True)]
-    title = f"{first.name}. Test: {first.basis('test').lower()}"
+    title = f"{first.name}. Test: {first.describe_validation().lower()}"
     title += f"; mean of {len(repeats)} seeds" if len(repeats) > 1 else ""
     return make_table(title, ["Metric", *(f"{set_.title()} {variant}" for set_, variant in cases)], rows)
 
@@ -155,7 +155,7 @@ def well_table(run: Run, set_: str = "test", variant: str = "all") -> DataFrame:
             seen = "no" if set_ == "test" and run.split == "wells" else "yes"
             rows.append([name, len(part.row), *metrics, seen, "yes" if name in run.fitted_shifts else ""])
     headings = ["Well", "Samples", *_METRIC_NAMES, "Well in training", "Core shift fitted"]
-    table = make_table(f"By well: {run.basis(set_).lower()}", headings, rows)
+    table = make_table(f"By well: {run.describe_validation(set_).lower()}", headings, rows)
     return table if run.fitted_shifts else table.iloc[:, :-1]
 
 
@@ -171,7 +171,9 @@ def facies_table(run: Run, set_: str = "test", variant: str = "all") -> DataFram
         figures = np.column_stack([found, near, precision, score.f1, ratio(predicted, actual)])
         for facies, count, row in zip(scheme.facies, actual.tolist(), figures.tolist(), strict=True):
             rows.append([facies.name, count, *row])
-    return make_table(f"By facies: {run.basis(set_).lower()}", [*headings, "Predicted/actual"], rows)
+    return make_table(
+        f"By facies: {run.describe_validation(set_).lower()}", [*headings, "Predicted/actual"], rows
+    )
 
 
 def thin_bed_table(
@@ -179,7 +181,7 @@ def thin_bed_table(
 ) -> DataFrame:
     """Beds under a thickness in metres. A random split scatters a bed's samples, so it has no such score."""
     rows: list[list[Cell]] = [
-        [run.name, *score.thin_beds(thinner_than), run.basis(set_)]
+        [run.name, *score.thin_beds(thinner_than), run.describe_validation(set_)]
         for run in runs
         if run.split != "random" and (score := run.score(set_, variant))
     ]
@@ -202,7 +204,7 @@ def split_table(run: Run) -> DataFrame:
         }
         columns |= {f"{set_.title()} {name}": values.tolist() for name, values in figures.items()}
     return make_table(
-        f"Samples. Test: {run.basis('test').lower()}",
+        f"Samples. Test: {run.describe_validation().lower()}",
         list(columns),
         list(zip(*columns.values(), strict=True)),
     )
@@ -230,11 +232,11 @@ def recipe_table(run: Run) -> DataFrame:
         *(["Normalised", f"{each.input} to {each.reference}"] for each in preparation.normalisations),
         ["Zones", ", ".join(preparation.zones) or "any"],
         ["Scheme", model.scheme.name],
-        ["Labels", labels if model.from_core else "none"],
+        ["Labels", labels if model.subject.is_on_core else "none"],
         ["Classes equalised", "yes" if recipe.equalise else "no"],
         ["Decision", recipe.decision],
         ["Minimum bed", f"{recipe.min_bed:.3g} m" if recipe.min_bed else "none"],
-        ["Validation", run.basis("test")],
+        ["Validation", run.describe_validation()],
         ["Seed", str(recipe.seed)],
         ["Wells", list_first_few(model.wells, 50)],
         ["Model identity", model.id],

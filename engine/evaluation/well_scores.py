@@ -19,7 +19,7 @@ from lithoscope.engine.evaluation.metrics import (
     six_metrics,
 )
 from lithoscope.engine.evaluation.score_tables import pivot_table, with_baseline
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.model import ClusterModel, Model
 from lithoscope.engine.logs.depth_matching import fitted_shift_note
 from lithoscope.engine.wells.predictions import FaciesLog, refuse_own_prediction
 from lithoscope.engine.wells.scheme import Scheme
@@ -67,7 +67,7 @@ class WellScore:
 
 def score_well(model: Model, well: Well, log: FaciesLog | None = None) -> WellScore:
     """The model's facies against the well's core. Without `log`, the well is classified first."""
-    if not model.from_core:
+    if isinstance(model, ClusterModel):
         raise LithoscopeError(f"{model.name} was found without core, so core cannot score it.")
     if not well.core.descriptions:
         raise LithoscopeError(f"{well.name} has no core facies. Import a core table, or name their curve.")
@@ -88,7 +88,7 @@ def score_well(model: Model, well: Well, log: FaciesLog | None = None) -> WellSc
 
 def compare_with_core(model: Model, well: Well, log: FaciesLog, scored_on: str = "") -> WellScore | None:
     """None if no sample has both core and a prediction."""
-    if not (model.from_core and well.core.descriptions):
+    if not model.subject.is_in(well):
         return None
     scheme = log.scheme
     labels = scheme.positions(scheme.codes_at(well.core.facies, well.depth))

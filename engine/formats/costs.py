@@ -8,7 +8,8 @@ from pathlib import Path
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.cells import Ambiguous, find_decimal_mark, parse_typed_number
-from lithoscope.engine.formats.tables.grid import Row, sheets
+from lithoscope.engine.formats.tables.grid import sheets
+from lithoscope.engine.formats.tables.workbooks import Row
 from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.scheme import MOST_FACIES

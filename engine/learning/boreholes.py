@@ -1,12 +1,17 @@
-"""Which wells are one borehole, so that no model is tested on rock that it was trained on."""
+"""Which wells are one borehole, and which a model has seen, so that none is tested on rock that it knows."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.base.digests import Digests
 from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.matching import uwi_key, well_key
@@ -23,21 +28,80 @@ _LEAST_STEPS = 75  # compared in a block, over all logs
 _LEAST_AGREEMENT = 0.88  # of the rises and falls; different wells stay under 0.75
 
 
-def group_boreholes(wells: Sequence[Well], logs: Sequence[WellLogs], labelled: Sequence[Mask]) -> list[int]:
-    """A number for each well, from 0. Wells that share a name, a UWI or samples share their number."""
-    numbers = np.arange(len(wells))
-    for first, second in {*_same_names(wells), *_same_readings(logs, labelled), *_same_wiggles(logs)}:
+class TrainingWell(NamedTuple):
+    """What a model keeps of a well that it was trained on. None of it gives the samples back."""
+
+    name: str
+    uwi: str = ""
+    digest: str = ""
+    """Of its first log set, to know it under another name."""
+    fingerprints: tuple[int, ...] = ()
+    """Of the training samples, to know them in a copy or a sidetrack."""
+    inputs: Digests = Digests()
+    labels: Digests = Digests()
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingWells:
+    """The one record of which wells a model has seen, whatever it learnt from them."""
+
+    items: tuple[TrainingWell, ...]
+
+    def find(self, well: Well) -> int | None:
+        """The well's place among them, by its content, its UWI or its name."""
+        for content in well.log_sets[0].data.digest, well.digest:
+            if content in self._by_digest:
+                return self._by_digest[content]
+        uwi = uwi_key(well.uwi) if well.uwi else ""
+        if uwi in self._by_uwi:
+            return self._by_uwi[uwi]
+        namesakes = self._by_name.get(well_key(well.name), [])
+        return next((number for number in namesakes if not (uwi and self.items[number].uwi)), None)
+
+    def find_by_readings(self, logs: WellLogs) -> int | None:
+        """The place of a well with which these logs share samples."""
+        found = fingerprints(logs)
+        return next((number for number, kept in enumerate(self._kept) if _shares_readings(kept, found)), None)
+
+    @cached_property
+    def _by_digest(self) -> dict[str, int]:
+        return {each.digest: number for number, each in enumerate(self.items)}
+
+    @cached_property
+    def _by_uwi(self) -> dict[str, int]:
+        return {uwi_key(each.uwi): number for number, each in enumerate(self.items) if each.uwi}
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, ...], list[int]]:
+        numbers = defaultdict(list)
+        for number, each in enumerate(self.items):
+            numbers[well_key(each.name)].append(number)
+        return numbers
+
+    @cached_property
+    def _kept(self) -> list[Ints]:
+        return [np.array(each.fingerprints, np.int64) for each in self.items]
+
+
+def number_boreholes(examples: Sequence[Example]) -> list[Example]:
+    """Each with a number, from 0. Wells that share a name, a UWI or samples share their number."""
+    numbers = np.arange(len(examples))
+    wells, logs = [example.well for example in examples], [example.logs for example in examples]
+    for first, second in {*_same_names(wells), *_same_readings(examples), *_same_wiggles(logs)}:
         low, high = sorted((numbers[first], numbers[second]))
         numbers[numbers == high] = low
-    return np.unique(numbers, return_inverse=True)[1].tolist()
+    boreholes = np.unique(numbers, return_inverse=True)[1].tolist()
+    return [example._replace(borehole=number) for example, number in zip(examples, boreholes, strict=True)]
 
 
-def keep_fingerprints(logs: WellLogs, labelled: Mask) -> Ints:
+def keep_fingerprints(example: Example) -> Ints:
     """A few hashes of the labelled readings. They tell the same samples again, but cannot give them back."""
-    return fingerprints(logs.at(np.flatnonzero(labelled)))[:_FINGERPRINTS_KEPT]
+    # A plug is one sample, so the run of readings that follows each label counts too.
+    is_near_label = np.convolve(example.labelled, np.ones(_RUN))[: len(example.labels)] > 0
+    return fingerprints(example.logs.at(np.flatnonzero(is_near_label)))[:_FINGERPRINTS_KEPT]
 
 
-def shares_readings(kept: Ints, found: Ints) -> bool:
+def _shares_readings(kept: Ints, found: Ints) -> bool:
     """Whether a well with the `found` fingerprints has samples of the one whose fingerprints were `kept`."""
     if not len(found):
         return False
@@ -67,13 +131,13 @@ def _same_names(wells: Sequence[Well]) -> Iterator[tuple[int, int]]:
             yield first_with.setdefault(key, number), number
 
 
-def _same_readings(logs: Sequence[WellLogs], labelled: Sequence[Mask]) -> Iterator[tuple[int, int]]:
+def _same_readings(examples: Sequence[Example]) -> Iterator[tuple[int, int]]:
     """Copies, whole or in part, at any depth."""
-    kept = [keep_fingerprints(*each) for each in zip(logs, labelled, strict=True)]
-    for first, own in enumerate(logs):
+    kept = list(map(keep_fingerprints, examples))
+    for first, example in enumerate(examples):
         checkpoint()
-        found = fingerprints(own)
-        yield from ((first, second) for second, other in enumerate(kept) if shares_readings(other, found))
+        found = fingerprints(example.logs)
+        yield from ((first, second) for second, other in enumerate(kept) if _shares_readings(other, found))
 
 
 def _same_wiggles(logs: Sequence[WellLogs]) -> Iterator[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""Where a model's core lay, which is where its facies mean something.
+"""Where a model's core lay, which is where its predictions mean something.
 
 Core is cut in the reservoir, and logs run from the surface. Logs alone cannot tell a shallow sand from the
 reservoir's, so a model keeps to the place of its core: by zone, else by TVDSS, else by depth.
@@ -64,8 +64,8 @@ class CoredDepths:
         """None where the labels run through kilometres of section, and so may hold at any depth."""
         measured, tvd, tvdss, lengths = [], [], [], []
         from_top, from_base = defaultdict(list), defaultdict(list)
-        for well, logs, labels, *_ in examples:
-            cored = labels >= 0
+        for example in examples:
+            well, logs, cored = example.well, example.logs, example.labelled
             measured.append(logs.depth[cored])
             tvd.append(depth := _tvd_or_md(well)[cored])
             if logs.tvdss is not None and np.isfinite(logs.tvdss[cored]).all():

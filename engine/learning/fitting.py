@@ -9,12 +9,15 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.base.threads import fit_slots, in_threads
 from lithoscope.engine.learning.calibration import apply_temperature, best_temperature
 from lithoscope.engine.learning.decisions import decision_costs
-from lithoscope.engine.learning.examples import Example
-from lithoscope.engine.learning.folds import Fold, borehole_numbers, inner_folds
+from lithoscope.engine.learning.examples import Example, Training
+from lithoscope.engine.learning.facies.labels import FaciesLabels
+from lithoscope.engine.learning.folds import Fold, inner_folds
+from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.net_range import HeldOutWell, NetTrials
 from lithoscope.engine.learning.predictor import Fit, Predictor
 from lithoscope.engine.learning.recipe import Recipe
@@ -28,25 +31,32 @@ _RUN = 128  # held-out samples are scored in runs of this many, which keep their
 _FEWEST_BOREHOLES_TO_ADAPT = 3
 
 
-class _TrainingWell(NamedTuple):
+class _LabelledWell(NamedTuple):
     logs: WellLogs
     features: Floats
     labels: Ints
     borehole: int
 
-    def keep_labels(self, rows: Mask) -> "_TrainingWell":
+    def keep_labels(self, rows: Mask) -> "_LabelledWell":
         return self._replace(labels=np.where(rows, self.labels, -1))
 
 
 class _InnerFold(NamedTuple):
     predictor: Predictor
-    held_out: list[_TrainingWell]
+    held_out: list[_LabelledWell]
 
 
-def features_of(examples: Sequence[Example], recipe: Recipe) -> list[Floats]:
-    """What the method sees of each well. It holds no labels, so every fold can share it."""
-    estimator = recipe.estimator()
-    return [estimator.features(example.logs) for example in examples]
+def fit_facies_model(training: Training, only_for: Sequence[WellLogs] | None = None) -> Model:
+    assert isinstance(training.subject, FaciesLabels)
+    examples, scheme = training.examples, replace(training.subject.scheme, found_by="")
+    predictor = fit_predictor(examples, training.recipe, scheme, only_for, training.features)
+    if only_for is None and not predictor.fits:
+        raise LithoscopeError("Too few labelled samples have the same inputs. Train with fewer inputs.")
+    model = Model.assemble(training, scheme, predictor, for_new_wells=only_for is None)
+    if len({example.borehole for example in examples}) == 1:
+        return model
+    # Until whole wells have been held out, those that calibrated the model give the range.
+    return model.with_errors([correct - confidence for confidence, correct in predictor.held_out])
 
 
 def fit_predictor(
@@ -54,16 +64,14 @@ def fit_predictor(
     recipe: Recipe,
     scheme: Scheme,
     only_for: Sequence[WellLogs] | None = None,
-    features: Sequence[Floats] | None = None,
+    features: Sequence[Floats] = (),
 ) -> Predictor:
     """A calibrated predictor. `only_for` skips fits that those logs would not use, and changes no result."""
     classes, costs, prototype = len(scheme.facies), decision_costs(recipe, scheme), recipe.estimator()
-    cored = [number for number, example in enumerate(examples) if (example.labels >= 0).any()]
-    examples = [examples[number] for number in cored]
-    features = features_of(examples, recipe) if features is None else [features[number] for number in cored]
+    features = features or [prototype.features(example.logs) for example in examples]
     wells = [
-        _TrainingWell(example.logs, own, example.labels, borehole)
-        for example, own, borehole in zip(examples, features, borehole_numbers(examples), strict=True)
+        _LabelledWell(example.logs, own, example.labels, example.borehole)
+        for example, own in zip(examples, features, strict=True)
     ]
     lighter = replace(recipe, settings={**recipe.settings, **prototype.lighter_settings()})
     tested = np.linspace(0, len(wells) - 1, min(len(wells), _MOST_HELD_OUT_WELLS)).round().astype(int)
@@ -131,7 +139,7 @@ def _thin_labels(folds: Sequence[_InnerFold]) -> list[_InnerFold]:
     count = sum(int((well.labels >= 0).sum()) for fold in folds for well in fold.held_out)
     every = count // _MOST_HELD_OUT_SAMPLES + 1
 
-    def thin(turn: int, well: _TrainingWell) -> _TrainingWell:
+    def thin(turn: int, well: _LabelledWell) -> _LabelledWell:
         runs = (np.cumsum(well.labels >= 0) - 1) // _RUN
         return well.keep_labels(runs % every == turn % min(every, runs[-1] + 1))
 
@@ -139,7 +147,7 @@ def _thin_labels(folds: Sequence[_InnerFold]) -> list[_InnerFold]:
 
 
 def _fit_input_sets(
-    wells: Sequence[_TrainingWell], recipe: Recipe, classes: int, only_for: Sequence[WellLogs] | None
+    wells: Sequence[_LabelledWell], recipe: Recipe, classes: int, only_for: Sequence[WellLogs] | None
 ) -> Predictor:
     """One fit if the method takes missing values, and otherwise one for each set of inputs."""
     wells = [well for well in wells if (well.labels >= 0).any()]
@@ -179,7 +187,7 @@ def _fit_input_sets(
     return Predictor(tuple(in_threads(fit, wanted)), classes)
 
 
-def _labelled_samples(wells: Sequence[_TrainingWell]) -> tuple[Floats, Ints, Mask, Ints]:
+def _labelled_samples(wells: Sequence[_LabelledWell]) -> tuple[Floats, Ints, Mask, Ints]:
     """The features, label, set of inputs and borehole of every labelled sample."""
     parts = []
     for well in wells:

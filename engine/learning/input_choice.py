@@ -9,26 +9,23 @@ import numpy as np
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.logs.inputs.formulas import stated_unit
+from lithoscope.engine.logs.inputs.lineage import CORE_FACIES, PREDICTED_FACIES, curves_read, lineage_of_curve
 from lithoscope.engine.logs.inputs.standard import SCALES, Input, standard_input
 from lithoscope.engine.logs.inputs.values import (
     DEPTH_NAMES,
     curve_for,
     formula_named,
-    group_members,
     has_input,
     input_categories,
     input_for,
     input_name_of,
     input_values,
-    names_read,
     unknown_input,
 )
 from lithoscope.engine.logs.roles.values import role_curves
-from lithoscope.engine.wells.predictions import predicted_curves
 from lithoscope.engine.wells.well import Well
 
 MOST_CATEGORIES = 60
-_DENSITY_ROLES = {"RHOB", "DPHI"}  # either is worked out from the other where a well lacks it
 _WELLS_CONSULTED = 9  # to suggest a scale
 
 
@@ -45,7 +42,7 @@ def define_inputs(wells: Sequence[Well], names: Sequence[str], scales: Mapping[s
             raise LithoscopeError(f"{name} holds names and not numbers, so it can only be categories.")
         definitions[each.name] = replace(each, scale=scale)
     for each in definitions.values():
-        _refuse_labels(wells, each)
+        refuse_facies_as_input(wells, each)
     return [_learn_range(wells, each) for each in definitions.values()]
 
 
@@ -69,23 +66,6 @@ def find_input(wells: Sequence[Well], name: str) -> Input:
     scale = Counter(each.scale for each in found if each).most_common(1)[0][0]
     assert found[0]
     return replace(found[0], scale=scale, unit=found[0].unit if is_formula else stated_unit(having, name))
-
-
-def curves_read(well: Well, names: Sequence[str]) -> set[str]:
-    """The well's curves that these inputs are made from."""
-    curves = set()
-    for name in names:
-        if formula := formula_named(well, name):
-            plain = [each for each in names_read(formula, well.formulas) if not formula_named(well, each)]
-            curves |= curves_read(well, plain)
-        elif standard := standard_input(name):
-            roles = {standard.name, *standard.requires}
-            if any(role in _DENSITY_ROLES and role not in well.roles for role in roles):
-                roles |= _DENSITY_ROLES
-            curves |= {curve for role in roles for curve in role_curves(well, role)}
-        elif curve := curve_for(well, name):
-            curves |= {curve, *group_members(well, name)}
-    return curves
 
 
 def unused_curves(wells: Sequence[Well], names: Sequence[str]) -> list[str]:
@@ -114,17 +94,18 @@ def _holds_names(wells: Sequence[Well], each: Input) -> bool:
     return any(well.values(curve).dtype.kind != "f" for well, curve in curves if curve)
 
 
-def _refuse_labels(wells: Sequence[Well], each: Input) -> None:
+def refuse_facies_as_input(wells: Sequence[Well], each: Input) -> None:
     """A model that is shown the answer scores well and predicts nothing."""
-    if each.source not in ("curve", "formula"):
-        return
-    labels = {well.core.curve.casefold() for well in wells if well.core.curve}
+    labels = {CORE_FACIES, *(well.core.curve.upper() for well in wells if well.core.curve)}
     for well in wells:
-        predicted = predicted_curves(well)
         for curve in curves_read(well, [each.name]):
-            if curve.casefold() in labels or curve in predicted:
+            if each.source == "role" and not well.headings[curve].lineage:
+                continue
+            lineage = lineage_of_curve(well, curve)
+            if lineage & labels or PREDICTED_FACIES in lineage:
                 what = "is" if each.source == "curve" else f"is made from {curve}, which is"
-                kind = "the label" if curve.casefold() in labels else "an earlier prediction of the label"
+                what += " made from" if well.headings[curve].lineage else ""
+                kind = "the label" if lineage & labels else "an earlier prediction of the label"
                 raise LithoscopeError(f"{each.name} {what} {kind}, so it cannot be an input. Leave it out.")
 
 

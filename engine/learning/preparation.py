@@ -66,7 +66,6 @@ class Preparation:
         cls, wells: Sequence[Well], recipe: Recipe, labelled: Sequence[Mask], others: Iterable[Well] = ()
     ) -> Self:
         """From the training wells. The reference of a normalisation may be among the `others`."""
-        replace(recipe.selection, wells=()).check(wells)
         selection = replace(recipe.selection, wells=()).with_units_of(wells)
         definitions = define_inputs(wells, recipe.inputs or default_inputs(wells), recipe.scales)
         chosen = {find_input(wells, name).name: scale for name, scale in recipe.scales.items()}

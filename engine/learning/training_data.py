@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.learning.examples import gather_examples
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.learning.facies.labels import FaciesLabels
 from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.learning.training import gather_examples
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
@@ -37,7 +39,9 @@ def training_data(
     """X, y and groups for scikit-learn, from exactly the samples that `train` would use."""
     import pandas as pd
 
-    examples, preparation, scheme, _ = gather_examples(wells, recipe or Recipe(), scheme)
+    examples, preparation, subject, *_ = gather_examples(wells, recipe or Recipe(), scheme)
+    if not isinstance(subject, FaciesLabels):
+        raise LithoscopeError(f"This recipe predicts {subject.title}, and training_data gives facies.")
     first_names = {example.borehole: example.well.name for example in reversed(examples)}
     columns, inputs, codes, groups = [preparation.title_of(name) for name in preparation.columns], [], [], []
     for example in examples:
@@ -45,6 +49,6 @@ def training_data(
         places = [np.full(len(rows), example.well.name), example.well.depth[rows]]
         index = pd.MultiIndex.from_arrays(places, names=["Well", "Depth"])
         inputs.append(pd.DataFrame(example.logs.values[rows], index, columns))
-        codes.append(pd.Series(np.array(scheme.codes)[example.labels[rows]], index, name="Facies"))
+        codes.append(pd.Series(np.array(subject.scheme.codes)[example.labels[rows]], index, name="Facies"))
         groups.append(pd.Series(first_names[example.borehole], index, name="Borehole"))
     return TrainingData(pd.concat(inputs), pd.concat(codes), pd.concat(groups))

@@ -30,7 +30,7 @@ from lithoscope.engine.wells.curve import Curve, Samples, has_value
 from lithoscope.engine.wells.depths import TOLERANCE, usual_step
 from lithoscope.engine.wells.log_sets import LogSet, unique_names
 from lithoscope.engine.wells.matching import are_near, uwi_key, well_key
-from lithoscope.engine.wells.predictions import facies_family, free_name, predicted_curves
+from lithoscope.engine.wells.predictions import facies_family, free_name, predicted_facies_curves
 from lithoscope.engine.wells.well import Well
 
 _RECENT = 4  # wells tried under each key, which keeps a folder of namesakes linear
@@ -379,7 +379,7 @@ def _shared_logs(known: Well, new: Well, depth: Floats) -> list[tuple[Floats, Fl
     ]
     if not logs:
         mine = {name_key(name): name for name in known.headings}
-        names = [name for name in new.headings.keys() - predicted_curves(new) if name_key(name) in mine]
+        names = [name for name in new.headings.keys() - predicted_facies_curves(new) if name_key(name) in mine]
         logs = [(known.values(mine[name_key(name)]), new.values(name)) for name in names]
     pairs = []
     for own, other in logs:

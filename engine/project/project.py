@@ -1,29 +1,31 @@
 """Everything that the user has done. Like a well, it never changes: each step makes a new one, for undo."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar, Unpack
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.review import Review
-from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.learning.curves.run import CurveRun
+from lithoscope.engine.evaluation.run import AnyRun, BaseRun, CurveRun, Run
+from lithoscope.engine.learning.base_model import digest_label_records, digest_records
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.inputs.formulas import add_formula, parse_formula
 from lithoscope.engine.logs.inputs.selections import Selection
-from lithoscope.engine.logs.inputs.values import names_read
-from lithoscope.engine.project.references import follow_references
+from lithoscope.engine.logs.inputs.values import measured_values, names_read
+from lithoscope.engine.logs.processing.normalisation import normalisation_to
 from lithoscope.engine.project.results import Result
-from lithoscope.engine.project.stale_predictions import mark_stale_predictions
 from lithoscope.engine.project.summation import Summation
-from lithoscope.engine.summaries.pay_options import PayOptions
+from lithoscope.engine.summaries.pay_options import PayChoices, PayOptions
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.paint import Paint
-from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.wells.predictions import FaciesLog, mark_stale, without_prediction
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Formula, Normalisation, Well
+
+RunType = TypeVar("RunType", bound=BaseRun)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,14 +46,10 @@ class Project:
     """The one that core is read with; if None, it comes from the labels."""
     schemes: tuple[Scheme, ...] = ()
     """Those that the user has imported or edited."""
-    runs: Mapping[str, Run] = field(default_factory=dict)
-    """By key, oldest first."""
+    runs: Mapping[str, AnyRun] = field(default_factory=dict)
+    """By key, oldest first. They may be of facies, of electrofacies or of a curve."""
     results: Mapping[str, Mapping[str, Result]] = field(default_factory=dict)
     """By run key, then by well key."""
-    curve_runs: Mapping[str, CurveRun] = field(default_factory=dict)
-    """The models that predict curves: by key, oldest first."""
-    curve_reviews: Mapping[str, Mapping[str, Review]] = field(default_factory=dict)
-    """By curve run key, then by well key: where it has predicted. The curves themselves are in the wells."""
     tables: tuple[str, ...] = ()
     """Absolute paths of the tables that were imported."""
     layout: Mapping[str, Any] = field(default_factory=dict)
@@ -60,19 +58,30 @@ class Project:
     """By path, its files as they were when last read or written. All the projects made from it share this."""
 
     def __repr__(self) -> str:
-        return f"<Project: {len(self.wells):,} wells, {len(self.runs) + len(self.curve_runs)} runs>"
+        return f"<Project: {len(self.wells):,} wells, {len(self.runs)} runs>"
 
     def with_wells(self, wells: Iterable[Well]) -> Self:
         """With these wells added, or in place of those that have their keys."""
         wells = list(wells)
         formulas, normalisations = self._take_settings_from(wells)
-        normalisations = follow_references(normalisations, self.wells, wells)
+        normalisations = _follow_references(normalisations, self.wells, wells)
         project = replace(self._follow_renamed_wells(wells), formulas=formulas, normalisations=normalisations)
         if (formulas, normalisations) != (self.formulas, self.normalisations):
             wells = [*self.wells.values(), *wells]
-        changed, reviews = mark_stale_predictions(self, [project._adopt(well) for well in wells])
-        results = self._rescore_results(changed.values())
-        return replace(project, wells={**self.wells, **changed}, curve_reviews=reviews, results=results)
+        changed = {well.key: self._mark_stale_curves(project._adopt(well)) for well in wells}
+        runs = {
+            key: run.with_changes_in(
+                {
+                    key: changed[key]
+                    for key in run.well_keys
+                    if key in changed and self._may_matter(run, changed[key])
+                }
+            )
+            for key, run in self.runs.items()
+        }
+        return replace(project, wells={**self.wells, **changed}, runs=runs)._with_present_reviews(
+            runs, changed
+        )
 
     def without_wells(self, keys: Collection[str]) -> Self:
         def drop_wells(items: Mapping[str, Any]) -> dict[str, Any]:
@@ -82,7 +91,6 @@ class Project:
             self,
             wells=drop_wells(self.wells),
             results={run: drop_wells(found) for run, found in self.results.items()},
-            curve_reviews={run: drop_wells(found) for run, found in self.curve_reviews.items()},
         )
 
     def with_environments(self, environments: Mapping[str, bool]) -> Self:
@@ -127,7 +135,7 @@ class Project:
         """What the user has chosen as net, for the facies of a scheme."""
         return self.summation.options_for(scheme, self.selection)
 
-    def with_pay_options(self, scheme: Scheme, net: Sequence[str], **choices: Any) -> Self:
+    def with_pay_options(self, scheme: Scheme, net: Sequence[str], **choices: Unpack[PayChoices]) -> Self:
         """With those facies of the scheme as net, and any other choices of `PayOptions`.
 
         A `selection` holds for pay alone. Until one is given, pay follows the project's.
@@ -141,30 +149,37 @@ class Project:
     def with_layout(self, **items: Any) -> Self:
         return replace(self, layout={**self.layout, **items})
 
-    def with_runs(self, runs: Iterable[Run | CurveRun]) -> Self:
+    def with_runs(self, runs: Iterable[AnyRun]) -> Self:
+        """With these runs added, or in place of those that have their keys."""
         runs = list(runs)
-        of_curves = {run.key: run for run in runs if isinstance(run, CurveRun)}
-        of_facies = [run for run in runs if not isinstance(run, CurveRun)]
-        _refuse_others(of_facies, Run, "with_runs takes what `evaluate` gives")
-        project = replace(self, runs={**self.runs, **{run.key: run for run in of_facies}})
-        return replace(project, curve_runs={**self.curve_runs, **of_curves}) if of_curves else project
+        _refuse_others(runs, BaseRun, "with_runs takes what `evaluate` gives")
+        return replace(self, runs={**self.runs, **{run.key: run.with_changes_in(self.wells) for run in runs}})
 
-    def with_curve_run(self, run: CurveRun) -> Self:
-        """With one more model of a curve, numbered if its name is taken. It becomes the one shown."""
-        run = run.with_name(self.free_name(run.name))
-        return replace(self, curve_runs={**self.curve_runs, run.key: run}).with_layout(curve_run=run.key)
+    def with_new_run(self, run: AnyRun) -> Self:
+        """With one more run, numbered if its name is taken."""
+        return self.with_runs([run.with_name(self.free_name(run.name))])
 
     def free_name(self, name: str) -> str:
         """The name, numbered if a run has it already."""
-        taken = {run.name for run in self.runs.values()} | {run.name for run in self.curve_runs.values()}
+        taken = {run.name for run in self.runs.values()}
         return next(
             each for each in (name, *(f"{name} {n + 2}" for n in range(len(taken)))) if each not in taken
         )
 
     def without_run(self, key: str) -> Self:
-        runs = {other: run for other, run in self.runs.items() if other != key}
-        return replace(
-            self, runs=runs, results={other: found for other, found in self.results.items() if other != key}
+        """Without the run and its results, which for a curve are in the wells."""
+        project = replace(
+            self,
+            runs={other: run for other, run in self.runs.items() if other != key},
+            results={other: found for other, found in self.results.items() if other != key},
+        )
+        if not (run := self.curve_runs.get(key)):
+            return project
+        keys = [
+            well_key for well_key, result in self.results.get(key, {}).items() if not result.review.problem
+        ]
+        return project.with_wells(
+            without_prediction(self.wells[each], run.model.target.name) for each in keys
         )
 
     def with_results(self, run_key: str, results: Mapping[str, Result]) -> Self:
@@ -172,7 +187,8 @@ class Project:
         if run_key not in self.runs:
             return self
         found = {key: result for key, result in results.items() if key in self.wells}
-        return replace(self, results={**self.results, run_key: {**self.results.get(run_key, {}), **found}})
+        results_by_run = {**self.results, run_key: {**self.results.get(run_key, {}), **found}}
+        return replace(self, results=results_by_run)._with_present_reviews([run_key], found)
 
     def with_scheme(self, scheme: Scheme | None, keep: bool = False) -> Self:
         """With core read by this scheme, which `keep` adds to the project's own."""
@@ -193,13 +209,12 @@ class Project:
         same_facies = old.codes == new.codes and all(
             old.code_of(label) == new.code_of(label) for label in labels
         )
-        affected = [run for run in self.runs.values() if run.model.scheme == old]
-        edited = [run for run in affected if same_facies or not run.model.from_core]
+        affected = [run for run in self.facies_runs.values() if run.model.scheme == old]
+        edited = [run for run in affected if same_facies or old.found_by]
         changed = self.with_runs(run.with_scheme(new, new_codes) for run in edited)
         if same_facies and not old.found_by:
             changed = changed._follow_renamed_facies(old, new)
-        for_core = not affected or any(run.model.from_core for run in affected)
-        return changed.with_scheme(new, keep=True) if for_core else changed
+        return changed if affected and old.found_by else changed.with_scheme(new, keep=True)
 
     @cached_property
     def core_scheme(self) -> Scheme | None:
@@ -209,13 +224,38 @@ class Project:
         except LithoscopeError:  # no labels, or too many to be facies; training says which
             return None
         # A run may have made the same facies from these labels with other looks, and core must match it.
-        trained = [] if self.scheme else [run.model.scheme for run in self.runs.values()]
+        trained = [] if self.scheme else [run.model.scheme for run in self.facies_runs.values()]
         return next((each for each in trained if each.has_facies_of(made)), made)
+
+    @cached_property
+    def facies_runs(self) -> Mapping[str, Run]:
+        """Those of `runs` that give facies or electrofacies."""
+        return {key: run for key, run in self.runs.items() if isinstance(run, Run)}
+
+    @cached_property
+    def curve_runs(self) -> Mapping[str, CurveRun]:
+        """Those of `runs` that predict a curve."""
+        return {key: run for key, run in self.runs.items() if isinstance(run, CurveRun)}
+
+    @cached_property
+    def curve_reviews(self) -> Mapping[str, Mapping[str, Review]]:
+        """By curve run key, then by well key: how each well was predicted, or why it has no sound curve."""
+        return {
+            run.key: {
+                key: result.review_of_curve(run.model, self.wells[key])
+                for key, result in self.results.get(run.key, {}).items()
+            }
+            for run in self.curve_runs.values()
+        }
 
     @property
     def run_in_use(self) -> Run | None:
-        """The run that the window last showed, or else the latest."""
-        return self.runs.get(self.layout.get("run", "")) or next(reversed(list(self.runs.values())), None)
+        """The facies run that the window last showed, or else the latest."""
+        return choose_run(self.facies_runs, self.layout.get("run", ""))
+
+    @property
+    def curve_run_in_use(self) -> CurveRun | None:
+        return choose_run(self.curve_runs, self.layout.get("curve_run", ""))
 
     def model_in_use(self) -> Model:
         if self.run_in_use is None:
@@ -237,8 +277,8 @@ class Project:
 
     def facies_log(self, run_key: str, well_key: str) -> FaciesLog | None:
         """The run's prediction for the well, without edits; None if there is none on its present depths."""
-        result = self.result(run_key, well_key)
-        log = result.facies_log(self.runs[run_key].model) if result else None
+        run, result = self.facies_runs.get(run_key), self.result(run_key, well_key)
+        log = result.facies_log(run.model) if result and run else None
         return log if log and log.belongs_to(self.wells[well_key]) else None
 
     def current_log(self, run_key: str, well_key: str) -> FaciesLog | None:
@@ -251,7 +291,7 @@ class Project:
         return log.with_paint(self.wells[well_key]).codes if log else None
 
     def is_stale(self, run_key: str, well_key: str) -> bool:
-        """Whether the well's inputs have changed since the run classified it."""
+        """Whether the well's inputs have changed since the run classified it, or predicted its curve."""
         result = self.result(run_key, well_key)
         return bool(result and result.is_stale(self.runs[run_key].model, self.wells[well_key]))
 
@@ -316,16 +356,29 @@ class Project:
             pay = replace(pay, selection=pay.selection.rename_wells(names))
         return replace(self, selection=self.selection.rename_wells(names), summation=pay)
 
-    def _rescore_results(self, wells: Iterable[Well]) -> Mapping[str, Mapping[str, Result]]:
-        """A review follows its well's name and core, though the facies do not depend on them."""
-        changed = [well for well in wells if (old := self.wells.get(well.key)) and _scores_differ(old, well)]
-        if not changed:
-            return self.results
-        results = {run_key: dict(found) for run_key, found in self.results.items()}
-        for run_key, found in results.items():
-            for well in (well for well in changed if well.key in found):
-                found[well.key] = found[well.key].rescore(self.runs[run_key].model, well)
-        return results
+    def _may_matter(self, run: AnyRun, well: Well) -> bool:
+        """Whether the well is new, or differs from the project's in anything that the run could read."""
+        old, subject = self.wells.get(well.key), run.model.subject
+        return not old or digest_label_records(subject, old) != digest_label_records(subject, well)
+
+    def _mark_stale_curves(self, well: Well) -> Well:
+        """Models and exports see a well without its project, so the well itself must bear the mark."""
+        for run in self.curve_runs.values():  # oldest first, as a later model may read an earlier one's curve
+            result = self.result(run.key, well.key)
+            if result and not result.review.problem and self._may_matter(run, well):
+                well = mark_stale(well, run.model.target.name, result.is_stale(run.model, well))
+        return well
+
+    def _with_present_reviews(self, run_keys: Iterable[str], well_keys: Collection[str]) -> Self:
+        results = dict(self.results)
+        for run in (self.runs[key] for key in run_keys if key in results):
+            found = results[run.key]
+            present = {
+                key: found[key].with_present_review(run, self.wells[key]) for key in well_keys if key in found
+            }
+            if any(result is not found[key] for key, result in present.items()):
+                results[run.key] = {**found, **present}
+        return replace(self, results=results)
 
     def _adopt(self, well: Well) -> Well:
         environments = {**well.environments, **self.environments}
@@ -337,8 +390,27 @@ class Project:
         )
 
 
-def _scores_differ(old: Well, new: Well) -> bool:
-    return old.name != new.name or (old.core is not new.core and old.core.facies != new.core.facies)
+def choose_run(runs: Mapping[str, RunType], key: str) -> RunType | None:
+    """That of the key, or else the latest."""
+    return runs.get(key) or next(reversed(list(runs.values())), None)
+
+
+def _follow_references(
+    normalisations: tuple[Normalisation, ...], before: Mapping[str, Well], changed: Iterable[Well]
+) -> tuple[Normalisation, ...]:
+    """With new targets where the reference has been edited, reloaded, renamed or partly left out."""
+    updated = list(normalisations)
+    for well in changed if normalisations else ():
+        old = before.get(well.key)
+        for place, each in enumerate(normalisations):
+            if not old or old.name != each.reference:
+                continue
+            if (old.name, digest_records(old)) != (well.name, digest_records(well)):
+                zones = [zone for zone, *_ in each.targets if zone]
+                with suppress(LithoscopeError):  # too little of it is left, so the old targets stand
+                    values = measured_values(well, each.input)
+                    updated[place] = normalisation_to(well, each.input, values, zones)
+    return tuple(updated)
 
 
 def _refuse_others(items: Iterable[object], kind: type, remedy: str) -> None:

@@ -1,20 +1,19 @@
-"""Wells classified within a project, and whether their results still hold."""
+"""What runs have made of the wells of a project, and whether it still holds."""
 
-import hashlib
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Protocol
 
-import numpy as np
-
+from lithoscope.engine.base.digests import Digests, digest
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.review import Review, rescore_review
-from lithoscope.engine.learning.model import Model, digest_logs
-from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.evaluation.run import AnyRun, Run
+from lithoscope.engine.learning.base_model import BaseModel
+from lithoscope.engine.learning.curves.model import CurveModel
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.predictions import FaciesLog, curve_names, is_stale
 from lithoscope.engine.wells.well import Well
-
-_NEVER_INPUTS = {"name", "uwi", "core", "paint", "formulas", "sources", "tables", "notes", "key"}
-"""Every other field of a well may change what a model sees."""
 
 
 class SavedLog(Protocol):
@@ -25,15 +24,20 @@ class SavedLog(Protocol):
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """One well, as one run classified it."""
+    """One well, as one run classified it or predicted a curve in it."""
 
     review: Review
-    settings_digest: str = ""
-    """Of all that could affect the well's inputs. While it holds, no sample need be loaded to check them."""
-    inputs_digest: str = ""
-    """Of the inputs themselves, and of the model's facies codes."""
+    inputs: Digests = field(default_factory=Digests)
+    """What the prediction read."""
+    reviewed: str = ""
+    """A digest of what else the review read."""
     log: SavedLog | None = None
-    """None if the well could not be classified."""
+    """None if the well could not be classified. A predicted curve is kept in the well itself."""
+
+    @classmethod
+    def of(cls, model: BaseModel, well: Well, logs: WellLogs, review: Review) -> "Result":
+        inputs = Digests(model.digest_settings(well), model.digest_inputs(well, logs))
+        return cls(review, inputs, digest_reviewed(model, well))
 
     def __repr__(self) -> str:
         return f"<Result for {self.review.well}: {self.review.outcome}>"
@@ -49,51 +53,42 @@ class Result:
             scheme=model.scheme if log.scheme.codes == model.scheme.codes else log.scheme,
         )
 
-    def is_stale(self, model: Model, well: Well) -> bool:
-        return (
-            bool(self.log)
-            and self.settings_digest != digest_settings(model, well)
-            and self.inputs_digest != digest_inputs(model, well)
-        )
+    def is_stale(self, model: BaseModel, well: Well) -> bool:
+        if self.review.problem:
+            return False
+        return not self.inputs.hold(model.digest_settings(well), lambda: _digest_inputs(model, well))
 
-    def rescore(self, model: Model, well: Well) -> "Result":
+    def with_present_review(self, run: AnyRun, well: Well) -> "Result":
         """With the review of the well's present core and name. A stale result waits to be made again."""
-        log = self.facies_log(model)
-        if not log or not log.belongs_to(well) or self.is_stale(model, well):
-            return replace(self, review=replace(self.review, well=well.name))
-        try:
-            return replace(self, review=rescore_review(self.review, model, well, log))
-        except LithoscopeError:  # its tops have since become faulty, outside the zones that were classified
+        reviewed = digest_reviewed(run.model, well, well.key in run.changed_wells)
+        if reviewed == self.reviewed:
             return self
+        renamed = replace(self, review=replace(self.review, well=well.name))
+        if not isinstance(run, Run) or not (log := self.facies_log(run.model)):
+            return replace(renamed, reviewed=reviewed)
+        if not log.belongs_to(well) or self.is_stale(run.model, well):
+            return renamed
+        is_held_out = run.split == "wells" and not run.is_held_out_stale(well)
+        held_out = run.held_out.get(well.key) if is_held_out else None
+        try:
+            review = rescore_review(self.review, run.model, well, log, held_out)
+        except LithoscopeError:  # its tops have since become faulty, outside the zones that were classified
+            return renamed
+        return replace(self, review=review, reviewed=reviewed)
+
+    def review_of_curve(self, model: CurveModel, well: Well) -> Review:
+        """Its review or, once the well's curve has been marked as stale, one that says so."""
+        name = curve_names(model.target.name).predicted
+        if self.review.problem or (name in well.headings and not is_stale(well.headings[name])):
+            return self.review
+        problem = f"The inputs of {well.name} changed, so its predicted {model.target.name} is stale."
+        return Review(well.name, f"{problem} Predict again.")
 
 
-def digest_settings(model: Model, well: Well) -> str:
-    settings = [getattr(well, field.name) for field in fields(well) if field.name not in _NEVER_INPUTS]
-    parts = [getattr(setting, "digest", setting) for setting in settings]
-    if model.recipe.everywhere:
-        parts.append("everywhere")
-    return _digest(repr((parts, well.core.curve, model.class_codes)).encode())
+def digest_reviewed(model: BaseModel, well: Well, is_changed_training_well: bool = False) -> str:
+    return digest(well.name, model.subject.label_records(well), is_changed_training_well)
 
 
 @lru_cache(maxsize=256)
-def digest_inputs(model: Model, well: Well) -> str:
-    """In single precision, so that a result still holds when its project is opened on another machine."""
-    logs = model.read_logs(well)
-    content = repr((digest_logs(logs), model.class_codes)).encode()
-    if logs.inside is not None and not logs.inside.all():
-        if model.recipe.everywhere:
-            content += digest_logs(model.preparation.logs(well, in_any_zone=True)).encode()
-        elif model.cored_depths:
-            content += logs.inside.tobytes()
-    also_read = model.predictor.estimator.reads_beside_logs()
-    if "zone" in also_read and logs.zone is not None:
-        content += logs.zone.tobytes()
-    if "location" in also_read:
-        content += repr(logs.location).encode()
-    if "tvdss" in also_read and logs.tvdss is not None:
-        content += np.nan_to_num(logs.tvdss, nan=np.inf).astype(np.float32).tobytes()
-    return _digest(content)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha1(data, usedforsecurity=False).hexdigest()
+def _digest_inputs(model: BaseModel, well: Well) -> str:
+    return model.digest_inputs(well, model.read_logs(well))

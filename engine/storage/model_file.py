@@ -1,16 +1,14 @@
 """Models on disk."""
 
-from __future__ import annotations
-
 import warnings
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeWarning
+from lithoscope.engine.evaluation.run import AnyModel
 from lithoscope.engine.formats.atomic import StrPath, atomic_write
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.methods.fitted import WellLogs
@@ -22,11 +20,7 @@ from lithoscope.engine.storage.archives import (
     write_record,
 )
 from lithoscope.engine.storage.migrations import upgrade_model
-from lithoscope.engine.storage.records import Record, from_record, to_record
-
-if TYPE_CHECKING:
-    from lithoscope.engine.learning.curves.model import CurveModel
-
+from lithoscope.engine.storage.records import from_record, to_record
 
 CORE_SUMMARY = (
     "holds a summary of its cored wells: their facies by depth and, perhaps, their logs averaged over about "
@@ -35,7 +29,7 @@ CORE_SUMMARY = (
 
 
 def save_model(
-    model: Model | CurveModel,
+    model: AnyModel,
     path: StrPath,
     sources: Iterable[StrPath] = (),
     *,
@@ -58,32 +52,20 @@ def save_model(
         check_draft(file, path, load_model)
 
 
-def load_model(path: StrPath) -> Model | CurveModel:
+def load_model(path: StrPath) -> AnyModel:
     """Open a model of facies or of a curve, saved by this or any earlier Lithoscope."""
     with open_archive(path, "model") as (archive, version):
-        record = upgrade_model(read_record(archive), version)
-        # Each model is tried out, so that parts which do not fit together show up now, as damage, and not
-        # in the middle of a batch.
-        return _read_curve_model(record) if "target" in record else _read_facies_model(record)
-
-
-def _read_facies_model(record: Record) -> Model:
-    model = from_record(record, Model)
-    logs = _make_trial_logs(model.preparation.columns)
-    model.predict(logs)
-    model.familiarity.unfamiliar(logs)
-    return model
-
-
-def _read_curve_model(record: Record) -> CurveModel:
-    from lithoscope.engine.learning.curves.model import CurveModel  # classifying starts sooner without it
-
-    model = from_record(record, CurveModel)
-    logs = _make_trial_logs(model.preparation.columns)
-    for fit in model.fit, *(each.fit for each in model.held_out_fits):
-        model.with_range(fit.estimate(fit.features(logs)))
-    model.familiarity.unfamiliar(logs)
-    return model
+        model: AnyModel = from_record(upgrade_model(read_record(archive), version), AnyModel)  # type: ignore[arg-type]
+        # It is tried out, so that parts which do not fit together show up now, as damage, and not in the
+        # middle of a batch.
+        logs = _make_trial_logs(model.preparation.columns)
+        model.familiarity.unfamiliar(logs)
+        if isinstance(model, Model):
+            model.predict(logs)
+        else:
+            for fit in model.fit, *(each.fit for each in model.held_out_fits):
+                model.with_range(fit.estimate(fit.features(logs)))
+        return model
 
 
 def _make_trial_logs(names: tuple[str, ...]) -> WellLogs:

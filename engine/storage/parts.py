@@ -15,9 +15,6 @@ from lithoscope.engine.wells.core import ImageSource
 from lithoscope.engine.wells.curve import Samples, SampleSource
 from lithoscope.engine.wells.predictions import FaciesLog
 
-STILL_CURRENT = "current"
-"""The settings digest of a result that a migration found to be up to date."""
-
 
 class Parts:
     """The numbered parts of an open project file."""

@@ -10,7 +10,6 @@ from typing import Any, BinaryIO
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath, atomic_write
 from lithoscope.engine.project.project import Project
-from lithoscope.engine.project.results import Result, digest_settings
 from lithoscope.engine.storage.archives import (
     check_draft,
     open_archive,
@@ -23,9 +22,11 @@ from lithoscope.engine.storage.archives import (
     write_record,
 )
 from lithoscope.engine.storage.migrations import upgrade_project
-from lithoscope.engine.storage.parts import STILL_CURRENT, Parts
+from lithoscope.engine.storage.old_digests import fill_in_digests
+from lithoscope.engine.storage.parts import Parts
 from lithoscope.engine.storage.records import Record
 from lithoscope.engine.storage.revisions import read_revision, refuse_newer_file
+from lithoscope.engine.storage.schemas import VERSION
 
 
 def save_project(project: Project, path: StrPath, overwrite: bool = False) -> None:
@@ -72,11 +73,7 @@ def load_project(path: StrPath) -> Project:
         parts = Parts(archive)
         record = upgrade_project(_read_project_record(archive, parts), parts, version)
         project = parts.converter().structure(record, Project)
-        results = {
-            run_key: {key: _renew_digest(project, run_key, key, result) for key, result in results.items()}
-            for run_key, results in project.results.items()
-        }
-        return replace(project, results=results, revisions=revisions)
+        return replace(project if version == VERSION else fill_in_digests(project), revisions=revisions)
 
 
 def _read_back(path: str) -> None:
@@ -96,10 +93,3 @@ def _read_project_record(archive: zipfile.ZipFile, parts: Parts) -> Record:
 
 def _read_lines(archive: zipfile.ZipFile, name: str) -> Iterator[Any]:
     return map(read_line, steps(read_part(archive, f"{name}.jsonl").splitlines(), "Opening the project"))
-
-
-def _renew_digest(project: Project, run_key: str, well_key: str, result: Result) -> Result:
-    if result.settings_digest != STILL_CURRENT:
-        return result
-    digest = digest_settings(project.runs[run_key].model, project.wells[well_key])
-    return replace(result, settings_digest=digest)

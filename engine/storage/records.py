@@ -5,7 +5,8 @@ import pkgutil
 import re
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, TypeVar, get_type_hints
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import cattrs
 import numpy as np
@@ -15,7 +16,7 @@ from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.methods.fitted import Fitted
 from lithoscope.engine.methods.registry import METHODS, classifier_class
 from lithoscope.engine.methods.regressors.fitted import FittedRegressor
-from lithoscope.engine.storage.schemas import PLAIN_FITS, SCHEMAS, STORED_AS_LISTS
+from lithoscope.engine.storage.schemas import PLAIN_FITS, SCHEMAS, STORED_AS_LISTS, STORED_WITH_KIND
 
 T = TypeVar("T")
 Record = dict[str, Any]
@@ -44,6 +45,10 @@ def new_converter() -> cattrs.Converter:
     converter.register_structure_hook_func(lambda kind: kind in (Fitted, FittedRegressor), _read_fit)
     converter.register_unstructure_hook_factory(_needs_schema, partial(_writer_for, converter))
     converter.register_structure_hook_factory(_needs_schema, partial(_reader_for, converter))
+    # Later hooks come first.
+    writer, reader = cache(partial(_writer_for, converter)), cache(partial(_reader_for, converter))
+    converter.register_unstructure_hook_func(_has_kind, partial(_write_with_kind, writer))
+    converter.register_structure_hook_func(_has_kind, partial(_read_with_kind, reader))
     return converter
 
 
@@ -52,6 +57,30 @@ _shared_converter = cache(new_converter)
 
 def _needs_schema(kind: Any) -> bool:
     return isinstance(kind, type) and (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields"))
+
+
+def _path_of(kind: Any) -> str:
+    return f"{getattr(kind, '__module__', '')}:{getattr(kind, '__name__', '')}"
+
+
+def _has_kind(hint: Any) -> bool:
+    members = get_args(hint) if isinstance(hint, UnionType) else [hint]
+    return all(_path_of(member) in STORED_WITH_KIND.values() for member in members)
+
+
+def _write_with_kind(writer_for: Callable[[type], Callable[[Any], Record]], value: object) -> Record:
+    kind = next(kind for kind, path in STORED_WITH_KIND.items() if path == _path_of(type(value)))
+    return {"kind": kind, **writer_for(type(value))(value)}
+
+
+def _read_with_kind(
+    reader_for: Callable[[type], Callable[[Any, Any], Any]], record: Record, hint: Any
+) -> Any:
+    stored = dict(record)
+    kind = pkgutil.resolve_name(STORED_WITH_KIND[stored.pop("kind")])
+    if not issubclass(kind, hint):
+        raise TypeError(f"a {kind.__name__} in place of a {hint}")
+    return reader_for(kind)(stored, kind)
 
 
 def stored_fields(kind: type) -> list[tuple[str, str, Any]]:
@@ -115,7 +144,7 @@ def _fitted_state(attributes: Record) -> Record:
 def _write_fit(fit: Any) -> Record:
     kind = type(fit)
     for key, path in PLAIN_FITS.items():
-        if path == f"{kind.__module__}:{kind.__name__}":
+        if path == _path_of(kind):
             return {key: to_record(fit)}
     return {
         "method": next(method for method, path in METHODS.items() if path.endswith(f":{kind.__name__}")),

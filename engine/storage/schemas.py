@@ -20,7 +20,7 @@ _WELLS = {
     "LogSets": "items metres",
     "LogSet": "index headings data name source parameters",
     "Parameter": "mnemonic unit value description",
-    "Heading": "mnemonic unit description legend origin",
+    "Heading": "mnemonic unit description legend origin lineage",
     "Samples": "depth columns header rows",
     "Assignment": "curve unit matrix by_user",
     "Exclusions": "zones ranges washout density_correction bit_sizes screen",
@@ -48,13 +48,19 @@ _WELLS = {
     """,
 }
 
+_EVERY_MODEL = "name id recipe preparation training_wells familiarity stratigraphy cored_depths"
+_FACIES_MODEL = f"""
+    {_EVERY_MODEL}
+    scheme class_codes predictor class_counts expectation unused_curves log_checks held_out_scores
+"""
+_EVERY_RUN = "model split well_keys notes key fitted_shifts changed_wells"
+
 _MODELS = {
-    "Model": """
-        name id recipe preparation scheme class_codes predictor familiarity
-        wells digests class_counts from_core
-        uwis inputs_digests fingerprints unused_curves stratigraphy log_checks expectation held_out_scores
-        cored_depths
-    """,
+    "Model": _FACIES_MODEL,
+    "ClusterModel": _FACIES_MODEL,
+    "TrainingWells": "items",
+    "TrainingWell": "name uwi digest fingerprints inputs labels",
+    "Digests": "records values",
     "CoredDepths": "measured tvd tvdss zones",
     "ZoneRanges": "from_top from_base",
     "Stratigraphy": "zones columns",
@@ -98,10 +104,7 @@ _MODELS = {
 }
 
 _CURVE_MODELS = {
-    "CurveModel": """
-        name recipe preparation target fit held_out_fits range_factor familiarity stratigraphy
-        wells digests sample_count
-    """,
+    "CurveModel": f"{_EVERY_MODEL} target fit held_out_fits range_factor sample_count",
     "Target": "name source unit role is_log lowest highest",
     "HeldOutFit": "fit spans",
     "Span": "well top base",
@@ -111,21 +114,21 @@ _CURVE_MODELS = {
     "Columns": "pairs trend",
     "Forest": "roots columns thresholds children values",
     "RockTypes": "emphasis centres sums settings",
-    "CurveRun": "model split held_out well_keys notes key",
+    "CurveRun": f"{_EVERY_RUN} held_out",
     "HeldOutSamples": "well row measured predicted low high",
 }
 
 _PROJECTS = {
     "Project": """
-        wells runs results curve_runs curve_reviews
+        wells runs results
         environments normalisations formulas selection scheme schemes
         summation tables layout
     """,
     "Summation": "net selection porosity permeability depth zone_thickness",
     "NetFacies": "scheme names",
-    "Run": "model split scores well_keys held_out importance notes key fitted_shifts",
+    "Run": f"{_EVERY_RUN} scores held_out importance",
     "Comparison": "classes well row thickness actual predicted confidence",
-    "Result": "review settings_digest inputs_digest log",
+    "Result": "review inputs reviewed log",
     "Review": """
         well problem concern reasons classified unfamiliar confidence proportion_gap missing
         trained_here file export_notes reader_notes
@@ -138,6 +141,15 @@ SCHEMAS = _WELLS | _MODELS | _CURVE_MODELS | _PROJECTS
 
 STORED_AS_LISTS = ("Interval", "Top")
 """Types so numerous that only their values are stored, in the order of their keys."""
+
+STORED_WITH_KIND = {
+    "facies": "lithoscope.engine.learning.model:Model",
+    "clusters": "lithoscope.engine.learning.model:ClusterModel",
+    "curve": "lithoscope.engine.learning.curves.model:CurveModel",
+    "facies run": "lithoscope.engine.evaluation.run:Run",
+    "curve run": "lithoscope.engine.evaluation.run:CurveRun",
+}
+"""Types that can stand in each other's place, by the `kind` that is stored beside their keys."""
 
 PLAIN_FITS = {
     "blend": "lithoscope.engine.methods.regressors.blend:Blend",

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from lithoscope.engine.base.tables import Cell, make_table
+from lithoscope.engine.evaluation.metrics import CurveMetrics
 from lithoscope.engine.evaluation.review import Review, urgency
-from lithoscope.engine.evaluation.run import SPLITS
-from lithoscope.engine.learning.curves.run import CurveMetrics, CurveRun
+from lithoscope.engine.evaluation.run import CurveRun
 from lithoscope.engine.methods.regressors.lines import LinearFit
 
 if TYPE_CHECKING:
@@ -20,19 +20,19 @@ _HEADINGS = ("Samples", "RMSE", "R²", "Bias", "Share in range", "Range width")
 
 def curve_summary_table(runs: Sequence[CurveRun]) -> DataFrame:
     """The scores of runs that predict a curve: one row a run, over all its held-out samples."""
-    splits = dict.fromkeys(SPLITS[run.split] for run in runs)
+    splits = dict.fromkeys(run.describe_validation() for run in runs)
     rows: list[list[Cell]] = [[run.name, run.model.target.scored_unit, *run.metrics()] for run in runs]
     headings = ["Model", "Unit", *_HEADINGS]
     if len(splits) > 1:
         headings.append("Validation")
-        rows = [[*row, SPLITS[run.split]] for row, run in zip(rows, runs, strict=True)]
+        rows = [[*row, run.describe_validation()] for row, run in zip(rows, runs, strict=True)]
     return make_table(next(iter(splits)) if len(splits) == 1 else "Scores", headings, rows, _decimals(runs))
 
 
 def curve_well_table(run: CurveRun) -> DataFrame:
     """The scores of a run that predicts a curve, with one row for each held-out well."""
     unit = run.model.target.scored_unit
-    title = f"{run.name}, by well{f', in {unit}' if unit else ''}. {SPLITS[run.split]}"
+    title = f"{run.name}, by well{f', in {unit}' if unit else ''}. {run.describe_validation()}"
     rows: list[list[Cell]] = [[name, *metrics] for name, metrics in run.metrics_by_well()]
     return make_table(title, ["Well", *_HEADINGS], rows, _decimals([run]))
 
@@ -47,7 +47,7 @@ def curve_review_table(reviews: Iterable[Review]) -> DataFrame:
             100 * review.classified,
             100 * review.unfamiliar,
             "yes, so held out" if review.trained_here else "",
-            review.problem or "; ".join(review.reasons),
+            review.why,
         ]
         for review in sorted(reviews, key=urgency)
     ]

@@ -1,6 +1,7 @@
 """What counts as net, and which curves give porosity and permeability."""
 
 from dataclasses import dataclass, field, replace
+from typing import TypedDict
 
 import numpy as np
 
@@ -18,6 +19,16 @@ EVERY_FACIES = "all"
 _POROSITIES = ("PHIE", "PHIF", "PHIT", "PHI")  # best first
 _LOWEST_POROSITY = -0.15
 _PERMEABILITIES = ("PERM", "KLOGH", "KINT", "KTIM")
+
+
+class PayChoices(TypedDict, total=False):
+    """The fields of `PayOptions` but `net`, as keywords, so that editors complete and check them."""
+
+    selection: Selection
+    porosity: str
+    permeability: str
+    depth: str
+    zone_thickness: float
 
 
 @dataclass(frozen=True)

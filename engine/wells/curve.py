@@ -25,6 +25,8 @@ class Heading(NamedTuple):
     legend: str = ""
     """For facies that Lithoscope exported: the ~Parameter lines that give their scheme and model."""
     origin: Origin = "file"
+    lineage: tuple[str, ...] = ()
+    """For a curve that Lithoscope made: all that it was made from, as `lineage_of` gives it."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

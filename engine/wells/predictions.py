@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import reduce
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -12,6 +13,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints, Mask, round_keeping_figures
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.wells.axis import resample
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.paint import painted_in, painted_outside
@@ -20,6 +22,19 @@ from lithoscope.engine.wells.well import Well
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+
+class FaciesSource(IntEnum):
+    NONE = 0
+    PREDICTION = 1
+    CORE = 2
+    PAINT = 3
+
+
+class FinalFacies(NamedTuple):
+    codes: Floats
+    sources: Ints
+    """The `FaciesSource` of each code."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -100,14 +115,27 @@ class FaciesLog:
             return []
         return [f"{well.name} is painted with {list_first_few(labels)} in another scheme; that is left out."]
 
+    def final_facies(self, well: Well, with_core: bool = True) -> FinalFacies:
+        """Which facies counts at each depth: the well's paint, then its shifted core, then the prediction."""
+        layers = {FaciesSource.PREDICTION: self.codes}
+        if with_core and not self.scheme.found_by:  # core says nothing of electrofacies
+            layers[FaciesSource.CORE] = self.scheme.codes_at(well.core.facies, well.depth)
+        if paint := painted_in(well.paint, self.scheme):
+            named = {facies.name: facies.code for facies in self.scheme.facies}
+            by_bed = np.array([*(named[bed.label] for bed in paint), np.nan])
+            layers[FaciesSource.PAINT] = by_bed[paint.index_at(well.depth)]
+        codes, sources = np.full(len(self.codes), np.nan), np.full(len(self.codes), FaciesSource.NONE)
+        for source, own in layers.items():
+            has_facies = ~np.isnan(own)
+            codes[has_facies], sources[has_facies] = own[has_facies], source
+        return FinalFacies(codes, sources)
+
     def with_paint(self, well: Well) -> Self:
         """The log as it is handed over: the well's painted facies laid over the prediction."""
-        if not (paint := painted_in(well.paint, self.scheme)):
+        if not painted_in(well.paint, self.scheme):
             return self
-        codes = {facies.name: facies.code for facies in self.scheme.facies}
-        painted = np.array([*(codes[bed.label] for bed in paint), np.nan])[paint.index_at(well.depth)]
-        edited = ~np.isnan(painted)
-        return replace(self, codes=np.where(edited, painted, self.codes), edited=edited)
+        codes, sources = self.final_facies(well, with_core=False)
+        return replace(self, codes=codes, edited=sources == FaciesSource.PAINT)
 
 
 CONFIDENCE, SECOND, UNFAMILIAR, VARIANT, EDITED = "_CONF", "_2ND", "_UNFAM", "_VAR", "_EDIT"
@@ -180,17 +208,28 @@ def without_prediction(well: Well, target: str) -> Well:
     return well.with_log_sets([each for each in kept if each.headings] or kept[:1])
 
 
-def mark_stale(well: Well, target: str) -> Well:
-    """The well with a prediction marked as out of date. The mark is in the header, so exports carry it."""
+def mark_stale(well: Well, target: str, stale: bool) -> Well:
+    """The well with a prediction marked as out of date, or unmarked. Exports carry the mark."""
+    names = [name for name in curve_names(target) if name in well.headings and _is_ours(well.headings[name])]
+    if not (stale or any(is_stale(well.headings[name]) for name in names)):
+        return well
+    delivered = [each for each in well.log_sets if not all(map(_is_ours, each.headings.values()))]
+    depth = well.with_log_sets(delivered).depth
 
-    def mark(name: str, heading: Heading) -> Heading:
-        is_predicted = name in curve_names(target) and _is_ours(heading) and not is_stale(heading)
-        return heading._replace(description=_STALE + heading.description) if is_predicted else heading
+    def mark(log_set: LogSet) -> LogSet:
+        headings = dict(log_set.headings)
+        for name in headings.keys() & names:
+            description = headings[name].description.removeprefix(_STALE)
+            headings[name] = headings[name]._replace(
+                description=_STALE + description if stale else description
+            )
+        if headings.keys() <= set(names) and not np.array_equal((old := log_set.data.load()).depth, depth):
+            # On other depths than the logs', it would take a share in the well's depth axis.
+            columns = {name: resample(old.depth, values, depth) for name, values in old.columns.items()}
+            log_set = replace(log_set, data=Samples(depth, columns))
+        return replace(log_set, headings=headings)
 
-    return well.with_log_sets(
-        replace(each, headings={name: mark(name, heading) for name, heading in each.headings.items()})
-        for each in well.log_sets
-    )
+    return well.with_log_sets(map(mark, well.log_sets))
 
 
 def is_stale(heading: Heading) -> bool:
@@ -246,6 +285,8 @@ class PredictedCurve:
     unfamiliar: Mask
     """Where the logs are unlike anything in training."""
     model_name: str
+    lineage: tuple[str, ...]
+    """All that it was made from."""
     held_out: bool = False
     """Whether the well was in training, and so was predicted by a fit that never saw it."""
     filled: Floats | None = None
@@ -257,6 +298,8 @@ class PredictedCurve:
     """Of `filled`, which stays on the matrix that the well was logged on."""
     is_edited: bool = False
     """Whether the measured part of `filled` has been edited."""
+    why_outside: str = ""
+    """Which of the well's depths lie outside the model's cored interval or zones."""
 
     def curves(self) -> dict[Heading, Floats]:
         """Each curve's header line and values, as they are exported."""
@@ -302,7 +345,10 @@ class PredictedCurve:
                 (names.filled, self.unit, f"{stem} as {state}{on_own}, with its gaps {MARK}", filled),
                 (names.fill_flag, "", f"1 where {names.filled} was {MARK}", flag),
             ]
-        return {Heading(name, unit, what, origin="model"): values for name, unit, what, values in entries}
+        return {
+            Heading(name, unit, what, origin="model", lineage=self.lineage): values
+            for name, unit, what, values in entries
+        }
 
     def belongs_to(self, well: Well) -> bool:
         return np.array_equal(self.depth, well.depth)
@@ -341,7 +387,7 @@ _REALISATION = re.compile(r"REAL_\d{3,}(:\d+)?")
 _CAUSE = "and not core: a model that learns from predictions is only scored against itself."
 
 
-def predicted_curves(well: Well) -> set[str]:
+def predicted_facies_curves(well: Well) -> set[str]:
     """The well's facies predictions, companions and realisations. A table keeps only their names."""
     names = list(well.headings)
     accompanied = set(_names_with_companions(names))
@@ -352,7 +398,9 @@ def predicted_curves(well: Well) -> set[str]:
 
 def refuse_own_prediction(well: Well, curve: str) -> None:
     """Raise if the curve, which is about to serve as core, is a model's output."""
-    if curve in well.headings and (well.headings[curve].origin == "model" or curve in predicted_curves(well)):
+    if curve in well.headings and (
+        well.headings[curve].origin == "model" or curve in predicted_facies_curves(well)
+    ):
         raise LithoscopeError(
             f"{curve} in {well.name} is Lithoscope's own prediction, {_CAUSE} "
             "Use the core descriptions, or paint the beds that you have checked and train with edits."

@@ -1,28 +1,30 @@
 """Folders of wells, from LAS to LAS."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Unpack
 
-from lithoscope.engine.base.errors import BadFile, LithoscopeError
-from lithoscope.engine.evaluation.review import Review, classify_and_review
-from lithoscope.engine.formats.atomic import StrPath, numbered_draft
-from lithoscope.engine.formats.export.files import Export, facies_export
-from lithoscope.engine.formats.export.options import ExportOptions
-from lithoscope.engine.formats.las.stamp import Stamp
-from lithoscope.engine.formats.las.write import write_las_draft
+from lithoscope.engine.base.errors import BadFile
+from lithoscope.engine.evaluation.review import Review, classify_and_review, predict_and_review
+from lithoscope.engine.evaluation.run import AnyModel, check_gives_curve, check_gives_facies
+from lithoscope.engine.formats.atomic import StrPath
+from lithoscope.engine.formats.export.files import curve_export, facies_export
+from lithoscope.engine.formats.export.options import ExportKeywords, ExportOptions
 from lithoscope.engine.formats.well_files import find_real_files
+from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.export_folder import ExportFolder, exporting_into
-from lithoscope.engine.workflows.opening import Opening, Paths, flatten_paths
+from lithoscope.engine.workflows.export_folder import Draft, DraftWriter, ExportFolder
+from lithoscope.engine.workflows.opening import Opening, OpeningKeywords, Paths, flatten_paths
 from lithoscope.engine.workflows.realisations import add_realisations
 from lithoscope.engine.workflows.well_stream import Failure, WellStream
 
 
-def classify_files(
+class BatchKeywords(OpeningKeywords, ExportKeywords, total=False):
+    pass
+
+
+def classify_files(  # type: ignore[misc]
     model: Model,
     paths: Paths,
     folder: StrPath,
@@ -31,7 +33,7 @@ def classify_files(
     jobs: int | None = None,
     overwrite: bool = True,
     everywhere: bool = False,
-    **options: Any,
+    **options: Unpack[BatchKeywords],
 ) -> list[Review]:
     """Write one LAS a well and `summary.csv` to `folder`. A bad well is reported, and stops no other.
 
@@ -39,74 +41,82 @@ def classify_files(
     replaced, and with `overwrite=False` not even that.
     With `everywhere`, rock outside the cored interval is classified too.
     """
-    if not isinstance(model, Model):
-        raise LithoscopeError(f"{model.name} predicts a curve, and not facies. Use predict_files with it.")
-    options["tops"] = tops
-    opening = Opening.take_from(options)
-    chosen = ExportOptions(**options)
-    prepare = partial(_classify_for_export, model.with_everywhere() if everywhere else model, chosen)
-    return export_batch(prepare, model.name, paths, folder, opening, chosen, jobs, overwrite)
+    model = check_gives_facies(model)
+    model = model.with_everywhere() if everywhere else model
+    return _export_batch(model, paths, folder, False, jobs, overwrite, {**options, "tops": tops})
 
 
-def _classify_for_export(model: Model, options: ExportOptions, well: Well) -> tuple[Export, Review]:
-    log, review = classify_and_review(model, well)
-    export = facies_export(model.preparation.with_model_formulas(well), log, options)
-    return add_realisations(export, model, log, options), review
+def predict_files(
+    model: CurveModel,
+    paths: Paths,
+    folder: StrPath,
+    fill_gaps: bool = False,
+    *,
+    jobs: int | None = None,
+    overwrite: bool = True,
+    everywhere: bool = False,
+    **options: Unpack[BatchKeywords],
+) -> list[Review]:
+    """Write one LAS a well and `summary.csv` to `folder`. A bad well is reported, and stops no other.
 
-
-class _Draft(NamedTuple):
-    path: Path
-    wanted_name: str
-    stamp: Stamp
-    review: Review
+    The options are those of `Opening` and `ExportOptions`. Only a well's own unedited export of the same
+    target is ever replaced, and with `overwrite=False` not even that.
+    With `everywhere`, a measurement on plugs is predicted outside the cored interval too.
+    """
+    model = check_gives_curve(model)
+    if fill_gaps:
+        model.check_can_fill()
+    model = model.with_everywhere() if everywhere else model
+    return _export_batch(model, paths, folder, fill_gaps, jobs, overwrite, dict(options))
 
 
 @dataclass(frozen=True)
 class _Exporter:
-    prepare: Callable[[Well], tuple[Export, Review]]
-    model_name: str
-    options: ExportOptions
-    guard: Path
+    """Predicts one well, and writes its draft."""
 
-    def __call__(self, number: int, well: Well, doubts: list[str]) -> _Draft:
-        (contents, notes), review = self.prepare(well)
+    model: AnyModel
+    fill_gaps: bool
+    writer: DraftWriter
+
+    def __call__(self, number: int, well: Well, doubts: list[str]) -> Draft:
+        model, options = self.model, self.writer.options
+        if isinstance(model, CurveModel):
+            curve, review = predict_and_review(model, well, self.fill_gaps)
+            export = curve_export(well, curve, options)
+        else:
+            log, review = classify_and_review(model, well)
+            export = facies_export(model.preparation.with_model_formulas(well), log, options)
+            export = add_realisations(export, model, log, options)
         if doubts:
             review = replace(review, concern=max(review.concern, 1.0), reasons=(*review.reasons, *doubts))
-        draft = numbered_draft(self.guard, number)
-        notes = notes + write_las_draft(contents, draft)
-        review = replace(review, export_notes=tuple(notes), reader_notes=well.notes)
-        assert contents.stamp
-        return _Draft(draft, self.options.name_for(well, self.model_name), contents.stamp, review)
+        return self.writer.write(number, export, replace(review, reader_notes=well.notes))
 
 
-def export_batch(
-    prepare: Callable[[Well], tuple[Export, Review]],
-    model_name: str,
+def _export_batch(
+    model: AnyModel,
     paths: Paths,
     folder: StrPath,
-    opening: Opening,
-    options: ExportOptions,
-    jobs: int | None = None,
-    overwrite: bool = True,
-    subject: str = "facies",
+    fill_gaps: bool,
+    jobs: int | None,
+    overwrite: bool,
+    keywords: dict[str, Any],
 ) -> list[Review]:
-    """Write what `prepare` makes of each well, and a summary. A bad well is reported, and stops no other."""
-    files = _source_files(paths, Path(folder).resolve())
+    opening = Opening.take_from(keywords)
+    options, files = ExportOptions(**keywords), _source_files(paths, Path(folder).resolve())
     stream = WellStream.of(files, opening)
     sources: list[StrPath] = [*files, *opening.tables.values()]
     sources += [path for well in stream.sources if isinstance(well, Well) for path in well.files_read]
-    title = "Classifying" if subject == "facies" else f"Predicting {subject}"
-    with exporting_into(
-        ExportFolder(folder, sources, overwrite, subject), model_name, True, set(sources)
-    ) as exports:
+    exports = ExportFolder(folder, sources, model, overwrite)
+    title = f"Predicting {model.recipe.target}" if model.recipe.target else "Classifying"
+    with exports.writing(options, with_summary=True) as writer:
         exports.reviews.update((failure, Review(*failure)) for failure in stream.unreadable)
-        for number, found in stream.run(_Exporter(prepare, model_name, options, exports.guard), title, jobs):
+        for number, found in stream.run(_Exporter(model, fill_gaps, writer), title, jobs):
             if found is None:
                 exports.withdraw(number)
             elif isinstance(found, Failure):
                 exports.reviews[number] = Review(*found)
             else:
-                exports.publish(number, *found)
+                exports.publish(number, found)
     return list(exports.reviews.values())
 
 

@@ -7,47 +7,121 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import watching
 from lithoscope.engine.base.tables import cell_text
 from lithoscope.engine.evaluation.review import Review, review_rows
-from lithoscope.engine.formats.atomic import StrPath, cannot_write, new_draft, remove_abandoned_drafts
+from lithoscope.engine.formats.atomic import (
+    StrPath,
+    cannot_write,
+    new_draft,
+    numbered_draft,
+    remove_abandoned_drafts,
+)
+from lithoscope.engine.formats.export.files import Export
+from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.formats.las.stamp import Stamp, read_stamp
+from lithoscope.engine.formats.las.write import write_las_draft
 from lithoscope.engine.formats.spreadsheets import write_table
+from lithoscope.engine.learning.base_model import BaseModel
+from lithoscope.engine.wells.predictions import mnemonic_of
 
 SUMMARY = "summary.csv"
 _UNFINISHED = "An export into this folder did not finish, so this file may be from either model."
 
 
+class Draft(NamedTuple):
+    """A finished export that has no name yet."""
+
+    path: Path
+    wanted_name: str
+    stamp: Stamp
+    review: Review
+
+
+class DraftWriter(NamedTuple):
+    """Writes the drafts of one folder, in any process."""
+
+    guard: Path
+    """The draft whose numbered drafts will become the exports."""
+    options: ExportOptions
+    model_name: str
+
+    def write(self, number: int, export: Export, review: Review) -> Draft:
+        contents, path = export.contents, numbered_draft(self.guard, number)
+        review = replace(review, export_notes=(*export.notes, *write_las_draft(contents, path)))
+        assert contents.stamp
+        return Draft(path, self.options.name_for(contents.well, self.model_name), contents.stamp, review)
+
+
 class ExportFolder:
-    """Gives finished drafts their names. Use it through `exporting_into`."""
+    """Gives the finished drafts of one model's predictions their names."""
 
     def __init__(
-        self, path: StrPath, sources: Iterable[StrPath], overwrite: bool = True, subject: str = "facies"
+        self, path: StrPath, sources: Iterable[StrPath], model: BaseModel, overwrite: bool = True
     ) -> None:
-        """`subject` is added to a name that is taken."""
-        self.path, self._overwrite, self._subject = Path(path), overwrite, subject
+        self.path, self._sources, self._overwrite = Path(path), list(sources), overwrite
+        self._model_name = model.name
+        self.subject = mnemonic_of(model.subject.title)
+        """What was predicted, which is added to a name that is taken."""
         resolved = self.path.resolve()
-        self._taken = {each.name.casefold() for each in map(Path, sources) if each.parent == resolved}
+        self._taken = {each.name.casefold() for each in map(Path, self._sources) if each.parent == resolved}
         self.reviews: dict[object, Review] = {}
         """One for each well, whether or not it was written."""
-        self.guard = self.path
-        """The draft whose numbered drafts will become the exports."""
+
+    @contextmanager
+    def writing(self, options: ExportOptions, with_summary: bool) -> Iterator[DraftWriter]:
+        """However the work ends, no draft stays, and the summary describes the folder.
+
+        Without `with_summary`, a summary is only kept up to date if the folder has one.
+        """
+        summary, sources = self.path / SUMMARY, self._sources
+        earlier = _read_summary(summary)
+        if earlier is None and with_summary and summary.exists():
+            raise BadFile(
+                f"{summary} is not from an earlier batch, and would be replaced. Choose another folder."
+            )
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            remove_abandoned_drafts(self.path)
+            guard_path, guard = new_draft(self.path)
+        except OSError as error:
+            raise cannot_write(self.path, error) from error
+        is_summary_due = False
+        try:
+            with guard:
+                if earlier is not None:
+                    # This stands if the program is killed, and it finds a locked summary in good time.
+                    unsure = [
+                        {"Well": row["Well"], "File": row["File"], "Why": _UNFINISHED} for row in earlier
+                    ]
+                    _write_summary(summary, [], "", [row | {"Outcome": "unknown"} for row in unsure], sources)
+                is_summary_due = with_summary or earlier is not None
+                yield DraftWriter(guard_path, options, self._model_name)
+        finally:
+            remove_abandoned_drafts(self.path)
+            if is_summary_due:
+                with watching(lambda *_: None):  # a cancelled job must still get this far
+                    _finish_summary(
+                        summary, list(self.reviews.values()), self._model_name, earlier or [], sources
+                    )
 
     def reserve_name(self, wanted: str, stamp: Stamp) -> str:
         """The name wanted, or the first like it that would destroy nothing."""
-        stem = f"{Path(wanted).stem}_{self._subject}"
+        stem = f"{Path(wanted).stem}_{self.subject}"
         others = (f"{stem}{f'_{number}' if number > 1 else ''}.las" for number in itertools.count(1))
         name = next(name for name in itertools.chain([wanted], others) if self._is_free(name, stamp))
         self._taken.add(name.casefold())
         return name
 
-    def publish(self, key: object, draft: Path, wanted: str, stamp: Stamp, review: Review) -> None:
+    def publish(self, key: object, draft: Draft) -> None:
         """Give a draft its name. A file that cannot be replaced fails this well, and no other."""
+        path, wanted, stamp, review = draft
         name = self.reserve_name(wanted, stamp)
         try:
-            draft.replace(self.path / name)
+            path.replace(self.path / name)
         except OSError as error:
             self.reviews[key] = Review(review.well, str(cannot_write(self.path / name, error)))
             return
@@ -70,42 +144,6 @@ class ExportFolder:
             return True
         earlier = read_stamp(self.path / name) if self._overwrite else None
         return earlier is not None and stamp.may_replace(earlier)
-
-
-@contextmanager
-def exporting_into(
-    folder: ExportFolder, model_name: str, with_summary: bool, sources: Iterable[StrPath] = ()
-) -> Iterator[ExportFolder]:
-    """However the work ends, no draft stays, and the summary describes the folder.
-
-    Without `with_summary`, a summary is only kept up to date if the folder has one.
-    """
-    summary, sources = folder.path / SUMMARY, list(sources)
-    earlier = _read_summary(summary)
-    if earlier is None and with_summary and summary.exists():
-        raise BadFile(
-            f"{summary} is not from an earlier batch, and would be replaced. Choose another folder."
-        )
-    try:
-        folder.path.mkdir(parents=True, exist_ok=True)
-        remove_abandoned_drafts(folder.path)
-        folder.guard, guard = new_draft(folder.path)
-    except OSError as error:
-        raise cannot_write(folder.path, error) from error
-    is_summary_due = False
-    try:
-        with guard:
-            if earlier is not None:
-                # This stands if the program is killed, and it finds a locked summary in good time.
-                unsure = [{"Well": row["Well"], "File": row["File"], "Why": _UNFINISHED} for row in earlier]
-                _write_summary(summary, [], "", [row | {"Outcome": "unknown"} for row in unsure], sources)
-            is_summary_due = with_summary or earlier is not None
-            yield folder
-    finally:
-        remove_abandoned_drafts(folder.path)
-        if is_summary_due:
-            with watching(lambda *_: None):  # a cancelled job must still get this far
-                _finish_summary(summary, list(folder.reviews.values()), model_name, earlier or [], sources)
 
 
 def _read_summary(path: Path) -> list[dict[str, str]] | None:

@@ -1,19 +1,19 @@
 """A project's results as files."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Unpack
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.formats.atomic import StrPath, numbered_draft, refuse_source
-from lithoscope.engine.formats.export.files import export_intervals, facies_export
-from lithoscope.engine.formats.export.options import ExportOptions
+from lithoscope.engine.evaluation.run import CurveRun
+from lithoscope.engine.formats.atomic import StrPath, refuse_source
+from lithoscope.engine.formats.export.files import Export, choose_contents, export_intervals, facies_export
+from lithoscope.engine.formats.export.options import ExportKeywords, ExportOptions
 from lithoscope.engine.formats.las.stamp import Stamp
-from lithoscope.engine.formats.las.write import write_las_draft
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.export_folder import ExportFolder, exporting_into
+from lithoscope.engine.workflows.export_folder import ExportFolder
 from lithoscope.engine.workflows.realisations import add_realisations
 
 
@@ -28,23 +28,24 @@ def export_wells(
     folder: StrPath,
     *,
     overwrite: bool = True,
-    **options: Any,
+    **options: Unpack[ExportKeywords],
 ) -> list[str]:
-    """Write one LAS a well, with the choices of `ExportOptions`. Returns notes for the user.
+    """Write one LAS a well, with the run's facies or curve. Returns notes for the user.
 
     Only a well's own unedited export is ever replaced, and with `overwrite=False` not even that.
     """
     run, chosen, notes = project.runs[run_key], ExportOptions(**options), list[str]()
-    logs = _current_logs(project, run_key, wells, notes)
-    with exporting_into(ExportFolder(folder, project.sources, overwrite), run.name, False) as exports:
-        for number, (well, log) in enumerate(logs):
-            export = facies_export(well, log, chosen, run.held_out.get(well.key))
-            contents, own_notes = add_realisations(export, run.model, log, chosen)
-            draft = numbered_draft(exports.guard, number)
-            notes += own_notes + write_las_draft(contents, draft)
-            assert contents.stamp
-            review = project.results[run_key][well.key].review
-            exports.publish(well.key, draft, chosen.name_for(well, run.name), contents.stamp, review)
+    predicted = _wells_with_results(project, run_key, wells, notes)
+    exports = ExportFolder(folder, project.sources, run.model, overwrite)
+    with exports.writing(chosen, with_summary=False) as writer:
+        for number, well in enumerate(steps(predicted, "Exporting")):
+            if isinstance(run, CurveRun):
+                export = Export(choose_contents(well, {}, chosen, Stamp.of(well, exports.subject)), [])
+            else:
+                log = _facies_log(project, run_key, well)
+                export = facies_export(well, log, chosen, run.held_out.get(well.key))
+                export = add_realisations(export, run.model, log, chosen)
+            exports.publish(well.key, writer.write(number, export, project.results[run_key][well.key].review))
     if problems := [review.problem for review in exports.reviews.values() if review.problem]:
         written = len(exports.reviews) - len(problems)
         raise BadFile(
@@ -54,11 +55,11 @@ def export_wells(
 
 
 def exports_at_risk(
-    project: Project, run_key: str, wells: Sequence[Well], folder: StrPath, **options: Any
+    project: Project, run_key: str, wells: Sequence[Well], folder: StrPath, **options: Unpack[ExportKeywords]
 ) -> list[str]:
     """The earlier exports that `export_wells` would replace, so that the user can be asked first."""
-    exports, chosen = ExportFolder(folder, project.sources), ExportOptions(**options)
-    name = project.runs[run_key].name
+    model, chosen = project.runs[run_key].model, ExportOptions(**options)
+    exports, name = ExportFolder(folder, project.sources, model), model.name
     names = (exports.reserve_name(chosen.name_for(well, name), Stamp.of(well)) for well in steps(wells))
     return [name for name in names if (exports.path / name).exists()]
 
@@ -67,28 +68,32 @@ def export_beds(project: Project, run_key: str, wells: Sequence[Well], path: Str
     """The wells' facies intervals as one table. Returns notes for the user."""
     notes: list[str] = []
     refuse_source(path, project.sources)
-    unused_paint = export_intervals(_current_logs(project, run_key, wells, notes), path)
+    wells = _wells_with_results(project, run_key, wells, notes)
+    logs = ((well, _facies_log(project, run_key, well)) for well in steps(wells, "Exporting"))
+    unused_paint = export_intervals(logs, path)
     return notes + unused_paint
 
 
-def _current_logs(
+def _wells_with_results(
     project: Project, run_key: str, wells: Sequence[Well], notes: list[str]
-) -> Iterator[tuple[Well, FaciesLog]]:
-    if stale := [well.name for well in wells if project.is_stale(run_key, well.key)]:
+) -> list[Well]:
+    """The wells as the project has them. One without a result is noted, and a stale one is refused."""
+    again = "Predict" if run_key in project.curve_runs else "Classify"
+    if stale := [well.name for well in stale_wells(project, run_key, wells)]:
         raise LithoscopeError(
-            f"The inputs of {', '.join(stale[:5])} have changed. Classify again, then export."
+            f"The inputs of {', '.join(stale[:5])} have changed. {again} again, then export."
         )
-    return _each_log(project, run_key, wells, notes)
+    found = []
+    for well in (project.wells[each.key] for each in wells):
+        result = project.result(run_key, well.key)
+        if problem := result.review.problem if result else f"{again} it.":
+            notes.append(f"{well.name} was not exported. {problem}")
+        else:
+            found.append(well)
+    return found
 
 
-def _each_log(
-    project: Project, run_key: str, wells: Sequence[Well], notes: list[str]
-) -> Iterator[tuple[Well, FaciesLog]]:
-    for well in steps([project.wells[well.key] for well in wells], "Exporting"):
-        if not (log := project.facies_log(run_key, well.key)):
-            result = project.result(run_key, well.key)
-            notes.append(
-                f"{well.name} was not exported. {result.review.problem if result else 'Classify it.'}"
-            )
-            continue
-        yield well, log
+def _facies_log(project: Project, run_key: str, well: Well) -> FaciesLog:
+    if not (log := project.facies_log(run_key, well.key)):
+        raise LithoscopeError(f"{well.name} has no facies on its present depths. Classify it again.")
+    return log

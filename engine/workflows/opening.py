@@ -14,8 +14,9 @@ from lithoscope.engine.base.names import split_list
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import SUFFIXES, StrPath
 from lithoscope.engine.formats.options import ReadingOptions
-from lithoscope.engine.formats.tables import TableChoices, TablePreview, columns_chosen, preview_table
 from lithoscope.engine.formats.tables.existing import ADDABLE_KINDS
+from lithoscope.engine.formats.tables.preview import TablePreview, preview_table
+from lithoscope.engine.formats.tables.table import TableChoices, columns_chosen
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.learning.model import Model
 from lithoscope.engine.logs.inputs.formulas import parse_formulas, with_formulas

@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
@@ -15,16 +15,17 @@ from lithoscope.engine.evaluation.review import classify_and_review
 from lithoscope.engine.formats.atomic import StrPath, refuse_source
 from lithoscope.engine.formats.spreadsheets import check_table_name, write_table
 from lithoscope.engine.formats.well_files import find_files
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.model import ClusterModel, Model
 from lithoscope.engine.logs.inputs.formulas import check_formula, refuse_unknown_texts
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import has_input, unknown_input
 from lithoscope.engine.summaries.pay import PaySummer, ZonePay, pay_rows, pay_table
-from lithoscope.engine.summaries.pay_options import PayOptions
+from lithoscope.engine.summaries.pay_options import PayChoices, PayOptions
 from lithoscope.engine.wells.predictions import FaciesLog, is_stale
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.opening import (
     Opening,
+    OpeningKeywords,
     Paths,
     find_project,
     flatten_paths,
@@ -37,8 +38,20 @@ if TYPE_CHECKING:
     from lithoscope.engine.project.project import Project
 
 
+class PayKeywords(PayChoices, total=False):
+    net: Sequence[str | int] | str | int
+    everywhere: bool
+
+
+class SummaryKeywords(OpeningKeywords, PayKeywords, total=False):
+    pass
+
+
 def pay_summary(
-    model: Model | Project, wells: Sequence[Well] | None = None, totals: bool = False, **options: Any
+    model: Model | Project,
+    wells: Sequence[Well] | None = None,
+    totals: bool = False,
+    **options: Unpack[PayKeywords],
 ) -> DataFrame:
     """Classify the wells, and sum up gross, net and its 80 % range by zone. `totals` adds whole wells.
 
@@ -47,7 +60,7 @@ def pay_summary(
     fails is then left out with a warning, as in the window.
     """
     project = None if isinstance(model, Model) else model
-    job = _PayJob.choose(model, project, options, totals, has_own_wells=wells is None)
+    job = _PayJob.choose(model, project, dict(options), totals, has_own_wells=wells is None)
     wells = list(project.wells.values()) if project and wells is None else wells or []
     job = job.check(wells)
     zones = []
@@ -67,19 +80,20 @@ def summarise_files(
     output: StrPath,
     totals: bool = False,
     jobs: int | None = None,
-    **options: Any,
+    **options: Unpack[SummaryKeywords],
 ) -> list[Failure]:
     """Write `pay_summary` as .csv or .xlsx, reading a file at a time. Returns the wells that failed.
 
     The options are those of `Opening` and `pay_summary`. A project among the paths gives its saved choices.
     """
-    opening, files = Opening.take_from(options), find_files(flatten_paths([paths]))
+    keywords = dict(options)
+    opening, files = Opening.take_from(keywords), find_files(flatten_paths([paths]))
     sources = [*files, *opening.tables.values()]
     refuse_source(output, sources)
     check_table_name(output)
     stream, saved = WellStream.of(files, opening), find_project(files)
     project = saved or (None if isinstance(model, Model) else model)
-    job = _PayJob.choose(model, project, options, totals, has_own_wells=bool(saved))
+    job = _PayJob.choose(model, project, keywords, totals, has_own_wells=bool(saved))
     chosen = job.summer.options
     is_checked = chosen.selection or chosen.porosity or chosen.permeability
     first_wells = stream.first_wells() if is_checked else []
@@ -213,7 +227,7 @@ def describe_pay(summer: PaySummer, model: Model | None) -> str:
 def explain_missing_range(model: Model, summer: PaySummer) -> str:
     if summer.net_range is not None or summer.is_net is None or summer.is_net.all():
         return ""
-    if not model.from_core:
+    if isinstance(model, ClusterModel):
         return "Net has no range, as electrofacies were never compared with core."
     if model.predictor.net_trials is None:
         return "Net has no range, as this model was not calibrated for one. Train it again."

@@ -1,86 +1,132 @@
-"""Predicting a curve for files, from LAS to LAS."""
+"""Applying a model to the wells of a project, whether it gives facies, electrofacies or a curve."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.evaluation.review import Review
-from lithoscope.engine.formats.atomic import StrPath
-from lithoscope.engine.formats.export.files import Export, choose_contents
-from lithoscope.engine.formats.export.options import ExportOptions
-from lithoscope.engine.formats.las.stamp import Stamp
-from lithoscope.engine.formats.las.write import write_las
+from lithoscope.engine.base.parallel import in_parallel
+from lithoscope.engine.evaluation.review import Review, classify_and_review, predict_and_review
+from lithoscope.engine.evaluation.run import AnyModel, Run, check_gives_facies
 from lithoscope.engine.learning.curves.model import CurveModel
-from lithoscope.engine.storage.model_file import load_model
-from lithoscope.engine.wells.predictions import PredictedCurve, mnemonic_of, without_prediction
+from lithoscope.engine.learning.model import Model
+from lithoscope.engine.project.project import Project
+from lithoscope.engine.project.results import Result
+from lithoscope.engine.storage.curve_store import Stored, pack_object, spill_to_disk
+from lithoscope.engine.wells.log_sets import LogSet
+from lithoscope.engine.wells.predictions import FaciesLog, curve_names, without_prediction
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.batch import export_batch
-from lithoscope.engine.workflows.curve_review import predict_and_review
-from lithoscope.engine.workflows.opening import Opening, Paths, is_project, open_project_file
 
 
-def open_curve_model(path: Path) -> CurveModel:
-    """The curve model in a model file, or the one in use in a project."""
-    if not is_project(path):
-        return _require_curve_model(load_model(path))
-    project = open_project_file(path)
-    if not (runs := project.curve_runs):
-        raise LithoscopeError(f"{path.name} has no model of a curve. Train one, and save the project.")
-    return runs.get(project.layout.get("curve_run", ""), list(runs.values())[-1]).model
+def classify_wells(model: Model, wells: Sequence[Well], jobs: int | None = None) -> dict[str, Result]:
+    """Each well's result, which holds its `log` of facies and its `review`, by the well's key.
 
-
-def predict_files(
-    model: CurveModel,
-    paths: Paths,
-    folder: StrPath,
-    fill_gaps: bool = False,
-    *,
-    jobs: int | None = None,
-    overwrite: bool = True,
-    **options: Any,
-) -> list[Review]:
-    """Write one LAS a well and `summary.csv` to `folder`. A bad well is reported, and stops no other.
-
-    The options are those of `Opening` and `ExportOptions`. Only a well's own unedited export of the same
-    target is ever replaced, and with `overwrite=False` not even that.
+    A well that cannot be classified is reported in its review, and stops no other.
     """
-    model = _require_curve_model(model)
+    check_gives_facies(model)
+    found = in_parallel(partial(_classify_and_pack, model), wells, "Classifying", jobs)
+    return {
+        well.key: replace(result, log=Stored.put(FaciesLog, packed) if packed else None)
+        for well, (result, packed) in zip(wells, found, strict=True)
+    }
+
+
+def predict_in_project(
+    project: Project,
+    run_key: str,
+    well_keys: Sequence[str] | None = None,
+    fill_gaps: bool = False,
+    jobs: int | None = None,
+) -> Project:
+    """The project with a curve run's prediction among the curves of those wells, or of all.
+
+    It replaces any earlier prediction of the same target. A well that cannot be predicted is reported in
+    `curve_reviews`, and stops no other.
+    """
+    if run_key not in project.curve_runs:
+        raise LithoscopeError("That model of a curve is not in the project. Train it, or open it.")
+    model = project.curve_runs[run_key].model
     if fill_gaps:
         model.check_can_fill()
-    opening = Opening.take_from(options)
-    chosen, subject = ExportOptions(**options), mnemonic_of(model.target.name)
-    prepare = partial(_predict_for_export, model, fill_gaps, chosen)
-    return export_batch(prepare, model.name, paths, folder, opening, chosen, jobs, overwrite, subject)
+    keys = project.wells if well_keys is None else well_keys
+    wells = [project.wells[key] for key in keys if key in project.wells]
+    outcomes = in_parallel(partial(_predict_curve, model, fill_gaps), wells, "Predicting", jobs)
+    changed, results = {}, {}
+    for well, (result, curves) in zip(wells, outcomes, strict=True):
+        results[well.key] = result
+        if curves:
+            changed[well.key] = spill_to_disk(without_prediction(well, model.target.name).add_log_set(curves))
+    # A well holds one prediction of a target, so the results that stood for the old one go with it.
+    kept = dict(project.results)
+    for key, run in project.curve_runs.items():
+        if key in kept and curve_names(run.model.target.name) == curve_names(model.target.name):
+            kept[key] = {well: result for well, result in kept[key].items() if well not in changed}
+    return replace(project, results=kept).with_wells(changed.values()).with_results(run_key, results)
 
 
-def export_prediction(well: Well, curve: PredictedCurve, path: StrPath, **options: Any) -> list[str]:
-    """Write LAS 2.0 with the well's curves unchanged, then the prediction. Returns notes for the user.
-
-    The options are those of `ExportOptions`.
-    """
-    contents, notes = _prepare_export(well, curve, ExportOptions(**options))
-    return notes + write_las(contents, path)
+def predicted_wells(project: Project, run_key: str) -> list[Well]:
+    """Those that hold this curve run's prediction, unless it is stale."""
+    reviews = project.curve_reviews.get(run_key, {})
+    return [project.wells[key] for key, review in reviews.items() if not review.problem]
 
 
-def _require_curve_model(model: Any) -> CurveModel:
-    if not isinstance(model, CurveModel):
-        raise LithoscopeError(f"{model.name} is a model of facies, and not of a curve. Use classify with it.")
-    return model
+def change_model(project: Project, run_key: str, model: AnyModel) -> Project:
+    """With a run's model replaced, and the wells that the run has been applied to done again."""
+    run: Any = project.runs[run_key]
+    project = project.with_runs([replace(run, model=model)])
+    wells = [project.wells[key] for key in project.results.get(run_key, {})]
+    if isinstance(model, Model):
+        return project.with_results(run_key, classify_wells(model, wells))
+    filled = curve_names(model.target.name).filled
+    for fill_gaps in False, True:
+        if keys := [well.key for well in wells if (filled in well.headings) == fill_gaps]:
+            project = predict_in_project(project, run_key, keys, fill_gaps)
+    return project
 
 
-def _prepare_export(well: Well, curve: PredictedCurve, options: ExportOptions) -> Export:
-    if not curve.belongs_to(well):
-        raise LithoscopeError(f"This prediction is not on the depths of {well.name}. Predict it again.")
-    stamp, added = Stamp.of(well, mnemonic_of(curve.target)), curve.curves()
-    well = without_prediction(well, curve.target)
-    taken = [heading.mnemonic for heading in added if heading.mnemonic in well.headings]
-    notes = [f"{well.name} already has a {name} curve, so the new one is numbered." for name in taken]
-    return Export(choose_contents(well, added, options, stamp), notes)
+def switch_everywhere(project: Project, run_key: str) -> Project:
+    """Whether a run predicts outside its cored interval. The wells that it has been applied to follow."""
+    if not (run := project.runs.get(run_key)):
+        return project
+    return change_model(project, run_key, run.model.with_everywhere(not run.model.recipe.everywhere))
 
 
-def _predict_for_export(
-    model: CurveModel, fill_gaps: bool, options: ExportOptions, well: Well
-) -> tuple[Export, Review]:
-    curve, review = predict_and_review(model, well, fill_gaps)
-    return _prepare_export(well, curve, options), review
+def add_electrofacies(project: Project, run: Run, wells: Sequence[Well]) -> Project:
+    """With a new run of electrofacies, and those wells classified by it."""
+    return project.with_new_run(run).with_results(run.key, classify_wells(run.model, wells))
+
+
+def change_electrofacies(project: Project, run_key: str, model: Model) -> Project:
+    """With a run's model replaced. Its wells are classified again unless only names or colours changed."""
+    run = project.facies_runs[run_key]
+    if model.name != run.name:
+        model = replace(model, name=project.free_name(model.name))
+    if model.predictor is run.model.predictor and model.class_codes == run.model.class_codes:
+        return project.with_runs([replace(run, model=model)])
+    return change_model(project, run_key, model)
+
+
+def wells_found_in(project: Project, model: Model) -> list[Well]:
+    """Those of the project's wells that the electrofacies were found in, or failing those, all of them."""
+    wells = list(project.wells.values())
+    return [well for well in wells if model.training_wells.find(well) is not None] or wells
+
+
+def _classify_and_pack(model: Model, well: Well) -> tuple[Result, bytes]:
+    try:
+        logs = model.read_logs(well)
+        log, review = classify_and_review(model, well, logs)
+    except LithoscopeError as error:
+        return Result(Review(well.name, str(error))), b""
+    return Result.of(model, well, logs, review), pack_object(log)
+
+
+def _predict_curve(model: CurveModel, fill_gaps: bool, well: Well) -> tuple[Result, LogSet | None]:
+    try:
+        logs = model.read_logs(well)
+        curve, review = predict_and_review(model, well, fill_gaps, logs)
+        well = curve.add_to(well)
+    except LithoscopeError as error:
+        return Result(Review(well.name, str(error))), None
+    return Result.of(model, well, logs, review), well.log_sets[-1]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import ZONE_INPUTS
+from lithoscope.engine.workflows import predicting
 from lithoscope.engine.workflows.batch import classify_files
-from lithoscope.engine.workflows.classifying import change_model, classify_wells
 from lithoscope.engine.workflows.export_folder import SUMMARY
+from lithoscope.engine.workflows.predicting import classify_wells
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.outcomes import tell_outcomes
@@ -27,28 +27,22 @@ def classify_all(window: QWidget, workspace: Workspace) -> None:
 
 def compare_runs(window: QWidget, workspace: Workspace) -> None:
     """Every run's column side by side, as Figure 7 of Aliouane and others (2013)."""
-    for key in workspace.project.runs:
+    for key in workspace.project.facies_runs:
         classify(workspace, workspace.selection or workspace.wells[:1], key)
     workspace.edit_layout("Show all runs", compare=True)
 
 
 def switch_everywhere(window: QWidget, workspace: Workspace) -> None:
     """Whether the run in use classifies outside its cored interval. Its classified wells follow."""
-    if not (run := workspace.run):
-        return
-
-    def switch(project: Project) -> Project:
-        if run.key not in project.runs:
-            return project
-        model = project.runs[run.key].model
-        return change_model(project, run.key, model.with_everywhere(not model.recipe.everywhere))
-
-    workspace.change("Classify everywhere", switch)
+    if run := workspace.run:
+        workspace.change(
+            "Classify everywhere", lambda project: predicting.switch_everywhere(project, run.key)
+        )
 
 
 def classify(workspace: Workspace, wells: Sequence[Well], run_key: str = "") -> None:
     """The wells are classified as they are when the job's turn comes."""
-    if not (run := workspace.project.runs.get(run_key, workspace.run)):
+    if not (run := workspace.project.facies_runs.get(run_key, workspace.run)):
         return
 
     def work() -> dict[str, Result]:

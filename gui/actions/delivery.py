@@ -79,7 +79,7 @@ class Delivery:
 
 def read_delivery(paths: Sequence[Path]) -> Delivery:
     from lithoscope.engine.formats.images import IMAGE_SUFFIXES, find_named_photos
-    from lithoscope.engine.formats.tables import guess_kind
+    from lithoscope.engine.formats.tables.kinds import guess_kind
     from lithoscope.engine.formats.well_files import LOG_SUFFIXES, find_files, is_dlis_or_lis
     from lithoscope.engine.workflows.opening import TABLE_KINDS, Opening
 

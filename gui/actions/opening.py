@@ -26,7 +26,7 @@ from lithoscope.gui.widgets.question import Question
 from lithoscope.gui.widgets.well_search import sort_wells
 
 if TYPE_CHECKING:
-    from lithoscope.engine.formats.tables import TablePreview
+    from lithoscope.engine.formats.tables.preview import TablePreview
 
 # The engine's readers are imported inside the jobs, so that the window never waits for them.
 

@@ -8,9 +8,8 @@ from typing import TypeVar
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.evaluation.run import AnyRun, CurveRun, Run
 from lithoscope.engine.learning.curves.model import CurveModel
-from lithoscope.engine.learning.curves.run import CurveRun
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.revisions import SavedElsewhere
 from lithoscope.gui.state.workspace import Workspace
@@ -156,23 +155,22 @@ def open_model(window: QWidget, workspace: Workspace, path: Path | None = None) 
     ):
         return
 
-    def read() -> Run | CurveRun:
+    def read() -> AnyRun:
         from lithoscope.engine.storage.model_file import load_model
 
         model = load_model(chosen)
         return CurveRun(model) if isinstance(model, CurveModel) else Run(model)
 
-    def done(run: Run | CurveRun) -> None:
-        project = workspace.project
+    def done(run: AnyRun) -> None:
+        project = workspace.project.with_new_run(run)
         if isinstance(run, CurveRun):
-            workspace.edit("Open model", project.with_curve_run(run))
+            workspace.edit("Open model", project.with_layout(curve_run=run.key))
             workspace.wanted.emit("Predicted curves")
             workspace.say(f"Opened a model of {run.model.target.name}. Press Predict to add it to wells.")
-            return
-        run = run.with_name(project.free_name(run.name))
-        workspace.edit("Open model", project.with_runs([run]))
-        workspace.use_run(run.key)
-        workspace.say(f"Opened the model {run.name}. Select wells and press Classify.")
+        else:
+            workspace.edit("Open model", project)
+            workspace.use_run(run.key)
+            workspace.say(f"Opened the model {project.runs[run.key].name}. Select wells and press Classify.")
 
     workspace.jobs.run("Opening the model", read, done)
 

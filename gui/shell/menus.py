@@ -179,7 +179,7 @@ class Menus(QObject):
         self._compare_item = self.toolbar.addWidget(self.compare)
 
     def _update(self) -> None:
-        workspace, runs = self._workspace, self._workspace.project.runs
+        workspace, runs = self._workspace, self._workspace.project.facies_runs
         have = {"": True, "wells": workspace.project.wells, "selection": workspace.selection, "run": runs}
         have["anything"] = not workspace.is_empty
         for action, needs in self._needs.items():

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.project.results import digest_settings
 from lithoscope.gui.state.workspace import Workspace
 
 
@@ -24,11 +23,7 @@ class Staleness(QObject):
         if well_key not in self._answers:
             project, run = self._workspace.project, self._workspace.run
             result = project.result(run.key, well_key) if run else None
-            if (
-                run
-                and result
-                and result.settings_digest != digest_settings(run.model, project.wells[well_key])
-            ):
+            if run and result and result.inputs.records != run.model.digest_settings(project.wells[well_key]):
                 self._answers[well_key] = None
                 self._timer.start()
             else:

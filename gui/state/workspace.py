@@ -10,7 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.project.project import Project
+from lithoscope.engine.project.project import Project, choose_run
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.jobs import Jobs
 
@@ -76,16 +76,16 @@ class Workspace(QObject):
     @property
     def run(self) -> "Run | None":
         """The run that classifies, and whose results are shown: the chosen one, or else the latest."""
-        return self.project.runs.get(self._run_key) or next(reversed(list(self.project.runs.values())), None)
+        return choose_run(self.project.facies_runs, self._run_key)
 
     def latest_of(self, method: str) -> "Run | None":
         """The run in use if it is of this method, or else the latest that is."""
-        runs = [*self.project.runs.values(), self.run]
+        runs = [*self.project.facies_runs.values(), self.run]
         return next((run for run in reversed(runs) if run and run.model.recipe.method == method), None)
 
     @property
     def is_empty(self) -> bool:
-        return not (self.project.wells or self.project.runs or self.project.curve_runs)
+        return not (self.project.wells or self.project.runs)
 
     @property
     def unsaved(self) -> bool:

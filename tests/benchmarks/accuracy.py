@@ -21,8 +21,9 @@ from peers import Log, Predict, fit_force, fit_forest, fit_seg
 
 from lithoscope.engine import LithoscopeWarning, Recipe, evaluate, load_costs, load_scheme, open_wells
 from lithoscope.engine.evaluation.metrics import Comparison, six_metrics
-from lithoscope.engine.learning.examples import Example, gather_examples
+from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.folds import outer_folds
+from lithoscope.engine.learning.training import gather_examples
 from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well

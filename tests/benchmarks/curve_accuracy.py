@@ -15,8 +15,8 @@ import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 
 from lithoscope.engine import LithoscopeWarning, Recipe, evaluate, open_wells
-from lithoscope.engine.learning.curves.examples import gather_curve_examples
 from lithoscope.engine.learning.folds import outer_folds
+from lithoscope.engine.learning.training import gather_examples
 
 TARGETS = {
     "DTC": "volve-curves/*.csv",
@@ -32,36 +32,38 @@ def open_field(target):
     return open_wells(sorted(Path(os.environ["LITHOSCOPE_DATA"]).glob(TARGETS[target])))
 
 
-def forest_table(examples):
+def forest_table(training):
     """The logs as Lithoscope reads them, with resistivity as logarithms, and the target."""
-    logs = np.vstack([example.logs.values[example.rows] for example in examples])
-    return logs, np.concatenate([example.values for example in examples])
+    logs = np.vstack([example.logs.values[example.labelled] for example in training.examples])
+    values = np.concatenate([example.labels[example.labelled] for example in training.examples])
+    return logs, training.subject.target.to_model_scale(values)
 
 
 def new_forest():
     return RandomForestRegressor(100, n_jobs=-1, random_state=0)
 
 
-def forest_predictions(examples):
+def forest_predictions(training):
     """For every sample, by the forest that did not see its well."""
-    logs, values = forest_table(examples)
+    examples, (logs, values) = training.examples, forest_table(training)
     predicted = np.empty(len(values))
-    for fold in outer_folds([example.for_folds() for example in examples], "wells", 0, ())[1]:
-        held = np.concatenate([rows[example.rows] for example, rows in zip(examples, fold, strict=True)])
+    for fold in outer_folds(examples, "wells", 0, ())[1]:
+        held = np.concatenate([rows[example.labelled] for example, rows in zip(examples, fold, strict=True)])
         predicted[held] = new_forest().fit(logs[~held], values[~held]).predict(logs[held])
     return predicted
 
 
 def forest_rmse(wells, target, cache):
     """As it is, and with its predictions kept within the target's limits as Lithoscope's are."""
-    training = gather_curve_examples(wells, Recipe(target=target))
+    training = gather_examples(wells, Recipe(target=target))
     path = cache / f"{target}.npy" if cache else None
-    predicted = np.load(path) if path and path.exists() else forest_predictions(training.examples)
+    predicted = np.load(path) if path and path.exists() else forest_predictions(training)
     if path:
         cache.mkdir(exist_ok=True)
         np.save(path, predicted)
-    limited = training.target.to_model_scale(training.target.from_model_scale(predicted))
-    values = forest_table(training.examples)[1]
+    scale = training.subject.target
+    limited = scale.to_model_scale(scale.from_model_scale(predicted))
+    values = forest_table(training)[1]
     return [np.sqrt(np.mean((each - values) ** 2)) for each in (predicted, limited)]
 
 

@@ -10,8 +10,9 @@ import numpy as np
 from accuracy import open_field
 
 from lithoscope.engine import Recipe
-from lithoscope.engine.learning.examples import Example, gather_examples
+from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.fitting import fit_predictor
+from lithoscope.engine.learning.training import gather_examples
 
 FOLDS = 4
 SAND = 0  # its position in the scheme

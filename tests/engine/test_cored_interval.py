@@ -10,7 +10,7 @@ from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Recipe, Well
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.learning.cored_depths import CoredDepths
-from lithoscope.engine.learning.examples import gather_examples
+from lithoscope.engine.learning.training import gather_examples
 from lithoscope.engine.wells.core import Measurement, Plugs
 from lithoscope.engine.wells.survey import Survey
 
@@ -215,7 +215,6 @@ def test_a_real_reservoir_model_refuses_a_well_that_ends_far_above_it(data):
         model.classify(*engine.open_wells(data / "north-sea/las/16_2-6.las"))
 
 
-@pytest.mark.xfail(strict=True, reason="Curves have a pipeline of their own, without a cored interval.")
 def test_a_measurement_on_plugs_is_not_predicted_in_the_overburden():
     def with_plugs(well):
         rows = np.flatnonzero((well.depth >= 3000) & (well.depth < 3100))
@@ -224,3 +223,9 @@ def test_a_measurement_on_plugs_is_not_predicted_in_the_overburden():
 
     model = engine.train([*map(with_plugs, cored_wells())], Recipe("linear", target="CPOR"))
     assert np.isnan(model.predict(synthetic("New")).values[:2000]).all()
+    usual, whole = (model.predict(synthetic("New"), everywhere=everywhere) for everywhere in (False, True))
+    inside = ~np.isnan(usual.values)
+    assert inside[2900:3000].all() and "There is no CPOR at 100 to" in usual.why_outside
+    assert not np.isnan(whole.values).any() and (whole.values[inside] == usual.values[inside]).all()
+    with pytest.raises(LithoscopeError, match="To predict it anyway"):
+        model.predict(synthetic("Shallow", logged=(100, 900)))

@@ -8,48 +8,19 @@ from dataclasses import replace
 import lasio
 import numpy as np
 import pytest
+from curve_wells import ROWS, linear, make_well, rmse
 from well_changes import shift_all
 
 from lithoscope import engine
 from lithoscope.engine import LithoscopeError, LithoscopeWarning, Project, Recipe, evaluate, train
 from lithoscope.engine.cli.main import main
-from lithoscope.engine.learning.curves.run import CurveRun
+from lithoscope.engine.evaluation.run import CurveRun
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.roles.matrix import curve_matrix, from_limestone
 from lithoscope.engine.logs.roles.recognition import recognise_roles
 from lithoscope.engine.logs.roles.values import with_role
 from lithoscope.engine.wells.core import Core, Measurement, Plugs
-from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import Intervals
-from lithoscope.engine.wells.log_sets import LogSet
-from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.project_curves import delete_curve_run
-
-ROWS = 400
-UNITS = {"GR": "API", "RHOB": "g/cm3", "NPHI": "v/v", "DPHI": "v/v", "DTC": "us/ft", "PERM": "mD"}
-
-
-def make_well(number, units=None, **changes):
-    """A curve in `changes` is dropped if it is None, or else is a function of the other curves."""
-    random = np.random.default_rng(number)
-    shale, porosity = np.repeat(random.random((2, ROWS // 10)), 10, axis=1) * [[1], [0.3]]
-    noise = random.normal(size=(5, ROWS))
-    density = 2.71 - 1.71 * porosity + 0.01 * noise[0]
-    columns = {
-        "GR": 20 + 100 * shale + 2 * noise[1],
-        "RHOB": density,
-        "DPHI": (2.71 - density) / 1.71,
-        "NPHI": porosity + 0.15 * shale + 0.01 * noise[2],
-        "DTC": 55 + 140 * porosity + 20 * shale + 2 * noise[3],
-        "VSH": (1.4 * shale - 0.2).clip(0, 1),
-        "PHIE": porosity,
-        "PERM": 10 ** (15 * porosity - 2 * shale + 0.2 * noise[4]),
-    }
-    columns |= {name: change and change(columns) for name, change in changes.items()}
-    columns = {name: values for name, values in columns.items() if values is not None}
-    headings = {name: Heading(name, (UNITS | (units or {})).get(name, "")) for name in columns}
-    log_set = LogSet(Heading("DEPT", "m"), headings, Samples(1000 + 0.15 * np.arange(ROWS), columns))
-    return recognise_roles(Well.from_log_set(f"W{number}", "m", log_set))
 
 
 @pytest.fixture(scope="module")
@@ -60,14 +31,6 @@ def wells():
 @pytest.fixture(scope="module")
 def sonic(wells):
     return train(wells, Recipe(target="DTC", settings={"rounds": 30}))
-
-
-def linear(target, **options):
-    return Recipe("linear", target=target, **options)
-
-
-def rmse(predicted, measured):
-    return np.sqrt(np.mean((predicted - measured) ** 2))
 
 
 def test_predicts_a_new_well_inside_its_range(sonic):
@@ -201,12 +164,12 @@ def test_a_projects_prediction_is_saved_and_is_stale_when_its_inputs_change(well
     changed = project.with_wells([engine.with_role(well, "GR", None)])
     assert changed.wells[new.key].headings["DTC_PRED"].description.startswith("STALE")
     np.testing.assert_array_equal(changed.wells[new.key].values("DTC_PRED"), well.values("DTC_PRED"))
-    assert list(delete_curve_run(changed, run.key).wells[new.key].headings) == list(new.headings)
+    assert list(changed.without_run(run.key).wells[new.key].headings) == list(new.headings)
     again = engine.predict_in_project(changed, run.key).wells[new.key]
     assert again.headings["DTC_PRED"].description.startswith("DTC predicted")
     assert "Predict again" in changed.curve_reviews[run.key][new.key].problem
     assert "DTC_PRED" in changed.wells[wells[0].key].headings
-    assert "DTC_PRED" not in delete_curve_run(project, run.key).wells[wells[0].key].headings
+    assert "DTC_PRED" not in project.without_run(run.key).wells[wells[0].key].headings
 
 
 def test_a_facies_model_can_use_a_prediction_and_refuses_a_well_without_it(wells, sonic):

@@ -8,7 +8,6 @@ import pytest
 
 from lithoscope.engine import Recipe, load_model, load_project, save_project
 from lithoscope.engine.logs.inputs.values import input_values
-from lithoscope.engine.project.results import digest_inputs
 from lithoscope.engine.storage.records import from_record
 
 FORMATS = Path(__file__).parent / "formats"
@@ -49,7 +48,7 @@ def test_a_wells_core_tops_and_path_are_kept(project):
 
 @pytest.mark.filterwarnings("ignore:.*stands for no pick")
 def test_a_run_keeps_its_choices_and_classifies_as_it_did(project):
-    [run], (first, *_, painted) = project.runs.values(), project.wells.values()
+    [run], (first, *_, painted) = project.facies_runs.values(), project.wells.values()
     recipe, preparation = run.model.recipe, run.model.preparation
     assert preparation.inputs == ("VSH", "PHI", "Rta", "Zone") and recipe.scales == {"RES": "log"}
     assert preparation.selection.where == project.selection.where == "RES < 900"
@@ -64,10 +63,11 @@ def test_a_run_keeps_its_choices_and_classifies_as_it_did(project):
 
 
 def test_results_saved_on_another_machine_have_the_same_inputs(project):
-    [run] = project.runs.values()
+    [run] = project.facies_runs.values()
     assert len(project.results[run.key]) == 2
     for key, result in project.results[run.key].items():
-        assert result.inputs_digest == digest_inputs(run.model, project.wells[key])
+        well = project.wells[key]
+        assert result.inputs.values == run.model.digest_inputs(well, run.model.read_logs(well))
 
 
 def test_a_curve_run_predicts_as_it_did(project):

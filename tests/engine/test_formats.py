@@ -13,7 +13,7 @@ from lithoscope.engine import LithoscopeError, load_model, load_project, save_mo
 from lithoscope.engine.evaluation.score_tables import recipe_table
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.records import SchemaMismatch, new_converter, stored_fields
-from lithoscope.engine.storage.schemas import PLAIN_FITS, SCHEMAS
+from lithoscope.engine.storage.schemas import PLAIN_FITS, SCHEMAS, STORED_WITH_KIND
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.well import Location
 
@@ -76,7 +76,7 @@ def stored_types(hint):
 
 
 def test_each_schema_names_every_field_of_exactly_one_type():
-    roots = [Project, Samples, *map(pkgutil.resolve_name, PLAIN_FITS.values())]
+    roots = [Project, Samples, *map(pkgutil.resolve_name, [*PLAIN_FITS.values(), *STORED_WITH_KIND.values()])]
     kinds = set().union(*map(stored_types, roots))
     assert sorted(kind.__name__ for kind in kinds) == sorted(SCHEMAS)
 

@@ -20,7 +20,9 @@ from PIL import Image
 
 from lithoscope import engine
 from lithoscope.engine.formats.images import place_photos, read_photo
-from lithoscope.engine.formats.tables import FIELDS, guess_kind, preview_table
+from lithoscope.engine.formats.tables.headings import FIELDS
+from lithoscope.engine.formats.tables.kinds import guess_kind
+from lithoscope.engine.formats.tables.preview import preview_table
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.inputs.formula_functions import READY_MADE
 from lithoscope.engine.logs.inputs.selections import parse_depth_ranges

@@ -12,7 +12,8 @@ from PIL import Image
 from lithoscope import engine
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats import core_tables, images
-from lithoscope.engine.formats.tables import layout, logs, plugs, preview_table, surveys
+from lithoscope.engine.formats.tables import layout, logs, plugs, surveys
+from lithoscope.engine.formats.tables.preview import preview_table
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.wells.axis import common_axis
 from lithoscope.engine.wells.cored_well import with_core_facies

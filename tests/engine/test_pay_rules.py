@@ -374,7 +374,7 @@ def test_a_batch_reads_its_formulas_alike_in_every_file(model, tmp_path, capsys)
 def test_a_stale_predicted_curve_is_neither_summed_nor_classified_from(model):
     wells = [made(name, KH=(50, 0.5, "mD")) for name in "AB"]
     run = engine.evaluate(wells, Recipe("linear", target="KH", inputs=("GR", "NPHI")))
-    project = engine.predict_in_project(Project().with_wells(wells).with_curve_run(run), run.key, jobs=1)
+    project = engine.predict_in_project(Project().with_wells(wells).with_runs([run]), run.key, jobs=1)
     first, second = project.wells.values()
     user = engine.Run(engine.train([first], Recipe("bayes", inputs=("KH_PRED", "RHOB")), SCHEME))
     project = project.with_runs([user]).with_results(user.key, engine.classify_wells(user.model, [second]))

@@ -12,8 +12,11 @@ from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.export.tops import export_tops
 from lithoscope.engine.formats.options import ReadingOptions
-from lithoscope.engine.formats.tables import FIELDS, TableChoices, guess_kind, preview_table
+from lithoscope.engine.formats.tables.headings import FIELDS
+from lithoscope.engine.formats.tables.kinds import guess_kind
 from lithoscope.engine.formats.tables.logs import read_log_table
+from lithoscope.engine.formats.tables.preview import preview_table
+from lithoscope.engine.formats.tables.table import TableChoices
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.vertical import depth_references, measured_depths, vertical_depth
 from lithoscope.engine.storage.records import from_record, to_record

@@ -9,7 +9,10 @@ from las_samples import CASES, NAN, assert_curves, case, noted
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.formats.schemes import BUILT_IN, load_scheme, write_scheme
-from lithoscope.engine.formats.tables import FIELDS, TableChoices, guess_kind, preview_table
+from lithoscope.engine.formats.tables.headings import FIELDS
+from lithoscope.engine.formats.tables.kinds import guess_kind
+from lithoscope.engine.formats.tables.preview import preview_table
+from lithoscope.engine.formats.tables.table import TableChoices
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.wells.curve import Samples

@@ -79,7 +79,7 @@ def test_the_random_split_is_a_third_shared_by_methods_and_set_by_the_seed(field
         )
         assert not test & training
         assert len(test) == round((len(test) + len(training)) / 3)
-        assert "optimistic" in run.basis("test")
+        assert "optimistic" in run.describe_validation()
         return test
 
     assert held("bayes", 0) == held("rbf", 0) != held("bayes", 1)

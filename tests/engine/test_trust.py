@@ -12,9 +12,9 @@ from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Recipe, Selection, evaluate, review_well, train
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.evaluation.review import urgency
-from lithoscope.engine.learning.examples import gather_examples
 from lithoscope.engine.learning.folds import inner_folds
 from lithoscope.engine.learning.stratigraphy import Stratigraphy
+from lithoscope.engine.learning.training import gather_examples
 from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.well import Top

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
@@ -10,11 +10,12 @@ from lithoscope.engine.base.arrays import round_keeping_figures
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.atomic import StrPath
-from lithoscope.engine.formats.export.options import ExportOptions
+from lithoscope.engine.formats.export.options import ExportKeywords, ExportOptions
 from lithoscope.engine.formats.las.facies import facies_curves
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import SURVEY_TVD, LasContents, write_las
 from lithoscope.engine.formats.spreadsheets import write_table
+from lithoscope.engine.logs.inputs.lineage import CORE_FACIES, lineage_of
 from lithoscope.engine.logs.inputs.values import curve_for, has_input, input_for, input_values
 from lithoscope.engine.logs.processing.editing import edited_logs
 from lithoscope.engine.logs.vertical import depth_references, vertical_depth
@@ -23,8 +24,12 @@ from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.predictions import (
     INTERVAL_HEADINGS,
     FaciesLog,
+    PredictedCurve,
+    curve_names,
     free_name,
+    mnemonic_of,
     note_stale_predictions,
+    without_prediction,
 )
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -43,7 +48,7 @@ class Export(NamedTuple):
     notes: list[str]
 
 
-def export_las(well: Well, log: FaciesLog, path: StrPath, **options: Any) -> list[str]:
+def export_las(well: Well, log: FaciesLog, path: StrPath, **options: Unpack[ExportKeywords]) -> list[str]:
     """Write LAS 2.0 with the well's curves unchanged, then its facies. Returns notes for the user.
 
     The options are those of `ExportOptions`, such as `probabilities=True` or `mnemonic="LITH"`.
@@ -53,6 +58,28 @@ def export_las(well: Well, log: FaciesLog, path: StrPath, **options: Any) -> lis
         raise LithoscopeError("Realisations need the model. Use classify_files or export_wells.")
     contents, notes = facies_export(well, log, chosen)
     return notes + write_las(contents, path)
+
+
+def export_prediction(
+    well: Well, curve: PredictedCurve, path: StrPath, **options: Unpack[ExportKeywords]
+) -> list[str]:
+    """Write LAS 2.0 with the well's curves unchanged, then the prediction. Returns notes for the user.
+
+    The options are those of `ExportOptions`.
+    """
+    contents, notes = curve_export(well, curve, ExportOptions(**options))
+    return notes + write_las(contents, path)
+
+
+def curve_export(well: Well, curve: PredictedCurve, options: ExportOptions) -> Export:
+    if not curve.belongs_to(well):
+        raise LithoscopeError(f"This prediction is not on the depths of {well.name}. Predict it again.")
+    stamp, added = Stamp.of(well, mnemonic_of(curve.target)), curve.curves()
+    well = without_prediction(well, curve.target)
+    taken = [heading.mnemonic for heading in added if heading.mnemonic in well.headings]
+    notes = [f"{well.name} already has a {name} curve, so the new one is numbered." for name in taken]
+    contents = choose_contents(well, added, options, stamp)
+    return Export(contents.with_remark(curve_names(curve.target).predicted, curve.why_outside), notes)
 
 
 def facies_export(
@@ -72,10 +99,7 @@ def facies_export(
     if options.includes("core") and well.core.facies:
         added |= _core_curve(well, log.scheme)
     stamp = Stamp.of(well, is_painted=log.edited is not None and bool(log.edited.any()))
-    contents = choose_contents(well, added, options, stamp)
-    if log.why_outside:
-        contents = contents._replace(remarks=[*contents.remarks, f"{name} - {log.why_outside}"])
-    return Export(contents, notes)
+    return Export(choose_contents(well, added, options, stamp).with_remark(name, log.why_outside), notes)
 
 
 def choose_contents(well: Well, added: Curves, options: ExportOptions, stamp: Stamp | None) -> LasContents:
@@ -149,9 +173,9 @@ def _final_log(well: Well, log: FaciesLog) -> FaciesLog:
 def _input_curves(well: Well, names: Iterable[str]) -> Curves:
     found = (input_for(well, name) for name in names if has_input(well, name))
     return {
-        Heading(each.name, each.unit, each.description): round_keeping_figures(
-            input_values(well, each.name), _COMPUTED_DECIMALS, _COMPUTED_FIGURES
-        )
+        Heading(
+            each.name, each.unit, each.description, lineage=tuple(sorted(lineage_of(well, [each.name])))
+        ): round_keeping_figures(input_values(well, each.name), _COMPUTED_DECIMALS, _COMPUTED_FIGURES)
         for each in found
         if each
     }
@@ -162,7 +186,7 @@ def _edited_curves(well: Well) -> Curves:
     curves: Curves = {}
     for heading, values in _input_curves(well, edited_logs(well)).items():
         name = heading.mnemonic.removeprefix("curve:")
-        curves[Heading(f"{name}_ED", heading.unit, f"{name}, as edited")] = values
+        curves[heading._replace(mnemonic=f"{name}_ED", description=f"{name}, as edited")] = values
     return curves
 
 
@@ -180,7 +204,8 @@ def _remarks_on_edits(well: Well) -> list[str]:
 
 def _core_curve(well: Well, scheme: Scheme) -> Curves:
     """In the codes of the facies curve, unless the core has facies that its scheme lacks."""
-    heading, core = Heading("CORE_FAC", "", "Core facies, at log depth"), well.core.facies
+    heading = Heading("CORE_FAC", "", "Core facies, at log depth", lineage=(CORE_FACIES,))
+    core = well.core.facies
     return {
         heading: _labels_at(core, well) if scheme.unknown(core.labels) else scheme.codes_at(core, well.depth)
     }

@@ -1,8 +1,10 @@
 """What a LAS export holds, and what it is called."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypedDict
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.wells.well import Well
@@ -25,7 +27,7 @@ SHORT_NAME = 10
 class ExportOptions:
     """The choices for LAS exports. Every function that exports takes these as keywords."""
 
-    curves: tuple[str, ...] = ("original", "confidence")
+    curves: Sequence[str] = ("original", "confidence")
     """Beside the facies: any of CURVE_GROUPS, and any curve or formula by name."""
     probabilities: bool = False
     """Short for adding "probabilities" to `curves`."""
@@ -82,3 +84,16 @@ class ExportOptions:
         )
         is_device = re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem)  # names that Windows keeps
         return f"{stem}{'_' if is_device else ''}.las"
+
+
+class ExportKeywords(TypedDict, total=False):
+    """The fields of `ExportOptions` as keywords, so that editors complete and check them."""
+
+    curves: Sequence[str]
+    probabilities: bool
+    facies_only: bool
+    mnemonic: str
+    short_names: bool
+    file_name: str
+    realisations: int
+    seed: int

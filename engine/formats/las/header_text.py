@@ -149,7 +149,7 @@ def _curve_lines(header: Header, curves: Sequence[Heading]) -> list[str]:
             comments.append(_comment(line))
     lines = ["~Curve"]
     for curve in curves:
-        found = written.get(curve._replace(legend=""))
+        found = written.get(curve._replace(legend="", lineage=()))
         lines += found.pop(0) if found else [Item(curve.mnemonic, curve.unit, "", curve.description).line]
     unused = (line for groups in written.values() for group in groups for line in group)
     return [*lines, *comments, *map(_comment, unused)]

@@ -1,4 +1,4 @@
-"""What an export keeps in ~Parameter so that numbers read back as text and as facies."""
+"""What an export keeps in ~Parameter so that curves read back as text or facies, with their lineage."""
 
 import re
 from collections.abc import Mapping
@@ -16,6 +16,7 @@ from lithoscope.engine.wells.well import Well
 
 MARK = "LITHOSCOPE"
 """The last part of the mnemonic of the parameter that opens a facies curve's legend."""
+_LINEAGE = f"_{MARK}_LINEAGE"
 _TEXT_CODE = re.compile(r"TEXT(\d+)_(\d+)")
 _LEGEND_PART = rf"_({MARK}|MODEL|MODEL_ID|METHOD|SCHEME|TRAINED|(CODE|LOOK|MERGE|VAR)\d+)\s*\."
 
@@ -37,17 +38,22 @@ def encode_text_curve(column: int, values: np.ndarray) -> tuple[Floats, list[str
 
 def legend_lines(curve: Heading) -> list[str]:
     """A legend's lines lack the curve's name, so that the curve can be renamed."""
-    return [curve.mnemonic + line for line in curve.legend.splitlines()]
+    lines = curve.legend.splitlines()
+    if curve.lineage:
+        names = "|".join(escape_text(name).replace("|", "%7C") for name in curve.lineage)
+        lines.append(Item(_LINEAGE, "", names, "What Lithoscope made this curve from").line)
+    return [curve.mnemonic + line for line in lines]
 
 
 def restore_legends(well: Well, header: Header) -> Well:
-    """The well with its text curves and legends, whose lines are taken out of the header."""
+    """The well with its text curves, legends and lineages, whose lines are taken out of the header."""
     sections = [s for s in header.of_kind("P") if b"TEXT" in (raw := b"".join(s.blocks)) or b"_LITHOS" in raw]
     if not sections:
         return well
     names = list(well.headings)
     legends: dict[str, list[str]] = {n: [] for n in names if f"{n}_{MARK}".upper() in header.by_mnemonic}
     texts: dict[str, dict[float, str]] = {}
+    lineages: dict[str, tuple[str, ...]] = {}
     for section in sections:
         kept = []
         for line in section.lines:
@@ -56,6 +62,10 @@ def restore_legends(well: Well, header: Header) -> Well:
             code = _TEXT_CODE.fullmatch(item.mnemonic) if item else None
             if owner:
                 legends[owner].append(line.removeprefix(owner))
+            elif item and item.mnemonic.upper().endswith(_LINEAGE):
+                lineages[item.mnemonic.upper().removesuffix(_LINEAGE)] = tuple(
+                    map(unquote, item.value.split("|"))
+                )
             elif item and code and 0 < int(code[1]) <= len(names):
                 texts.setdefault(names[int(code[1]) - 1], {})[int(code[2])] = unquote(item.description)
             else:
@@ -63,7 +73,12 @@ def restore_legends(well: Well, header: Header) -> Well:
         section.blocks = ["".join(kept).encode()]
     columns = dict(well.samples.columns)
     columns |= {name: _as_text(columns[name], words) for name, words in texts.items()}
-    curves = {n: c._replace(legend="\n".join(legends.get(n, ()))) for n, c in well.headings.items()}
+    curves = {
+        name: each._replace(
+            legend="\n".join(legends.get(name, ())), lineage=lineages.get(each.mnemonic.upper(), ())
+        )
+        for name, each in well.headings.items()
+    }
     rows = b"" if texts else well.samples.rows
     return well.with_samples(replace(well.samples, columns=columns).with_source_text("", rows), curves)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, Self
 
 import numpy as np
 
@@ -61,6 +61,9 @@ class LasContents(NamedTuple):
                 taken.add(heading.mnemonic.upper())
             added.append((heading, values))
         return own + added
+
+    def with_remark(self, curve: str, remark: str) -> Self:
+        return self._replace(remarks=[*self.remarks, f"{curve} - {remark}"]) if remark else self
 
     def named_columns(self) -> dict[str, np.ndarray]:
         headings, columns = zip(*self.curves(), strict=True) if self.well.headings or self.added else ((), ())

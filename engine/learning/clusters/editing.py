@@ -9,7 +9,7 @@ import numpy as np
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.learning.clusters.colours import another_shade
 from lithoscope.engine.learning.clusters.finding import FieldSample, cluster_map_of
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.model import ClusterModel, Model
 from lithoscope.engine.methods.clustering.splitting import split_cluster
 from lithoscope.engine.wells.scheme import Facies
 from lithoscope.engine.wells.well import Well
@@ -62,7 +62,7 @@ def restyle_electrofacies(model: Model, code: int, name: str = "", colour: str =
 
 
 def _find_facies(model: Model, code: int) -> Facies:
-    if model.from_core:
+    if not isinstance(model, ClusterModel):
         raise LithoscopeError(f"{model.name} was trained on core. Edit its scheme, and train it again.")
     if code not in model.scheme.codes:
         raise LithoscopeError(f"There is no electrofacies {code}. Choose from {model.scheme.codes}.")

@@ -15,8 +15,8 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import make_table
 from lithoscope.engine.learning.clusters.colours import electrofacies_scheme
-from lithoscope.engine.learning.examples import Example
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.examples import Example, Subject, Training
+from lithoscope.engine.learning.model import ClusterModel, Model
 from lithoscope.engine.learning.predictor import Fit, Predictor
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
@@ -137,8 +137,9 @@ class FieldSample:
         every_input = np.ones(len(self.preparation.columns), bool)
         fit = Fit(every_input, ClusterMap(self.scaling, components), takes_missing=True)
         predictor = Predictor((fit,), components.count, fewest_logs=1)
-        examples = self._label_examples(components)
-        model = Model.assemble(examples, recipe, self.preparation, scheme, predictor, from_core=False)
+        recipe = replace(recipe, inputs=self.preparation.inputs)
+        training = Training(self._label_examples(components), self.preparation, Subject(), recipe, recipe)
+        model = ClusterModel.assemble(training.without_unlabelled_wells(), scheme, predictor)
         scheme = replace(scheme, found_by=scheme.found_by or model.id)
         return replace(model, name=f"{len(scheme.facies)} electrofacies", scheme=scheme)
 

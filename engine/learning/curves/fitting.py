@@ -1,18 +1,23 @@
 """Fitting a curve model, and setting its range on wells that the fits never saw."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask, equal_runs
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs
 from lithoscope.engine.base.threads import fit_slots, in_threads
-from lithoscope.engine.learning.curves.examples import CurveExample, CurveTraining
+from lithoscope.engine.learning.base_model import describe_training
+from lithoscope.engine.learning.curves.labels import CurveLabels
 from lithoscope.engine.learning.curves.model import CurveModel, HeldOutFit, Span
 from lithoscope.engine.learning.curves.target import Target
-from lithoscope.engine.learning.familiarity import Familiarity
+from lithoscope.engine.learning.examples import Example, Training
+from lithoscope.engine.learning.facies.labels import core_labels
 from lithoscope.engine.learning.folds import Fold, inner_folds
-from lithoscope.engine.learning.stratigraphy import Stratigraphy
+from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.methods.regressors.fitted import FittedRegressor
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.well import Well
 
 COVERAGE = 0.8
 _NORMAL_FACTOR = 1.28
@@ -20,45 +25,71 @@ _FOLDS = 3
 _ALL_CALIBRATED = 1000  # samples; of more, a falling share is enough
 
 
-def fit_curve_model(training: CurveTraining, examples: Sequence[CurveExample]) -> CurveModel:
-    """A calibrated model from these examples alone."""
-    examples = [example for example in examples if len(example.rows)]
-    count = sum(len(example.rows) for example in examples)
+class _Samples(NamedTuple):
+    """Those of one training well that have the target."""
+
+    rows: Ints
+    features: Floats
+    values: Floats
+    """On the model's scale."""
+    facies: np.ndarray
+    """The name of each one's core facies, or "" if it has none or the method does not use them."""
+
+    def keep(self, is_kept: Mask) -> "_Samples":
+        """Those at which a mask of the whole well is true."""
+        kept = is_kept[self.rows]
+        return self if kept.all() else _Samples._make(values[kept] for values in self)
+
+
+def fit_curve_model(training: Training, only_for: Sequence[WellLogs] | None = None) -> CurveModel:
+    assert isinstance(training.subject, CurveLabels)
+    target, examples = training.subject.target, training.examples
+    wells = _gather_samples(training, target)
+    count = sum(len(well.rows) for well in wells)
     every = round((count / _ALL_CALIBRATED) ** 0.6) or 1
 
     def fit_fold(held: Fold | None) -> tuple[HeldOutFit, list[Floats]]:
         if held is None:
-            return HeldOutFit(_fit(training, examples), ()), []
-        pairs = list(zip(examples, held, strict=True))
-        fit = _fit(training, [example.keep(~rows) for example, rows in pairs])
-        tested = [example.keep(rows) for example, rows in pairs if rows[example.rows].any()]
-        errors = [_relative_errors(fit, training.target, example, every) for example in tested]
-        spans = [span for example, rows in pairs for span in _spans_of(example, rows)]
+            return HeldOutFit(_fit(training, target, wells), ()), []
+        pairs = list(zip(wells, held, strict=True))
+        fit = _fit(training, target, [well.keep(~rows) for well, rows in pairs])
+        tested = [well.keep(rows) for well, rows in pairs if rows[well.rows].any()]
+        errors = [_relative_errors(fit, target, well, every) for well in tested]
+        spans = [span for pair in zip(examples, held, strict=True) for span in _spans_of(*pair)]
         return HeldOutFit(fit, tuple(spans)), errors
 
-    folds = [fold for fold in _hold_out_every_well(examples) if 0 < _count_held(examples, fold) < count]
+    folds = [fold for fold in _hold_out_every_well(examples) if 0 < _count_held(wells, fold) < count]
     (whole, _), *others = in_threads(fit_fold, [None, *folds])
     errors = [own for _, by_well in others for own in by_well]
-    trained = [example.for_folds().labels >= 0 for example in examples]
     return CurveModel(
-        name=training.recipe.title,
-        recipe=training.recipe,
-        preparation=training.preparation,
-        target=training.target,
+        **describe_training(training, for_new_wells=only_for is None)[0],
+        target=target,
         fit=whole.fit,
         held_out_fits=tuple(fit for fit, _ in others),
         range_factor=_find_range_factor(errors, len({example.borehole for example in examples})),
-        familiarity=Familiarity.learn([example.logs for example in examples], trained),
-        stratigraphy=Stratigraphy.learn([example.well for example in examples], training.preparation.zones),
-        wells=tuple(example.well.name for example in examples),
-        digests=tuple(example.well.log_sets[0].data.digest for example in examples),
         sample_count=count,
     )
 
 
-def _hold_out_every_well(examples: Sequence[CurveExample]) -> list[Fold]:
-    """Folds for facies pass over a well of one value, but it too must get a fit that never saw it."""
-    folds = inner_folds([example.for_folds() for example in examples], _FOLDS)
+def _gather_samples(training: Training, target: Target) -> list[_Samples]:
+    labels = core_labels(training.wells) if training.recipe.regressor().uses_facies else set()
+    scheme = Scheme.from_labels(labels) if labels else None
+    wells = []
+    for example, features in zip(training.examples, training.features, strict=True):
+        rows = np.flatnonzero(example.labelled)
+        facies = _facies_names(scheme, example.well, rows) if scheme else np.full(len(rows), "")
+        wells.append(_Samples(rows, features[rows], target.to_model_scale(example.labels[rows]), facies))
+    return wells
+
+
+def _facies_names(scheme: Scheme, well: Well, rows: Ints) -> np.ndarray:
+    names = np.array([*(facies.name for facies in scheme.facies), ""])
+    return names[scheme.positions(scheme.codes_at(well.core.facies, well.depth[rows]))]
+
+
+def _hold_out_every_well(examples: Sequence[Example]) -> list[Fold]:
+    """Inner folds pass over a well of one value, but it too must get a fit that never saw it."""
+    folds = inner_folds(examples, _FOLDS)
     for number, example in enumerate(examples):
         if not any(fold[number].any() for fold in folds):
             folds[example.borehole % len(folds)][number][:] = True
@@ -81,32 +112,31 @@ def _find_range_factor(errors_by_well: Sequence[Floats], wells: int) -> float:
     return factor * (0.88 if wells <= 3 else 0.92)
 
 
-def _count_held(examples: Sequence[CurveExample], fold: Fold) -> int:
-    return sum(int(rows[example.rows].sum()) for example, rows in zip(examples, fold, strict=True))
+def _count_held(wells: Sequence[_Samples], fold: Fold) -> int:
+    return sum(int(rows[well.rows].sum()) for well, rows in zip(wells, fold, strict=True))
 
 
-def _fit(training: CurveTraining, examples: Sequence[CurveExample]) -> FittedRegressor:
-    target = training.target
+def _fit(training: Training, target: Target, wells: Sequence[_Samples]) -> FittedRegressor:
     limits = target.to_model_scale(np.array([target.lowest, target.highest]))
     with fit_slots:
         regressor = training.recipe.regressor().fit(
-            np.concatenate([example.features for example in examples]),
-            np.concatenate([example.values for example in examples]).clip(*limits),
-            groups=np.repeat(np.arange(len(examples)), [len(example.rows) for example in examples]),
-            facies=np.concatenate([example.facies for example in examples]),
+            np.concatenate([well.features for well in wells]),
+            np.concatenate([well.values for well in wells]).clip(*limits),
+            groups=np.repeat(np.arange(len(wells)), [len(well.rows) for well in wells]),
+            facies=np.concatenate([well.facies for well in wells]),
             log_count=len(training.preparation.columns),
         )
     return regressor.fit_
 
 
-def _relative_errors(fit: FittedRegressor, target: Target, example: CurveExample, every: int) -> Floats:
+def _relative_errors(fit: FittedRegressor, target: Target, well: _Samples, every: int) -> Floats:
     """The size of each error, over the spread that the fit expected."""
-    values, spread = fit.estimate(example.features[::every])
+    values, spread = fit.estimate(well.features[::every])
     values = target.to_model_scale(target.from_model_scale(values))
-    return np.abs(example.values[::every] - values) / np.maximum(spread, 1e-12)
+    return np.abs(well.values[::every] - values) / np.maximum(spread, 1e-12)
 
 
-def _spans_of(example: CurveExample, is_held: Mask) -> list[Span]:
+def _spans_of(example: Example, is_held: Mask) -> list[Span]:
     edges = np.concatenate([[-np.inf], example.logs.depth[1:], [np.inf]]).tolist()
     runs = zip(*equal_runs(is_held), strict=True)
     return [Span(example.well.name, edges[start], edges[stop]) for start, stop in runs if is_held[start]]

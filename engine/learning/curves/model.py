@@ -1,32 +1,25 @@
-"""A recipe for a curve, once trained."""
+"""A model of a curve: a recipe once trained."""
 
-import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, MissingCurve
-from lithoscope.engine.base.names import list_first_few
-from lithoscope.engine.learning.curves.examples import (
-    left_out_by_hand,
-    logs_for_target,
-    trusted_values,
-    with_nothing_left_out_by_hand,
-)
+from lithoscope.engine.base.digests import digest, digest_numbers
+from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
+from lithoscope.engine.learning.base_model import BaseModel, digest_label_records, digest_logs
+from lithoscope.engine.learning.curves.labels import CurveLabels
 from lithoscope.engine.learning.curves.target import Target
 from lithoscope.engine.learning.examples import has_enough_logs
-from lithoscope.engine.learning.familiarity import Familiarity
-from lithoscope.engine.learning.preparation import Preparation
-from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
-from lithoscope.engine.logs.processing.bad_hole import combine_rules
+from lithoscope.engine.logs.inputs.lineage import PREDICTED_CURVE, lineage_of
+from lithoscope.engine.logs.processing.bad_hole import combine_rules, left_out_mask
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.methods.regressors.fitted import Estimate, FittedRegressor
-from lithoscope.engine.wells.matching import well_key
-from lithoscope.engine.wells.predictions import PredictedCurve, refuse_missing_predictions
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.predictions import PredictedCurve, curve_names
+from lithoscope.engine.wells.well import Exclusions, Well
 
 
 class Span(NamedTuple):
@@ -44,68 +37,71 @@ class HeldOutFit(NamedTuple):
     spans: tuple[Span, ...]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class CurveModel:
+class _Samples(NamedTuple):
+    """What is known of each sample of a well before it is predicted."""
+
+    features: Floats
+    usable: Mask
+    unfamiliar: Mask
+
+    def replace_rows(self, rows: Mask, other: "_Samples") -> "_Samples":
+        return _Samples(
+            np.where(rows[:, None], other.features, self.features),
+            np.where(rows, other.usable, self.usable),
+            np.where(rows, other.unfamiliar, self.unfamiliar),
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class CurveModel(BaseModel):
     """Predicts one curve, with a range that holds the true value at 80 % of depths in new wells."""
 
-    name: str
-    recipe: Recipe
-    preparation: Preparation
     target: Target
     fit: FittedRegressor
     held_out_fits: tuple[HeldOutFit, ...]
     """They set the range. They also predict the training wells, whose own values so never leak."""
     range_factor: float
     """Half the range, over a fit's spread."""
-    familiarity: Familiarity
-    stratigraphy: Stratigraphy
-    wells: tuple[str, ...]
-    """The wells that it was trained on."""
-    digests: tuple[str, ...]
-    """Of the first log set of each, to know it under another name."""
     sample_count: int
 
-    def predict(self, well: Well, fill_gaps: bool = False) -> PredictedCurve:
-        """The well's curve. It raises MissingCurve, with the cause, if not one sample can be predicted.
+    @cached_property
+    def subject(self) -> CurveLabels:
+        return CurveLabels(self.target)
+
+    def __repr__(self) -> str:
+        return f"<CurveModel {self.name}: from {', '.join(self.preparation.inputs)}, {len(self.wells)} wells>"
+
+    def predict(self, well: Well, fill_gaps: bool = False, everywhere: bool = False) -> PredictedCurve:
+        """The well's curve. It raises an error, with the cause, if not one sample can be predicted.
 
         With `fill_gaps` it also holds the measured curve, filled where that is missing or was left out.
+        A measurement on plugs is predicted where they lay, or else `everywhere`.
         """
-        for doubt in self.check_well(well):
-            warnings.warn(f"{well.name}: {doubt}.", LithoscopeWarning, stacklevel=2)
-        return self.predict_logs(well, self.logs(well), fill_gaps)
-
-    def check_well(self, well: Well) -> list[str]:
-        """Refuse a well that lacks sound tops or a prediction that the model needs. Returns any doubts."""
-        refuse_missing_predictions(well, self.preparation.missing_inputs(well))
-        return check_tops(self.preparation, self.stratigraphy, well)
-
-    def logs(self, well: Well) -> WellLogs:
-        return logs_for_target(self.preparation, self.target, well)
+        self._warn_of_doubts(well)
+        model = self.with_everywhere() if everywhere else self
+        return model.predict_logs(well, model.read_logs(well), fill_gaps)
 
     def predict_logs(self, well: Well, logs: WellLogs, fill_gaps: bool = False) -> PredictedCurve:
+        """As `predict`, for a well that has been checked and whose inputs are at hand."""
         if fill_gaps:
             self.check_can_fill()
-        usable = has_enough_logs(~np.isnan(logs.values), logs.names)
-        if not usable.any():
-            raise MissingCurve(self._explain_failure(well))
-        features, training_name = self.fit.features(logs), self._training_name(well)
-        unfamiliar = self.familiarity.unfamiliar(logs)
-        if fill_gaps and (is_gap := left_out_by_hand(well)).any():
-            whole = self.logs(with_nothing_left_out_by_hand(well))
-            usable = np.where(is_gap, has_enough_logs(~np.isnan(whole.values), whole.names), usable)
-            features = np.where(is_gap[:, None], self.fit.features(whole), features)
-            unfamiliar = np.where(is_gap, self.familiarity.unfamiliar(whole), unfamiliar)
-        estimate = self._estimate(features, usable, logs.depth, training_name)
-        filled, is_filled, filled_matrix = None, None, ""
-        if fill_gaps:
-            # The well's own measured part is the best guide to its gaps, so the full fit is used.
-            best = self._estimate(features, usable, logs.depth, None) if training_name else estimate
-            measured = self._values_to_keep(with_nothing_left_out_by_hand(well))
-            is_filled = (np.isnan(measured) | is_gap) & usable
-            filled = np.where(is_filled, self.target.from_model_scale(best.values), measured)
-            filled, filled_matrix = self.target.on_logged_matrix(well, filled)
+        outside = np.zeros(well.row_count, bool) if logs.inside is None else ~logs.inside
+        samples = self._read_samples(logs, ~outside)
+        if self.recipe.everywhere and outside.any():
+            samples = samples.replace_rows(
+                outside, self._read_samples(self.read_logs_in_any_zone(well), outside)
+            )
+        if not samples.usable.any():
+            raise MissingCurve(self._explain_empty_result(well, logs))
+        is_gap = _left_out_by_hand(well) if fill_gaps else np.zeros(well.row_count, bool)
+        if is_gap.any():
+            whole = self.read_logs(_with_nothing_left_out_by_hand(well))
+            samples = samples.replace_rows(is_gap, self._read_samples(whole, is_gap))
+        features, usable, unfamiliar = samples
+        number = self.find_training_well(well, logs)
+        estimate = self._estimate(features, usable, outside, self._held_out_rows(number, logs.depth))
         values, low, high = self.with_range(estimate)
-        return PredictedCurve(
+        curve = PredictedCurve(
             target=self.target.name,
             unit=self.target.unit,
             depth=well.depth,
@@ -114,13 +110,28 @@ class CurveModel:
             high=high,
             unfamiliar=unfamiliar & usable,
             model_name=self.name,
-            held_out=training_name is not None,
-            filled=filled,
-            is_filled=is_filled,
+            lineage=self.lineage_in(well),
+            held_out=number is not None,
             matrix=self.target.matrix,
-            filled_matrix=filled_matrix,
-            is_edited=fill_gaps and self.target.is_edited_in(well),
+            why_outside=self._explain_outside(well, logs, outside) if outside.any() else "",
         )
+        if not fill_gaps:
+            return curve
+        # The well's own measured part is the best guide to its gaps, so the full fit is used.
+        best = estimate if number is None else self._estimate(features, usable, outside)
+        measured = self._values_to_keep(_with_nothing_left_out_by_hand(well))
+        is_filled = (np.isnan(measured) | is_gap) & usable
+        filled = np.where(is_filled, self.target.from_model_scale(best.values), measured)
+        filled, matrix = self.target.on_logged_matrix(well, filled)
+        is_edited = self.target.is_edited_in(well)
+        return replace(curve, filled=filled, is_filled=is_filled, filled_matrix=matrix, is_edited=is_edited)
+
+    def predict_unseen(self, well: Well, logs: WellLogs, features: Floats) -> tuple[Floats, Floats, Floats]:
+        """As `with_range`, for held-out samples, just as they would be predicted in a new well."""
+        inside = self.mark_inside(well, logs).inside
+        outside = np.zeros(well.row_count, bool) if inside is None else ~inside
+        usable = has_enough_logs(~np.isnan(logs.values), logs.names) & (self.recipe.everywhere | ~outside)
+        return self.with_range(self._estimate(features, usable, outside))
 
     def with_range(self, estimate: Estimate) -> tuple[Floats, Floats, Floats]:
         """The values, and the low and high ends of their range, in the target's unit."""
@@ -132,45 +143,71 @@ class CurveModel:
         if self.target.source == "plugs":
             raise LithoscopeError(f"{self.target.name} was measured on plugs, so it has no gaps to fill.")
 
+    def lineage_in(self, well: Well) -> tuple[str, ...]:
+        """That of its prediction in this well: the inputs', and the target, which it was trained on."""
+        well = self.preparation.prepare_well(well)
+        lineage = lineage_of(well, self.preparation.inputs) | self.subject.names_in_lineage(well)
+        return tuple(sorted({PREDICTED_CURVE, *lineage}))
+
+    def digest_settings(self, well: Well) -> str:
+        return digest(digest_label_records(self.subject, well), self.recipe.everywhere)
+
+    def digest_inputs(self, well: Well, logs: WellLogs) -> str:
+        """The well holds the prediction, so that counts too."""
+        names = curve_names(self.target.name)
+        held = [log_set.data.digest for log_set in well.log_sets if names.predicted in log_set.headings]
+        parts: list[object] = [held, digest_logs(logs), logs.inside]
+        if self.recipe.everywhere and logs.inside is not None:
+            parts.append(digest_logs(self.read_logs_in_any_zone(well)))
+        if names.filled in well.headings:
+            whole = self.read_logs(_with_nothing_left_out_by_hand(well))
+            parts += [digest_numbers(self.subject.read_labels(well)), digest_logs(whole)]
+        return digest(parts)
+
     def _values_to_keep(self, well: Well) -> Floats:
         """The measured target. A log is also repaired where the model's own rules find bad hole."""
         if self.target.source == "role":
             well = replace(well, exclusions=combine_rules(well.exclusions, self.preparation.bad_hole))
-        return trusted_values(self.target, well)
+        return self.subject.read_labels(well)
 
-    def _estimate(self, features: Floats, usable: Mask, depth: Floats, training_name: str | None) -> Estimate:
-        values, spread = np.full((2, len(depth)), np.nan)
-        shares, left = [], usable.copy()
+    def _read_samples(self, logs: WellLogs, wanted: Mask) -> _Samples:
+        usable = wanted & has_enough_logs(~np.isnan(logs.values), logs.names)
+        return _Samples(self.fit.features(logs), usable, self.familiarity.unfamiliar(logs))
+
+    def _held_out_rows(self, number: int | None, depth: Floats) -> list[tuple[FittedRegressor, Mask]]:
+        """For the training well of that place: each fit, and the rows that it never saw."""
+        shares = []
         for fit, spans in self.held_out_fits:
-            rows = np.zeros(len(depth), bool)
-            for name, top, base in spans:
-                if name == training_name:
-                    rows |= left & (depth >= top) & (depth < base)
-            shares.append((fit, rows))
-            left &= ~rows
-        for fit, rows in [*shares, (self.fit, left)]:
-            if rows.any():
-                values[rows], spread[rows] = fit.estimate(features if rows.all() else features[rows])
+            own = [span for span in spans if number is not None and span.well == self.wells[number]]
+            if own:
+                shares.append(
+                    (fit, np.any([(depth >= top) & (depth < base) for _, top, base in own], axis=0))
+                )
+        return shares
+
+    def _estimate(
+        self,
+        features: Floats,
+        usable: Mask,
+        outside: Mask,
+        held_out: Sequence[tuple[FittedRegressor, Mask]] = (),
+    ) -> Estimate:
+        """The rock outside is estimated apart, so that asking for it changes no value in the interval."""
+        values, spread = np.full((2, len(outside)), np.nan)
+        left = usable.copy()
+        for fit, own in [*held_out, (self.fit, np.ones_like(left))]:
+            for rows in left & own & ~outside, left & own & outside:
+                if rows.any():
+                    values[rows], spread[rows] = fit.estimate(features if rows.all() else features[rows])
+            left &= ~own
         return Estimate(values, spread)
 
-    def _training_name(self, well: Well) -> str | None:
-        """The well's name in training, if it was there. A namesake that lacks the target is another well."""
-        if (digest := well.log_sets[0].data.digest) in self.digests:
-            return self.wells[self.digests.index(digest)]
-        name = next((name for name in self.wells if well_key(name) == well_key(well.name)), None)
-        return name if self.target.source == "plugs" or self.target.is_in(well) else None
 
-    def _explain_failure(self, well: Well) -> str:
-        if missing := self.preparation.missing_inputs(well):
-            return (
-                f"{well.name} has no {', '.join(missing)}, which leaves this model too little to go on. "
-                f"Assign some of {list_first_few(list(well.headings), 12)} to those roles, "
-                "or train without them."
-            )
-        return (
-            f"No sample of {well.name} has enough logs within the zones and the selection "
-            "that this model was trained on. Check its tops, and what is left out."
-        )
+def _left_out_by_hand(well: Well) -> Mask:
+    """The zones and depths that the user left out. They are gaps to fill, and stay if they cannot be."""
+    rules = Exclusions(well.exclusions.zones, well.exclusions.ranges, screen=False)
+    return left_out_mask(replace(well, exclusions=rules))
 
-    def __repr__(self) -> str:
-        return f"<CurveModel {self.name}: from {', '.join(self.preparation.inputs)}, {len(self.wells)} wells>"
+
+def _with_nothing_left_out_by_hand(well: Well) -> Well:
+    return replace(well, exclusions=replace(well.exclusions, zones=(), ranges=()))

@@ -13,13 +13,13 @@ from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.logs.inputs.standard import standard_input
 from lithoscope.engine.logs.inputs.values import (
-    CURVE_PREFIX,
     curve_for,
     formula_named,
     has_input,
     measured_values,
     suggest_scale,
 )
+from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.roles.matrix import LIMESTONE, from_limestone
 from lithoscope.engine.logs.roles.units import ROLES, unit_factor
 from lithoscope.engine.logs.roles.values import curve_values, has_role, role_curves, role_values
@@ -105,7 +105,9 @@ class Target:
         at = well.core.to_log_depth(well.core.plugs.depth)
         rows = np.searchsorted((depth[1:] + depth[:-1]) / 2, at)
         is_used = ~np.isnan(values) & (np.abs(depth[rows] - at) <= usual_step(depth) + TOLERANCE)
-        totals = np.bincount(rows[is_used], self.to_model_scale(values[is_used]), len(depth))
+        with np.errstate(divide="ignore"):  # a zero stays one, as each fold has its own floor
+            values = np.log10(values.clip(0)) if self.is_log else values
+        totals = np.bincount(rows[is_used], values[is_used], len(depth))
         counts = np.bincount(rows[is_used], minlength=len(depth))
         means = totals / np.where(counts, counts, np.nan)
         return 10.0**means if self.is_log else means

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from lithoscope.engine.storage.parts import Parts
 
 
+STILL_CURRENT = "current"
+"""What a migration puts for the records of a result that it found to be up to date."""
+
+
 def upgrade_model(model: Record, version: int) -> Record:
     for migration in _migrations_from(version):
         model = migration.upgrade_model(model)

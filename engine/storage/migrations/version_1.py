@@ -10,7 +10,8 @@ import numpy as np
 from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.las.header import Header
-from lithoscope.engine.storage.parts import STILL_CURRENT, Parts
+from lithoscope.engine.storage.migrations import STILL_CURRENT
+from lithoscope.engine.storage.parts import Parts
 from lithoscope.engine.storage.records import Record
 
 _METRES = {"m": 1.0, "ft": 0.3048, "0.1in": 0.00254}

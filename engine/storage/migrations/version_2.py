@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from lithoscope.engine.base.progress import steps
+from lithoscope.engine.storage.migrations import STILL_CURRENT
 
 if TYPE_CHECKING:
     from lithoscope.engine.storage.parts import Parts
@@ -17,9 +18,27 @@ def upgrade_model(model: Record) -> Record:
     preparation = model["preparation"]
     preparation["formulas"] = [each | {"as_written": True} for each in preparation["formulas"]]
     preparation["selection"] = preparation["selection"] | {"as_written": True}
-    if "target" not in model:
-        model["cored_depths"] = None
-        model["scheme"]["found_by"] = "" if model["from_core"] else model["id"]
+    model["cored_depths"] = None
+    names, digests = model.pop("wells"), model.pop("digests")
+    wells = [
+        {
+            "name": name,
+            "uwi": "",
+            "digest": digest,
+            "fingerprints": [],
+            "inputs": _digests(),
+            "labels": _digests(),
+        }
+        for name, digest in zip(names, digests, strict=True)
+    ]
+    model["training_wells"] = {"items": wells}
+    if "target" in model:
+        return model | {"kind": "curve", "id": ""}
+    for well, uwi, inputs in zip(wells, model.pop("uwis"), model.pop("inputs_digests"), strict=False):
+        well.update(uwi=uwi, inputs=_digests(values=inputs))
+    wells[0]["fingerprints"] = model.pop("fingerprints").tolist()  # those of all the wells were kept together
+    model["kind"] = "facies" if model.pop("from_core") else "clusters"
+    model["scheme"]["found_by"] = model["id"] if model["kind"] == "clusters" else ""
     return model
 
 
@@ -29,31 +48,54 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
             _upgrade_recipe(choices["recipe"])
     for scheme in filter(None, [project["scheme"], *project["schemes"]]):
         scheme["found_by"] = ""
-    for run in project["curve_runs"].values():
-        upgrade_model(run["model"])
-    for reviews in project["curve_reviews"].values():
-        for review in reviews.values():
-            _upgrade_review(review)
     for run_key, run in project["runs"].items():
-        upgrade_model(run["model"])
+        has_digests = bool(run["model"]["inputs_digests"])
+        run.update(kind="facies run", model=upgrade_model(run["model"]), changed_wells=[])
         for log in run["held_out"].values():
             _upgrade_facies_log(log, run["model"])
         for result in steps(project["results"][run_key].values(), "Upgrading the project"):
             _upgrade_review(result["review"])
             # Some logs are now read differently, so the inputs are checked. Those of format 1 cannot be.
-            if run["model"]["inputs_digests"]:
-                result["settings_digest"] = ""
+            records = result.pop("settings_digest")
+            result.update(
+                inputs=_digests("" if has_digests else records, result.pop("inputs_digest")), reviewed=""
+            )
             if result["log"]:
                 parts.rewrite(result["log"], _upgrade_facies_log(parts.read(result["log"]), run["model"]))
     runs = sorted(project["runs"].values(), key=lambda run: run["key"] == project["layout"].get("run"))
     for well in project["wells"].values():
         well["survey"] = well["survey"] and well["survey"] | {"rig_floor": None}
+        for log_set in well["log_sets"]["items"]:
+            for heading in log_set["index"], *log_set["headings"].values():
+                heading["lineage"] = []
         well["paint"] = _upgrade_paint(well["paint"], {run["model"]["id"]: run["model"] for run in runs})
     for owner in project, *project["wells"].values():
         owner["formulas"] = [each | {"as_written": False} for each in owner["formulas"]]
     project["selection"] = project["selection"] | {"as_written": False}
     project["summation"] = _take_summation(project)
+    _move_curve_runs(project)
     return project
+
+
+def _move_curve_runs(project: Record) -> None:
+    """Format 2 kept them apart, and removed a prediction as soon as it was stale."""
+    reviews = project.pop("curve_reviews")
+    for key, run in project.pop("curve_runs").items():
+        run.update(kind="curve run", model=upgrade_model(run["model"]), fitted_shifts=[], changed_wells=[])
+        project["runs"][key], project["results"][key] = run, {}
+        for well_key, review in reviews.get(key, {}).items():
+            _upgrade_review(review)
+            inputs = _digests("" if review["problem"] else STILL_CURRENT)
+            project["results"][key][well_key] = {
+                "review": review,
+                "inputs": inputs,
+                "reviewed": "",
+                "log": None,
+            }
+
+
+def _digests(records: str = "", values: str = "") -> Record:
+    return {"records": records, "values": values}
 
 
 def _upgrade_recipe(recipe: Record) -> None:

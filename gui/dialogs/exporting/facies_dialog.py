@@ -14,8 +14,8 @@ from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.classifying import classify_wells
 from lithoscope.engine.workflows.exporting import export_beds, export_wells, exports_at_risk, stale_wells
+from lithoscope.engine.workflows.predicting import classify_wells
 from lithoscope.gui.dialogs.exporting.las_choices import LasChoices
 from lithoscope.gui.dialogs.exporting.scopes import well_scopes
 from lithoscope.gui.state.workspace import Workspace

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
 from lithoscope.engine.base.tables import make_table
 from lithoscope.engine.formats.depth_marks import REFERENCES
-from lithoscope.engine.formats.tables import TableChoices, TablePreview, preview_table
 from lithoscope.engine.formats.tables.headings import field_label
+from lithoscope.engine.formats.tables.preview import TablePreview, preview_table
+from lithoscope.engine.formats.tables.table import TableChoices
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.rocks import is_free_text
 from lithoscope.engine.wells.well import Well

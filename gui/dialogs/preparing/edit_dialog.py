@@ -8,8 +8,8 @@ from shiboken6 import isValid
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.inputs.selections import parse_depth_ranges
+from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.processing.editing import (
-    CURVE_PREFIX,
     DESPIKE_WINDOW_M,
     KINDS,
     describe_edit,

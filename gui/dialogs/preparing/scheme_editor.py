@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHeaderView, QLabel, QLineEdit, QTableWidget, QWid
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.schemes import BUILT_IN, built_in_schemes, load_scheme, write_scheme
+from lithoscope.engine.learning.model import ClusterModel
 from lithoscope.engine.wells.cored_well import samples_by_label
 from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme
 from lithoscope.gui.plotting.patterns import facies_icon
@@ -33,7 +34,7 @@ class _SteadyChoice(Choice):
 class SchemeEditor(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         run = workspace.run
-        self._is_electrofacies = bool(run and not run.model.from_core)
+        self._is_electrofacies = bool(run and isinstance(run.model, ClusterModel))
         scheme = (
             run.model.scheme
             if run and (self._is_electrofacies or not workspace.project.core_scheme)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -13,7 +13,7 @@ from lithoscope.engine.evaluation.run import SPLITS, Run
 from lithoscope.engine.evaluation.validation import evaluate
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.schemes import fitting_schemes
-from lithoscope.engine.learning.examples import core_labels
+from lithoscope.engine.learning.facies.labels import core_labels
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.methods.registry import METHODS, classifier_class
 from lithoscope.engine.storage.records import to_record
@@ -84,7 +84,7 @@ class _CoreDialog(RecipeDialog):
 
         def train() -> list[Run]:
             wells = workspace.find_wells(keys)
-            return [evaluate(wells, recipe, scheme, split) for recipe in steps(recipes)]
+            return [cast(Run, evaluate(wells, recipe, scheme, split)) for recipe in steps(recipes)]
 
         def add_runs(runs: list[Run]) -> None:
             project = workspace.project
@@ -147,7 +147,7 @@ class TrainDialog(_CoreDialog):
     def first_choices(self, wells: Sequence[Well]) -> Mapping[str, Any]:
         """A project from a script or an earlier Lithoscope holds no choices, but its run tells them."""
         run = self.workspace.run
-        if not (run and run.model.from_core and set(run.well_keys) & self.workspace.project.wells.keys()):
+        if not (run and set(run.well_keys) & self.workspace.project.wells.keys()):
             return {}
         recipe = run.model.recipe
         return {

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.evaluation.run import SPLITS
-from lithoscope.engine.learning.curves.inputs import default_curve_inputs
-from lithoscope.engine.learning.curves.run import CurveRun
+from lithoscope.engine.evaluation.run import SPLITS, CurveRun
+from lithoscope.engine.evaluation.validation import evaluate
+from lithoscope.engine.learning.curves.labels import default_curve_inputs
 from lithoscope.engine.learning.curves.target import Target, available_targets, identify_target
-from lithoscope.engine.learning.curves.validation import evaluate_curve
 from lithoscope.engine.methods.registry import CURVE_METHODS, regressor_class
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.dialogs.training.method_picker import MethodPicker
@@ -81,7 +80,7 @@ class CurveDialog(RecipeDialog):
 
         def train() -> list[CurveRun]:
             wells = workspace.find_wells(keys)
-            return [evaluate_curve(wells, recipe, split) for recipe in steps(recipes)]
+            return [cast(CurveRun, evaluate(wells, recipe, split=split)) for recipe in steps(recipes)]
 
         workspace.jobs.run(f"Training for {shared.target}", train, lambda runs: _add_runs(workspace, runs))
 
@@ -97,7 +96,7 @@ class CurveDialog(RecipeDialog):
 def _add_runs(workspace: Workspace, runs: list[CurveRun]) -> None:
     project = workspace.project
     for run in runs:
-        project = project.with_curve_run(run)
+        project = project.with_new_run(run)
     best = min(runs, key=lambda run: run.metrics().rmse)
     workspace.edit(f"Train for {best.model.target.name}", project.with_layout(curve_run=best.key))
     workspace.wanted.emit("Predicted curves")

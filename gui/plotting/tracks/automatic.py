@@ -10,13 +10,13 @@ from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.depth_matching import is_permeability, is_porosity
 from lithoscope.engine.logs.inputs.values import (
-    CURVE_PREFIX,
     available_inputs,
     has_input,
     input_for,
     input_name_of,
     input_values,
 )
+from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.wells.predictions import curve_names, predicted_targets
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.tracks.template import AUTOMATIC, PLUGS, Template, Trace, Track, built_in

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.paint import painted_in, painted_labels, painted_outside
@@ -47,7 +46,7 @@ class Contents:
         return is_same_project and self == replace(other, project=self.project, reference=self.reference)
 
     def template_for(self, wells: Sequence[Well], read: ReadInput = input_values) -> Template:
-        inputs = self.project.runs[self.runs[0]].model.preparation.inputs if self.runs else ()
+        inputs = self.project.facies_runs[self.runs[0]].model.preparation.inputs if self.runs else ()
         return self.template or automatic_template(wells, inputs, read)
 
     def build_columns(self, reader: TraceReader) -> list[Column]:
@@ -65,7 +64,7 @@ class Contents:
         if facies:
             facies[0].pinned = True
         columns += facies
-        model = self.project.runs[self.runs[0]].model if self.runs else None
+        model = self.project.facies_runs[self.runs[0]].model if self.runs else None
         if (
             logs
             and model
@@ -90,7 +89,9 @@ class Contents:
 
     def _paint_columns(self, well: Well, logs: Sequence[NamedLog]) -> list[Column]:
         """Paint that no facies log shows, as the well is not classified or the paint is of another scheme."""
-        scheme = self.project.runs[self.runs[0]].model.scheme if self.runs else self.project.core_scheme
+        scheme = (
+            self.project.facies_runs[self.runs[0]].model.scheme if self.runs else self.project.core_scheme
+        )
         columns: list[Column] = []
         is_on_log = any(each.log.edited is not None and each.log.scheme == scheme for each in logs)
         if scheme and not is_on_log and (beds := painted_in(well.paint, scheme)):
@@ -99,15 +100,11 @@ class Contents:
             columns.append(IntervalColumn("Painted", "not in scheme", beds, Scheme.from_labels(beds.labels)))
         return columns
 
-    def _is_old_run_stale(self, run: Run, well: Well) -> bool:
-        """A run from the first file format has no record of its inputs, so its classification must tell."""
-        return not run.model.inputs_digests and self.project.is_stale(run.key, well.key)
-
     def _facies_logs(self, well: Well) -> list[NamedLog]:
         from lithoscope.engine.formats.las.facies import exported_logs
 
         found = []
-        for run in (self.project.runs[key] for key in self.runs):
+        for run in (self.project.facies_runs[key] for key in self.runs):
             held = run.held_out.get(well.key)
             if run.split == "random" or (held and not held.belongs_to(well)):
                 held = None
@@ -118,7 +115,7 @@ class Contents:
                     status = "stale"
                 found.append(NamedLog(run.name, status, log.with_paint(well)))
             if held:
-                is_stale = run.is_held_out_stale(well) or self._is_old_run_stale(run, well)
+                is_stale = run.is_held_out_stale(well)
                 found.append(NamedLog(run.name, "held out, stale" if is_stale else "held out", held))
         found += [NamedLog(name, "from file", log) for name, log in exported_logs(well).items()]
         return found[:1] if self.brief else found

@@ -21,7 +21,7 @@ from lithoscope.gui.widgets.theme import icon, ink
 
 def contents_of(workspace: Workspace) -> Contents:
     project, run = workspace.project, workspace.run
-    others = [key for key in project.runs if project.layout.get("compare") and run and key != run.key]
+    others = [key for key in project.facies_runs if project.layout.get("compare") and run and key != run.key]
     runs = [run.key, *others] if run else []
     return Contents(project, template_of(project.layout), runs, project.layout.get("depth", "MD"))
 

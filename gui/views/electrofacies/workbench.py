@@ -19,10 +19,10 @@ from lithoscope.engine.learning.clusters.editing import (
     split_electrofacies,
 )
 from lithoscope.engine.learning.clusters.finding import FieldSample, doubts_about
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.model import ClusterModel, Model
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries.clusters import ClusterSummary
-from lithoscope.engine.workflows.electrofacies import add_electrofacies, change_electrofacies, wells_found_in
+from lithoscope.engine.workflows.predicting import add_electrofacies, change_electrofacies, wells_found_in
 from lithoscope.gui.plotting.figure import Figure, LassoBox
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.electrofacies.cluster_table import ClusterTable
@@ -79,8 +79,8 @@ class Workbench(Pane):
     @property
     def run(self) -> Run | None:
         """The run in use if it is of electrofacies, or else the latest that is."""
-        runs = [*self.workspace.project.runs.values(), self.workspace.run]
-        return next((run for run in reversed(runs) if run and not run.model.from_core), None)
+        runs = [*self.workspace.project.facies_runs.values(), self.workspace.run]
+        return next((run for run in reversed(runs) if run and isinstance(run.model, ClusterModel)), None)
 
     def refresh(self) -> str | None:
         if not self.workspace.wells:
@@ -160,7 +160,9 @@ class Workbench(Pane):
         self._show_notes(doubts_about(summary.model))
         self._enable_buttons()
         project, model = self.workspace.project, summary.model
-        if self._compared != (compared := (replace(model.recipe, groups=0), model.digests, ink())):
+        if self._compared != (
+            compared := (replace(model.recipe, groups=0), model.training_wells.items, ink())
+        ):
             self._compared = compared
             self._offer_counts([])
             self.workspace.jobs.spare(
@@ -248,7 +250,7 @@ class Workbench(Pane):
 
         def show() -> None:
             self.choices.setChecked(False)
-            workspace.use_run(list(workspace.project.runs)[-1])
+            workspace.use_run(list(workspace.project.facies_runs)[-1])
             workspace.say(f"Found {count} electrofacies, and classified the wells.", notes)
 
         workspace.change("Find electrofacies", find, show)
@@ -257,9 +259,11 @@ class Workbench(Pane):
         if run := self.run:
 
             def apply(project: Project) -> Project:
-                if run.key not in project.runs:
+                if run.key not in project.facies_runs:
                     return project
-                return change_electrofacies(project, run.key, change(project, project.runs[run.key].model))
+                return change_electrofacies(
+                    project, run.key, change(project, project.facies_runs[run.key].model)
+                )
 
             self.workspace.use_run(run.key)
             self.workspace.change(text, apply)

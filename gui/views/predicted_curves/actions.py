@@ -5,12 +5,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from lithoscope.engine.learning.curves.run import CurveRun
+from lithoscope.engine.evaluation.run import CurveRun
 from lithoscope.engine.storage.model_file import save_model
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows import predicting, project_curves
+from lithoscope.engine.workflows import predicting
+from lithoscope.engine.workflows.batch import predict_files
+from lithoscope.engine.workflows.exporting import export_wells
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
+from lithoscope.gui.widgets.forms import count_text
 from lithoscope.gui.widgets.outcomes import tell_outcomes
 
 
@@ -23,9 +26,13 @@ def predict(workspace: Workspace, run: CurveRun, wells: Sequence[Well], fill_gap
 
     workspace.change(
         f"Predict {target}",
-        lambda project: project_curves.predict_in_project(project, run.key, keys, fill_gaps),
+        lambda project: predicting.predict_in_project(project, run.key, keys, fill_gaps),
         report,
     )
+
+
+def switch_everywhere(workspace: Workspace, run: CurveRun) -> None:
+    workspace.change("Predict everywhere", lambda project: predicting.switch_everywhere(project, run.key))
 
 
 def predict_folder(parent: QWidget, workspace: Workspace, run: CurveRun, fill_gaps: bool) -> None:
@@ -36,7 +43,7 @@ def predict_folder(parent: QWidget, workspace: Workspace, run: CurveRun, fill_ga
     if folder := file_dialogs.folder(parent, "The folder for the results"):
         workspace.jobs.run(
             "Predicting the folder",
-            lambda: predicting.predict_files(run.model, source, folder, fill_gaps, tops=tops),
+            lambda: predict_files(run.model, source, folder, fill_gaps, tops=tops),
             lambda reviews: tell_outcomes(
                 workspace, f"Predicted {run.model.target.name} in", reviews, f", into {folder}"
             ),
@@ -45,10 +52,12 @@ def predict_folder(parent: QWidget, workspace: Workspace, run: CurveRun, fill_ga
 
 def export(parent: QWidget, workspace: Workspace, run: CurveRun) -> None:
     if folder := file_dialogs.folder(parent, "The folder for the LAS files"):
+        project = workspace.project
+        wells = predicting.predicted_wells(project, run.key)
         workspace.jobs.run(
             "Exporting",
-            lambda: project_curves.export_predicted_wells(workspace.project, run.key, folder),
-            lambda reviews: tell_outcomes(workspace, "Exported", reviews, f", to {folder}"),
+            lambda: export_wells(project, run.key, wells, folder),
+            lambda notes: workspace.say(f"Exported {count_text(len(wells), 'well')} to {folder}.", notes),
         )
 
 
@@ -58,4 +67,4 @@ def save(parent: QWidget, workspace: Workspace, run: CurveRun) -> None:
 
 
 def delete(workspace: Workspace, run: CurveRun) -> None:
-    workspace.change(f"Delete {run.name}", lambda project: project_curves.delete_curve_run(project, run.key))
+    workspace.change(f"Delete {run.name}", lambda project: project.without_run(run.key))

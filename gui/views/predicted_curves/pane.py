@@ -8,11 +8,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QPushButton, QSplitter, QTabWidget, QWidget
 
 from lithoscope.engine.base.arrays import Ints
-from lithoscope.engine.evaluation.run import SPLITS
-from lithoscope.engine.learning.curves.run import CurveRun
+from lithoscope.engine.evaluation.run import CurveRun
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries import curve_scores
-from lithoscope.engine.workflows.project_curves import predicted_wells
+from lithoscope.engine.workflows.predicting import predicted_wells
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.predicted_curves import actions
 from lithoscope.gui.views.predicted_curves.scatter import PredictedAgainstMeasured
@@ -61,16 +60,17 @@ class PredictedCurves(Pane):
 
     def refresh(self) -> str | None:
         project = self.workspace.project
-        if not (runs := project.curve_runs):
+        runs = project.curve_runs
+        if not (run := project.curve_run_in_use):
             self._shown = ()
             return (
                 "No model of a curve yet.\nUse Prepare > Predict a curve to learn a missing log, "
                 "an interpretation, or plug porosity and permeability."
             )
-        chosen = project.layout.get("curve_run")
         self.model.offer({key: run.name for key, run in runs.items()})
-        self.model.choose(chosen if chosen in runs else list(runs)[-1])
-        run = self.run
+        self.model.choose(run.key)
+        self.everywhere.setVisible(run.model.subject.is_on_core)
+        self.everywhere.setChecked(run.model.recipe.everywhere)
         self.fill.setEnabled(run.model.target.source != "plugs")
         self.export.setEnabled(bool(predicted_wells(project, run.key)))
         shown = run, tuple(runs), project.curve_reviews.get(run.key), ink()
@@ -89,6 +89,10 @@ class PredictedCurves(Pane):
         workspace = self.workspace
         help = "Also add the measured curve with its gaps, and what is left out, filled and flagged."
         self.fill = check("Fill gaps", help)
+        self.everywhere = check(
+            "Everywhere", "Also predict outside the zones and depths in which the plugs lay."
+        )
+        self.everywhere.clicked.connect(lambda: actions.switch_everywhere(workspace, self.run))
         self.predict_selected = button(
             "Predict selected",
             lambda: self._predict(selected_only=True),
@@ -113,7 +117,9 @@ class PredictedCurves(Pane):
             self.menu.addAction(text, action)
         more.setMenu(self.menu)
         self.body.addLayout(row("Model", self.model, None, more))
-        self.body.addLayout(row(self.predict_selected, self.predict_all, self.fill, self.export, None))
+        self.body.addLayout(
+            row(self.predict_selected, self.predict_all, self.fill, self.everywhere, self.export, None)
+        )
 
     @property
     def _should_fill_gaps(self) -> bool:
@@ -168,7 +174,7 @@ def _describe(project: Project, run: CurveRun) -> "tuple[str, dict[str, DataFram
         return "This model has no scores here, as it was not validated in this project.", tables
     metrics, unit = run.metrics(), run.model.target.scored_unit
     headline = (
-        f"{SPLITS[run.split]}: RMSE {f'{metrics.rmse:.3g} {unit}'.strip()}, R² {metrics.r2:.2f}. "
+        f"{run.describe_validation()}: RMSE {f'{metrics.rmse:.3g} {unit}'.strip()}, R² {metrics.r2:.2f}. "
         f"The 80 % range holds {100 * metrics.coverage:.0f} % of the measured values."
     )
     return headline, tables

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
 from lithoscope.engine.base.arrays import Ints
-from lithoscope.engine.learning.curves.run import CurveRun
+from lithoscope.engine.evaluation.run import CurveRun
 from lithoscope.gui.plotting.figure import Figure, Lasso, LassoBox, Points, show_logarithms
 from lithoscope.gui.widgets.theme import translucent
 

@@ -19,6 +19,7 @@ from lithoscope.engine.evaluation.well_scores import (
     compare_with_core,
     score_table,
 )
+from lithoscope.engine.learning.model import ClusterModel
 from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.results.pivot import PivotView
@@ -60,7 +61,7 @@ class CoreScoresPane(Pane):
 
     def refresh(self) -> str | None:
         run, project = self.workspace.run, self.workspace.project
-        if run and not run.model.from_core:
+        if run and isinstance(run.model, ClusterModel):
             return "Electrofacies are found without core, so core cannot score them."
         keys = project.results.get(run.key, {}) if run else {}
         if not (run and any(project.wells[key].core.descriptions for key in keys)):

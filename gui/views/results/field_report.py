@@ -17,8 +17,8 @@ from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.project_file import load_project
 from lithoscope.engine.summaries.pay import FIGURES, PaySummer, pay_table
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.classifying import classify_wells
 from lithoscope.engine.workflows.pay import describe_pay, sum_wells
+from lithoscope.engine.workflows.predicting import classify_wells
 from lithoscope.gui.plotting.paper import pdf_file
 from lithoscope.gui.plotting.tracks.contents import Contents
 from lithoscope.gui.plotting.tracks.pdf import paint_log_plots

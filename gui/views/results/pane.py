@@ -79,7 +79,7 @@ class ResultsPane(Pane):
         self.thin.valueChanged.connect(self.outdate)
 
     def refresh(self) -> str | None:
-        run, runs = self.workspace.run, list(self.workspace.project.runs.values())
+        run, runs = self.workspace.run, list(self.workspace.project.facies_runs.values())
         if run is None:
             return "Scores appear here once you have trained a model."
         scored = {variant for each in runs for found in each.scores.values() for variant in found}
@@ -112,15 +112,15 @@ class ResultsPane(Pane):
         self.runs.fit_height(6)
 
     def _state_basis(self, run: Run) -> None:
-        case, runs = (self.set.value, self.variant.value), self.workspace.project.runs.values()
-        lines = [f"{run.name}: {run.basis(self.set.value).lower()}."]
+        case, runs = (self.set.value, self.variant.value), self.workspace.project.facies_runs.values()
+        lines = [f"{run.name}: {run.describe_validation(self.set.value).lower()}."]
         is_poor = run.metrics(*case).correct <= run.baseline(*case)
         if is_poor:
             commonest = run.model.scheme.facies[run.model.commonest].name
             lines.append(f"It does no better than always guessing {commonest}.")
         if (score := run.score(*case)) and score.unclassified:
             lines.append(f"{score.unclassified:,} samples had too few logs to be scored.")
-        if run.model.from_core and not any(facies.key for facies in run.model.scheme.facies):
+        if run.model.subject.is_on_core and not any(facies.key for facies in run.model.scheme.facies):
             lines.append("No facies is marked as key. Edit scheme names and marks them.")
         if any(each.optimistic or each.fitted_shifts for each in runs):
             lines.append("* Tested within the training wells, or on core fitted to them, which flatters.")
@@ -202,7 +202,7 @@ class ResultsPane(Pane):
         self._column.addWidget(label(notes[view], muted=True))
 
     def _run_at(self, index: QModelIndex) -> Run:
-        return list(self.workspace.project.runs.values())[index.row()]
+        return list(self.workspace.project.facies_runs.values())[index.row()]
 
     def _show_menu(self, point: QPoint) -> None:
         """It acts on the run under the pointer, which need not be the one in use."""
@@ -219,9 +219,9 @@ class ResultsPane(Pane):
     def _rename(self, run: Run) -> None:
         name, agreed = QInputDialog.getText(self, "Rename run", "Name:", text=run.name)
         project = self.workspace.project
-        if agreed and name.strip() and run.key in project.runs:
+        if agreed and name.strip() and run.key in project.facies_runs:
             self.workspace.edit(
-                "Rename run", project.with_runs([project.runs[run.key].with_name(name.strip())])
+                "Rename run", project.with_runs([project.facies_runs[run.key].with_name(name.strip())])
             )
 
     def _delete(self, run: Run) -> None:

@@ -92,9 +92,8 @@ def report_document(
         parts.append(titled_table(score_tables.summary_table([run])))
         parts.append(titled_table(score_tables.well_table(run, set_)))
         parts.append(titled_table(score_tables.facies_table(run, set_)))
-        parts.append(
-            f"<h2 style='page-break-before: always'>Pivot tables: {html.escape(run.basis(set_).lower())}</h2>"
-        )
+        validation = html.escape(run.describe_validation(set_).lower())
+        parts.append(f"<h2 style='page-break-before: always'>Pivot tables: {validation}</h2>")
         for variant, score in reversed(list(run.scores[set_].items())):
             table = score_tables.with_short_names(score_tables.pivot_table(score, scheme))
             parts.append(titled_table(with_title(table, f"{VARIANTS[variant]}. {title_of(table)}")))

@@ -13,7 +13,7 @@ from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS
 from lithoscope.engine.evaluation.review import Review, review_table, urgency
 from lithoscope.engine.evaluation.well_scores import IN_TRAINING
 from lithoscope.engine.project.project import Project
-from lithoscope.engine.workflows.classifying import classify_wells
+from lithoscope.engine.workflows.predicting import classify_wells
 from lithoscope.gui.state.staleness import Staleness
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import button, check, count_text, label, row, tip
@@ -83,7 +83,7 @@ class ReviewPane(Pane):
 
         self.workspace.jobs.quietly(self, list_reviews, lambda found: self._show(*found))
         doubtful = sum(result.review.outcome != "ok" for result in results.values())
-        order = " The lowest share correct comes first." if run.model.from_core else ""
+        order = " The lowest share correct comes first." if run.model.subject.is_on_core else ""
         self.caption.setText(
             f"{run.name}: {doubtful:,} of {count_text(len(results), 'well')} to look at.{order}"
         )
@@ -152,7 +152,7 @@ class ReviewPane(Pane):
             if result is None or result.review is not review:  # as after a second click
                 return project
             project = project.with_wells([correct_log(project.wells[well.key], review.correction)])
-            results = classify_wells(project.runs[run.key].model, [project.wells[well.key]])
+            results = classify_wells(project.facies_runs[run.key].model, [project.wells[well.key]])
             return project.with_results(run.key, results)
 
         self.workspace.change("Correct the log", correct_and_classify)

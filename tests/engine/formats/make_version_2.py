@@ -13,10 +13,10 @@ import pandas as pd
 
 from lithoscope import engine
 from lithoscope.engine import Project, Recipe, Selection, Well
-from lithoscope.engine.logs.inputs.selections import Lasso
+from lithoscope.engine.logs.selections import Lasso
 from lithoscope.engine.storage.curve_store import Stored
 from lithoscope.engine.wells.core import CoreShift, Measurement, Photo, Plugs
-from lithoscope.engine.wells.log_sets import Parameter
+from lithoscope.engine.wells.parameters import Parameter
 from lithoscope.engine.wells.survey import Survey
 from lithoscope.engine.wells.zones import zone_names
 

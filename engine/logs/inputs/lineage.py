@@ -1,0 +1,67 @@
+"""What a curve or an input was made from. A label or target in an input's lineage is a leak.
+
+A lineage is a set of names: curves and formulas in upper case, roles as `log DT`, and the marks below.
+The curves that Lithoscope makes keep theirs in their headings, and so in exports.
+"""
+
+from collections.abc import Sequence
+
+from lithoscope.engine.logs.inputs.standard import standard_input
+from lithoscope.engine.logs.inputs.values import curve_for, formula_named, group_members, names_read
+from lithoscope.engine.logs.roles.values import role_curves
+from lithoscope.engine.wells.predictions import curve_names, predicted_facies_curves, predicted_targets
+from lithoscope.engine.wells.well import Well
+
+CORE_FACIES = "core facies"
+PREDICTED_FACIES = "predicted facies"
+PREDICTED_CURVE = "predicted curve"
+UNKNOWN_LOGS = "unknown logs"
+"""Marks a predicted curve that has lost its lineage, as in a table."""
+
+_DENSITY_ROLES = {"RHOB", "DPHI"}  # either is worked out from the other where a well lacks it
+
+
+def lineage_of(well: Well, names: Sequence[str]) -> set[str]:
+    """These inputs themselves, and all that they were made from in this well."""
+    lineage: set[str] = set()
+    for formula in filter(None, (formula_named(well, name) for name in names)):
+        read = [formula.name, *names_read(formula, well.formulas)]
+        lineage.update(name.upper() for name in read if formula_named(well, name))
+    for curve in curves_read(well, names):
+        lineage |= lineage_of_curve(well, curve)
+    return lineage
+
+
+def lineage_of_curve(well: Well, curve: str) -> set[str]:
+    inherited = well.headings[curve].lineage
+    lineage = {curve.upper(), *inherited}
+    lineage.update(role_in_lineage(role) for role in well.roles if curve in role_curves(well, role))
+    if curve == well.core.curve:
+        lineage.add(CORE_FACIES)
+    if not inherited and curve in predicted_facies_curves(well):
+        lineage.add(PREDICTED_FACIES)
+    if not inherited and any(curve in curve_names(target) for target in predicted_targets(well)):
+        lineage |= {PREDICTED_CURVE, UNKNOWN_LOGS}
+    return lineage
+
+
+def role_in_lineage(role: str) -> str:
+    """Not the bare name, as a curve called K need not be potassium."""
+    return f"log {role}"
+
+
+def curves_read(well: Well, names: Sequence[str]) -> set[str]:
+    """The well's curves that these inputs are made from."""
+    curves = set()
+    for name in names:
+        if formula := formula_named(well, name):
+            plain = [each for each in names_read(formula, well.formulas) if not formula_named(well, each)]
+            curves |= curves_read(well, plain)
+        elif standard := standard_input(name):
+            roles = {standard.name, *standard.requires}
+            if any(role in _DENSITY_ROLES and role not in well.roles for role in roles):
+                roles |= _DENSITY_ROLES
+            curves |= {curve for role in roles for curve in role_curves(well, role)}
+        elif curve := curve_for(well, name):
+            curves |= {curve, *group_members(well, name)}
+    return curves
