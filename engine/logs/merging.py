@@ -69,7 +69,7 @@ def combine_curves(known: Well, new: Well, name: str) -> Well:
 
 
 def split_well(well: Well) -> list[Well]:
-    """A well for each file. All keep the tops; the first keeps the core, unless it came with another."""
+    """A well for each file. All keep the tops; core, paint and edits go with the logs that they lie in."""
     files: dict[str, list[LogSet]] = {}
     for log_set in _name_log_sets(well).log_sets:
         if not _is_predicted(log_set):

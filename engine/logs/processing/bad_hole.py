@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
@@ -37,7 +37,18 @@ _LONGEST_SKIP_M = 3.0  # collars and cycle skips interrupt the casing's arrival
 _LEAST_STEEL_SHARE = 0.75
 
 
-def leave_out(well: Well, **rules: Any) -> Well:
+class Rules(TypedDict, total=False):
+    """The fields of `Exclusions`, in the forms that `leave_out` takes."""
+
+    zones: str | Iterable[str]
+    ranges: Iterable[tuple[float, float]]
+    washout: float | None
+    density_correction: float | None
+    bit_sizes: str | Iterable[tuple[float, float]]
+    screen: bool
+
+
+def leave_out(well: Well, **rules: Unpack[Rules]) -> Well:
     """The well with these of its `Exclusions` changed: `leave_out(well, washout=2, bit_sizes="8.5")`."""
     changes: dict[str, Any] = dict(rules)
     if isinstance(typed := rules.get("bit_sizes"), str):
