@@ -379,7 +379,9 @@ def _shared_logs(known: Well, new: Well, depth: Floats) -> list[tuple[Floats, Fl
     ]
     if not logs:
         mine = {name_key(name): name for name in known.headings}
-        names = [name for name in new.headings.keys() - predicted_facies_curves(new) if name_key(name) in mine]
+        names = [
+            name for name in new.headings.keys() - predicted_facies_curves(new) if name_key(name) in mine
+        ]
         logs = [(known.values(mine[name_key(name)]), new.values(name)) for name in names]
     pairs = []
     for own, other in logs:

@@ -1,4 +1,4 @@
-"""A label or a target in an input's lineage is a leak, in a project and after an export. Wells are synthetic."""
+"""A label or a target in an input's lineage is a leak, after an export too. The wells are synthetic."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Facies and curves share their training wells, folds, identities, runs and exports. The wells are synthetic."""
+"""Facies and curves share their training wells, folds, ids, runs and exports. The wells are synthetic."""
 
 from dataclasses import fields, replace
 

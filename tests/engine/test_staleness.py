@@ -1,4 +1,4 @@
-"""Predictions, scores and reviews know what they read, and are marked once it changes. Wells are synthetic."""
+"""Predictions, scores and reviews are marked once what they read changes. The wells are synthetic."""
 
 from dataclasses import replace
 from pathlib import Path

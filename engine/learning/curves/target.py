@@ -22,7 +22,13 @@ from lithoscope.engine.logs.inputs.values import (
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.roles.matrix import LIMESTONE, from_limestone
 from lithoscope.engine.logs.roles.units import ROLES, unit_factor
-from lithoscope.engine.logs.roles.values import curve_values, has_role, role_curves, role_values
+from lithoscope.engine.logs.roles.values import (
+    curve_in_unit,
+    curve_unit,
+    has_role,
+    role_curves,
+    role_values,
+)
 from lithoscope.engine.wells.core import Measurement
 from lithoscope.engine.wells.depths import TOLERANCE, usual_step
 from lithoscope.engine.wells.well import Well
@@ -64,7 +70,7 @@ class Target:
         curve = curve_for(well, self.name) or ""
         if well.values(curve).dtype.kind != "f":
             raise LithoscopeError(f"{curve} in {well.name} holds text. Train on it as facies instead.")
-        return curve_values(well, curve) * unit_factor(well.headings[curve].unit, self.unit, curve, well)
+        return curve_in_unit(well, curve, self.unit)
 
     @property
     def matrix(self) -> str:
@@ -162,7 +168,7 @@ def identify_target(wells: Sequence[Well], name: str) -> Target:
         ):
             units = [well.roles[role].unit for well, _ in curves if role in well.roles]
             return Target(name, "role", _commonest(units), role)
-        return Target(name, "curve", _commonest([well.headings[curve].unit for well, curve in curves]), role)
+        return Target(name, "curve", _commonest([curve_unit(well, curve) for well, curve in curves]), role)
     standard = standard_input(name)
     if standard and len(standard.requires) == 1 and any(has_role(w, standard.requires[0]) for w in wells):
         return Target(name.upper(), "role", standard.unit, standard.requires[0])

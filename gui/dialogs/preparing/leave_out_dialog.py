@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from lithoscope.engine.logs.inputs.selections import format_depth_ranges, parse_depth_ranges
 from lithoscope.engine.logs.processing.bad_hole import (
+    Rules,
     describe_suspect_logs,
     format_bit_sizes,
     hole_sections,
@@ -87,20 +88,20 @@ class LeaveOutDialog(Dialog):
 
     def apply(self) -> None:
         workspace, key = self._workspace, self._well.key
-        shared = {
+        shared: Rules = {
             "zones": self.zones.ticked,
             "washout": self.washout.value() or None,
             "density_correction": self.correction.value() or None,
             "screen": self.screen_logs.isChecked(),
         }
-        own = {
+        own: Rules = {
             "ranges": parse_depth_ranges(self.ranges.text()),
             "bit_sizes": parse_bit_sizes(self.bits.text()),
         }
         wells = workspace.wells if self.scope.value == "all" else workspace.selection or [self._well]
 
         def set_rules(well: Well) -> Well:
-            return leave_out(well, **shared, **(own if well.key == key else {}))
+            return leave_out(well, **(shared | own if well.key == key else shared))
 
         workspace.change_wells("Leave out samples", [well.key for well in wells], set_rules)
 
