@@ -48,10 +48,10 @@ from lithoscope.engine.summaries.clusters import summarise_electrofacies
 # Training
 from lithoscope.engine.evaluation.validation import evaluate
 from lithoscope.engine.learning.curves.model import CurveModel
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.training import train
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.learning.training_data import training_data
+from lithoscope.engine.learning.facies.training_data import training_data
 from lithoscope.engine.workflows.study import study_recipes
 
 # Scores and trust

@@ -15,7 +15,7 @@ from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.formats.schemes import load_scheme
 from lithoscope.engine.learning.curves.model import CurveModel
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.recipe import Recipe, Value
 from lithoscope.engine.logs.inputs.selections import Selection, parse_depth_ranges
 from lithoscope.engine.logs.inputs.standard import PRESETS

@@ -29,7 +29,7 @@ from lithoscope.engine.methods.registry import (
 
 if TYPE_CHECKING:
     from lithoscope.engine.evaluation.run import AnyModel, CurveRun
-    from lithoscope.engine.learning.model import Model
+    from lithoscope.engine.learning.facies.model import Model
     from lithoscope.engine.learning.recipe import Recipe
     from lithoscope.engine.wells.well import Well
 

@@ -1,7 +1,7 @@
 """Taking up the correction that a review offers for a miscalibrated log."""
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.learning.log_checks import Correction
+from lithoscope.engine.learning.facies.log_checks import Correction
 from lithoscope.engine.logs.processing.edited_values import READY_MADE, edit_as
 from lithoscope.engine.logs.processing.editing import edit_log
 from lithoscope.engine.logs.roles.values import has_role

@@ -12,9 +12,9 @@ import numpy as np
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.base.tables import Cell, make_table
-from lithoscope.engine.learning.influence import input_influence
-from lithoscope.engine.learning.model import Model
-from lithoscope.engine.learning.predictor import Prediction
+from lithoscope.engine.learning.facies.influence import input_influence
+from lithoscope.engine.learning.facies.model import Model
+from lithoscope.engine.learning.facies.predictor import Prediction
 from lithoscope.engine.learning.stratigraphy import check_tops
 from lithoscope.engine.logs.inputs.values import CATEGORY_MARK, are_measured
 from lithoscope.engine.methods.fitted import WellLogs

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.learning.expectation import MissedBed
+from lithoscope.engine.learning.facies.expectation import MissedBed
 from lithoscope.engine.wells.depths import TOLERANCE, sample_bases
 from lithoscope.engine.wells.scheme import Scheme
 

@@ -14,12 +14,12 @@ from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS, six_metrics
 from lithoscope.engine.evaluation.pe_scoring import OPTIONAL_INPUT
 from lithoscope.engine.evaluation.well_scores import BLIND, HELD_OUT, IN_TRAINING, compare_with_core
-from lithoscope.engine.learning.base_model import BaseModel
 from lithoscope.engine.learning.curves.model import CurveModel
-from lithoscope.engine.learning.expectation import CoreScore
+from lithoscope.engine.learning.facies.expectation import CoreScore
+from lithoscope.engine.learning.facies.log_checks import Correction
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.familiarity import Familiarity
-from lithoscope.engine.learning.log_checks import Correction
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.model import BaseModel
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.logs.processing.bad_hole import describe_suspect_logs
 from lithoscope.engine.methods.fitted import WellLogs

@@ -17,9 +17,9 @@ from lithoscope.engine.evaluation.metrics import (
     Metrics,
     six_metrics,
 )
-from lithoscope.engine.learning.base_model import BaseModel
 from lithoscope.engine.learning.curves.model import CurveModel
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
+from lithoscope.engine.learning.model import BaseModel, Change
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -45,8 +45,8 @@ class BaseRun:
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
     fitted_shifts: tuple[str, ...] = ()
     """The tested wells whose core was shifted to fit their own logs, which flatters their scores."""
-    changed_wells: tuple[str, ...] = ()
-    """The keys of the training wells whose logs or labels have changed since. Its project keeps this true."""
+    changed_wells: Mapping[str, Change] = field(default_factory=dict)
+    """By key, what has changed in the training wells since. Its project keeps this true."""
 
     @property
     def name(self) -> str:
@@ -77,11 +77,12 @@ class BaseRun:
 
     def with_changes_in(self, wells: Mapping[str, Well]) -> Self:
         """With `changed_wells` true of these wells, which are by key."""
-        changed = tuple(
-            key
+        found = {
+            key: self.model.find_change(number, wells[key])
             for number, key in enumerate(self.well_keys)
-            if (self.model.find_change(number, wells[key]) if key in wells else key in self.changed_wells)
-        )
+            if key in wells
+        }
+        changed = {key: change for key, change in {**self.changed_wells, **found}.items() if change}
         return self if changed == self.changed_wells else replace(self, changed_wells=changed)
 
     def with_name(self, name: str) -> Self:

@@ -14,7 +14,7 @@ from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS, METRIC_NAMES, Comparison, ratio, six_metrics
 from lithoscope.engine.evaluation.pe_scoring import ALL, WITH_OPTIONAL
 from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.wells.scheme import Scheme
 
 if TYPE_CHECKING:

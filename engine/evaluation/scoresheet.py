@@ -18,9 +18,9 @@ from lithoscope.engine.evaluation.run import AnyRun, BaseRun, CurveRun, Run
 from lithoscope.engine.learning.curves.labels import CurveLabels
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.examples import Example, Training
-from lithoscope.engine.learning.expectation import CoreScore
-from lithoscope.engine.learning.model import Model
-from lithoscope.engine.learning.predictor import Prediction
+from lithoscope.engine.learning.facies.expectation import CoreScore
+from lithoscope.engine.learning.facies.model import Model
+from lithoscope.engine.learning.facies.predictor import Prediction
 from lithoscope.engine.logs.depth_matching import off_depth_notes
 from lithoscope.engine.logs.inputs.values import CATEGORY_MARK
 from lithoscope.engine.methods.fitted import WellLogs

@@ -8,7 +8,6 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.threads import in_threads
 from lithoscope.engine.evaluation.run import AnyModel, AnyRun, BaseRun
 from lithoscope.engine.evaluation.scoresheet import CurveScoresheet, FaciesScoresheet, Scoresheet
-from lithoscope.engine.learning.base_model import record_wells
 from lithoscope.engine.learning.folds import (
     Fold,
     check_split,
@@ -17,6 +16,7 @@ from lithoscope.engine.learning.folds import (
     note_folds,
     outer_folds,
 )
+from lithoscope.engine.learning.model import record_wells
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.training import fit_model, gather_examples, hold_out, with_features
 from lithoscope.engine.wells.scheme import Scheme

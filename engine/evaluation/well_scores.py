@@ -19,7 +19,7 @@ from lithoscope.engine.evaluation.metrics import (
     six_metrics,
 )
 from lithoscope.engine.evaluation.score_tables import pivot_table, with_baseline
-from lithoscope.engine.learning.model import ClusterModel, Model
+from lithoscope.engine.learning.facies.model import ClusterModel, Model
 from lithoscope.engine.logs.depth_matching import fitted_shift_note
 from lithoscope.engine.wells.predictions import FaciesLog, refuse_own_prediction
 from lithoscope.engine.wells.scheme import Scheme

@@ -1,263 +1,256 @@
-"""A model of facies: a recipe once trained."""
+"""What every trained model has, whether it gives facies, a curve or clusters."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import warnings
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.base.digests import digest, digest_bytes
-from lithoscope.engine.base.errors import MissingCurve
+from lithoscope.engine.base.arrays import Mask
+from lithoscope.engine.base.digests import Digests, digest, digest_numbers
+from lithoscope.engine.base.errors import LithoscopeWarning
 from lithoscope.engine.base.names import list_first_few
-from lithoscope.engine.learning.base_model import BaseModel, describe_training, digest_logs, digest_records
-from lithoscope.engine.learning.examples import Subject, Training
-from lithoscope.engine.learning.expectation import (
-    CoreScore,
-    Expectation,
-    ExpectedShare,
-    estimate_share,
-    thin_classified,
-)
-from lithoscope.engine.learning.facies.labels import FaciesLabels
-from lithoscope.engine.learning.input_choice import unused_curves
-from lithoscope.engine.learning.log_checks import LogChecks
-from lithoscope.engine.learning.predictor import Prediction, Predictor
-from lithoscope.engine.learning.variants import name_variants
-from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs
-from lithoscope.engine.wells.predictions import FaciesLog
-from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.learning.boreholes import TrainingWell, TrainingWells, keep_fingerprints
+from lithoscope.engine.learning.cored_depths import CoredDepths
+from lithoscope.engine.learning.examples import Example, Subject, Training
+from lithoscope.engine.learning.familiarity import Familiarity
+from lithoscope.engine.learning.preparation import Preparation
+from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
+from lithoscope.engine.logs.inputs.values import are_measured, has_input
+from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.predictions import refuse_missing_predictions
+from lithoscope.engine.wells.well import Well, describe_depths
 
-_LEAST_PROPORTION_GAP = 0.25
-_NO_RECORD = Expectation(np.empty(0), np.empty(0))
+Change = Literal["", "logs", "labels"]
+
+_NEVER_INPUTS = {
+    "name",
+    "uwi",
+    "core",
+    "paint",
+    "formulas",
+    "normalisations",
+    "sources",
+    "tables",
+    "notes",
+    "key",
+}
+"""Every other field of a well may change what a model sees. A model has its own formulas and references."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Model(BaseModel):
-    """A trained recipe, with all that it needs to classify new wells. It holds no source curves."""
+class BaseModel:
+    name: str
+    id: str
+    """The same for the same recipe on the same data."""
+    recipe: Recipe
+    preparation: Preparation
+    training_wells: TrainingWells
+    familiarity: Familiarity
+    stratigraphy: Stratigraphy
+    cored_depths: CoredDepths | None
+    """None if only its zones limit the model: it has no core, or labels through kilometres of section."""
 
-    scheme: Scheme
-    class_codes: tuple[int, ...]
-    """The facies of each of the predictor's classes. Merged electrofacies share a code."""
-    predictor: Predictor
-    class_counts: Floats
-    """Training samples by well and class."""
-    expectation: Expectation | None
-    unused_curves: tuple[str, ...] = ()
-    """The curves of the training wells that no input reads."""
-    log_checks: LogChecks | None = None
-    held_out_scores: tuple[CoreScore | None, ...] = ()
-    """For each training well, if whole wells were held out."""
-
-    @classmethod
-    def assemble(
-        cls, training: Training, scheme: Scheme, predictor: Predictor, for_new_wells: bool = True
-    ) -> Self:
-        shared, logs = describe_training(training, for_new_wells)
-        examples, preparation, wells = training.examples, training.preparation, training.wells
-        counts = [np.bincount(each.labels + 1, minlength=predictor.classes + 1)[1:] for each in examples]
-        model = cls(
-            **shared,
-            scheme=scheme,
-            class_codes=scheme.codes,
-            predictor=predictor,
-            class_counts=np.array(counts),
-            expectation=Expectation.learn(examples, predictor.classes),
-        )
-        if not for_new_wells:
-            return model
-        return replace(
-            model,
-            unused_curves=tuple(unused_curves([*map(preparation.prepare_well, wells)], preparation.inputs)),
-            log_checks=LogChecks.learn(logs, [well.location for well in wells], preparation.logarithms),
-        )
+    @property
+    def subject(self) -> Subject:
+        """What it has learnt."""
+        raise NotImplementedError
 
     @cached_property
-    def subject(self) -> Subject:
-        return FaciesLabels(self.scheme, self.recipe.use_edits)
+    def wells(self) -> tuple[str, ...]:
+        """The wells that it was trained on."""
+        return tuple(each.name for each in self.training_wells.items)
 
-    def __repr__(self) -> str:
-        facies, inputs = len(self.scheme.facies), list_first_few(self.preparation.inputs, 8)
+    def trained_on(self, well: Well, logs: WellLogs | None = None) -> bool:
+        """Whether it is a training well by name, UWI or content, or has labels and shares their samples."""
+        return self.find_training_well(well, logs) is not None
+
+    def find_training_well(self, well: Well, logs: WellLogs | None = None) -> int | None:
+        """Its place in `wells`, if the model has seen its labels."""
+        number = self.training_wells.find(well)
+        if number is None and self.subject.is_in(well):
+            return self.training_wells.find_by_readings(
+                logs or self.subject.read_logs(self.preparation, well)
+            )
+        return number
+
+    def find_change(self, number: int, well: Well) -> Change:
+        """What is different in the training well of that place, as it now is."""
+        trained, subject = self.training_wells.items[number], self.subject
+        if not trained.inputs.hold(
+            digest_records(well), lambda: digest_logs(subject.read_logs(self.preparation, well))
+        ):
+            return "logs"
+        records = digest_label_records(subject, well)
         return (
-            f"<Model {self.name}: {facies} facies from {inputs}; trained on {len(self.wells)} of the wells>"
+            ""
+            if trained.labels.hold(records, lambda: digest_numbers(subject.read_labels(well)))
+            else "labels"
         )
 
-    def classify(self, well: Well, everywhere: bool = False) -> FaciesLog:
-        """The well's facies, where the model's core lay or else `everywhere`.
+    def with_everywhere(self, everywhere: bool = True) -> Self:
+        """The model that also predicts outside its cored interval or, given False, one that does not."""
+        return replace(self, recipe=replace(self.recipe, everywhere=everywhere))
 
-        Faulty tops, or too few logs, raise an error; doubtful tops give a warning.
+    def check_well(self, well: Well) -> list[str]:
+        """Refuse a well that lacks sound tops or a needed prediction, or whose inputs hold the answer.
+
+        Returns whatever is only doubtful.
         """
-        self._warn_of_doubts(well)
-        model = self.with_everywhere() if everywhere else self
-        return model.classify_logs(well, model.read_logs(well))
+        doubts = check_tops(self.preparation, self.stratigraphy, well)
+        if any(each.source in ("curve", "formula") for each in self.preparation.definitions):
+            refuse_missing_predictions(well, self.missing_inputs(well))
+            self.subject.refuse_leaks(self.preparation.definitions, [self.preparation.prepare_well(well)])
+        return doubts
 
-    def classify_logs(self, well: Well, logs: WellLogs, features: Floats | None = None) -> FaciesLog:
-        """As `classify`, for a well that has been checked and whose inputs are at hand."""
-        prediction, logs = self.predict_well(well, logs, features)
-        if (prediction.choice < 0).all():
-            raise MissingCurve(self._explain_empty_result(well, logs))
-        return self.facies_log(well, logs, prediction)
+    def _warn_of_doubts(self, well: Well) -> None:
+        for doubt in self.check_well(well):
+            warnings.warn(f"{well.name}: {doubt}.", LithoscopeWarning, stacklevel=3)
 
-    def predict_well(
-        self, well: Well, logs: WellLogs, features: Floats | None = None
-    ) -> tuple[Prediction, WellLogs]:
-        """With the logs of every sample that it classified.
+    def read_logs(self, well: Well) -> WellLogs:
+        """The well's inputs, and which of its samples lie in the cored interval."""
+        logs = self.mark_inside(well, self.subject.read_logs(self.preparation, well))
+        if logs.zone is None or logs.inside is None or not (is_new := logs.inside & (logs.zone < 0)).any():
+            return logs
+        # A zone that training never met is not predicted if the model needs to know which zone it is.
+        values = self.read_logs_in_any_zone(well).values
+        is_placed = ~np.isnan(values[:, ~are_measured(logs.names)]).any(axis=1)
+        logs.values[is_new & is_placed] = values[is_new & is_placed]
+        return logs._replace(inside=logs.inside & (is_placed | ~is_new))
 
-        The rock outside is predicted apart, so that asking for it changes no facies in the interval.
-        """
-        prediction = self.predict(logs, features)
-        if not self.recipe.everywhere or logs.inside is None or logs.inside.all():
-            return prediction, logs
-        whole = self.read_logs_in_any_zone(well)
-        for own, other in zip(prediction, self.predict(whole), strict=True):
-            own[~logs.inside] = other[~logs.inside]
-        return prediction, whole._replace(inside=logs.inside)
+    def read_logs_in_any_zone(self, well: Well) -> WellLogs:
+        return self.subject.read_logs(self.preparation, well, in_any_zone=True)
 
-    def predict(self, logs: WellLogs, features: Floats | None = None) -> Prediction:
-        """With one column per facies of the scheme, and the recipe's minimum bed thickness."""
-        merging = None if self.class_codes == self.scheme.codes else self.merging
-        prediction = self.predictor.predict(logs, features)
-        return self.predictor.decide(prediction, logs.depth, merging, self.recipe.min_bed)
-
-    def facies_log(self, well: Well, logs: WellLogs, prediction: Prediction) -> FaciesLog:
-        variant, variants = name_variants(prediction.used, logs.names)
-        outside = None if logs.inside is None or logs.inside.all() else ~logs.inside
-        return FaciesLog(
-            well_key=well.key,
-            well_digest=well.digest,
-            depth=well.depth,
-            scheme=self.scheme,
-            codes=np.array([*self.scheme.codes, np.nan])[prediction.choice],
-            probabilities=prediction.probabilities,
-            unfamiliar=self.familiarity.unfamiliar(logs) & (prediction.choice >= 0),
-            variant=variant,
-            variants=variants,
-            model_name=self.name,
-            model_id=self.id,
-            method=self.recipe.method,
-            trained_here=self.trained_on(well, logs),
-            outside=outside,
-            why_outside="" if outside is None else self._explain_outside(well, logs, outside),
-        )
+    def mark_inside(self, well: Well, logs: WellLogs) -> WellLogs:
+        if self.cored_depths:
+            return logs._replace(inside=self.cored_depths.mask(well, logs))
+        return logs if logs.zone is None else logs._replace(inside=logs.zone >= 0)
 
     def digest_settings(self, well: Well) -> str:
-        return digest(digest_records(well), self.recipe.everywhere, self.class_codes)
+        """Of all that is stored and could change its prediction in this well. It loads no samples."""
+        raise NotImplementedError
 
     def digest_inputs(self, well: Well, logs: WellLogs) -> str:
-        """The parts are spelt as in format 2, so that the results saved then can still be checked."""
-        content = f"('{digest_logs(logs)}', ({', '.join(map(str, self.class_codes))}))".encode()
-        if logs.inside is not None and not logs.inside.all():
-            if self.recipe.everywhere:
-                content += digest_logs(self.read_logs_in_any_zone(well)).encode()
-            elif self.cored_depths:
-                content += logs.inside.tobytes()
-        also_read = self.predictor.estimator.reads_beside_logs()
-        if "zone" in also_read and logs.zone is not None:
-            content += logs.zone.tobytes()
-        if "location" in also_read:
-            place = "Location(x={}, y={}, geographic={})".format(*logs.location) if logs.location else "None"
-            content += place.encode()
-        if "tvdss" in also_read and logs.tvdss is not None:
-            content += np.nan_to_num(logs.tvdss, nan=np.inf).astype(np.float32).tobytes()
-        return digest_bytes(content)
+        """Of all that its prediction in this well rests on. `logs` are those that `read_logs` gave."""
+        raise NotImplementedError
 
-    @property
-    def sample_count(self) -> int:
-        return int(self.class_counts.sum())
+    def missing_inputs(self, well: Well, logs: WellLogs | None = None) -> list[str]:
+        """The model's inputs that the well cannot give. Its `logs` save asking about those that it has."""
+        if logs is None:
+            return self.preparation.missing_inputs(well)
+        logged = set(np.compress(~np.isnan(logs.values).all(axis=0), logs.names).tolist())
+        empty = [name for name in self.preparation.inputs if name not in logged]
+        prepared = self.preparation.prepare_well(well) if empty else well
+        return [name for name in empty if not has_input(prepared, name)]
 
-    @property
-    def merging(self) -> Mask:
-        """Class by facies: which facies each class counts as."""
-        return np.equal.outer(self.class_codes, self.scheme.codes)
-
-    @cached_property
-    def proportions(self) -> Floats:
-        """Each facies' share of the training samples."""
-        counts = self.class_counts.sum(axis=0) @ self.merging
-        return counts / counts.sum()
-
-    @cached_property
-    def commonest(self) -> int:
-        """The position in the scheme of the facies that is commonest in training."""
-        return int(self.proportions.argmax())
-
-    def proportion_gap(self, choice: Ints) -> float:
-        """The share of classified samples that must change facies to give the training proportions."""
-        counts = np.bincount(choice + 1, minlength=len(self.proportions) + 1)[1:]
-        return float(np.abs(counts / counts.sum() - self.proportions).sum() / 2)
-
-    @cached_property
-    def training_gaps(self) -> tuple[float, float]:
-        """The mean and the largest `proportion_gap` of the training wells' labels."""
-        counts = self.class_counts @ self.merging
-        # A well of one facies, such as a collection of samples, says nothing of how wells differ.
-        varied = counts[(counts > 0).sum(axis=1) > 1]
-        gaps = np.abs(varied / varied.sum(axis=1, keepdims=True) - self.proportions).sum(axis=1) / 2
-        return float(gaps.sum()) / max(len(gaps), 1), float(gaps.max(initial=_LEAST_PROPORTION_GAP))
-
-    def find_features(self, logs: WellLogs) -> Floats | None:
-        """What the fit sees, to be shared by `predict` and `expect_share`; None for a very long log."""
-        if len(logs.depth) > LONG_BLOCK:
-            return None
-        parts = [block for _, block in self.predictor.estimator.feature_blocks(logs)]
-        return parts[0] if len(parts) == 1 else np.concatenate(parts)
-
-    def expect_share(self, logs: WellLogs, features: Floats | None, choice: Ints, confidence: float) -> float:
-        """The share correct to expect, before any correction from held-out wells."""
-        if self.expectation is None or self.class_codes != self.scheme.codes:
-            return confidence
-        rows, agreement = thin_classified(choice), None
-        if features is not None:
-            agreement = self.predictor.estimator.measure_agreement(features[rows], choice[rows])
-        misfit = self.expectation.measure_misfit(logs, rows, choice[rows])
-        return estimate_share(
-            confidence, agreement, misfit, self.proportion_gap(choice) - self.training_gaps[0]
+    def _describe_cored_interval(self, well: Well, logs: WellLogs) -> str:
+        if self.cored_depths and logs.zone is None:
+            return f"the cored interval and its margins ({self.cored_depths.describe(well, logs)})"
+        zones = f"the zones that this model was trained on ({list_first_few(self.preparation.zones, 4)})"
+        is_cut_short = (
+            logs.inside is not None and logs.zone is not None and (logs.zone[~logs.inside] >= 0).any()
         )
+        return f"the cored interval of {zones}" if is_cut_short else zones
 
-    def find_range(self, estimate: float, samples: int) -> ExpectedShare:
-        """The share correct to expect of so many classified samples, corrected by the held-out wells."""
-        # A short log, or a model that knows few wells, may stray further than the held-out wells did.
-        shortness = self.sample_count / len(self.wells) / samples
-        widening = min(max(float(shortness), 1.0) ** 0.25, 2.0) * (1 + 1 / len(self.wells) ** 2 / 2)
-        return (self.expectation or _NO_RECORD).find_range(estimate, widening)
+    def _explain_outside(self, well: Well, logs: WellLogs, outside: Mask) -> str:
+        depths, interval = describe_depths(well, outside), self._describe_cored_interval(well, logs)
+        if self.recipe.everywhere:
+            return (
+                f"The {self.subject.plural} at {depths} lie outside {interval}, so no core vouches for them."
+            )
+        return f"There is no {self.subject.title} at {depths}, which is outside {interval}."
 
-    def with_errors(self, errors: Sequence[float]) -> Self:
-        """With how far the share correct of each held-out well was from its estimate."""
-        return replace(self, expectation=self.expectation and replace(self.expectation, errors=tuple(errors)))
+    def _explain_empty_result(self, well: Well, logs: WellLogs) -> str:
+        preparation = self.preparation
+        if logs.inside is not None and not logs.inside.any() and not self.recipe.everywhere:
+            remedy = "Check its depth unit, or train with tops that mark the reservoir"
+            if preparation.zones:
+                remedy = "Check its tops and their depth unit" if well.tops else "Import its tops"
+            anyway = "To classify it anyway, give --everywhere, or tick Facies > Classify everywhere."
+            if self.recipe.target:
+                anyway = "To predict it anyway, give --everywhere, or tick Everywhere in Predicted curves."
+            return (
+                f"No sample of {well.name} lies in {self._describe_cored_interval(well, logs)}. {remedy}. "
+                + anyway
+            )
+        from_tops = {each.name for each in preparation.definitions if each.source == "tops"}
+        missing = [name for name in self.missing_inputs(well) if name not in from_tops]
+        if preparation.selection and not preparation.selection.mask(preparation.prepare_well(well)).any():
+            lacking = f" It has no {', '.join(missing)}." if missing else ""
+            return (
+                f"This model is only for samples {preparation.selection}, and {well.name} has none."
+                f"{lacking} Check its tops, depths and logs, or train on a wider selection."
+            )
+        if missing:
+            return (
+                f"{well.name} has no {', '.join(missing)}, which leaves this model too little to go on. "
+                f"Assign some of {', '.join(list(well.headings)[:12]) or 'its curves'} to those roles, "
+                "or train without them."
+            )
+        return f"No sample of {well.name} has enough logs for this model, once those left out are set aside."
 
-    def with_scheme(self, scheme: Scheme, new_codes: Mapping[int, int] | None = None) -> Self:
-        """The model with its facies renamed or, where `new_codes` maps two to one, merged."""
-        codes = tuple((new_codes or {}).get(code, code) for code in self.class_codes)
-        scores = self.held_out_scores if len(scheme.codes) == len(self.scheme.codes) else ()
-        scheme = replace(scheme, found_by=self.scheme.found_by)
-        return replace(self, scheme=scheme, class_codes=codes, held_out_scores=scores)
 
-    @property
-    def has_core_summary(self) -> bool:
-        """Whether it holds its cored wells' facies by depth, which their owner may not want to share."""
-        return self.predictor.estimator.has_core_summary()
+def describe_training(training: Training, for_new_wells: bool) -> tuple[dict[str, Any], list[WellLogs]]:
+    """The fields of a `BaseModel`, and each training well's logs with its cored interval marked.
 
-    def without_core_summary(self) -> Self:
-        """It may then classify less well, so its held-out scores no longer apply."""
-        if not self.has_core_summary:
-            return self
-        predictor = self.predictor.map_estimators(lambda fit: fit.without_core_summary())
-        identity = digest(self.id, "without its core summary")[:10]
-        return replace(self, id=identity, predictor=predictor, held_out_scores=())
+    A model that only serves to score one fold is not `for_new_wells`, and keeps less.
+    """
+    examples, preparation, recipe = training.examples, training.preparation, training.recipe
+    cored_depths = CoredDepths.learn(examples) if training.subject.is_on_core else None
+    # A new well is judged by its logs in the cored interval, so that is what it is compared with.
+    compared = [
+        each.logs._replace(inside=cored_depths.mask(each.well, each.logs) if cored_depths else None)
+        for each in examples
+    ]
+    if for_new_wells:
+        wells, stratigraphy = record_wells(training), Stratigraphy.learn(training.wells, preparation.zones)
+    else:
+        wells, stratigraphy = (
+            TrainingWells(tuple(TrainingWell(well.name) for well in training.wells)),
+            Stratigraphy(),
+        )
+    data = [(each.logs.values, each.labels) for each in examples if for_new_wells]
+    shared = {
+        "name": recipe.title,
+        "id": digest(recipe, preparation, training.subject.identity, data)[:10],
+        "recipe": recipe,
+        "preparation": preparation,
+        "training_wells": wells,
+        "familiarity": Familiarity.learn(compared, [each.labelled for each in examples]),
+        "stratigraphy": stratigraphy,
+        "cored_depths": cored_depths,
+    }
+    return shared, compared
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class ClusterModel(Model):
-    """Electrofacies. They were found in the logs alone, so no well is in training or has a score."""
+def record_wells(training: Training) -> TrainingWells:
+    return TrainingWells(tuple(record_well(training.subject, example) for example in training.examples))
 
-    @cached_property
-    def subject(self) -> Subject:
-        return Subject()
 
-    def find_training_well(self, well: Well, logs: WellLogs | None = None) -> None:
-        return None
+def record_well(subject: Subject, example: Example) -> TrainingWell:
+    well = example.well
+    return TrainingWell(
+        well.name,
+        well.uwi,
+        well.log_sets[0].data.digest,
+        tuple(keep_fingerprints(example).tolist()) if subject.is_in(well) else (),
+        Digests(digest_records(well), digest_logs(example.logs)),
+        Digests(digest_label_records(subject, well), digest_numbers(subject.read_labels(well))),
+    )
 
-    def find_range(self, estimate: float, samples: int) -> ExpectedShare:
-        return ExpectedShare(np.nan, np.nan, np.nan)
+
+def digest_records(well: Well) -> str:
+    """Of all that is stored of a well and could change a model's inputs. It loads no samples."""
+    stored = [getattr(well, field.name) for field in fields(well) if field.name not in _NEVER_INPUTS]
+    return digest(stored, well.headings, well.core.curve)
+
+
+def digest_label_records(subject: Subject, well: Well) -> str:
+    """As `digest_records`, with all that could change its labels."""
+    return digest(digest_records(well), subject.label_records(well))
+
+
+def digest_logs(logs: WellLogs) -> str:
+    return digest_numbers(np.column_stack([logs.depth, logs.values, logs.zone_top, logs.zone_base]))

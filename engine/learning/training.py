@@ -14,11 +14,11 @@ from lithoscope.engine.learning.curves.fitting import fit_curve_model
 from lithoscope.engine.learning.curves.labels import find_curve_labels
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.examples import Example, Subject, Training, is_labelled
+from lithoscope.engine.learning.facies.fitting import fit_facies_model
 from lithoscope.engine.learning.facies.labels import core_labels, find_facies_labels
-from lithoscope.engine.learning.fitting import fit_facies_model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.folds import Fold
 from lithoscope.engine.learning.input_choice import find_input
-from lithoscope.engine.learning.model import Model
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.stratigraphy import note_odd_tops

@@ -10,8 +10,8 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.review import Review
 from lithoscope.engine.evaluation.run import AnyRun, BaseRun, CurveRun, Run
-from lithoscope.engine.learning.base_model import digest_label_records, digest_records
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
+from lithoscope.engine.learning.model import digest_label_records, digest_records
 from lithoscope.engine.logs.inputs.formulas import add_formula, parse_formula
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import measured_values, names_read

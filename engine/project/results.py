@@ -8,9 +8,9 @@ from lithoscope.engine.base.digests import Digests, digest
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.review import Review, rescore_review
 from lithoscope.engine.evaluation.run import AnyRun, Run
-from lithoscope.engine.learning.base_model import BaseModel
 from lithoscope.engine.learning.curves.model import CurveModel
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
+from lithoscope.engine.learning.model import BaseModel
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.predictions import FaciesLog, curve_names, is_stale
 from lithoscope.engine.wells.well import Well
@@ -60,7 +60,7 @@ class Result:
 
     def with_present_review(self, run: AnyRun, well: Well) -> "Result":
         """With the review of the well's present core and name. A stale result waits to be made again."""
-        reviewed = digest_reviewed(run.model, well, well.key in run.changed_wells)
+        reviewed = digest_reviewed(run.model, well, run.changed_wells.get(well.key) == "labels")
         if reviewed == self.reviewed:
             return self
         renamed = replace(self, review=replace(self.review, well=well.name))
@@ -85,8 +85,8 @@ class Result:
         return Review(well.name, f"{problem} Predict again.")
 
 
-def digest_reviewed(model: BaseModel, well: Well, is_changed_training_well: bool = False) -> str:
-    return digest(well.name, model.subject.label_records(well), is_changed_training_well)
+def digest_reviewed(model: BaseModel, well: Well, has_new_labels: bool = False) -> str:
+    return digest(well.name, model.subject.label_records(well), has_new_labels)
 
 
 @lru_cache(maxsize=256)

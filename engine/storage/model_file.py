@@ -10,7 +10,7 @@ import numpy as np
 from lithoscope.engine.base.errors import LithoscopeWarning
 from lithoscope.engine.evaluation.run import AnyModel
 from lithoscope.engine.formats.atomic import StrPath, atomic_write
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.storage.archives import (
     check_draft,

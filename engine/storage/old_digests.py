@@ -10,10 +10,10 @@ from lithoscope.engine.base.digests import Digests
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.evaluation.run import AnyRun, CurveRun
-from lithoscope.engine.learning.base_model import record_well
 from lithoscope.engine.learning.boreholes import TrainingWells
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.examples import Example
+from lithoscope.engine.learning.model import record_well
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result, digest_reviewed
 from lithoscope.engine.storage.migrations import STILL_CURRENT

@@ -143,8 +143,8 @@ STORED_AS_LISTS = ("Interval", "Top")
 """Types so numerous that only their values are stored, in the order of their keys."""
 
 STORED_WITH_KIND = {
-    "facies": "lithoscope.engine.learning.model:Model",
-    "clusters": "lithoscope.engine.learning.model:ClusterModel",
+    "facies": "lithoscope.engine.learning.facies.model:Model",
+    "clusters": "lithoscope.engine.learning.facies.model:ClusterModel",
     "curve": "lithoscope.engine.learning.curves.model:CurveModel",
     "facies run": "lithoscope.engine.evaluation.run:Run",
     "curve run": "lithoscope.engine.evaluation.run:CurveRun",

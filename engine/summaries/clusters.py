@@ -12,7 +12,7 @@ from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import Cell, make_table
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.wells.cored_well import core_positions, scheme_from_core
 from lithoscope.engine.wells.depths import sample_bases

@@ -12,8 +12,8 @@ from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.tables import Cell, make_table
-from lithoscope.engine.learning.model import Model
-from lithoscope.engine.learning.net_range import NetRange
+from lithoscope.engine.learning.facies.model import Model
+from lithoscope.engine.learning.facies.net_range import NetRange
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.logs.inputs.formulas import formulas_needed, refuse_hidden_curve
 from lithoscope.engine.logs.inputs.standard import standard_input

@@ -12,7 +12,7 @@ from lithoscope.engine.formats.export.files import curve_export, facies_export
 from lithoscope.engine.formats.export.options import ExportKeywords, ExportOptions
 from lithoscope.engine.formats.well_files import find_real_files
 from lithoscope.engine.learning.curves.model import CurveModel
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.export_folder import Draft, DraftWriter, ExportFolder
 from lithoscope.engine.workflows.opening import Opening, OpeningKeywords, Paths, flatten_paths

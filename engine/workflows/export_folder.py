@@ -25,7 +25,7 @@ from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.formats.las.stamp import Stamp, read_stamp
 from lithoscope.engine.formats.las.write import write_las_draft
 from lithoscope.engine.formats.spreadsheets import write_table
-from lithoscope.engine.learning.base_model import BaseModel
+from lithoscope.engine.learning.model import BaseModel
 from lithoscope.engine.wells.predictions import mnemonic_of
 
 SUMMARY = "summary.csv"

@@ -18,7 +18,7 @@ from lithoscope.engine.formats.tables.existing import ADDABLE_KINDS
 from lithoscope.engine.formats.tables.preview import TablePreview, preview_table
 from lithoscope.engine.formats.tables.table import TableChoices, columns_chosen
 from lithoscope.engine.formats.well_files import find_files, read_wells
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.logs.inputs.formulas import parse_formulas, with_formulas
 from lithoscope.engine.logs.merging import merge_wells
 from lithoscope.engine.logs.processing.aliases import Wanted, parse_aliases

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.wells.intervals import Interval
 from lithoscope.engine.wells.paint import add_paint
 from lithoscope.engine.wells.well import Well

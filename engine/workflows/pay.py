@@ -15,7 +15,7 @@ from lithoscope.engine.evaluation.review import classify_and_review
 from lithoscope.engine.formats.atomic import StrPath, refuse_source
 from lithoscope.engine.formats.spreadsheets import check_table_name, write_table
 from lithoscope.engine.formats.well_files import find_files
-from lithoscope.engine.learning.model import ClusterModel, Model
+from lithoscope.engine.learning.facies.model import ClusterModel, Model
 from lithoscope.engine.logs.inputs.formulas import check_formula, refuse_unknown_texts
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import has_input, unknown_input

@@ -10,7 +10,7 @@ from lithoscope.engine.base.parallel import in_parallel
 from lithoscope.engine.evaluation.review import Review, classify_and_review, predict_and_review
 from lithoscope.engine.evaluation.run import AnyModel, Run, check_gives_facies
 from lithoscope.engine.learning.curves.model import CurveModel
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.storage.curve_store import Stored, pack_object, spill_to_disk

@@ -12,8 +12,8 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.export.files import Export
 from lithoscope.engine.formats.export.options import ExportOptions
-from lithoscope.engine.learning.model import Model
-from lithoscope.engine.learning.realisations import draw_classes
+from lithoscope.engine.learning.facies.model import Model
+from lithoscope.engine.learning.facies.realisations import draw_classes
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well

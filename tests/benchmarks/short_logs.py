@@ -11,7 +11,7 @@ from accuracy import open_field
 
 from lithoscope.engine import Recipe
 from lithoscope.engine.learning.examples import Example
-from lithoscope.engine.learning.fitting import fit_predictor
+from lithoscope.engine.learning.facies.fitting import fit_predictor
 from lithoscope.engine.learning.training import gather_examples
 
 FOLDS = 4

@@ -17,7 +17,7 @@ import pandas as pd
 from timing import data, north_sea, panoma
 
 from lithoscope import engine
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.well import Well
 

@@ -18,8 +18,8 @@ from lithoscope.engine import (
     train,
 )
 from lithoscope.engine.learning.examples import Example
-from lithoscope.engine.learning.fitting import fit_predictor
-from lithoscope.engine.learning.influence import input_influence
+from lithoscope.engine.learning.facies.fitting import fit_predictor
+from lithoscope.engine.learning.facies.influence import input_influence
 from lithoscope.engine.methods.boosted import context
 from lithoscope.engine.methods.boosted.discriminant import Discriminant
 from lithoscope.engine.methods.boosted.offset_wells import NearbyCore, ZoneOdds

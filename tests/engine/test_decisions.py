@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lithoscope.engine import CostTable, LithoscopeError, Recipe, load_costs, load_scheme
-from lithoscope.engine.learning.decisions import choose_facies, decision_costs
+from lithoscope.engine.learning.facies.decisions import choose_facies, decision_costs
 from lithoscope.engine.wells.scheme import Scheme
 
 SAND_MATTERS = CostTable(("Sand", "Shale"), ((0, 5), (1, 0)))

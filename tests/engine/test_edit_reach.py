@@ -9,7 +9,7 @@ from las_samples import made
 from lithoscope import engine
 from lithoscope.engine import edit_log
 from lithoscope.engine.formats.well_files import read_wells
-from lithoscope.engine.learning.log_checks import Correction
+from lithoscope.engine.learning.facies.log_checks import Correction
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.logs.merging import merge_wells
 from lithoscope.engine.logs.roles.values import has_role, role_values, with_role

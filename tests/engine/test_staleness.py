@@ -123,16 +123,16 @@ def test_core_that_was_shifted_before_a_project_of_format_2_was_saved_is_noticed
     old = engine.load_project(FORMATS / "synthetic-2-shifted.lithoscope")
     for project in old, reopened(old, tmp_path):
         (run, curve_run), (shifted, other, _) = project.runs.values(), project.wells.values()
-        assert run.changed_wells == (shifted.key,) and not curve_run.is_stale
+        assert run.changed_wells == {shifted.key: "labels"} and not curve_run.is_stale
         assert project.result(run.key, shifted.key).review.correct == pytest.approx(
             held_out_share(run, shifted)
         )
         assert project.result(run.key, other.key).review.scored_on == "held out"
         assert not any(project.is_stale(each, key) for each in project.runs for key in project.wells)
-        assert project.with_wells([engine.shift_core(other, 5)]).runs[run.key].changed_wells == (
+        assert project.with_wells([engine.shift_core(other, 5)]).runs[run.key].changed_wells.keys() == {
             shifted.key,
             other.key,
-        )
+        }
         assert project.with_wells([engine.edit_log(other, "GR", "gain", offset=9)]).is_stale(
             curve_run.key, other.key
         )

@@ -21,7 +21,7 @@ from lithoscope.engine import (
 from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.base.progress import Cancelled, watching
 from lithoscope.engine.evaluation.score_tables import score_records
-from lithoscope.engine.learning.beds import thick_beds
+from lithoscope.engine.learning.facies.decisions import thick_beds
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.methods.registry import METHODS
 from lithoscope.engine.wells.cored_well import with_core_facies

@@ -9,7 +9,7 @@ import numpy as np
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.learning.clusters.colours import another_shade
 from lithoscope.engine.learning.clusters.finding import FieldSample, cluster_map_of
-from lithoscope.engine.learning.model import ClusterModel, Model
+from lithoscope.engine.learning.facies.model import ClusterModel, Model
 from lithoscope.engine.methods.clustering.splitting import split_cluster
 from lithoscope.engine.wells.scheme import Facies
 from lithoscope.engine.wells.well import Well

@@ -16,8 +16,8 @@ from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import make_table
 from lithoscope.engine.learning.clusters.colours import electrofacies_scheme
 from lithoscope.engine.learning.examples import Example, Subject, Training
-from lithoscope.engine.learning.model import ClusterModel, Model
-from lithoscope.engine.learning.predictor import Fit, Predictor
+from lithoscope.engine.learning.facies.model import ClusterModel, Model
+from lithoscope.engine.learning.facies.predictor import Fit, Predictor
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.inputs.standard import INPUTS

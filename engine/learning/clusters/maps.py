@@ -6,7 +6,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.methods.classifiers.som import SomClassifier
 from lithoscope.engine.methods.clustering.cluster_map import ClusterMap
 from lithoscope.engine.wells.well import Well

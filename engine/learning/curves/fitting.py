@@ -7,13 +7,13 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs
 from lithoscope.engine.base.threads import fit_slots, in_threads
-from lithoscope.engine.learning.base_model import describe_training
 from lithoscope.engine.learning.curves.labels import CurveLabels
 from lithoscope.engine.learning.curves.model import CurveModel, HeldOutFit, Span
 from lithoscope.engine.learning.curves.target import Target
 from lithoscope.engine.learning.examples import Example, Training
 from lithoscope.engine.learning.facies.labels import core_labels
 from lithoscope.engine.learning.folds import Fold, inner_folds
+from lithoscope.engine.learning.model import describe_training
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.methods.regressors.fitted import FittedRegressor
 from lithoscope.engine.wells.scheme import Scheme

@@ -10,10 +10,10 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.digests import digest, digest_numbers
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
-from lithoscope.engine.learning.base_model import BaseModel, digest_label_records, digest_logs
 from lithoscope.engine.learning.curves.labels import CurveLabels
 from lithoscope.engine.learning.curves.target import Target
 from lithoscope.engine.learning.examples import has_enough_logs
+from lithoscope.engine.learning.model import BaseModel, digest_label_records, digest_logs
 from lithoscope.engine.logs.inputs.lineage import PREDICTED_CURVE, lineage_of
 from lithoscope.engine.logs.processing.bad_hole import combine_rules, left_out_mask
 from lithoscope.engine.methods.fitted import WellLogs

@@ -151,7 +151,7 @@ def find_target(wells: Sequence[Well], name: str, scale: str = "") -> Target:
 
 
 def identify_target(wells: Sequence[Well], name: str) -> Target:
-    """The target without its scale and limits. It loads no samples."""
+    """The target without its scale and limits."""
     if plugs := [each for well in wells if (each := _measurement_named(well, name))]:
         spellings = [own for well in wells if well.core.plugs for own in well.core.plugs.measurements]
         alike = [own for own in spellings if name_key(own) == name_key(name)]
@@ -168,7 +168,8 @@ def identify_target(wells: Sequence[Well], name: str) -> Target:
         ):
             units = [well.roles[role].unit for well, _ in curves if role in well.roles]
             return Target(name, "role", _commonest(units), role)
-        return Target(name, "curve", _commonest([curve_unit(well, curve) for well, curve in curves]), role)
+        units = [curve_unit(well, curve) for well, curve in curves if well.headings[curve].unit]
+        return Target(name, "curve", _commonest(units), role)
     standard = standard_input(name)
     if standard and len(standard.requires) == 1 and any(has_role(w, standard.requires[0]) for w in wells):
         return Target(name.upper(), "role", standard.unit, standard.requires[0])

@@ -50,7 +50,7 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
         scheme["found_by"] = ""
     for run_key, run in project["runs"].items():
         has_digests = bool(run["model"]["inputs_digests"])
-        run.update(kind="facies run", model=upgrade_model(run["model"]), changed_wells=[])
+        run.update(kind="facies run", model=upgrade_model(run["model"]), changed_wells={})
         for log in run["held_out"].values():
             _upgrade_facies_log(log, run["model"])
         for result in steps(project["results"][run_key].values(), "Upgrading the project"):
@@ -81,7 +81,7 @@ def _move_curve_runs(project: Record) -> None:
     """Format 2 kept them apart, and removed a prediction as soon as it was stale."""
     reviews = project.pop("curve_reviews")
     for key, run in project.pop("curve_runs").items():
-        run.update(kind="curve run", model=upgrade_model(run["model"]), fitted_shifts=[], changed_wells=[])
+        run.update(kind="curve run", model=upgrade_model(run["model"]), fitted_shifts=[], changed_wells={})
         project["runs"][key], project["results"][key] = run, {}
         for well_key, review in reviews.get(key, {}).items():
             _upgrade_review(review)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHeaderView, QLabel, QLineEdit, QTableWidget, QWid
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.schemes import BUILT_IN, built_in_schemes, load_scheme, write_scheme
-from lithoscope.engine.learning.model import ClusterModel
+from lithoscope.engine.learning.facies.model import ClusterModel
 from lithoscope.engine.wells.cored_well import samples_by_label
 from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme
 from lithoscope.gui.plotting.patterns import facies_icon

@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QSettings
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.logs.inputs.values import CURVE_PREFIX
+from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.resources import FOLDER
 
 FILLS = {

@@ -10,7 +10,7 @@ from PySide6.QtCore import QSignalBlocker
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.learning.model import Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.methods.classifiers.fuzzy import FuzzyClassifier
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.well import Well

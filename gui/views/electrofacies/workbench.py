@@ -19,7 +19,7 @@ from lithoscope.engine.learning.clusters.editing import (
     split_electrofacies,
 )
 from lithoscope.engine.learning.clusters.finding import FieldSample, doubts_about
-from lithoscope.engine.learning.model import ClusterModel, Model
+from lithoscope.engine.learning.facies.model import ClusterModel, Model
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries.clusters import ClusterSummary
 from lithoscope.engine.workflows.predicting import add_electrofacies, change_electrofacies, wells_found_in

@@ -19,7 +19,7 @@ from lithoscope.engine.evaluation.well_scores import (
     compare_with_core,
     score_table,
 )
-from lithoscope.engine.learning.model import ClusterModel
+from lithoscope.engine.learning.facies.model import ClusterModel
 from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.results.pivot import PivotView

@@ -12,16 +12,21 @@ from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.base.threads import fit_slots, in_threads
-from lithoscope.engine.learning.calibration import apply_temperature, best_temperature
-from lithoscope.engine.learning.decisions import decision_costs
 from lithoscope.engine.learning.examples import Example, Training
+from lithoscope.engine.learning.facies.decisions import apply_temperature, best_temperature, decision_costs
 from lithoscope.engine.learning.facies.labels import FaciesLabels
+from lithoscope.engine.learning.facies.model import Model
+from lithoscope.engine.learning.facies.net_range import HeldOutWell, NetTrials
+from lithoscope.engine.learning.facies.predictor import (
+    Fit,
+    Predictor,
+    choose_fits,
+    input_sets,
+    input_sets_to_fit,
+    rows_with,
+)
 from lithoscope.engine.learning.folds import Fold, inner_folds
-from lithoscope.engine.learning.model import Model
-from lithoscope.engine.learning.net_range import HeldOutWell, NetTrials
-from lithoscope.engine.learning.predictor import Fit, Predictor
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.learning.variants import choose_fits, input_sets, input_sets_to_fit, rows_with
 from lithoscope.engine.methods.fitted import CoredWell, Trial, WellLogs
 from lithoscope.engine.wells.scheme import Scheme
 

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs
-from lithoscope.engine.learning.realisations import fit_noise_length
+from lithoscope.engine.learning.facies.realisations import fit_noise_length
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.depths import sample_bases
 

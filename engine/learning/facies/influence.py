@@ -4,7 +4,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.learning.predictor import Predictor
+from lithoscope.engine.learning.facies.predictor import Predictor
 from lithoscope.engine.logs.inputs.values import CATEGORY_MARK, are_measured
 from lithoscope.engine.methods.fitted import CONTEXT_M, WellLogs
 
