@@ -13,15 +13,23 @@ from lithoscope.engine.base.names import name_key
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.cells import NO, YES, is_blank
 from lithoscope.engine.formats.spreadsheets import write_table
-from lithoscope.engine.formats.tables.guess import headed_columns
-from lithoscope.engine.formats.tables.headings import is_known
+from lithoscope.engine.formats.tables.guess import headed_columns, is_headless
 from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.labels import label_key, spelling_key
 from lithoscope.engine.wells.scheme import MOST_FACIES, PATTERNS, Facies, Scheme, facies_with_looks
 
 BUILT_IN = ("council-grove-8", "council-grove-9", "council-grove-9-to-8", "clayey-reservoir", "force-2020")
-_FIELDS = ("code", "name", "colour", "pattern", "neighbours", "key", "merges", "scheme")
+HEADINGS = {
+    "code": (r"(facies|lith\w*)?(code|id|number|no|value)", r"facies|class"),
+    "name": (r"(facies|lith\w*)?name", r"(litho)?facies|lith\w*|label|description"),
+    "colour": (r"(fill)?colou?r\w*|hex|rgb",),
+    "pattern": (r"(fill)?(pattern|hatch)",),
+    "neighbours": (r"neighbou?rs?|adjacent\w*",),
+    "key": (r"(is)?(key|pay)(facies)?",),
+    "merges": (r"merges",),
+    "scheme": (r"scheme",),
+}
 _COLOUR_NAMES = {
     **{"black": "000000", "white": "ffffff", "grey": "808080", "gray": "808080", "red": "ff0000"},
     **{"green": "008000", "blue": "0000ff", "yellow": "ffff00", "orange": "ffa500", "brown": "a52a2a"},
@@ -79,14 +87,14 @@ def write_scheme(scheme: Scheme, path: StrPath, sources: Iterable[StrPath] = ())
         rows.append(
             (facies.code, facies.name, facies.colour, facies.pattern, neighbours, key, merges, scheme.name)
         )
-    write_table(path, [field.title() for field in _FIELDS], rows, sources)
+    write_table(path, [field.title() for field in HEADINGS], rows, sources)
 
 
 def _find_columns(layout: Layout) -> dict[str, int]:
-    found = {field: at for field, at in headed_columns(layout, _FIELDS).items() if at is not None}
+    found = {field: at for field, at in headed_columns(layout, list(HEADINGS)).items() if at is not None}
     if "code" in found and "name" not in found and not layout.is_numeric(found["code"]):
         found["name"] = found.pop("code")
-    if not any(map(is_known, layout.headings)):
+    if is_headless(layout):
         for at in range(len(layout.headings)):
             coloured = all(cell.startswith("#") for cell in layout.column(at))
             field = "code" if layout.is_numeric(at) else "colour" if coloured else "name"

@@ -16,8 +16,9 @@ from lithoscope.engine.formats.coordinates import projected_location
 from lithoscope.engine.formats.las.read import read_las
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
 from lithoscope.engine.formats.tables.grid import is_table
-from lithoscope.engine.formats.tables.kinds import guess_kind
-from lithoscope.engine.formats.tables.logs import read_log_table
+from lithoscope.engine.formats.tables.kinds.logs import read_log_table
+from lithoscope.engine.formats.tables.recognition import guess_kind
+from lithoscope.engine.formats.tables.registry import table_kind
 from lithoscope.engine.logs.roles.values import has_role, role_values
 from lithoscope.engine.wells.well import Well
 
@@ -81,7 +82,7 @@ def _files_of_logs(folder: Path) -> list[Path]:
     if logs := [file for file in files if file.suffix.lower() in LOG_SUFFIXES]:
         return logs
     tables = [file for file in files if file.suffix.lower() in (".csv", ".xlsx", ".xls")]
-    return [file for file in steps(tables) if guess_kind(file) == "logs"]
+    return [file for file in steps(tables) if (kind := guess_kind(file)) and table_kind(kind).holds_wells]
 
 
 def _files_below(folder: Path) -> Iterable[Path]:

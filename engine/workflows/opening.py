@@ -14,8 +14,9 @@ from lithoscope.engine.base.names import split_list
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import SUFFIXES, StrPath
 from lithoscope.engine.formats.options import ReadingOptions
-from lithoscope.engine.formats.tables.existing import ADDABLE_KINDS
+from lithoscope.engine.formats.tables.kinds.contract import AddableKind
 from lithoscope.engine.formats.tables.preview import TablePreview, preview_table
+from lithoscope.engine.formats.tables.registry import KINDS, all_kinds, kinds_as_applied, table_kind
 from lithoscope.engine.formats.tables.table import TableChoices, columns_chosen
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.learning.facies.model import Model
@@ -37,8 +38,6 @@ if TYPE_CHECKING:
     from lithoscope.engine.project.project import Project
 
 PROJECT_SUFFIX = SUFFIXES["project"]
-TABLE_KINDS = ("locations", "elevations", "survey", "tops", "zones", "core", "plugs")
-"""In the order in which they are applied."""
 
 Paths = StrPath | Iterable[StrPath]
 
@@ -108,11 +107,10 @@ class Opening:
 
     def __post_init__(self) -> None:
         added, replaced = split_list(self.add), split_list(self.replace)
+        addable = [kind.name for kind in all_kinds() if isinstance(kind, AddableKind)]
         for kind in *added, *replaced:
-            if kind not in ADDABLE_KINDS:
-                raise LithoscopeError(
-                    f"Cannot add or replace {kind}. Choose from {', '.join(ADDABLE_KINDS)}."
-                )
+            if kind not in addable:
+                raise LithoscopeError(f"Cannot add or replace {kind}. Choose from {', '.join(addable)}.")
             if kind in added and kind in replaced:
                 raise LithoscopeError(f"Cannot both add and replace {kind}. Choose one.")
 
@@ -125,11 +123,10 @@ class Opening:
     @property
     def tables(self) -> dict[tuple[str, int], Path]:
         """Those that were given, by their kind and their place in the order in which they are applied."""
-        given = {kind: paths for kind in TABLE_KINDS if (paths := getattr(self, kind)) is not None}
-        tables = [(kind, path) for kind, paths in given.items() for path in flatten_paths([paths])]
-        if "survey" in given:  # it may need the elevations, and they then overrule any that it states
-            end = max((at for at, (kind, _) in enumerate(tables, 1) if kind == "survey"), default=0)
-            tables[end:end] = [table for table in tables if table[0] == "elevations"]
+        given = {name: paths for name in KINDS if (paths := getattr(self, name, None)) is not None}
+        kinds = [kind for kind in kinds_as_applied() if kind.name in given]
+        names = [name for kind in kinds for name in (kind.name, *kind.overruled_by) if name in given]
+        tables = [(name, path) for name in names for path in flatten_paths([given[name]])]
         return {(kind, place): path for place, (kind, path) in enumerate(tables)}
 
     @property
@@ -143,16 +140,15 @@ class Opening:
         existing = (
             "replace" if kind in split_list(self.replace) else "add" if kind in split_list(self.add) else ""
         )
-        choices = TableChoices(
+        own = {choice: getattr(self, keyword) for choice, keyword in table_kind(kind).keywords.items()}
+        return TableChoices(
             columns_chosen(self.columns, kind),
             crossing=self.crossing,
             encoding=self.encoding,
             existing=existing,
+            supersedes_logs=True,  # the window asks instead
+            **own,
         )
-        if kind == "tops":
-            choices = replace(choices, supersedes_logs=True)  # the window asks instead
-            return replace(choices, level=self.level, unit=self.tops_unit, reference=self.tops_reference)
-        return replace(choices, level=self.core_set) if kind == "core" else choices
 
 
 class OpeningKeywords(TypedDict, total=False):
@@ -272,7 +268,7 @@ def read_each(
 def with_table(
     wells: Sequence[Well], path: StrPath, kind: str, choices: TableChoices | None = None
 ) -> list[Well]:
-    """All the wells, with a table applied. Its kind is one of those that `Opening` names."""
+    """All the wells, with a table applied. Its kind is one that has a preview."""
     preview = preview_table(path, kind, wells, choices)
     changed = {well.key: well for well in preview.apply()}
     for note in preview.notes:
@@ -312,7 +308,7 @@ class SharedTables:
         doubts = []
         for preview in self._previews():
             wells = preview.apply_to(wells, self.alone)
-            doubts += [f"its {preview.kind}: {note.rstrip('.')}" for note in preview.doubts]
+            doubts += [f"its {preview.kind.name}: {note.rstrip('.')}" for note in preview.doubts]
         return _prepare_after_tables(wells, self.opening, self.alone), doubts
 
     def _previews(self) -> list[TablePreview]:

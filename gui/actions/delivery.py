@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.options import Question as ReaderQuestion
-from lithoscope.engine.formats.table_suffixes import TABLE_SUFFIXES
+from lithoscope.engine.formats.tables.registry import KINDS, TABLE_SUFFIXES, table_kind
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.jobs import Jobs
 from lithoscope.gui.widgets.forms import check, count_text
@@ -79,9 +79,9 @@ class Delivery:
 
 def read_delivery(paths: Sequence[Path]) -> Delivery:
     from lithoscope.engine.formats.images import IMAGE_SUFFIXES, find_named_photos
-    from lithoscope.engine.formats.tables.kinds import guess_kind
+    from lithoscope.engine.formats.tables.recognition import guess_kind
     from lithoscope.engine.formats.well_files import LOG_SUFFIXES, find_files, is_dlis_or_lis
-    from lithoscope.engine.workflows.opening import TABLE_KINDS, Opening
+    from lithoscope.engine.workflows.opening import Opening
 
     found, logs, unknown = Delivery(), list[Path](), set[Path]()
     for path in steps(paths):
@@ -93,14 +93,13 @@ def read_delivery(paths: Sequence[Path]) -> Delivery:
             found.photos += photos
             if any(file.suffix.lower() in LOG_SUFFIXES for file in path.rglob("*")):
                 logs.append(path)
-        elif kind and kind != "logs":
+        elif kind and not table_kind(kind).holds_wells:
             found.tables.append((path, kind))
         else:
             logs.append(path)
             if kind is None:  # it is still tried, as a table of logs may have no heading that is known
                 unknown.add(path)
-    order = ("scheme", *TABLE_KINDS)  # vertical tops need their survey first
-    found.tables.sort(key=lambda table: order.index(table[1]))
+    found.tables.sort(key=lambda table: KINDS[table[1]].applied)
     files = find_files(logs)
     if len(files) == 1 and is_dlis_or_lis(files[0]):
         found.offer_frames(files.pop())

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.formats.table_suffixes import TABLE_PATTERNS
+from lithoscope.engine.formats.tables.registry import TABLE_PATTERNS, previewed_kinds, table_kind
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -26,7 +26,10 @@ from lithoscope.gui.widgets.question import Question
 from lithoscope.gui.widgets.well_search import sort_wells
 
 if TYPE_CHECKING:
+    from lithoscope.engine.formats.tables.kinds.contract import Imported
     from lithoscope.engine.formats.tables.preview import TablePreview
+
+    _Read = TablePreview | Callable[[Project], Imported] | LithoscopeError
 
 # The engine's readers are imported inside the jobs, so that the window never waits for them.
 
@@ -156,9 +159,7 @@ def _add_wells(
 
     def done(merged: tuple[Project, Project, list[Well]]) -> None:
         before, after, wells = merged
-        if not differ_only_in_layout(
-            before, workspace.project
-        ):  # an edit make_wells meanwhile must not be lost
+        if not differ_only_in_layout(before, workspace.project):  # an edit made meanwhile must not be lost
             again()
             return
         added = len(after.wells) - len(before.wells)
@@ -195,31 +196,29 @@ def _import_each(window: QWidget, workspace: Workspace, tables: Sequence[tuple[P
         return
     (path, kind), rest = tables[0], tables[1:]
 
-    def read() -> "TablePreview | Scheme | LithoscopeError":
-        from lithoscope.engine.formats.schemes import load_scheme
+    def read() -> "_Read":
         from lithoscope.gui.dialogs.importing.import_dialog import read_preview
 
         try:
-            return load_scheme(path) if kind == "scheme" else read_preview(path, kind, workspace.wells)
+            if kind in previewed_kinds():
+                return read_preview(path, kind, workspace.wells)
+            return table_kind(kind).read_without_preview(path)
         except LithoscopeError as error:  # one bad table stops no other
             return error
 
-    def show(found: "TablePreview | Scheme | LithoscopeError") -> None:
+    def show(found: "_Read") -> None:
         from lithoscope.gui.dialogs.importing.import_dialog import ImportDialog
 
         if isinstance(found, LithoscopeError):
             _import_each(window, workspace, rest)
             raise found
-        if isinstance(found, Scheme):
-            workspace.edit("Import scheme", workspace.project.with_scheme(found, keep=True))
-            unknown = found.unknown(workspace.project.core_labels)
-            workspace.say(
-                f"Core is now read with the scheme “{found.name}”.",
-                [f"It has no facies {label}." for label in unknown],
-            )
+        if callable(found):
+            project, message, doubts = found(workspace.project)
+            workspace.edit(f"Import {kind}", project)
+            workspace.say(message, doubts)
             _import_each(window, workspace, rest)
             return
-        dialog = ImportDialog(window, workspace, path, kind, found)
+        dialog = ImportDialog(window, workspace, path, found)
         dialog.finished.connect(lambda: _import_each(window, workspace, rest))
         dialog.open()
 

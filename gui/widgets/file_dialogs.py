@@ -8,7 +8,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.formats.table_suffixes import TABLE_PATTERNS
+from lithoscope.engine.formats.tables.registry import TABLE_PATTERNS
 from lithoscope.gui.state.workspace import Workspace
 
 TABLES = f"Tables ({TABLE_PATTERNS} *.las);;All files (*)"

@@ -20,9 +20,9 @@ from PIL import Image
 
 from lithoscope import engine
 from lithoscope.engine.formats.images import place_photos, read_photo
-from lithoscope.engine.formats.tables.headings import FIELDS
-from lithoscope.engine.formats.tables.kinds import guess_kind
 from lithoscope.engine.formats.tables.preview import preview_table
+from lithoscope.engine.formats.tables.recognition import guess_kind
+from lithoscope.engine.formats.tables.registry import previewed_kinds
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.inputs.formula_functions import READY_MADE
 from lithoscope.engine.logs.inputs.selections import parse_depth_ranges
@@ -98,7 +98,7 @@ def result_or_refusal(given):
 
 
 def read_table(path, kind):
-    if kind in FIELDS:
+    if kind in previewed_kinds():
         return preview_table(path, kind, [WELL]).apply()
     return {
         "logs": read_wells,

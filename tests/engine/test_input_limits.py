@@ -12,7 +12,8 @@ from PIL import Image
 from lithoscope import engine
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats import core_tables, images
-from lithoscope.engine.formats.tables import layout, logs, plugs, surveys
+from lithoscope.engine.formats.tables import layout
+from lithoscope.engine.formats.tables.kinds import logs, plugs, survey
 from lithoscope.engine.formats.tables.preview import preview_table
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.wells.axis import common_axis
@@ -40,7 +41,7 @@ def read_table(path, kind):
         (layout, "MOST_CELLS", "tops", TOPS, "2 cells"),
         (logs, "MOST_LOG_VALUES", "logs", LOGS, "2 values"),
         (logs, "MOST_LOG_CHARACTERS", "logs", LOGS, "text under Remark"),
-        (surveys, "MOST_STATIONS", "survey", "MD (m),Inc,Azi\n0,0,0\n900,1,0\n3200,2,0\n", "2 stations"),
+        (survey, "MOST_STATIONS", "survey", "MD (m),Inc,Azi\n0,0,0\n900,1,0\n3200,2,0\n", "2 stations"),
         (plugs, "MOST_PLUGS", "plugs", PLUGS, "2 plugs"),
         (plugs, "MOST_CORE_SHIFTS", "plugs", PLUGS, "2 cores or shifts"),
         (core_tables, "MOST_CORE_SHIFTS", "shifts", "Top,Base,Shift\n1,2,1\n3,4,1\n5,6,1\n", "2 shifts"),

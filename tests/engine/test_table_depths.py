@@ -12,10 +12,10 @@ from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.export.tops import export_tops
 from lithoscope.engine.formats.options import ReadingOptions
-from lithoscope.engine.formats.tables.headings import FIELDS
-from lithoscope.engine.formats.tables.kinds import guess_kind
-from lithoscope.engine.formats.tables.logs import read_log_table
+from lithoscope.engine.formats.tables.kinds.logs import read_log_table
 from lithoscope.engine.formats.tables.preview import preview_table
+from lithoscope.engine.formats.tables.recognition import guess_kind
+from lithoscope.engine.formats.tables.registry import previewed_kinds
 from lithoscope.engine.formats.tables.table import TableChoices
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.vertical import depth_references, measured_depths, vertical_depth
@@ -380,7 +380,7 @@ def test_damaged_tables_give_a_result_or_a_clear_error(table):
         ]
         path = table("\n".join(map(separator.join, [headings, *rows])))
         guess_kind(path)
-        for kind in FIELDS:
+        for kind in previewed_kinds():
             try:
                 preview_table(path, kind, [SLANTED]).apply()
             except LithoscopeError as error:

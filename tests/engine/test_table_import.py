@@ -9,9 +9,10 @@ from las_samples import CASES, NAN, assert_curves, case, noted
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.formats.schemes import BUILT_IN, load_scheme, write_scheme
-from lithoscope.engine.formats.tables.headings import FIELDS
-from lithoscope.engine.formats.tables.kinds import guess_kind
+from lithoscope.engine.formats.tables.kinds.zones import read_environments
 from lithoscope.engine.formats.tables.preview import preview_table
+from lithoscope.engine.formats.tables.recognition import guess_kind
+from lithoscope.engine.formats.tables.registry import previewed_kinds
 from lithoscope.engine.formats.tables.table import TableChoices
 from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.logs.inputs.values import input_values
@@ -164,7 +165,9 @@ def test_core_as_intervals_samples_plugs_or_tops(content, core, table):
 )
 def test_zones(content, table):
     preview = preview_table(table(content), "zones", [WELL])
-    assert preview.environments == preview.apply()[0].environments == {"a1sh": False, "a1lm": True}
+    assert (
+        read_environments(preview.table) == preview.apply()[0].environments == {"a1sh": False, "a1lm": True}
+    )
     assert guess_kind(table(content)) == "zones"
 
 
@@ -268,7 +271,9 @@ CELLS += ["", "", "1000", "1000.5", "1,250", "-999", "1e999", "3", '"', "é", "\
 def test_any_table_gives_a_result_or_a_clear_error(tmp_path_factory, rows, separator):
     path = tmp_path_factory.getbasetemp() / "any.csv"
     path.write_text("\n".join(map(separator.join, rows)), encoding="utf-8")
-    imports = [lambda path, kind=kind: preview_table(path, kind, [WELL]).apply() for kind in FIELDS]
+    imports = [
+        lambda path, kind=kind: preview_table(path, kind, [WELL]).apply() for kind in previewed_kinds()
+    ]
     for reader in guess_kind, read_wells, load_scheme, *imports:
         try:
             reader(path)

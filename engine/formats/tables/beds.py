@@ -40,8 +40,11 @@ def sort_beds(well: Well, beds: Sequence[Bed]) -> list[Bed]:
     return sorted(beds, key=lambda bed: (bed.top, bed.rank, bed.top if math.isnan(bed.base) else bed.base))
 
 
-def rows_of_one_set(table: Table, rows: RowsByWell) -> RowsByWell:
-    """Where a table holds several interpretations of a well, the rows of the one that the user means."""
+def rows_of_one_set(table: Table, rows: RowsByWell, option: str, usual: str = "") -> RowsByWell:
+    """Where a table holds several interpretations of a well, the rows of the one that the user means.
+
+    `option` is how the command line chooses one. Failing that, it is the one with `usual` in its name.
+    """
     if not table.has("set"):
         return rows
     by_well = [dict.fromkeys(table.text(row, "set") for row in own) for own in rows.values()]
@@ -50,10 +53,9 @@ def rows_of_one_set(table: Table, rows: RowsByWell) -> RowsByWell:
     if not chosen and all(len(own.keys() - {""}) < 2 for own in by_well):
         return rows
     table.levels = sets
-    if not table.choices.level and table.has("facies"):
-        chosen = [name for name in sets if "facies" in name.casefold()]
+    if not table.choices.level and usual:
+        chosen = [name for name in sets if usual in name.casefold()]
     if len(chosen) != 1:
-        option = "--core-set" if table.has("facies") else "--level"
         raise Unusable(
             f"its column {table.heading('set')} holds several sets: {', '.join(sets[:12])}. "
             f"Choose one ({option})"

@@ -1,9 +1,9 @@
-"""The cells of a delimited text file, a workbook or a Petrel export, as text."""
+"""The cells of a delimited text file, a workbook, a Petrel export or a LAS 3.0 section, as text."""
 
 import csv
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -13,10 +13,13 @@ from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.cells import GAPS, SPACES, guess_separator
 from lithoscope.engine.formats.columns import MOST_CURVES
-from lithoscope.engine.formats.table_suffixes import TABLE_SUFFIXES, UNREAD_SUFFIXES
+from lithoscope.engine.formats.las.header import Header, Section
+from lithoscope.engine.formats.las.read import identity, read_header, rows_by_section
 from lithoscope.engine.formats.tables import dialects
+from lithoscope.engine.formats.tables.registry import TABLE_SUFFIXES, UNREAD_SUFFIXES
 from lithoscope.engine.formats.tables.workbooks import Row, visible_sheets, workbook_format
 from lithoscope.engine.formats.text import MEGABYTE, line_batches, open_within_limit, text_blocks
+from lithoscope.engine.wells.curve import Heading
 
 MOST_BYTES = 512 * MEGABYTE
 """Of a file, and of a workbook once unpacked."""
@@ -30,6 +33,10 @@ _PLAIN = {
     **dict.fromkeys(map(ord, "\n\r\t\u00a0\u2009\u202f\u3000"), ord(" ")),
     **dict.fromkeys(map(ord, "\0\u200b\ufeff")),
 }
+
+
+LasColumn = Callable[[Path, Header, Section, list[Heading], list[str]], str]
+"""Gives a further cell for a row, from its file, header, section, headings and cells."""
 
 
 class Sheet(NamedTuple):
@@ -74,6 +81,23 @@ def sheets(path: Path, encoding: str = "") -> Iterator[Sheet]:
         separator = _find_separator([line for line in opening if line.strip()])
         rows = _split_lines(lines, separator, path.name)
     yield Sheet("", _tidy_rows(rows, path.name), separator, line_count)
+
+
+def las_sheet(path: Path, encoding: str, subjects: Sequence[str], further: Mapping[str, LasColumn]) -> Sheet:
+    """The sections on the first subject that has any, with columns for what the header says of their rows."""
+    header = read_header(path, encoding)
+    tables = (rows_by_section(header, subject) for subject in subjects)
+    curves, sections = next((table for table in tables if any(table[1].values())), ([], {}))
+    headings = [f"{curve.mnemonic} ({curve.unit})" if curve.unit else curve.mnemonic for curve in curves]
+    name, uwi = identity(header)
+    names = {"Well": name, "UWI": uwi} if name or uwi else {}
+    table = [[*headings, *names, *further]]
+    for section, rows in sections.items():
+        for row in rows:
+            cells = [*row, *[""] * (len(curves) - len(row))]
+            further_cells = [cell_of(path, header, section, curves, cells) for cell_of in further.values()]
+            table.append([*cells, *names.values(), *further_cells])
+    return Sheet("", iter(enumerate(table if sections else [])), ",")
 
 
 def _tidy_rows(rows: Iterable[Row], file_name: str) -> Iterator[Row]:

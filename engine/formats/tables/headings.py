@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from lithoscope.engine.formats.depth_marks import (
     UNUSABLE,
@@ -10,20 +10,10 @@ from lithoscope.engine.formats.depth_marks import (
     marks_in,
     split_words,
 )
-
-FIELDS = {
-    "tops": ("well", "uwi", "zone", "top", "base", "level", "set", "elevation"),
-    "zones": ("zone", "environment"),
-    "core": ("well", "uwi", "top", "base", "facies", "set"),
-    "plugs": ("well", "uwi", "depth", "base", "log_depth", "core_number"),
-    "survey": ("well", "uwi", "md", "inclination", "azimuth", "tvd", "tvdss"),
-    "locations": ("well", "uwi", "x", "y", "longitude", "latitude", "elevation"),
-    "elevations": ("well", "uwi", "elevation"),
-}
-"""The fields of each kind of table, in the order that they are shown."""
+from lithoscope.engine.formats.tables.registry import all_kinds
 
 DEPTH_FIELDS = ("top", "base", "depth", "log_depth", "md")
-NUMERIC_FIELDS = (*DEPTH_FIELDS, "x", "y", "elevation", "inclination", "azimuth", "tvd", "tvdss")
+_NUMERIC_FIELDS = (*DEPTH_FIELDS, "elevation", "tvd", "tvdss")
 
 _MD = r"(md|measured|ah|ahd)"
 _DATUM = r"([br]?kb|b?rt|b?df|b?rf|b?gl|bgs|bsf|[wc][ms]sf|csf[ab]?|mcd|bml)?"
@@ -34,9 +24,10 @@ _ROCK_UNIT = r"(zone|formation|fm|form|surface|horizon|marker|pick|strat\w*|lith
 _WHOSE = r"(core|zone|formation|fm|interval|unit|pick|marker)?"
 _NOT_FACIES = r"(?!.*(conf|prob|minor|second|colou?r|source|2nd|top|base|depth|pred|crv|curve|npdid))"
 _ALONG_HOLE = rf"{_DEPTH}?{_MD}{_DATUM}{_DEPTH}?"
-_SITE = r"(surface|surf|utm|wellhead)?"
+
 
 # For each field, patterns for a heading in lower case without punctuation or unit, best first.
+# These are the fields that kinds of table share. Each kind has its own in its `headings`.
 _PATTERNS = {
     "uwi": (r"(well)?uwi|uniquewell(id|identifier)", r"uwi\w+", r"(well)?api(n|no|num|number|\d\d)?"),
     "well": (
@@ -60,7 +51,6 @@ _PATTERNS = {
         rf"{_WHOSE}((base|bottom|bot|btm|to|end|stop|lower)(depth)?|depth(base|bottom|to)){_DATUM}|подошва|底深",
         r"(lith|top|core)b",
     ),
-    "level": (r"(strat\w*|unit|zone)?(level|rank|hierarchy|order)", r"(strat\w*|unit)type"),
     "set": (r"(data|tops?|zones?|interval)?set(name)?|zonation|\w*(crv|curve)type",),
     "facies": (
         r"(core|litho)?facies",
@@ -69,7 +59,6 @@ _PATTERNS = {
         rf"{_NOT_FACIES}\w*lith\w*",
     ),
     "description": (r"\w*desc\w*",),
-    "environment": (r"\w*environment\w*|env|nmm|(is)?(non)?marine\w*|setting",),
     "depth": (
         rf"(orig\w*|core|driller?s?|unshifted|uncorrected|raw){_DEPTH}{_MD}?{_DATUM}",
         rf"{_DEPTH}(orig\w*|core|driller?s?|unshifted|uncorrected|raw)",
@@ -80,32 +69,11 @@ _PATTERNS = {
         rf"(log|loggers?|wireline|(log)?shift(ed)?|corr(ected)?|adj(usted)?|matched)(core)?{_DEPTH}{_MD}?{_DATUM}",
         rf"(core)?{_DEPTH}(log|loggers?|shifted|corr(ected)?|adj(usted)?|matched)",
     ),
-    "core_number": (r"(core|kern|kjerne)(no|nr|num|number|nummer|run|id)?",),
-    "sample": (r"(sample|plug|monster|probe)(no|nr|num|number|id)?|n[or]|number|nummer|id|index|box(no)?",),
     "md": (_ALONG_HOLE, rf"(survey|station|hole)?{_DEPTH}{_DATUM}"),
-    "inclination": (
-        r"(hole|well)?(inc|incl|inclin\w*|devi?|deviation|drift|angle)(angle)?(deg\w*)?|hdev|зенит\w*",
-    ),
-    "azimuth": (
-        r"(az|azi|azm|azim\w*)(gn|grid|gridnorth)(deg\w*)?",
-        r"(hole|true|grid)?(h?az|h?azi|azm|azim\w*|direction|bearing)(tn|true)?(deg\w*)?|азимут\w*",
-    ),
     "elevation": (
         r"e?(r?kb|rt|df)e?(elev\w*|height)?(ss|msl|am?sl)?|(kellybushing|rotarytable|drillfloor)(elev\w*)?",
         r"elev\w*(r?kb|rt|df|ref\w*)|(ref\w*|(well|depth)?datum)(elev\w*|value|height)|eref|альтитуда",
     ),
-    "x": (rf"{_SITE}(x|easting|east|ew)(loc|coord|coordinate|utm)?|utme",),
-    "y": (rf"{_SITE}(y|northing|north|ns)(loc|coord|coordinate|utm)?|utmn",),
-    "longitude": (r"(surface|surf)?(longitude|long?|lng)(dd|deg|nad\d+|wgs\d+)?|ewdecdeg",),
-    "latitude": (r"(surface|surf)?(latitude|lati?)(dd|deg|nad\d+|wgs\d+)?|nsdecdeg",),
-    "code": (r"(facies|lith\w*)?(code|id|number|no|value)", r"facies|class"),
-    "name": (r"(facies|lith\w*)?name", r"(litho)?facies|lith\w*|label|description"),
-    "colour": (r"(fill)?colou?r\w*|hex|rgb",),
-    "pattern": (r"(fill)?(pattern|hatch)",),
-    "neighbours": (r"neighbou?rs?|adjacent\w*",),
-    "key": (r"(is)?(key|pay)(facies)?",),
-    "merges": (r"merges",),
-    "scheme": (r"scheme",),
 }
 _VERTICAL_WORDS = re.compile(r"tvd?|vd|ssl?|s|b?msl|bsl|am?sl|nap|nn|od|lat|z|elev\w*|vert(ical)?")
 _PICK_TYPE = re.compile(r"(well)?(pick|top|marker|surface|horizon|boundary)?(type|kind|category)")
@@ -154,11 +122,21 @@ def rank_as(field: str, heading: str) -> float | None:
 
 @lru_cache(8192)
 def is_known(heading: str) -> bool:
-    return any(rank_as(field, heading) is not None for field in (*_PATTERNS, "tvd", "tvdss"))
+    return any(rank_as(field, heading) is not None for field in (*_all_patterns(), "tvd", "tvdss"))
 
 
 def field_label(field: str) -> str:
     return field.upper() if field in ("uwi", "md", "tvd", "tvdss") else field.replace("_", " ").capitalize()
+
+
+@cache
+def numeric_fields() -> set[str]:
+    return {*_NUMERIC_FIELDS, *(field for kind in all_kinds() for field in kind.numeric_fields)}
+
+
+@cache
+def _all_patterns() -> dict[str, tuple[str, ...]]:
+    return _PATTERNS | {field: own for kind in all_kinds() for field, own in kind.headings.items()}
 
 
 def _rank_by_spelling(field: str, heading: str) -> float | None:
@@ -166,7 +144,7 @@ def _rank_by_spelling(field: str, heading: str) -> float | None:
         rank + penalty
         for penalty, key in _spellings(heading)
         if penalty < _VERTICAL or field in DEPTH_FIELDS
-        for rank, pattern in enumerate(_PATTERNS.get(field, ()))
+        for rank, pattern in enumerate(_all_patterns().get(field, ()))
         if re.fullmatch(pattern, key)
     )
     return min(ranks, default=None)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice, zip_longest
@@ -11,9 +11,9 @@ from pathlib import Path
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.cells import is_blank, is_number
 from lithoscope.engine.formats.depth_marks import is_marks_only, marks_in, marks_in_remarks
-from lithoscope.engine.formats.tables.grid import Sheet, is_table, sheets
+from lithoscope.engine.formats.tables.grid import Sheet, is_table, las_sheet, sheets
 from lithoscope.engine.formats.tables.headings import is_known
-from lithoscope.engine.formats.tables.las_sections import las_sheet
+from lithoscope.engine.formats.tables.registry import table_kind
 from lithoscope.engine.formats.tables.workbooks import Row
 
 MOST_ROWS = 2_000_000
@@ -99,19 +99,14 @@ def line_of(cells: list[str]) -> str:
 
 def layouts(path: Path, kind: str = "", encoding: str = "") -> list[Layout]:
     """Each sheet that has a table; in a LAS 3.0 file, the section that suits the kind."""
-    is_las = path.suffix.lower() == ".las" or (path.suffix.lower() == ".txt" and not is_table(path))
-    found = [
-        layout
-        for sheet in ([las_sheet(path, kind, encoding)] if is_las else sheets(path, encoding))
-        if (layout := _find_layout(sheet))
-    ]
-    if not found:
-        what = (
-            f"no section of {kind or 'that kind'}"
-            if is_las
-            else "no table with at least two columns and a row"
-        )
-        raise BadFile(f"{path.name} has {what}. Choose another file.")
+    if path.suffix.lower() == ".las" or (path.suffix.lower() == ".txt" and not is_table(path)):
+        own = table_kind(kind or "logs")
+        given: Iterable[Sheet] = [las_sheet(path, encoding, own.las_sections, own.las_columns)]
+        lack = f"no section of {kind or 'that kind'}"
+    else:
+        given, lack = sheets(path, encoding), "no table with at least two columns and a row"
+    if not (found := [layout for sheet in given if (layout := _find_layout(sheet))]):
+        raise BadFile(f"{path.name} has {lack}. Choose another file.")
     return found
 
 

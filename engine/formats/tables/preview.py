@@ -1,56 +1,26 @@
 """A table as it would be imported, for the user to check and correct first."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.depth_marks import LENGTHS, REFERENCES, length_unit_spelled
-from lithoscope.engine.formats.tables.core import apply_core
 from lithoscope.engine.formats.tables.depths import CROSSINGS
-from lithoscope.engine.formats.tables.environments import apply_environments, read_environments
-from lithoscope.engine.formats.tables.existing import EXISTING, join_existing
-from lithoscope.engine.formats.tables.guess import (
-    guessed_columns,
-    headed_columns,
-    melt_wide_tops,
-    rival_columns,
-)
-from lithoscope.engine.formats.tables.headings import DEPTH_FIELDS, FIELDS, field_label
-from lithoscope.engine.formats.tables.kinds import holds_plugs
-from lithoscope.engine.formats.tables.layout import Layout, layouts
-from lithoscope.engine.formats.tables.locations import ANGLES, apply_elevations, apply_locations
-from lithoscope.engine.formats.tables.owners import Names, Owners, implied_well
-from lithoscope.engine.formats.tables.plugs import apply_plugs, measurement_columns
-from lithoscope.engine.formats.tables.surveys import apply_surveys
+from lithoscope.engine.formats.tables.guess import ColumnGuess, rival_columns
+from lithoscope.engine.formats.tables.headings import DEPTH_FIELDS, field_label
+from lithoscope.engine.formats.tables.kinds.contract import TableKind
+from lithoscope.engine.formats.tables.layout import layouts
+from lithoscope.engine.formats.tables.owners import Owners, implied_well
+from lithoscope.engine.formats.tables.registry import previewed_kinds, table_kind
 from lithoscope.engine.formats.tables.table import Columns, RowsByWell, Table, TableChoices, Unusable
-from lithoscope.engine.formats.tables.tops import apply_tops
 from lithoscope.engine.wells.matching import WellFinder
-from lithoscope.engine.wells.predictions import refuse_predicted_table
 from lithoscope.engine.wells.well import Well
 
-_READERS: dict[str, Callable[[Table, RowsByWell], list[Well]]] = {
-    "tops": apply_tops,
-    "core": apply_core,
-    "plugs": apply_plugs,
-    "survey": apply_surveys,
-    "locations": apply_locations,
-    "elevations": apply_elevations,
-}
-_NEEDED: dict[str, list[tuple[str, ...]]] = {
-    "tops": [("zone", "top")],
-    "zones": [("zone", "environment")],
-    "core": [("top", "facies")],
-    "plugs": [("depth",), ("log_depth",)],
-    "survey": [("md", "inclination"), ("md", "tvd"), ("md", "tvdss")],
-    "locations": [("x", "y"), ANGLES],
-    "elevations": [("elevation",)],
-}
-"""For each kind, the sets of fields of which a table needs one."""
+_EXISTING = ("add", "replace")
 
 
 def preview_table(
@@ -60,10 +30,11 @@ def preview_table(
     choices: TableChoices | None = None,
     well: Well | None = None,
 ) -> "TablePreview":
-    """Read a table of one of the kinds in `FIELDS`. `well` is the one that takes rows which name none."""
-    if kind not in FIELDS:
-        raise LithoscopeError(f"There is no kind of table called {kind}. Choose from {', '.join(FIELDS)}.")
-    return TablePreview(Path(path), kind, wells, _normalise_choices(choices or TableChoices()), well)
+    """Read a table as one of the `previewed_kinds`. `well` is the one that takes rows which name none."""
+    if kind not in (known := previewed_kinds()):
+        raise LithoscopeError(f"There is no kind of table called {kind}. Choose from {', '.join(known)}.")
+    choices = _normalise_choices(choices or TableChoices())
+    return TablePreview(Path(path), table_kind(kind), wells, choices, well)
 
 
 def _normalise_choices(choices: TableChoices) -> TableChoices:
@@ -74,7 +45,7 @@ def _normalise_choices(choices: TableChoices) -> TableChoices:
         ("depth unit", choices.unit, unit, LENGTHS),
         ("depth reference", choices.reference, reference, REFERENCES),
         ("crossing", choices.crossing, crossing, CROSSINGS),
-        ("way of importing", choices.existing, choices.existing in EXISTING, EXISTING),
+        ("way of importing", choices.existing, choices.existing in _EXISTING, _EXISTING),
     ):
         if given and not understood:
             raise LithoscopeError(f"There is no {what} called {given}. Choose from {', '.join(known)}.")
@@ -85,70 +56,44 @@ class TablePreview:
     """What was understood of a table. If it cannot be applied as it stands, `problem` says why."""
 
     def __init__(
-        self, path: Path, kind: str, wells: Sequence[Well], choices: TableChoices, well: Well | None
+        self, path: Path, kind: TableKind, wells: Sequence[Well], choices: TableChoices, well: Well | None
     ) -> None:
-        self.kind, self.fields = kind, FIELDS[kind]
+        self.kind = kind
         self.unmatched: list[int] = []
-        self.environments: dict[str, bool] = {}
         self.problem = ""
-        layout, passed_over = _best_sheet(path, kind, choices.encoding)
-        self._table = table = Table(path, layout, choices)
-        if passed_over:
+        sheets = list(map(kind.reshape, layouts(path, kind.name, choices.encoding)))
+        layout = max(sheets, key=kind.rate_sheet)
+        self.table = table = Table(path, layout, choices, kind.reads_every_column)
+        if passed_over := [other.sheet for other in sheets if other is not layout]:
             table.assumptions.append(f"The sheet {layout.sheet} was read, and not {', '.join(passed_over)}.")
         self.headings = table.headings
-        self.columns = table.columns = guessed_columns(layout, kind, WellFinder(wells))
+        guess = ColumnGuess(layout, kind.fields)
+        if kind.is_by_well:
+            guess.find_wells(WellFinder(wells))
+        kind.guess_columns(guess)
+        self.columns = table.columns = guess.columns
         self._changed: list[Well] = []
         self._are_columns_settled = False
         try:
             self._settle_columns()
-            if kind == "zones":
-                self.environments = read_environments(table)
-                self._changed = apply_environments(self.environments, wells)
-            else:
-                self._changed = self._read(self._rows_by_well(wells, well))
+            self._changed = kind.apply(table, self._rows_by_well(wells, well))
         except Unusable as error:
             self.problem = f"{path.name}: {error}."
 
     @cached_property
     def rows(self) -> list[list[str]]:
         """The cells under the headings."""
-        return [cells[: len(self.headings)] for _, cells in self._table.body]
+        return [cells[: len(self.headings)] for _, cells in self.table.body]
 
     @property
     def notes(self) -> list[str]:
         """What is amiss, and then what was taken for granted."""
-        return list(dict.fromkeys([*self._table.notes, *self._table.assumptions]))
+        return list(dict.fromkeys([*self.table.notes, *self.table.assumptions]))
 
     @property
     def doubts(self) -> list[str]:
         """Those of `notes` that say what is amiss."""
-        return list(dict.fromkeys(self._table.notes))
-
-    @property
-    def levels(self) -> list[str]:
-        """The levels of tops, or the sets of tops or core, that there are to choose from."""
-        return self._table.levels
-
-    @property
-    def level(self) -> str:
-        """Which of `levels` was used, or "" if the user must choose."""
-        return self._table.level
-
-    @property
-    def holders(self) -> list[str]:
-        """The names of the wells whose own tops, core or plugs the table would add to or replace."""
-        return self._table.holders
-
-    @property
-    def overlaps_existing(self) -> bool:
-        """Whether the user must choose between adding and replacing."""
-        return self._table.overlaps_existing
-
-    @property
-    def measurements(self) -> dict[str, tuple[int, str]]:
-        """For plugs, the position and unit of each column of measurements, by its name."""
-        taken = [at for at in self.columns.values() if at is not None]
-        return measurement_columns(self._table.layout, taken) if self.kind == "plugs" else {}
+        return list(dict.fromkeys(self.table.notes))
 
     def apply(self) -> list[Well]:
         """The wells that the table changes."""
@@ -162,28 +107,25 @@ class TablePreview:
         A well that it does not name comes back as it is. `alone` says that these are all the wells.
         Afterwards `doubts` has what was amiss in their rows.
         """
-        table = self._table
+        table = self.table
         table.notes, table.assumptions, table.holders = [], [], []
         try:
             self._settle_columns()
-            if self.kind == "zones":
-                found = apply_environments(self.environments or read_environments(table), wells)
+            if not self.kind.is_by_well:
+                found = self.kind.apply(table, {well: [] for well in wells})
             elif table.names_wells:
                 rows = self._owners.match_only(wells).usable_rows()
-                found = self._read(rows) if rows else []
+                found = self.kind.apply(table, rows) if rows else []
             else:
                 only = implied_well(table, wells, alone) if wells else None
-                found = self._read({only: list(range(len(self._table.body)))}) if only else []
+                found = self.kind.apply(table, {only: list(range(len(table.body)))}) if only else []
             changed = {well.key: well for well in found}
         except Unusable as error:
             raise BadFile(f"{table.path.name}: {error}.") from None
         return [changed.get(well.key, well) for well in wells]
 
     def __repr__(self) -> str:
-        return f"<TablePreview of {self.kind}: {len(self._table.body)} rows of {self._table.path.name}>"
-
-    def _read(self, rows: RowsByWell) -> list[Well]:
-        return join_existing(self._table, self.kind, rows, _READERS[self.kind](self._table, rows))
+        return f"<TablePreview of {self.kind.name}: {len(self.table.body)} rows of {self.table.path.name}>"
 
     def _settle_columns(self) -> None:
         if not self._are_columns_settled:
@@ -194,8 +136,8 @@ class TablePreview:
     def _choose_columns(self) -> None:
         """Put the user's choices in place of the guesses. One for another kind of table is passed over."""
         chosen: Columns = {}
-        for field, column in self._table.choices.columns.items():
-            if field in self.fields:
+        for field, column in self.table.choices.columns.items():
+            if field in self.kind.fields:
                 chosen[field] = self._position_of(column) if isinstance(column, str) else column
         for field, at in self.columns.items():
             if field not in chosen and at is not None and at in chosen.values():
@@ -220,7 +162,7 @@ class TablePreview:
         return ", ".join(self.headings[:20])
 
     def _check_shape(self) -> None:
-        table, layout = self._table, self._table.layout
+        table, layout = self.table, self.table.layout
         if table.overflowing_row:
             raise Unusable(
                 f"row {table.overflowing_row} has more cells than headings. "
@@ -229,15 +171,9 @@ class TablePreview:
         chosen = [at for at in self.columns.values() if at is not None]
         if not set(chosen) <= set(range(len(self.headings))) or len(set(chosen)) < len(chosen):
             raise Unusable(f"each field needs a column of its own, out of {len(self.headings)}. Choose again")
-        if self.kind == "core":
-            try:
-                refuse_predicted_table(self.headings, "it")
-            except LithoscopeError as error:
-                raise Unusable(str(error).rstrip(".")) from None
-        if self.kind == "tops" and "zone" not in table.choices.columns and self._holds_plugs:
-            raise Unusable("it holds measurements on core plugs, and not tops. Import it as plugs")
-        if not any(table.has(*fields) for fields in _NEEDED[self.kind]):
-            missing = [field for field in _NEEDED[self.kind][0] if not table.has(field)]
+        self.kind.check(table)
+        if not any(table.has(*fields) for fields in self.kind.needed):
+            missing = [field for field in self.kind.needed[0] if not table.has(field)]
             example = ",".join(f"{field}=HEADING" for field in missing)
             raise Unusable(
                 f"no column gives the {' or the '.join(missing)}, among {self._list_headings}. "
@@ -254,29 +190,13 @@ class TablePreview:
                 )
 
     @cached_property
-    def _holds_plugs(self) -> bool:
-        """A plug's row may name its formation, but a table of tops names each zone once in a well."""
-        if not holds_plugs(self._table.layout):
-            return False
-        first_rows = enumerate(islice(self._row_names(), 200))
-        names = [(own, self._table.cell(row, "zone")) for row, own in first_rows]
-        is_one_row_a_zone = self._table.has("zone") and len(set(names)) > 0.8 * len(names)
-        is_headed = headed_columns(self._table.layout, ("zone",))["zone"] is not None
-        return not (is_headed and is_one_row_a_zone)
-
-    def _row_names(self) -> Iterator[Names]:
-        table = self._table
-        if table.has("well") or table.has("uwi"):
-            rows = range(len(table.body))
-            return zip(table.cells(rows, "well"), table.cells(rows, "uwi"), strict=True)
-        return ((name, "") for name in table.caption_of_each_row())
-
-    @cached_property
     def _owners(self) -> Owners:
-        return Owners(self._row_names(), carry_down=self.kind not in ("locations", "elevations"))
+        return Owners(self.table.row_names(), carry_down=not self.kind.has_one_row_a_well)
 
     def _rows_by_well(self, wells: Sequence[Well], chosen: Well | None) -> RowsByWell:
-        table = self._table
+        table = self.table
+        if not self.kind.is_by_well:
+            return {well: [] for well in wells}
         if table.names_wells:
             match = self._owners.match_all(WellFinder(wells))
             carried = [row for row in self._owners.carried if table.cell(row, "top")]
@@ -284,25 +204,10 @@ class TablePreview:
             self.unmatched = match.unmatched
             table.notes += match.notes
             return match.usable_rows()
-        self.unmatched = list(range(len(self._table.body)))
+        self.unmatched = list(range(len(table.body)))
         only = chosen or implied_well(table, wells, alone=True)
         if only is None:
             raise Unusable("no column names the well. Add one headed Well, or choose the well")
         self.unmatched = []
         table.assumptions.append(f"No column names the well, so every row goes to {only.name}.")
-        return {only: list(range(len(self._table.body)))}
-
-
-def _best_sheet(path: Path, kind: str, encoding: str) -> tuple[Layout, list[str]]:
-    """The sheet with most of the fields that are needed, and the names of the others."""
-    needed = {field for fields in _NEEDED[kind] for field in fields}
-
-    def merit(layout: Layout) -> int:
-        found = headed_columns(layout, FIELDS[kind])
-        return sum(found[field] is not None for field in needed) + (kind == "plugs" and holds_plugs(layout))
-
-    sheets = [
-        melt_wide_tops(layout) if kind == "tops" else layout for layout in layouts(path, kind, encoding)
-    ]
-    best = max(sheets, key=merit)
-    return best, [layout.sheet for layout in sheets if layout is not best]
+        return {only: list(range(len(table.body)))}

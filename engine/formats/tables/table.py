@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from itertools import chain
@@ -21,13 +21,12 @@ from lithoscope.engine.formats.cells import (
     parse_typed_number,
     without_unit,
 )
-from lithoscope.engine.formats.tables.headings import FIELDS
 from lithoscope.engine.formats.tables.layout import Layout, line_of
+from lithoscope.engine.formats.tables.registry import all_kinds
 from lithoscope.engine.formats.tables.title import wells_named
 from lithoscope.engine.formats.tables.workbooks import Row
 from lithoscope.engine.wells.well import Well
 
-_CHOOSABLE = {**FIELDS, "logs": ("well", "uwi", "depth")}
 _PLAIN_DECIMAL = re.compile(r"\d{1,12}(?:\.\d*)?")
 
 T = TypeVar("T")
@@ -61,7 +60,7 @@ class TableChoices:
     existing: str = ""
     """Whether to "add" to a well's tops, core or plugs even where they overlap, or to "replace" them."""
     supersedes_logs: bool = False
-    """Whether its tops take the place of any in the logs' own file that they overlap."""
+    """Whether tops take the place of any in the logs' own file that they overlap."""
 
 
 def columns_chosen(columns: str | Mapping[str, str | int], kind: str) -> dict[str, str]:
@@ -69,21 +68,25 @@ def columns_chosen(columns: str | Mapping[str, str | int], kind: str) -> dict[st
     if isinstance(columns, str):
         pairs = [pair.partition("=") for pair in re.split(r",\s*(?=[\w.-]+\s*=)", columns) if pair.strip()]
         columns = {name: column for name, _, column in pairs}
+    fields = {each.name: each.fields for each in all_kinds()}
     chosen = {}
     for name, column in sorted(columns.items(), key=lambda pair: "." in pair[0]):
         only_in, _, field = name.strip().casefold().replace("-", "_").rpartition(".")
-        known = _CHOOSABLE.get(only_in, ()) if only_in else dict.fromkeys(chain(*_CHOOSABLE.values()))
+        known = fields.get(only_in, ()) if only_in else dict.fromkeys(chain(*fields.values()))
         if field not in known or not str(column).strip():
-            listed = ", ".join(known or _CHOOSABLE[kind])
+            listed = ", ".join(known or fields[kind])
             raise LithoscopeError(f"Write {name} as FIELD=HEADING. The fields are {listed}.")
-        if only_in in ("", kind) and field in _CHOOSABLE[kind]:
+        if only_in in ("", kind) and field in fields[kind]:
             chosen[field] = str(column).strip()
     return chosen
 
 
 class Table:
-    def __init__(self, path: Path, layout: Layout, choices: TableChoices) -> None:
+    def __init__(
+        self, path: Path, layout: Layout, choices: TableChoices, reads_every_column: bool = False
+    ) -> None:
         self.path, self.layout, self.choices = path, layout, choices
+        self._reads_every_column = reads_every_column
         self.headings = [heading or f"Column {at}" for at, heading in enumerate(layout.headings, 1)]
         self.columns: Columns = {}
         self.notes: list[str] = []
@@ -113,6 +116,13 @@ class Table:
     def names_wells(self) -> bool:
         """Whether the rows themselves say which well they belong to."""
         return self.has("well") or self.has("uwi") or bool(self._captions)
+
+    def row_names(self) -> Iterator[tuple[str, str]]:
+        """The name and the UWI that each row gives its well."""
+        if self.has("well") or self.has("uwi"):
+            rows = range(len(self.body))
+            return zip(self.cells(rows, "well"), self.cells(rows, "uwi"), strict=True)
+        return ((name, "") for name in self.caption_of_each_row())
 
     def caption_of_each_row(self) -> list[str]:
         """The well that is named above each row, or ""."""
@@ -201,7 +211,7 @@ class Table:
         numeric = [at for at in range(len(self.headings)) if self.layout.is_numeric(at)]
         chosen = [at for at in numeric if at in self.columns.values()]
         cells = {cells[at] for _, cells in self.body for at in chosen}
-        if "core_number" in self.columns:  # every column of plugs is read
+        if self._reads_every_column:
             cells |= {cells[at] for cells in self.layout.sample for at in numeric}
         return find_decimal_mark(cells, self.layout.separator)
 

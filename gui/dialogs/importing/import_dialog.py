@@ -39,7 +39,6 @@ _ENCODINGS = {
     "gb18030": "Chinese (GBK)",
 }
 _MOST_ROWS = 2000
-_KINDS_BY_DEPTH = ("tops", "core", "plugs")
 
 
 def read_preview(
@@ -52,22 +51,19 @@ def read_preview(
 
 
 class ImportDialog(Dialog):
-    def __init__(
-        self, parent: QWidget, workspace: Workspace, path: Path, kind: str, preview: TablePreview
-    ) -> None:
-        super().__init__(parent, f"Import {kind} from {path.name}", "Import")
+    def __init__(self, parent: QWidget, workspace: Workspace, path: Path, preview: TablePreview) -> None:
+        kind = preview.kind
+        super().__init__(parent, f"Import {kind.name} from {path.name}", "Import")
         self._window, self._workspace, self._path, self._kind = parent, workspace, path, kind
         headings = dict(enumerate(preview.headings))
-        self.fields = {
-            field: Choice(headings, "The column that holds it", "None") for field in preview.fields
-        }
+        self.fields = {field: Choice(headings, "The column that holds it", "None") for field in kind.fields}
         self.unit = Choice(_UNITS, "The unit of the table's depths")
         self.reference = Choice({"": "As stated, or measured", **REFERENCES}, "How the depths are measured")
         self.crossing = Choice(_CROSSINGS, "Which is meant, where the hole meets a vertical depth twice")
         self.encoding = Choice(_ENCODINGS, "Choose another if names look garbled")
         self.level = Choice(help="The level of tops, or the set of rows, to use")
         self.existing = Choice(
-            help=f"Add keeps a well's own {kind}, except where the table overlaps. Replace keeps none"
+            help=f"Add keeps a well's own {kind.name}, except where the table overlaps. Replace keeps none"
         )
         self.well = Choice({well.key: well.name for well in workspace.wells}, none="The wells that they name")
         self._form = self._lay_out_choices(preview)
@@ -91,22 +87,22 @@ class ImportDialog(Dialog):
         def import_into(project: Project) -> Project:
             nonlocal count, doubts
             preview = preview_table(
-                path, kind, list(project.wells.values()), choices, project.wells.get(well_key)
+                path, kind.name, list(project.wells.values()), choices, project.wells.get(well_key)
             )
             wells = preview.apply()
             count, doubts = len(wells), list(preview.doubts)
             tables = tuple(dict.fromkeys([*project.tables, str(path.resolve())]))
             project = replace(project, tables=tables).with_wells(wells)
-            return project.with_environments(preview.environments) if kind == "zones" else project
+            return kind.apply_to_project(preview.table, project)
 
         def report() -> None:
-            workspace.say(f"Imported {kind} for {count_text(count, 'well')}.", doubts)
-            if kind == "core" and _needs_grouping(workspace.project):
+            workspace.say(f"Imported {kind.name} for {count_text(count, 'well')}.", doubts)
+            if kind.brings_core_labels and _needs_grouping(workspace.project):
                 GroupingDialog(window, workspace).open()
-            elif kind == "core":
+            elif kind.brings_core_labels:
                 offer_to_merge_twins(window, workspace, old_labels)
 
-        workspace.change(f"Import {kind}", import_into, report)
+        workspace.change(f"Import {kind.name}", import_into, report)
 
     def _lay_out_choices(self, preview: TablePreview) -> QFormLayout:
         form = QFormLayout()
@@ -116,12 +112,12 @@ class ImportDialog(Dialog):
                 f"{field_label(field)} column" if field in ("level", "set") else field_label(field), choice
             )
         others = (
-            ("Depth unit", self.unit, self._kind in (*_KINDS_BY_DEPTH, "survey", "elevations")),
-            ("Depths are", self.reference, self._kind in _KINDS_BY_DEPTH),
+            ("Depth unit", self.unit, "unit" in self._kind.depth_choices),
+            ("Depths are", self.reference, "reference" in self._kind.depth_choices),
             ("If met twice", self.crossing, False),
             ("Use", self.level, False),
-            (f"Existing {self._kind}", self.existing, False),
-            ("Rows belong to", self.well, self._kind != "zones"),
+            (f"Existing {self._kind.name}", self.existing, False),
+            ("Rows belong to", self.well, self._kind.is_by_well),
             ("Text encoding", self.encoding, not self._path.suffix.lower().startswith(".xls")),
         )
         for choice in *self.fields.values(), *(choice for _, choice, _ in others):
@@ -148,7 +144,9 @@ class ImportDialog(Dialog):
         wells = self._workspace.project.wells
         chosen = wells.get(self.well.value)
         self.ok.setEnabled(False)
-        read = partial(read_preview, self._path, self._kind, list(wells.values()), self._choices(), chosen)
+        read = partial(
+            read_preview, self._path, self._kind.name, list(wells.values()), self._choices(), chosen
+        )
         self.work_then_show(self._workspace.jobs, read, self._show)
 
     def _show(self, preview: TablePreview) -> None:
@@ -156,9 +154,8 @@ class ImportDialog(Dialog):
         wanted = sorted(unmatched) if self.only_unmatched.isChecked() else range(len(preview.rows))
         numbers = wanted[:_MOST_ROWS]
         used = {at: field_label(field) for field, at in preview.columns.items() if at is not None}
-        used |= {
-            at: f"{name} ({unit})" if unit else name for name, (at, unit) in preview.measurements.items()
-        }
+        for name, (at, unit) in self._kind.measurements(preview.table).items():
+            used[at] = f"{name} ({unit})" if unit else name
 
         def style(row: int, column: int, role: int) -> Any:
             if role == Role.ForegroundRole and numbers[row] in unmatched:
@@ -181,19 +178,20 @@ class ImportDialog(Dialog):
 
     def _offer_answers(self, preview: TablePreview) -> None:
         """Show the choices that only some tables need."""
-        if preview.levels:
-            undecided = {} if preview.level else {"": "Choose…"}
-            self.level.offer(undecided | {level: level for level in preview.levels})
-            self.level.choose(preview.level)
+        table = preview.table
+        if table.levels:
+            undecided = {} if table.level else {"": "Choose…"}
+            self.level.offer(undecided | {level: level for level in table.levels})
+            self.level.choose(table.level)
         elif not preview.problem or self.level.value:
             self.level.offer([])
-        self._form.setRowVisible(self.level, bool(preview.levels))
+        self._form.setRowVisible(self.level, bool(table.levels))
         self._form.setRowVisible(self.crossing, "--crossing" in preview.problem or bool(self.crossing.value))
         # Until the user chooses, Add stands for no choice, so that a later overlap is still asked about.
         if not self.existing.value:
-            unchosen = {"": "Choose…", "add": "Add"} if preview.overlaps_existing else {"": "Add"}
+            unchosen = {"": "Choose…", "add": "Add"} if table.overlaps_existing else {"": "Add"}
             self.existing.offer({**unchosen, "replace": "Replace"})
-        self._form.setRowVisible(self.existing, bool(preview.holders or self.existing.value))
+        self._form.setRowVisible(self.existing, bool(table.holders or self.existing.value))
 
 
 def _needs_grouping(project: Project) -> bool:

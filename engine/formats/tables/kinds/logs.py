@@ -35,14 +35,16 @@ from lithoscope.engine.formats.columns import (
 )
 from lithoscope.engine.formats.depth_marks import LENGTHS, marks_in, marks_in_remarks
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
-from lithoscope.engine.formats.tables.guess import headed_columns
+from lithoscope.engine.formats.tables.guess import has_fields, headed_columns
 from lithoscope.engine.formats.tables.headings import columns_for
+from lithoscope.engine.formats.tables.kinds.contract import TableKind
+from lithoscope.engine.formats.tables.kinds.locations import is_list_of_wells
+from lithoscope.engine.formats.tables.kinds.zones import with_voted_environments
 from lithoscope.engine.formats.tables.layout import Layout, layouts
 from lithoscope.engine.formats.tables.table import Columns
 from lithoscope.engine.formats.tables.title import elevation_in
 from lithoscope.engine.logs.roles.recognition import recognise_roles, role_of
 from lithoscope.engine.logs.roles.units import ROLES
-from lithoscope.engine.logs.roles.values import role_values
 from lithoscope.engine.logs.vertical import is_possible_elevation
 from lithoscope.engine.wells.cored_well import with_core_curve
 from lithoscope.engine.wells.curve import Heading, Samples
@@ -61,6 +63,34 @@ MOST_LOG_CHARACTERS = 250_000_000
 _CELLS = 50_000  # converted at a time
 _FOOTER = re.compile(r"(?i)(grand )?totals?:?|sum|average|mean|min(imum)?|max(imum)?")
 _UNIT = re.compile(r"(.*?)\s*(?:\((.*)\)|\[(.*)\])")
+_POSITIONS = {"", "X", "Y", "TVD", "TVDSS"}
+
+
+class LogsKind(TableKind):
+    name = "logs"
+    fields = ("well", "uwi", "depth")
+    holds_wells = True
+
+    def recognises(self, layout: Layout) -> bool:
+        """Tops and core, which are also by depth, have been tried first."""
+        return is_by_depth(layout)
+
+
+KIND = LogsKind()
+
+
+def is_by_depth(layout: Layout) -> bool:
+    return has_fields(layout, "top", "zone") or (has_fields(layout, "top") and not is_list_of_wells(layout))
+
+
+def may_list_beds(layout: Layout) -> bool:
+    """Whether a table is by depth, and has either bases or no log with a role."""
+    return is_by_depth(layout) and (has_fields(layout, "base") or not log_roles(layout))
+
+
+def log_roles(layout: Layout, passed_over: Sequence[int] = ()) -> set[str]:
+    numeric = [at for at in range(len(layout.headings)) if layout.is_numeric(at) and at not in passed_over]
+    return {role_of(curve_headed(layout.headings[at])) for at in numeric} - _POSITIONS
 
 
 def curve_headed(heading: str, unit: str = "") -> Heading:
@@ -147,8 +177,7 @@ class _LogTable:
         ]
         if not any(well.headings.keys() - {self._curve_for("zone")} for well in wells):
             raise BadFile(f"{self.path.name} holds no logs. If it lists tops, import it as tops.")
-        environments = self._vote_on_environments(wells)
-        return [replace(well, environments=environments) for well in wells]
+        return with_voted_environments(wells, self._curve_for("zone"))
 
     def _read(self) -> tuple[np.ndarray, dict[int, np.ndarray]]:
         """For each row the number of its well, and each column as numbers or as text."""
@@ -276,17 +305,6 @@ class _LogTable:
             except LithoscopeError as error:
                 notes.append(str(error))
         return recognise_roles(replace(well, notes=(*self.notes, *notes)))
-
-    def _vote_on_environments(self, wells: Sequence[Well]) -> dict[str, bool]:
-        """Each zone is what most of its samples are."""
-        zone, votes = self._curve_for("zone"), dict[str, float]()
-        for well in wells:
-            if zone and "NM-M" in well.roles:
-                marine, zones = role_values(well, "NM-M") - 1.5, well.values(zone)
-                for start, stop in zip(*equal_runs(zones), strict=True):
-                    key = zone_key(label_of(zones[start]))
-                    votes[key] = votes.get(key, 0.0) + float(np.nansum(marine[start:stop]))
-        return {key: vote > 0 for key, vote in votes.items() if key and vote}
 
 
 def _as_texts(part: Floats | Sequence[str]) -> np.ndarray:

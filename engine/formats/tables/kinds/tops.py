@@ -2,15 +2,18 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain, islice
 from operator import attrgetter, eq
+from typing import ClassVar
 
 import numpy as np
 
 from lithoscope.engine.base.names import list_first_few, name_key, zone_key
-from lithoscope.engine.formats.cells import cell_text, is_number
+from lithoscope.engine.formats.cells import cell_text, is_blank, is_number
+from lithoscope.engine.formats.depth_marks import UNUSABLE, marks_in
 from lithoscope.engine.formats.tables.beds import (
     Bed,
     finest_tops,
@@ -23,9 +26,23 @@ from lithoscope.engine.formats.tables.beds import (
     tops_of_level,
 )
 from lithoscope.engine.formats.tables.depths import DepthReader, WellDepths
-from lithoscope.engine.formats.tables.headings import is_pick_type
-from lithoscope.engine.formats.tables.locations import with_stated_elevations
+from lithoscope.engine.formats.tables.guess import (
+    ColumnGuess,
+    has_fields,
+    headed_columns,
+    holds_codes,
+    is_headless,
+)
+from lithoscope.engine.formats.tables.headings import columns_for, is_pick_type, is_vertical, rank_as
+from lithoscope.engine.formats.tables.kinds import locations, plugs
+from lithoscope.engine.formats.tables.kinds.contract import AddableKind
+from lithoscope.engine.formats.tables.kinds.elevations import with_stated_elevations
+from lithoscope.engine.formats.tables.kinds.logs import has_tops_of_column, is_by_depth, may_list_beds
+from lithoscope.engine.formats.tables.las_tops import has_tops_of_header, reference_cell
+from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
+from lithoscope.engine.formats.tables.workbooks import Row
+from lithoscope.engine.logs.well_parts import add_tops
 from lithoscope.engine.wells.well import Top, Well
 from lithoscope.engine.wells.zones import BASE, FINEST, ends_zone, roles_beside_tops, with_level
 
@@ -37,45 +54,124 @@ _BASE_PICK = re.compile(r"(?i)base (?:of )?(.+)|(.+)[ _]base")
 _TOP_WORD = re.compile(r"(?i)^top (of )?|[ _]top$")
 _SPREADSHEET_ERROR = re.compile(r"#[\w/]+[!?]")
 _NOT_A_TOP = re.compile(r"(normal|reverse|thrust)?fault(s|cut|pick)?|(fluid|oilwater|gasoil|gaswater)contact")
+_NOT_ZONES = (*locations.KIND.fields, "top", "base", "code")
+_MARKS_AFTER_NAME = re.compile(r"(?i)\s*[(\[].*|[ _](md|tvd\w*|sstvd|sub-?sea)$")
 _COARSEST = -1  # the rank of a TD, which ends every unit
 
 Units = tuple[tuple[str, str], ...]
 """The name of each unit in a row, and the level that is stated for it or ""."""
 
 
-def apply_tops(table: Table, rows: RowsByWell) -> list[Well]:
-    """The wells whose tops the table changes."""
-    rows = _without_fault_picks(table, rows)
-    has_sets = (in_set := rows_of_one_set(table, rows)) is not rows or bool(table.levels)
-    placed = with_stated_elevations(table, in_set)
-    rows = {placed.get(well, well): own for well, own in in_set.items()}
-    reader = DepthReader(table, ("top", "base"))
-    depths = reader.read(rows)
-    skipped: list[int] = []
-    placeholders = {well: _find_placeholders(table, rows[well], depths[well]) for well in rows}
-    beds = {well: _read_beds(table, rows[well], depths[well], placeholders[well], skipped) for well in rows}
-    table.note_rows("Rows left out for lack of a depth, a thickness or a name", sorted(skipped))
-    if not any(bed.label != BASE for own in beds.values() for bed in own):
-        raise Unusable("no row has both its depths and its name. Check the columns")
-    changed = []
-    for old, well in zip(in_set, rows, strict=True):
-        faults = _describe_faults(table, rows[well], placeholders[well])
-        table.assumptions += [f"In {well.name}, {fault}, so it is left out." for fault in faults]
-        if beds[well]:
-            tops, by_level = _tops_of_beds(table, well, beds[well])
-            new = replace(
-                well,
-                tops=tuple(tops),
-                roles=roles_beside_tops(well),
-                levels=by_level,
-                level=FINEST if by_level else "",
-                tops_unit_assumed=reader.unit_in_doubt,
-                tops_faults=faults,
+class TopsKind(AddableKind):
+    name = "tops"
+    fields = ("well", "uwi", "zone", "top", "base", "level", "set", "elevation")
+    needed = (("zone", "top"),)
+    headings: ClassVar = {
+        "level": (r"(strat\w*|unit|zone)?(level|rank|hierarchy|order)", r"(strat\w*|unit)type")
+    }
+    keywords: ClassVar = {"level": "level", "unit": "tops_unit", "reference": "tops_reference"}
+    las_sections = ("top",)
+    las_sign = "top"
+    las_columns: ClassVar = {"Depth reference": reference_cell}
+
+    def recognises(self, layout: Layout) -> bool:
+        if not is_by_depth(layout):
+            has_vertical_depths = any(map(is_vertical, layout.headings))
+            return (
+                has_vertical_depths and has_fields(layout, "zone") and not locations.is_list_of_wells(layout)
             )
-            changed.append((old, new))
-    if not has_sets:
-        changed = _at_chosen_level(table, changed)
-    return [new for old, new in changed if _tops_state(new) != _tops_state(old)]
+        named = headed_columns(layout, ("well", "uwi", "sample")).values()
+        others = (at for at in range(len(layout.headings)) if at not in named)
+        has_text = any(layout.column(at) and not layout.is_numeric(at) for at in others)
+        is_named = has_text or has_fields(layout, "top", "zone")
+        return may_list_beds(layout) and (is_named or has_fields(layout, "base"))
+
+    def may_be(self, layout: Layout) -> bool:
+        if not is_headless(layout):
+            return self.reshape(layout) is not layout
+        width = len(layout.headings)
+        return width <= 3 and sum(map(layout.is_numeric, range(width))) == 1
+
+    def reshape(self, layout: Layout) -> Layout:
+        return _melt_wide_tops(layout)
+
+    def guess_columns(self, guess: ColumnGuess) -> None:
+        layout = guess.layout
+        guess.fill("zone", [at for at in guess.free_texts() if not is_pick_type(layout.headings[at])])
+        unknown = guess.find_intervals(must_touch=True)
+        if guess.columns["top"] is None:
+            guess.fill("top", unknown)
+        elif len(unknown) == 1 and holds_codes(layout, unknown[0]):
+            guess.fill("zone", unknown)
+
+    def check(self, table: Table) -> None:
+        """A plug's row may name its formation, but a table of tops names each zone once in a well."""
+        if "zone" in table.choices.columns or not plugs.KIND.recognises(table.layout):
+            return
+        first_rows = enumerate(islice(table.row_names(), 200))
+        names = [(own, table.cell(row, "zone")) for row, own in first_rows]
+        is_one_row_a_zone = table.has("zone") and len(set(names)) > 0.8 * len(names)
+        if not (is_one_row_a_zone and has_fields(table.layout, "zone")):
+            raise Unusable("it holds measurements on core plugs, and not tops. Import it as plugs")
+
+    def read_wells(self, table: Table, rows: RowsByWell) -> list[Well]:
+        rows = _without_fault_picks(table, rows)
+        has_sets = (in_set := rows_of_one_set(table, rows, "--level")) is not rows or bool(table.levels)
+        placed = with_stated_elevations(table, in_set)
+        rows = {placed.get(well, well): own for well, own in in_set.items()}
+        reader = DepthReader(table, ("top", "base"))
+        depths = reader.read(rows)
+        skipped: list[int] = []
+        placeholders = {well: _find_placeholders(table, rows[well], depths[well]) for well in rows}
+        beds = {
+            well: _read_beds(table, rows[well], depths[well], placeholders[well], skipped) for well in rows
+        }
+        table.note_rows("Rows left out for lack of a depth, a thickness or a name", sorted(skipped))
+        if not any(bed.label != BASE for own in beds.values() for bed in own):
+            raise Unusable("no row has both its depths and its name. Check the columns")
+        changed = []
+        for old, well in zip(in_set, rows, strict=True):
+            faults = _describe_faults(table, rows[well], placeholders[well])
+            table.assumptions += [f"In {well.name}, {fault}, so it is left out." for fault in faults]
+            if beds[well]:
+                tops, by_level = _tops_of_beds(table, well, beds[well])
+                new = replace(
+                    well,
+                    tops=tuple(tops),
+                    roles=roles_beside_tops(well),
+                    levels=by_level,
+                    level=FINEST if by_level else "",
+                    tops_unit_assumed=reader.unit_in_doubt,
+                    tops_faults=faults,
+                )
+                changed.append((old, new))
+        if not has_sets:
+            changed = _at_chosen_level(table, changed)
+        return [new for old, new in changed if _tops_state(new) != _tops_state(old)]
+
+    def is_held_by(self, well: Well) -> bool:
+        return bool(well.tops or well.levels)
+
+    def add(self, old: Well, new: Well) -> tuple[Well, str]:
+        return add_tops(old, new)
+
+    def supersedes(self, table: Table, old: Well, new: Well) -> bool:
+        """Tops that only repeat a header or a column of the logs are not lost, since the well keeps those."""
+        if table.choices.existing or not table.choices.supersedes_logs or not (old.tops and new.tops):
+            return False
+        joined, clash = add_tops(old, new)
+        lie_apart = new.tops[0].depth >= old.tops[-1].depth or new.tops[-1].depth <= old.tops[0].depth
+        if not clash and (lie_apart or joined.tops == new.tops):
+            return False
+        if not (has_tops_of_column(old) or has_tops_of_header(old)):
+            return False
+        table.assumptions.append(
+            "These tops are used in place of those in the logs' own file. To use both, give --add tops."
+        )
+        return True
+
+
+KIND = TopsKind()
 
 
 def _without_fault_picks(table: Table, rows: RowsByWell) -> RowsByWell:
@@ -284,3 +380,49 @@ def _rank_beds(beds: list[Bed]) -> tuple[list[Bed], Mapping[int, str]]:
     beds = rank_by_nesting(beds)
     names = {bed.rank: f"Level {bed.rank + 1}" for bed in beds} | dict(enumerate(order))
     return [bed._replace(rank=_COARSEST) if ends_zone(bed.label) else bed for bed in beds], names
+
+
+def _melt_wide_tops(layout: Layout) -> Layout:
+    """Tops with a row per well and a column per zone, as a row per top. Any other table is left alone."""
+    named = headed_columns(layout, KIND.fields)
+    keys = [at for at in (named["well"], named["uwi"], named["elevation"]) if at is not None]
+    numeric = [at for at, heading in enumerate(layout.headings) if heading and layout.is_numeric(at)]
+    zones = [at for at in numeric if _may_be_a_zone(layout, at)]
+    measured = [at for at in zones if _marks_of(layout, at) in ("", "MD")]
+    zones = measured if len(measured) > 1 else zones
+    has_names = named["zone"] is not None and named["zone"] not in zones
+    has_depths = named["top"] is not None and layout.reference(named["top"]) != "elevation"
+    is_wide = len(zones) > 1 and not has_names and not has_depths
+    if not is_wide or (named["well"] is None and named["uwi"] is None):
+        return layout
+    if len({tuple(row[at] for at in keys) for row in layout.sample}) < len(layout.sample):
+        return layout
+    zones += [at for at in columns_for("base", layout.headings) if layout.is_numeric(at)]
+    names = {at: _MARKS_AFTER_NAME.sub("", layout.headings[at]) for at in zones}
+    marks = {at: f"{layout.depth_unit(at)} {_marks_of(layout, at)}".strip() for at in zones}
+    rows: Iterator[Row] = (
+        (number, [*(cells[at] for at in keys), names[at], cells[at], marks[at].replace("elevation", "asl")])
+        for number, cells in layout.body
+        for at in zones
+        if not is_blank(cells[at])
+    )
+    first = list(islice(rows, 200))
+    headings = [*(layout.headings[at] for at in keys), "Zone", "Top", "Unit of depth"]
+    units = [*(layout.units[at] for at in keys), "", "", ""]
+    return replace(
+        layout, headings=headings, units=units, sample=[row for _, row in first], body=chain(first, rows)
+    )
+
+
+def _may_be_a_zone(layout: Layout, at: int) -> bool:
+    heading = layout.headings[at]
+    is_a_field = any(rank_as(field, heading) is not None for field in _NOT_ZONES)
+    is_about_the_well = re.search(r"(?i)elev|ground|water ?depth|^(gl|year)\b", heading)
+    return not is_a_field and not is_about_the_well and _marks_of(layout, at) != UNUSABLE
+
+
+def _marks_of(layout: Layout, at: int) -> str:
+    """The reference of a zone's column. In the zone's own name, SS is a sandstone and Z a letter."""
+    found = _MARKS_AFTER_NAME.search(layout.headings[at])
+    is_other = re.search(r"(?i)thick|twt|isopach", layout.headings[at])
+    return UNUSABLE if is_other else marks_in(f"{found[0] if found else ''} {layout.units[at]}").reference

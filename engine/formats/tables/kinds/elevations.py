@@ -1,42 +1,40 @@
-"""A table of where wells are: their coordinates, and the elevation from which depth is measured."""
+"""A table of reference elevations, from which depth is measured. Other tables may give them in passing."""
 
 import math
 from dataclasses import replace
 
-from lithoscope.engine.formats import coordinates
 from lithoscope.engine.formats.depth_marks import LENGTHS
-from lithoscope.engine.formats.tables.lengths import LengthReader, length_reader, usual_unit
+from lithoscope.engine.formats.tables.guess import ColumnGuess, has_fields
+from lithoscope.engine.formats.tables.kinds.contract import TableKind
+from lithoscope.engine.formats.tables.layout import Layout
+from lithoscope.engine.formats.tables.lengths import length_reader, usual_unit
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.formats.tables.title import elevation_in
 from lithoscope.engine.logs.vertical import is_possible_elevation
-from lithoscope.engine.wells.well import Location, Well
-
-ANGLES = ("longitude", "latitude")
+from lithoscope.engine.wells.well import Well
 
 
-def apply_locations(table: Table, rows: RowsByWell) -> list[Well]:
-    """The wells whose location or elevation the table changes."""
-    lengths = length_reader(table, ("x", "y"))
-    places = {row: _read_location(table, row, lengths) for own in rows.values() for row in own}
-    table.note_rows("Rows with no usable location", [row for row, place in places.items() if not place])
-    if not any(places.values()):
-        raise Unusable("no row has a location. Write X and Y as numbers, or angles as -101.25 or 101 15 00 W")
-    elevations, changed = _read_elevations(table, rows), []
-    for well, own in rows.items():
-        found = list(dict.fromkeys(filter(None, map(places.get, own))))
-        if len(found) > 1:
-            table.notes.append(f"{well.name} has {len(found)} locations; the first is used.")
-        location, elevation = next(iter(found), well.location), elevations.get(well, well.elevation)
-        if (location, elevation) != (well.location, well.elevation):
-            changed.append(replace(well, location=location, elevation=elevation))
-    return changed
+class ElevationsKind(TableKind):
+    name = "elevations"
+    fields = ("well", "uwi", "elevation")
+    needed = (("elevation",),)
+    has_one_row_a_well = True
+    depth_choices = ("unit",)
+
+    def may_be(self, layout: Layout) -> bool:
+        return has_fields(layout, "elevation")
+
+    def guess_columns(self, guess: ColumnGuess) -> None:
+        heights = [at for at in guess.free_numbers() if guess.layout.reference(at) == "elevation"]
+        guess.fill("elevation", heights)
+
+    def apply(self, table: Table, rows: RowsByWell) -> list[Well]:
+        if not (elevations := read_elevations(table, rows)):
+            raise Unusable("no row has an elevation. Write it as a number, under the heading KB")
+        return [replace(well, elevation=new) for well, new in elevations.items() if new != well.elevation]
 
 
-def apply_elevations(table: Table, rows: RowsByWell) -> list[Well]:
-    """The wells whose reference elevation the table changes."""
-    if not (elevations := _read_elevations(table, rows)):
-        raise Unusable("no row has an elevation. Write it as a number, under the heading KB")
-    return [replace(well, elevation=new) for well, new in elevations.items() if new != well.elevation]
+KIND = ElevationsKind()
 
 
 def with_stated_elevations(table: Table, rows: RowsByWell) -> dict[Well, Well]:
@@ -45,7 +43,7 @@ def with_stated_elevations(table: Table, rows: RowsByWell) -> dict[Well, Well]:
         return {}
     lacking = {well: own for well, own in rows.items() if well.elevation is None}
     try:
-        elevations = _read_elevations(
+        elevations = read_elevations(
             table, lacking, table.choices.unit or length_reader(table, ("top",)).unit
         )
     except Unusable:  # the tops may well not need it
@@ -61,7 +59,7 @@ def elevation_in_title(table: Table, well: Well, table_unit: str) -> float | Non
     return round(metres / well.metres, 6) if is_possible_elevation(metres) else None
 
 
-def _read_elevations(table: Table, rows: RowsByWell, table_unit: str = "") -> dict[Well, float]:
+def read_elevations(table: Table, rows: RowsByWell, table_unit: str = "") -> dict[Well, float]:
     if not table.has("elevation"):
         only = next(iter(rows)) if len(rows) == 1 and not table.names_wells else None
         elevation = elevation_in_title(table, only, table_unit) if only else None
@@ -82,10 +80,3 @@ def _read_elevations(table: Table, rows: RowsByWell, table_unit: str = "") -> di
     if lengths.assumed:
         table.assumptions.append("The elevations have no unit, so each is taken to be in its well's.")
     return elevations
-
-
-def _read_location(table: Table, row: int, lengths: LengthReader) -> Location | None:
-    angles = (coordinates.degrees(table.cell(row, field)) for field in ANGLES)
-    return coordinates.geographic(*angles) or coordinates.projected_location(
-        lengths.length(row, "x", "m"), lengths.length(row, "y", "m")
-    )

@@ -3,8 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -14,12 +15,16 @@ from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.cells import clear_undeclared, in_one_unit, is_blank, is_number
 from lithoscope.engine.formats.columns import by_name
 from lithoscope.engine.formats.core_tables import MOST_CORE_SHIFTS, is_shift, stated_shift
+from lithoscope.engine.formats.depth_marks import marks_in
 from lithoscope.engine.formats.tables.depths import DepthReader
+from lithoscope.engine.formats.tables.guess import ColumnGuess, candidate_columns, has_fields
 from lithoscope.engine.formats.tables.headings import DEPTH_FIELDS, rank_as
+from lithoscope.engine.formats.tables.kinds.contract import AddableKind
+from lithoscope.engine.formats.tables.kinds.logs import log_roles
 from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.logs.roles.units import unit_key
-from lithoscope.engine.logs.well_parts import lay_shifts_over
+from lithoscope.engine.logs.well_parts import SAME_DEPTH_M, add_plugs, lay_shifts_over
 from lithoscope.engine.wells.core import CoreShift, Measurement, Plugs
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.well import Well
@@ -33,68 +38,124 @@ _VALUE = re.compile(
 _STARTS_AS_VALUE = re.compile(r"[<>≤≥~≈(=\s]*[-+]?[.,]?\d")
 _BRACKETS = re.compile(r"\s*[(\[]\s*([^()\[\]]*?)\s*[)\]]\s*$")
 _TRAILING_UNIT = re.compile(rf"(?i)[\s_,]+({_UNIT})$")
+_LABORATORY = re.compile(
+    r"(?i)(?<![a-z])(c?por(o\w*)?v?|c?perm\w*|c?k[hvgl]{1,2}|kair|kmax|k90|c?phi|cgdv?|gr(ain)?\W*dens\w*"
+    r"|korreldichtheid|пористость|проницаемость)(?![a-z])"
+)
 _NOT_MEASURED = ("well", "uwi", "sample", "core_number", "tvd", "tvdss", "x", "y", "base", *DEPTH_FIELDS)
 _MOST_CODES = 5  # such as NMP and NPP, in a column that is still one of measurements
 _MOST_MISPRINTS = 0.1  # of the rows
 _SAME_SHIFT_M = 0.011
-BELOW_LAST_PLUG_M = 0.25
+_BELOW_LAST_PLUG_M = 0.25
 
 
-def apply_plugs(table: Table, rows: RowsByWell) -> list[Well]:
-    """The wells with the table's plugs in place of their own, and a shift for each core."""
-    taken = [at for at in table.columns.values() if at is not None]
-    columns = measurement_columns(table.layout, taken)
-    if not columns:
-        raise Unusable("no column holds measurements beside the depth. Check the headings")
-    for well, own in rows.items():
-        if len(own) > MOST_PLUGS:
-            raise Unusable(f"{well.name} has more than {MOST_PLUGS:,} plugs. Import them as a table of logs")
-    fields = ("depth", "base", "log_depth") if table.has("depth") else ("log_depth",)
-    rows = _without_misprinted_depths(table, rows, fields)
-    _note_unread_columns(table, rows, [*taken, *(at for at, _ in columns.values())])
-    changed = []
-    for well, depths in DepthReader(table, fields).read(rows).items():
-        core_depth, log_depth = depths.measured[:, 0], depths.measured[:, -1]
-        if not table.has("log_depth"):
-            log_depth = core_depth + _stated_shifts(table, well, rows[well], core_depth)
-        if table.has("depth", "base"):  # a length of whole core stands at its middle
-            half_length = np.nan_to_num(depths.measured[:, 1] - core_depth) / 2
-            core_depth, log_depth = core_depth + half_length, log_depth + half_length
-        if well.core.curve:  # a shift would move facies that are already on the logs' depths
-            core_depth = log_depth = np.where(np.isnan(log_depth), core_depth, log_depth)
-        order = np.argsort(core_depth, kind="stable")[: np.count_nonzero(~np.isnan(core_depth))]
-        own = [rows[well][at] for at in order]
-        table.note_rows("Rows left out for lack of a depth", sorted(set(rows[well]) - set(own)))
-        measurements = {
-            name: _read_measurement(table, own, at, Heading(name, unit))
-            for name, (at, unit) in columns.items()
-        }
-        measurements = {name: each for name, each in measurements.items() if not np.isnan(each.values).all()}
-        if not measurements:
-            table.notes.append(f"No row of {well.name} has both a depth and a measurement.")
-            continue
-        shifts = _core_shifts(table, well, own, core_depth[order], log_depth[order])
-        if well.core.descriptions and shifts != well.core.shifts and any(each.shift for each in shifts):
-            table.notes.append(f"The table's depth shifts move the core descriptions of {well.name} as well.")
-        plugs = Plugs(core_depth[order], measurements)
-        changed.append(replace(well, core=replace(well.core, plugs=plugs, shifts=shifts)))
-    if rows and not changed:
-        raise Unusable("no row has both a depth and a measurement. Check the columns")
-    return changed
-
-
-def measurement_columns(layout: Layout, taken: Sequence[int]) -> dict[str, tuple[int, str]]:
-    """The position and unit of each column of measurements, by a name of its own."""
-    found = {
-        at: heading
-        for at, heading in _free_columns(layout, taken).items()
-        if heading.mnemonic and _holds_measurements(layout.column(at))
+class PlugsKind(AddableKind):
+    name = "plugs"
+    fields = ("well", "uwi", "depth", "base", "log_depth", "core_number")
+    needed = (("depth",), ("log_depth",))
+    headings: ClassVar = {
+        "core_number": (r"(core|kern|kjerne)(no|nr|num|number|nummer|run|id)?",),
+        "sample": (
+            r"(sample|plug|monster|probe)(no|nr|num|number|id)?|n[or]|number|nummer|id|index|box(no)?",
+        ),
     }
-    named = by_name(found.values())
-    return {name: (at, heading.unit) for at, (name, heading) in zip(found, named.items(), strict=True)}
+    reads_every_column = True
+    las_sections = ("core",)
+
+    def recognises(self, layout: Layout) -> bool:
+        """Whether it has a laboratory's measurements by depth, and neither logs nor intervals."""
+        measured = [
+            at for at, text in enumerate(layout.headings) if _LABORATORY.search(text) and layout.column(at)
+        ]
+        has_beds = has_fields(layout, "top", "base", "zone") or has_fields(layout, "top", "base", "facies")
+        if not measured or has_beds:
+            return False
+        has_samples = any(re.search("(?i)sample|plug", heading) for heading in layout.headings)
+        return has_samples or has_fields(layout, "core_number") or not log_roles(layout, measured)
+
+    def rate_sheet(self, layout: Layout) -> int:
+        return super().rate_sheet(layout) + self.recognises(layout)
+
+    def guess_columns(self, guess: ColumnGuess) -> None:
+        """Beside OrigDepth, a plain Depth is the shifted one. A misspelt depth still has a depth's unit."""
+        layout, columns = guess.layout, guess.columns
+        if (core := columns["depth"]) is not None and (rank_as("depth", layout.headings[core]) or 0) < 2:
+            plain = [at for at in candidate_columns(layout, "depth") if at in guess.free_numbers()]
+            guess.fill("log_depth", [at for at in plain if layout.reference(at) in ("", "MD")])
+        if columns["log_depth"] is None:
+            stated = {
+                at: marks_in(f"{layout.headings[at]} {layout.units[at]}") for at in guess.free_numbers()
+            }
+            guess.fill("depth", [at for at, marks in stated.items() if marks.unit in ("m", "ft")])
+
+    def measurements(self, table: Table) -> dict[str, tuple[int, str]]:
+        found = {
+            at: heading
+            for at, heading in _free_columns(table.layout, table.columns.values()).items()
+            if heading.mnemonic and _holds_measurements(table.layout.column(at))
+        }
+        named = by_name(found.values())
+        return {name: (at, heading.unit) for at, (name, heading) in zip(found, named.items(), strict=True)}
+
+    def read_wells(self, table: Table, rows: RowsByWell) -> list[Well]:
+        """Each also gains a shift for each of its cores."""
+        columns = self.measurements(table)
+        if not columns:
+            raise Unusable("no column holds measurements beside the depth. Check the headings")
+        for well, own in rows.items():
+            if len(own) > MOST_PLUGS:
+                raise Unusable(
+                    f"{well.name} has more than {MOST_PLUGS:,} plugs. Import them as a table of logs"
+                )
+        fields = ("depth", "base", "log_depth") if table.has("depth") else ("log_depth",)
+        rows = _without_misprinted_depths(table, rows, fields)
+        _note_unread_columns(table, rows, [*table.columns.values(), *(at for at, _ in columns.values())])
+        changed = []
+        for well, depths in DepthReader(table, fields).read(rows).items():
+            core_depth, log_depth = depths.measured[:, 0], depths.measured[:, -1]
+            if not table.has("log_depth"):
+                log_depth = core_depth + _stated_shifts(table, well, rows[well], core_depth)
+            if table.has("depth", "base"):  # a length of whole core stands at its middle
+                half_length = np.nan_to_num(depths.measured[:, 1] - core_depth) / 2
+                core_depth, log_depth = core_depth + half_length, log_depth + half_length
+            if well.core.curve:  # a shift would move facies that are already on the logs' depths
+                core_depth = log_depth = np.where(np.isnan(log_depth), core_depth, log_depth)
+            order = np.argsort(core_depth, kind="stable")[: np.count_nonzero(~np.isnan(core_depth))]
+            own = [rows[well][at] for at in order]
+            table.note_rows("Rows left out for lack of a depth", sorted(set(rows[well]) - set(own)))
+            measurements = {
+                name: _read_measurement(table, own, at, Heading(name, unit))
+                for name, (at, unit) in columns.items()
+            }
+            measurements = {
+                name: each for name, each in measurements.items() if not np.isnan(each.values).all()
+            }
+            if not measurements:
+                table.notes.append(f"No row of {well.name} has both a depth and a measurement.")
+                continue
+            shifts = _core_shifts(table, well, own, core_depth[order], log_depth[order])
+            if well.core.descriptions and shifts != well.core.shifts and any(each.shift for each in shifts):
+                table.notes.append(
+                    f"The table's depth shifts move the core descriptions of {well.name} as well."
+                )
+            plugs = Plugs(core_depth[order], measurements)
+            changed.append(replace(well, core=replace(well.core, plugs=plugs, shifts=shifts)))
+        if rows and not changed:
+            raise Unusable("no row has both a depth and a measurement. Check the columns")
+        return changed
+
+    def is_held_by(self, well: Well) -> bool:
+        return bool(well.core.plugs) or any(each.shift for each in well.core.shifts)
+
+    def add(self, old: Well, new: Well) -> tuple[Well, str]:
+        well, clash = add_plugs(old, new) if old.core.plugs else (new, "")
+        return well, clash or _changed_shift(old, new)
 
 
-def _free_columns(layout: Layout, taken: Sequence[int]) -> dict[int, Heading]:
+KIND = PlugsKind()
+
+
+def _free_columns(layout: Layout, taken: Collection[int | None]) -> dict[int, Heading]:
     """By position, those whose headings do not say that they name or place the plugs."""
     found = {}
     for at, heading in enumerate(layout.headings):
@@ -105,7 +166,7 @@ def _free_columns(layout: Layout, taken: Sequence[int]) -> dict[int, Heading]:
     return found
 
 
-def _note_unread_columns(table: Table, rows: RowsByWell, read: Sequence[int]) -> None:
+def _note_unread_columns(table: Table, rows: RowsByWell, read: Collection[int | None]) -> None:
     for at, heading in _free_columns(table.layout, read).items():
         if count := sum(_is_value(table.body[row][1][at]) for own in rows.values() for row in own):
             cause = "most of its cells are text" if heading.mnemonic else "it has no heading"
@@ -235,7 +296,7 @@ def _core_shifts(
     found = []
     for start, stop in zip(firsts, [*firsts[1:], len(rows)], strict=True):
         next_top = core_depth[stop] if stop < len(rows) else math.inf
-        base = min(core_depth[stop - 1] + BELOW_LAST_PLUG_M / well.metres, next_top)
+        base = min(core_depth[stop - 1] + _BELOW_LAST_PLUG_M / well.metres, next_top)
         base = next_top if (next_top - base) * well.metres < 1 else base
         shift = round(float(np.median(shifts[start:stop])), 4)
         if base > core_depth[start]:
@@ -249,6 +310,20 @@ def _above_next_core(well: Well, shift: CoreShift, core_depth: Floats) -> CoreSh
     return shift._replace(
         base=min([shift.base, *(own.top for own in well.core.shifts if own.top > last_plug)])
     )
+
+
+def _changed_shift(old: Well, new: Well) -> str:
+    """The first shift, other than 0, that has changed. Its reach past its core's last plug does not count."""
+    plugs = old.core.plugs.depth if old.core.plugs else np.empty(0)
+    reach = _BELOW_LAST_PLUG_M / old.metres
+    # A shift changes only where one starts, so those depths and the plugs' are all that need be tried.
+    starts = np.array([each.top for each in new.core.shifts])
+    own_shifts = old.core.to_log_depth(starts) - starts
+    is_inside = np.isclose(old.core.to_log_depth(starts + reach) - starts - reach, own_shifts)
+    depths = np.sort(np.concatenate([plugs, starts[is_inside]]))
+    before, after = (well.core.to_log_depth(depths) - depths for well in (old, new))
+    changed = np.flatnonzero((before != 0) & (np.abs(after - before) * old.metres > SAME_DEPTH_M))
+    return "".join(f"a shift of {before[at]:.6g} {old.depth_unit} at {depths[at]:.10g}" for at in changed[:1])
 
 
 def _fill_down(values: Floats) -> Floats:

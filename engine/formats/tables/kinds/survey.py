@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,8 +11,12 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.cells import is_number
 from lithoscope.engine.formats.tables.depths import in_other_unit
+from lithoscope.engine.formats.tables.guess import has_fields
+from lithoscope.engine.formats.tables.kinds.contract import TableKind
+from lithoscope.engine.formats.tables.kinds.elevations import elevation_in_title
+from lithoscope.engine.formats.tables.kinds.logs import log_roles
+from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.lengths import LengthReader, length_reader, usual_unit
-from lithoscope.engine.formats.tables.locations import elevation_in_title
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
 from lithoscope.engine.logs.vertical import reach_beyond
 from lithoscope.engine.wells.subsea_survey import UPRIGHT_DEGREES, Stations, place_survey
@@ -25,34 +30,63 @@ _SAME_TOTAL_DEPTH = 0.03  # the logs end within this share of the survey's end
 _SHALLOW_M = 600.0  # a hole that is upright deeper down may have been deviated above
 
 
-def apply_surveys(table: Table, rows: RowsByWell) -> list[Well]:
-    """The wells whose survey or elevation the table changes."""
-    lengths = length_reader(table, ("md", "tvd", "tvdss"))
-    changed = []
-    for well, own in rows.items():
-        if len(own) > MOST_STATIONS:
-            raise Unusable(f"the survey of {well.name} has more than {MOST_STATIONS:,} stations. Thin it out")
-        try:
-            survey, elevation = _read_survey(table, lengths, well, own)
-        except LithoscopeError as error:
-            raise Unusable(f"in the survey of {well.name}, {str(error).rstrip('.')}") from None
-        if lengths.assumed:
-            _check_assumed_unit(table, well, survey)
-        if well.depth[-1] > (known_to := survey.md[-1] + reach_beyond(well, survey)):
-            table.notes.append(
-                f"The survey of {well.name} ends at {survey.md[-1]:g} {well.depth_unit}, and its logs at "
-                f"{well.depth[-1]:g}. Vertical depth is unknown below {known_to:.0f}."
-            )
-        if well.elevation is not None and elevation is not None and abs(elevation - well.elevation) > 0.5:
-            table.notes.append(
-                f"The survey puts the rig floor of {well.name} at {elevation:g} {well.depth_unit} above sea "
-                f"level, which replaces {well.elevation:g}."
-            )
-        if not well.survey or (survey.digest, elevation) != (well.survey.digest, well.elevation):
-            changed.append(replace(well, survey=survey, elevation=elevation))
-    if table.has("inclination") and not table.has("azimuth"):
-        table.assumptions.append("There is no azimuth, so the hole is taken to keep one direction.")
-    return changed
+class SurveyKind(TableKind):
+    name = "survey"
+    fields = ("well", "uwi", "md", "inclination", "azimuth", "tvd", "tvdss")
+    needed = (("md", "inclination"), ("md", "tvd"), ("md", "tvdss"))
+    headings: ClassVar = {
+        "inclination": (
+            r"(hole|well)?(inc|incl|inclin\w*|devi?|deviation|drift|angle)(angle)?(deg\w*)?|hdev|зенит\w*",
+        ),
+        "azimuth": (
+            r"(az|azi|azm|azim\w*)(gn|grid|gridnorth)(deg\w*)?",
+            r"(hole|true|grid)?(h?az|h?azi|azm|azim\w*|direction|bearing)(tn|true)?(deg\w*)?|азимут\w*",
+        ),
+    }
+    numeric_fields = ("inclination", "azimuth")
+    depth_choices = ("unit",)
+    overruled_by = ("elevations",)  # it may need them, and may state others of its own
+    las_sections = ("inclin", "survey", "deviat")
+    las_sign = "|".join(las_sections)
+
+    def recognises(self, layout: Layout) -> bool:
+        if not any(has_fields(layout, *fields) for fields in self.needed) or log_roles(layout):
+            return False
+        has_names = has_fields(layout, "top", "zone") or has_fields(layout, "facies")
+        return not has_names or has_fields(layout, "inclination", "azimuth")
+
+    def apply(self, table: Table, rows: RowsByWell) -> list[Well]:
+        lengths = length_reader(table, ("md", "tvd", "tvdss"))
+        changed = []
+        for well, own in rows.items():
+            if len(own) > MOST_STATIONS:
+                raise Unusable(
+                    f"the survey of {well.name} has more than {MOST_STATIONS:,} stations. Thin it out"
+                )
+            try:
+                survey, elevation = _read_survey(table, lengths, well, own)
+            except LithoscopeError as error:
+                raise Unusable(f"in the survey of {well.name}, {str(error).rstrip('.')}") from None
+            if lengths.assumed:
+                _check_assumed_unit(table, well, survey)
+            if well.depth[-1] > (known_to := survey.md[-1] + reach_beyond(well, survey)):
+                table.notes.append(
+                    f"The survey of {well.name} ends at {survey.md[-1]:g} {well.depth_unit}, and its logs at "
+                    f"{well.depth[-1]:g}. Vertical depth is unknown below {known_to:.0f}."
+                )
+            if well.elevation is not None and elevation is not None and abs(elevation - well.elevation) > 0.5:
+                table.notes.append(
+                    f"The survey puts the rig floor of {well.name} at {elevation:g} {well.depth_unit} "
+                    f"above sea level, which replaces {well.elevation:g}."
+                )
+            if not well.survey or (survey.digest, elevation) != (well.survey.digest, well.elevation):
+                changed.append(replace(well, survey=survey, elevation=elevation))
+        if table.has("inclination") and not table.has("azimuth"):
+            table.assumptions.append("There is no azimuth, so the hole is taken to keep one direction.")
+        return changed
+
+
+KIND = SurveyKind()
 
 
 def _read_survey(

@@ -1,0 +1,1 @@
+"""A file for each kind of table. `contract.py` says what each gives, and `../registry.py` lists them."""
