@@ -42,6 +42,11 @@ def allow_forking() -> None:
     may_fork = sys.platform == "linux" and threading.active_count() == 1
 
 
+def is_bundled() -> bool:
+    """Whether this is the packaged application, which has no interpreter to start."""
+    return getattr(sys, "frozen", False)
+
+
 @cache
 def _keep_freed_memory() -> None:
     """Linux's allocator hands freed memory back, and faults it in again for the next well.
@@ -116,7 +121,7 @@ def _through_new_processes(
     # joblib's workers are the first choice, as they do not run the user's script again. But it starts them
     # with `python -m`, which a bundled application cannot do, and they die where there is no standard
     # error, as under pythonw on Windows.
-    if getattr(sys, "frozen", False) or sys.stderr is None or sys.stdout is None:
+    if is_bundled() or sys.stderr is None or sys.stdout is None:
         return _through_own_pool("spawn", function, tasks, workers)
     return _through_joblib(function, tasks, workers)
 

@@ -73,11 +73,10 @@ def test_a_file_of_another_kind_is_refused(tmp_path, name):
 @pytest.mark.parametrize("way", ["python", "bundled", *(["fork"] if hasattr(os, "fork") else [])])
 def test_a_reader_that_dies_hangs_or_swells_takes_nothing_with_it(monkeypatch, way):
     monkeypatch.setattr(parallel, "may_fork", way == "fork")
-    monkeypatch.setattr(isolation, "_is_bundled", lambda: way == "bundled")
+    monkeypatch.setattr(parallel, "is_bundled", lambda: way == "bundled")
     gigabyte = 1 << 30
-    isolation._lasting_helper(
-        os.getpid()
-    ).stop()  # one from an earlier test may have been started in another way
+    # One from an earlier test may have been started in another way.
+    isolation._lasting_helper(os.getpid()).stop()
     isolation._lasting_helper.cache_clear()
     with pytest.raises(Crashed):
         run_apart(partial(os._exit, 1), 60, gigabyte)

@@ -13,15 +13,14 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from lithoscope.engine.base import parallel
 from lithoscope.engine.base.progress import checkpoint
 
 T = TypeVar("T")
-_Task = tuple[Callable[[], Any], int]
-"""The work, and the memory that it may take."""
 
 _POLL_SECONDS = 0.05
 _one_at_a_time = threading.Lock()
@@ -36,11 +35,9 @@ def run_apart(work: Callable[[], T], seconds: float, most_bytes: int) -> T:
 
     Only Linux holds the process to `most_bytes` of further memory.
     """
-    from lithoscope.engine.base import parallel
-
     with _one_at_a_time, ThreadPoolExecutor(1) as listener:
-        helper = _MultiprocessingHelper("fork") if parallel.may_fork else _lasting_helper(os.getpid())
-        answer = listener.submit(helper.ask, (work, most_bytes))
+        helper = _start_copy("fork") if parallel.may_fork else _lasting_helper(os.getpid())
+        answer = listener.submit(helper.ask, work, most_bytes)
         try:
             _wait_for(answer, seconds)
             result, error = answer.result()
@@ -55,87 +52,92 @@ def run_apart(work: Callable[[], T], seconds: float, most_bytes: int) -> T:
     return result
 
 
-class _MultiprocessingHelper:
-    """A fork, which starts at once; or a bundled application started again, as it has no interpreter."""
+class _Helper(NamedTuple):
+    """The other process, however it was started."""
 
-    def __init__(self, start_method: str) -> None:
-        context: Any = multiprocessing.get_context(start_method)
-        self._connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve_pipe, args=[theirs, self._connection], daemon=True)
-        self._process.start()
-        theirs.close()
+    connection: Any
+    stop: Callable[[], None]
 
-    def ask(self, task: _Task) -> Any:
-        self._connection.send(task)
-        return self._connection.recv()
-
-    def stop(self) -> None:
-        self._process.kill()
-        self._process.join()
+    def ask(self, work: Callable[[], object], most_bytes: int) -> Any:
+        self.connection.send((work, most_bytes))
+        return self.connection.recv()
 
 
-class _PythonHelper:
-    """A fresh interpreter. Unlike one of multiprocessing's, it does not run the user's script again."""
+class _StreamConnection(NamedTuple):
+    """Standard input and output as a connection. On Windows, multiprocessing's own cannot use them."""
 
-    def __init__(self) -> None:
-        paths = os.pathsep.join(str(Path(each).absolute()) for each in sys.path)
-        self._process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import _serve_streams; _serve_streams()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        atexit.register(self.stop)
+    incoming: Any
+    outgoing: Any
 
-    def ask(self, task: _Task) -> Any:
-        _send(self._process.stdin, task)
-        return pickle.load(self._process.stdout)
+    def send(self, message: object) -> None:
+        self.outgoing.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+        self.outgoing.flush()
 
-    def stop(self) -> None:
-        with suppress(OSError), self._process:  # which closes its pipes, and waits for it
-            self._process.kill()
+    def recv(self) -> Any:
+        return pickle.load(self.incoming)
 
 
 @cache
-def _lasting_helper(asker: int) -> _MultiprocessingHelper | _PythonHelper:
+def _lasting_helper(asker: int) -> _Helper:
     """It is kept for the next file. A script's forks each need their own, or they would mix up answers."""
-    return _MultiprocessingHelper("spawn") if _is_bundled() else _PythonHelper()
+    return _start_copy("spawn") if parallel.is_bundled() else _start_python()
 
 
-def _is_bundled() -> bool:
-    return getattr(sys, "frozen", False)
+def _start_copy(start_method: str) -> _Helper:
+    """A fork, which starts at once; or a bundled application started again."""
+    context: Any = multiprocessing.get_context(start_method)
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=[theirs, ours], daemon=True)
+    process.start()
+    theirs.close()
+
+    def stop() -> None:
+        process.kill()
+        process.join()
+
+    return _Helper(ours, stop)
 
 
-def _serve(receive: Callable[[], _Task], send: Callable[[object], None]) -> None:
+def _start_python() -> _Helper:
+    """A fresh interpreter. Unlike one of multiprocessing's, it does not run the user's script again."""
+    paths = os.pathsep.join(str(Path(each).absolute()) for each in sys.path)
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-c", f"from {__name__} import _serve_streams; _serve_streams()"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, "PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"},
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+    @atexit.register
+    def stop() -> None:
+        with suppress(OSError), process:  # which closes its pipes, and waits for it
+            process.kill()
+
+    return _Helper(_StreamConnection(process.stdout, process.stdin), stop)
+
+
+def _serve(connection: Any, askers_end: Any = None) -> None:
     """In the other process: answer each task with its result and its error, until the asker has gone."""
+    if askers_end:  # while this copy of it is open, the asker would never seem to have gone
+        askers_end.close()
     faulthandler.disable()  # a crash is reported as a refusal of the file, with no traceback
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the main process
     with suppress(EOFError, OSError):
         while True:
-            work, most_bytes = receive()
+            work, most_bytes = connection.recv()
             _limit_memory(most_bytes)
             try:
-                send((work(), None))
+                connection.send((work(), None))
             except Exception as error:
-                send((None, Crashed() if isinstance(error, MemoryError) else error))
-
-
-def _serve_pipe(connection: Any, askers_end: Any) -> None:
-    askers_end.close()
-    _serve(connection.recv, connection.send)
+                connection.send((None, Crashed() if isinstance(error, MemoryError) else error))
 
 
 def _serve_streams() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that nothing which a library prints is taken for an answer
-    _serve(partial(pickle.load, os.fdopen(0, "rb")), partial(_send, answers))
-
-
-def _send(stream: BinaryIO, message: object) -> None:
-    stream.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
-    stream.flush()
+    _serve(_StreamConnection(os.fdopen(0, "rb"), answers))
 
 
 def _limit_memory(most_bytes: int) -> None:
