@@ -93,7 +93,7 @@ _MODELS = {
     """,
     "Discriminant": "means covariance priors",
     "BaselineLengths": "columns shortest longest",
-    "Weighting": "trees linear relative correlation zone nearby nearby_if_short smoothing",
+    "Weighting": "trees linear relative correlation zone nearby smoothing",
     "Correlation": "cell centre spread logs facies",
     "ZoneOdds": "odds",
     "NearbyCore": "by_tvdss well level facies fill totals places geographic spacing",

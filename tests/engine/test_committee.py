@@ -21,6 +21,7 @@ from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.facies.fitting import fit_predictor
 from lithoscope.engine.learning.facies.influence import input_influence
 from lithoscope.engine.methods.boosted import context
+from lithoscope.engine.methods.boosted.committee import Weighting
 from lithoscope.engine.methods.boosted.discriminant import Discriminant
 from lithoscope.engine.methods.boosted.offset_wells import NearbyCore, ZoneOdds
 from lithoscope.engine.methods.fitted import CoredWell, WellLogs
@@ -172,6 +173,21 @@ def test_correlation_is_chosen_for_thick_beds_in_one_order():
     logs, labels = layer_cake(9)
     by_cell, cell_of = predictor.estimator.correlation.probabilities(logs, labels >= 0)
     assert (by_cell[cell_of].argmax(axis=1) == labels).mean() > 0.9
+
+
+def test_correlation_overrules_the_vote_in_a_whole_log_but_not_in_a_short_one():
+    committee = fit([layer_cake(seed) for seed in range(4)]).estimator
+    committee = replace(committee, weighting=Weighting(correlation=0.85))
+
+    def share_overruled(logs):
+        by_cell, cell_of = committee.correlation.probabilities(logs, np.ones(len(logs.depth), bool))
+        least_likely = by_cell[cell_of].argmin(axis=1)
+        vote = np.eye(5, dtype=np.float32)[least_likely]
+        return (committee.refine(vote, logs).argmax(axis=1) != least_likely).mean()
+
+    logs = layer_cake(9).logs
+    assert share_overruled(logs) > 0.9
+    assert share_overruled(logs.at(slice(100, 160))) < 0.1
 
 
 def test_two_wells_are_too_few_to_adapt_by():

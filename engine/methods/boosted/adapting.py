@@ -13,18 +13,15 @@ from lithoscope.engine.methods.fitted import Trial
 from lithoscope.engine.methods.numerics.windows import Windows
 
 _SCORE_ERROR = 0.01  # assumed for one well; for n wells it is this over the square root of n
-_F1_WEIGHT = 0.1  # of macro F1 in the score, so that a weighting does not win by dropping the rare facies
 # Another vote must beat the trees by this many times the assumed error of a score. The margin is wide because
 # the trees of the trials are weaker than those of the full fit.
 _TREES_LEAD = 7.0
 _LEAST_GAIN = 0.5  # any other aid must raise the score by this many times its assumed error
-_LEAST_SAY = 0.08  # a reading with less is not worth its time
 _VOTERS = ("trees", "linear", "relative")
 _TREE_SHARES = (0.75, 0.5, 0.25, 0.0)
 _CORRELATION_SHARES = (0.3, 0.6, 0.85)
 _POWERS = (0.25, 0.5)
 _SMOOTHINGS_M = (0.6, 1.5, 4.0)
-_SHORT_LOG_M = 60.0
 
 
 def choose_weighting(trials: Sequence[Trial], classes: int, thin_beds: bool = False) -> Weighting:
@@ -40,22 +37,7 @@ def choose_weighting(trials: Sequence[Trial], classes: int, thin_beds: bool = Fa
         weighting = held_out.improve(weighting, "nearby", _POWERS)
     if not thin_beds:
         weighting = held_out.improve(weighting, "smoothing", _SMOOTHINGS_M)
-    if all(each.nearby and each.baselines.shortest.max() > 3 * _SHORT_LOG_M for each in committees):
-        short = _HeldOut([_as_short_log(trial) for trial in trials], classes)
-        power = short.improve(
-            weighting._replace(nearby=0.0, correlation=0.0), "nearby", (*_POWERS, 0.75)
-        ).nearby
-        weighting = weighting._replace(nearby_if_short=power)
     return weighting
-
-
-def _as_short_log(trial: Trial) -> Trial:
-    """The trial without its baselines, which is much as a short log is classified."""
-    assert isinstance(trial.fit, Committee)
-    features = trial.features.copy()
-    features[:, np.flatnonzero(trial.fit.baselines.columns.any(axis=0))] = np.nan
-    features[:, len(trial.fit.levels) :] = _SHORT_LOG_M
-    return trial._replace(fit=replace(trial.fit, correlation=None), features=features)
 
 
 def apply_weighting(committee: Committee, weighting: Weighting) -> Committee:
@@ -65,7 +47,7 @@ def apply_weighting(committee: Committee, weighting: Weighting) -> Committee:
         weighting=weighting,
         correlation=committee.correlation if weighting.correlation else None,
         zones=committee.zones if weighting.zone else None,
-        nearby=committee.nearby if weighting.nearby or weighting.nearby_if_short else None,
+        nearby=committee.nearby if weighting.nearby else None,
     )
 
 
@@ -79,7 +61,7 @@ class _HeldOut:
             for name in by_trial[0]
             if all(name in each for each in by_trial)
         }
-        self._classes, self._error = classes, _SCORE_ERROR / np.sqrt(len(trials))
+        self._error = _SCORE_ERROR / np.sqrt(len(trials))
         self._labels = np.concatenate([trial.labels[trial.labels >= 0] for trial in trials])
         self._windows = _windows_over(trials)
         self._smoothed = {
@@ -95,8 +77,7 @@ class _HeldOut:
         if scores.max() <= scores[0] + _TREES_LEAD * self._error:
             return Weighting(*mixes[0])
         shares = self._weigh(scores) @ mixes
-        shares[shares < _LEAST_SAY] = 0.0
-        return Weighting(*(shares / shares.sum()).tolist())
+        return Weighting(*shares.tolist())
 
     def improve(self, weighting: Weighting, name: str, options: Sequence[float]) -> Weighting:
         """The weighting with a new value for that field, if an option beats the present one."""
@@ -110,7 +91,7 @@ class _HeldOut:
         return softmax(scores / self._error, axis=0)
 
     def _score(self, weighting: Weighting) -> float:
-        """The share correct, and a little of macro F1."""
+        """The share correct."""
         checkpoint()
         if weighting.correlation or weighting.smoothing != Weighting().smoothing:
             found = _mix_voters(self.readings, weighting)
@@ -123,11 +104,7 @@ class _HeldOut:
         for name in "zone", "nearby":
             if power := getattr(weighting, name):
                 found = found * self.readings[name] ** power
-        cells = self._labels * self._classes + found.argmax(axis=1)
-        pivot = np.bincount(cells, minlength=self._classes**2).reshape(self._classes, -1)
-        cored = pivot.any(axis=1)
-        f1 = 2 * pivot.diagonal()[cored] / (pivot.sum(axis=0) + pivot.sum(axis=1))[cored]
-        return float(pivot.trace() / pivot.sum() + _F1_WEIGHT * f1.mean())
+        return float(np.mean(found.argmax(axis=1) == self._labels))
 
 
 def _mix_voters(votes: dict[str, Floats], weighting: Weighting) -> Floats:

@@ -19,7 +19,9 @@ AMPLE_BASELINE_M = 400.0
 _SHORTER = (0.8, 0.4)
 _LONGER = (2.0, 4.0)
 _MOST_DOUBT = 0.75
-_DOUBT_IF_LONGER = 0.6  # a longer baseline misleads less than a shorter one
+# A longer baseline misleads less than a shorter one. On whole logs in tests/benchmarks/short_logs.py, the
+# model of sandy pieces gets 0.013 less correct at 0, and that of 60 m pieces 0.014 less at 1.
+_DOUBT_IF_LONGER = 0.6
 
 
 class Weighting(NamedTuple):
@@ -36,16 +38,11 @@ class Weighting(NamedTuple):
     """The power to which the zone's odds are raised."""
     nearby: float = 0.0
     """The power to which the odds in nearby core are raised."""
-    nearby_if_short: float = 0.0
-    """The same for a short log, in which depth must stand in for the baselines."""
     smoothing: float = context.SMOOTHING_HALF_WINDOW_M
 
     def correlation_share(self, shortness: Floats) -> Floats:
         """Correlation leans on baselines too, so a short log gives it less say."""
         return self.correlation * (1 - _MOST_DOUBT * shortness)
-
-    def nearby_power(self, shortness: Floats) -> Floats:
-        return self.nearby + shortness * max(self.nearby_if_short - self.nearby, 0.0)
 
 
 class BaselineLengths(NamedTuple):
@@ -93,18 +90,17 @@ class Committee(Fitted):
 
     def refine(self, probabilities: Floats, logs: WellLogs) -> Floats:
         weighting, classified = self.weighting, ~np.isnan(probabilities[:, 0])
-        shortness = self.shortness(logs) if self.correlation or self.nearby else np.empty(0)
         if self.correlation and classified.any():
             by_cell, cell_of = self.correlation.probabilities(logs, classified)
+            shortness = self.shortness(logs)
             for block in blocks(len(probabilities), LONG_BLOCK):
                 share = weighting.correlation_share(shortness[block])
                 probabilities[block] += share * (by_cell[cell_of[block]] - probabilities[block])
         probabilities = context.smooth_probabilities(probabilities, logs, weighting.smoothing)
         if self.zones:
-            odds, rows = self.zones.odds_in(logs)
-            _weigh_by_odds(probabilities, odds, rows, np.full((len(rows), 1), weighting.zone, np.float32))
-        if self.nearby and (powers := weighting.nearby_power(shortness)).any():
-            _weigh_by_odds(probabilities, *self.nearby.odds_in(logs), powers)
+            _weigh_by_odds(probabilities, *self.zones.odds_in(logs), weighting.zone)
+        if self.nearby and weighting.nearby:
+            _weigh_by_odds(probabilities, *self.nearby.odds_in(logs), weighting.nearby)
         return probabilities
 
     def reads_beside_logs(self) -> set[BesideLogs]:
@@ -131,7 +127,7 @@ class Committee(Fitted):
 
     def without_core_summary(self) -> Self:
         """Without the cored wells' facies and logs by depth, and so without the aids that need them."""
-        weighting = self.weighting._replace(correlation=0.0, nearby=0.0, nearby_if_short=0.0)
+        weighting = self.weighting._replace(correlation=0.0, nearby=0.0)
         return replace(self, weighting=weighting, correlation=None, nearby=None)
 
     def shortness(self, logs: WellLogs) -> Floats:
@@ -176,9 +172,9 @@ def _ramp(values: Floats, start: float, end: float) -> Floats:
     return ((values - start) / (end - start)).clip(0, 1)
 
 
-def _weigh_by_odds(probabilities: Floats, odds: Floats, rows: Ints, powers: Floats) -> None:
-    """In place. Each sample has a row of the odds, and a power to raise it to."""
-    odds = odds.astype(np.float32)
+def _weigh_by_odds(probabilities: Floats, odds: Floats, rows: Ints, power: float) -> None:
+    """In place. Each sample has a row of the odds, which are raised to that power."""
+    weights = odds.astype(np.float32) ** power
     for block in blocks(len(probabilities), LONG_BLOCK):
-        weighted = probabilities[block] * odds.T.take(rows[block], axis=1).T ** powers[block]
+        weighted = probabilities[block] * weights[rows[block]]
         probabilities[block] = weighted / weighted.sum(axis=1, keepdims=True)

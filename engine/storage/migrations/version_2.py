@@ -34,6 +34,9 @@ def upgrade_model(model: Record) -> Record:
     model["training_wells"] = {"items": wells}
     if "target" in model:
         return model | {"kind": "curve", "id": ""}
+    for fit in model["predictor"]["fits"]:
+        if committee := fit["estimator"].get("committee"):
+            del committee["weighting"]["nearby_if_short"]
     for well, uwi, inputs in zip(wells, model.pop("uwis"), model.pop("inputs_digests"), strict=False):
         well.update(uwi=uwi, inputs=_digests(values=inputs))
     wells[0]["fingerprints"] = model.pop("fingerprints").tolist()  # those of all the wells were kept together
