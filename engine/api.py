@@ -32,7 +32,8 @@ from lithoscope.engine.logs.processing.splicing import splice_runs
 from lithoscope.engine.logs.roles.values import with_role
 from lithoscope.engine.logs.vertical import measured_depths, vertical_depth, with_elevation
 from lithoscope.engine.wells.curve import Curve
-from lithoscope.engine.wells.well import Formula, Well
+from lithoscope.engine.wells.settings import Formula
+from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import with_level, with_tops
 from lithoscope.engine.workflows.preparing import normalise
 

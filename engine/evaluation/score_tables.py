@@ -223,13 +223,16 @@ def recipe_table(run: Run) -> DataFrame:
     for each in preparation.definitions:
         if each.categories:
             rows.append(["Categories", f"{each.name}: {list_first_few(each.categories, 12)}"])
-    rows += [["Formula", f"{each.name} = {each.expression}"] for each in preparation.formulas]
+    rows += [["Formula", f"{each.name} = {each.expression}"] for each in preparation.settings.formulas]
     if model.unused_curves:
         rows.append(["Curves not used", list_first_few(model.unused_curves, 40)])
     labels = "core and painted facies" if recipe.use_edits else "core"
     rows += [
         ["Selection", str(recipe.selection)],
-        *(["Normalised", f"{each.input} to {each.reference}"] for each in preparation.normalisations),
+        *(
+            ["Normalised", f"{each.input} to {each.reference}"]
+            for each in preparation.settings.normalisations
+        ),
         ["Zones", ", ".join(preparation.zones) or "any"],
         ["Scheme", model.scheme.name],
         ["Labels", labels if model.subject.is_on_core else "none"],

@@ -106,7 +106,7 @@ def find_untested_wells(
     if unmatched := [name for name in train_only if well_key(name) not in names]:
         raise LithoscopeError(f"{unmatched[0]} is not among the training wells.")
     asked = set(map(well_key, train_only))
-    references = {well_key(normalisation.reference) for normalisation in preparation.normalisations}
+    references = {well_key(normalisation.reference) for normalisation in preparation.settings.normalisations}
     reasons = {}
     for well in wells:
         if well_key(well.name) in asked:

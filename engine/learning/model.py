@@ -25,18 +25,7 @@ from lithoscope.engine.wells.well import Well, describe_depths
 
 Change = Literal["", "logs", "labels"]
 
-_NEVER_INPUTS = {
-    "name",
-    "uwi",
-    "core",
-    "paint",
-    "formulas",
-    "normalisations",
-    "sources",
-    "tables",
-    "notes",
-    "key",
-}
+_NEVER_INPUTS = {"name", "uwi", "core", "paint", "settings", "sources", "tables", "notes", "key"}
 """Every other field of a well may change what a model sees. A model has its own formulas and references."""
 
 
@@ -244,7 +233,7 @@ def record_well(subject: Subject, example: Example) -> TrainingWell:
 def digest_records(well: Well) -> str:
     """Of all that is stored of a well and could change a model's inputs. It loads no samples."""
     stored = [getattr(well, field.name) for field in fields(well) if field.name not in _NEVER_INPUTS]
-    return digest(stored, well.headings, well.core.curve)
+    return digest(stored, well.headings, well.core.curve, well.settings.parameters)
 
 
 def digest_label_records(subject: Subject, well: Well) -> str:

@@ -1,6 +1,6 @@
 """How a model turns any well into inputs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -37,7 +37,8 @@ from lithoscope.engine.logs.vertical import vertical_depth
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.predictions import without_stale_predictions
-from lithoscope.engine.wells.well import Alias, Exclusions, Formula, Normalisation, Well
+from lithoscope.engine.wells.settings import MARINE, FieldSettings, Normalisation
+from lithoscope.engine.wells.well import Alias, Exclusions, Well
 from lithoscope.engine.wells.zones import respell_zones, zone_limits, zones_of
 
 
@@ -50,9 +51,8 @@ class Preparation:
     """The inputs that are taken as log10."""
     zones: tuple[str, ...]
     """The zones that it was trained on; empty if tops played no part."""
-    environments: Mapping[str, bool]
-    normalisations: tuple[Normalisation, ...]
-    formulas: tuple[Formula, ...]
+    settings: FieldSettings
+    """The parameters, formulas and normalisations that its inputs and its selection need."""
     selection: Selection
     """Samples outside it are not classified. It names no wells."""
     bad_hole: Exclusions
@@ -75,22 +75,25 @@ class Preparation:
             if chosen.get(each.name, "log" if recipe.log10 and is_modelled_as_log(each) else "") == "log"
         ]
         names = [*(each.name for each in definitions), *selection.input_names]
-        defined = list({each.name: each for well in wells for each in well.formulas}.values())
-        formulas = [fix_units(each, wells) for each in formulas_needed(names, defined)]
+        given = FieldSettings()
+        for well in wells:
+            given = well.settings.over(given)
+        formulas = [fix_units(each, wells) for each in formulas_needed(names, given.formulas)]
         read = {name_key(name) for each in formulas for name in names_read(each, formulas)}
         read |= set(map(name_key, names))
-        normalisations = {n.input: n for w in wells for n in w.normalisations if _is_read(n.input, read)}
         references = {well.name: well for well in (*others, *wells)}
+        normalisations = [
+            _limit_to(selection, each, references.get(each.reference))
+            for each in given.normalisations
+            if _is_read(each.input, read)
+        ]
+        parameters = given.parameters.only([MARINE] if _is_read("NM-M", read) else [])
         selected = [mask & selection.mask(well) for well, mask in zip(wells, labelled, strict=True)]
         preparation = cls(
             tuple(definitions),
             tuple(logarithms),
             _labelled_zones(wells, selected),
-            {zone: marine for well in wells for zone, marine in well.environments.items()},
-            tuple(
-                _limit_to(selection, each, references.get(each.reference)) for each in normalisations.values()
-            ),
-            tuple(formulas),
+            FieldSettings(parameters, tuple(formulas), tuple(normalisations)),
             selection,
             shared_rules(wells),
             aliases_of(wells),
@@ -122,17 +125,15 @@ class Preparation:
 
     def prepare_well(self, well: Well) -> Well:
         """The well with the model's zones, reference, formulas, aliases and bad-hole rules."""
-        environments = {**self.environments, **well.environments}
+        parameters = well.settings.parameters.over(self.settings.parameters)
         prepared = replace(
             inherit_aliases(without_stale_predictions(well), self.aliases),
-            environments=environments,
-            normalisations=self.normalisations,
-            formulas=self.formulas,
+            settings=replace(self.settings, parameters=parameters),
             exclusions=combine_rules(well.exclusions, self.bad_hole),
         )
         if not self.ignores_signs:
             return prepared
-        normalised = [zone for each in self.normalisations for zone, *_ in each.targets]
+        normalised = [zone for each in self.settings.normalisations for zone, *_ in each.targets]
         return respell_zones(prepared, [*self.zones, *normalised])
 
     def with_model_formulas(self, well: Well) -> Well:
@@ -141,19 +142,21 @@ class Preparation:
         One that is named like a curve of the well, such as VSH, becomes VSH_MODEL, and hides nothing.
         """
         lent = [
-            replace(each, as_written=False) for each in self.formulas if not formula_named(well, each.name)
+            replace(each, as_written=False)
+            for each in self.settings.formulas
+            if not formula_named(well, each.name)
         ]
         for old in [each.name for each in lent if curve_for(well, each.name)]:
             new = f"{old}_MODEL"
             lent = [replace(each, name=new) if each.name == old else each for each in lent]
             lent = [replace(each, expression=rename_input(each.expression, old, new)) for each in lent]
-        return replace(well, formulas=(*lent, *well.formulas)) if lent else well
+        return well.with_settings(formulas=(*lent, *well.formulas)) if lent else well
 
     def prepare_for_pay(self, well: Well) -> Well:
         """The well with its logs as the model reads them, so that a cut-off reads the same ones."""
-        normalisations = {each.input: each for each in (*well.normalisations, *self.normalisations)}
-        prepared = replace(self.prepare_well(well), tops=well.tops, formulas=well.formulas)
-        return self.with_model_formulas(replace(prepared, normalisations=tuple(normalisations.values())))
+        prepared = self.prepare_well(well)
+        settings = replace(prepared.settings, formulas=()).over(well.settings)
+        return self.with_model_formulas(replace(prepared, tops=well.tops, settings=settings))
 
     def missing_inputs(self, well: Well) -> list[str]:
         well = self.prepare_well(well)

@@ -4,7 +4,7 @@ Every field of `Well` belongs to one of `PARTS`. A further table's tops, core an
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -891,7 +891,7 @@ class _Trajectory(Part):
 
 
 class _Interpretation(Part):
-    fields = "paint", "environments", "normalisations", "formulas"
+    fields = "paint", "settings"
 
     def merge(self, first: Well, second: Well) -> Well:
         conflicts = [
@@ -901,26 +901,19 @@ class _Interpretation(Part):
             if other.is_of(own.scheme)
             for bed in _relabelled_beds(other.beds, own.beds, SAME_DEPTH_M / first.metres)[:1]
         ]
-        paint = (
-            *(each for each in second.paint if each not in first.paint),
-            *first.paint,
-        )  # the later counts
-
-        def unite(what: str, by_name: Callable[[Well], Mapping[str, Any]]) -> dict[str, Any]:
-            own, other = by_name(first), by_name(second)
-            conflicts.extend(f"{what} {name}" for name in _conflicting_keys(own, other))
-            return {**own, **{name: each for name, each in other.items() if name not in own}}
-
-        environments = unite("environment of", lambda well: well.environments)
-        normalisations = unite("normalisation of", lambda well: {n.input: n for n in well.normalisations})
-        formulas = unite("formula", lambda well: {each.name.upper(): each for each in well.formulas})
-        well = replace(
-            first,
-            paint=paint,
-            environments=environments,
-            normalisations=tuple(normalisations.values()),
-            formulas=tuple(formulas.values()),
-        )
+        # Where two layers of paint overlap, the later counts.
+        paint = (*(each for each in second.paint if each not in first.paint), *first.paint)
+        well = replace(first, paint=paint, settings=first.settings.over(second.settings))
+        kept, other = well.settings, second.settings
+        conflicts += [f"formula {each.name}" for each in other.formulas if each not in kept.formulas]
+        conflicts += [
+            f"normalisation of {n.input}" for n in other.normalisations if n not in kept.normalisations
+        ]
+        conflicts += [
+            f"environment of {cell.zone}"
+            for cell in other.parameters.cells
+            if kept.parameters.value_at(cell) != cell.value
+        ]
         return _note_conflicts(well, second, conflicts)
 
     def split(self, well: Well, halves: Sequence[Well]) -> Sequence[Well]:

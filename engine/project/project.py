@@ -23,7 +23,8 @@ from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.predictions import FaciesLog, mark_stale, without_prediction
 from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.wells.well import Formula, Normalisation, Well
+from lithoscope.engine.wells.settings import FieldSettings, Formula, Normalisation, ParameterTable
+from lithoscope.engine.wells.well import Well
 
 RunType = TypeVar("RunType", bound=BaseRun)
 
@@ -34,10 +35,8 @@ class Project:
 
     wells: Mapping[str, Well] = field(default_factory=dict)
     """By key."""
-    environments: Mapping[str, bool] = field(default_factory=dict)
-    """The zone table. Like normalisations and formulas, it holds for every well, those opened later too."""
-    normalisations: tuple[Normalisation, ...] = ()
-    formulas: tuple[Formula, ...] = ()
+    settings: FieldSettings = field(default_factory=FieldSettings)
+    """They hold for every well, those opened later too."""
     selection: Selection = field(default_factory=Selection)
     """The samples that charts and summaries use."""
     summation: Summation = field(default_factory=Summation)
@@ -63,25 +62,7 @@ class Project:
     def with_wells(self, wells: Iterable[Well]) -> Self:
         """With these wells added, or in place of those that have their keys."""
         wells = list(wells)
-        formulas, normalisations = self._take_settings_from(wells)
-        normalisations = _follow_references(normalisations, self.wells, wells)
-        project = replace(self._follow_renamed_wells(wells), formulas=formulas, normalisations=normalisations)
-        if (formulas, normalisations) != (self.formulas, self.normalisations):
-            wells = [*self.wells.values(), *wells]
-        changed = {well.key: self._mark_stale_curves(project._adopt(well)) for well in wells}
-        runs = {
-            key: run.with_changes_in(
-                {
-                    key: changed[key]
-                    for key in run.well_keys
-                    if key in changed and self._may_matter(run, changed[key])
-                }
-            )
-            for key, run in self.runs.items()
-        }
-        return replace(project, wells={**self.wells, **changed}, runs=runs)._with_present_reviews(
-            runs, changed
-        )
+        return self._follow_renamed_wells(wells)._put(wells, self._take_settings_from(wells))
 
     def without_wells(self, keys: Collection[str]) -> Self:
         def drop_wells(items: Mapping[str, Any]) -> dict[str, Any]:
@@ -93,21 +74,21 @@ class Project:
             results={run: drop_wells(found) for run, found in self.results.items()},
         )
 
-    def with_environments(self, environments: Mapping[str, bool]) -> Self:
-        project = replace(self, environments={**self.environments, **environments})
-        return project.with_wells(self.wells.values())
+    def with_parameters(self, parameters: ParameterTable) -> Self:
+        """With these cells of the table of parameters, in place of any that they contradict."""
+        return self._put([], FieldSettings(parameters).over(self.settings))
 
     def with_normalisation(self, name: str, normalisation: Normalisation | None) -> Self:
         """With an input normalised in every well or, given None, as logged."""
-        others = tuple(each for each in self.normalisations if each.input != name)
+        others = tuple(each for each in self.settings.normalisations if each.input != name)
         normalisations = (*others, normalisation) if normalisation else others
-        return replace(self, normalisations=normalisations).with_wells(self.wells.values())
+        return self._put([], replace(self.settings, normalisations=normalisations))
 
     def with_formula(self, formula: Formula | str) -> Self:
         """With a formula such as `"VSH = (GR - 20) / 100"` in every well, in place of any of its name."""
         new = parse_formula(formula) if isinstance(formula, str) else formula
         formulas = add_formula(self.formulas, new, list(self.wells.values()))
-        return replace(self, formulas=formulas).with_wells(self.wells.values())
+        return self._put([], replace(self.settings, formulas=formulas))
 
     def without_formula(self, name: str) -> Self:
         """Models that use it keep their own copy."""
@@ -123,7 +104,7 @@ class Project:
         for user, names in users.items():
             if name.casefold() in map(str.casefold, names):
                 raise LithoscopeError(f"{user} uses {name}. Change that first.")
-        return replace(self, formulas=others).with_wells(self.wells.values())
+        return self._put([], replace(self.settings, formulas=others))
 
     def with_selection(self, selection: Selection) -> Self:
         """With the samples that charts and summaries use."""
@@ -227,6 +208,10 @@ class Project:
         trained = [] if self.scheme else [run.model.scheme for run in self.facies_runs.values()]
         return next((each for each in trained if each.has_facies_of(made)), made)
 
+    @property
+    def formulas(self) -> tuple[Formula, ...]:
+        return self.settings.formulas
+
     @cached_property
     def facies_runs(self) -> Mapping[str, Run]:
         """Those of `runs` that give facies or electrofacies."""
@@ -262,16 +247,6 @@ class Project:
             raise LithoscopeError("The project has no trained model. Train one, and save the project.")
         return self.run_in_use.model
 
-    def settings_alone(self) -> "Project":
-        """All that `lend_settings` needs, which is small enough to send to a worker."""
-        return Project(normalisations=self.normalisations, formulas=self.formulas)
-
-    def lend_settings(self, well: Well) -> Well:
-        """A well from elsewhere, with the project's formulas and normalisations beside its own."""
-        formulas = {each.name.casefold(): each for each in (*self.formulas, *well.formulas)}
-        normalisations = {each.input: each for each in (*self.normalisations, *well.normalisations)}
-        return replace(well, formulas=tuple(formulas.values()), normalisations=tuple(normalisations.values()))
-
     def result(self, run_key: str, well_key: str) -> Result | None:
         return self.results.get(run_key, {}).get(well_key)
 
@@ -305,23 +280,45 @@ class Project:
         read = (source for well in self.wells.values() for source in well.files_read)
         return list(dict.fromkeys([*self.tables, *read]))
 
-    def _take_settings_from(
-        self, wells: Sequence[Well]
-    ) -> tuple[tuple[Formula, ...], tuple[Normalisation, ...]]:
-        """Its own formulas and normalisations, and those that a script has given to all of its wells."""
-        formulas = {each.name.casefold(): each for each in self.formulas}
-        normalisations = {each.input: each for each in self.normalisations}
+    def _put(self, wells: Sequence[Well], settings: FieldSettings) -> Self:
+        """With these wells and settings, and with all that rests on them marked or brought up to date."""
+        changed = {}
+        for well in wells if settings == self.settings else [*self.wells.values(), *wells]:
+            well = well if well.settings == settings else replace(well, settings=settings)
+            changed[well.key] = self._mark_stale_curves(well)
+        runs = {}
+        for run in self.runs.values():
+            trained_on = [changed[key] for key in run.well_keys if key in changed]
+            runs[run.key] = run.with_changes_in({w.key: w for w in trained_on if self._may_matter(run, w)})
+        project = replace(self, wells={**self.wells, **changed}, settings=settings, runs=runs)
+        return project._with_present_reviews(runs, changed)
+
+    def _take_settings_from(self, wells: Sequence[Well]) -> FieldSettings:
+        """Its own, with those that a script has given to all of its wells, and those that new wells bring."""
+        settings = self.settings
         are_all = len(wells) >= len(self.wells) and self.wells.keys() <= {well.key for well in wells}
-        for well in wells:
-            old = self.wells.get(well.key)
-            if not old:
-                formulas = {each.name.casefold(): each for each in well.formulas} | formulas
+        for well in (well for well in wells if well.settings != self.settings):
+            brought = well.settings
+            if well.key not in self.wells:
+                # Another field's normalisation must not change the logs of the wells that are here.
+                joined = settings.over(replace(brought, normalisations=()) if self.wells else brought)
+                settings = replace(
+                    joined, parameters=settings.parameters.keeping(brought.parameters, well.name)
+                )
             elif are_all:
-                formulas |= {each.name.casefold(): each for each in well.formulas if each not in old.formulas}
-            if are_all and (old or not self.wells):
-                known = old.normalisations if old else ()
-                normalisations |= {each.input: each for each in well.normalisations if each not in known}
-        return tuple(formulas.values()), tuple(normalisations.values())
+                settings = brought.over(settings)
+            else:
+                settings = settings.over(FieldSettings(brought.parameters))
+        return replace(
+            settings,
+            parameters=settings.parameters.rename_wells(self._new_names(wells)),
+            normalisations=_follow_references(settings.normalisations, self.wells, wells),
+        )
+
+    def _new_names(self, wells: Sequence[Well]) -> dict[str, str]:
+        """Those of the wells that have been renamed, by their old names."""
+        pairs = ((self.wells[well.key].name, well.name) for well in wells if well.key in self.wells)
+        return {old: new for old, new in pairs if old != new}
 
     def _follow_renamed_facies(self, old: Scheme, new: Scheme) -> Self:
         """Paint and the choice of net hold facies by name, and an edit may keep only their codes."""
@@ -344,12 +341,7 @@ class Project:
 
     def _follow_renamed_wells(self, wells: Sequence[Well]) -> Self:
         """Selections hold wells by name."""
-        names = {
-            old.name: well.name
-            for well in wells
-            if (old := self.wells.get(well.key)) and old.name != well.name
-        }
-        if not names:
+        if not (names := self._new_names(wells)):
             return self
         pay = self.summation
         if pay.selection is not None:
@@ -379,15 +371,6 @@ class Project:
             if any(result is not found[key] for key, result in present.items()):
                 results[run.key] = {**found, **present}
         return replace(self, results=results)
-
-    def _adopt(self, well: Well) -> Well:
-        environments = {**well.environments, **self.environments}
-        has_settings = (well.normalisations, well.formulas) == (self.normalisations, self.formulas)
-        if has_settings and environments == well.environments:
-            return well
-        return replace(
-            well, environments=environments, normalisations=self.normalisations, formulas=self.formulas
-        )
 
 
 def choose_run(runs: Mapping[str, RunType], key: str) -> RunType | None:

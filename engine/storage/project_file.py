@@ -27,6 +27,7 @@ from lithoscope.engine.storage.parts import Parts
 from lithoscope.engine.storage.records import Record
 from lithoscope.engine.storage.revisions import read_revision, refuse_newer_file
 from lithoscope.engine.storage.schemas import VERSION
+from lithoscope.engine.wells.settings import FieldSettings
 
 
 def save_project(project: Project, path: StrPath, overwrite: bool = False) -> None:
@@ -50,9 +51,10 @@ def _write_project(project: Project, file: BinaryIO) -> None:
         write_manifest(archive, "project")
         parts = Parts(archive)
         to_record = parts.converter().unstructure
+        wells = [replace(well, settings=FieldSettings()) for well in project.wells.values()]  # the project's
         # Wells and results are many, so each is a line, and no one step is long enough to stall the window.
         lines = {
-            "wells": [write_line(to_record(well)) for well in steps(project.wells.values(), "Saving")],
+            "wells": [write_line(to_record(well)) for well in steps(wells, "Saving")],
             "runs": [write_line(parts.add(pack(to_record(run)))) for run in project.runs.values()],
             "results": [
                 write_line([run_key, well_key, to_record(result)])
@@ -73,6 +75,8 @@ def load_project(path: StrPath) -> Project:
         parts = Parts(archive)
         record = upgrade_project(_read_project_record(archive, parts), parts, version)
         project = parts.converter().structure(record, Project)
+        wells = {key: replace(well, settings=project.settings) for key, well in project.wells.items()}
+        project = replace(project, wells=wells)
         return replace(project if version == VERSION else fill_in_digests(project), revisions=revisions)
 
 

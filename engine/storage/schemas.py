@@ -11,14 +11,16 @@ VERSION = 3
 _WELLS = {
     "Well": """
         name depth_unit depth_unit_guessed log_sets uwi sources tables notes key
-        roles splices log_edits aliases exclusions normalisations
-        formulas
-        tops environments location
+        roles splices log_edits aliases exclusions settings
+        tops location
         tops_unit_assumed tops_faults levels level survey elevation
         core paint
     """,
     "LogSets": "items metres",
     "LogSet": "index headings data name source parameters",
+    "FieldSettings": "parameters formulas normalisations",
+    "ParameterTable": "cells",
+    "ParameterCell": "name value well zone facies",
     "Parameter": "mnemonic unit value description",
     "Heading": "mnemonic unit description legend origin lineage",
     "Samples": "depth columns header rows",
@@ -74,8 +76,7 @@ _MODELS = {
     """,
     "CostTable": "labels costs",
     "Preparation": """
-        definitions logarithms zones environments normalisations formulas selection
-        bad_hole aliases ignores_signs
+        definitions logarithms zones settings selection bad_hole aliases ignores_signs
     """,
     "Input": "name source description unit scale requires floor categories",
     "Formula": "name expression unit depth_unit curve_units as_written",
@@ -121,7 +122,7 @@ _CURVE_MODELS = {
 _PROJECTS = {
     "Project": """
         wells runs results
-        environments normalisations formulas selection scheme schemes
+        settings selection scheme schemes
         summation tables layout
     """,
     "Summation": "net selection porosity permeability depth zone_thickness",

@@ -1,14 +1,19 @@
 """Which well a name, a UWI or a location means, despite case, spacing and punctuation."""
 
+from __future__ import annotations
+
 import math
 import os
 import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.wells.well import Location, Well
+
+if TYPE_CHECKING:  # a well's settings use these keys
+    from lithoscope.engine.wells.well import Location, Well
 
 _NOT_AN_IDENTIFIER = re.compile(
     r"(?i)\b(rig|meters|metres|feet|unknown|pending|tbd|xxx+|ed50|wgs ?84|nad ?\d\d)\b"

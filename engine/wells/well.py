@@ -16,6 +16,7 @@ from lithoscope.engine.wells.curve import Curve, Heading, Samples
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.log_sets import LogSet, LogSets, Parameter, find_parameter, unique_names
 from lithoscope.engine.wells.paint import Paint
+from lithoscope.engine.wells.settings import FieldSettings, Formula
 from lithoscope.engine.wells.survey import Survey
 
 if TYPE_CHECKING:
@@ -79,24 +80,6 @@ class Alias(NamedTuple):
     matrix: str = ""
 
 
-@dataclass(frozen=True)
-class Formula:
-    """A named expression over curves, roles, zones and other formulas, such as `(GR - 20) / 100`."""
-
-    name: str
-    expression: str
-    unit: str = ""
-    depth_unit: str = ""
-    """The unit in which the expression reads depths. If empty, each well's own."""
-    curve_units: Mapping[str, str] = field(default_factory=dict)
-    """The unit in which it reads each plain curve, where the expression itself does not show one."""
-    as_written: bool = False
-    """Whether it converts no unit that it has not recorded, as in a model saved in format 2."""
-
-    def __repr__(self) -> str:
-        return f"<Formula {self.name} = {self.expression}>"
-
-
 class Top(NamedTuple):
     """The top of a zone. One named BASE or TD only ends the zone above."""
 
@@ -127,21 +110,6 @@ class Exclusions:
     """Whether casing is left out, and a flat-lined log counts as missing."""
 
 
-@dataclass(frozen=True)
-class Normalisation:
-    """Brings an input's low and high percentiles to those of a reference well."""
-
-    input: str
-    reference: str
-    targets: tuple[tuple[str, float, float], ...]
-    """Zone, low and high in the reference. The zone "" is the whole log."""
-    counts_left_out: bool = False
-    """Whether samples that are left out count towards the percentiles, as they do in models of format 1."""
-    only_zones: tuple[str, ...] = ()
-    only_depths: tuple[tuple[float, float], ...] = ()
-    """In metres. Where a model's selection gives zones or depths, only their samples count."""
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Well:
     """One borehole: its logs, tops and core. Every depth is measured depth, in the well's own unit."""
@@ -168,13 +136,11 @@ class Well:
     """Where the tops came in levels, such as groups and formations: those of each level, coarsest first."""
     level: str = ""
     """Which of `levels` is in use as `tops`."""
-    environments: Mapping[str, bool] = field(default_factory=dict)
-    """Whether each zone, by its `zone_key`, is marine."""
     core: Core = field(default_factory=Core)
     paint: tuple[Paint, ...] = ()
     exclusions: Exclusions = Exclusions()
-    normalisations: tuple[Normalisation, ...] = ()
-    formulas: tuple[Formula, ...] = ()
+    settings: FieldSettings = field(default_factory=FieldSettings)
+    """Those of its project or, outside one, those that it was opened with or has been given."""
     location: Location | None = None
     survey: Survey | None = None
     elevation: float | None = None
@@ -241,6 +207,10 @@ class Well:
         renamed = log_set.with_names(unique_names(log_set.headings, self.headings))
         return self.with_log_sets([*self.log_sets, renamed])
 
+    def with_settings(self, **parts: Any) -> Self:
+        """With these fields of `FieldSettings` in place of its own."""
+        return replace(self, settings=replace(self.settings, **parts))
+
     def with_samples(self, samples: Samples, headings: Mapping[str, Heading] | None = None) -> Self:
         """With one log set of these samples, in place of all its own."""
         known = headings or self.headings
@@ -251,6 +221,10 @@ class Well:
     def curves(self) -> dict[str, Curve]:
         """Every curve as it was delivered, by name."""
         return {name: curve for log_set in self.log_sets for name, curve in log_set.curves.items()}
+
+    @property
+    def formulas(self) -> tuple[Formula, ...]:
+        return self.settings.formulas
 
     @property
     def headings(self) -> Mapping[str, Heading]:

@@ -9,6 +9,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.wells.intervals import Interval, Intervals
+from lithoscope.engine.wells.settings import MARINE, ParameterTable
 from lithoscope.engine.wells.well import Assignment, Top, Well
 
 BASE = "BASE"
@@ -72,14 +73,16 @@ def respell_zones(well: Well, names: Iterable[str]) -> Well:
         spellings.setdefault(name_key(name), name)
     tops = tuple(Top(spellings[name_key(top.name)], top.depth) for top in well.tops)
     left_out = tuple(spellings.get(name_key(name), name) for name in well.exclusions.zones)
-    known = {zone_key(name): well.environments.get(key) for key, name in spellings.items()}
-    environments = {key: marine for key, marine in known.items() if marine is not None}
-    return replace(
-        well,
-        tops=tops,
-        environments={**environments, **well.environments},
-        exclusions=replace(well.exclusions, zones=left_out),
+    known = {
+        zone_key(name): is_marine(well, key)
+        for key, name in spellings.items()
+        if is_marine(well, name) is None
+    }
+    environments = ParameterTable.of_environments(
+        {name: each for name, each in known.items() if each is not None}
     )
+    well = well.with_settings(parameters=well.settings.parameters.over(environments))
+    return replace(well, tops=tops, exclusions=replace(well.exclusions, zones=left_out))
 
 
 def level_names(wells: Iterable[Well]) -> list[str]:
@@ -103,10 +106,16 @@ def with_level(well: Well, level: str) -> Well:
     )
 
 
+def is_marine(well: Well, zone: str) -> bool | None:
+    """None if that is not known."""
+    value = well.settings.parameters.value(MARINE, well.name, zone)
+    return None if np.isnan(value) else bool(value)
+
+
 def marine_indicator(well: Well) -> Floats:
     """NM-M: 1 in nonmarine zones, 2 in marine ones."""
     zones = zones_of(well)
-    by_zone = [well.environments.get(zone_key(zone.label), np.nan) + 1.0 for zone in zones]
+    by_zone = [well.settings.parameters.value(MARINE, well.name, zone.label) + 1 for zone in zones]
     return np.array([*by_zone, np.nan])[zones.index_at(well.depth)]
 
 

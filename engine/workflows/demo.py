@@ -12,6 +12,7 @@ from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.log_sets import LogSet
+from lithoscope.engine.wells.settings import FieldSettings, ParameterTable
 from lithoscope.engine.wells.well import Assignment, Location, Top, Well
 from lithoscope.engine.wells.zones import BASE
 
@@ -140,7 +141,7 @@ def _field_well(number: int, seed: int, layers: _Layers) -> Well:
         rock | ({"PE": photoelectric} if _WITH_PE[number % len(_WITH_PE)] else {}),
         seed,
         tops=tuple(map(Top, [*layers.zones, BASE], edges.tolist())),
-        environments=layers.environments,
+        settings=FieldSettings(ParameterTable.of_environments(layers.environments)),
         core=Core(Intervals.from_samples(depth, facies + 1)) if number < _CORED else Core(),
         location=Location(round(-101.3 + 1.3 * place[0], 5).item(), round(37.7 + place[1], 5).item(), True),
     )

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.export.files import convert
 from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.wells.zones import zone_names
+from lithoscope.engine.wells.zones import is_marine, zone_names
 
 
 def write_field(wells: Sequence[Well], folder: Path) -> tuple[list[Path], dict[str, Path]]:
@@ -18,14 +17,14 @@ def write_field(wells: Sequence[Well], folder: Path) -> tuple[list[Path], dict[s
     for well, path in steps(list(zip(wells, files, strict=True)), "Writing wells"):
         convert(replace(well, tops=()), path)  # the tops come in their own table
     tables = {kind: folder / f"{kind}.csv" for kind in ("tops", "zones", "core")}
-    unit, marine = wells[0].depth_unit, wells[0].environments
+    unit = wells[0].depth_unit
     write_table(
         tables["tops"], ["Well", "Zone", f"Top ({unit})"], [(w.name, *top) for w in wells for top in w.tops]
     )
     write_table(
         tables["zones"],
         ["Zone", "Environment"],
-        [(zone, "marine" if marine[zone_key(zone)] else "nonmarine") for zone in zone_names(wells)],
+        [(zone, "marine" if is_marine(wells[0], zone) else "nonmarine") for zone in zone_names(wells)],
     )
     headings = ["Well", f"Top ({unit})", f"Base ({unit})", "Facies"]
     write_table(

@@ -26,7 +26,8 @@ from lithoscope.engine.logs.processing.aliases import Wanted, parse_aliases
 from lithoscope.engine.logs.processing.bad_hole import leave_out
 from lithoscope.engine.storage.model_file import load_model
 from lithoscope.engine.wells.cored_well import with_core_curve
-from lithoscope.engine.wells.well import Formula, Well
+from lithoscope.engine.wells.settings import Formula
+from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.preparing import (
     apply_aliases,
     apply_edit_texts,

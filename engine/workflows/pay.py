@@ -22,6 +22,7 @@ from lithoscope.engine.logs.inputs.values import has_input, unknown_input
 from lithoscope.engine.summaries.pay import PaySummer, ZonePay, pay_rows, pay_table
 from lithoscope.engine.summaries.pay_options import PayChoices, PayOptions
 from lithoscope.engine.wells.predictions import FaciesLog, is_stale
+from lithoscope.engine.wells.settings import FieldSettings
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.opening import (
     Opening,
@@ -124,8 +125,8 @@ class _PayJob:
     model: Model
     summer: PaySummer
     totals: bool
-    settings: Project | None
-    """A project without its wells and runs, whose formulas and normalisations a cut-off may rest on."""
+    settings: FieldSettings
+    """Those of the project, on whose formulas and normalisations a cut-off may rest."""
 
     @classmethod
     def choose(
@@ -150,7 +151,7 @@ class _PayJob:
             )
         if note := explain_missing_range(model, summer):
             warnings.warn(note, LithoscopeWarning, stacklevel=3)
-        return cls(model, summer, totals, project and project.settings_alone())
+        return cls(model, summer, totals, project.settings if project else FieldSettings())
 
     def check(self, wells: Sequence[Well], are_all: bool = True) -> Self:
         """With the units that the wells give its cut-off. It refuses what would make every figure blank."""
@@ -191,7 +192,7 @@ class _PayJob:
         return _WellPay(zones if self.totals or len(zones) == 1 else zones[1:], absent)
 
     def _with_settings(self, well: Well) -> Well:
-        return self.settings.lend_settings(well) if self.settings else well
+        return replace(well, settings=well.settings.over(self.settings))
 
 
 def sum_wells(

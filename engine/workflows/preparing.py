@@ -19,6 +19,7 @@ from lithoscope.engine.logs.processing.splicing import (
     splice_runs,
 )
 from lithoscope.engine.wells.matching import WellFinder
+from lithoscope.engine.wells.settings import FieldSettings
 from lithoscope.engine.wells.well import Alias, Well
 
 
@@ -91,6 +92,5 @@ def normalise(wells: Sequence[Well], log: str, reference: str, zones: Sequence[s
     Selection(zones=zones).check(found)
     new = normalisation_to(found[0], standard.name, measured_values(found[0], standard.name), zones)
     return [
-        replace(well, normalisations=(*(old for old in well.normalisations if old.input != new.input), new))
-        for well in wells
+        replace(well, settings=FieldSettings(normalisations=(new,)).over(well.settings)) for well in wells
     ]

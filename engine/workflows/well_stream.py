@@ -18,7 +18,8 @@ from lithoscope.engine.logs.inputs.formulas import (
 )
 from lithoscope.engine.logs.merging import identifiers_of, merge_wells
 from lithoscope.engine.wells.matching import well_key
-from lithoscope.engine.wells.well import Formula, Well
+from lithoscope.engine.wells.settings import Formula
+from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.opening import (
     Opening,
     SharedTables,

@@ -76,7 +76,7 @@ def test_a_model_carries_its_formulas_to_new_wells(wells, scheme, tmp_path):
     defined = define(wells[:3], "A = log10(FLOW)", "B = A + 6", "UNUSED = GR")
     save_model(train(defined, Recipe("bayes", inputs=("GR", "B")), scheme), tmp_path / "model")
     model = load_model(tmp_path / "model")
-    assert [formula.name for formula in model.preparation.formulas] == ["A", "B"]
+    assert [formula.name for formula in model.preparation.settings.formulas] == ["A", "B"]
     (with_own_meaning,) = define(wells[3:], "B = 0")
     assert share_correct(model, wells[3]) == share_correct(model, with_own_meaning) > 0.85
 

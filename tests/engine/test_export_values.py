@@ -12,7 +12,8 @@ from las_samples import NAN, las_text, made, opened
 from lithoscope import engine
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.wells.curve import Heading
-from lithoscope.engine.wells.well import Formula, Location, Well
+from lithoscope.engine.wells.settings import Formula
+from lithoscope.engine.wells.well import Location, Well
 
 GAMMA = {"GR.API": [50.5, 60, 70]}
 
@@ -94,7 +95,7 @@ def test_a_null_in_an_elevation_curve_stays_missing(tmp_path):
 @pytest.mark.parametrize("size", [1e-3, 4e-7, -3e-18])
 def test_a_small_formula_keeps_its_figures(size, tmp_path):
     formula = Formula("SMALL", f"if(GR < 65, {size:.20f} * GR / 70, 900)")
-    back, las = exported(replace(made(tmp_path, GAMMA), formulas=(formula,)), tmp_path)
+    back, las = exported(made(tmp_path, GAMMA).with_settings(formulas=(formula,)), tmp_path)
     for values in back.values("SMALL"), las["SMALL"]:
         np.testing.assert_allclose(values, [size * 50.5 / 70, size * 60 / 70, 900], rtol=1e-5)
 

@@ -31,7 +31,7 @@ def test_a_wells_logs_and_their_preparation_are_kept(project):
     assert (edit.log, edit.base - top, edit.gain, edit.offset) == ("PE", 10, 1.1, -0.2)
     assert well.exclusions.bit_sizes == ((-np.inf, 8.5),) and well.exclusions.ranges == ((top, top + 2),)
     assert [alias[:2] for alias in well.aliases] == [("RES", ("ILD", "LLD"))]
-    assert well.formulas[0].name == "VSH" and well.normalisations[0].reference == "SYNTHETIC 02"
+    assert well.formulas[0].name == "VSH" and well.settings.normalisations[0].reference == "SYNTHETIC 02"
     assert well.depth_unit_guessed and well.tables == ("tops.csv",)
 
 
@@ -52,7 +52,9 @@ def test_a_run_keeps_its_choices_and_classifies_as_it_did(project):
     recipe, preparation = run.model.recipe, run.model.preparation
     assert preparation.inputs == ("VSH", "PHI", "Rta", "Zone") and recipe.scales == {"RES": "log"}
     assert preparation.selection.where == project.selection.where == "RES < 900"
-    assert preparation.selection.lasso.x == "GR" and len(preparation.normalisations[0].only_zones) == 3
+    assert (
+        preparation.selection.lasso.x == "GR" and len(preparation.settings.normalisations[0].only_zones) == 3
+    )
     assert recipe.costs.costs[0][:2] == (0, 1) and run.fitted_shifts == (first.name,)
     for well in first, painted:
         saved = project.current_log(run.key, well.key)

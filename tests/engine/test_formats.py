@@ -52,7 +52,9 @@ def test_a_project_of_version_1_opens_whole(old_project):
         assert any(paint.scheme == each.model.scheme for paint in painted.paint)
     assert [old_project.is_stale(run.key, key) for key in old_project.wells] == [True, False, False]
     assert run.metrics().correct == 0.348 and run.held_out[painted.key].belongs_to(painted)
-    assert old_project.scheme.name == "council-grove-8" and old_project.normalisations[0].input == "GR"
+    assert (
+        old_project.scheme.name == "council-grove-8" and old_project.settings.normalisations[0].input == "GR"
+    )
 
 
 def test_a_model_of_version_1_classifies_as_it_did(old_project):

@@ -128,7 +128,7 @@ def test_a_condition_on_text_is_unknown_in_a_well_that_lacks_the_curve():
 
 
 def test_a_formula_that_builds_on_one_with_fill_needs_only_one_of_its_logs():
-    well = replace(WELL, formulas=(Formula("A", "fill(SP, GR)"), Formula("B", "2 * A")))
+    well = WELL.with_settings(formulas=(Formula("A", "fill(SP, GR)"), Formula("B", "2 * A")))
     assert has_input(well, "B")
 
 
@@ -146,7 +146,7 @@ def test_formulas_that_double_at_each_step_are_worked_out_once():
 
 
 def test_a_loop_in_someone_elses_project_is_refused():
-    well = replace(WELL, formulas=(Formula("A", "B + 1"), Formula("B", "A + 1")))
+    well = WELL.with_settings(formulas=(Formula("A", "B + 1"), Formula("B", "A + 1")))
     with pytest.raises(LithoscopeError, match="defined by itself"):
         input_values(well, "A")
 

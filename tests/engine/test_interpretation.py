@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from well_changes import with_columns, with_paint
+from well_changes import environments_of, with_columns, with_environments, with_paint
 
 from lithoscope.engine import (
     Project,
@@ -49,7 +49,7 @@ def small_well(depth, **curves):
 
 
 def test_nm_m_and_rpos_follow_the_tops():
-    well = replace(small_well(range(7)), environments={"a": False, "b": True})
+    well = with_environments(small_well(range(7)), {"a": False, "b": True})
     well = with_tops(well, [Top("BASE", 6), Top("A", 1), Top("B", 5)])
     np.testing.assert_array_equal(input_values(well, "NM-M"), [np.nan, 1, 1, 1, 1, 2, np.nan])
     np.testing.assert_array_equal(input_values(well, "RPos"), [np.nan, 1, 0.75, 0.5, 0.25, 1, np.nan])
@@ -70,8 +70,7 @@ def test_bad_hole_is_left_out():
 
 def test_normalising_matches_the_reference_in_the_chosen_zone_alone(field):
     reference, zone = field[0], field[0].tops[1].name
-    well = replace(
-        field[1],
+    well = field[1].with_settings(
         normalisations=(normalisation_to(reference, "GR", measured_values(reference, "GR"), [zone]),),
     )
     inside, after = in_zones(well, [zone]), input_values(well, "GR")
@@ -117,9 +116,9 @@ def project(field, run):
 def test_a_result_is_stale_only_when_its_inputs_change(project, run, field, tmp_path):
     well = field[9]
     moved = with_tops(well, [top._replace(depth=top.depth + (n == 2)) for n, top in enumerate(well.tops)])
-    harmless = replace(
+    harmless = with_environments(
         with_paint(well, Intervals().paint(0, 1e5, "3"), run.model.scheme),
-        environments={**well.environments, "other": True},
+        {**environments_of(well), "other": True},
     )
     assert not project.with_wells([harmless]).is_stale(run.key, well.key)
     for changed in (

@@ -146,7 +146,7 @@ def test_samples_left_out_do_not_drive_normalisation(tmp_path):
     rule, found = normalisation_to(reference, "GR", log(5)), []
     for junk in 0, 200:
         well = made(tmp_path, {"GR.API": log(6) + junk * (np.arange(400) < 100)})
-        well = replace(leave_out(well, ranges=[(100, 150)]), normalisations=(rule,))
+        well = leave_out(well, ranges=[(100, 150)]).with_settings(normalisations=(rule,))
         found.append(input_values(well, "GR")[100:])
     np.testing.assert_allclose(*found)
 
@@ -190,7 +190,7 @@ def test_normalisation_follows_its_reference(tmp_path):
     project = project.with_normalisation("GR", normalisation_to(reference, "GR", gamma))
     changed = engine.rename_well(leave_out(project.wells[reference.key], ranges=[(100, 150)]), "B")
     (well,) = project.with_wells([changed]).wells.values()
-    assert well.normalisations[0].reference == "B"
+    assert well.settings.normalisations[0].reference == "B"
     np.testing.assert_allclose(input_values(well, "GR"), gamma)
 
 

@@ -76,13 +76,13 @@ def test_a_plug_sheets_shift_moves_the_plugs(field, field_files, tmp_path, headi
 
 
 def test_a_project_keeps_what_a_script_gives_to_its_wells(field):
-    assert Project().with_wells(normalise_gr(field)).normalisations[0].reference == field[-1].name
+    assert Project().with_wells(normalise_gr(field)).settings.normalisations[0].reference == field[-1].name
     project = Project().with_wells(field).with_formula("X = GR")
     before = list(project.wells.values())
     project = project.with_wells(engine.define(normalise_gr(before), "X = 2 * GR"))
     project = project.with_wells(before[:1])  # one well from earlier undoes neither
     well = project.wells[field[0].key]
-    assert [each.input for each in well.normalisations] == ["GR"]
+    assert [each.input for each in well.settings.normalisations] == ["GR"]
     assert [each.expression for each in well.formulas] == ["2 * GR"]
 
 
@@ -91,8 +91,8 @@ def test_the_command_line_normalises(field, field_files, tmp_path):
     tables = [f"--{kind}={field_files / kind}.csv" for kind in ("tops", "core")]
     options = ["--method=bayes", f"--normalise=gr={field[-1].name}:{zone}", f"-o{tmp_path}/m.lithomodel"]
     assert not main(["train", str(field_files / "las"), *tables, *options])
-    [found] = engine.load_model(tmp_path / "m.lithomodel").preparation.normalisations
-    [wanted] = engine.normalise(field, "GR", field[-1].name, zone)[0].normalisations
+    [found] = engine.load_model(tmp_path / "m.lithomodel").preparation.settings.normalisations
+    [wanted] = engine.normalise(field, "GR", field[-1].name, zone)[0].settings.normalisations
     assert found.targets[0][0] == zone
     assert found.targets[0][1:] == pytest.approx(wanted.targets[0][1:], abs=0.01)
 

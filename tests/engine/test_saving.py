@@ -84,7 +84,7 @@ def test_a_project_comes_back_whole(project, run, tmp_path):
     save_project(project, tmp_path / "p")
     again = load_project(tmp_path / "p")
     (tmp_path / "p").unlink()
-    for name in "environments", "normalisations", "scheme", "schemes", "layout":
+    for name in "settings", "scheme", "schemes", "layout":
         assert getattr(again, name) == getattr(project, name)
     for key, well in project.wells.items():
         other = again.wells[key]

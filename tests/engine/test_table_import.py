@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from las_samples import CASES, NAN, assert_curves, case, noted
+from well_changes import environments_of
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.formats.schemes import BUILT_IN, load_scheme, write_scheme
@@ -166,7 +167,9 @@ def test_core_as_intervals_samples_plugs_or_tops(content, core, table):
 def test_zones(content, table):
     preview = preview_table(table(content), "zones", [WELL])
     assert (
-        read_environments(preview.table) == preview.apply()[0].environments == {"a1sh": False, "a1lm": True}
+        read_environments(preview.table)
+        == environments_of(preview.apply()[0])
+        == {"a1sh": False, "a1lm": True}
     )
     assert guess_kind(table(content)) == "zones"
 
@@ -325,4 +328,4 @@ def test_panoma_table_and_las_files_give_the_same_inputs(data):
         )
     assert logged.tops[:-1] == tabled["NEWBY"].tops[:-1]
     assert logged.core.descriptions == tabled["NEWBY"].core.descriptions
-    assert logged.environments == tabled["NEWBY"].environments
+    assert environments_of(logged) == environments_of(tabled["NEWBY"])

@@ -3,7 +3,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from well_changes import with_paint
+from well_changes import with_environments, with_paint
 
 from lithoscope.engine import (
     LithoscopeError,
@@ -131,7 +131,7 @@ def test_a_well_that_cannot_be_classified_says_why(run, pe_well):
 
 def test_the_model_carries_the_zone_table(run, pe_well):
     np.testing.assert_array_equal(
-        run.model.classify(replace(pe_well, environments={})).codes, run.model.classify(pe_well).codes
+        run.model.classify(with_environments(pe_well, {})).codes, run.model.classify(pe_well).codes
     )
 
 

@@ -19,17 +19,9 @@ from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.paint import Paint, painted_labels
+from lithoscope.engine.wells.settings import FieldSettings, Formula, Normalisation, ParameterTable
 from lithoscope.engine.wells.survey import Survey
-from lithoscope.engine.wells.well import (
-    Alias,
-    Assignment,
-    Exclusions,
-    Formula,
-    Location,
-    Normalisation,
-    Top,
-    Well,
-)
+from lithoscope.engine.wells.well import Alias, Assignment, Exclusions, Location, Top, Well
 
 STEP_M = 0.1524
 UWI = "UWI. 15-067-20311 :"
@@ -94,9 +86,11 @@ def filled(name, first_row, unit, rng):
         survey=Survey(np.array([0.0, 2000]) * metre, np.array([0.0, 1900]) * metre),
         elevation=25 * metre,
         paint=(Paint(None, some_beds()),),
-        environments={name.lower(): True},
-        normalisations=(Normalisation(f"{name}_X", name, (("", 1.0, 2.0),)),),
-        formulas=(Formula(f"{name}_F", "GR / 2"),),
+        settings=FieldSettings(
+            ParameterTable.of_environments({name.lower(): True}),
+            (Formula(f"{name}_F", "GR / 2"),),
+            (Normalisation(f"{name}_X", name, (("", 1.0, 2.0),)),),
+        ),
         tables=(f"/{name}.csv",),
         notes=(f"A note on {name}.",),
     )
@@ -135,8 +129,8 @@ def of_whole_well(well):
         (rules.washout, rules.density_correction, rules.screen),
         (well.uwi, well.level, well.location, metres(well.elevation), metres(well.survey.tvd[-1])),
         *well.aliases,
-        *well.environments.items(),
-        *well.normalisations,
+        *well.settings.parameters.cells,
+        *well.settings.normalisations,
         *map(repr, well.formulas),
         *well.tables,
     }
@@ -194,7 +188,7 @@ def test_where_wells_conflict_the_first_wins_and_a_note_says_so():
             paint=(Paint(None, beds((1030, 1040, label))),),
             exclusions=Exclusions(washout=number, bit_sizes=((-np.inf, 8.0 + number),)),
             elevation=10.0 * number,
-            formulas=(Formula("F", f"GR * {number}"),),
+            settings=FieldSettings(formulas=(Formula("F", f"GR * {number}"),)),
         )
 
     first = interpreted("A", "sand", 1.0)

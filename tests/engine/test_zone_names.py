@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from well_changes import environments_of, with_environments
 
 from lithoscope import engine
 from lithoscope.engine import Recipe, Selection
 from lithoscope.engine.base.names import name_key, zone_key
+from lithoscope.engine.wells.settings import FieldSettings, ParameterTable
 from lithoscope.engine.wells.well import Top
 from lithoscope.engine.wells.zones import in_zones, marine_indicator, zone_names
 
@@ -16,8 +18,8 @@ NAMES = ["1.1", "11", "A+", "A-", "A", "A'", "1.10", "11.0"]
 
 def rename_zones(well, names):
     tops = [Top(names.get(top.name, top.name), top.depth) for top in well.tops]
-    environments = {zone_key(new): well.environments[zone_key(old)] for old, new in names.items()}
-    return replace(engine.with_tops(well, tops), environments={**well.environments, **environments})
+    environments = {zone_key(new): environments_of(well)[zone_key(old)] for old, new in names.items()}
+    return with_environments(engine.with_tops(well, tops), {**environments_of(well), **environments})
 
 
 @pytest.fixture(scope="module")
@@ -74,13 +76,17 @@ def test_a_model_of_format_1_still_takes_them_for_one_zone(field, scheme):
     first, _, third = zone_names(field)[:3]
     as_one = [rename_zones(well, {first: "1.1", third: "1.1"}) for well in field]
     model = engine.train(as_one, Recipe("bayes"), scheme)
-    environments = {name_key(zone): marine for zone, marine in model.preparation.environments.items()}
+    environments = {name_key(zone): marine for zone, marine in environments_of(model.preparation).items()}
     old = replace(
         model,
-        preparation=replace(model.preparation, ignores_signs=True, environments=environments),
+        preparation=replace(
+            model.preparation,
+            ignores_signs=True,
+            settings=FieldSettings(ParameterTable.of_environments(environments)),
+        ),
         stratigraphy=replace(model.stratigraphy, columns=()),
     )
-    well = replace(rename_zones(field[-1], {first: "1.1", third: "11"}), environments={})
+    well = with_environments(rename_zones(field[-1], {first: "1.1", third: "11"}), {})
     np.testing.assert_array_equal(old.classify(well).codes, model.classify(as_one[-1]).codes)
 
 

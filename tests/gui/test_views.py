@@ -134,7 +134,7 @@ def test_preparing_steps_apply_and_undo(classified, field):
         -3,
         ((2900.5, 2910), (10, 20)),
     )
-    assert {well.normalisations[0].reference for well in workspace.wells} == {field[0].name}
+    assert {well.settings.normalisations[0].reference for well in workspace.wells} == {field[0].name}
     for _ in range(3):
         workspace.history.undo()
     assert workspace.project is before

@@ -65,7 +65,7 @@ class CurveLabels(Subject):
     def label_records(self, well: Well) -> object:
         if self.is_on_core:
             return well.core.plugs, well.core.shifts
-        return (well.formulas, well.normalisations) if self.target.source == "formula" else None
+        return well.settings if self.target.source == "formula" else None
 
     def read_labels(self, well: Well) -> Floats:
         """The measured target, without the samples that were left out."""

@@ -9,7 +9,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.roles.curve_units import FRACTION, POROSITY, SHARE
-from lithoscope.engine.wells.well import Formula
+from lithoscope.engine.wells.settings import Formula
 
 # Fresh mud: its density in g/cm3, and its slowness in us/ft.
 _FLUID_DENSITY = 1.0

@@ -25,7 +25,8 @@ from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.roles.curve_units import Reading
 from lithoscope.engine.logs.roles.units import UPWARD, factor_between
 from lithoscope.engine.logs.roles.values import curve_unit
-from lithoscope.engine.wells.well import Formula, Well
+from lithoscope.engine.wells.settings import Formula
+from lithoscope.engine.wells.well import Well
 
 _NAME_AND_UNIT = re.compile(r"(?P<name>[^\[\]()]+)(?:[\[(](?P<unit>.*)[\])])?")
 _NAME = re.compile(r"[^\W\d]\w{0,31}")
@@ -132,7 +133,7 @@ def with_formulas(wells: Sequence[Well], added: Sequence[Formula], are_all: bool
     formulas = tuple({each.name: each for well in wells for each in well.formulas}.values())
     for new in added:
         formulas = add_formula(formulas, new, wells, are_all)
-    return [replace(well, formulas=formulas) for well in wells]
+    return [well.with_settings(formulas=formulas) for well in wells]
 
 
 def formulas_needed(names: Iterable[str], formulas: Sequence[Formula]) -> list[Formula]:

@@ -24,7 +24,8 @@ from lithoscope.engine.logs.inputs.standard import ZONE
 from lithoscope.engine.logs.inputs.values import formula_values, input_values
 from lithoscope.engine.wells.depths import METRES, TOLERANCE
 from lithoscope.engine.wells.matching import well_key
-from lithoscope.engine.wells.well import Formula, Well
+from lithoscope.engine.wells.settings import Formula
+from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import in_zones, zone_names
 
 _CUT_OFF = "the cut-off"

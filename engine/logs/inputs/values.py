@@ -6,7 +6,6 @@ standard input K would hide it.
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -14,7 +13,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
-from lithoscope.engine.base.names import list_first_few, name_key, zone_key
+from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.logs.inputs.expression_units import UnitPlan
 from lithoscope.engine.logs.inputs.expressions import Categories, evaluate_expression, parse_expression
 from lithoscope.engine.logs.inputs.standard import (
@@ -53,8 +52,15 @@ from lithoscope.engine.logs.roles.values import (
 from lithoscope.engine.wells.curve import kind_of
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.intervals import label_of
-from lithoscope.engine.wells.well import Formula, LoggingRun, Splice, Well
-from lithoscope.engine.wells.zones import ZONE_INPUTS, marine_indicator, relative_position, zones_of
+from lithoscope.engine.wells.settings import Formula
+from lithoscope.engine.wells.well import LoggingRun, Splice, Well
+from lithoscope.engine.wells.zones import (
+    ZONE_INPUTS,
+    is_marine,
+    marine_indicator,
+    relative_position,
+    zones_of,
+)
 
 CATEGORY_MARK = " = "
 """Between an input's name and a category, in the name of the column that is 1 in that category."""
@@ -134,7 +140,7 @@ def has_input(well: Well, name: str) -> bool:
     if has_role(well, standard.name):
         return True
     if standard.name == "NM-M":
-        return any(zone_key(top.name) in well.environments for top in well.tops)
+        return any(is_marine(well, top.name) is not None for top in well.tops)
     if standard.source == "tops":
         return len(well.tops) > (0 if standard.name == ZONE else 1)
     return all(has_role(well, role) for role in standard.requires)
@@ -167,7 +173,7 @@ def read_input(well: Well, name: str, quantity: str = "") -> Reading:
 
 def measured_values(well: Well, name: str) -> Floats:
     """The input before any normalisation."""
-    return input_values(replace(well, normalisations=()), name)
+    return input_values(well.with_settings(normalisations=()), name)
 
 
 def input_categories(well: Well, name: str) -> Categories:
@@ -274,7 +280,7 @@ class _Reader:
             values = _group_values(well, members, unit or curve_unit(well, curve))
         else:
             values = curve_in_unit(well, curve, unit)
-        for normalisation in well.normalisations:
+        for normalisation in well.settings.normalisations:
             if normalisation.input == name:
                 is_logarithmic = bool(standard and standard.scale == "log")
                 values = apply_normalisation(well, values, normalisation, is_logarithmic)

@@ -10,7 +10,8 @@ from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.processing.bad_hole import left_out_mask
 from lithoscope.engine.wells.depths import TOLERANCE
-from lithoscope.engine.wells.well import Normalisation, Well
+from lithoscope.engine.wells.settings import Normalisation
+from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import in_zones
 
 PERCENTILES = (10, 90)

@@ -16,7 +16,7 @@ def upgrade_model(model: Record) -> Record:
     _upgrade_recipe(model["recipe"])
     # A model must go on reading its inputs as it did in training.
     preparation = model["preparation"]
-    preparation["formulas"] = [each | {"as_written": True} for each in preparation["formulas"]]
+    preparation["settings"] = _take_settings(preparation, as_written=True)
     preparation["selection"] = preparation["selection"] | {"as_written": True}
     model["cored_depths"] = None
     names, digests = model.pop("wells"), model.pop("digests")
@@ -72,12 +72,38 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
             for heading in log_set["index"], *log_set["headings"].values():
                 heading["lineage"] = []
         well["paint"] = _upgrade_paint(well["paint"], {run["model"]["id"]: run["model"] for run in runs})
-    for owner in project, *project["wells"].values():
-        owner["formulas"] = [each | {"as_written": False} for each in owner["formulas"]]
+    _gather_settings(project)
     project["selection"] = project["selection"] | {"as_written": False}
     project["summation"] = _take_summation(project)
     _move_curve_runs(project)
     return project
+
+
+def _take_settings(owner: Record, as_written: bool = False) -> Record:
+    cells = [_marine(zone, marine) for zone, marine in owner.pop("environments").items()]
+    formulas = [each | {"as_written": as_written} for each in owner.pop("formulas")]
+    return {
+        "parameters": {"cells": cells},
+        "formulas": formulas,
+        "normalisations": owner.pop("normalisations"),
+    }
+
+
+def _gather_settings(project: Record) -> None:
+    """Each well had copies of the project's settings, and perhaps environments of its own."""
+    shared, own = project["environments"], []
+    for well in project["wells"].values():
+        for zone, marine in well.pop("environments").items():
+            if shared.setdefault(zone, marine) != marine:
+                own.append(_marine(zone, marine, well["name"]))
+        del well["formulas"], well["normalisations"]
+        well["settings"] = {"parameters": {"cells": []}, "formulas": [], "normalisations": []}
+    project["settings"] = _take_settings(project)
+    project["settings"]["parameters"]["cells"] += own
+
+
+def _marine(zone: str, is_marine: bool, well: str = "") -> Record:
+    return {"name": "MARINE", "value": float(is_marine), "well": well, "zone": zone, "facies": ""}
 
 
 def _move_curve_runs(project: Record) -> None:

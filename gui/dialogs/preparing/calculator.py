@@ -16,7 +16,8 @@ from lithoscope.engine.logs.inputs.formulas import add_formula
 from lithoscope.engine.logs.inputs.standard import INPUTS
 from lithoscope.engine.logs.inputs.values import available_inputs, has_input, input_values
 from lithoscope.engine.project.project import Project
-from lithoscope.engine.wells.well import Formula, Well
+from lithoscope.engine.wells.settings import Formula
+from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.plotting.tracks.thinning import envelope
 from lithoscope.gui.state.workspace import Workspace
@@ -146,7 +147,7 @@ class CalculatorDialog(Dialog):
     def _delete(self) -> None:
         name = self.formulas.currentItem().text()
         # Tried without the wells, which is quick, so that a refusal is shown here.
-        Project(formulas=self._workspace.project.formulas).without_formula(name)
+        Project(settings=self._workspace.project.settings).without_formula(name)
         self._workspace.change(f"Delete {name}", lambda project: project.without_formula(name))
 
     def _draw(self, found: tuple[Well, Floats, Floats, str]) -> None:
@@ -169,7 +170,7 @@ def _function_choices() -> dict[str, str]:
 def _compute(project: Project, shown: Well, formula: Formula) -> tuple[Well, Floats, Floats, str]:
     """A well that can compute the formula, the selected one if it can; its thinned curve; and a summary."""
     formulas = add_formula(project.formulas, formula, [shown, *project.wells.values()])
-    wells = [replace(well, formulas=formulas) for well in (shown, *project.wells.values())]
+    wells = [well.with_settings(formulas=formulas) for well in (shown, *project.wells.values())]
     able = [well for well in wells[1:] if has_input(well, formula.name)]
     well = wells[0] if has_input(wells[0], formula.name) or not able else able[0]
     values = input_values(well, formula.name)

@@ -24,7 +24,8 @@ from lithoscope.engine.logs.processing.normalisation import (
     normalisation_to,
 )
 from lithoscope.engine.project.project import Project
-from lithoscope.engine.wells.well import Normalisation, Well
+from lithoscope.engine.wells.settings import Normalisation
+from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import in_zones, zone_names
 from lithoscope.gui.plotting.figure import Figure, show_logarithms
 from lithoscope.gui.state.workspace import Workspace
@@ -93,7 +94,9 @@ class NormaliseDialog(Dialog):
     def _offer_wells_and_zones(self) -> None:
         workspace, name = self._workspace, self.input.value
         wells = [well for well in workspace.wells if name and has_input(well, name)]
-        present = next((each for each in workspace.project.normalisations if each.input == name), None)
+        present = next(
+            (each for each in workspace.project.settings.normalisations if each.input == name), None
+        )
         self.reference.offer({well.key: well.name for well in wells}, workspace.well and workspace.well.key)
         self.zones.offer(
             {zone: zone for zone in zone_names(wells)},

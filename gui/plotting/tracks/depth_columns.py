@@ -4,9 +4,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.wells.zones import zones_of
+from lithoscope.engine.wells.zones import is_marine, zones_of
 from lithoscope.gui.plotting.tracks.column import Column, View, draw_level_lines, text_width, write
 from lithoscope.gui.plotting.tracks.depth_scale import DepthScale
 from lithoscope.gui.widgets.theme import plot_font, translucent
@@ -50,7 +49,8 @@ class ZoneColumn(Column):
     help = "Marine zones are blue and nonmarine ones tan."
 
     def __init__(self, well: Well) -> None:
-        self._zones, self._environments = zones_of(well), well.environments
+        self._zones = zones_of(well)
+        self._is_marine = {zone.label: is_marine(well, zone.label) for zone in self._zones}
         self._ends = np.array([(zone.top, zone.base) for zone in self._zones])
         self.width = min(max([40, *(text_width(zone.label, 10) + 9 for zone in self._zones)]), 96)
 
@@ -61,9 +61,7 @@ class ZoneColumn(Column):
         for (top, base, name), (upper, lower) in zip(self._zones, heights, strict=True):
             if base > view.top and top < view.base:
                 band = QRectF(box.left(), upper, box.width(), lower - upper)
-                painter.fillRect(
-                    band, translucent(_ENVIRONMENT_COLOURS[self._environments.get(zone_key(name))], 48)
-                )
+                painter.fillRect(band, translucent(_ENVIRONMENT_COLOURS[self._is_marine[name]], 48))
                 if band.height() >= 36:
                     painter.drawText(band.adjusted(3, 1, -1, 0), Qt.TextFlag.TextWordWrap, name)
                 elif band.height() >= 9:

@@ -134,7 +134,7 @@ def _describe_source(well: Well, source: str) -> tuple[str, str]:
     if formula := formula_named(well, source):  # `input_for` would compute it, to suggest a scale
         return formula.unit, formula.expression
     meaning = input_for(well, source)
-    if any(each.input == source for each in well.normalisations):
+    if any(each.input == source for each in well.settings.normalisations):
         return "normalised", meaning.description if meaning else ""
     return (meaning.unit, meaning.description) if meaning else ("", "")
 

@@ -16,6 +16,7 @@ from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
 from lithoscope.engine.logs.roles.values import role_values
 from lithoscope.engine.wells.intervals import label_of
+from lithoscope.engine.wells.settings import ParameterTable
 from lithoscope.engine.wells.well import Well
 
 _NONMARINE = re.compile(r"no[nt]marine\w*|nm|continental|terrestrial|fluvial|alluvial|lacustrine|a?eolian")
@@ -45,16 +46,18 @@ class ZonesKind(TableKind):
 
     def apply(self, table: Table, rows: RowsByWell) -> list[Well]:
         """A ready-made NM-M column gives way where the table contradicts it."""
-        environments, changed = read_environments(table), []
+        parameters, changed = ParameterTable.of_environments(read_environments(table)), []
         for well in rows:
-            if not environments.items() <= well.environments.items():
-                differs = any(well.environments.get(zone, new) != new for zone, new in environments.items())
+            own = well.settings.parameters
+            if (joined := parameters.over(own)) != own:
+                cells = [cell._replace(well=well.name) for cell in parameters.cells] if own.cells else []
+                differs = any(own.value_at(cell) == 1 - cell.value for cell in cells)
                 roles = {role: chosen for role, chosen in well.roles.items() if role != "NM-M" or not differs}
-                changed.append(replace(well, environments={**well.environments, **environments}, roles=roles))
+                changed.append(replace(well, settings=replace(well.settings, parameters=joined), roles=roles))
         return changed
 
     def apply_to_project(self, table: Table, project: AnyProject) -> AnyProject:
-        return project.with_environments(read_environments(table))
+        return project.with_parameters(ParameterTable.of_environments(read_environments(table)))
 
 
 KIND = ZonesKind()
@@ -106,4 +109,5 @@ def with_voted_environments(wells: Sequence[Well], zone_curve: str) -> list[Well
                 key = zone_key(label_of(zones[start]))
                 votes[key] = votes.get(key, 0.0) + float(np.nansum(marine[start:stop]))
     environments = {key: vote > 0 for key, vote in votes.items() if key and vote}
-    return [replace(well, environments=environments) for well in wells]
+    parameters = ParameterTable.of_environments(environments)
+    return [well.with_settings(parameters=parameters) for well in wells]
