@@ -13,6 +13,7 @@ from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, Mi
 from lithoscope.engine.base.names import split_list
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import SUFFIXES, StrPath
+from lithoscope.engine.formats.core_tables import read_core_shifts
 from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.tables.kinds.contract import AddableKind
 from lithoscope.engine.formats.tables.preview import TablePreview, preview_table
@@ -338,8 +339,6 @@ def _prepare_after_tables(wells: list[Well], opening: Opening, are_all: bool = T
     if rules:
         wells = [leave_out(well, **rules) for well in wells]
     if opening.core_shifts:
-        from lithoscope.engine.formats.core_tables import read_core_shifts
-
         wells = read_core_shifts(Path(opening.core_shifts), wells, are_all)
     if opening.match_core:
         from lithoscope.engine.logs.depth_matching import match_core

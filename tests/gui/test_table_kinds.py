@@ -138,3 +138,10 @@ def test_every_kind_keeps_the_contract():
     for kind in all_kinds():
         assert {field for fields in kind.needed for field in fields} <= set(kind.fields) <= set(defined)
         assert not (kind.needed and kind.is_by_well) or {"well", "uwi"} <= set(kind.fields)
+
+
+def test_a_dropped_scheme_needs_no_preview(app, tmp_path):
+    (tmp_path / "l.csv").write_text("Depth (m),GR,Facies\n1,50,Sand\n2,60,Coal\n")
+    (tmp_path / "s.csv").write_text("Code,Name\n1,Sand\n2,Shale\n")
+    app.drop(tmp_path / "s.csv", tmp_path / "l.csv")
+    assert "now read with the scheme" in app.status and app.workspace.project.scheme.name == "s"
