@@ -56,7 +56,7 @@ from lithoscope.engine.learning.facies.training_data import training_data
 from lithoscope.engine.workflows.study import study_recipes
 
 # Scores and trust
-from lithoscope.engine.evaluation.corrections import correct_log
+from lithoscope.engine.learning.facies.log_checks import correct_log
 from lithoscope.engine.evaluation.explanation import explain_depth
 from lithoscope.engine.evaluation.review import Review, review_table, review_well
 from lithoscope.engine.evaluation.run import CurveRun, Run

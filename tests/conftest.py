@@ -8,7 +8,7 @@ import pytest
 
 from lithoscope.engine import LithoscopeWarning, Recipe, demo_field, evaluate, load_scheme, open_wells
 from lithoscope.engine.base import parallel
-from lithoscope.engine.workflows.demo_files import write_field
+from lithoscope.engine.workflows.demo import write_field
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if sys.platform == "win32":  # where offscreen Qt finds no fonts by itself

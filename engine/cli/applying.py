@@ -69,8 +69,9 @@ def classify(options: Namespace) -> int:
 )
 def predict(options: Namespace) -> int:
     from lithoscope.engine.base.parallel import allow_forking
-    from lithoscope.engine.cli.choices import batch_keywords, open_curve_model
+    from lithoscope.engine.cli.choices import batch_keywords
     from lithoscope.engine.workflows.batch import predict_files
+    from lithoscope.engine.workflows.opening import open_curve_model
 
     keywords = batch_keywords(options)
     model = open_curve_model(options.model)
@@ -165,8 +166,7 @@ def demo(options: Namespace) -> int:
     from lithoscope.engine.learning.recipe import Recipe
     from lithoscope.engine.storage.model_file import save_model
     from lithoscope.engine.workflows.batch import classify_files
-    from lithoscope.engine.workflows.demo import demo_field
-    from lithoscope.engine.workflows.demo_files import write_field
+    from lithoscope.engine.workflows.demo import demo_field, write_field
     from lithoscope.engine.workflows.opening import open_wells
 
     recipe, folder, inputs = Recipe(seed=options.seed), options.output, options.output / "synthetic-field"

@@ -9,28 +9,23 @@ from typing import Any
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.base.names import list_first_few, name_key, split_list
-from lithoscope.engine.evaluation.run import check_gives_curve
 from lithoscope.engine.formats.atomic import refuse_other_kind, refuse_source
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.formats.schemes import load_scheme
-from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.recipe import Recipe, Value
 from lithoscope.engine.logs.inputs.selections import Selection, parse_depth_ranges
 from lithoscope.engine.logs.inputs.standard import PRESETS
 from lithoscope.engine.methods.registry import classifier_class, regressor_class
-from lithoscope.engine.storage.model_file import load_model
 from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.opening import (
     Opening,
     find_project,
-    is_project,
     open_field,
     open_model,
-    open_project_file,
 )
 from lithoscope.engine.workflows.preparing import normalise
 
@@ -132,10 +127,7 @@ def recipes_of(options: Namespace, methods: Iterable[str]) -> list[Recipe]:
             settings[method][name] = value
     recipes = [replace(recipe_of(options), method=method, settings=own) for method, own in settings.items()]
     for recipe in recipes:  # a bad method or setting is reported before any well is read
-        if recipe.target:
-            recipe.regressor()
-        else:
-            recipe.estimator()
+        recipe.any_method()
     return recipes
 
 
@@ -148,12 +140,3 @@ def parse_pairs(texts: list[str], form: str) -> dict[str, str]:
             raise LithoscopeError(f"Write {text} as {form}.")
         pairs[name] = value
     return pairs
-
-
-def open_curve_model(path: Path) -> CurveModel:
-    """The curve model in a model file, or the one in use in a project."""
-    if not is_project(path):
-        return check_gives_curve(load_model(path))
-    if not (run := open_project_file(path).curve_run_in_use):
-        raise LithoscopeError(f"{path.name} has no model of a curve. Train one, and save the project.")
-    return run.model

@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.base.tables import Cell, make_table
-from lithoscope.engine.learning.facies.influence import input_influence
 from lithoscope.engine.learning.facies.model import Model
-from lithoscope.engine.learning.facies.predictor import Prediction
-from lithoscope.engine.learning.stratigraphy import check_tops
+from lithoscope.engine.learning.facies.predictor import Prediction, Predictor
 from lithoscope.engine.logs.inputs.values import CATEGORY_MARK, are_measured
-from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.methods.fitted import CONTEXT_M, WellLogs
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.well import Well
 
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
 
 _MOST_INTERVALS = 8
 _MOST_FROM_ONE_WELL = 3
+_NEAR_M = 10.0  # samples further away add nothing to a sample's smoothed probabilities
 _OWN_ROCK_M = 3.0  # core this near the depth is the same rock, and no second opinion
 
 
@@ -103,13 +103,14 @@ def explain_depth(model: Model, well: Well, depth: float, cored_wells: Iterable[
     A model holds no source curves, so similar intervals are sought in `cored_wells`.
     """
     row = _find_row(well, depth)
-    check_tops(model.preparation, model.stratigraphy, well)
-    logs, prediction = _read_logs(model, well), _predict_well(model, well)
+    model.check_well(well)
+    prediction, whole = _predict_well(model, well)
+    logs = _read_logs(model, well)
     probabilities, position = prediction.probabilities[row], int(prediction.choice[row])
     if logs.inside is not None and not logs.inside[row]:
         if not model.recipe.everywhere:
             raise LithoscopeError(model.facies_log(well, logs, prediction).why_outside)
-        logs = model.preparation.logs(well, in_any_zone=True)
+        logs = whole._replace(inside=None)
     if position < 0:
         raise LithoscopeError(
             f"{well.name} is not classified at {depth:g} {well.depth_unit}: it has too few logs there, "
@@ -144,8 +145,8 @@ def _read_logs(model: Model, well: Well) -> WellLogs:
 
 
 @lru_cache(maxsize=2)
-def _predict_well(model: Model, well: Well) -> Prediction:
-    return model.predict_well(well, _read_logs(model, well))[0]
+def _predict_well(model: Model, well: Well) -> tuple[Prediction, WellLogs]:
+    return model.predict_well(well, _read_logs(model, well))
 
 
 def _find_drivers(model: Model, logs: WellLogs, row: int, position: int) -> tuple[Driver, ...]:
@@ -214,3 +215,43 @@ def _rank_beds(model: Model, well: Well, row: int, other: Well) -> list[SimilarI
             SimilarInterval(other.name, other.key, top, base, depth, other.depth_unit, facies, distance)
         )
     return intervals
+
+
+def input_influence(predictor: Predictor, logs: WellLogs, row: int, position: int) -> dict[str, float]:
+    """For each input that the sample has, the probability that the class at `position` loses without it.
+
+    Where the model cannot do without an input, the input is held at its median in the well. A negative loss
+    means that the input speaks against that class. Zone and TVDSS are listed if the model draws on them.
+    """
+    start, stop = np.searchsorted(logs.depth, logs.depth[row] + np.array([-CONTEXT_M, CONTEXT_M]))
+    logs, row = logs.at(slice(start, stop)), row - start
+    wanted = np.abs(logs.depth - logs.depth[row]) <= _NEAR_M
+
+    def probability(changed: WellLogs) -> float:
+        checkpoint()
+        return float(predictor.predict(changed, wanted=wanted).probabilities[row, position])
+
+    whole = probability(logs)
+    if np.isnan(whole):
+        return {}
+    inputs = np.array([name.partition(CATEGORY_MARK)[0] for name in logs.names])
+    losses = {}
+    for name in dict.fromkeys(inputs[~np.isnan(logs.values[row])].tolist()):
+        columns = inputs == name
+        without = probability(logs._replace(values=np.where(columns, np.nan, logs.values)))
+        if np.isnan(without):
+            without = probability(logs._replace(values=_hold_at_usual(logs, columns)))
+        losses[name] = whole - without
+    also_read = predictor.estimator.reads_beside_logs()
+    if "zone" in also_read and logs.zone is not None:
+        losses["Core in this zone"] = whole - probability(logs._replace(zone=None))
+    if "tvdss" in also_read and logs.tvdss is not None:
+        losses["Core nearby at this TVDSS"] = whole - probability(logs._replace(tvdss=None))
+    return losses
+
+
+def _hold_at_usual(logs: WellLogs, columns: np.ndarray) -> Floats:
+    values = logs.values.copy()
+    average = np.nanmedian if are_measured(logs.names)[columns].all() else np.nanmean
+    values[:, columns] = np.where(np.isnan(values[:, columns]), np.nan, average(values[:, columns], axis=0))
+    return values

@@ -62,7 +62,7 @@ class CurveScoresheet:
     def add_held_out(self, model: CurveModel, seen: Training, masks: Sequence[Mask]) -> None:
         for number, (example, mask) in enumerate(zip(self._examples, masks, strict=True)):
             if len(rows := np.flatnonzero(mask & example.labelled)):
-                found = model.predict_unseen(example.well, seen.examples[number].logs, seen.features[number])
+                found = model.predict_held_out(seen.examples[number], seen.features[number])
                 scaled = (self._target.to_model_scale(each[rows]) for each in (example.labels, *found))
                 wells = np.full(len(rows), number, np.int32)
                 self._parts.append(
@@ -151,9 +151,10 @@ class _Classified:
             if not rows.any():
                 continue
             checkpoint()
-            whole, features = seen.examples[number].logs, seen.features[number]
-            logs = whole if model.recipe.everywhere else model.mark_inside(example.well, whole)
-            usual, unfamiliar = model.predict(logs, features), model.familiarity.unfamiliar(whole)
+            logs = model.read_held_out_logs(seen.examples[number])
+            is_as_seen = logs.values is seen.examples[number].logs.values
+            features = seen.features[number] if is_as_seen else model.find_features(logs)
+            usual, unfamiliar = model.predict(logs, features), model.familiarity.unfamiliar(logs)
             cored = rows & example.labelled & ~example.painted
             for name, variant in make_variants(logs).items():
                 prediction = usual if variant.logs is logs else model.predict(variant.logs)
@@ -170,7 +171,7 @@ class _Classified:
             choice = np.where(cored, usual.choice, -1)
             if rows.all() and (choice >= 0).any():
                 confidence = float(usual.probabilities[choice >= 0, choice[choice >= 0]].mean())
-                self.estimates[number] = model.expect_share(whole, features, choice, confidence)
+                self.estimates[number] = model.expect_share(logs, features, choice, confidence)
 
     def _keep_rows(self, variant: str, number: int, prediction: Prediction, rows: Mask) -> None:
         if rows.all():

@@ -54,7 +54,7 @@ class Familiarity:
         measured, found = are_measured(logs.names), np.empty(len(logs.depth), bool)
         for block in blocks(len(found), _BLOCK):
             values = ((logs.values[block, measured] - self.centre) / self.scale).astype(np.float32).T
-            present = values == values
+            present = ~np.isnan(values)
             values[~present] = 0.0
             nearest = (self._distance_terms @ np.concatenate([present, values])).min(axis=0)
             found[block] = nearest + (values**2).sum(axis=0) > self.reach**2

@@ -100,22 +100,28 @@ class BaseModel:
 
     def read_logs(self, well: Well) -> WellLogs:
         """The well's inputs, and which of its samples lie in the cored interval."""
-        logs = self.mark_inside(well, self.subject.read_logs(self.preparation, well))
-        if logs.zone is None or logs.inside is None or not (is_new := logs.inside & (logs.zone < 0)).any():
-            return logs
-        # A zone that training never met is not predicted if the model needs to know which zone it is.
-        values = self.read_logs_in_any_zone(well).values
-        is_placed = ~np.isnan(values[:, ~are_measured(logs.names)]).any(axis=1)
-        logs.values[is_new & is_placed] = values[is_new & is_placed]
-        return logs._replace(inside=logs.inside & (is_placed | ~is_new))
+        return self._mark_inside(well, self.subject.read_logs(self.preparation, well))
+
+    def read_held_out_logs(self, example: Example) -> WellLogs:
+        """As a new well would be read. Where that changes none of its values, they are the example's own."""
+        if not self.recipe.everywhere:
+            return self._mark_inside(example.well, example.logs)
+        return example.logs if example.logs.zone is None else self.read_logs_in_any_zone(example.well)
 
     def read_logs_in_any_zone(self, well: Well) -> WellLogs:
         return self.subject.read_logs(self.preparation, well, in_any_zone=True)
 
-    def mark_inside(self, well: Well, logs: WellLogs) -> WellLogs:
-        if self.cored_depths:
-            return logs._replace(inside=self.cored_depths.mask(well, logs))
-        return logs if logs.zone is None else logs._replace(inside=logs.zone >= 0)
+    def _mark_inside(self, well: Well, logs: WellLogs) -> WellLogs:
+        if not self.cored_depths:
+            return logs if logs.zone is None else logs._replace(inside=logs.zone >= 0)
+        inside = self.cored_depths.mask(well, logs)
+        if logs.zone is None or not (is_new := inside & (logs.zone < 0)).any():
+            return logs._replace(inside=inside)
+        # A zone that training never met is not predicted if the model needs to know which zone it is.
+        whole = self.read_logs_in_any_zone(well).values
+        is_placed = ~np.isnan(whole[:, ~are_measured(logs.names)]).any(axis=1)
+        values = np.where((is_new & is_placed)[:, None], whole, logs.values)
+        return logs._replace(values=values, inside=inside & (is_placed | ~is_new))
 
     def digest_settings(self, well: Well) -> str:
         """Of all that is stored and could change its prediction in this well. It loads no samples."""

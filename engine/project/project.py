@@ -9,8 +9,7 @@ from typing import Any, Self, TypeVar, Unpack
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.review import Review
-from lithoscope.engine.evaluation.run import AnyRun, BaseRun, CurveRun, Run
-from lithoscope.engine.learning.facies.model import Model
+from lithoscope.engine.evaluation.run import AnyModel, AnyRun, BaseRun, CurveRun, Run
 from lithoscope.engine.learning.model import digest_label_records, digest_records
 from lithoscope.engine.logs.inputs.formulas import add_formula, parse_formula
 from lithoscope.engine.logs.inputs.selections import Selection
@@ -242,10 +241,11 @@ class Project:
     def curve_run_in_use(self) -> CurveRun | None:
         return choose_run(self.curve_runs, self.layout.get("curve_run", ""))
 
-    def model_in_use(self) -> Model:
-        if self.run_in_use is None:
-            raise LithoscopeError("The project has no trained model. Train one, and save the project.")
-        return self.run_in_use.model
+    def model_in_use(self, of_curve: bool = False) -> AnyModel:
+        if (run := self.curve_run_in_use if of_curve else self.run_in_use) is None:
+            wanted = "model of a curve" if of_curve else "trained model"
+            raise LithoscopeError(f"The project has no {wanted}. Train one, and save the project.")
+        return run.model
 
     def result(self, run_key: str, well_key: str) -> Result | None:
         return self.results.get(run_key, {}).get(well_key)

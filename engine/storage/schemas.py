@@ -114,7 +114,7 @@ _CURVE_MODELS = {
     "Scaling": "centre gain covariance softness",
     "Columns": "pairs trend",
     "Forest": "roots columns thresholds children values",
-    "RockTypes": "emphasis centres sums settings",
+    "RockTypes": "emphasis centres sums settings=mean_features",
     "CurveRun": f"{_EVERY_RUN} held_out",
     "HeldOutSamples": "well row measured predicted low high",
 }

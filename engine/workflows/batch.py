@@ -15,16 +15,26 @@ from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.export_folder import Draft, DraftWriter, ExportFolder
-from lithoscope.engine.workflows.opening import Opening, OpeningKeywords, Paths, flatten_paths
+from lithoscope.engine.workflows.opening import (
+    Opening,
+    OpeningKeywords,
+    OpeningKeywordsButTops,
+    Paths,
+    flatten_paths,
+)
 from lithoscope.engine.workflows.realisations import add_realisations
 from lithoscope.engine.workflows.well_stream import Failure, WellStream
 
 
-class BatchKeywords(OpeningKeywords, ExportKeywords, total=False):
+class ClassifyKeywords(OpeningKeywordsButTops, ExportKeywords, total=False):
     pass
 
 
-def classify_files(  # type: ignore[misc]
+class PredictKeywords(OpeningKeywords, ExportKeywords, total=False):
+    pass
+
+
+def classify_files(
     model: Model,
     paths: Paths,
     folder: StrPath,
@@ -33,7 +43,7 @@ def classify_files(  # type: ignore[misc]
     jobs: int | None = None,
     overwrite: bool = True,
     everywhere: bool = False,
-    **options: Unpack[BatchKeywords],
+    **options: Unpack[ClassifyKeywords],
 ) -> list[Review]:
     """Write one LAS a well and `summary.csv` to `folder`. A bad well is reported, and stops no other.
 
@@ -55,7 +65,7 @@ def predict_files(
     jobs: int | None = None,
     overwrite: bool = True,
     everywhere: bool = False,
-    **options: Unpack[BatchKeywords],
+    **options: Unpack[PredictKeywords],
 ) -> list[Review]:
     """Write one LAS a well and `summary.csv` to `folder`. A bad well is reported, and stops no other.
 

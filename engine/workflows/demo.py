@@ -1,5 +1,8 @@
 """Synthetic wells, made from a seed: for a first look, for tests and for benchmarks."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,6 +10,8 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.progress import steps
+from lithoscope.engine.formats.export.files import convert
+from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.logs.roles.matrix import LIMESTONE
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.curve import Heading, Samples
@@ -14,7 +19,7 @@ from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.settings import FieldSettings, ParameterTable
 from lithoscope.engine.wells.well import Assignment, Location, Top, Well
-from lithoscope.engine.wells.zones import BASE
+from lithoscope.engine.wells.zones import BASE, is_marine, zone_names
 
 
 class _Tool(NamedTuple):
@@ -224,3 +229,25 @@ def _log_rock(name: str, depth: Floats, unit: str, rock: dict[str, Floats], seed
     index = Heading("DEPT", unit.upper(), "Measured depth")
     log_set = LogSet(index, curves, Samples(depth, columns), "Synthetic")
     return Well.from_log_set(name, unit, log_set, roles=roles, notes=(note,), **rest)
+
+
+def write_field(wells: Sequence[Well], folder: Path) -> tuple[list[Path], dict[str, Path]]:
+    """The LAS files, and the tables of tops, zones and core by kind."""
+    files = [folder / "las" / f"{well.name.replace(' ', '_')}.las" for well in wells]
+    for well, path in steps(list(zip(wells, files, strict=True)), "Writing wells"):
+        convert(replace(well, tops=()), path)  # the tops come in their own table
+    tables = {kind: folder / f"{kind}.csv" for kind in ("tops", "zones", "core")}
+    unit = wells[0].depth_unit
+    write_table(
+        tables["tops"], ["Well", "Zone", f"Top ({unit})"], [(w.name, *top) for w in wells for top in w.tops]
+    )
+    write_table(
+        tables["zones"],
+        ["Zone", "Environment"],
+        [(zone, "marine" if is_marine(wells[0], zone) else "nonmarine") for zone in zone_names(wells)],
+    )
+    headings = ["Well", f"Top ({unit})", f"Base ({unit})", "Facies"]
+    write_table(
+        tables["core"], headings, [(well.name, *bed) for well in wells for bed in well.core.descriptions]
+    )
+    return files, tables

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning, MissingCurve
 from lithoscope.engine.base.names import split_list
 from lithoscope.engine.base.progress import steps
+from lithoscope.engine.evaluation.run import AnyModel, check_gives_curve, check_gives_facies
 from lithoscope.engine.formats.atomic import SUFFIXES, StrPath
 from lithoscope.engine.formats.core_tables import read_core_shifts
 from lithoscope.engine.formats.options import ReadingOptions
@@ -20,6 +21,7 @@ from lithoscope.engine.formats.tables.preview import TablePreview, preview_table
 from lithoscope.engine.formats.tables.registry import KINDS, all_kinds, kinds_as_applied, table_kind
 from lithoscope.engine.formats.tables.table import TableChoices, columns_chosen
 from lithoscope.engine.formats.well_files import find_files, read_wells
+from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.logs.inputs.formulas import parse_formulas, with_formulas
 from lithoscope.engine.logs.merging import merge_wells
@@ -153,10 +155,9 @@ class Opening:
         )
 
 
-class OpeningKeywords(TypedDict, total=False):
+class OpeningKeywordsButTops(TypedDict, total=False):
     """The fields of `Opening` as keywords, so that editors complete and check them."""
 
-    tops: Paths | None
     zones: StrPath | None
     core: Paths | None
     locations: StrPath | None
@@ -187,6 +188,10 @@ class OpeningKeywords(TypedDict, total=False):
     channels: str | Sequence[str]
 
 
+class OpeningKeywords(OpeningKeywordsButTops, total=False):
+    tops: Paths | None
+
+
 def open_wells(*paths: Paths, **options: Unpack[OpeningKeywords]) -> list[Well]:
     """Wells from log files, folders, tables of logs and projects, given one by one or in a list.
 
@@ -208,15 +213,16 @@ def open_field(paths: Iterable[Paths], opening: Opening, problems: list[str] | N
 
 
 def open_model(path: Path) -> Model:
-    """The facies model in a model file, or that of a project's run in use."""
-    if not is_project(path):
-        model = load_model(path)
-        if not isinstance(model, Model):
-            raise LithoscopeError(f"{path.name} predicts {model.target.name}, and not facies. Use predict.")
-        return model
-    if (run := open_project_file(path).run_in_use) is None:
-        raise LithoscopeError(f"{path.name} has no trained model. Train one, and save the project.")
-    return run.model
+    return check_gives_facies(_open_any_model(path, of_curve=False))
+
+
+def open_curve_model(path: Path) -> CurveModel:
+    return check_gives_curve(_open_any_model(path, of_curve=True))
+
+
+def _open_any_model(path: Path, of_curve: bool) -> AnyModel:
+    """The model in a model file, or that of a project's run in use."""
+    return open_project_file(path).model_in_use(of_curve) if is_project(path) else load_model(path)
 
 
 def find_project(paths: Iterable[Path]) -> "Project | None":

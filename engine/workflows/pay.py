@@ -12,10 +12,12 @@ from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.evaluation.review import classify_and_review
+from lithoscope.engine.evaluation.run import check_gives_facies
 from lithoscope.engine.formats.atomic import StrPath, refuse_source
 from lithoscope.engine.formats.spreadsheets import check_table_name, write_table
 from lithoscope.engine.formats.well_files import find_files
 from lithoscope.engine.learning.facies.model import ClusterModel, Model
+from lithoscope.engine.learning.model import BaseModel
 from lithoscope.engine.logs.inputs.formulas import check_formula, refuse_unknown_texts
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import has_input, unknown_input
@@ -60,7 +62,7 @@ def pay_summary(
     A project gives its run in use, its saved choices and, unless others are given, its wells. A well that
     fails is then left out with a warning, as in the window.
     """
-    project = None if isinstance(model, Model) else model
+    project = None if isinstance(model, BaseModel) else model
     job = _PayJob.choose(model, project, dict(options), totals, has_own_wells=wells is None)
     wells = list(project.wells.values()) if project and wells is None else wells or []
     job = job.check(wells)
@@ -93,7 +95,7 @@ def summarise_files(
     refuse_source(output, sources)
     check_table_name(output)
     stream, saved = WellStream.of(files, opening), find_project(files)
-    project = saved or (None if isinstance(model, Model) else model)
+    project = saved or (None if isinstance(model, BaseModel) else model)
     job = _PayJob.choose(model, project, keywords, totals, has_own_wells=bool(saved))
     chosen = job.summer.options
     is_checked = chosen.selection or chosen.porosity or chosen.permeability
@@ -138,7 +140,7 @@ class _PayJob:
         has_own_wells: bool,
     ) -> Self:
         """The options, over any that the project has saved. Each part of a selection counts by itself."""
-        model = source if isinstance(source, Model) else source.model_in_use()
+        model = check_gives_facies(source if isinstance(source, BaseModel) else source.model_in_use())
         model = model.with_everywhere() if options.pop("everywhere", False) else model
         saved = project.pay_options(model.scheme) if project else PayOptions()
         selection = saved.selection if has_own_wells else replace(saved.selection, wells=())

@@ -17,7 +17,7 @@ import psutil
 from lithoscope import engine
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.curve import Samples
-from lithoscope.engine.workflows.demo_files import write_field
+from lithoscope.engine.workflows.demo import write_field
 
 LABEL = "FORCE_2020_LITHOFACIES_LITHOLOGY"
 _SCRATCH = TemporaryDirectory(prefix="lithoscope-benchmark-")

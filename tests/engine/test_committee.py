@@ -17,9 +17,9 @@ from lithoscope.engine import (
     save_model,
     train,
 )
+from lithoscope.engine.evaluation.explanation import input_influence
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.facies.fitting import fit_predictor
-from lithoscope.engine.learning.facies.influence import input_influence
 from lithoscope.engine.methods.boosted import context
 from lithoscope.engine.methods.boosted.committee import Weighting
 from lithoscope.engine.methods.boosted.discriminant import Discriminant

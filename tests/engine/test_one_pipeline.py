@@ -12,6 +12,7 @@ from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Project, Recipe, evaluate, train
 from lithoscope.engine.formats.export.options import ExportKeywords
 from lithoscope.engine.summaries.pay_options import PayChoices
+from lithoscope.engine.wells.well import Top
 
 pytestmark = pytest.mark.filterwarnings("ignore::lithoscope.engine.LithoscopeWarning")
 RECIPES = {"facies": Recipe("bayes", inputs=("GR", "RHOB", "NPHI")), "curve": linear("DTC")}
@@ -126,3 +127,13 @@ def test_the_final_facies_is_paint_then_shifted_core_then_the_prediction(wells):
     assert sources.tolist() == [1] * 20 + [2] * 25 + [3] * 15 + [1] * (ROWS - 60)
     assert codes.tolist() == [*log.codes[:20], *[2] * 25, *[1] * 15, *log.codes[60:]]
     assert log.with_paint(well).codes.tolist() == [*log.codes[:45], *codes[45:]]
+
+
+def test_a_held_out_well_is_classified_as_a_new_well_would_be_in_a_zone_that_it_alone_has(wells):
+    def with_zones(well, middle):
+        return engine.with_tops(well, [Top("Upper", 1000), *middle, Top("Lower", 1030), Top("BASE", 1060)])
+
+    odd, others = with_zones(wells[0], [Top("Lens", 1020)]), [with_zones(well, []) for well in wells[1:]]
+    held_out = evaluate([odd, *others], RECIPES["facies"]).held_out[odd.key]
+    assert not np.isnan(held_out.codes).any()
+    np.testing.assert_array_equal(held_out.codes, train(others, RECIPES["facies"]).classify(odd).codes)

@@ -12,7 +12,7 @@ from lithoscope.engine.base.digests import digest, digest_numbers
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.learning.curves.labels import CurveLabels
 from lithoscope.engine.learning.curves.target import Target
-from lithoscope.engine.learning.examples import has_enough_logs
+from lithoscope.engine.learning.examples import Example, has_enough_logs
 from lithoscope.engine.learning.model import BaseModel, digest_label_records, digest_logs
 from lithoscope.engine.logs.inputs.lineage import PREDICTED_CURVE, lineage_of
 from lithoscope.engine.logs.processing.bad_hole import combine_rules, left_out_mask
@@ -126,11 +126,12 @@ class CurveModel(BaseModel):
         is_edited = self.target.is_edited_in(well)
         return replace(curve, filled=filled, is_filled=is_filled, filled_matrix=matrix, is_edited=is_edited)
 
-    def predict_unseen(self, well: Well, logs: WellLogs, features: Floats) -> tuple[Floats, Floats, Floats]:
-        """As `with_range`, for held-out samples, just as they would be predicted in a new well."""
-        inside = self.mark_inside(well, logs).inside
-        outside = np.zeros(well.row_count, bool) if inside is None else ~inside
-        usable = has_enough_logs(~np.isnan(logs.values), logs.names) & (self.recipe.everywhere | ~outside)
+    def predict_held_out(self, example: Example, features: Floats) -> tuple[Floats, Floats, Floats]:
+        """As `with_range`, just as a new well would be predicted."""
+        logs = self.read_held_out_logs(example)
+        features = features if logs.values is example.logs.values else self.fit.features(logs)
+        outside = np.zeros(len(logs.depth), bool) if logs.inside is None else ~logs.inside
+        usable = has_enough_logs(~np.isnan(logs.values), logs.names) & ~outside
         return self.with_range(self._estimate(features, usable, outside))
 
     def with_range(self, estimate: Estimate) -> tuple[Floats, Floats, Floats]:

@@ -74,7 +74,7 @@ class Expectation:
         """The mean square distance of the logs from those of their classes. In training it is about 1."""
         values = logs.values[rows][:, are_measured(logs.names)]
         scores = (values - self.centres[classes]) / self.spreads[classes]
-        squares = np.minimum(scores[scores == scores] ** 2, _WORST_MISFIT)
+        squares = np.minimum(scores[~np.isnan(scores)] ** 2, _WORST_MISFIT)
         return float(squares.sum()) / len(squares) if len(squares) else 1.0
 
     def find_range(self, estimate: float, widening: float = 1.0) -> ExpectedShare:

@@ -1,8 +1,7 @@
 """A miscalibrated log, caught by how it disagrees with what the well's other logs predict.
 
 Levels alone cannot tell a bad tool from other rock. So each log is regressed on the others, and a well's
-disagreement is compared with that of the training wells, above all the nearest.
-"""
+disagreement is compared with that of the training wells, above all the nearest."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,8 +12,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.processing.edited_values import READY_MADE, edit_as
+from lithoscope.engine.logs.processing.editing import edit_log
+from lithoscope.engine.logs.roles.values import has_role
 from lithoscope.engine.methods.fitted import WellLogs
-from lithoscope.engine.wells.well import Location
+from lithoscope.engine.wells.well import Location, LogEdit, Well
 
 _ROLES = "GR", "NPHI", "RHOB", "DT", "RT"
 _MOST_SAMPLES = 512  # of a well
@@ -166,7 +169,7 @@ class LogChecks:
         predicted = readings[:, :-1] - residuals
         ordered = np.sort([predicted + residuals, predicted, residuals], axis=1)  # NaN sorts last
         figures = []
-        for column, count in enumerate((residuals == residuals).sum(axis=0).tolist()):
+        for column, count in enumerate((~np.isnan(residuals)).sum(axis=0).tolist()):
             read, expected, residual = ordered[:, :, column]
             lowest, low, high = count // 50, count // 10, count - 1 - count // 20
             if count < _LEAST_SAMPLES:
@@ -185,7 +188,7 @@ class LogChecks:
 
     def _find_residuals(self, readings: Floats) -> Floats:
         """Each reading less what the others predict; NaN where there are not two others."""
-        present = readings == readings
+        present = ~np.isnan(readings)
         deviations = np.where(present, readings - self.centre, 0.0)
         sets = present @ (1 << np.arange(len(_ROLES)))
         return np.einsum("ij,ijk->ik", deviations, self._regressions[sets])
@@ -206,7 +209,7 @@ class LogChecks:
 def _read_roles(logs: WellLogs, logarithms: Sequence[str]) -> tuple[Floats, float]:
     """A thinned column for each of `_ROLES`, recovered from the model's inputs; and the metres logged."""
     logs = logs.keep_inside()
-    rows = np.flatnonzero((logs.values == logs.values).any(axis=1))
+    rows = np.flatnonzero(~np.isnan(logs.values).all(axis=1))
     # Neighbouring samples repeat each other, so even a short log is thinned a little.
     values = logs.values[rows[:: max(len(rows) // _MOST_SAMPLES + 1, min(len(rows) // 100, 4))]]
     given = dict(zip(logs.names, values.T, strict=True))
@@ -222,3 +225,20 @@ def _read_roles(logs: WellLogs, logarithms: Sequence[str]) -> tuple[Floats, floa
     absent = np.full(len(values), nan)
     length = float(logs.depth[rows[-1]] - logs.depth[rows[0]]) if len(rows) else 0.0
     return np.array([given.get(name, absent) for name in ("GR", "NPHI", "RHOB", "DT", "Rta")]).T, length
+
+
+def correct_log(well: Well, correction: Correction | None) -> Well:
+    """The well with a review's `correction` as a gain-and-offset edit. Given None, the well as it is."""
+    if correction is None:
+        return well
+    role, gain, offset = correction
+    if has_role(well, role):
+        return edit_log(well, role, "gain", gain=gain, offset=offset)
+    # The log may be there only as a part of a ready-made PHI and N-D.
+    forms = [form for form in READY_MADE if role in ("NPHI", "RHOB") and has_role(well, form)]
+    if not forms:
+        raise LithoscopeError(f"{well.name} has no {role} to correct. Review the well again.")
+    for form in forms:
+        moved = edit_as(form, LogEdit(role, "gain", gain=gain, offset=offset))
+        well = edit_log(well, form, "gain", gain=gain, offset=moved.offset)
+    return well

@@ -35,7 +35,7 @@ class RockTypes(NamedTuple):
     centres: Floats
     sums: Floats
     """By training well and type, as `sum_products` gives them."""
-    settings: Floats
+    mean_features: Floats
     """By training well and type: the mean context features."""
 
     @classmethod
@@ -66,7 +66,7 @@ class RockTypes(NamedTuple):
         """Each type's sums, with every training well counted by its likeness to these samples' well."""
         context_features = context_features[:: len(context_features) // _MOST_MATCHED + 1] * self.emphasis
         own = _mean_features(context_features, _memberships(context_features, self.centres), self.centres)
-        distances = np.abs(self.settings - own).mean(axis=2) + 1e-3
+        distances = np.abs(self.mean_features - own).mean(axis=2) + 1e-3
         counts = self.sums[..., -2, -2]
         usual = (counts * distances).sum(axis=0) / (counts.sum(axis=0) + 1e-9) + 1e-9
         likeness = np.exp(-_MATCHING * (distances / usual - 1).clip(-1, 10)) + _LEAST_LIKENESS

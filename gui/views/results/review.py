@@ -8,10 +8,10 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
-from lithoscope.engine.evaluation.corrections import correct_log
 from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS
 from lithoscope.engine.evaluation.review import Review, review_table, urgency
 from lithoscope.engine.evaluation.well_scores import IN_TRAINING
+from lithoscope.engine.learning.facies.log_checks import correct_log
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.workflows.predicting import classify_wells
 from lithoscope.gui.state.staleness import Staleness
