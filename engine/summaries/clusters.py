@@ -99,32 +99,22 @@ class ClusterSummary:
 
     def table(self) -> DataFrame:
         """A row for each electrofacies: its samples, thickness and wells, and each log's median."""
-        unit, samples = self.wells[0].depth_unit if self.wells else "", self.counts.sum(axis=0)
-        rows: list[list[Cell]] = [
-            [
-                facies.code,
-                facies.name,
-                int(samples[at]),
-                float(self.thickness[at]),
-                int(np.count_nonzero(self.counts[:, at])),
-                *self.medians[at].tolist(),
-            ]
-            for at, facies in enumerate(self.model.scheme.facies)
-        ]
+        unit = self.wells[0].depth_unit if self.wells else ""
+        rows: list[list[Cell]] = []
+        for at, facies in enumerate(self.model.scheme.facies):
+            counts = self.counts[:, at]
+            amounts = int(counts.sum()), float(self.thickness[at]), int(np.count_nonzero(counts))
+            rows.append([facies.code, facies.name, *amounts, *self.medians[at].tolist()])
         headings = ["Code", "Name", "Samples", f"Thickness ({unit})", "Wells", *self.logs]
         return make_table("Electrofacies, with the median of each log", headings, rows)
 
     def core_table(self) -> DataFrame:
         """Samples of each electrofacies in each core facies."""
         scheme, pairs = self._require_core(), self.against_core.sum(axis=0)
-        rows: list[list[Cell]] = [
-            [
-                facies.name,
-                *counts.tolist(),
-                float(100 * counts.max() / counts.sum()) if counts.any() else np.nan,
-            ]
-            for facies, counts in zip(self.model.scheme.facies, pairs, strict=True)
-        ]
+        rows: list[list[Cell]] = []
+        for facies, counts in zip(self.model.scheme.facies, pairs, strict=True):
+            purity = float(100 * counts.max() / counts.sum()) if counts.any() else np.nan
+            rows.append([facies.name, *counts.tolist(), purity])
         headings = ["Electrofacies", *(facies.name for facies in scheme.facies), "Purity %"]
         return make_table("Electrofacies (rows) against core facies (columns)", headings, rows, 0)
 
@@ -139,9 +129,8 @@ class ClusterSummary:
             if own.any() and others.any():
                 commonest = others.sum(axis=0).argmax()
                 names = np.where(others.any(axis=1), others.argmax(axis=1), commonest)
-                figures = np.array(
-                    [own.sum(), own[np.arange(len(own)), names].sum(), own[:, commonest].sum()]
-                )
+                correct = own[np.arange(len(own)), names].sum()
+                figures = np.array([own.sum(), correct, own[:, commonest].sum()])
                 rows.append([well.name, int(figures[0]), *(figures[1:] / figures[0]).tolist()])
                 totals += figures
         if rows:

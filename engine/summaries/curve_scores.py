@@ -40,17 +40,11 @@ def curve_well_table(run: CurveRun) -> DataFrame:
 def curve_review_table(reviews: Iterable[Review]) -> DataFrame:
     """The wells that most need a look come first."""
     headings = ["Well", "Outcome", "Predicted %", "Unlike training %", "In training", "Why"]
-    rows: list[list[Cell]] = [
-        [
-            review.well,
-            review.outcome,
-            100 * review.classified,
-            100 * review.unfamiliar,
-            "yes, so held out" if review.trained_here else "",
-            review.why,
-        ]
-        for review in sorted(reviews, key=urgency)
-    ]
+    rows: list[list[Cell]] = []
+    for review in sorted(reviews, key=urgency):
+        in_training = "yes, so held out" if review.trained_here else ""
+        shares = 100 * review.classified, 100 * review.unfamiliar
+        rows.append([review.well, review.outcome, *shares, in_training, review.why])
     return make_table("Predicted wells, by need of a look", headings, rows, 0)
 
 

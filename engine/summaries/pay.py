@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -118,7 +118,7 @@ class PaySummer:
         for formula in used:
             refuse_hidden_curve(well, formula)
         borrowed = [f"{each.name} is the model's formula." for each in used if each.name not in own]
-        samples = _Samples.read(well, facies, self)
+        samples = _Samples(well, facies, self)
         samples.remarks.extend(stale + borrowed)
         reference, known = options.depth, depth_references(well)
         if reference == "TVD" and known == ("MD", "TVDSS"):
@@ -173,9 +173,8 @@ class PaySummer:
         """Only the model's own choice of facies is in doubt: not paint, and not a cut-off."""
         if self.is_net is not None and self.is_net.all():
             return net, net
-        if self.net_range is None or samples.net_probability is None or np.isnan(net):
-            return np.nan, np.nan
-        if not zone.thickness @ samples.is_known[zone.rows] > 0:
+        is_any_known = zone.thickness @ samples.is_known[zone.rows] > 0
+        if self.net_range is None or samples.net_probability is None or np.isnan(net) or not is_any_known:
             return np.nan, np.nan
         probability = samples.net_probability[zone.rows]
         in_doubt = zone.thickness * ~np.isnan(probability)
@@ -187,61 +186,42 @@ class PaySummer:
         return min(certain + low * doubtful, net), max(certain + high * doubtful, net)
 
 
-class _Samples(NamedTuple):
-    positions: np.ndarray
-    is_logged: Mask
-    is_outside: Mask
-    is_known: Mask
-    """Where it is known whether the rock passes the cut-offs."""
-    could_be_net: Mask
-    """Where the rock is of a net facies, and is not left out."""
-    is_unjudged: Mask
-    """Where it could be net, but lacks a log that a cut-off needs."""
-    is_decided: Mask
-    is_net: Mask
-    net_probability: Floats | None
-    """NaN where the model has no say."""
-    porosities: Mapping[str, Floats]
-    permeabilities: Mapping[str, Floats]
-    remarks: list[str]
+class _Samples:
+    """What is known of each sample of one well."""
 
-    @classmethod
-    def read(cls, well: Well, facies: FaciesLog | Floats, summer: PaySummer) -> Self:
+    def __init__(self, well: Well, facies: FaciesLog | Floats, summer: PaySummer) -> None:
         options, log = summer.options, facies.with_paint(well) if isinstance(facies, FaciesLog) else None
-        positions = summer.scheme.positions(log.codes if log else np.asarray(facies))
+        self.positions = summer.scheme.positions(log.codes if log else np.asarray(facies))
         net_facies = np.zeros(len(summer.scheme.facies), bool) if summer.is_net is None else summer.is_net
         is_painted = log.edited if log and log.edited is not None else np.zeros(well.row_count, bool)
-        is_sound, is_logged = ~left_out_mask(well), _has_logs(well) | (positions >= 0)
+        self._is_sound = ~left_out_mask(well)
+        self.is_logged = _has_logs(well) | (self.positions >= 0)
+        self.is_outside = self.is_logged & (log.outside if log and log.outside is not None else False)
         # Paint vouches for the facies of rock that is left out, but not for its logs.
-        has_say = (is_logged if net_facies.all() else positions >= 0) & (is_sound | is_painted)
-        could_be_net = has_say if net_facies.all() else has_say & net_facies[positions]
-        cut_offs = options.cut_offs
-        is_known = cut_offs.can_judge(well) & (is_sound | (not cut_offs))
-        passes = cut_offs.mask(well) & is_known
-        probability = np.where(passes & ~is_painted, log.probabilities @ net_facies, np.nan) if log else None
-        remarks = _remark_on(well, log)
+        is_trusted = self._is_sound | is_painted
+        has_say = (self.is_logged if net_facies.all() else self.positions >= 0) & is_trusted
+        self.could_be_net = has_say if net_facies.all() else has_say & net_facies[self.positions]
+        """Where the rock is of a net facies, and is not left out."""
+        self.is_known = options.cut_offs.can_judge(well) & (self._is_sound | (not options.cut_offs))
+        """Where it is known whether the rock passes the cut-offs."""
+        self.is_unjudged = self.could_be_net & ~self.is_known
+        """Where it could be net, but lacks a log that a cut-off needs."""
+        self.is_decided = has_say & ~self.is_unjudged
+        passes = options.cut_offs.mask(well) & self.is_known
+        self.is_net = self.could_be_net & passes
+        is_in_doubt = passes & ~is_painted
+        self.net_probability = np.where(is_in_doubt, log.probabilities @ net_facies, np.nan) if log else None
+        """NaN where the model has no say."""
+        self.remarks = _remark_on(well, log)
+        self.porosities = self._read_curves(well, options.porosities_in)
+        self.permeabilities = self._read_curves(well, options.permeabilities_in)
 
-        def read_curves(find: Callable[[Well], dict[str, Floats]]) -> dict[str, Floats]:
-            try:
-                return {name: np.where(is_sound, values, np.nan) for name, values in find(well).items()}
-            except MissingCurve as doubt:  # net does not depend on it
-                remarks.append(str(doubt))
-                return {}
-
-        return cls(
-            positions=positions,
-            is_logged=is_logged,
-            is_outside=is_logged & (log.outside if log and log.outside is not None else False),
-            is_known=is_known,
-            could_be_net=could_be_net,
-            is_unjudged=could_be_net & ~is_known,
-            is_decided=has_say & (is_known | ~could_be_net),
-            is_net=could_be_net & passes,
-            net_probability=probability,
-            porosities=read_curves(options.porosities_in),
-            permeabilities=read_curves(options.permeabilities_in),
-            remarks=remarks,
-        )
+    def _read_curves(self, well: Well, find: Callable[[Well], dict[str, Floats]]) -> dict[str, Floats]:
+        try:
+            return {name: np.where(self._is_sound, values, np.nan) for name, values in find(well).items()}
+        except MissingCurve as doubt:  # net does not depend on it
+            self.remarks.append(str(doubt))
+            return {}
 
 
 def _remark_on(well: Well, log: FaciesLog | None) -> list[str]:
@@ -263,22 +243,14 @@ def pay_rows(found: Iterable[ZonePay], scheme: Scheme) -> tuple[list[str], list[
     """The headings and rows of `pay_table`, which a batch writes without loading pandas."""
     fixed = ["Well", "Zone", *FIGURES, "Unit", "Depths"]
     names = [f"{facies.name} (facies)" if facies.name in fixed else facies.name for facies in scheme.facies]
-    rows = [
-        [
-            each.well,
-            each.zone,
-            *_round([getattr(each, figure) for figure in FIGURES.values()]),
-            each.unit,
-            each.reference,
-            *_round(each.by_facies),
-            each.remarks,
-        ]
-        for each in found
-    ]
+    rows: list[list[Cell]] = []
+    for each in found:
+        figures, by_facies = _round(getattr(each, name) for name in FIGURES.values()), _round(each.by_facies)
+        rows.append([each.well, each.zone, *figures, each.unit, each.reference, *by_facies, each.remarks])
     return [*fixed, *names, "Remarks"], rows
 
 
-def _round(figures: Sequence[float]) -> list[Cell]:
+def _round(figures: Iterable[float]) -> list[float]:
     return [round(float(figure), _DECIMALS) + 0.0 for figure in figures]
 
 

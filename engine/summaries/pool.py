@@ -37,8 +37,6 @@ class Pool:
         return {key: rows[part] for key, rows, part in zip(self.keys, self.rows, parts, strict=False)}
 
     def among(self, rows_by_well: Mapping[str, Ints]) -> Mask:
-        if not rows_by_well:
-            return np.zeros(len(self.labels), bool)
         parts = [
             np.isin(rows, rows_by_well[key]) if key in rows_by_well else np.zeros(len(rows), bool)
             for key, rows in zip(self.keys, self.rows, strict=True)

@@ -124,10 +124,8 @@ class UnitPlan:
         return self._visit(node)
 
     def _compare(self, sign: ast.cmpop, left: ast.expr, right: ast.expr) -> ast.expr:
-        one, other = (
-            self._compared_with(left, _number_in(right)),
-            self._compared_with(right, _number_in(left)),
-        )
+        one = self._compared_with(left, _number_in(right))
+        other = self._compared_with(right, _number_in(left))
         if one.quantity and other.quantity and other.power is not None:
             one = self._rescale(one, other.power)
             self._rescaled.update(other.scaling)

@@ -20,14 +20,13 @@ from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.inputs.formula_functions import FUNCTIONS, OF_WHOLE_WELL, choose, raise_to_power
+from lithoscope.engine.logs.inputs.formula_functions import FUNCTIONS, choose, raise_to_power
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.labels import spelling_key
 
 MOST_CHARACTERS = 2000
 MOST_TERMS = 200
 _MOST_NESTED = 60
-_BLOCK_ROWS = 1 << 16  # worked out at a time, so that every step stays in the processor's cache
 
 _ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Add: np.add,
@@ -118,21 +117,16 @@ def parse_expression(text: str) -> Expression:
 
 def evaluate_expression(expression: Expression, inputs: Sequence[Any], count: int) -> Floats:
     """`inputs` are the values of `_0` and so on. What cannot be computed, such as 1 / 0, is NaN."""
-    columns = {f"_{number}": values for number, values in enumerate(inputs)}
-    calls = {node.id for node in ast.walk(expression.tree) if isinstance(node, ast.Name)}
-    block = max(count, 1) if calls & OF_WHOLE_WELL else _BLOCK_ROWS
     evaluator, values = _ArrayEvaluator(), np.empty(count)
-    for start in range(0, count, block):
-        rows = slice(start, start + block)
-        evaluator.names = {name: _take_rows(column, rows) for name, column in columns.items()}
-        try:
-            with np.errstate(all="ignore"):
-                values[rows] = _numbers(evaluator.eval(expression.text, expression.tree))
-        except (TypeError, ValueError):
-            raise LithoscopeError(
-                f"{_quote(expression.text)} uses text or a curve where it needs a number. "
-                'Text can only be compared, as in ZONE = "A1 SH".'
-            ) from None
+    evaluator.names = {f"_{number}": column for number, column in enumerate(inputs)}
+    try:
+        with np.errstate(all="ignore"):
+            values[:] = _numbers(evaluator.eval(expression.text, expression.tree))
+    except (TypeError, ValueError):
+        raise LithoscopeError(
+            f"{_quote(expression.text)} uses text or a curve where it needs a number. "
+            'Text can only be compared, as in ZONE = "A1 SH".'
+        ) from None
     values[np.isinf(values)] = np.nan
     return values
 
@@ -171,12 +165,6 @@ def rename_input(text: str, old: str, new: str) -> str:
 def _split_unit(name: str) -> tuple[str, str]:
     found = _WITH_UNIT.fullmatch(name.strip())
     return (found[1], found[2]) if found else (name.strip(), "")
-
-
-def _take_rows(column: Floats | Categories, rows: slice) -> Floats | Categories:
-    if isinstance(column, Categories):
-        return Categories(column.names, column.positions[rows])
-    return column[rows]
 
 
 def _translate(text: str) -> tuple[str, list[tuple[str, str]]]:

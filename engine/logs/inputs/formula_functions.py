@@ -135,9 +135,6 @@ RESULT_QUANTITIES = {
 }
 """The functions of petrophysics, and what each gives if that is a fraction."""
 
-OF_WHOLE_WELL = {"percentile"}
-"""The functions whose answer at one depth depends on the other depths."""
-
 READY_MADE = {
     "Shale volume, linear": Formula("VSH", "vsh_linear(GR, clean=20, shale=120)", "v/v"),
     "Shale volume, Larionov (Tertiary)": Formula(
