@@ -18,13 +18,13 @@ from lithoscope.engine.workflows.core import add_core_photos, core_shift_table, 
 # Facies schemes and costs
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.schemes import load_scheme, write_scheme
-from lithoscope.engine.wells.costs import CostTable
+from lithoscope.engine.wells.scheme import CostTable
 from lithoscope.engine.wells.scheme import Facies, Scheme
 
 # Wells and logs
 from lithoscope.engine.logs.inputs.formulas import define
 from lithoscope.engine.logs.inputs.selections import Selection
-from lithoscope.engine.logs.merging import combine_wells, rename_well, split_well
+from lithoscope.engine.logs.merging.wells import combine_wells, rename_well, split_well
 from lithoscope.engine.logs.processing.aliases import group_curves, keep_alias
 from lithoscope.engine.logs.processing.bad_hole import hole_sections, leave_out
 from lithoscope.engine.logs.processing.editing import edit_log, remove_log_edit

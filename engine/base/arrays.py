@@ -27,6 +27,12 @@ def equal_runs(values: np.ndarray) -> tuple[Ints, Ints]:
     return edges[:-1], edges[1:].copy()
 
 
+def true_runs(mask: Mask) -> tuple[Ints, Ints]:
+    """Start and stop (exclusive) of each run in which a mask is true."""
+    starts, stops = equal_runs(mask)
+    return starts[mask[starts]], stops[mask[starts]]
+
+
 def round_keeping_figures(values: Floats, decimals: int, figures: int) -> Floats:
     """Rounded to so many decimals, or to more where a small value needs them for its significant figures."""
     rounded, sizes = values.round(min(decimals, _MOST_DECIMALS)), np.abs(values)

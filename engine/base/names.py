@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-_SAME_SIGNS = str.maketrans("’′‘`–—−″", "''''---\"")
+SAME_SIGNS = str.maketrans("’′‘`–—−″", "''''---\"")
 _BETWEEN_NUMBERS = re.compile(r"(?<=\d)[\s_.,:-]+(?=\d)")
 _MEANINGFUL_IN_ZONE = re.compile(
     r"""
@@ -26,7 +26,7 @@ def name_key(name: str) -> str:
 @lru_cache(maxsize=4096)
 def zone_key(name: str) -> str:
     """The same for `A1 SH` and `a1_sh`, or `B 2.1` and `B2_1`; not for `1.1` and `11`, or `A+` and `A-`."""
-    text = name.translate(_SAME_SIGNS).casefold().strip()
+    text = name.translate(SAME_SIGNS).casefold().strip()
     if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"" and text[0] not in text[1:-1]:
         text = text[1:-1]
     return "".join(_MEANINGFUL_IN_ZONE.findall(_BETWEEN_NUMBERS.sub(".", text))) or text

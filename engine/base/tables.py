@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from math import isnan
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def rows_of(table: DataFrame) -> list[list[Any]]:
 def cell_text(cell: object, decimals: int = 2) -> str:
     """A cell as people read it. Missing is blank."""
     if isinstance(cell, float):
-        return "" if cell != cell else f"{cell:.{decimals}f}"
+        return "" if isnan(cell) else f"{cell:.{decimals}f}"
     return str(cell)
 
 

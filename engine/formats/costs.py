@@ -10,9 +10,8 @@ from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.cells import Ambiguous, find_decimal_mark, parse_typed_number
 from lithoscope.engine.formats.tables.grid import sheets
 from lithoscope.engine.formats.tables.workbooks import Row
-from lithoscope.engine.wells.costs import CostTable
 from lithoscope.engine.wells.intervals import label_of
-from lithoscope.engine.wells.scheme import MOST_FACIES
+from lithoscope.engine.wells.scheme import MOST_FACIES, CostTable
 
 _MOST_ROWS = MOST_FACIES + 50  # with room for a title and notes
 

@@ -12,7 +12,7 @@ from lithoscope.engine.methods.registry import (
     clusterer_class,
     regressor_class,
 )
-from lithoscope.engine.wells.costs import CostTable
+from lithoscope.engine.wells.scheme import CostTable
 
 if TYPE_CHECKING:
     from lithoscope.engine.methods.clustering.contract import Clusterer

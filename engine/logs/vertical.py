@@ -11,8 +11,7 @@ from numpy.typing import ArrayLike
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.logs.roles.values import has_role, role_values
-from lithoscope.engine.wells.subsea_survey import UPRIGHT_DEGREES
-from lithoscope.engine.wells.survey import Survey
+from lithoscope.engine.wells.survey import UPRIGHT_DEGREES, Survey
 from lithoscope.engine.wells.well import Well
 
 DEPTH_REFERENCES = ("MD", "TVD", "TVDSS")

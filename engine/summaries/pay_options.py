@@ -12,6 +12,7 @@ from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import has_input, read_input
 from lithoscope.engine.logs.roles.curve_units import FRACTION, POROSITY
 from lithoscope.engine.logs.vertical import DEPTH_REFERENCES
+from lithoscope.engine.wells.predictions import PREDICTED
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
@@ -110,6 +111,6 @@ def _permeabilities_in(well: Well) -> list[str]:
     """Its curves and formulas that have a usual name for one, and its predicted permeabilities."""
     units = {name: heading.unit for name, heading in well.headings.items()}
     units |= {formula.name: formula.unit for formula in well.formulas}
-    predicted = [name for name in units if name.upper().endswith("_PRED")]
-    usual = [name for name in units if name.upper().removesuffix("_PRED") in _PERMEABILITIES]
+    predicted = [name for name in units if name.upper().endswith(PREDICTED)]
+    usual = [name for name in units if name.upper().removesuffix(PREDICTED) in _PERMEABILITIES]
     return list(dict.fromkeys(usual + [name for name in predicted if is_permeability(name, units[name])]))

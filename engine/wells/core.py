@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.wells.depths import TOLERANCE
+from lithoscope.engine.wells.depths import TOLERANCE, in_ranges
 from lithoscope.engine.wells.intervals import Interval, Intervals
 
 
@@ -90,7 +90,7 @@ class Core:
     def to_log_depth(self, core_depth: Floats) -> Floats:
         log_depth = np.array(core_depth, float)
         for top, base, shift, _ in self.shifts:
-            log_depth[(core_depth + TOLERANCE >= top) & (core_depth + TOLERANCE < base)] += shift
+            log_depth[in_ranges(core_depth, [(top, base)])] += shift
         return log_depth
 
     def at_log_depth(self) -> "Core":

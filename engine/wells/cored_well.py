@@ -75,9 +75,7 @@ def lists_changes(well: Well) -> bool:
     if well.roles.keys() - {"TVDSS", "X", "Y"} or any(each.legend for each in well.headings.values()):
         return False
     columns = [well.values(name) for name in facies_columns(well)]
-    if not columns or well.row_count < 2:
-        return False
-    if not all(map(_is_discrete, columns)):
+    if not columns or well.row_count < 2 or not all(map(_is_discrete, columns)):
         return False
     steps = np.diff(well.depth)
     if len(steps) >= _FEWEST_STEPS and np.isclose(steps, np.median(steps), rtol=0.1).mean() > 0.8:
@@ -119,8 +117,7 @@ def cored_intervals(well: Well) -> list[CoreShift]:
     """All the well's core, divided at long gaps and where its shifts divide it, each with its shift."""
     shifts, shortest = well.core.shifts, _SHORTEST_M / well.metres
     edges = [each.top for each in shifts]
-    next_tops = [*edges[1:], np.inf][: len(shifts)]
-    for each, next_top in zip(shifts, next_tops, strict=True):
+    for each, next_top in zip(shifts, [*edges[1:], np.inf], strict=False):
         if np.isfinite(each.base) and next_top - each.base > _GAP_M / well.metres:
             edges.append(each.base)
     intervals, spans = [], _spans_of(shifts)
@@ -138,7 +135,7 @@ def where_core_is(well: Well) -> str:
 
 def shifts_without_core(well: Well, shifts: Iterable[CoreShift]) -> list[CoreShift]:
     """Those, other than shifts of 0, that would move no description, plug or photograph."""
-    pieces = np.column_stack(_pieces_of_core(well))
+    pieces = np.column_stack(pieces_of_core(well))
     moving = (each for each in shifts if each.shift)
     return [each for each in moving if not (_overlaps(pieces, each.top, each.base) > TOLERANCE).any()]
 
@@ -185,7 +182,7 @@ def _interval_at(well: Well, core_depth: float) -> CoreShift:
     return nearest
 
 
-def _pieces_of_core(well: Well) -> tuple[Floats, Floats]:
+def pieces_of_core(well: Well) -> tuple[Floats, Floats]:
     """The tops and the bases of all descriptions, plugs and photographs."""
     core = well.core
     plugs = core.plugs.depth if core.plugs else np.empty(0)
@@ -198,7 +195,7 @@ def _pieces_of_core(well: Well) -> tuple[Floats, Floats]:
 
 def _unbroken_core(well: Well) -> list[tuple[float, float]]:
     """The top and base of each stretch of descriptions, plugs and photographs."""
-    tops, bases = _pieces_of_core(well)
+    tops, bases = pieces_of_core(well)
     if not len(tops):
         return []
     order = np.argsort(tops)

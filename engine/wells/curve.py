@@ -133,8 +133,3 @@ def kind_of(values: np.ndarray) -> Kind:
 
 def has_value(values: np.ndarray) -> Mask:
     return ~np.isnan(values) if values.dtype.kind == "f" else values != ""
-
-
-def blank_like(values: np.ndarray, count: int) -> np.ndarray:
-    """So many missing values, of the same type."""
-    return np.full(count, np.nan if values.dtype.kind == "f" else "", values.dtype)

@@ -1,16 +1,21 @@
 """Facies as depth intervals: core descriptions, painted edits, and beds of a facies log."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, equal_runs
 from lithoscope.engine.wells.depths import TOLERANCE, sample_bases
 
+if TYPE_CHECKING:
+    from lithoscope.engine.wells.core import CoreShift
+
+_Span = TypeVar("_Span", "Interval", "CoreShift")
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?([eE][-+]\d+)?|\d*\.\d+([eE]\d+)?)")
 
 
@@ -77,3 +82,25 @@ class Intervals:
         above = [item._replace(base=min(item.base, top)) for item in self.items if item.top < top]
         below = [item._replace(top=max(item.top, base)) for item in self.items if item.base > base]
         return type(self)((*above, *([Interval(top, base, label)] if label and base > top else []), *below))
+
+
+def lay_over(own: Iterable[_Span], added: Sequence[_Span], slack: float = 0.0) -> tuple[_Span, ...]:
+    """The added beds or shifts, and the parts of the others that they leave uncovered."""
+    return tuple(sorted(uncovered_parts(own, added, slack) + tuple(added)))
+
+
+def uncovered_parts(spans: Iterable[_Span], covers: Sequence[_Span], slack: float) -> tuple[_Span, ...]:
+    """What the covers leave of the spans. What is left only by rounding, within `slack`, is no part."""
+    parts: list[_Span] = []
+    for span in spans:
+        over: Sequence[_Span] = spans_between(covers, span.top, span.base)
+        tops, bases = [span.top, *(each.base for each in over)], [*(each.top for each in over), span.base]
+        gaps = zip(tops, bases, strict=True)
+        parts += [span._replace(top=top, base=base) for top, base in gaps if base - top > slack or not over]
+    return tuple(parts)
+
+
+def spans_between(spans: Sequence[_Span], top: float, base: float) -> Sequence[_Span]:
+    """Those that reach between two depths. They must be in depth order, and not overlap."""
+    first = bisect_right(spans, top, key=lambda span: span.base)
+    return spans[first : bisect_left(spans, base, key=lambda span: span.top)]

@@ -9,11 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import SAME_SIGNS, list_first_few, name_key
 from lithoscope.engine.wells.rocks import rock_in
 
 _CODE = re.compile(r"(?i)(?:facies )?(-?[\d.]+)")
-_SAME_SIGNS = str.maketrans("’′‘`–—−″", "''''---\"")
 _MEANINGFUL = re.compile(
     r"""
     [^\W\d_]+ | \d+(?:[.,]\d+)*    # words and numbers
@@ -28,7 +27,7 @@ _MEANINGFUL = re.compile(
 @lru_cache(4096)
 def label_key(label: str) -> str:
     """The same for `Fine sand` and `FINE_SAND`, or `Facies 3` and `3`; not for `2+` and `2-`."""
-    text = unicodedata.normalize("NFKC", label.translate(_SAME_SIGNS)).casefold().strip()
+    text = unicodedata.normalize("NFKC", label.translate(SAME_SIGNS)).casefold().strip()
     if code := _CODE.fullmatch(text):
         return code[1]
     key = ""
@@ -55,7 +54,7 @@ def spelling_key(label: str) -> str:
     """As `label_key`, but a short code keeps its case, and any stroke between its letters."""
     if not is_short_code(label):
         return label_key(label)
-    compact = "".join(label.translate(_SAME_SIGNS).split())
+    compact = "".join(label.translate(SAME_SIGNS).split())
     return label_key(label) + " " + "".join(re.findall(r"[^\W\d_](?:[-/](?=[^\W\d_]))?", compact))
 
 

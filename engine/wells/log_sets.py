@@ -1,6 +1,5 @@
 """A well's curves and header items, as they were delivered: a LAS file, a logging run or a DLIS frame."""
 
-import hashlib
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -8,9 +7,10 @@ from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple, Self
 
+from lithoscope.engine.base.digests import digest_bytes
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.wells.axis import common_axis, resample
 from lithoscope.engine.wells.curve import Curve, Heading, Samples, SampleSource
+from lithoscope.engine.wells.depths import common_axis, resample
 
 
 class Parameter(NamedTuple):
@@ -30,15 +30,10 @@ class Parameter(NamedTuple):
             return math.nan
 
 
-_EMPTY = Parameter("")
-
-
 def find_parameter(parameters: Iterable[Parameter], *mnemonics: str) -> Parameter:
     """The first of the upper-case mnemonics that has a value; else an empty parameter."""
     found = [each for each in parameters if each.value and each.mnemonic.upper() in mnemonics]
-    if len(found) < 2:
-        return found[0] if found else _EMPTY
-    return min(found, key=lambda each: mnemonics.index(each.mnemonic.upper()))
+    return min(found, key=lambda each: mnemonics.index(each.mnemonic.upper()), default=Parameter(""))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,6 +55,13 @@ class LogSet:
     @property
     def curves(self) -> dict[str, Curve]:
         return {name: Curve(name, heading, self.data) for name, heading in self.headings.items()}
+
+    @property
+    def is_predicted(self) -> bool:
+        return all(heading.origin == "model" for heading in self.headings.values())
+
+    def without(self, names: Collection[str]) -> Self:
+        return self.with_names({name: name for name in self.headings if name not in names})
 
     def with_names(self, new_names: Mapping[str, str]) -> Self:
         """With its curves called as the mapping says. Those that it leaves out are dropped."""
@@ -95,8 +97,6 @@ class LogSets:
 
     @cached_property
     def headings(self) -> Mapping[str, Heading]:
-        if len(self.items) == 1:
-            return self.items[0].headings
         return {name: heading for log_set in self.items for name, heading in log_set.headings.items()}
 
     @cached_property
@@ -106,9 +106,7 @@ class LogSets:
     @cached_property
     def digest(self) -> str:
         digests = "".join(log_set.data.digest for log_set in self.items)
-        if len(self.items) == 1:
-            return digests
-        return hashlib.sha1(digests.encode(), usedforsecurity=False).hexdigest()
+        return digests if len(self.items) == 1 else digest_bytes(digests.encode())
 
     def load(self) -> Samples:
         return self.items[0].data.load() if len(self.items) == 1 else _sample_on_common_axis(self)

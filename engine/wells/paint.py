@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lithoscope.engine.wells.intervals import Interval, Intervals
+from lithoscope.engine.wells.intervals import Interval, Intervals, lay_over
 from lithoscope.engine.wells.scheme import Scheme
 
 
@@ -27,13 +27,13 @@ class Paint(NamedTuple):
 
 def painted_in(paint: Iterable[Paint], scheme: Scheme) -> Intervals:
     """The paint that holds for a scheme, under its present names."""
-    beds = (bed._replace(label=name) for each in paint for bed, name in each.beds_in(scheme) if name)
-    return _lay_over(beds)
+    layers = ([bed._replace(label=name) for bed, name in each.beds_in(scheme) if name] for each in paint)
+    return _flatten(layers)
 
 
 def painted_outside(paint: Iterable[Paint], scheme: Scheme) -> Intervals:
     """The paint that a scheme has no facies for, as it belongs to another or to a facies that has gone."""
-    return _lay_over(bed for each in paint for bed, name in each.beds_in(scheme) if not name)
+    return _flatten([bed for bed, name in each.beds_in(scheme) if not name] for each in paint)
 
 
 def painted_labels(paint: Iterable[Paint], scheme: Scheme | None = None) -> Intervals:
@@ -41,12 +41,12 @@ def painted_labels(paint: Iterable[Paint], scheme: Scheme | None = None) -> Inte
 
     Paint on electrofacies says nothing about core facies.
     """
-    beds: list[Interval] = []
+    layers = []
     for each in paint:
         if not (each.scheme and each.scheme.found_by):
             named = each.beds_in(scheme) if scheme else ((bed, "") for bed in each.beds)
-            beds += [bed._replace(label=name or bed.label) for bed, name in named]
-    return _lay_over(beds)
+            layers.append([bed._replace(label=name or bed.label) for bed, name in named])
+    return _flatten(layers)
 
 
 def add_paint(paint: Sequence[Paint], scheme: Scheme | None, bed: Interval) -> tuple[Paint, ...]:
@@ -61,12 +61,9 @@ def add_paint(paint: Sequence[Paint], scheme: Scheme | None, bed: Interval) -> t
     return tuple(each for each in layers if each.beds)
 
 
-def _lay_over(beds: Iterable[Interval]) -> Intervals:
-    """Where two overlap, the later counts."""
-    laid: list[Interval] = []
-    for bed in beds:
-        if laid and bed.top < laid[-1].base:
-            laid = list(Intervals(tuple(laid)).paint(*bed))
-        else:
-            laid.append(bed)
-    return Intervals(tuple(laid))
+def _flatten(layers: Iterable[Sequence[Interval]]) -> Intervals:
+    """Where two layers overlap, the later counts."""
+    beds: tuple[Interval, ...] = ()
+    for layer in layers:
+        beds = lay_over(beds, layer)
+    return Intervals(beds)

@@ -1,4 +1,6 @@
-"""What models predict, a facies log or a curve, and the curves in which a well or an export holds it."""
+"""What models predict, a facies log or a curve; the curves in which a well or an export holds it; and how
+those curves are known again, so that no prediction passes for a measurement or for core.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -13,8 +15,8 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints, Mask, round_keeping_figures
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import list_first_few, name_key
-from lithoscope.engine.wells.axis import resample
 from lithoscope.engine.wells.curve import Heading, Samples
+from lithoscope.engine.wells.depths import resample
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.paint import painted_in, painted_outside
 from lithoscope.engine.wells.scheme import Scheme
@@ -22,6 +24,23 @@ from lithoscope.engine.wells.well import Well
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+MARK = "predicted by Lithoscope"
+"""In the description of every predicted curve, so that an export is known for one."""
+INTERVAL_HEADINGS = ("Well", "Top", "Base", "Facies", "Code", "Unit", "UWI")
+"""Those of an export of predicted beds."""
+
+# What follows the name of a facies curve, or of a target, in the names of the curves that go with it.
+CONFIDENCE, SECOND, UNFAMILIAR, VARIANT, EDITED = "_CONF", "_2ND", "_UNFAM", "_VAR", "_EDIT"
+SECOND_CONFIDENCE = SECOND + CONFIDENCE
+PREDICTED = "_PRED"
+_FACIES_ENDINGS = CONFIDENCE, SECOND, SECOND_CONFIDENCE, UNFAMILIAR, VARIANT, EDITED, r"_P-?\d+"
+_CURVE_ENDINGS = PREDICTED, "_LOW", "_HIGH", UNFAMILIAR, "_FILLED", "_FILL_FLAG"
+
+_REALISATION = re.compile(r"REAL_\d{3,}(:\d+)?")
+_STALE = "STALE - "
+_FIGURES = 5
+_CAUSE = "and not core: a model that learns from predictions is only scored against itself."
 
 
 class FaciesSource(IntEnum):
@@ -138,138 +157,6 @@ class FaciesLog:
         return replace(self, codes=codes, edited=sources == FaciesSource.PAINT)
 
 
-CONFIDENCE, SECOND, UNFAMILIAR, VARIANT, EDITED = "_CONF", "_2ND", "_UNFAM", "_VAR", "_EDIT"
-SECOND_CONFIDENCE = SECOND + CONFIDENCE
-_FACIES_ENDINGS = "|".join(
-    [CONFIDENCE, SECOND, SECOND_CONFIDENCE, UNFAMILIAR, VARIANT, EDITED, r"_P-?\d+", ""]
-)
-
-
-def probability_ending(code: int) -> str:
-    return f"_P{code}"
-
-
-def facies_family(name: str, names: Iterable[str]) -> list[str]:
-    """Those of the names that belong to the facies curve of that name, itself included."""
-    pattern = re.compile(f"{re.escape(name)}({_FACIES_ENDINGS})(:\\d+)?", re.I)
-    return list(filter(pattern.fullmatch, names))
-
-
-def free_name(names: Iterable[str], wanted: str = "FACIES") -> str:
-    """FACIES, or the first of FACIES_2, FACIES_3... whose family would replace none of the names."""
-    names = list(names)
-    choices = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
-    return next(name for name in choices if not facies_family(name, names))
-
-
-MARK = "predicted by Lithoscope"
-"""In the description of every predicted curve, so that an export is known for one."""
-
-_STALE = "STALE - "
-_FIGURES = 5
-
-
-class CurveNames(NamedTuple):
-    predicted: str
-    low: str
-    high: str
-    unfamiliar: str
-    filled: str
-    fill_flag: str
-
-
-_ENDINGS = CurveNames("_PRED", "_LOW", "_HIGH", "_UNFAM", "_FILLED", "_FILL_FLAG")
-
-
-def mnemonic_of(target: str) -> str:
-    """What a LAS mnemonic cannot hold becomes an underscore."""
-    return re.sub(r"[^\w-]+", "_", target).strip("_") or "CURVE"
-
-
-def curve_names(target: str) -> CurveNames:
-    """The names of a target's predicted curves."""
-    return CurveNames(*(mnemonic_of(target) + ending for ending in _ENDINGS))
-
-
-def predicted_targets(well: Well) -> list[str]:
-    """The targets, such as DTC, for which the well holds a prediction with its range."""
-    stems = [name.removesuffix(_ENDINGS.predicted) for name in well.headings if name.endswith("_PRED")]
-    return [stem for stem in stems if set(curve_names(stem)[:3]) <= set(well.headings)]
-
-
-def without_prediction(well: Well, target: str) -> Well:
-    """The well without the curves that Lithoscope predicted for this target."""
-    stale = {name for name in curve_names(target) if name in well.headings and _is_ours(well.headings[name])}
-    if not stale:
-        return well
-    kept = [
-        each.with_names({name: name for name in each.headings if name not in stale}) for each in well.log_sets
-    ]
-    return well.with_log_sets([each for each in kept if each.headings] or kept[:1])
-
-
-def mark_stale(well: Well, target: str, stale: bool) -> Well:
-    """The well with a prediction marked as out of date, or unmarked. Exports carry the mark."""
-    names = [name for name in curve_names(target) if name in well.headings and _is_ours(well.headings[name])]
-    if not (stale or any(is_stale(well.headings[name]) for name in names)):
-        return well
-    delivered = [each for each in well.log_sets if not all(map(_is_ours, each.headings.values()))]
-    depth = well.with_log_sets(delivered).depth
-
-    def mark(log_set: LogSet) -> LogSet:
-        headings = dict(log_set.headings)
-        for name in headings.keys() & names:
-            description = headings[name].description.removeprefix(_STALE)
-            headings[name] = headings[name]._replace(
-                description=_STALE + description if stale else description
-            )
-        if headings.keys() <= set(names) and not np.array_equal((old := log_set.data.load()).depth, depth):
-            # On other depths than the logs', it would take a share in the well's depth axis.
-            columns = {name: resample(old.depth, values, depth) for name, values in old.columns.items()}
-            log_set = replace(log_set, data=Samples(depth, columns))
-        return replace(log_set, headings=headings)
-
-    return well.with_log_sets(map(mark, well.log_sets))
-
-
-def is_stale(heading: Heading) -> bool:
-    return heading.description.startswith(_STALE) and _is_ours(heading)
-
-
-def stale_targets(well: Well) -> list[str]:
-    return [
-        name.removesuffix(_ENDINGS.predicted)
-        for name, heading in well.headings.items()
-        if name.endswith(_ENDINGS.predicted) and is_stale(heading)
-    ]
-
-
-def note_stale_predictions(well: Well) -> list[str]:
-    return [
-        f"The predicted {target} of {well.name} is stale. Predict it again." for target in stale_targets(well)
-    ]
-
-
-def without_stale_predictions(well: Well) -> Well:
-    """As models and summaries see it. A stale curve is only for looking at."""
-    return reduce(without_prediction, stale_targets(well), well)
-
-
-def refuse_missing_predictions(well: Well, missing_inputs: Iterable[str]) -> None:
-    """A model that was trained on a predicted curve needs that curve to be predicted in a new well too."""
-    for name in missing_inputs:
-        if name.endswith(_ENDINGS.predicted):
-            state = "only a stale" if name in well.headings else "no"
-            raise MissingCurve(
-                f"{well.name} has {state} {name}, which this model needs. "
-                f"Predict {name.removesuffix(_ENDINGS.predicted)} in it first."
-            )
-
-
-def _is_ours(heading: Heading) -> bool:
-    return MARK in heading.description
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class PredictedCurve:
     """One well's prediction, in the target's unit. Each array has one row for each of its depths."""
@@ -303,46 +190,25 @@ class PredictedCurve:
 
     def curves(self) -> dict[Heading, Floats]:
         """Each curve's header line and values, as they are exported."""
-        names, unknown = curve_names(self.target), np.isnan(self.values)
-        model = re.sub(r"[:\s]+", " ", self.model_name) + (
-            ", with this well held out" if self.held_out else ""
-        )
-        stem = mnemonic_of(self.target)
-        on_matrix, on_own = (
-            f", on {each} matrix" if each else "" for each in (self.matrix, self.filled_matrix)
-        )
-        state = "edited" if self.is_edited else "measured"
+        names, stem, unit = curve_names(self.target), mnemonic_of(self.target), self.unit
+        model = re.sub(r"[:\s]+", " ", self.model_name)
+        model += ", with this well held out" if self.held_out else ""
+        on_matrix = f", on {self.matrix} matrix" if self.matrix else ""
+        values, low, high = map(_round_to_figures, (self.values, self.low, self.high))
+        unfamiliar = np.where(np.isnan(values), np.nan, self.unfamiliar)
         entries = [
-            (
-                names.predicted,
-                self.unit,
-                f"{stem} {MARK} ({model}){on_matrix}",
-                _round_to_figures(self.values),
-            ),
-            (
-                names.low,
-                self.unit,
-                f"Low end of the 80 % range {MARK}{on_matrix}",
-                _round_to_figures(self.low),
-            ),
-            (
-                names.high,
-                self.unit,
-                f"High end of the 80 % range {MARK}{on_matrix}",
-                _round_to_figures(self.high),
-            ),
-            (
-                names.unfamiliar,
-                "",
-                f"1 where {stem} was {MARK} from logs unlike any in training",
-                np.where(unknown, np.nan, self.unfamiliar),
-            ),
+            (names.predicted, unit, f"{stem} {MARK} ({model}){on_matrix}", values),
+            (names.low, unit, f"Low end of the 80 % range {MARK}{on_matrix}", low),
+            (names.high, unit, f"High end of the 80 % range {MARK}{on_matrix}", high),
+            (names.unfamiliar, "", f"1 where {stem} was {MARK} from logs unlike any in training", unfamiliar),
         ]
         if self.filled is not None and self.is_filled is not None:
             filled = np.where(self.is_filled, _round_to_figures(self.filled), self.filled)
             flag = np.where(np.isnan(filled), np.nan, self.is_filled)
+            state = "edited" if self.is_edited else "measured"
+            state += f", on {self.filled_matrix} matrix" if self.filled_matrix else ""
             entries += [
-                (names.filled, self.unit, f"{stem} as {state}{on_own}, with its gaps {MARK}", filled),
+                (names.filled, unit, f"{stem} as {state}, with its gaps {MARK}", filled),
                 (names.fill_flag, "", f"1 where {names.filled} was {MARK}", flag),
             ]
         return {
@@ -379,12 +245,120 @@ def _round_to_figures(values: Floats) -> Floats:
     return round_keeping_figures(values, max(decimals, 0), 2)
 
 
-INTERVAL_HEADINGS = ("Well", "Top", "Base", "Facies", "Code", "Unit", "UWI")
-"""Those of an export of predicted beds."""
+# The names of predicted curves
 
-_COMPANIONS = SECOND_CONFIDENCE, UNFAMILIAR, VARIANT
-_REALISATION = re.compile(r"REAL_\d{3,}(:\d+)?")
-_CAUSE = "and not core: a model that learns from predictions is only scored against itself."
+
+def probability_ending(code: int) -> str:
+    return f"_P{code}"
+
+
+def facies_family(name: str, names: Iterable[str]) -> list[str]:
+    """Those of the names that belong to the facies curve of that name, itself included."""
+    pattern = re.compile(f"{re.escape(name)}({'|'.join(_FACIES_ENDINGS)})?(:\\d+)?", re.I)
+    return list(filter(pattern.fullmatch, names))
+
+
+def free_name(names: Iterable[str], wanted: str = "FACIES") -> str:
+    """FACIES, or the first of FACIES_2, FACIES_3... whose family would replace none of the names."""
+    names = list(names)
+    choices = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
+    return next(name for name in choices if not facies_family(name, names))
+
+
+class CurveNames(NamedTuple):
+    predicted: str
+    low: str
+    high: str
+    unfamiliar: str
+    filled: str
+    fill_flag: str
+
+
+def mnemonic_of(target: str) -> str:
+    """What a LAS mnemonic cannot hold becomes an underscore."""
+    return re.sub(r"[^\w-]+", "_", target).strip("_") or "CURVE"
+
+
+def curve_names(target: str) -> CurveNames:
+    """The names of a target's predicted curves."""
+    return CurveNames(*(mnemonic_of(target) + ending for ending in _CURVE_ENDINGS))
+
+
+# Predicted curves in a well
+
+
+def predicted_targets(well: Well) -> list[str]:
+    """The targets, such as DTC, for which the well holds a prediction with its range."""
+    stems = [name.removesuffix(PREDICTED) for name in well.headings if name.endswith(PREDICTED)]
+    return [stem for stem in stems if set(curve_names(stem)[:3]) <= set(well.headings)]
+
+
+def _curves_predicted_for(well: Well, target: str) -> set[str]:
+    held = well.headings.keys() & curve_names(target)
+    return {name for name in held if well.headings[name].origin == "model"}
+
+
+def without_prediction(well: Well, target: str) -> Well:
+    """The well without the curves that Lithoscope predicted for this target."""
+    if not (names := _curves_predicted_for(well, target)):
+        return well
+    kept = [each.without(names) for each in well.log_sets]
+    return well.with_log_sets([each for each in kept if each.headings] or kept[:1])
+
+
+def mark_stale(well: Well, target: str, stale: bool) -> Well:
+    """The well with a prediction marked as out of date, or unmarked. Exports carry the mark."""
+    names = _curves_predicted_for(well, target)
+    if not (stale or any(is_stale(well.headings[name]) for name in names)):
+        return well
+    delivered = [each for each in well.log_sets if not each.is_predicted]
+    depth = well.with_log_sets(delivered).depth
+
+    def mark(log_set: LogSet) -> LogSet:
+        headings = dict(log_set.headings)
+        for name in headings.keys() & names:
+            description = (_STALE if stale else "") + headings[name].description.removeprefix(_STALE)
+            headings[name] = headings[name]._replace(description=description)
+        if headings.keys() <= names and not np.array_equal((old := log_set.data.load()).depth, depth):
+            # On other depths than the logs', it would take a share in the well's depth axis.
+            columns = {name: resample(old.depth, values, depth) for name, values in old.columns.items()}
+            log_set = replace(log_set, data=Samples(depth, columns))
+        return replace(log_set, headings=headings)
+
+    return well.with_log_sets(map(mark, well.log_sets))
+
+
+def is_stale(heading: Heading) -> bool:
+    return heading.description.startswith(_STALE) and heading.origin == "model"
+
+
+def _stale_targets(well: Well) -> list[str]:
+    stale = [name for name, heading in well.headings.items() if is_stale(heading)]
+    return [name.removesuffix(PREDICTED) for name in stale if name.endswith(PREDICTED)]
+
+
+def note_stale_predictions(well: Well) -> list[str]:
+    targets = _stale_targets(well)
+    return [f"The predicted {target} of {well.name} is stale. Predict it again." for target in targets]
+
+
+def without_stale_predictions(well: Well) -> Well:
+    """As models and summaries see it. A stale curve is only for looking at."""
+    return reduce(without_prediction, _stale_targets(well), well)
+
+
+def refuse_missing_predictions(well: Well, missing_inputs: Iterable[str]) -> None:
+    """A model that was trained on a predicted curve needs that curve to be predicted in a new well too."""
+    for name in missing_inputs:
+        if name.endswith(PREDICTED):
+            state = "only a stale" if name in well.headings else "no"
+            raise MissingCurve(
+                f"{well.name} has {state} {name}, which this model needs. "
+                f"Predict {name.removesuffix(PREDICTED)} in it first."
+            )
+
+
+# Predictions that are offered as core
 
 
 def predicted_facies_curves(well: Well) -> set[str]:
@@ -423,13 +397,13 @@ def refuse_predicted_table(headings: Sequence[str], file_name: str) -> None:
 
 
 def _names_with_companions(names: Sequence[str]) -> list[str]:
+    """Those beside which stand curves that only an export has. Other programs write a confidence too."""
     keys = {name.strip().upper() for name in names}
-    return [name for name in names if _has_companions(name.strip().upper(), keys)]
 
+    def has_companions(key: str) -> bool:
+        if any(key + ending in keys for ending in (SECOND_CONFIDENCE, UNFAMILIAR, VARIANT)):
+            return True
+        is_default_name = key.rstrip("_0123456789") == "FACIES"
+        return key + CONFIDENCE in keys and (is_default_name or key + SECOND in keys)
 
-def _has_companions(name: str, others: set[str]) -> bool:
-    """Whether curves that only an export has stand beside it. Other programs write a confidence too."""
-    if any(name + ending in others for ending in _COMPANIONS):
-        return True
-    is_default_name = name.rstrip("_0123456789") == "FACIES"
-    return name + CONFIDENCE in others and (is_default_name or name + SECOND in others)
+    return [name for name in names if has_companions(name.strip().upper())]

@@ -1,4 +1,4 @@
-"""Facies schemes: codes, names, looks, neighbours and key facies."""
+"""Facies schemes: codes, names, looks, neighbours and key facies; and the cost of mistaking them."""
 
 import re
 from collections import Counter
@@ -174,12 +174,6 @@ class Scheme:
         return tuple(facies.code for facies in self.facies)
 
     @cached_property
-    def _ranked_codes(self) -> tuple[Floats, Ints]:
-        """The codes in ascending order, and where each stands in `facies`."""
-        order = np.argsort(self.codes)
-        return np.array(self.codes, float)[order], order
-
-    @cached_property
     def _twin_keys(self) -> set[str]:
         """Of the short codes that stand for several facies, and so must be spelled exactly."""
         codes = {label: facies.code for facies in self.facies for label in (facies.name, *facies.merges)}
@@ -256,17 +250,11 @@ class Scheme:
         """The labels that no facies here stands for."""
         return sorted(label for label in labels if self._key(label) not in self._by_label)
 
-    def twins_apart(self, labels: Iterable[str]) -> list[list[str]]:
-        """The short codes among the labels, such as Sm and SM, that are separate facies here."""
-        return [
-            twins
-            for twins in find_twins(labels)
-            if not self.unknown(twins) and len(set(map(self.code_of, twins))) > 1
-        ]
-
     def note_twins(self, labels: Iterable[str]) -> list[str]:
-        """A note on such codes, unless someone has written a scheme that settles them."""
-        if self.name != _FROM_LABELS or not (twins := self.twins_apart(labels)):
+        """A note on short codes, such as Sm and SM, that are separate facies in a scheme made from labels."""
+        found = find_twins(labels) if self.name == _FROM_LABELS else []
+        twins = [each for each in found if not self.unknown(each) and len(set(map(self.code_of, each))) > 1]
+        if not twins:
             return []
         return [
             f"{describe_twins(twins)} are kept apart as facies. If they are the same, merge them in "
@@ -286,7 +274,7 @@ class Scheme:
 
     def positions(self, codes: np.ndarray) -> Ints:
         """Where each code stands in `facies`; -1 for NaN."""
-        ranked, order = self._ranked_codes
+        ranked, order = np.sort(self.codes).astype(float), np.argsort(self.codes)
         found = np.minimum(ranked.searchsorted(codes), len(order) - 1)
         return np.where(ranked[found] == codes, order[found], -1)
 
@@ -344,3 +332,53 @@ def suggest_groups(labels: Collection[str], chosen: Scheme | None) -> tuple[dict
         known = set(labels) - set(chosen.unknown(labels))
         groups |= {label: chosen[chosen.code_of(label)].name for label in known}
     return groups, present
+
+
+@dataclass(frozen=True, repr=False)
+class CostTable:
+    """The cost of each call: one row for each facies in the rock, and one column for each facies predicted.
+
+    `CostTable(("Sand", "Shale"), ((0, 5), (1, 0)))` makes missed sand five times as costly as false sand.
+    """
+
+    labels: tuple[str, ...]
+    """The facies of the rows and of the columns, by code or by name."""
+    costs: tuple[tuple[float, ...], ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "labels", tuple(map(str, self.labels)))
+        object.__setattr__(self, "costs", tuple(tuple(map(float, row)) for row in self.costs))
+        count = len(self.labels)
+        if count < 2 or len(self.costs) != count or any(len(row) != count for row in self.costs):
+            raise LithoscopeError("A cost table needs two facies or more, with a row and a column for each.")
+        costs = np.array(self.costs)
+        if not np.isfinite(costs).all():
+            raise LithoscopeError("Every cell of a cost table must hold a number.")
+        for position, label in enumerate(self.labels):
+            if costs[position].min() < costs[position, position]:
+                raise LithoscopeError(
+                    f"In the row of {label}, a wrong facies costs less than the right one. "
+                    "Write costs, not scores: 0 for the right facies, and more for a worse mistake."
+                )
+        if (costs == costs.diagonal()[:, None]).all():
+            raise LithoscopeError(
+                "No mistake in this cost table costs anything. Give mistakes a cost above 0."
+            )
+
+    def __repr__(self) -> str:
+        return f"<CostTable of {len(self.labels)} facies>"
+
+    def in_order_of(self, scheme: Scheme) -> Floats:
+        """The costs by position in the scheme. Labels that the scheme merges share their mean cost."""
+        codes = [scheme.code_of(label) for label in self.labels]
+        absent = [facies.label for facies in scheme.facies if facies.code not in codes]
+        if absent:
+            raise LithoscopeError(
+                f"The cost table has no row for {', '.join(absent[:6])}. "
+                "Give every facies a row and a column, headed by its code or its name."
+            )
+        members = np.equal.outer(codes, scheme.codes)
+        costs, shares = np.array(self.costs), members / members.sum(axis=0)
+        merged = shares.T @ costs @ shares
+        np.fill_diagonal(merged, costs.diagonal() @ shares)  # a mistake within a merged facies is none
+        return merged

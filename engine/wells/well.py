@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask, equal_runs
+from lithoscope.engine.base.arrays import Floats, Mask, true_runs
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.wells.core import Core
@@ -292,7 +292,7 @@ def curve_named(well: Well, text: str) -> str:
 
 def describe_depths(well: Well, mask: Mask) -> str:
     """The first few depth ranges in which a mask of the well's samples is true."""
-    spans = [(start, stop) for start, stop in zip(*equal_runs(mask), strict=True) if mask[start]]
+    spans = zip(*true_runs(mask), strict=True)
     texts = [f"{well.depth[start]:.0f} to {well.depth[stop - 1]:.0f}" for start, stop in spans]
     others = f" and in {len(texts) - 3:,} more places" if len(texts) > 4 else ""
     return f"{', '.join(texts[:3] if others else texts)} {well.depth_unit}{others}"

@@ -24,7 +24,7 @@ from lithoscope.engine.formats.well_files import find_files, read_wells
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.logs.inputs.formulas import parse_formulas, with_formulas
-from lithoscope.engine.logs.merging import merge_wells
+from lithoscope.engine.logs.merging.wells import merge_wells
 from lithoscope.engine.logs.processing.aliases import Wanted, parse_aliases
 from lithoscope.engine.logs.processing.bad_hole import leave_out
 from lithoscope.engine.storage.model_file import load_model

@@ -16,7 +16,7 @@ from lithoscope.engine.logs.inputs.formulas import (
     parse_formulas,
     refuse_unknown_texts,
 )
-from lithoscope.engine.logs.merging import identifiers_of, merge_wells
+from lithoscope.engine.logs.merging.wells import identifiers_of, merge_wells
 from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well

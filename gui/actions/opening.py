@@ -119,7 +119,7 @@ def _offer_reload(window: QWidget, workspace: Workspace, found: Delivery, then: 
     add = partial(_add_wells, window, workspace, found, then)
 
     def find_corrected() -> list[Well]:
-        from lithoscope.engine.logs.merging import corrected_wells
+        from lithoscope.engine.logs.merging.wells import corrected_wells
 
         return corrected_wells(workspace.wells, found.wells)
 
@@ -147,7 +147,7 @@ def _add_wells(
         again()
 
     def merge_into_project() -> tuple[Project, Project, list[Well]]:
-        from lithoscope.engine.logs.merging import merge_wells
+        from lithoscope.engine.logs.merging.wells import merge_wells
         from lithoscope.engine.storage.curve_store import spill_to_disk
 
         before = workspace.project

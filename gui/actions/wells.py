@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from lithoscope.engine.logs.merging import split_well
+from lithoscope.engine.logs.merging.wells import split_well
 from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import count_text

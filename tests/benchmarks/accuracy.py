@@ -24,8 +24,7 @@ from lithoscope.engine.evaluation.metrics import Comparison, six_metrics
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.folds import outer_folds
 from lithoscope.engine.learning.training import gather_examples
-from lithoscope.engine.wells.costs import CostTable
-from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.scheme import CostTable, Scheme
 from lithoscope.engine.wells.well import Well
 
 FIELDS = ("panoma", "north-sea", "q204", "songliao", "sergipe", "hugin")

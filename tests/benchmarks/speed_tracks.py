@@ -11,7 +11,7 @@ from timing import SCRATCH, Ratio, data, figure, seconds
 
 from lithoscope import engine
 from lithoscope.engine.formats.images import read_photo
-from lithoscope.engine.logs.merging import combine_wells
+from lithoscope.engine.logs.merging.wells import combine_wells
 from lithoscope.engine.storage.curve_store import Stored
 from lithoscope.engine.wells.core import Core, Photo
 from lithoscope.engine.wells.curve import Samples

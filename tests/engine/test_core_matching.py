@@ -14,7 +14,7 @@ from lithoscope import engine
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.images import read_photo
 from lithoscope.engine.logs.depth_matching import fitted_shift_note, off_depth_notes
-from lithoscope.engine.logs.well_parts import combine_core
+from lithoscope.engine.logs.merging.core import combine_core
 from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Photo, Plugs
 from lithoscope.engine.wells.cored_well import cored_intervals, with_core_curve
 from lithoscope.engine.wells.curve import Samples

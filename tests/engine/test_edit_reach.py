@@ -11,7 +11,7 @@ from lithoscope.engine import edit_log
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.learning.facies.log_checks import Correction
 from lithoscope.engine.logs.inputs.values import input_values
-from lithoscope.engine.logs.merging import merge_wells
+from lithoscope.engine.logs.merging.wells import merge_wells
 from lithoscope.engine.logs.roles.values import has_role, role_values, with_role
 from lithoscope.engine.wells.well import Assignment
 

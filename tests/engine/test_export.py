@@ -18,7 +18,7 @@ from lithoscope.engine.formats.las.facies import exported_logs
 from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
 from lithoscope.engine.formats.tables.preview import preview_table
 from lithoscope.engine.formats.well_files import read_wells
-from lithoscope.engine.logs.merging import merge_wells
+from lithoscope.engine.logs.merging.wells import merge_wells
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.scheme import Facies, Scheme

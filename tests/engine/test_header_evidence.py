@@ -7,7 +7,7 @@ import pytest
 from las_samples import made
 
 from lithoscope.engine.formats.well_files import read_wells
-from lithoscope.engine.logs.merging import merge_wells
+from lithoscope.engine.logs.merging.wells import merge_wells
 from lithoscope.engine.logs.processing.bad_hole import describe_suspect_logs
 from lithoscope.engine.logs.roles.values import role_values
 

@@ -16,9 +16,9 @@ from lithoscope.engine.formats.tables import layout
 from lithoscope.engine.formats.tables.kinds import logs, plugs, survey
 from lithoscope.engine.formats.tables.preview import preview_table
 from lithoscope.engine.formats.well_files import read_wells
-from lithoscope.engine.wells.axis import common_axis
 from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.curve import Samples
+from lithoscope.engine.wells.depths import common_axis
 from lithoscope.engine.wells.intervals import Intervals
 
 WELL = replace(case(2), name="A-1", uwi="").with_samples(Samples(np.arange(0, 3200, 0.5), {}))

@@ -9,11 +9,11 @@ from las_samples import made
 from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Recipe, edit_log, leave_out, open_wells
 from lithoscope.engine.logs.inputs.values import input_values
-from lithoscope.engine.logs.merging import corrected_wells, merge_wells
+from lithoscope.engine.logs.merging.wells import corrected_wells, merge_wells
 from lithoscope.engine.logs.processing.bad_hole import describe_suspect_logs, left_out_mask
 from lithoscope.engine.logs.processing.normalisation import normalisation_to
 from lithoscope.engine.logs.roles.values import curve_values, role_values
-from lithoscope.engine.wells.axis import nearest_rows
+from lithoscope.engine.wells.depths import nearest_rows
 from lithoscope.engine.wells.well import Top
 
 UWI = "UWI. 15-067-20311 :"

@@ -9,7 +9,7 @@ from lithoscope.engine.formats.export.files import export_las
 from lithoscope.engine.formats.las.facies import exported_logs
 from lithoscope.engine.formats.las.joined_curves import joined_curves
 from lithoscope.engine.formats.well_files import read_wells
-from lithoscope.engine.logs.merging import merge_wells
+from lithoscope.engine.logs.merging.wells import merge_wells
 from lithoscope.engine.logs.roles.values import role_values, with_role
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.cored_well import with_core_curve

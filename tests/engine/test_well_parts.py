@@ -9,9 +9,9 @@ from las_samples import made, noted
 from well_changes import shift_all
 
 from lithoscope.engine import combine_wells, edit_log, open_wells, splice_runs, split_well
-from lithoscope.engine.logs.merging import merge_wells
+from lithoscope.engine.logs.merging.parts import PARTS
+from lithoscope.engine.logs.merging.wells import merge_wells
 from lithoscope.engine.logs.roles.values import curve_values, role_values
-from lithoscope.engine.logs.well_parts import PARTS
 from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Photo, Plugs
 from lithoscope.engine.wells.cored_well import with_core_curve
 from lithoscope.engine.wells.curve import Heading, Samples

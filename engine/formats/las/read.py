@@ -20,12 +20,12 @@ from lithoscope.engine.formats.las.legend import restore_legends
 from lithoscope.engine.formats.las.logs import read_logs
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
 from lithoscope.engine.formats.text import MEGABYTE, text_blocks
-from lithoscope.engine.logs.merging import combine_curves
+from lithoscope.engine.logs.merging.wells import combine_curves
 from lithoscope.engine.logs.roles.recognition import recognise_roles, role_of
 from lithoscope.engine.logs.roles.units import ROLES, metres_in
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.depths import METRES
-from lithoscope.engine.wells.subsea_survey import Stations, place_survey
+from lithoscope.engine.wells.survey import Stations, place_survey
 from lithoscope.engine.wells.well import Location, Top, Well
 
 MOST_BYTES = 1024 * MEGABYTE

@@ -22,7 +22,7 @@ from lithoscope.engine.logs.inputs.formulas import (
 )
 from lithoscope.engine.logs.inputs.standard import ZONE
 from lithoscope.engine.logs.inputs.values import formula_values, input_values
-from lithoscope.engine.wells.depths import METRES, TOLERANCE
+from lithoscope.engine.wells.depths import METRES, in_ranges
 from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well
@@ -117,8 +117,8 @@ class Selection:
         if self.zones:
             chosen &= in_zones(well, self.zones)
         if self.depths:
-            depth = well.depth * (well.metres / METRES.get(self.depth_unit, well.metres)) + TOLERANCE
-            chosen &= np.any([(depth >= top) & (depth < base) for top, base in self.depths], axis=0)
+            depth = well.depth * (well.metres / METRES.get(self.depth_unit, well.metres))
+            chosen &= in_ranges(depth, self.depths)
         if self.where:
             chosen &= np.nan_to_num(formula_values(well, self.cut_off)) != 0
         if self.lasso:

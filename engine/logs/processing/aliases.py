@@ -5,10 +5,10 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError, MissingCurve
+from lithoscope.engine.base.names import split_list
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.processing.splicing import splice_of, with_splice
@@ -34,8 +34,7 @@ def group_curves(
 
 
 def make_alias(name: str, curves: Sequence[str], unit: str = "", matrix: str = "") -> Alias:
-    listed = curves.split(",") if isinstance(curves, str) else curves
-    names = tuple(dict.fromkeys(filter(None, map(str.strip, listed))))
+    names = tuple(dict.fromkeys(split_list(curves)))
     if not name.strip() or not names:
         raise LithoscopeError("Give a role or a name, and its curves, as in GR=GAMMA or SIGMA=SIGM,SIGF.")
     role = next((role for role in ROLES if role.casefold() == name.strip().casefold()), None)
@@ -110,12 +109,7 @@ def find_members(well: Well, alias: Alias) -> list[str]:
 def kept_aliases_path() -> Path:
     """The table of the aliases that the user keeps for later projects."""
     shared = os.environ.get("XDG_CONFIG_HOME") or os.environ.get("APPDATA")
-    return _aliases_path_in(os.environ.get("LITHOSCOPE_CONFIG"), shared)
-
-
-@lru_cache(maxsize=1)  # a batch asks for every well
-def _aliases_path_in(own_folder: str | None, shared_folder: str | None) -> Path:
-    folder = own_folder or Path(shared_folder or Path.home() / ".config", "lithoscope")
+    folder = os.environ.get("LITHOSCOPE_CONFIG") or Path(shared or Path.home() / ".config", "lithoscope")
     return Path(folder, "aliases.csv")
 
 

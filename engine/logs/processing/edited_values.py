@@ -9,8 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.logs.roles.matrix import LIMESTONE, bulk_density, density_porosity
-from lithoscope.engine.wells.axis import resample
-from lithoscope.engine.wells.depths import TOLERANCE, usual_step
+from lithoscope.engine.wells.depths import in_ranges, resample, usual_step
 from lithoscope.engine.wells.well import LogEdit, Well
 
 CURVE_PREFIX = "curve:"
@@ -27,7 +26,7 @@ _SAME_OFFSET = 0.2  # as a share; one that is converted by hand is rounded
 def apply_edits(depth: Floats, values: Floats, edits: Iterable[LogEdit]) -> Floats:
     """The values after each edit in turn. With no edits, it is the same array."""
     for edit in edits:
-        inside = (depth + TOLERANCE >= edit.top) & (depth + TOLERANCE < edit.base)
+        inside = in_ranges(depth, [(edit.top, edit.base)])
         if edit.kind == "shift":
             values = _shift_interval(depth, values, inside, edit.shift)
         elif edit.kind == "despike":
@@ -44,9 +43,9 @@ def edits_of(well: Well, log: str) -> list[LogEdit]:
 
     RHOB and DPHI take each other's. An edit that was made to both counts once.
     """
-    if log not in OTHER_FORM:
-        return [edit for edit in well.log_edits if edit.log == log]
     own = [edit for edit in well.log_edits if edit.log == log]
+    if log not in OTHER_FORM:
+        return own
     edits = _without_repeats(well.log_edits, OTHER_FORM[log], own)
     return [edit_as(log, edit) for edit in edits if edit.log in OTHER_FORM]
 

@@ -9,7 +9,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.processing.bad_hole import left_out_mask
-from lithoscope.engine.wells.depths import TOLERANCE
+from lithoscope.engine.wells.depths import in_ranges
 from lithoscope.engine.wells.settings import Normalisation
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import in_zones
@@ -91,10 +91,7 @@ def _counted_mask(well: Well, normalisation: Normalisation) -> Mask:
     if normalisation.only_zones:
         counted &= in_zones(well, normalisation.only_zones)
     if normalisation.only_depths:
-        depth = well.depth * well.metres + TOLERANCE
-        counted &= np.any(
-            [(depth >= top) & (depth < base) for top, base in normalisation.only_depths], axis=0
-        )
+        counted &= in_ranges(well.depth * well.metres, normalisation.only_depths)
     return counted
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Mask, equal_runs
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.names import name_key
+from lithoscope.engine.base.names import name_key, split_list
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.roles.matrix import on_limestone
 from lithoscope.engine.logs.roles.recognition import recognise_role, role_of, valid_values
@@ -91,7 +91,7 @@ def parse_splice(text: str) -> tuple[str, str, list[str], list[float]]:
             f'"{text}" is not a splice. Write it as "GR at=2850", "GR=GR:2,GR" or "GR=GR,GR:2 at=2850", '
             "and add well=NAME for one well."
         )
-    return well.strip(), log.strip(), list(filter(None, map(str.strip, curves.split(",")))), depths
+    return well.strip(), log.strip(), list(split_list(curves)), depths
 
 
 def with_splice(well: Well, log: str, splice: Splice, by_user: bool = False) -> Well:
@@ -188,8 +188,7 @@ def _is_another_tool(well: Well, role: str, first: LoggingRun, second: LoggingRu
 
 
 def _recognise_without(well: Well, role: str, curves: set[str]) -> LoggingRun | None:
-    rest = (each.with_names({n: n for n in each.headings if n not in curves}) for each in well.log_sets)
-    chosen = recognise_role(well.with_log_sets(rest), role)
+    chosen = recognise_role(well.with_log_sets(each.without(curves) for each in well.log_sets), role)
     return LoggingRun(chosen.curve, chosen.unit, chosen.matrix) if chosen else None
 
 

@@ -55,6 +55,7 @@ _LOWEST_RIG_M = -100.0  # above sea level
 _DATUM_ERROR_M = 50.0
 _ELEVATION = re.compile(r"(?i)elevation|altitude|height|above.(mean.)?sea|positive.up|отметк|海拔")
 _LOG10 = "log10 ohm.m"
+_LOGARITHM = re.compile(r"(?i)\b(log ?10|logarithm of|lg\b|log ?\()")
 _LARGEST_LOG10 = 5.0
 _SHEAR_RATIO = 1.9  # of shear to compressional slowness
 _WIDEST_BIT_INCHES = 37
@@ -85,11 +86,8 @@ class Reading(NamedTuple):
                 f"or say which in a formula, as in MY_CURVE [%] = {name}."
             )
         unit = (spell_fraction(unit) or unit) if self.is_fraction else unit
-        if (
-            not self.unit
-            and spell_fraction(unit) == FRACTION
-            and judge_values(self.values, "", SHARE).unit == PER_CENT
-        ):
+        would_pass_for_fraction = not self.unit and spell_fraction(unit) == FRACTION
+        if would_pass_for_fraction and judge_values(self.values, "", SHARE).unit == PER_CENT:
             return self._replace(unit=PER_CENT).in_unit(unit, name, well)  # they are too high for fractions
         for role in ROLES["RT"], ROLES["DT"]:  # which may be conductivities and velocities
             if unit == role.unit and (own := role.unit_spelled(self.unit)):
@@ -235,12 +233,9 @@ def _stated_unit(role: Role, curve: Heading, values: Floats) -> str | None:
     spelled, suggestion = role.unit_spelled(curve.unit), suggest_role(curve)
     if _LOG10 in role.conversions and len(values):
         is_named = not spelled and {"log", "lg", "log10"} & set(words_of(curve.mnemonic))
-        is_described = re.search(
-            r"(?i)\b(log ?10|logarithm of|lg\b|log ?\()", f"{curve.unit} {curve.description}"
-        )
-        if (is_described and np.median(values) < _LARGEST_LOG10) or (
-            is_named and values.max() < _LARGEST_LOG10
-        ):
+        is_described = _LOGARITHM.search(f"{curve.unit} {curve.description}")
+        size = np.median(values) if is_described else values.max()
+        if (is_described or is_named) and size < _LARGEST_LOG10:
             return _LOG10
     implied = role.implied.get(suggestion.key) if suggestion else None
     if implied and (not spelled or role.conversions[spelled].form != role.conversions[implied].form):
@@ -259,9 +254,8 @@ def _is_elevation(well: Well, name: str, unit: str) -> bool:
 
     # Where a hole is steep, it goes down. A spike rises as often as it falls, and has no say.
     changes = np.diff(vertical)
-    is_steep = np.abs(changes) > _STEEPEST_CLIMB[is_far_from_sea or well.elevation is not None] * np.diff(
-        measured
-    )
+    steepest = _STEEPEST_CLIMB[is_far_from_sea or well.elevation is not None]
+    is_steep = np.abs(changes) > steepest * np.diff(measured)
     votes = np.sign(changes[is_steep]).sum()
     if votes and abs(votes) >= min(2, len(changes)):
         return bool(votes < 0)

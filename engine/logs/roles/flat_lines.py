@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.arrays import Floats, Mask, true_runs
 from lithoscope.engine.wells.well import Well
 
 MEASURED_ROLES = ("GR", "NPHI", "DPHI", "RHOB", "PHI", "N-D", "PE", "RT", "RM", "RS", "DT", "DTS")
@@ -25,10 +25,11 @@ def find_flat_lines(well: Well, role: str, values: Floats) -> Mask:
     flat = np.zeros(len(values), bool)
     if role not in MEASURED_ROLES:
         return flat
-    repeats = np.flatnonzero(values[1:] == values[:-1])
-    if len(repeats) < _FEWEST_SAMPLES - 1:
+    is_repeated = values[1:] == values[:-1]
+    if np.count_nonzero(is_repeated) < _FEWEST_SAMPLES - 1:
         return flat
-    starts, stops = _join_repeats(repeats)
+    starts, stops = true_runs(is_repeated)
+    stops = stops + 1  # the last row of a stretch is not itself repeated
     levels, counts, logged = values[starts], stops - starts, np.count_nonzero(~np.isnan(values))
     is_held = counts >= _FEWEST_SAMPLES // 4
     if is_held.sum() > _MOST_LEVELS and counts[is_held].sum() > 0.9 * logged:
@@ -64,9 +65,3 @@ def _is_only_rounded(values: Floats, start: int, stop: int, longest_sound_hold: 
     beside = values[[row for row in (start - 1, stop) if 0 <= row < len(values)]]
     is_coarse = digit >= _COARSE_DIGIT * (abs(values[start]) or np.nanmedian(np.abs(values)))
     return bool(is_coarse and (np.abs(beside - values[start]) < 2.5 * digit).any())
-
-
-def _join_repeats(repeats: Ints) -> tuple[Ints, Ints]:
-    """The start and stop of each stretch of one value, from the rows whose value the next row repeats."""
-    breaks = np.flatnonzero(np.diff(repeats) > 1)
-    return repeats[np.append(0, breaks + 1)], repeats[np.append(breaks, -1)] + 2

@@ -32,9 +32,9 @@ _FORMER_MATRIX = re.compile(r"(?i)\bfrom\s+\w+")
 _DENSITY = re.compile(r"(?<![\d.])2[.,]?([6-9]\d)\d*(?:\.\d*)?(?!\d)")
 
 
-def density_porosity(density: Floats) -> Floats:
-    """Porosity on limestone, from bulk density in g/cm3."""
-    grain = _MATRICES[LIMESTONE]["density"]
+def density_porosity(density: Floats, matrix: str = LIMESTONE) -> Floats:
+    """Porosity on a matrix, from bulk density in g/cm3."""
+    grain = _MATRICES[matrix]["density"]
     return (grain - density) / (grain - _FLUID)
 
 
@@ -57,8 +57,7 @@ def on_limestone(role: str, porosity: Floats, matrix: str) -> Floats:
 def from_limestone(role: str, porosity: Floats, matrix: str) -> Floats:
     """NPHI or DPHI on limestone, as it would read on another matrix. It undoes `on_limestone`."""
     if role == "DPHI":
-        grain = _MATRICES[matrix]["density"]
-        return (grain - bulk_density(porosity, LIMESTONE)) / (grain - _FLUID)
+        return density_porosity(bulk_density(porosity, LIMESTONE), matrix)
     there, limestone = np.array(_MATRICES[matrix]["neutron"]).T
     return porosity + np.interp(porosity, limestone, there - limestone)
 

@@ -11,13 +11,7 @@ from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.roles import matrix as matrices
 from lithoscope.engine.logs.roles import mnemonics
 from lithoscope.engine.logs.roles.curve_units import VERTICAL_ROLES, judged_unit
-from lithoscope.engine.logs.roles.mnemonics import (
-    DOSE_RATE,
-    SPECTRAL_ROLES,
-    Evidence,
-    Suggestion,
-    suggest_role,
-)
+from lithoscope.engine.logs.roles.mnemonics import DOSE_RATE, SPECTRAL_ROLES, Evidence, Suggestion
 from lithoscope.engine.logs.roles.units import ROLES, unit_key
 from lithoscope.engine.wells.curve import Heading, kind_of
 from lithoscope.engine.wells.well import Assignment, Well
@@ -69,7 +63,7 @@ def recognise_role(well: Well, role: str) -> Assignment | None:
 
 def role_of(curve: Heading) -> str:
     """The role that a curve's name, unit and description suggest, or ""."""
-    suggestion = suggest_role(curve)
+    suggestion = mnemonics.suggest_role(curve)
     return suggestion.role if suggestion else ""
 
 
@@ -102,15 +96,13 @@ def valid_values(well: Well, role: str, curve: str, unit: str) -> Floats:
     return ROLES[role].blank_impossible(ROLES[role].to_fixed_unit(well.values(curve), unit))
 
 
-def judged_matrix(
-    well: Well, role: str, chosen: Assignment, roles: Mapping[str, Assignment]
-) -> tuple[str, str]:
+def judged_matrix(well: Well, role: str, chosen: Assignment) -> tuple[str, str]:
     """The matrix of a porosity curve, and a note unless it is plainly limestone."""
     curve = well.headings[chosen.curve]
     header = next(each.parameters for each in well.log_sets if chosen.curve in each.headings)
     named = matrices.curve_matrix(curve)
     if role == "DPHI":
-        fitted = _fitted_grain_density(well, chosen, roles)
+        fitted = _fitted_grain_density(well, chosen)
         if grain := fitted or (None if named else matrices.stated_grain_density(curve, header)):
             matrix, exact = matrices.nearest_matrix(grain)
             if not exact:
@@ -118,7 +110,7 @@ def judged_matrix(
             return matrix, _conversion_note(chosen, matrix, "RHOB shows" if fitted else "the header says")
     if matrix := named or matrices.header_matrix(header):
         return matrix, _conversion_note(chosen, matrix, "the header says")
-    other = roles.get("DPHI") if role == "NPHI" else None
+    other = well.roles.get("DPHI") if role == "NPHI" else None
     if other and other.matrix not in ("", matrices.LIMESTONE):
         return other.matrix, _conversion_note(chosen, other.matrix, f"{other.curve} suggests")
     return matrices.LIMESTONE, f"{chosen.curve} states no matrix, and is taken as limestone."
@@ -130,20 +122,16 @@ def _conversion_note(chosen: Assignment, matrix: str, evidence: str) -> str:
     return f"{chosen.curve} is on {matrix} matrix, as {evidence}, and is converted to limestone."
 
 
-def _fitted_grain_density(well: Well, porosity: Assignment, roles: Mapping[str, Assignment]) -> float | None:
-    density = roles.get("RHOB")
-    if not density or not density.curve:
+def _fitted_grain_density(well: Well, porosity: Assignment) -> float | None:
+    if (density := _density_covering(well, 0)) is None:
         return None
-    return matrices.fitted_grain_density(
-        valid_values(well, "DPHI", porosity.curve, porosity.unit),
-        valid_values(well, "RHOB", density.curve, density.unit),
-    )
+    return matrices.fitted_grain_density(valid_values(well, "DPHI", porosity.curve, porosity.unit), density)
 
 
 def _find_candidates(well: Well) -> Candidates:
     ranked = []
     for position, (name, curve) in enumerate(well.headings.items()):
-        found = suggest_role(curve)
+        found = mnemonics.suggest_role(curve)
         if not found or name == well.core.curve:
             continue
         if found.role == DOSE_RATE and not curve.unit and _is_too_high_for_dose(well.values(name)):
@@ -151,9 +139,8 @@ def _find_candidates(well: Well) -> Candidates:
         version = mnemonics.version_rank(curve)
         matrix = matrices.curve_matrix(curve) if ROLES[found.role].has_matrix else ""
         is_converted = matrix not in ("", matrices.LIMESTONE)
-        ranked.append(
-            ((version > 0, found.evidence, is_converted, found.rank, version, position), name, found)
-        )
+        preference = version > 0, found.evidence, is_converted, found.rank, version, position
+        ranked.append((preference, name, found))
     candidates: dict[str, dict[str, Suggestion]] = {}
     for _, name, found in sorted(ranked):
         candidates.setdefault(found.role, {})[name] = found
@@ -183,7 +170,7 @@ def _find_objection(curve: Heading, values: Floats, found: Suggestion, candidate
 
 def _choose_curve(well: Well, role: str, candidates: Candidates, notes: list[str]) -> Assignment | None:
     """The first candidate that has at least half as many valid values as the fullest."""
-    entry, roles = ROLES[role], well.roles
+    entry = ROLES[role]
     usable, refusals = [], []
     for name, found in candidates[role].items():
         if well.values(name).dtype.kind != "f":
@@ -219,7 +206,7 @@ def _choose_curve(well: Well, role: str, candidates: Candidates, notes: list[str
     if valid < present:
         notes.append(f"Impossible values of {chosen.curve} count as missing: {present - valid:,}.")
     if entry.has_matrix:
-        matrix, note = judged_matrix(well, role, chosen, roles)
+        matrix, note = judged_matrix(well, role, chosen)
         notes += filter(None, [note])
         return chosen._replace(matrix=matrix)
     return chosen
@@ -227,7 +214,7 @@ def _choose_curve(well: Well, role: str, candidates: Candidates, notes: list[str
 
 def _odd_grain_density(well: Well, porosity: Assignment, valid: int) -> float | None:
     """The grain density of a DPHI that is on none of the usual matrices, where RHOB can stand in for it."""
-    grain = _fitted_grain_density(well, porosity, well.roles)
+    grain = _fitted_grain_density(well, porosity)
     if grain is None or matrices.nearest_matrix(grain)[1]:
         return None
     return grain if _density_covering(well, valid) is not None else None

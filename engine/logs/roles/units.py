@@ -74,8 +74,6 @@ class Role:
     def to_fixed_unit(self, values: Floats, unit: str) -> Floats:
         """A new array in the fixed unit."""
         scale, form, _ = self.conversions[unit]
-        if form == "linear" and abs(scale) <= 1:
-            return values * scale
         with np.errstate(divide="ignore", over="ignore"):
             if form == "reciprocal":
                 return scale / values

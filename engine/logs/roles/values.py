@@ -201,9 +201,8 @@ def judge_run(well: Well, role: str, curve: str, unit: str = "", matrix: str = "
         return LoggingRun(curve, known)
     own_file = well.with_log_sets(each for each in well.log_sets if curve in each.headings)
     roles = {name: chosen for name, chosen in well.roles.items() if chosen.curve in own_file.headings}
-    return LoggingRun(
-        curve, known, matrix or judged_matrix(own_file, role, Assignment(curve, known), roles)[0]
-    )
+    matrix = matrix or judged_matrix(replace(own_file, roles=roles), role, Assignment(curve, known))[0]
+    return LoggingRun(curve, known, matrix)
 
 
 def _without_role(well: Well, role: str) -> Well:

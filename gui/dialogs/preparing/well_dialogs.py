@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from lithoscope.engine.logs.merging import combine_wells, rename_well
+from lithoscope.engine.logs.merging.wells import combine_wells, rename_well
 from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog

@@ -17,7 +17,7 @@ from lithoscope.engine.formats.tables.kinds.contract import AddableKind
 from lithoscope.engine.formats.tables.kinds.logs import may_list_beds
 from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
-from lithoscope.engine.logs.well_parts import add_descriptions
+from lithoscope.engine.logs.merging.core import add_descriptions
 from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.depths import TOLERANCE, sample_bases, usual_step
 from lithoscope.engine.wells.intervals import Interval, Intervals, label_of

@@ -23,10 +23,11 @@ from lithoscope.engine.formats.tables.kinds.contract import AddableKind
 from lithoscope.engine.formats.tables.kinds.logs import log_roles
 from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
+from lithoscope.engine.logs.merging.core import add_plugs, lay_shifts_over
 from lithoscope.engine.logs.roles.units import unit_key
-from lithoscope.engine.logs.well_parts import SAME_DEPTH_M, add_plugs, lay_shifts_over
 from lithoscope.engine.wells.core import CoreShift, Measurement, Plugs
 from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.depths import SAME_DEPTH_M
 from lithoscope.engine.wells.well import Well
 
 MOST_PLUGS = 200_000  # in one well

@@ -19,8 +19,7 @@ from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.lengths import LengthReader, length_reader, usual_unit
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
 from lithoscope.engine.logs.vertical import reach_beyond
-from lithoscope.engine.wells.subsea_survey import UPRIGHT_DEGREES, Stations, place_survey
-from lithoscope.engine.wells.survey import Survey
+from lithoscope.engine.wells.survey import UPRIGHT_DEGREES, Stations, Survey, place_survey
 from lithoscope.engine.wells.well import Well
 
 MOST_STATIONS = 200_000  # in one well

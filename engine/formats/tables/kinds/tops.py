@@ -42,7 +42,7 @@ from lithoscope.engine.formats.tables.las_tops import has_tops_of_header, refere
 from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
 from lithoscope.engine.formats.tables.workbooks import Row
-from lithoscope.engine.logs.well_parts import add_tops
+from lithoscope.engine.logs.merging.tops import add_tops
 from lithoscope.engine.wells.well import Top, Well
 from lithoscope.engine.wells.zones import BASE, FINEST, ends_zone, roles_beside_tops, with_level
 

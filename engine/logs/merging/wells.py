@@ -1,8 +1,9 @@
-"""Merging, splitting and reloading wells, and which files are one well. `well_parts` says what each does."""
+"""Merging, splitting and reloading wells, and which files are one well. `parts` says what each does."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
 from pathlib import PurePath
 from typing import Literal
@@ -13,13 +14,13 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
+from lithoscope.engine.logs.merging.parts import PARTS, assemble, depth_in
+from lithoscope.engine.logs.merging.runs import keep_log_sets
 from lithoscope.engine.logs.processing.aliases import aliases_of, inherit_aliases
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.roles.flat_lines import MEASURED_ROLES
 from lithoscope.engine.logs.roles.units import ROLES
 from lithoscope.engine.logs.roles.values import role_values
-from lithoscope.engine.logs.well_parts import PARTS, assemble, depth_in, keep_log_sets
-from lithoscope.engine.wells.axis import nearest_rows, resample
 from lithoscope.engine.wells.cored_well import (
     curve_intervals,
     facies_columns,
@@ -27,7 +28,7 @@ from lithoscope.engine.wells.cored_well import (
     with_core_facies,
 )
 from lithoscope.engine.wells.curve import Curve, Samples, has_value
-from lithoscope.engine.wells.depths import TOLERANCE, usual_step
+from lithoscope.engine.wells.depths import TOLERANCE, nearest_rows, resample, usual_step
 from lithoscope.engine.wells.log_sets import LogSet, unique_names
 from lithoscope.engine.wells.matching import are_near, uwi_key, well_key
 from lithoscope.engine.wells.predictions import facies_family, free_name, predicted_facies_curves
@@ -54,9 +55,7 @@ _Verdict = Literal["unknown", "same", "repeated", "different"]
 
 def combine_wells(first: Well, *others: Well) -> Well:
     """One well from several, whatever their names. The first gives the name, the unit and what both have."""
-    for other in others:
-        first = _combine_pair(first, other)
-    return first
+    return reduce(_combine_pair, others, first)
 
 
 def combine_curves(known: Well, new: Well, name: str) -> Well:
@@ -72,7 +71,7 @@ def split_well(well: Well) -> list[Well]:
     """A well for each file. All keep the tops; core, paint and edits go with the logs that they lie in."""
     files: dict[str, list[LogSet]] = {}
     for log_set in _name_log_sets(well).log_sets:
-        if not _is_predicted(log_set):
+        if not log_set.is_predicted:
             files.setdefault(log_set.source or log_set.name, []).append(log_set)
     if len(files) < 2:
         raise LithoscopeError(f"{well.name} holds the logs of only one file, so it cannot be split.")
@@ -118,9 +117,8 @@ def _drop_copies(known: Well, new: Well) -> Well:
     taken = list(known.headings)
     for name, family in families.items():
         if legends[name] not in {heading.legend for heading in known.headings.values()}:
-            base = (
-                free_name([*taken, *set(new.headings) - set(family)]) if facies_family(name, taken) else name
-            )
+            others = new.headings.keys() - family
+            base = free_name([*taken, *others]) if facies_family(name, taken) else name
             names |= {member: base + member[len(name) :] for member in family}
             taken += [names[member] for member in family]
     log_sets = []
@@ -172,7 +170,7 @@ def _name_log_sets(well: Well) -> Well:
     source = well.sources[0]
     return well.with_log_sets(
         each
-        if each.source or _is_predicted(each)
+        if each.source or each.is_predicted
         else replace(each, source=source, name=each.name or PurePath(source).name)
         for each in well.log_sets
     )
@@ -204,10 +202,6 @@ def _rename_curves(well: Well, names: Mapping[str, str]) -> Well:
         log_edits=tuple(edit._replace(log=logs.get(edit.log, edit.log)) for edit in well.log_edits),
         core=replace(well.core, curve=names.get(well.core.curve, well.core.curve)),
     )
-
-
-def _is_predicted(log_set: LogSet) -> bool:
-    return all(heading.origin == "model" for heading in log_set.headings.values())
 
 
 # Which files are one well
@@ -372,17 +366,14 @@ def _shared_logs(known: Well, new: Well, depth: Floats) -> list[tuple[Floats, Fl
     """Both wells' values of each log, where both have some. Bit size and the like prove nothing."""
     roles = [role for role in MEASURED_ROLES if role in known.roles and role in new.roles]
     known, new = (replace(well, log_edits=()) for well in (known, new))
-    logs = [(role_values(known, role), role_values(new, role)) for role in roles]
-    logs = [
-        (np.log10(mine), np.log10(theirs)) if ROLES[role].unit == "ohm.m" else (mine, theirs)
-        for role, (mine, theirs) in zip(roles, logs, strict=True)
-    ]
+    logs = []
+    for role in roles:
+        scale = np.log10 if ROLES[role].unit == "ohm.m" else np.positive
+        logs.append((scale(role_values(known, role)), scale(role_values(new, role))))
     if not logs:
         mine = {name_key(name): name for name in known.headings}
-        names = [
-            name for name in new.headings.keys() - predicted_facies_curves(new) if name_key(name) in mine
-        ]
-        logs = [(known.values(mine[name_key(name)]), new.values(name)) for name in names]
+        names = new.headings.keys() - predicted_facies_curves(new)
+        logs = [(known.values(mine[name_key(n)]), new.values(n)) for n in names if name_key(n) in mine]
     pairs = []
     for own, other in logs:
         if own.dtype.kind == other.dtype.kind == "f":
@@ -456,9 +447,8 @@ def _reload_file(known: Well, new: Well) -> Well:
         rest = replace(rest, roles=kept.roles, splices=kept.splices, aliases=known.aliases, notes=known.notes)
         fresh = combine_wells(rest, fresh)
         places = {each.source: place for place, each in enumerate(log_sets)}
-        fresh = fresh.with_log_sets(
-            sorted(fresh.log_sets, key=lambda each: places.get(each.source, len(log_sets)))
-        )
+        in_order = sorted(fresh.log_sets, key=lambda each: places.get(each.source, len(log_sets)))
+        fresh = fresh.with_log_sets(in_order)
     well = _restore_mnemonics(assemble(known, [part.reload(known, fresh) for part in PARTS]))
     note = f"Reloaded {PurePath(new.sources[0]).name}, which had changed."
     return replace(well, notes=tuple(dict.fromkeys([*well.notes, note])))
