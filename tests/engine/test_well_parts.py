@@ -8,7 +8,10 @@ import pytest
 from las_samples import made, noted
 from well_changes import shift_all
 
-from lithoscope.engine import combine_wells, edit_log, open_wells, splice_runs, split_well
+from lithoscope.engine import combine_wells, edit_log, open_wells, splice_runs, split_well, with_role
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.learning.input_choice import refuse_facies_as_input
+from lithoscope.engine.logs.inputs.values import input_for
 from lithoscope.engine.logs.merging.parts import PARTS
 from lithoscope.engine.logs.merging.wells import merge_wells
 from lithoscope.engine.logs.roles.values import curve_values, role_values
@@ -328,3 +331,41 @@ def test_reloading_keeps_every_part(tmp_path):
     (well,) = merge_wells([known], open_wells(path))
     assert well.values("GR")[0] == 49.5 and of_whole_well(well) == of_whole_well(known)
     assert (well.core, well.paint, well.exclusions) == (known.core, known.paint, known.exclusions)
+
+
+def test_a_role_chosen_by_hand_for_a_copy_goes_to_the_curve_that_it_repeats():
+    well, copy = (logged(name, 0, GAMMA=np.linspace(40, 90, 400)) for name in "AB")
+    chosen = with_role(copy, "GR", "GAMMA")
+    merged = combine_wells(well, chosen)
+    assert list(merged.headings) == ["GR", "GAMMA"] and merged.roles == chosen.roles
+    np.testing.assert_array_equal(role_values(merged, "GR"), well.values("GAMMA"))
+    assert np.isnan(role_values(combine_wells(well, with_role(copy, "GR", None)), "GR")).all()
+    assert not noted(combine_wells(merged, chosen), "differs")
+
+    merged = combine_wells(with_role(well, "GR", "GR"), chosen)
+    assert merged.roles["GR"].curve == "GR" and noted(merged, "differs in its choice of GR")
+
+
+def test_a_role_chosen_for_a_copy_of_one_run_leaves_the_other_run_in_use():
+    upper, lower = logged("A", 0), logged("B", 400, GAMMA=np.linspace(40, 90, 400))
+    merged = combine_wells(upper, lower, with_role(lower, "GR", "GAMMA"))
+    np.testing.assert_array_equal(role_values(merged, "GR"), [*upper.values("GR"), *lower.values("GAMMA")])
+
+
+@pytest.mark.parametrize("mnemonic", ["LITH", "FACIES"])
+def test_the_core_curves_of_both_wells_are_barred_as_inputs_even_after_a_reload(mnemonic, tmp_path):
+    upper = made(tmp_path, {"GR.API": [45.5, 60, 75], "FACIES.": [1, 1, 2]}, items=UWI)
+    lower = made(
+        tmp_path, {"GR.API": [50.5, 65, 80], f"{mnemonic}.": [2, 3, 3]}, [102, 102.5, 103], items=UWI
+    )
+    merged = combine_wells(with_core_curve(upper, "FACIES"), with_core_curve(lower, mnemonic))
+    path = tmp_path / "1.las"
+    assert merge_wells([merged], open_wells(path)) == []
+    path.write_text(path.read_text().replace("50.5", "55.5"))
+    (reloaded,) = merge_wells([merged], open_wells(path))
+    for well in merged, reloaded:
+        _, first, _, second = well.headings
+        for curve in first, second:
+            with pytest.raises(LithoscopeError, match="the label, so it cannot be an input"):
+                refuse_facies_as_input([well], input_for(well, curve))
+        refuse_facies_as_input([well], input_for(well, "GR"))

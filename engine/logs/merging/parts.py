@@ -14,6 +14,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.inputs.lineage import CORE_FACIES
 from lithoscope.engine.logs.merging.core import core_outside, describe_bed, merge_core, relabelled_beds
 from lithoscope.engine.logs.merging.runs import (
     has_log,
@@ -34,6 +35,7 @@ from lithoscope.engine.wells.cored_well import (
     shifts_without_core,
     with_core_facies,
 )
+from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.depths import METRES, SAME_DEPTH_M, TOLERANCE, logged_span
 from lithoscope.engine.wells.intervals import Interval, Intervals, uncovered_parts
 from lithoscope.engine.wells.matching import are_near, uwi_key
@@ -118,10 +120,13 @@ class _LogSets(Part):
     fields = "log_sets", "depth_unit", "depth_unit_guessed"
 
     def merge(self, first: Well, second: Well) -> Well:
-        return _with_logs_of_both(first, second)
+        # A well names one curve as its core, so any other must say in its heading what it holds.
+        further_core = [second.core.curve] if first.core.curve not in ("", second.core.curve) else []
+        return _mark_as_core(_with_logs_of_both(first, second), further_core)
 
     def reload(self, well: Well, fresh: Well) -> Well:
-        return fresh
+        marked = [name for name, each in well.headings.items() if CORE_FACIES in each.lineage]
+        return _mark_as_core(fresh, marked)
 
     def convert(self, well: Well, unit: str) -> Well:
         log_sets = []
@@ -130,6 +135,19 @@ class _LogSets(Part):
             data = replace(samples, depth=_converted(samples.depth, well, unit))
             log_sets.append(replace(log_set, index=log_set.index._replace(unit=unit), data=data))
         return replace(well, depth_unit=unit).with_log_sets(log_sets)
+
+
+def _mark_as_core(well: Well, curves: Sequence[str]) -> Well:
+    log_sets = []
+    for log_set in well.log_sets:
+        headings = {name: as_core(own) if name in curves else own for name, own in log_set.headings.items()}
+        log_sets.append(replace(log_set, headings=headings))
+    return well.with_log_sets(log_sets)
+
+
+def as_core(heading: Heading) -> Heading:
+    """With a lineage that bars the curve as a model's input."""
+    return heading._replace(lineage=tuple(sorted({*heading.lineage, CORE_FACIES})))
 
 
 def _with_logs_of_both(first: Well, second: Well) -> Well:

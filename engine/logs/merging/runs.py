@@ -1,6 +1,6 @@
 """The roles, runs, edits and bad-hole rules of two wells, joined."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -14,7 +14,8 @@ from lithoscope.engine.logs.processing.aliases import with_alias
 from lithoscope.engine.logs.processing.bad_hole import combine_rules
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.processing.splicing import choose_runs, order_runs, splice_of, with_splice
-from lithoscope.engine.logs.roles.values import run_values
+from lithoscope.engine.logs.roles.recognition import note_logs_without_role
+from lithoscope.engine.logs.roles.values import run_values, with_role
 from lithoscope.engine.wells.depths import in_ranges, logged_span
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.well import Exclusions, LogEdit, LoggingRun, Splice, Well
@@ -68,6 +69,30 @@ def merge_runs(well: Well, first: Well, second: Well) -> Well:
             with suppress(LithoscopeError):
                 well = with_alias(well, alias)
     return replace(well, notes=(*well.notes, *notes))
+
+
+def adopt_chosen_roles(well: Well, copy: Well, originals: Mapping[str, str]) -> tuple[Well, list[str]]:
+    """The well with the roles that were chosen by hand for a copy of its curves, and those that it refuses.
+
+    `originals` gives the well's own name for each curve that is a copy.
+    """
+    lost = []
+    for role, chosen in copy.roles.items():
+        splice = splice_of(copy, role)
+        if not chosen.by_user or not all(run.curve in originals for run in splice.runs):
+            continue
+        runs = tuple(run._replace(curve=originals[run.curve]) for run in splice.runs)
+        own = splice_of(well, role).runs
+        not_copied = [run for run in own if run.curve not in originals.values()]
+        is_core = any(run.curve == well.core.curve for run in runs)
+        if is_core or (role in well.roles and well.roles[role].by_user):
+            lost += [] if {*runs, *not_copied} == set(own) else [f"choice of {role}"]
+        elif runs:
+            splice = _with_further_runs(splice._replace(runs=runs), not_copied)
+            well = note_logs_without_role(with_splice(well, role, splice, by_user=True))
+        elif own and not not_copied:
+            well = with_role(well, role, None)
+    return well, lost
 
 
 def _with_further_runs(splice: Splice, runs: Sequence[LoggingRun]) -> Splice:

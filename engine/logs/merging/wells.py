@@ -1,7 +1,7 @@
 """Merging, splitting and reloading wells, and which files are one well. `parts` says what each does."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
@@ -14,8 +14,8 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.logs.merging.parts import PARTS, assemble, depth_in
-from lithoscope.engine.logs.merging.runs import keep_log_sets
+from lithoscope.engine.logs.merging.parts import PARTS, as_core, assemble, depth_in, note_conflicts
+from lithoscope.engine.logs.merging.runs import adopt_chosen_roles, keep_log_sets
 from lithoscope.engine.logs.processing.aliases import aliases_of, inherit_aliases
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.roles.flat_lines import MEASURED_ROLES
@@ -93,7 +93,9 @@ def _combine_pair(known: Well, new: Well) -> Well:
         new = _hold_changes_down(new, known.depth)
     elif lists_changes(known) and not lists_changes(new):
         known = _hold_changes_down(known, new.depth)
-    new = _drop_copies(known, new)
+    originals = _find_originals(known, new)
+    known, lost = adopt_chosen_roles(known, new, originals)
+    known, new = note_conflicts(known, new, lost), _drop_copies(known, new, originals)
     new = _rename_curves(new, unique_names(new.headings, known.headings))
     return assemble(known, [part.merge(known, new) for part in PARTS])
 
@@ -105,18 +107,34 @@ def _in_unit_of(known: Well, well: Well) -> Well:
     return assemble(well, [part.convert(well, known.depth_unit) for part in PARTS])
 
 
-def _drop_copies(known: Well, new: Well) -> Well:
-    """The new well without what the known one has: all of a mere copy, or the logs in an export of it."""
-    legends = {name: heading.legend for name, heading in new.headings.items() if heading.legend}
-    families = {name: facies_family(name, new.headings) for name in legends}
-    predicted = {member for family in families.values() for member in family}
-    logs = [curve for name, curve in new.curves.items() if name not in predicted]
-    if not legends and not all(_is_copy(known, curve) for curve in logs):
+def _find_originals(known: Well, new: Well) -> dict[str, str]:
+    """If the new well is a mere copy or an export, the known one's name for each log that it repeats."""
+    exported = _exported_facies(new)
+    originals = {}
+    for name, curve in new.curves.items():
+        if not any(name in family for family in exported.values()):
+            if original := _find_original(known, curve):
+                originals[name] = original
+            elif not exported:
+                return {}
+    return originals
+
+
+def _exported_facies(well: Well) -> dict[str, list[str]]:
+    """Each facies curve that Lithoscope wrote into the well's file, with its family."""
+    return {name: facies_family(name, well.headings) for name, each in well.headings.items() if each.legend}
+
+
+def _drop_copies(known: Well, new: Well, copies: Collection[str]) -> Well:
+    """The new well without the copies, and without exported facies that the known one has."""
+    families = _exported_facies(new)
+    if not (copies or families):
         return new
-    names = {curve.name: curve.name for curve in logs if not _is_copy(known, curve)}
+    predicted = {member for family in families.values() for member in family}
+    names = {name: name for name in new.headings if name not in predicted and name not in copies}
     taken = list(known.headings)
     for name, family in families.items():
-        if legends[name] not in {heading.legend for heading in known.headings.values()}:
+        if new.headings[name].legend not in {heading.legend for heading in known.headings.values()}:
             others = new.headings.keys() - family
             base = free_name([*taken, *others]) if facies_family(name, taken) else name
             names |= {member: base + member[len(name) :] for member in family}
@@ -132,19 +150,18 @@ def _drop_copies(known: Well, new: Well) -> Well:
     return _rename_curves(keep_log_sets(new, [each for each in log_sets if each.headings] or log_sets), names)
 
 
-def _is_copy(known: Well, curve: Curve) -> bool:
-    """Whether the known well has every value of the curve, under its mnemonic and at the same depths."""
+def _find_original(known: Well, curve: Curve) -> str:
+    """The known well's name for the curve, if it has every value under its mnemonic and at its depths."""
     present = has_value(curve.values)
     depth, values = curve.depth[present], curve.values[present]
     is_same_axis = np.array_equal(known.depth, curve.depth)
     rows = np.flatnonzero(present) if is_same_axis else nearest_rows(known.depth, depth)
     namesakes = [name for name, own in known.headings.items() if own.mnemonic == curve.mnemonic]
     if not namesakes or (np.abs(known.depth[rows] - depth) > 10 * TOLERANCE).any():
-        return False
-    matches = [
-        known.values(n)[rows] == values for n in namesakes if known.values(n).dtype.kind == values.dtype.kind
-    ]
-    return bool(matches and np.any(matches, axis=0).all())
+        return ""
+    alike = [name for name in namesakes if known.values(name).dtype.kind == values.dtype.kind]
+    matches = np.array([known.values(name)[rows] == values for name in alike])
+    return alike[matches.sum(axis=1).argmax()] if alike and matches.any(axis=0).all() else ""
 
 
 def _hold_changes_down(changes: Well, depth: Floats) -> Well:
@@ -425,8 +442,7 @@ def corrected_wells(known: Sequence[Well], new: Sequence[Well]) -> list[Well]:
 def _has_changed(known: Well, new: Well) -> bool:
     """Whether a file, read again as `new`, differs from what the known well holds of it."""
     old = [each for each in _name_log_sets(known).log_sets if each.source in new.sources]
-    is_export = any(heading.legend for heading in new.headings.values())
-    if not old or (len(known.sources) > 1 and (is_export or lists_changes(new))):
+    if not old or (len(known.sources) > 1 and (_exported_facies(new) or lists_changes(new))):
         # Not all of such a file is kept as it came, so it has changed if it would add something.
         return combine_wells(known, new).digest != known.digest
     fresh = _in_unit_of(known, new).log_sets
@@ -435,7 +451,7 @@ def _has_changed(known: Well, new: Well) -> bool:
 
 def _reload_file(known: Well, new: Well) -> Well:
     """The well with the file's new curves. Its tops, core, paint, edits and chosen roles are kept."""
-    if any(heading.legend for heading in new.headings.values()) and len(known.sources) > 1:
+    if _exported_facies(new) and len(known.sources) > 1:
         return combine_wells(known, new)
     log_sets = _name_log_sets(known).log_sets
     others = [each for each in log_sets if each.source not in new.sources]
@@ -455,7 +471,9 @@ def _reload_file(known: Well, new: Well) -> Well:
 
 
 def _are_same(old: LogSet, new: LogSet) -> bool:
-    if list(old.headings.values()) != list(new.headings.values()):
+    headings = zip(old.headings.values(), new.headings.values(), strict=False)
+    is_headed_alike = all(own in (read, as_core(read)) for own, read in headings)
+    if len(old.headings) != len(new.headings) or not is_headed_alike:
         return False
     before, after = old.data.load(), new.data.load()
     pairs = zip(before.columns.values(), after.columns.values(), strict=True)
