@@ -14,7 +14,7 @@ from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.learning.curves.target import Target, available_targets, find_target, identify_target
 from lithoscope.engine.logs.depth_matching import is_permeability, is_porosity
 from lithoscope.engine.logs.inputs.selections import Selection
-from lithoscope.engine.summaries.pool import LabelsOf, Pool, pool_samples
+from lithoscope.engine.summaries.statistics import LabelsOf, Pool, pool_samples
 from lithoscope.engine.wells.cored_well import core_positions, scheme_from_core
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well

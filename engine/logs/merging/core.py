@@ -178,10 +178,8 @@ def add_plugs(old: Well, new: Well) -> tuple[Well, str]:
     assert old.core.plugs
     assert new.core.plugs
     plugs, clashes = _join_plugs(old.core.plugs, new.core.plugs, SAME_DEPTH_M / old.metres, overwrite=True)
-    clash = ""
-    if clashes:
-        what, depth = clashes[0]
-        clash = f"{what} at other depths" if depth is None else f"{what} at {depth:.10g} {old.depth_unit}"
+    what, depth = clashes[0] if clashes else ("", None)
+    clash = what if depth is None else f"{what} at {depth:.10g} {old.depth_unit}"
     return replace(new, core=replace(new.core, plugs=plugs)), clash
 
 
@@ -203,7 +201,7 @@ def _join_plugs(
         differs = is_given & ~is_free & ~np.isclose(values[rows], measured.values, rtol=_SAME_VALUE, atol=0)
         clashes += [(f"{name} of {values[row]:g}", depth[row]) for row in rows[differs][:1]]
         if (is_given & is_free).any() and _is_same_series(values, measured.values):
-            clashes.append((f"the same values of {name}", None))
+            clashes.append((f"the same values of {name} at other depths", None))
         taken = is_given if overwrite else is_given & is_free
         values[rows[taken]], is_limit[rows[taken]] = measured.values[taken], measured.is_limit[taken]
     return Plugs(depth, measurements).at_depths(depth), clashes

@@ -350,11 +350,8 @@ class _Interpretation(Part):
 
     def convert(self, well: Well, unit: str) -> Well:
         """Formulas and normalisations record their own depth unit."""
-        paint = (
-            Paint(scheme, Intervals(_converted_items(beds, well, unit, "top", "base")))
-            for scheme, beds in well.paint
-        )
-        return replace(well, paint=tuple(paint))
+        layers = [(scheme, _converted_items(beds, well, unit, "top", "base")) for scheme, beds in well.paint]
+        return replace(well, paint=tuple(Paint(scheme, Intervals(beds)) for scheme, beds in layers))
 
 
 class _Provenance(Part):

@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.logs.inputs.values import input_values
-from lithoscope.engine.summaries.pool import Pool
+from lithoscope.engine.summaries.statistics import Pool
 from lithoscope.engine.wells.scheme import COLOURS, Facies
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names, zones_of

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from lithoscope.engine.base.arrays import Mask
 from lithoscope.engine.learning.clusters.maps import map_nodes, node_map
 from lithoscope.engine.learning.facies.model import Model
-from lithoscope.engine.summaries.pool import Pool, pool_samples
+from lithoscope.engine.summaries.statistics import Pool, pool_samples
 from lithoscope.gui.plotting.figure import Figure, LassoBox, Points, patterned_boxes
 from lithoscope.gui.plotting.legend import Legend, entries_of
 from lithoscope.gui.state.workspace import Workspace

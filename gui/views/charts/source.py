@@ -10,7 +10,7 @@ from PySide6.QtGui import QHideEvent
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import available_inputs
-from lithoscope.engine.summaries.pool import LabelsOf, Pool, pool_samples
+from lithoscope.engine.summaries.statistics import LabelsOf, Pool, pool_samples
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.well import Well
