@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -121,7 +121,9 @@ class TraceReader:
 
 
 def _differ_only_in_formulas(one: Well, other: Well) -> bool:
-    names = [field.name for field in fields(Well) if field.name != "formulas"]
+    if replace(one.settings, formulas=other.formulas) != other.settings:
+        return False
+    names = [field.name for field in fields(Well) if field.name != "settings"]
     return all(_is_same(getattr(one, name), getattr(other, name)) for name in names)
 
 
