@@ -87,7 +87,7 @@ def _write_report(project: Path, path: Path) -> int:
     from PySide6.QtWidgets import QApplication
 
     from lithoscope.engine.base.errors import LithoscopeError
-    from lithoscope.gui.views.results.field_report import report_project
+    from lithoscope.gui.views.results.reports import report_project
 
     application = QApplication.instance() or QApplication(sys.argv[:1])  # noqa: F841 (drawing needs it)
     try:

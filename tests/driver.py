@@ -181,7 +181,7 @@ class Driver:
         return {(c.title, c.subtitle): c for c in self.canvas.panels[0].columns if hasattr(c, "scheme")}
 
     def at_depth(self, depth):
-        _, box, view = self.canvas.places()[0]
+        _, box, view = self.canvas.places[0]
         return QPoint(round(box.left() + 130), round(float(view.y_of(depth))))
 
     def drag_depths(self, tool, start, end):

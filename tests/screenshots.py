@@ -28,7 +28,7 @@ with private_application():
     app.command("Train")
     shot(app, "train")
     app.confirm()
-    app.beside_logs("Results")
+    app.beside_logs("Scores")
     app.select(
         next(well.name for well in app.workspace.wells if well.core.descriptions and "PE" in well.roles)
     )

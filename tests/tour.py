@@ -96,7 +96,7 @@ class Tour(Driver):
         self.dialog.reject()
 
     def check(self):
-        results = self.pane("Results")
+        results = self.pane("Scores")
         self.click_cell(results.tables[0], 7, 6)
         self.shot("pivot-cell-selected")
         for view in "summary", "wells", "facies", "thin", "within", "reliability", "importance", "recipe":
@@ -163,7 +163,7 @@ class Tour(Driver):
         self.command("Comparison study")
         self.shot("study-dialog")
         self.confirm()
-        results = self.pane("Results")
+        results = self.pane("Scores")
         for view in "across", "pivots", "split":
             self.pick(results.view, view)
             self.shot(f"study-{view}")

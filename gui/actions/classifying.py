@@ -1,4 +1,4 @@
-"""Classifying open wells, or a folder from LAS to LAS."""
+"""Classifying open wells or a folder from LAS to LAS, and finding electrofacies."""
 
 from collections.abc import Sequence
 
@@ -13,8 +13,8 @@ from lithoscope.engine.workflows.export_folder import SUMMARY
 from lithoscope.engine.workflows.predicting import classify_wells
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.outcomes import tell_outcomes
-from lithoscope.gui.widgets.question import Question
+from lithoscope.gui.widgets.dialog import Question
+from lithoscope.gui.widgets.runs import tell_outcomes
 
 
 def classify_selected(window: QWidget, workspace: Workspace) -> None:
@@ -62,14 +62,13 @@ def classify(workspace: Workspace, wells: Sequence[Well], run_key: str = "") -> 
 
 
 def classify_folder(window: QWidget, workspace: Workspace) -> None:
-    run = workspace.run
-    if not run or not (source := file_dialogs.folder(window, "The folder of LAS files to classify")):
+    if not (run := workspace.run):
         return
     preparation = run.model.preparation
-    needs_tops = preparation.zones and set(preparation.inputs) & set(ZONE_INPUTS)
-    tops = file_dialogs.tops_of_folder(window) if needs_tops else None
-    if not (folder := file_dialogs.folder(window, "The folder for the results")):
+    needs_tops = bool(preparation.zones and set(preparation.inputs) & set(ZONE_INPUTS))
+    if not (places := file_dialogs.batch_places(window, "The folder of LAS files to classify", needs_tops)):
         return
+    source, tops, folder = places
 
     def start(overwrite: bool) -> None:
         workspace.jobs.run(
@@ -89,3 +88,7 @@ def classify_folder(window: QWidget, workspace: Workspace) -> None:
         Question(window, "Classify a folder", text, answers).open()
     else:
         start(False)
+
+
+def find_electrofacies(window: QWidget, workspace: Workspace) -> None:
+    workspace.wanted.emit("Electrofacies")

@@ -14,8 +14,8 @@ from lithoscope.engine.formats.options import Question as ReaderQuestion
 from lithoscope.engine.formats.tables.registry import KINDS, TABLE_SUFFIXES, table_kind
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.jobs import Jobs
+from lithoscope.gui.widgets.dialog import Question
 from lithoscope.gui.widgets.forms import check, count_text
-from lithoscope.gui.widgets.question import Question
 
 if TYPE_CHECKING:
     from lithoscope.engine.formats.dlis.frames import Frame

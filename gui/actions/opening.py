@@ -20,9 +20,9 @@ from lithoscope.gui.actions.delivery import Delivery, read_delivery, settle_ques
 from lithoscope.gui.dialogs.importing.twin_codes import offer_to_merge_twins
 from lithoscope.gui.state.workspace import Workspace, differ_only_in_layout
 from lithoscope.gui.widgets import file_dialogs
+from lithoscope.gui.widgets.dialog import Question
 from lithoscope.gui.widgets.forms import count_text
 from lithoscope.gui.widgets.messages import show_error
-from lithoscope.gui.widgets.question import Question
 from lithoscope.gui.widgets.well_search import sort_wells
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ def _take_in(window: QWidget, workspace: Workspace, found: Delivery) -> None:
     def add_tables_and_photos() -> None:
         _import_each(window, workspace, found.tables)
         if found.photos:
-            from lithoscope.gui.actions.core import add_photo_files
+            from lithoscope.gui.actions.wells import add_photo_files
 
             add_photo_files(workspace, found.photos)
 

@@ -1,7 +1,6 @@
 """Opening and saving projects and models."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +13,8 @@ from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.revisions import SavedElsewhere
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.question import Question
+from lithoscope.gui.widgets.dialog import Question
+from lithoscope.gui.widgets.runs import save_model_of
 
 SUFFIX = ".lithoscope"
 _PROJECTS = f"Lithoscope projects (*{SUFFIX})"
@@ -162,36 +162,19 @@ def open_model(window: QWidget, workspace: Workspace, path: Path | None = None) 
         return CurveRun(model) if isinstance(model, CurveModel) else Run(model)
 
     def done(run: AnyRun) -> None:
-        project = workspace.project.with_new_run(run)
+        workspace.add_runs("Open model", [run], run)
         if isinstance(run, CurveRun):
-            workspace.edit("Open model", project.with_layout(curve_run=run.key))
-            workspace.wanted.emit("Predicted curves")
             workspace.say(f"Opened a model of {run.model.target.name}. Press Predict to add it to wells.")
         else:
-            workspace.edit("Open model", project)
-            workspace.use_run(run.key)
-            workspace.say(f"Opened the model {project.runs[run.key].name}. Select wells and press Classify.")
+            name = workspace.project.runs[run.key].name
+            workspace.say(f"Opened the model {name}. Select wells and press Classify.")
 
     workspace.jobs.run("Opening the model", read, done)
 
 
 def save_model(window: QWidget, workspace: Workspace) -> None:
-    from lithoscope.engine.storage import model_file
-
-    if not (run := workspace.run):
-        return
-
-    def save(core_summary: bool) -> None:
-        sources = workspace.project.sources
-        write = partial(model_file.save_model, run.model, sources=sources, core_summary=core_summary)
-        file_dialogs.save_as(window, workspace, "model", run.name, file_dialogs.MODELS, write)
-
-    if run.model.has_core_summary:
-        answers = {"Leave it out": partial(save, False), "Keep it": partial(save, True)}
-        text = f"This model {model_file.CORE_SUMMARY} Leave it out of a model that you will share."
-        Question(window, "Save the model", text, answers, has_default=False).open()
-    else:
-        save(True)
+    if workspace.run:
+        save_model_of(window, workspace, workspace.run)
 
 
 def _add_to_recent(path: Path) -> None:

@@ -71,6 +71,11 @@ class Points(pg.ScatterPlotItem):
         event.ignore()
 
 
+def plain_bars(**options: Any) -> pg.BarGraphItem:
+    """With no outline."""
+    return pg.BarGraphItem(pen=pg.mkPen(None), **options)
+
+
 class Figure(pg.GraphicsLayoutWidget):
     """One chart or a grid of them, drawn afresh in the present theme."""
 

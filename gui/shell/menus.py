@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QDialog, QLabel, QMainWindow, QMenu
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.gui.actions import projects
-from lithoscope.gui.shell.command_column import CommandColumn
 from lithoscope.gui.shell.commands import COMMANDS, PAGES, PANES, Command
 from lithoscope.gui.shell.loading import resolve_target, when_loaded
-from lithoscope.gui.shell.pages import BESIDE, WELLS, Pages, view_title
+from lithoscope.gui.shell.pages import BESIDE, WELLS, CommandColumn, Pages
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, check, tip
 from lithoscope.gui.widgets.messages import show_error
@@ -150,7 +149,7 @@ class Menus(QObject):
         for page in *PAGES, BESIDE:
             views = menu.addMenu(page if page in PAGES else "Beside the logs")
             for name in (name for name, (_, home) in PANES.items() if home == page):
-                action = views.addAction(view_title(name), partial(self._pages.reveal, name))
+                action = views.addAction(name, partial(self._pages.reveal, name))
                 self.actions[f"View {name}"], self._needs[action] = action, "anything"
             views.menuAction().setVisible(not views.isEmpty())
         menu.addSeparator()

@@ -1,39 +1,37 @@
 """The pages that follow the work. Each holds its views as tabs, and any view can go beside the logs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
+    QFrame,
     QHBoxLayout,
     QMenu,
+    QScrollArea,
     QSplitter,
     QStackedWidget,
     QTabWidget,
     QToolButton,
+    QVBoxLayout,
     QWidget,
 )
 
 from lithoscope.gui.shell.commands import PAGES, PANES
 from lithoscope.gui.shell.loading import Deferred, resolve_target
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import add_tooltip, row
+from lithoscope.gui.widgets.forms import holder_of, label, row, tip
 
 LOGS = "Logs"
 BESIDE = "beside"
 WELLS = "Wells"
 _LIGHT = (WELLS, "Logs", "Correlation")
 """Views that need none of the heavy libraries."""
-_TITLES = {"Results": "Scores"}
 _BESIDE_SHARE = 0.39
-_WIDER_SHARES = {"Results": 0.48, "Against core": 0.48}
+_WIDER_SHARES = {"Scores": 0.48, "Against core": 0.48}
 """Of the page, for the views that hold a pivot table."""
-
-
-def view_title(name: str) -> str:
-    return _TITLES.get(name, name)
 
 
 class Page(QWidget):
@@ -42,11 +40,10 @@ class Page(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.tabs = QTabWidget(documentMode=True, elideMode=Qt.TextElideMode.ElideNone)
-        self.buttons, corner = row(), QWidget()
+        self.buttons = row()
+        self.tabs.setCornerWidget(holder_of(self.buttons))
         self.buttons.setContentsMargins(0, 0, 2, 0)
         self.buttons.setSpacing(0)
-        corner.setLayout(self.buttons)
-        self.tabs.setCornerWidget(corner)
         self.columns = QHBoxLayout(self)
         self.columns.setContentsMargins(0, 0, 0, 0)
         self.columns.setSpacing(0)
@@ -54,8 +51,7 @@ class Page(QWidget):
         self._commands: list[QToolButton] = []
         self._view_buttons: list[QToolButton] = []
         self._everything = QMenu(self)
-        self.more = add_tooltip(_make_button(self._everything), "This page's commands")
-        self.more.setText("More")
+        self.more = _make_button("More", "This page's commands", self._everything)
         self.more.hide()
         self.buttons.addWidget(self.more)
 
@@ -70,8 +66,7 @@ class Page(QWidget):
 
     def add_button(self, text: str, help: str, menu: QMenu | None = None) -> QToolButton:
         """One that acts on the view in front."""
-        made = add_tooltip(_make_button(menu), help)
-        made.setText(text)
+        made = _make_button(text, help, menu)
         if menu:
             menu.setTitle(text)
             self._everything.addMenu(menu)
@@ -85,8 +80,7 @@ class Page(QWidget):
         """Buttons ahead of those that every page has."""
         for each in actions:
             if isinstance(each, QMenu):
-                made, action = _make_button(each), each.menuAction()
-                made.setText(each.title())
+                made, action = _make_button(each.title(), menu=each), each.menuAction()
             else:
                 made, action = _make_button(), each
                 made.setDefaultAction(each)
@@ -107,8 +101,10 @@ class Page(QWidget):
             each.setVisible(each in shown)
 
 
-def _make_button(menu: QMenu | None = None) -> QToolButton:
+def _make_button(text: str = "", help: str = "", menu: QMenu | None = None) -> QToolButton:
     made = QToolButton(autoRaise=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextOnly)
+    made.setText(text)
+    made.setToolTip(tip(help))
     if menu is not None:
         made.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         made.setMenu(menu)
@@ -151,9 +147,7 @@ class Pages(QSplitter):
 
     def reveal(self, name: str) -> None:
         """Bring a view to the front, wherever it is."""
-        if name == WELLS:
-            self.holders[name].show()
-        elif name in self.beside.names or PANES[name][1] == BESIDE:
+        if name in self.beside.names or PANES[name][1] == BESIDE:
             self.put_beside(name)
         else:
             self.pages[PANES[name][1]].tabs.setCurrentWidget(self.holders[name])
@@ -162,7 +156,7 @@ class Pages(QSplitter):
     def put_beside(self, name: str) -> None:
         is_new = name not in self.beside.names
         if is_new:
-            self.beside.tabs.addTab(self.holders[name], view_title(name))
+            self.beside.tabs.addTab(self.holders[name], name)
         self.beside.tabs.setCurrentWidget(self.holders[name])
         share = _WIDER_SHARES.get(name, _BESIDE_SHARE)
         if self.beside.isHidden() or (is_new and self.beside.width() < share * self._stack.width()):
@@ -179,7 +173,7 @@ class Pages(QSplitter):
         if home and name not in home.names:
             order = list(PANES)
             place = sum(order.index(other) < order.index(name) for other in home.names)
-            home.tabs.insertTab(place, holder, view_title(name))
+            home.tabs.insertTab(place, holder, name)
         self.beside.setVisible(bool(self.beside.names))
         self.beside.fold_buttons()
 
@@ -211,8 +205,8 @@ class Pages(QSplitter):
     def export_figure(self, page: Page | None = None) -> None:
         name = (page or self.pages[self.page]).front
         if name and (pane := self.holders[name].pane):
-            export = resolve_target("dialogs.exporting.figure_dialog:export_figure")
-            export(self.window(), self._workspace, pane, view_title(name))
+            export = resolve_target("dialogs.exporting.figure_dialogs:export_figure")
+            export(self.window(), self._workspace, pane, name)
 
     def _add_buttons(self, name: str, page: Page) -> None:
         figure = page.add_button("Figure…", "Save this view as PNG, SVG or PDF, or copy it")
@@ -223,7 +217,7 @@ class Pages(QSplitter):
         elif name == LOGS:
             page.add_button("Beside the logs", "Show another view next to the logs", menu := QMenu(page))
             for view in sorted(_movable(PANES), key=lambda view: PANES[view][1] != BESIDE):
-                menu.addAction(view_title(view), partial(self.put_beside, view))
+                menu.addAction(view, partial(self.put_beside, view))
         else:
             move = page.add_button("Beside the logs", "Show this view next to the logs")
             move.clicked.connect(lambda: self.put_beside(page.front) if page.front else None)
@@ -231,3 +225,26 @@ class Pages(QSplitter):
 
 def _movable(names: Iterable[str]) -> list[str]:
     return [name for name in names if name in PANES and name not in (WELLS, LOGS)]
+
+
+class CommandColumn(QScrollArea):
+    def __init__(self, groups: Mapping[str, Sequence[QAction]]) -> None:
+        """`groups` are by heading."""
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        sheet = QWidget()
+        layout = QVBoxLayout(sheet)
+        layout.setContentsMargins(6, 0, 2, 2)
+        layout.setSpacing(0)
+        for heading, actions in groups.items():
+            layout.addSpacing(6)
+            layout.addWidget(label(heading, bold=True))
+            for action in actions:
+                made = _make_button()
+                made.setDefaultAction(action)
+                made.setFixedHeight(self.fontMetrics().height() + 7)
+                layout.addWidget(made)
+        layout.addStretch()
+        self.setWidget(sheet)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(sheet.sizeHint().width() + self.verticalScrollBar().sizeHint().width())

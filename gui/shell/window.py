@@ -1,18 +1,26 @@
-"""The main window: it holds the parts together, takes dropped files, and closes safely."""
+"""The main window: it holds the parts together, welcomes, takes dropped files, and closes safely."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QLabel, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from lithoscope.gui.actions import opening, projects
 from lithoscope.gui.shell.menus import Menus
 from lithoscope.gui.shell.pages import Pages
 from lithoscope.gui.shell.recovery import Recovery
-from lithoscope.gui.shell.welcome import Welcome
 from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets.forms import button, label, row
 from lithoscope.gui.widgets.messages import StatusBar, show_error
+from lithoscope.gui.widgets.theme import icon
+
+_STEPS = """\
+1.  Open your wells: LAS files, or a table of logs.
+2.  Import tops, zones and core facies.
+3.  Train on the cored wells, and read the scores.
+4.  Classify the others, and export their facies as LAS."""
 
 
 class Window(QMainWindow):
@@ -65,3 +73,33 @@ class Window(QMainWindow):
         self._centre.setCurrentWidget(self.welcome if workspace.is_empty else self.pages)
         self.setWindowTitle(f"{workspace.path.stem if workspace.path else 'Untitled'}[*] – Lithoscope")
         self.setWindowModified(workspace.unsaved)
+
+
+class Welcome(QWidget):
+    def __init__(self, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        picture, heading, steps = QLabel(), label("Drop LAS files or folders here", bold=True), label(_STEPS)
+        picture.setPixmap(icon("lithoscope").pixmap(84, 84))
+        font = heading.font()
+        font.setPointSizeF(1.7 * font.pointSizeF())
+        heading.setFont(font)
+        self.demo = button(
+            "Try the demo field", actions["Carbonate field"].trigger, "Synthetic wells, with tops and core"
+        )
+        buttons = {
+            "Open wells…": "Open wells",
+            "Open a folder…": "Open a folder",
+            "Open a project…": "Open a project",
+        }
+        layout = QVBoxLayout(self)
+        layout.setSpacing(18)
+        layout.addStretch(2)
+        for widget in picture, heading, steps:
+            widget.setWordWrap(False)
+            layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)
+        layout.addLayout(
+            row(None, *(button(text, actions[name].trigger) for text, name in buttons.items()), None)
+        )
+        manual = button("Read the manual", actions["Manual"].trigger)
+        layout.addLayout(row(None, self.demo, manual, None))
+        layout.addStretch(3)

@@ -1,5 +1,6 @@
 """Work off the window's thread: one job at a time with progress and cancel, and quiet work for views."""
 
+import gc
 import threading
 import time
 from collections import deque
@@ -8,13 +9,16 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import Cancelled, watching
-from lithoscope.gui.state.collector import Collector
 
 T = TypeVar("T")
+_YOUNG_SWEEP_MS = 100
+_FULL_SWEEP_MS = 60_000
+_MOST_NEW_OBJECTS = 30_000
+_SLOW_SWEEP_SECONDS = 0.015
 
 
 def let_window_answer() -> None:
@@ -168,3 +172,34 @@ class Jobs(QObject):
                 if self._queue:
                     self._start(self._worker, self._queue[0])
                 self.changed.emit()
+
+
+class Collector(QObject):
+    """Garbage collection on the window's thread, since Python's own could destroy Qt objects on a worker.
+
+    Unlike pyqtgraph's collector, it keeps every sweep short, however large the project is.
+    """
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._new_objects = 0
+        gc.disable()
+        for interval, sweep in (_YOUNG_SWEEP_MS, self.sweep_young), (_FULL_SWEEP_MS, self.sweep_all):
+            timer = QTimer(self)
+            timer.timeout.connect(sweep)
+            timer.start(interval)
+
+    def sweep_young(self) -> None:
+        self._new_objects += gc.get_count()[0]
+        if self._new_objects > _MOST_NEW_OBJECTS:
+            self.sweep_all()
+        else:
+            gc.collect(1)
+
+    def sweep_all(self) -> None:
+        self._new_objects = 0
+        # It is timed, as counting with `gc.get_objects` breaks a tuple that a worker is still building.
+        start = time.perf_counter()
+        gc.collect()
+        if time.perf_counter() - start > _SLOW_SWEEP_SECONDS:
+            gc.freeze()  # so many survivors are wells and results, which hold no cycles and need no sweep

@@ -3,19 +3,18 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.progress import steps
+from lithoscope.engine.evaluation.run import AnyRun, CurveRun, Run
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.project.project import Project, choose_run
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.jobs import Jobs
-
-if TYPE_CHECKING:
-    from lithoscope.engine.evaluation.run import Run
 
 
 class Workspace(QObject):
@@ -74,14 +73,14 @@ class Workspace(QObject):
         return next((wells[key] for key in self._selection if key in wells), next(iter(wells.values()), None))
 
     @property
-    def run(self) -> "Run | None":
+    def run(self) -> Run | None:
         """The run that classifies, and whose results are shown: the chosen one, or else the latest."""
         return choose_run(self.project.facies_runs, self._run_key)
 
-    def latest_of(self, method: str) -> "Run | None":
-        """The run in use if it is of this method, or else the latest that is."""
+    def find_run(self, suits: Callable[[Model], bool]) -> Run | None:
+        """The run in use if its model suits, or else the latest whose model does."""
         runs = [*self.project.facies_runs.values(), self.run]
-        return next((run for run in reversed(runs) if run and run.model.recipe.method == method), None)
+        return next((run for run in reversed(runs) if run and suits(run.model)), None)
 
     @property
     def is_empty(self) -> bool:
@@ -150,6 +149,18 @@ class Workspace(QObject):
             self.highlighted.emit()
         self.changed.emit()
 
+    def add_runs(self, text: str, runs: Sequence[AnyRun], chosen: AnyRun) -> None:
+        """An undoable change. `chosen` comes into use, and several runs of facies are shown side by side."""
+        project = self.project
+        for run in runs:
+            project = project.with_new_run(run)
+        if isinstance(chosen, CurveRun):
+            self.edit(text, project.with_layout(curve_run=chosen.key))
+            self.wanted.emit("Predicted curves")
+        else:
+            self.edit(text, project.with_layout(compare=True) if len(runs) > 1 else project)
+            self.use_run(chosen.key)
+
     def edit_wells(self, text: str, wells: Iterable[Well]) -> None:
         self.edit(text, self.project.with_wells(wells))
 
@@ -214,3 +225,46 @@ class _Change(QUndoCommand):
 
     def undo(self) -> None:
         self._workspace.take_project(self._before)
+
+
+class Staleness(QObject):
+    """Which results are stale, for lists that ask while they paint. The check may have to load samples."""
+
+    checked = Signal()
+    """Answers that were None are now known."""
+
+    def __init__(self, parent: QObject, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._answers: dict[str, bool | None] = {}
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._check_on_worker)
+        workspace.changed.connect(self._forget_answers)
+
+    def is_stale(self, well_key: str) -> bool | None:
+        """Of the well's result in the run in use. It is None while a worker finds out."""
+        if well_key not in self._answers:
+            project, run = self._workspace.project, self._workspace.run
+            result = project.result(run.key, well_key) if run else None
+            if run and result and result.inputs.records != run.model.digest_settings(project.wells[well_key]):
+                self._answers[well_key] = None
+                self._timer.start()
+            else:
+                self._answers[well_key] = False
+        return self._answers[well_key]
+
+    def _forget_answers(self) -> None:
+        self._workspace.jobs.drop(self)
+        self._answers = {}
+
+    def _check_on_worker(self) -> None:
+        project, run = self._workspace.project, self._workspace.run
+        keys = [key for key, answer in self._answers.items() if answer is None]
+        if run and keys:
+            self._workspace.jobs.quietly(
+                self, lambda: {key: project.is_stale(run.key, key) for key in steps(keys)}, self._take_answers
+            )
+
+    def _take_answers(self, answers: dict[str, bool]) -> None:
+        self._answers.update(answers)
+        self.checked.emit()

@@ -1,20 +1,16 @@
 """What every dialog shares: its buttons, a line for the user's mistakes, and work on a worker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QVBoxLayout, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.gui.state.jobs import Jobs
-from lithoscope.gui.widgets.forms import column, label
+from lithoscope.gui.widgets.forms import button, column, label
 from lithoscope.gui.widgets.theme import ink
 
 T = TypeVar("T")
@@ -79,3 +75,33 @@ class Dialog(QDialog):
     def _confirm(self) -> None:
         if self.attempt(self.apply):
             self.accept()
+
+
+class Question(Dialog):
+    """Its buttons say what each answer does. The first is the default, if any, so it should lose nothing."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        text: str,
+        answers: Mapping[str, Callable[[], object]],
+        has_default: bool = True,
+    ) -> None:
+        super().__init__(parent, title, None)
+        self.question = label(text)
+        self.question.setMinimumWidth(460)
+        self.body.addWidget(self.question)
+        self.buttons.buttons()[0].setText("Cancel")
+        self.answers: dict[str, QPushButton] = {}
+        for answer, action in answers.items():
+            self.answers[answer] = button(answer.replace("&", "&&"), partial(self._answer, action))
+            self.buttons.addButton(self.answers[answer], QDialogButtonBox.ButtonRole.ActionRole)
+        if has_default:
+            first = next(iter(self.answers.values()))
+            first.setDefault(True)
+            first.setFocus()
+
+    def _answer(self, action: Callable[[], object]) -> None:
+        self.accept()
+        action()

@@ -32,8 +32,13 @@ def file(parent: QWidget, title: str, kinds: str) -> Path | None:
     return Path(name) if name else None
 
 
-def tops_of_folder(parent: QWidget) -> Path | None:
-    return file(parent, "Their tops (cancel if they are in the LAS files)", TABLES)
+def batch_places(parent: QWidget, title: str, needs_tops: bool) -> tuple[Path, Path | None, Path] | None:
+    """A folder of wells, their tops, and the folder for the results; None if the user cancels."""
+    if not (source := folder(parent, title)):
+        return None
+    tops = file(parent, "Their tops (cancel if they are in the LAS files)", TABLES) if needs_tops else None
+    results = folder(parent, "The folder for the results")
+    return (source, tops, results) if results else None
 
 
 def folder(parent: QWidget, title: str) -> Path | None:

@@ -1,10 +1,10 @@
 """Small widgets for dialogs and panes, in which users' text stays text."""
 
 import html
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QItemSelectionRange, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QItemSelectionRange, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -28,6 +28,9 @@ Item = QWidget | QLayout | str | None
 KEY = Qt.ItemDataRole.UserRole
 _TICKED = Qt.CheckState.Checked
 _UNTICKED = Qt.CheckState.Unchecked
+_GAP_ACROSS = 10
+_GAP_DOWN = 4
+_CHANGES = QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.LayoutRequest
 
 
 def add_tooltip(widget: W, help: str) -> W:
@@ -96,15 +99,16 @@ def number(
     return made
 
 
-def row(*items: Item) -> QHBoxLayout:
-    return _add_items(QHBoxLayout(), items)
+def row(*items: Item, stretch: Sequence[int] = ()) -> QHBoxLayout:
+    """`stretch` is each item's share of the spare room, from the first on."""
+    return _add_items(QHBoxLayout(), items, stretch)
 
 
-def column(*items: Item) -> QVBoxLayout:
-    return _add_items(QVBoxLayout(), items)
+def column(*items: Item, stretch: Sequence[int] = ()) -> QVBoxLayout:
+    return _add_items(QVBoxLayout(), items, stretch)
 
 
-def _add_items(layout: Box, items: Iterable[Item]) -> Box:
+def _add_items(layout: Box, items: Iterable[Item], stretch: Sequence[int]) -> Box:
     for item in items:
         if item is None:
             layout.addStretch()
@@ -112,7 +116,17 @@ def _add_items(layout: Box, items: Iterable[Item]) -> Box:
             layout.addLayout(item)
         else:
             layout.addWidget(QLabel(item) if isinstance(item, str) else item)
+    for place, share in enumerate(stretch):
+        layout.setStretch(place, share)
     return layout
+
+
+def holder_of(layout: QLayout) -> QWidget:
+    """A widget that is only this layout, with no margins."""
+    holder = QWidget()
+    holder.setLayout(layout)
+    layout.setContentsMargins(0, 0, 0, 0)
+    return holder
 
 
 class Choice(QComboBox):
@@ -202,3 +216,44 @@ class ColourButton(QPushButton):
             self.setStyleSheet(
                 f"QPushButton {{background: {self.colour}; border: 1px solid gray; margin: 3px}}"
             )
+
+
+class Flow(QWidget):
+    """A row of controls that wraps, so that a view fits a whole page or a strip beside the logs.
+
+    It is no QLayout, as Qt asks a layout for its height thousands of times whenever a page turns.
+    """
+
+    def __init__(self, *items: QWidget | QLayout) -> None:
+        """A layout among the items stays together on one line."""
+        self._controls = [_hold_together(item) if isinstance(item, QLayout) else item for item in items]
+        super().__init__()
+        for control in self._controls:
+            control.setParent(self)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _CHANGES:
+            self._place_controls()
+        return super().event(event)
+
+    def _place_controls(self) -> None:
+        sizes = {
+            control: control.sizeHint().boundedTo(control.maximumSize())
+            for control in self._controls
+            if control.isVisibleTo(self)
+        }
+        height = max(map(QSize.height, sizes.values()), default=0)
+        x = y = 0
+        for control, size in sizes.items():
+            width = min(size.width(), self.width())
+            if x and x + width > self.width():
+                x, y = 0, y + height + _GAP_DOWN
+            control.setGeometry(x, y + (height - size.height()) // 2, width, size.height())
+            x += width + _GAP_ACROSS
+        self.setMinimumWidth(max(map(QSize.width, sizes.values()), default=0))
+        self.setFixedHeight(y + height)
+
+
+def _hold_together(layout: QLayout) -> QWidget:
+    layout.setSpacing(4)
+    return holder_of(layout)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from lithoscope.engine.base.tables import (
     rows_of,
 )
 from lithoscope.engine.evaluation.metrics import METRIC_WORDS
+from lithoscope.engine.wells.well import Well
 from lithoscope.gui.widgets.forms import tip
 
 if TYPE_CHECKING:
@@ -119,11 +121,28 @@ class TableModel(QAbstractTableModel):
             self.endResetModel()
 
 
+class WellTable(QAbstractTableModel):
+    """A row for each well. Subclasses give `data`, which is asked only of the cells in sight."""
+
+    headings: Sequence[str] = ()
+    wells: Sequence[Well] = ()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.wells)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        is_heading = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.headings[section] if is_heading else None
+
+
 def _rank_cell(cell: Cell) -> tuple[int, Cell]:
     """Blanks sort first, then numbers, then text."""
     if isinstance(cell, str):
         return 2, cell.casefold()
-    return (1, cell) if cell == cell else (0, 0)
+    return (0, 0) if math.isnan(cell) else (1, cell)
 
 
 def _break_heading(heading: str) -> str:

@@ -1,29 +1,42 @@
-"""Tables of results on screen. Each copies to a spreadsheet."""
+"""Tables of results on screen. Each copies to a spreadsheet, and paints as a figure with its shading."""
 
 from __future__ import annotations
 
 import csv
 import io
 import math
-from collections.abc import Collection, Iterable, Sequence
+import textwrap
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QLayout, QTableView, QWidget
-
-from lithoscope.engine.base.tables import (
-    decimals_of,
-    rows_of,
-    title_of,
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRectF, Qt
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFontMetricsF,
+    QGuiApplication,
+    QKeySequence,
+    QPainter,
+    QResizeEvent,
 )
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLayout,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from lithoscope.engine.base.tables import decimals_of, rows_of, title_of
 from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import button, row
-from lithoscope.gui.widgets.table_figure import paint_table
-from lithoscope.gui.widgets.table_model import Role, Styler, TableModel
+from lithoscope.gui.widgets.table_model import Index, Role, Styler, TableModel
+from lithoscope.gui.widgets.theme import ink, plot_font
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -31,6 +44,15 @@ if TYPE_CHECKING:
 _MEASURED_ROWS = 40
 _TEXT_MARGINS = 8
 _ICON_WIDTH = 22
+_Align = Qt.AlignmentFlag
+_ROW = 19
+_LINE = 14
+_PADDING = 6
+_LONGEST_LINE = 64  # letters
+_SMALLEST_SCALE = 0.6
+_LARGEST_SCALE = 1.25
+Decorate = Callable[[QPainter, QRectF, int, int], None]
+"""Paints on a cell, given its row and column."""
 
 
 class TableView(QTableView):
@@ -192,3 +214,79 @@ def _round_rows(table: DataFrame) -> list[list[Any]]:
 
 def _join_lines(headings: Iterable[str]) -> list[str]:
     return [heading.replace("\n", " ") for heading in headings]
+
+
+class CellDecorator(QStyledItemDelegate):
+    """Decorates a table's cells on screen, as `paint_table` does in a figure."""
+
+    def __init__(self, parent: QWidget, decorate: Decorate) -> None:
+        super().__init__(parent)
+        self._decorate = decorate
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        self._decorate(painter, QRectF(option.rect), index.row(), index.column())
+
+
+def paint_table(
+    painter: QPainter,
+    box: QRectF,
+    model: QAbstractItemModel,
+    rows: list[int],
+    columns: list[int],
+    title: str,
+    decorate: Decorate | None = None,
+) -> None:
+    """Scaled to fit. Rows that would make it too small to read are left out, and counted in a last line."""
+    headings = [str(model.headerData(at, Qt.Orientation.Horizontal)) for at in columns]
+    lines, heights = [headings], [_height_of(headings)]
+    for shown in rows:
+        texts = [textwrap.fill(model.index(shown, at).data() or "", _LONGEST_LINE) for at in columns]
+        if lines[1:] and sum(heights) + _height_of(texts) + 2 * _ROW > box.height() / _SMALLEST_SCALE:
+            break
+        lines.append(texts)
+        heights.append(_height_of(texts))
+    metrics = QFontMetricsF(plot_font(bold=True))
+    widths = [
+        max(metrics.size(0, text).width() for text in texts) + 2 * _PADDING
+        for texts in zip(*lines, strict=True)
+    ]
+    lefts, tops = [0, *accumulate(widths)], list(accumulate(heights, initial=_ROW))
+    width = max(lefts[-1], metrics.horizontalAdvance(title), 1)
+    scale = min(box.width() / width, box.height() / (tops[-1] + _ROW), _LARGEST_SCALE)
+
+    painter.save()
+    painter.translate(box.topLeft())
+    painter.scale(scale, scale)
+    painter.setFont(plot_font(bold=True))
+    painter.setPen(QColor(ink().text))
+    painter.drawText(QRectF(0, 0, width, _ROW), _Align.AlignVCenter, title)
+    painter.fillRect(QRectF(0, _ROW, lefts[-1], heights[0]), QColor(ink().panel))
+    for at, heading in enumerate(headings):
+        painter.drawText(QRectF(lefts[at], _ROW, widths[at], heights[0]), _Align.AlignCenter, heading)
+    painter.setFont(plot_font())
+    for line, shown in enumerate(rows[: len(lines) - 1], start=1):
+        for at, column in enumerate(columns):
+            cell = QRectF(lefts[at], tops[line], widths[at], heights[line])
+            _paint_cell(painter, cell, model.index(shown, column), lines[line][at])
+            if decorate:
+                decorate(painter, cell, shown, column)
+    if more := len(rows) - (len(lines) - 1):
+        painter.setPen(QColor(ink().muted))
+        painter.drawText(QRectF(0, tops[-1], width, _ROW), f"…and {more:,} more rows")
+    painter.restore()
+
+
+def _height_of(texts: list[str]) -> int:
+    return _ROW + _LINE * max((text.count("\n") for text in texts), default=0)
+
+
+def _paint_cell(painter: QPainter, cell: QRectF, index: QModelIndex, text: str) -> None:
+    if shade := index.data(Role.BackgroundRole):
+        painter.fillRect(cell, shade)
+    painter.setPen(QColor(ink().grid))
+    painter.drawLine(cell.bottomLeft(), cell.bottomRight())
+    colour = index.data(Role.ForegroundRole)
+    painter.setPen(colour if isinstance(colour, QColor) else QColor(ink().text))
+    alignment = index.model().data(index, Role.TextAlignmentRole) or _Align.AlignVCenter
+    painter.drawText(cell.adjusted(_PADDING, 0, -_PADDING, 0), alignment, text)

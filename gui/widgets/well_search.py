@@ -1,4 +1,4 @@
-"""Finding and sorting wells, and choosing a few that stand for thousands."""
+"""Finding and sorting wells, choosing a few that stand for thousands, and the wells that an export is of."""
 
 import math
 import re
@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.wells.well import Well
+from lithoscope.gui.widgets.forms import count_text
 
 _MOST_SURVEYED = 200
 
@@ -38,3 +39,12 @@ def _make_search_and_sort_keys(name: str, uwi: str) -> tuple[str, str]:
     """What a search looks in, and what sorts well 2 before well 10."""
     padded = re.sub(r"\d+", lambda digits: digits[0].zfill(16), name.casefold())
     return f"{name_key(name)} {name_key(uwi)}", padded
+
+
+def well_scopes(selected: Sequence[Well], every: Sequence[Well], noun: str) -> dict[tuple[Well, ...], str]:
+    """Choices of wells: the selected ones if there are any, and all."""
+    named = selected[0].name if len(selected) == 1 else count_text(len(selected), "selected well")
+    scopes = {tuple(selected): named} if selected else {}
+    if len(selected) != len(every):
+        scopes[tuple(every)] = f"All {count_text(len(every), noun)}"
+    return scopes

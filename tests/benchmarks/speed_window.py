@@ -20,7 +20,6 @@ from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.methods.registry import METHODS
 from lithoscope.gui.app import start
 from lithoscope.gui.shell.commands import PANES
-from lithoscope.gui.shell.pages import view_title
 
 _SHOWN = (
     "import os\nfrom PySide6.QtTest import QTest\n"
@@ -59,7 +58,7 @@ class Watched(Stalls):
     def each_view(self, field):
         """Views that have nothing to show in this project are passed over."""
         for name in PANES:
-            line = self.timed(f"{view_title(name)}, {field}", partial(self.pane, name))
+            line = self.timed(f"{name}, {field}", partial(self.pane, name))
             if not self.window.pages.holders[name].pane.hint.text():
                 yield line
         self.window.pages.reset()

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from lithoscope.engine import Selection, load_project, save_project
-from lithoscope.gui.views.charts.labels import place_labels
+from lithoscope.gui.views.charts.well_map import place_labels
 
 
 @pytest.mark.parametrize(("colour", "groups"), [("well", 10), ("zone", 8), ("curve", 10), ("core", 8)])

@@ -92,7 +92,7 @@ def test_a_project_and_its_layout_open_in_another_window(classified, new_window,
     assert other.workspace.well.name == field[9].name and ("bayes", "predicted") in other.columns()
     assert other.pane("Logs").template.value == "Triple combo"
     other.drop(tmp_path / "model.lithomodel")
-    assert other.workspace.run.name == "bayes 2" and other.pane("Results").tables
+    assert other.workspace.run.name == "bayes 2" and other.pane("Scores").tables
 
 
 def test_closing_asks_about_unsaved_changes(classified, tmp_path):

@@ -15,7 +15,7 @@ from lithoscope.engine.logs.roles.values import with_role
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.gui.plotting.tracks.traces import TraceReader
-from lithoscope.gui.state.collector import Collector
+from lithoscope.gui.state.jobs import Collector
 from lithoscope.gui.widgets.table_view import TableView
 from lithoscope.gui.widgets.theme import LIGHT, apply_theme
 from lithoscope.gui.widgets.well_search import one_of_each_kind
@@ -103,7 +103,7 @@ def test_a_long_table_sorts_and_shows_rows_far_down(application):
 
 
 def test_sweeps_skip_a_large_project_and_still_free_garbage(application, monkeypatch):
-    monkeypatch.setattr("lithoscope.gui.state.collector._SLOW_SWEEP_SECONDS", 0)
+    monkeypatch.setattr("lithoscope.gui.state.jobs._SLOW_SWEEP_SECONDS", 0)
     owner = QObject()
     collector, project = Collector(owner), [[number] for number in range(70_000)]
     collector.sweep_young()

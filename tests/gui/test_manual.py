@@ -8,8 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from lithoscope.gui.shell.commands import PAGES as WINDOW_PAGES
-from lithoscope.gui.views.manual.pages import CONTENTS, FOLDER, heading_anchor, read_sections
-from lithoscope.gui.views.manual.window import Manual
+from lithoscope.gui.views.manual import CONTENTS, FOLDER, Manual, heading_anchor, read_sections
 from lithoscope.gui.widgets.theme import DARK, apply_theme
 
 PAGES = [page for pages in CONTENTS.values() for page in pages]

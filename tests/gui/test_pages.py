@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QPushButton
 from lithoscope.engine import Project
 from lithoscope.gui.shell.commands import PANES
 from lithoscope.gui.views.data.assumptions import REMEDIES
-from lithoscope.gui.views.data.coverage import Column
+from lithoscope.gui.views.data.inventory import Column
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.theme import DARK, ink
 

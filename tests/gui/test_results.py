@@ -7,8 +7,10 @@ def test_the_menu_deletes_the_run_under_the_pointer(classified, application, run
     other = evaluate(field[:3], Recipe("bayes"), scheme).with_name("fewer")
     classified.workspace.edit("", classified.workspace.project.with_runs([other]))
     classified.workspace.use_run(other.key)
-    results = classified.pane("Results")
-    assert results.runs.model().index(0, 0).data() == "bayes†" and "Not comparable" in results.basis.text()
+    results = classified.pane("Scores")
+    assert (
+        results.runs.model().index(0, 0).data() == "bayes†" and "Not comparable" in results.validation.text()
+    )
     results.runs.customContextMenuRequested.emit(
         results.runs.visualRect(results.runs.model().index(0, 0)).center()
     )

@@ -39,7 +39,7 @@ def test_a_million_samples_thin_to_the_rows_with_spikes_and_gaps():
 def test_facies_are_drawn_at_their_depths(classified):
     canvas, column = classified.canvas, classified.columns()["bayes", "predicted"]
     canvas.zoom(4)
-    panel, box, view = canvas.places()[0]
+    panel, box, view = canvas.places[0]
     part, image = dict(panel.boxes(box))[column], canvas.viewport().grab().toImage()
     rows = np.flatnonzero((panel.well.depth > view.top + 1) & (panel.well.depth < view.base - 1))
     for row in rows:
@@ -61,11 +61,11 @@ def test_a_missing_curve_leaves_a_labelled_track(classified, field):
 
 def test_wheel_zooms_about_the_pointer_and_go_to_finds_a_top(classified, field):
     canvas, point, well = classified.canvas, QPointF(300, 300), field[9]
-    before, span = canvas.places()[0][2].depth_of(300), canvas.base - canvas.top
+    before, span = canvas.places[0][2].depth_of(300), canvas.base - canvas.top
     keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.ControlModifier, Qt.ScrollPhase.NoScrollPhase, False
     QApplication.sendEvent(canvas.viewport(), QWheelEvent(point, point, QPoint(), QPoint(0, 720), *keys))
     assert canvas.base - canvas.top == pytest.approx(span / 1.25**6)
-    assert canvas.places()[0][2].depth_of(300) == pytest.approx(before)
+    assert canvas.places[0][2].depth_of(300) == pytest.approx(before)
     go_to = classified.pane("Logs").go_to
     for text, depth in (well.tops[4].name.lower(), well.tops[4].depth), (str(well.depth[99]), well.depth[99]):
         go_to.setEditText(text)
@@ -144,7 +144,7 @@ def test_correlation_is_in_the_chosen_order_and_level_on_a_top(classified, field
     section = classified.pane("Correlation")
     classified.workspace.edit_layout("", section=[field[n].key for n in (4, 1, 9)])
     classified.pick(section.flatten, field[0].tops[3].name)
-    places = section.canvas.places()
+    places = section.canvas.places
     assert [panel.well for panel, *_ in places] == [field[4], field[1], field[9]]
     assert np.ptp([view.y_of(panel.well.tops[3].depth) for panel, _, view in places]) < 1e-6
 

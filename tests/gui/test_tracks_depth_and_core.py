@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from lithoscope import engine
+from lithoscope.engine.learning.facies.model import ClusterModel
 from lithoscope.engine.logs.processing.editing import edit_log
 from lithoscope.engine.wells.core import Measurement, Plugs
 from lithoscope.engine.wells.predictions import PredictedCurve
@@ -103,7 +104,7 @@ def test_default_tracks_follow_the_data(application, field):
 def test_a_predicted_curve_gets_a_track_with_its_band(classified, field):
     well = field[9]
     values = np.linspace(60, 90, well.row_count)
-    curve = PredictedCurve("DTC", "us/ft", well.depth, values, values - 9, values + 9, values < 0, "test")
+    curve = PredictedCurve("DTC", "us/ft", well.depth, values, values - 9, values + 9, values < 0, "test", ())
     classified.workspace.edit_wells("", [curve.add_to(well)])
     classified.settle()
     track = [each for each in classified.canvas.tracks if type(each.column) is CurveTrack][-1]
@@ -199,7 +200,8 @@ def test_a_correlation_is_exported_whole_with_its_legend(classified, field, run,
 def test_paint_and_brush_stay_with_an_electrofacies_when_names_are_swapped(classified, field, run):
     workspace, well, old = classified.workspace, field[9], replace(run.model.scheme, found_by=run.model.id)
     first, second, *rest = old.facies
-    model = replace(run.model, from_core=False, scheme=old)
+    model = ClusterModel(**{each.name: getattr(run.model, each.name) for each in fields(run.model)})
+    model = replace(model, scheme=old)
     workspace.edit("", workspace.project.with_runs([replace(run, model=model)]))
     classified.drag_depths("paint", well.depth[20], well.depth[40])
     new = replace(old, facies=(replace(first, name=second.name), replace(second, name=first.name), *rest))

@@ -18,7 +18,7 @@ from lithoscope.engine import Project
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.wells.curve import Samples
 from lithoscope.gui.plotting.figure_files import figure_bytes
-from lithoscope.gui.plotting.tracks.curve_items import TraceCurve
+from lithoscope.gui.plotting.tracks.curve_track import TraceCurve
 from lithoscope.gui.plotting.tracks.pdf import write_log_plots
 from lithoscope.gui.plotting.tracks.plot_pane import contents_of
 from lithoscope.gui.plotting.tracks.template import Template, Trace, built_in

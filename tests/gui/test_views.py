@@ -23,7 +23,7 @@ def test_every_pane_has_content_or_advice_at_every_stage(app, field, run):
 
 
 def test_every_result_view_draws_for_every_case(classified):
-    results = classified.pane("Results")
+    results = classified.pane("Scores")
     for set_, variant in ("test", "all"), ("train", "NoPE"):
         classified.pick(results.set, set_)
         classified.pick(results.variant, variant)
@@ -31,16 +31,16 @@ def test_every_result_view_draws_for_every_case(classified):
             results.view.setCurrentIndex(index)
             classified.settle()
             assert results.details.widget().layout().count()
-    assert "no guide to other wells" in results.basis.text()
+    assert "no guide to other wells" in results.validation.text()
 
 
 def test_runs_stay_side_by_side_and_copy_as_text(classified, monkeypatch):
     classified.train("rbf", "som", split="random")
-    results = classified.pane("Results")
+    results = classified.pane("Scores")
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("=1+1", True))
     results.runs.doubleClicked.emit(results.runs.model().index(1, 0))
     classified.click_cell(results.runs, 2, 0)
-    assert classified.workspace.run.name == "rbf" and "optimistic" in results.basis.text()
+    assert classified.workspace.run.name == "rbf" and "optimistic" in results.validation.text()
     classified.click(results.copy)
     lines = [line.split("\t") for line in QGuiApplication.clipboard().text().splitlines()]
     assert [line[0] for line in lines[2:5]] == ["bayes", "'=1+1", "rbf"]
@@ -55,7 +55,7 @@ def test_runs_stay_side_by_side_and_copy_as_text(classified, monkeypatch):
 
 
 def test_a_pivot_cell_lights_up_its_samples_everywhere(classified, run, scheme):
-    classified.click_cell(classified.pane("Results").tables[0], 0, 2)
+    classified.click_cell(classified.pane("Scores").tables[0], 0, 2)
     lit = classified.workspace.highlight
     assert sum(map(len, lit.values())) == run.score().pivot[0, 1] > 0
     for key, rows in lit.items():

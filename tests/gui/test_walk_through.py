@@ -18,8 +18,8 @@ def walk_through(app, folders, tables, name, out):
         app.import_table(kind, tables / f"{kind.lower()}.csv")
     app.command("Train")
     app.confirm()
-    results = app.window.pages.holders["Results"].pane
-    assert results.isVisible() and "whole wells held out" in results.basis.text()
+    results = app.window.pages.holders["Scores"].pane
+    assert results.isVisible() and "whole wells held out" in results.validation.text()
     app.select(name)
     app.command("Classify the selected wells")
     predicted = app.columns()["boosted", "predicted"].log.codes

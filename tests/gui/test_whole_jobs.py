@@ -124,7 +124,7 @@ def test_absent_facies_take_no_room(app, field, scheme):
     scheme = replace(scheme, facies=(*scheme.facies, Facies(99, "Halite", "#ffeeee")))
     app.workspace.begin(engine.Project(scheme=scheme).with_wells(field[:3]), None)
     app.train("bayes")
-    pivot = app.pane("Results").tables[0]
+    pivot = app.pane("Scores").tables[0]
     assert pivot.isRowHidden(len(scheme.facies) - 1) and not pivot.isRowHidden(1)
     names = [facies.name for _, facies in app.pane("Logs").legend.entries]
     assert scheme.facies[1].name in names and "Halite" not in names

@@ -1,30 +1,42 @@
 """Exporting a run's facies, as LAS files or as one table of intervals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from PySide6.QtWidgets import QFormLayout, QMessageBox, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QMessageBox, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.formats.export.options import ExportOptions
+from lithoscope.engine.formats.export.options import CURVE_GROUPS, NAME_FIELDS, SHORT_NAME, ExportOptions
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.exporting import export_beds, export_wells, exports_at_risk, stale_wells
 from lithoscope.engine.workflows.predicting import classify_wells
-from lithoscope.gui.dialogs.exporting.las_choices import LasChoices
-from lithoscope.gui.dialogs.exporting.scopes import well_scopes
+from lithoscope.engine.workflows.realisations import MOST_REALISATIONS
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import Choice, count_text, label
+from lithoscope.gui.widgets.forms import (
+    CheckList,
+    Choice,
+    add_tooltip,
+    check,
+    column,
+    count_text,
+    label,
+    number,
+    row,
+)
+from lithoscope.gui.widgets.well_search import well_scopes
 
 _FORMS = {"las": "A LAS file for each well", "beds": "Intervals, as one CSV or xlsx table"}
 _Answer = QMessageBox.StandardButton
+_LARGEST_SEED = 999_999_999
 
 
 class ExportDialog(Dialog):
@@ -62,7 +74,7 @@ class ExportDialog(Dialog):
         self.setMinimumWidth(560)
 
     def apply(self) -> bool:
-        workspace, run, wells, keywords = self._workspace, self._run, self.wells.value, self.las.keywords()
+        workspace, keywords = self._workspace, self.las.keywords()
         if self.form.value == "beds":
             place = file_dialogs.new_file(self, "Export intervals", "facies", file_dialogs.SPREADSHEETS)
         else:
@@ -70,15 +82,12 @@ class ExportDialog(Dialog):
             place = file_dialogs.folder(self, "The folder for the LAS files")
         if not place:
             return False
+        export = _Export(workspace, self._run, self.wells.value, place)
         if self.form.value == "beds":
             keywords = self._opening_choices["las"]
-            _export(workspace, run, wells, place, export_beds)
+            export.start(export_beds)
         else:
-            workspace.jobs.run(
-                "Exporting",
-                lambda: exports_at_risk(workspace.project, run.key, wells, place, **keywords),
-                partial(_ask_and_export, self._window, workspace, run, wells, place, keywords),
-            )
+            export.start_las(self._window, keywords)
         if (choices := {"form": self.form.value, "las": keywords}) != self._opening_choices:
             workspace.edit_layout("Choose what to export", export=choices)
         return True
@@ -107,51 +116,124 @@ class ExportDialog(Dialog):
         self.ok.setEnabled(True)
 
 
-def _ask_and_export(
-    window: QWidget,
-    workspace: Workspace,
-    run: Run,
-    wells: Sequence[Well],
-    folder: Path,
-    keywords: dict[str, Any],
-    at_risk: list[str],
-) -> None:
-    answer = _Answer.No
-    if at_risk:
-        answer = QMessageBox.question(
-            window,
-            "Replace earlier exports?",
-            f"Replace {count_text(len(at_risk), 'earlier export')} in this folder?\n\n"
-            f"{list_first_few(at_risk)}\n\nIf you answer No, they stay, and the new files get other names.",
-            _Answer.Yes | _Answer.No | _Answer.Cancel,
-            _Answer.No,
-        )
-    if answer in (_Answer.Yes, _Answer.No):
-        _export(
-            workspace, run, wells, folder, partial(export_wells, overwrite=answer == _Answer.Yes, **keywords)
+class _Export(NamedTuple):
+    """It outlives the dialog."""
+
+    workspace: Workspace
+    run: Run
+    wells: Sequence[Well]
+    place: Path
+
+    def start_las(self, window: QWidget, keywords: dict[str, Any]) -> None:
+        """Ask first, if the folder holds earlier exports."""
+        workspace, run, wells, folder = self
+
+        def ask(at_risk: list[str]) -> None:
+            answer = _ask_to_replace(window, at_risk) if at_risk else _Answer.No
+            if answer in (_Answer.Yes, _Answer.No):
+                self.start(partial(export_wells, overwrite=answer == _Answer.Yes, **keywords))
+
+        workspace.jobs.run(
+            "Exporting", lambda: exports_at_risk(workspace.project, run.key, wells, folder, **keywords), ask
         )
 
+    def start(self, write: Callable[[Project, str, Sequence[Well], Path], list[str]]) -> None:
+        """Classify again whatever is stale when the job's turn comes, and then write."""
+        workspace, run, wells, place = self
 
-def _export(
-    workspace: Workspace,
-    run: Run,
-    wells: Sequence[Well],
-    place: Path,
-    write: Callable[[Project, str, Sequence[Well], Path], list[str]],
-) -> None:
-    """Classify again whatever is stale when the job's turn comes, and then write."""
+        def work() -> tuple[dict[str, Result], list[str], int]:
+            project = workspace.project
+            present = [project.wells[well.key] for well in wells if well.key in project.wells]
+            fresh = classify_wells(run.model, stale_wells(project, run.key, present))
+            notes = write(project.with_results(run.key, fresh), run.key, present, place)
+            return fresh, notes, len(present) - sum(not result.log for result in fresh.values())
 
-    def work() -> tuple[dict[str, Result], list[str], int]:
-        project = workspace.project
-        present = [project.wells[well.key] for well in wells if well.key in project.wells]
-        fresh = classify_wells(run.model, stale_wells(project, run.key, present))
-        notes = write(project.with_results(run.key, fresh), run.key, present, place)
-        return fresh, notes, len(present) - sum(not result.log for result in fresh.values())
+        def done(found: tuple[dict[str, Result], list[str], int]) -> None:
+            fresh, notes, written = found
+            if fresh:
+                workspace.edit("Classify", workspace.project.with_results(run.key, fresh))
+            workspace.say(f"Exported {count_text(written, 'well')} to {place}.", notes)
 
-    def done(found: tuple[dict[str, Result], list[str], int]) -> None:
-        fresh, notes, written = found
-        if fresh:
-            workspace.edit("Classify", workspace.project.with_results(run.key, fresh))
-        workspace.say(f"Exported {count_text(written, 'well')} to {place}.", notes)
+        workspace.jobs.run("Exporting", work, done)
 
-    workspace.jobs.run("Exporting", work, done)
+
+def _ask_to_replace(window: QWidget, at_risk: list[str]) -> _Answer:
+    text = (
+        f"Replace {count_text(len(at_risk), 'earlier export')} in this folder?\n\n"
+        f"{list_first_few(at_risk)}\n\nIf you answer No, they stay, and the new files get other names."
+    )
+    buttons = _Answer.Yes | _Answer.No | _Answer.Cancel
+    return QMessageBox.question(window, "Replace earlier exports?", text, buttons, _Answer.No)
+
+
+class LasChoices(QWidget):
+    changed = Signal()
+
+    def __init__(self, wells: Sequence[Well], last: Mapping[str, Any], can_realise: bool) -> None:
+        """`last` is what `keywords` gave the time before."""
+        super().__init__()
+        options = ExportOptions(**last)
+        self.file_name = add_tooltip(QLineEdit(options.file_name), f"{', '.join(NAME_FIELDS)} are filled in.")
+        self.example = label("", muted=True)
+        self.mnemonic = QLineEdit(options.mnemonic)
+        self.short_names = check(
+            f"Distinct when cut to {SHORT_NAME} characters",
+            "For programs that keep only the start of a mnemonic. Curves that would clash are renamed.",
+            options.short_names,
+        )
+        self.realisations = number(
+            options.realisations if can_realise else 0,
+            0,
+            MOST_REALISATIONS,
+            0,
+            "Equally likely facies logs, for a geomodel. They need a model that was trained on core.",
+        )
+        self.realisations.setEnabled(can_realise)
+        self.seed = number(options.seed, 0, _LARGEST_SEED, 0, "The same seed gives the same realisations.")
+        self.groups, self.curves = CheckList(), CheckList("A well that lacks a curve is written without it.")
+        self.groups.offer(CURVE_GROUPS, options.curves)
+        self.curves.offer({name: name for name in _curve_names(wells)}, options.curves)
+        self.groups.setMinimumWidth(self.groups.sizeHintForColumn(0) + 24)
+        for each in self.groups, self.curves:
+            each.setFixedHeight(self.groups.sizeHintForRow(0) * len(CURVE_GROUPS) + 8)
+
+        form = QFormLayout()
+        form.addRow("File name", self.file_name)
+        form.addRow("", self.example)
+        form.addRow("Facies mnemonic", mnemonic_row := row(self.mnemonic, self.short_names))
+        form.addRow("Realisations", row(self.realisations, "from seed", self.seed, None))
+        self.label_width = form.labelForField(mnemonic_row).sizeHint().width()
+        lists = row(column("Beside the facies", self.groups), column("Single curves", self.curves))
+        self.setLayout(layout := column(form, lists))
+        layout.setContentsMargins(0, 0, 0, 0)
+        for signal in (
+            self.file_name.textChanged,
+            self.mnemonic.textChanged,
+            self.short_names.toggled,
+            self.realisations.valueChanged,
+        ):
+            signal.connect(self._follow_choices)
+        self._follow_choices()
+
+    def keywords(self) -> dict[str, Any]:
+        """For `ExportOptions`, as JSON."""
+        return {
+            "curves": [*self.groups.ticked, *self.curves.ticked],
+            "mnemonic": self.mnemonic.text().strip(),
+            "short_names": self.short_names.isChecked(),
+            "file_name": self.file_name.text().strip(),
+            "realisations": int(self.realisations.value()),
+            "seed": int(self.seed.value()),
+        }
+
+    def _follow_choices(self) -> None:
+        self.mnemonic.setPlaceholderText(ExportOptions(short_names=self.short_names.isChecked()).facies_name)
+        self.seed.setEnabled(self.realisations.value() > 0)
+        self.changed.emit()
+
+
+def _curve_names(wells: Sequence[Well]) -> list[str]:
+    """A curve that is called as a group is, such as CORE, is asked for by its input name."""
+    names = {name for well in wells for name in [*well.headings, *(each.name for each in well.formulas)]}
+    ordered = sorted(names, key=str.casefold)
+    return [f"curve:{name}" if name.casefold() in CURVE_GROUPS else name for name in ordered]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.labels import describe_twins, find_twins
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.question import Question
+from lithoscope.gui.widgets.dialog import Question
 
 
 def offer_to_merge_twins(window: QWidget, workspace: Workspace, old_labels: Collection[str]) -> None:

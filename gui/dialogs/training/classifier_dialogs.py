@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.progress import steps
-from lithoscope.engine.evaluation.run import SPLITS, Run
-from lithoscope.engine.evaluation.validation import evaluate
+from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.schemes import fitting_schemes
 from lithoscope.engine.learning.facies.labels import core_labels
@@ -20,11 +18,10 @@ from lithoscope.engine.storage.records import to_record
 from lithoscope.engine.wells.paint import painted_labels
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.study import study_recipes
-from lithoscope.gui.dialogs.training.method_picker import MethodPicker
 from lithoscope.gui.dialogs.training.recipe_dialog import RecipeDialog
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import Choice, check, column, label, number
+from lithoscope.gui.widgets.forms import Choice, check, label, number
 from lithoscope.gui.widgets.well_search import sort_wells
 
 _DECISIONS = {"likeliest": "Likeliest facies", "neighbours": "Neighbours", "costs": "Cost table…"}
@@ -63,50 +60,33 @@ class _CoreDialog(RecipeDialog):
             "From the labels",
         )
         self.scheme.choose(project.scheme)
-        self.split = Choice({key: text for key, text in SPLITS.items() if key != "blocks"}, _SPLIT_HELP)
-        self.split.choose(self.last.get("split"))
         self.form.addRow("Scheme", self.scheme)
-        self.form.addRow("Validation", self.split)
-        self.form.addRow("Seed", self.seed)
+        self.add_validation_rows(_SPLIT_HELP)
+        self.split.choose(self.last.get("split"))
 
     def choices(self) -> dict[str, Any]:
         return super().choices() | {"split": self.split.value}
 
     def run_all(self, title: str, recipes: Sequence[Recipe]) -> None:
-        scheme, split, workspace = self.scheme.value, self.split.value, self.workspace
+        scheme, workspace = self.scheme.value, self.workspace
         for recipe in recipes:
             recipe.estimator()  # a bad setting is reported while the dialog is still open
         if scheme != workspace.project.scheme:
             workspace.edit("Choose scheme", workspace.project.with_scheme(scheme))
-        scheme = workspace.project.core_scheme
-
-        keys = self.wells.ticked
-
-        def train() -> list[Run]:
-            wells = workspace.find_wells(keys)
-            return [cast(Run, evaluate(wells, recipe, scheme, split)) for recipe in steps(recipes)]
 
         def add_runs(runs: list[Run]) -> None:
-            project = workspace.project
-            for run in runs:
-                project = project.with_runs([run.with_name(project.free_name(run.name))])
-            workspace.edit(title, project.with_layout(compare=True) if len(runs) > 1 else project)
             best = max(runs, key=lambda run: np.nan_to_num(run.metrics().correct))
-            workspace.use_run(best.key)
-            workspace.wanted.emit("Results")
+            workspace.add_runs(title, runs, best)
+            workspace.wanted.emit("Scores")
             workspace.say("Trained. Select wells and press Classify.", best.notes)
 
-        workspace.jobs.run(title, train, add_runs)
+        self.train(title, recipes, workspace.project.core_scheme, add_runs)
 
 
 class TrainDialog(_CoreDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, workspace, "Train", "Train")
         last = self.last_recipe
-        self.methods = MethodPicker(
-            {name: classifier_class(name) for name in METHODS}, self.last.get("settings")
-        )
-        self.columns.addLayout(self.methods.lay_out(), 5)
         self.equalise = check(
             "Equalise classes",
             "Redraw the training samples so that rare facies count as much as common ones.",
@@ -141,8 +121,7 @@ class TrainDialog(_CoreDialog):
         self.form.addRow(self.equalise)
         self.form.addRow(self.use_edits)
         self.form.addRow(self.everywhere)
-        self.columns.addLayout(column(label("Options", bold=True), self.form, None), 4)
-        self.resize(1200, 540)
+        self.methods = self.add_methods_and_options({name: classifier_class(name) for name in METHODS})
 
     def first_choices(self, wells: Sequence[Well]) -> Mapping[str, Any]:
         """A project from a script or an earlier Lithoscope holds no choices, but its run tells them."""

@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, cast
+from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.progress import steps
-from lithoscope.engine.evaluation.run import SPLITS, CurveRun
-from lithoscope.engine.evaluation.validation import evaluate
+from lithoscope.engine.evaluation.run import CurveRun
 from lithoscope.engine.learning.curves.labels import default_curve_inputs
 from lithoscope.engine.learning.curves.target import Target, available_targets, identify_target
 from lithoscope.engine.methods.registry import CURVE_METHODS, regressor_class
 from lithoscope.engine.wells.well import Well
-from lithoscope.gui.dialogs.training.method_picker import MethodPicker
 from lithoscope.gui.dialogs.training.recipe_dialog import RecipeDialog
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice, column, label, row
+from lithoscope.gui.widgets.forms import Choice, row
 from lithoscope.gui.widgets.well_search import sort_wells
 
 _SCALES = {
@@ -46,18 +44,11 @@ class CurveDialog(RecipeDialog):
         help = "Permeability and resistivity are modelled as logarithms, and a fraction stays within 0 and 1."
         self.scale = Choice(_SCALES, help)
         self.body.insertLayout(0, row("Target", self.target, "Scale", self.scale, None))
-        regressors = {name: regressor_class(name) for name in CURVE_METHODS}
-        self.methods = MethodPicker(regressors, self.last.get("settings"))
-        self.columns.addLayout(self.methods.lay_out(), 5)
-        help = "Holding out whole wells shows how the model will do on the next well."
-        self.split = Choice({key: text for key, text in SPLITS.items() if key != "blocks"}, help)
-        self.form.addRow("Validation", self.split)
-        self.form.addRow("Seed", self.seed)
-        self.columns.addLayout(column(label("Options", bold=True), self.form, None), 4)
+        self.add_validation_rows("Holding out whole wells shows how the model will do on the next well.")
+        self.methods = self.add_methods_and_options({name: regressor_class(name) for name in CURVE_METHODS})
         self.picker.scales.setdefault("GR", "linear")
         self.scale.choose(self.last.get("scale"))
         self.target.choose(self.last.get("target"))
-        self.resize(1200, 540)
 
     def choices(self) -> dict[str, Any]:
         own = {"target": self.target.value, "scale": self.scale.value, "settings": self.methods.settings}
@@ -76,13 +67,7 @@ class CurveDialog(RecipeDialog):
         recipes = self.methods.make_recipes(shared)
         for recipe in recipes:
             recipe.regressor()  # a bad setting is reported while the dialog is still open
-        keys, split, workspace = self.wells.ticked, self.split.value, self.workspace
-
-        def train() -> list[CurveRun]:
-            wells = workspace.find_wells(keys)
-            return [cast(CurveRun, evaluate(wells, recipe, split=split)) for recipe in steps(recipes)]
-
-        workspace.jobs.run(f"Training for {shared.target}", train, lambda runs: _add_runs(workspace, runs))
+        self.train(f"Training for {shared.target}", recipes, None, partial(_add_runs, self.workspace))
 
     def _offer_for_target(self) -> None:
         """Only the wells that have the target can train."""
@@ -94,10 +79,6 @@ class CurveDialog(RecipeDialog):
 
 
 def _add_runs(workspace: Workspace, runs: list[CurveRun]) -> None:
-    project = workspace.project
-    for run in runs:
-        project = project.with_new_run(run)
     best = min(runs, key=lambda run: run.metrics().rmse)
-    workspace.edit(f"Train for {best.model.target.name}", project.with_layout(curve_run=best.key))
-    workspace.wanted.emit("Predicted curves")
+    workspace.add_runs(f"Train for {best.model.target.name}", runs, best)
     workspace.say(f"Trained. Press Predict to add {best.model.target.name} to wells.", best.notes)

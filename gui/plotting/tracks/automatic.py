@@ -99,15 +99,11 @@ def predicted_tracks(well: Well, template: Template) -> list[Track]:
     return tracks
 
 
-def suggest_trace(
-    well: Well | None, source: str, colour: str = _COLOURS[0], band: tuple[str, ...] = ()
-) -> Trace:
+def suggest_trace(well: Well, source: str, colour: str = _COLOURS[0], band: tuple[str, ...] = ()) -> Trace:
     """The usual style for a standard log, and otherwise a scale that fits the well's values."""
     if source in _usual_traces():
-        return replace(_usual_trace(source), fill="none")
+        return replace(_usual_traces()[source], fill="none")
     trace = Trace(source, 0, 1, colour, band=band)
-    if well is None:
-        return trace
     if source.startswith(PLUGS):
         plugs = well.core.plugs.measurements.get(trace.name) if well.core.plugs else None
         values = plugs.values if plugs else np.empty(0)
@@ -131,7 +127,7 @@ def suggest_trace(
 
 def _usual_track(wells: Sequence[Well], names: Sequence[str], read: ReadInput) -> Track:
     """On the wider scales, if the usual ones would lose much of a curve."""
-    traces = [_usual_trace(name) for name in names]
+    traces = [_usual_traces()[name] for name in names]
     if any(
         trace.source in _WIDER_SCALES and _share_off_scale(wells, trace, read) > _MOST_OFF_SCALE
         for trace in traces
@@ -188,7 +184,3 @@ def _is_measurement(well: Well, name: str) -> bool:
 def _usual_traces() -> dict[str, Trace]:
     traces = [trace for template in built_in().values() for track in template.tracks for trace in track]
     return {trace.source: trace for trace in reversed(traces)}
-
-
-def _usual_trace(name: str) -> Trace:
-    return _usual_traces()[name]

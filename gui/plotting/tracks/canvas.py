@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QScrollBar, QToolTip
 
 from lithoscope.engine.base.arrays import Ints
-from lithoscope.gui.plotting.tracks.column import Column, View, text_width, write
+from lithoscope.gui.plotting.tracks.column import Column, TrackItem, View, text_width, write
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.depth_columns import DepthColumn
 from lithoscope.gui.plotting.tracks.panel import Panel
@@ -29,7 +29,6 @@ from lithoscope.gui.plotting.tracks.section import (
     paint_heads,
     paint_ties,
 )
-from lithoscope.gui.plotting.tracks.track_box import TrackBox
 from lithoscope.gui.widgets.forms import tip
 from lithoscope.gui.widgets.theme import ink, translucent
 
@@ -37,6 +36,61 @@ _SCROLL_STEPS = 100_000
 _CLOSEST_M = 0.2  # in view
 _WORST_FIT = 4.0  # a log so many times longer or shorter than the view is fitted, if no scale was chosen
 _READING_HEIGHT = 15
+
+
+class TrackBox(pg.ViewBox):
+    """Its x runs from 0 to 1, since each curve of a track has a scale of its own."""
+
+    range_asked = Signal(float, float)
+    """Its depth range was set from outside the canvas. These are the ends on the shared axis."""
+
+    def __init__(self) -> None:
+        super().__init__(invertY=True, enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.disableAutoRange()
+        # The items clip to a plain box, which is much faster than Qt's clipping to a shape.
+        self.setFlag(self.GraphicsItemFlag.ItemClipsChildrenToShape, False)
+        # It has no border and never fits its range to its items, so Qt need not call Python for either.
+        self.setFlag(self.GraphicsItemFlag.ItemHasNoContents)
+        self.childGroup.setFlag(self.GraphicsItemFlag.ItemSendsGeometryChanges, False)
+        self.borderRect.hide()
+        self.place: Place | None = None
+        self.column: Column | None = None
+        self.items: list[TrackItem] = []
+        self._are_items_stale = False
+        self.sigYRangeChanged.connect(self._report_range)
+
+    def show_column(self, place: Place, column: Column, highlight: Ints | None) -> None:
+        self.column, self.items = column, place.panel.make_items(column, highlight)
+        for item in self.items:
+            self.addItem(item, ignoreBounds=True)
+        # A pinned column hides those that scroll behind it.
+        self.setBackgroundColor(place.view.ink.paper if column.pinned else None)
+        self.show()
+
+    def clear_column(self) -> None:
+        for item in self.items:
+            self.removeItem(item)
+        self.place, self.column, self.items = None, None, []
+        self.hide()
+
+    def move_to(self, place: Place, box: QRectF) -> None:
+        self.place = None  # so that the canvas is not told of its own range
+        if box != self.geometry():
+            self.setGeometry(box)
+        self.setRange(yRange=place.view.ends, padding=0, disableAutoRange=False)
+        self.place, self._are_items_stale = place, True
+
+    def prepareForPaint(self) -> None:
+        """Curves are thinned once for a frame, however many moves led to it, and not for the cursor."""
+        if self.place and self._are_items_stale:
+            self._are_items_stale = False
+            for item in self.items:
+                item.lay_out(self.geometry(), self.place.view)
+        super().prepareForPaint()
+
+    def _report_range(self, _: object, ends: tuple[float, float]) -> None:
+        if self.place:
+            self.range_asked.emit(*map(self.place.panel.to_axis, ends))
 
 
 class Canvas(pg.GraphicsView):
@@ -60,7 +114,7 @@ class Canvas(pg.GraphicsView):
         # Qt keeps a view's own bars for moving over its scene, so the pane lays these two out beside it.
         self.depth_bar = QScrollBar(Qt.Orientation.Vertical)
         self.sideways_bar = QScrollBar(Qt.Orientation.Horizontal)
-        self._places: list[Place] = []
+        self.places: list[Place] = []
         self._tracks: dict[Column, TrackBox] = {}
         self._spare_tracks: list[TrackBox] = []
         self._look: object = None
@@ -157,16 +211,13 @@ class Canvas(pg.GraphicsView):
         top = self.top + about * (span - wanted)
         self.set_range(top, top + wanted)
 
-    def places(self) -> list[Place]:
-        return self._places
-
     def boxes(self, place: Place) -> list[tuple[Column, QRectF]]:
         """Where a well's columns are on screen, from the back to the front."""
         return place.panel.boxes(place.box, self.body if len(self.panels) == 1 else None)
 
     def under(self, point: QPointF) -> Place | None:
         return next(
-            (place for place in self.places() if place.box.left() <= point.x() <= place.box.right()), None
+            (place for place in self.places if place.box.left() <= point.x() <= place.box.right()), None
         )
 
     def point_at(self, point: QPointF | None) -> None:
@@ -193,10 +244,10 @@ class Canvas(pg.GraphicsView):
             self.resetCachedContent()
         body = self.body
         scrolled = body.translated(-self.sideways_bar.value(), 0)
-        self._places = lay_out(self.panels, scrolled, (self.top, self.base), *look)
+        self.places = lay_out(self.panels, scrolled, (self.top, self.base), *look)
         in_sight = {
             column: (place, box)
-            for place in self._places
+            for place in self.places
             if place.box.intersects(body)
             for column, box in self.boxes(place)
             if box.intersects(body)
@@ -217,11 +268,11 @@ class Canvas(pg.GraphicsView):
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
         """The headers, which Qt keeps from frame to frame."""
         painter.fillRect(exposed, QColor(ink().paper))
-        paint_heads(painter, self._places, self.body, ink())
+        paint_heads(painter, self.places, self.body, ink())
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         if len(self.panels) > 1:
-            paint_ties(painter, self._places, self.body, ink())
+            paint_ties(painter, self.places, self.body, ink())
         self._paint_cursor(painter)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -305,7 +356,7 @@ class Canvas(pg.GraphicsView):
 
     def _paint_cursor(self, painter: QPainter) -> None:
         colours, body = ink(), self.body
-        for panel, box, view in self.places() if self.picked else ():
+        for panel, box, view in self.places if self.picked else ():
             if self.picked and panel.well.key == self.picked[0] and view.top <= self.picked[1] <= view.base:
                 painter.setPen(QPen(QColor(colours.warning), 1, Qt.PenStyle.DashLine))
                 y = float(view.y_of(self.picked[1]))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.paint import painted_in, painted_labels, painted_outside
@@ -45,8 +46,13 @@ class Contents:
         is_same_project = differ_only_in_layout(self.project, other.project)
         return is_same_project and self == replace(other, project=self.project, reference=self.reference)
 
+    @property
+    def model(self) -> Model | None:
+        """That of the run in use."""
+        return self.project.facies_runs[self.runs[0]].model if self.runs else None
+
     def template_for(self, wells: Sequence[Well], read: ReadInput = input_values) -> Template:
-        inputs = self.project.facies_runs[self.runs[0]].model.preparation.inputs if self.runs else ()
+        inputs = self.model.preparation.inputs if self.model else ()
         return self.template or automatic_template(wells, inputs, read)
 
     def build_columns(self, reader: TraceReader) -> list[Column]:
@@ -64,14 +70,8 @@ class Contents:
         if facies:
             facies[0].pinned = True
         columns += facies
-        model = self.project.facies_runs[self.runs[0]].model if self.runs else None
-        if (
-            logs
-            and model
-            and not self.brief
-            and logs[0].log.model_id == model.id
-            and logs[0].status != "from file"
-        ):
+        is_of_model = logs and self.model and logs[0].log.model_id == self.model.id
+        if is_of_model and not self.brief and logs[0].status != "from file":
             name = logs[0].title if len({each.title for each in logs}) > 1 else ""
             columns += [SecondColumn(logs[0].log), ProbabilityTrack(logs[0].log, sampling, name)]
         return columns
@@ -89,9 +89,7 @@ class Contents:
 
     def _paint_columns(self, well: Well, logs: Sequence[NamedLog]) -> list[Column]:
         """Paint that no facies log shows, as the well is not classified or the paint is of another scheme."""
-        scheme = (
-            self.project.facies_runs[self.runs[0]].model.scheme if self.runs else self.project.core_scheme
-        )
+        scheme = self.model.scheme if self.model else self.project.core_scheme
         columns: list[Column] = []
         is_on_log = any(each.log.edited is not None and each.log.scheme == scheme for each in logs)
         if scheme and not is_on_log and (beds := painted_in(well.paint, scheme)):

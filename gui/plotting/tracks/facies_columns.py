@@ -23,8 +23,7 @@ from lithoscope.gui.plotting.tracks.column import (
     text_width,
     write,
 )
-from lithoscope.gui.plotting.tracks.curve_items import Shade, Shading, TraceCurve
-from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
+from lithoscope.gui.plotting.tracks.curve_track import CurveTrack, Shade, Shading, TraceCurve
 from lithoscope.gui.plotting.tracks.template import Trace
 from lithoscope.gui.plotting.tracks.traces import LogTrace
 from lithoscope.gui.widgets.theme import LIGHT, Ink, translucent

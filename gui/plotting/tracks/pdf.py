@@ -11,8 +11,8 @@ from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.wells.well import Well
+from lithoscope.gui.plotting.figure_files import PIXEL, pdf_file
 from lithoscope.gui.plotting.legend import legend_height, paint_legend
-from lithoscope.gui.plotting.paper import PIXEL, pdf_file
 from lithoscope.gui.plotting.tracks.column import text_width, write
 from lithoscope.gui.plotting.tracks.contents import Contents
 from lithoscope.gui.plotting.tracks.panel import Panel, legend_of

@@ -57,13 +57,11 @@ def lay_out(
 def paint_heads(painter: QPainter, places: Sequence[Place], seen: QRectF, ink: Ink) -> None:
     """The names and headers of the wells that can be seen, above `seen`."""
     top = seen.top() - head_height([place.panel for place in places])
-    for panel, box, _ in places:
-        if not box.intersects(seen):
-            continue
+    in_sight = [place for place in places if place.box.intersects(seen)]
+    for panel, box, _ in in_sight:
         header = QRectF(box.left(), top + TITLE_HEIGHT, box.width(), seen.top() - top - TITLE_HEIGHT)
         panel.paint_header(painter, header, ink, seen if len(places) == 1 else None)
     names: list[QRectF] = []
-    in_sight = [place for place in places if place.box.intersects(seen)]
     for panel, box, _ in sorted(in_sight, key=lambda place: not seen.contains(place.box)):
         # The name of a well that is partly scrolled away slides into sight whole, unless another is there.
         name = QRectF(0, top, min(text_width(panel.well.name, 13, True) + 4, seen.width()), TITLE_HEIGHT)

@@ -1,19 +1,23 @@
 """One input's histogram for each facies, well or zone, and the inputs' statistics by facies."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from lithoscope.engine.logs.inputs.values import default_inputs
 from lithoscope.engine.summaries.statistics import facies_statistics
-from lithoscope.gui.plotting.figure import Figure, name_axis, patterned_boxes, show_logarithms
+from lithoscope.gui.plotting.figure import Figure, name_axis, patterned_boxes, plain_bars, show_logarithms
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.charts.axes import Axis, AxisChoice, describe_axis
-from lithoscope.gui.views.charts.colouring import OTHER_COLOURS, ColouredPool, pool_with_colours
-from lithoscope.gui.views.charts.input_menu import InputMenu
-from lithoscope.gui.views.charts.source import SourcePane
-from lithoscope.gui.widgets.flow import Flow
-from lithoscope.gui.widgets.forms import row
+from lithoscope.gui.views.charts.source import (
+    OTHER_COLOURS,
+    Axis,
+    AxisChoice,
+    ColouredPool,
+    InputMenu,
+    SourcePane,
+    describe_axis,
+    pool_with_colours,
+)
+from lithoscope.gui.widgets.forms import Flow, row
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
 from lithoscope.gui.widgets.theme import HIGHLIGHT
 from lithoscope.gui.widgets.well_search import spread_sample
@@ -26,9 +30,8 @@ class Histograms(SourcePane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.axis, self.figure = AxisChoice("The input to count", self.outdate), Figure()
-        self.body.addWidget(Flow(self.axis, row("By", self.facies), self.scope, self.samples))
-        self.body.addWidget(self.figure, 1)
-        self.body.addWidget(self.caption)
+        controls = Flow(self.axis, row("By", self.facies), self.scope, self.samples)
+        self.lay_out(controls, self.figure, self.caption)
         workspace.highlighted.connect(self.outdate)
 
     def refresh(self) -> str | None:
@@ -50,7 +53,7 @@ class Histograms(SourcePane):
     def _draw(self, coloured: ColouredPool, axis: Axis) -> None:
         pool, groups, _ = coloured
         self.figure.begin()
-        self.axis.show_scale(axis)
+        self.axis.log.setChecked(axis.is_log)
         more = f" Only the first {_MOST_ROWS} are drawn." if len(groups) > _MOST_ROWS else ""
         self.caption.setText(f"Each is scaled to its peak. End bars hold all beyond them.{more}")
         chart, values = self.figure.chart(axis.title), axis.to_plot(pool.values[:, 0])
@@ -72,13 +75,8 @@ class Histograms(SourcePane):
             boxes = [QRectF(x, place + 0.45 - h, width, h) for x, h in zip(edges, heights, strict=False)]
             bars.append((groups[position], boxes))
             if lit_heights.any():
-                marks = pg.BarGraphItem(
-                    x0=edges[:-1],
-                    width=width,
-                    y0=place + 0.45,
-                    height=-lit_heights,
-                    brush=HIGHLIGHT,
-                    pen=pg.mkPen(None),
+                marks = plain_bars(
+                    x0=edges[:-1], width=width, y0=place + 0.45, height=-lit_heights, brush=HIGHLIGHT
                 )
                 marks.setZValue(1)
                 chart.addItem(marks)
@@ -93,9 +91,8 @@ class Statistics(SourcePane):
         super().__init__(workspace)
         self.inputs, self.table = InputMenu(self.outdate), TableView()
         buttons = table_buttons(self.table, workspace, "statistics")
-        self.body.addWidget(Flow(self.inputs, row("By", self.facies), self.scope, self.samples, buttons))
-        self.body.addWidget(self.table, 1)
-        self.body.addWidget(self.caption)
+        controls = Flow(self.inputs, row("By", self.facies), self.scope, self.samples, buttons)
+        self.lay_out(controls, self.table, self.caption)
 
     def refresh(self) -> str | None:
         if not self.workspace.wells:

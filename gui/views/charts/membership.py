@@ -48,7 +48,7 @@ class Membership(Pane):
         workspace.highlighted.connect(self._follow_highlight)
 
     def refresh(self) -> str | None:
-        run, well = self.workspace.latest_of("fuzzy"), self.workspace.well
+        run, well = self.workspace.find_run(lambda model: model.recipe.method == "fuzzy"), self.workspace.well
         if not (run and well):
             return "Train the fuzzy method to see its membership functions."
         depth, jobs = self.sample.value(), self.workspace.jobs

@@ -1,28 +1,115 @@
-"""The pay summary: gross, net with its range, porosity and each facies' thickness, by well and zone."""
+"""The pay summary by well and zone, and the choice of what is net, which the map shares."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from pandas import DataFrame
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QFormLayout, QSplitter, QWidget
 
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import zone_key
-from lithoscope.engine.summaries.pay import FIGURES, ZonePay, pay_table
+from lithoscope.engine.summaries.pay import FIGURES, PaySummer, ZonePay, pay_table
 from lithoscope.engine.summaries.zone_slices import WHOLE_WELL
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.zones import zone_names
-from lithoscope.gui.plotting.figure import Figure, name_axis, patterned_boxes
+from lithoscope.engine.workflows.pay import describe_pay, sum_wells
+from lithoscope.gui.plotting.figure import Figure, name_axis, patterned_boxes, plain_bars
 from lithoscope.gui.plotting.legend import Legend, entries_of
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.charts.pay_choices import FieldPay, PayDialog, sum_field
-from lithoscope.gui.views.charts.source import SourcePane, facies_options
-from lithoscope.gui.widgets.flow import Flow
-from lithoscope.gui.widgets.forms import button
+from lithoscope.gui.views.charts.source import Source, SourcePane, facies_options
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import CheckList, Choice, Flow, button, label, number
+from lithoscope.gui.widgets.selection_editor import SelectionEditor
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
 
+_DEPTHS = {"MD": "Along hole (MD)", "TVD": "Vertical (TVD)", "TVDSS": "Vertical, below sea level (TVDSS)"}
 _MOST_BARS = 24
 _BARS = {"net": "Net, with its range", "thickness": "Facies thickness", "share": "Facies proportion"}
+
+
+class FieldPay(NamedTuple):
+    zones: list[ZonePay]
+    depth: str
+    notes: list[str]
+
+
+def sum_field(workspace: Workspace, source: Source, whose: str) -> Callable[[], FieldPay]:
+    """The work of summing up the source's wells, for a worker. `whose` says whose facies they are."""
+    options, run = workspace.project.pay_options(source.scheme), workspace.run
+    model = run.model if run and whose == "predicted" else None
+
+    def sum_up() -> FieldPay:
+        summer = (
+            PaySummer.for_model(model, options) if model else PaySummer.for_scheme(source.scheme, options)
+        )
+        zones, problems = sum_wells(summer, source.wells, source.facies_of)
+        notes = [describe_pay(summer, model)]
+        if problems:
+            notes.append(f"Wells left out: {len(problems):,}. {problems[0]}")
+        return FieldPay(zones, options.depth, notes)
+
+    return sum_up
+
+
+class PayDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace, source: Source) -> None:
+        super().__init__(parent, "What is net", "Apply")
+        self._workspace, self._scheme = workspace, source.scheme
+        options = workspace.project.pay_options(source.scheme)
+        names = [each.name for each in source.scheme.facies]
+        is_net = None
+        with suppress(LithoscopeError):  # the facies that were chosen have gone from the scheme
+            is_net = options.net_facies(source.scheme)
+        self.net = CheckList("Tick them all to let the cut-off alone decide")
+        ticked = [] if is_net is None else [name for name, net in zip(names, is_net, strict=True) if net]
+        self.net.offer({name: name for name in names}, ticked)
+        self.selection = SelectionEditor(workspace, lambda: workspace.wells)
+        self.selection.show_selection(options.selection)
+        self.porosity = Choice(source.inputs, none="Automatic: PHIE, PHIF, PHIT or PHI")
+        self.permeability = Choice(source.inputs, none="Automatic: PERM, KLOGH and the like")
+        self.thickness_depth = Choice(
+            _DEPTHS, "Vertical thickness needs a survey or a curve of vertical depth"
+        )
+        self.zone_thickness = number(
+            options.zone_thickness, 0, 1000, 0, "Even zones, for wells without tops", " m"
+        )
+        self.zone_thickness.setSpecialValueText("From the tops")
+        form = QFormLayout()
+        form.addRow("Net facies", self.net)
+        for title, choice, value in (
+            ("Porosity", self.porosity, options.porosity or None),
+            ("Permeability", self.permeability, options.permeability or None),
+            ("Thickness", self.thickness_depth, options.depth),
+        ):
+            choice.choose(value)
+            form.addRow(title, choice)
+        form.addRow("Sum by zones", self.zone_thickness)
+        self.body.addLayout(form)
+        self.body.addWidget(
+            label("Only these zones and depths are summed, and net must pass the cut-off.", bold=True)
+        )
+        self.body.addWidget(self.selection)
+        self.setMinimumWidth(520)
+
+    def apply(self) -> None:
+        if not self.net.ticked:
+            raise LithoscopeError("Tick the facies that are net, or all of them.")
+        project = self._workspace.project
+        choices = {
+            "selection": self.selection.selection,
+            "porosity": self.porosity.value or "",
+            "permeability": self.permeability.value or "",
+            "depth": self.thickness_depth.value,
+            "zone_thickness": self.zone_thickness.value(),
+        }
+        self._workspace.edit(
+            "Choose what is net", project.with_pay_options(self._scheme, self.net.ticked, **choices)
+        )
 
 
 class PayPane(SourcePane):
@@ -43,9 +130,8 @@ class PayPane(SourcePane):
             parts.addWidget(widget)
         parts.setSizes([260, 20, 280])
         buttons = table_buttons(self.table, workspace, "pay")
-        self.body.addWidget(Flow(self.choices, self.zone, self.measure, self.facies, self.scope, buttons))
-        self.body.addWidget(parts, 1)
-        self.body.addWidget(self.caption)
+        controls = Flow(self.choices, self.zone, self.measure, self.facies, self.scope, buttons)
+        self.lay_out(controls, parts, self.caption)
 
     def refresh(self) -> str | None:
         if not facies_options(self.workspace):
@@ -108,9 +194,7 @@ class PayPane(SourcePane):
         )
         places, colours = np.arange(len(zones)), self.figure.colours
         chart = self.figure.chart(f"Net ({zones[0].unit})", title="" if self.zone.value else zones[0].well)
-        chart.addItem(
-            pg.BarGraphItem(x0=0, y=places, height=0.7, width=net, brush=colours.accent, pen=pg.mkPen(None))
-        )
+        chart.addItem(plain_bars(x0=0, y=places, height=0.7, width=net, brush=colours.accent))
         if (ranged := high > low).any():
             left, right = (net - low)[ranged], (high - net)[ranged]
             pen = pg.mkPen(colours.text, width=1.5)

@@ -5,18 +5,17 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
 from lithoscope.engine.base.arrays import Ints
+from lithoscope.engine.base.tables import title_of
 from lithoscope.engine.learning.curves.target import available_targets
 from lithoscope.engine.summaries.plug_fits import NO_FACIES, PlugSamples, likely_measurements
 from lithoscope.engine.wells.scheme import Facies
 from lithoscope.engine.wells.well import Well
-from lithoscope.gui.plotting.figure import Figure, Lasso, LassoBox
+from lithoscope.gui.plotting.figure import Figure, LassoBox
 from lithoscope.gui.plotting.legend import Legend
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.charts.axes import Axis
 from lithoscope.gui.views.charts.scatter import MOST_SYMBOLS, Cloud, frame_chart
-from lithoscope.gui.views.charts.source import SourcePane
-from lithoscope.gui.widgets.flow import Flow
-from lithoscope.gui.widgets.forms import count_text, row
+from lithoscope.gui.views.charts.source import Axis, SourcePane
+from lithoscope.gui.widgets.forms import Flow, count_text, row
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
 from lithoscope.gui.widgets.theme import translucent
 from lithoscope.gui.widgets.well_search import one_of_each_kind
@@ -31,12 +30,8 @@ class PlugPlot(SourcePane):
         self.up = self.choice({}, "A measurement or a curve")
         self.figure, self.legend, self.table = Figure(), Legend(symbols=True), TableView()
         choices = row("X", self.across), row("Y", self.up), row("Colour", self.facies)
-        self.body.addWidget(
-            Flow(*choices, self.scope, self.samples, table_buttons(self.table, workspace, "plug fits"))
-        )
-        self.body.addWidget(self.figure, 1)
-        for widget in self.legend, self.caption, self.table:
-            self.body.addWidget(widget)
+        controls = Flow(*choices, self.scope, self.samples, table_buttons(self.table, workspace, "plug fits"))
+        self.lay_out(controls, self.figure, self.legend, self.caption, self.table)
 
     def refresh(self) -> str | None:
         cored = [well for well in self.workspace.wells if well.core.plugs] or self.workspace.wells
@@ -71,7 +66,9 @@ class PlugPlot(SourcePane):
         cloud = Cloud.of(plugs.points, plugs.pool.labels)
         self.figure.begin()
         box = LassoBox()
-        box.lassoed.connect(lambda lasso: self._select_inside(plugs, lasso))
+        box.lassoed.connect(
+            lambda lasso: self.workspace.highlight_samples(cloud.rows_inside(lasso, plugs.pool))
+        )
         chart, colours = self.figure.chart(across.title, up.title, box=box), self.figure.colours
         frame_chart(chart, cloud, across, up)
         self.legend.symbols = len(cloud.points) <= MOST_SYMBOLS
@@ -93,9 +90,4 @@ class PlugPlot(SourcePane):
         self.table.show_table(table)
         self.table.fit_height(5)
         self.table.show()
-        self.caption.setText(
-            f"{count_text(len(cloud.points), 'plug')}, at log depth. {table.attrs['title']}."
-        )
-
-    def _select_inside(self, plugs: PlugSamples, lasso: Lasso) -> None:
-        self.workspace.highlight_samples(plugs.pool.rows_by_well(lasso.holds(plugs.points)))
+        self.caption.setText(f"{count_text(len(cloud.points), 'plug')}, at log depth. {title_of(table)}.")

@@ -10,9 +10,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.logs.roles.matrix import MATRICES, bulk_density, on_limestone
+from lithoscope.engine.summaries.statistics import Pool
 from lithoscope.engine.wells.scheme import Facies
-from lithoscope.gui.plotting.figure import SYMBOLS, PixelItem, Points, show_logarithms
-from lithoscope.gui.views.charts.axes import Axis
+from lithoscope.gui.plotting.figure import SYMBOLS, Lasso, PixelItem, Points, show_logarithms
+from lithoscope.gui.views.charts.source import Axis
 from lithoscope.gui.widgets.theme import Ink, plot_font, translucent
 
 MOST_SYMBOLS = 8_000
@@ -44,6 +45,12 @@ class Cloud(NamedTuple):
         """`chosen` is in the order of the pool."""
         kept = chosen[self.order]
         return self._replace(points=self.points[kept], labels=self.labels[kept], order=self.order[kept])
+
+    def rows_inside(self, lasso: Lasso, pool: Pool) -> dict[str, Ints]:
+        """By well key. `pool` is the one that it was made from."""
+        chosen = np.zeros(len(pool.labels), bool)
+        chosen[self.order[lasso.holds(self.points)]] = True
+        return pool.rows_by_well(chosen)
 
     def draw(
         self, chart: pg.PlotItem, groups: Sequence[Facies], outline: QColor | None

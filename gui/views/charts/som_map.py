@@ -36,7 +36,7 @@ class SomMap(Pane):
         workspace.highlighted.connect(self._light_up)
 
     def refresh(self) -> str | None:
-        if not (run := self.workspace.latest_of("som")):
+        if not (run := self.workspace.find_run(lambda model: model.recipe.method == "som")):
             return "Train the som method, or find electrofacies with it, to see the map."
         selected_first = dict.fromkeys([*self.workspace.selection, *self.workspace.wells])
         wells = list(selected_first)[:_MOST_WELLS]

@@ -2,12 +2,13 @@
 
 import html
 import math
-from collections.abc import Iterator
-from itertools import compress
+from collections.abc import Iterator, Sequence
+from itertools import compress, product
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QBrush
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QTransform
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.names import zone_key
@@ -16,20 +17,21 @@ from lithoscope.engine.summaries.zone_slices import WHOLE_WELL
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
-from lithoscope.gui.plotting.figure import Figure, LassoBox, Points
+from lithoscope.gui.plotting.figure import Figure, LassoBox, PixelItem, Points
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.charts.labels import point_labels
-from lithoscope.gui.views.charts.pay_choices import sum_field
+from lithoscope.gui.views.charts.pay import sum_field
 from lithoscope.gui.views.charts.source import SourcePane, facies_options
-from lithoscope.gui.widgets.flow import Flow
-from lithoscope.gui.widgets.forms import count_text
-from lithoscope.gui.widgets.theme import HIGHLIGHT
+from lithoscope.gui.widgets.forms import Flow, count_text
+from lithoscope.gui.widgets.theme import HIGHLIGHT, Ink, plot_font
 
 _THICKNESSES = ("Net", "Net low", "Net high", "Gross", "Phi-h", "K-h")
 _MAPPED = (*_THICKNESSES, "Net to gross", "Mean porosity")
 _MOST_NAMES = 60
 _SHADES = 32
 _REACH = 12  # pixels
+_SYMBOL = 9.0  # pixels from a point to the edge of its symbol
+_DISTANCES = (_SYMBOL + 1, 24.0, 42.0, 64.0)
+_DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
 class WellMap(SourcePane):
@@ -38,9 +40,7 @@ class WellMap(SourcePane):
         self.measure = self.choice({}, "What colours the wells")
         self.zone = self.choice({}, "The zone to sum over")
         self.figure = Figure()
-        self.body.addWidget(Flow(self.measure, self.facies, self.zone))
-        self.body.addWidget(self.figure, 1)
-        self.body.addWidget(self.caption)
+        self.lay_out(Flow(self.measure, self.facies, self.zone), self.figure, self.caption)
         self.wells: list[Well] = []
         workspace.selected.connect(self._ring_selection)
 
@@ -167,3 +167,50 @@ def _figure_of(pay: ZonePay, measure: str, metres: float) -> float:
     if measure in FIGURES:
         return getattr(pay, FIGURES[measure]) * (METRES[pay.unit] / metres if measure in _THICKNESSES else 1)
     return 100 * pay.by_facies[int(measure)] / (sum(pay.by_facies) or np.nan)
+
+
+def place_labels(points: Sequence[QPointF], sizes: Sequence[QSizeF], area: QRectF) -> list[QRectF | None]:
+    """The nearest free place for each label; None where there is none until the user zooms in."""
+    taken = [QRectF(point.x() - _SYMBOL, point.y() - _SYMBOL, 2 * _SYMBOL, 2 * _SYMBOL) for point in points]
+    places: list[QRectF | None] = []
+    for point, size in zip(points, sizes, strict=True):
+        tries = (_box_beside(point, size, *where) for where in product(_DISTANCES, _DIRECTIONS))
+        free = (box for box in tries if area.contains(box) and not any(map(box.intersects, taken)))
+        places.append(place := next(free, None) if area.contains(point) else None)
+        if place:
+            taken.append(place)
+    return places
+
+
+def point_labels(places: Floats, texts: Sequence[str], colours: Ink) -> PixelItem:
+    """They are placed afresh at each zoom. A line leads to a label that could not stand close by."""
+    font = plot_font(10)
+    sizes = [QFontMetricsF(font).size(0, text) for text in texts]
+
+    def paint(painter: QPainter, transform: QTransform) -> None:
+        points = [transform.map(QPointF(x, y)) for x, y in places.tolist()]
+        area = painter.clipBoundingRect() if painter.hasClipping() else QRectF(painter.window())
+        painter.setFont(font)
+        for point, text, box in zip(points, texts, place_labels(points, sizes, area), strict=True):
+            if box:
+                edge = QPointF(
+                    np.clip(point.x(), box.left(), box.right()), np.clip(point.y(), box.top(), box.bottom())
+                )
+                if (edge - point).manhattanLength() > 2 * _DISTANCES[0] + 1:
+                    painter.setPen(QColor(colours.muted))
+                    painter.drawLine(point, edge)
+                painter.setPen(QColor(colours.text))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    reach = 100 * (np.ptp(places, axis=0).max() + 0.01)
+    left, top = places.min(axis=0) - reach
+    return PixelItem(QRectF(left, top, 2 * reach, 2 * reach), paint)
+
+
+def _box_beside(point: QPointF, size: QSizeF, distance: float, direction: tuple[int, int]) -> QRectF:
+    across, down = direction
+    box = QRectF(QPointF(0, 0), size)
+    box.moveCenter(
+        point + QPointF(across * (distance + size.width() / 2), down * (distance + size.height() / 2))
+    )
+    return box

@@ -1,4 +1,4 @@
-"""A well's values, depth by depth. Only the rows in sight are turned into text."""
+"""A well as text: its values depth by depth, and the header of each of its files."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QLineEdit, QTableView
+from PySide6.QtGui import QFontDatabase, QKeySequence, QTextCursor
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTableView
 
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.logs.inputs.standard import INPUTS, ZONE
 from lithoscope.engine.logs.inputs.values import has_input, input_values
+from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 from lithoscope.gui.state.workspace import Workspace
@@ -185,3 +186,47 @@ def _headings(columns: Columns) -> list[str]:
 
 def _rows(columns: Columns, rows: Iterable[int]) -> Iterator[list[Any]]:
     return ([values[at] for _, _, values in columns] for at in rows)
+
+
+class HeaderPane(Pane):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, [workspace.selected])
+        self.caption, self.log_set = label("", bold=True), Choice(help="The well's files, runs or frames")
+        self.caption.setWordWrap(False)
+        self.log_set.activated.connect(self.outdate)
+        self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
+        self.search.setMaximumWidth(220)
+        self.search.textEdited.connect(self._find_first)
+        self.search.returnPressed.connect(self._find_next)
+        self.text = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.body.addLayout(row(self.caption, self.log_set, None, self.search))
+        self.body.addWidget(self.text)
+
+    def refresh(self) -> str | None:
+        if not (well := self.workspace.well):
+            return "Open wells to read their headers."
+        self.caption.setText(well.name)
+        self.log_set.offer({at: each.name or f"Log set {at + 1}" for at, each in enumerate(well.log_sets)})
+        log_set = well.log_sets[self.log_set.value]
+        self.workspace.jobs.quietly(self, lambda: _header_text(log_set), self._show_text)
+        return None
+
+    def _show_text(self, text: str) -> None:
+        if text != self.text.toPlainText():
+            self.text.setPlainText(text)
+
+    def _find_first(self) -> None:
+        self.text.moveCursor(QTextCursor.MoveOperation.Start)
+        self.text.find(self.search.text())
+
+    def _find_next(self) -> None:
+        if not self.text.find(self.search.text()):
+            self._find_first()
+
+
+def _header_text(log_set: LogSet) -> str:
+    """A table has no header, so its curves are listed."""
+    headings = log_set.index, *log_set.headings.values()
+    lines = (f"{heading.mnemonic:<24} {heading.unit:<10} {heading.description}" for heading in headings)
+    return log_set.data.load().header or "\n".join(lines)

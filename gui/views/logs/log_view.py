@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QComboBox
 
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.wells.cored_well import cored_intervals
+from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.gui.plotting.patterns import facies_icon
 from lithoscope.gui.plotting.tracks.panel import Panel
 from lithoscope.gui.plotting.tracks.pdf import SCALES
 from lithoscope.gui.plotting.tracks.plot_pane import PlotPane, contents_of
 from lithoscope.gui.plotting.tracks.template import AUTOMATIC, templates
 from lithoscope.gui.plotting.tracks.tools import TOOLS, Tools
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.logs.brush import Brush
 from lithoscope.gui.views.logs.track_editor import TrackEditor
 from lithoscope.gui.widgets.forms import Choice, tip
 
@@ -149,3 +150,33 @@ class LogView(PlotPane):
             return
         span = min(self.canvas.base - self.canvas.top, (last - first) / 2)
         self.canvas.set_range(place - span / 2, place + span / 2)
+
+
+class Brush(Choice):
+    """Its value is a facies' name, or "" to erase. It follows a facies by its code when names change."""
+
+    def __init__(self) -> None:
+        super().__init__(help="The facies to paint")
+        self._scheme: Scheme | None = None
+        self._model_id = ""
+
+    def offer_facies(self, scheme: Scheme | None, model_id: str) -> None:
+        if scheme == self._scheme and model_id == self._model_id:
+            return
+        old = {each.name: each.code for each in self._scheme.facies} if self._scheme else {}
+        facies = scheme.facies if scheme else ()
+        names = {each.code: each.name for each in facies}
+        if model_id == self._model_id and self.value in old and old[self.value] in names:
+            wanted = names[old[self.value]]
+        else:  # another model may give the same codes to other rocks
+            wanted = self.value if self.value in names.values() else next(iter(names.values()), "")
+        self._scheme, self._model_id = scheme, model_id
+        self.offer({name: name for name in names.values()} | ({"": "Erase"} if facies else {}))
+        self.choose(wanted)
+        for index, each in enumerate(facies):
+            self.setItemIcon(index, facies_icon(each))
+
+    def leave_erase(self) -> None:
+        """A tool that has just been picked up must not rub anything out."""
+        if not self.value:
+            self.setCurrentIndex(0)

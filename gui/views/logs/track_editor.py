@@ -33,8 +33,8 @@ class TrackEditor(Dialog):
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Edit tracks", "Apply")
-        wells = [workspace.well] if workspace.well else []
-        self._workspace, self._template = workspace, contents_of(workspace).template_for(wells)
+        self._workspace, self._well = workspace, workspace.well or workspace.wells[0]
+        self._template = contents_of(workspace).template_for([self._well])
         self._editors: list[_Row] = []
         self.table = QTableWidget(0, len(_HEADINGS))
         self.table.setHorizontalHeaderLabels(list(_HEADINGS))
@@ -42,7 +42,7 @@ class TrackEditor(Dialog):
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setStretchLastSection(True)
-        self.source = Choice(_sources_of(wells[0]) if wells else {})
+        self.source = Choice(_sources_of(self._well))
         self.source.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.source.setMinimumContentsLength(40)
         self.add = button("Add", lambda: self.attempt(self._add))
@@ -89,7 +89,7 @@ class TrackEditor(Dialog):
                 self.table.setCellWidget(number, place, widget)
 
     def _add(self) -> None:
-        self._show([*self._rows(), (suggest_trace(self._workspace.well, self.source.value), True)])
+        self._show([*self._rows(), (suggest_trace(self._well, self.source.value), True)])
         self.table.selectRow(self.table.rowCount() - 1)
 
     def _move(self, down: int) -> None:

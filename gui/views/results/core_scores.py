@@ -24,7 +24,7 @@ from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.results.pivot import PivotView
 from lithoscope.gui.views.results.score_charts import SHORT_METRICS
-from lithoscope.gui.widgets.forms import Choice, column, count_text, label, row
+from lithoscope.gui.widgets.forms import Choice, column, count_text, holder_of, label, row
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_model import Role
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
@@ -50,12 +50,11 @@ class CoreScoresPane(Pane):
         self._scores: Scores = []
         self._chosen = ("", "")
         """The key of the well whose pivot table is shown, and how it was scored."""
-        self.body.addLayout(heading := row(self.caption, table_buttons(self.table, workspace, "core scores")))
+        buttons = table_buttons(self.table, workspace, "core scores")
+        self.body.addLayout(row(self.caption, buttons, stretch=[1]))
         self.body.addWidget(self.table, 2)
-        self.body.addLayout(subheading := row(self.pivot_caption, self.mode))
+        self.body.addLayout(row(self.pivot_caption, self.mode, stretch=[1]))
         self.body.addWidget(self._details, 3)
-        heading.setStretch(0, 1)
-        subheading.setStretch(0, 1)
         # Queued, as a click on the pivot table selects a well, and the table must outlive the click.
         workspace.selected.connect(self._follow_selection, Qt.ConnectionType.QueuedConnection)
 
@@ -122,8 +121,7 @@ class CoreScoresPane(Pane):
             table, highlight = score.pivot_table(self.mode.value), self.workspace.highlight_samples
             self.pivot = PivotView(table, score.comparison, score.scheme, lambda s: highlight({key: s.row}))
             self.pivot_caption.setText(title_of(table))
-            page.setLayout(layout := column(self.pivot, None))
-            layout.setContentsMargins(0, 0, 0, 0)
+            page = holder_of(column(self.pivot, None))
         self._details.setWidget(page)
 
 

@@ -14,8 +14,7 @@ from lithoscope.engine.evaluation.well_scores import IN_TRAINING
 from lithoscope.engine.learning.facies.log_checks import correct_log
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.workflows.predicting import classify_wells
-from lithoscope.gui.state.staleness import Staleness
-from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.state.workspace import Staleness, Workspace
 from lithoscope.gui.widgets.forms import button, check, count_text, label, row, tip
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_model import Role

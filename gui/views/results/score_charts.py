@@ -1,4 +1,4 @@
-"""Charts of runs' scores, for the results pane and the report."""
+"""Charts of runs' scores, for the Scores pane and the report."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from lithoscope.engine.evaluation.metrics import METRIC_WORDS
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.wells.scheme import Facies
-from lithoscope.gui.plotting.figure import SYMBOLS, Figure, name_axis, patterned_boxes
+from lithoscope.gui.plotting.figure import SYMBOLS, Figure, name_axis, patterned_boxes, plain_bars
 from lithoscope.gui.plotting.legend import Entry
 
 _COLOURS = "#4c86c6", "#e8923a", "#58a968", "#c85a5a", "#9a7bc8", "#49b3b3", "#c9b038", "#8c96a1"
@@ -28,10 +28,11 @@ Case = tuple[str, Run, str, str]
 """A name, and a run with one of its sets and variants."""
 
 
-def mark_name(run: Run, against: Run | None = None) -> str:
-    """The run's name, with * if its score flatters, and † if it cannot be compared with the other's."""
+def mark_name(run: Run, against: Run) -> str:
+    """It gains * if its score flatters, † if it cannot be compared with the other's, and a word if stale."""
     flatters = "*" if run.optimistic or run.fitted_shifts else ""
-    return run.name + flatters + ("†" if against and against is not run and run.differs_from(against) else "")
+    differs = "†" if against is not run and run.differs_from(against) else ""
+    return run.name + flatters + differs
 
 
 def cases_of(run: Run) -> list[Case]:
@@ -94,11 +95,7 @@ def draw_importance(figure: Figure, run: Run) -> None:
     names = sorted(run.importance, key=lambda name: -run.importance[name])
     chart = figure.chart("Points of percent correct lost when shuffled")
     lost = [100 * run.importance[name] for name in names]
-    chart.addItem(
-        pg.BarGraphItem(
-            x0=0, width=lost, y=range(len(names)), height=0.7, brush=figure.colours.accent, pen=pg.mkPen(None)
-        )
-    )
+    chart.addItem(plain_bars(x0=0, width=lost, y=range(len(names)), height=0.7, brush=figure.colours.accent))
     chart.showGrid(True, False, 0.2)
     name_axis(chart, "left", names)
 

@@ -3,12 +3,12 @@
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QHeaderView, QScrollArea, QWidget
+from PySide6.QtWidgets import QHeaderView, QScrollArea
 
 from lithoscope.engine.evaluation.explanation import Explanation, explain_depth
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.results.pivot import RIGHT, WRONG
-from lithoscope.gui.widgets.forms import button, column, label, row, tip
+from lithoscope.gui.widgets.forms import button, column, holder_of, label, row, tip
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_model import Role
 from lithoscope.gui.widgets.table_view import TableView
@@ -31,15 +31,12 @@ class WhyPane(Pane):
         self.similar.clicked.connect(self._visit)
         self.drivers_caption = label("Effect: the probability that the facies loses without the input.", True)
         self.similar_caption = label("", muted=True)
-        heading = row(self.place, self.back)
-        heading.setStretch(0, 1)
-        page, self._scroll = QWidget(), QScrollArea(widgetResizable=True)
+        heading = row(self.place, self.back, stretch=[1])
         self._tables = self.drivers_caption, self.drivers, self.similar_caption, self.similar
-        page.setLayout(layout := column(heading, self.verdict, *self._tables, None))
-        layout.setContentsMargins(0, 0, 0, 0)
-        self._scroll.setFrameShape(QScrollArea.Shape.NoFrame)
-        self._scroll.setWidget(page)
-        self.body.addWidget(self._scroll)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
+        scroll.setWidget(holder_of(column(heading, self.verdict, *self._tables, None)))
+        self.body.addWidget(scroll)
         self._show("")
 
     def refresh(self) -> str | None:

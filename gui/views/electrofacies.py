@@ -1,43 +1,75 @@
 """The electrofacies workbench: find them, choose how many, then merge, split, name and recolour."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
 from pandas import DataFrame
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QSlider, QTabWidget, QWidget
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QColorDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QHeaderView,
+    QSlider,
+    QTableWidget,
+    QTableWidgetItem,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.tables import rows_of
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.learning.clusters.editing import (
     merge_electrofacies,
     restyle_electrofacies,
     split_electrofacies,
 )
-from lithoscope.engine.learning.clusters.finding import FieldSample, doubts_about
+from lithoscope.engine.learning.clusters.finding import FieldSample, default_cluster_inputs, doubts_about
 from lithoscope.engine.learning.facies.model import ClusterModel, Model
+from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.logs.inputs.values import available_inputs
+from lithoscope.engine.methods.registry import CLUSTER_METHODS, clusterer_class
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries.clusters import ClusterSummary
+from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.predicting import add_electrofacies, change_electrofacies, wells_found_in
-from lithoscope.gui.plotting.figure import Figure, LassoBox
+from lithoscope.gui.plotting.figure import Figure, LassoBox, plain_bars
+from lithoscope.gui.plotting.patterns import facies_icon
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.electrofacies.cluster_table import ClusterTable
-from lithoscope.gui.views.electrofacies.controls import Controls
-from lithoscope.gui.widgets.flow import Flow
-from lithoscope.gui.widgets.forms import add_tooltip, button, column, label, row
+from lithoscope.gui.widgets.dialog import Dialog
+from lithoscope.gui.widgets.forms import (
+    CheckList,
+    Choice,
+    Flow,
+    add_tooltip,
+    button,
+    column,
+    count_text,
+    label,
+    number,
+    row,
+    tip,
+)
 from lithoscope.gui.widgets.pane import Pane
-from lithoscope.gui.widgets.table_view import TableView, copy_tables
+from lithoscope.gui.widgets.selection_editor import SelectionButton
+from lithoscope.gui.widgets.settings_form import SettingsForm
+from lithoscope.gui.widgets.table_view import CellDecorator, TableView, copy_tables, paint_table
 from lithoscope.gui.widgets.theme import ink
+from lithoscope.gui.widgets.well_search import spread_sample
 
 _FIRST_COUNT = 8
 _MOST_ON_SLIDER = 20
 _NARROWEST = 400  # pixels
 _WIDE_ENOUGH_FOR_BOTH = 760
 _START = "Press Find to group the logs into electrofacies. No core is needed."
+_FIRST_LOG = 5
+_LEAST_LOG_WIDTH = 76
 
 
 class Workbench(Pane):
@@ -78,9 +110,7 @@ class Workbench(Pane):
 
     @property
     def run(self) -> Run | None:
-        """The run in use if it is of electrofacies, or else the latest that is."""
-        runs = [*self.workspace.project.facies_runs.values(), self.workspace.run]
-        return next((run for run in reversed(runs) if run and isinstance(run.model, ClusterModel)), None)
+        return self.workspace.find_run(lambda model: isinstance(model, ClusterModel))
 
     def refresh(self) -> str | None:
         if not self.workspace.wells:
@@ -110,13 +140,11 @@ class Workbench(Pane):
         self.count_text.setWordWrap(False)
         counting = row(self.count_text, self.count, self.suggestions)
         actions = Flow(self.merge, self.split, self.recolour, self.name, self.copy)
-        self._right.setLayout(right := column(counting, self.tabs, self.notes, actions))
-        right.setStretch(1, 1)
+        self._right.setLayout(right := column(counting, self.tabs, self.notes, actions, stretch=[0, 1]))
         for side in left, right:
             side.setContentsMargins(2, 0, 2, 0)
         self.body.addLayout(row(self.choices, None))
-        self.body.addLayout(both := row(self._left, self._right), 1)
-        both.setStretch(1, 1)
+        self.body.addLayout(row(self._left, self._right, stretch=[0, 1]), 1)
         self.setMinimumWidth(_NARROWEST)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -190,9 +218,7 @@ class Workbench(Pane):
         chart.setMouseEnabled(False, False)
         chart.getAxis("bottom").setTicks([[(count, str(count)) for count in counts]])
         brushes = [colours.accent if chosen else colours.frame for chosen in suggested]
-        chart.addItem(
-            pg.BarGraphItem(x=counts, height=evidence, width=0.7, brushes=brushes, pen=pg.mkPen(None))
-        )
+        chart.addItem(plain_bars(x=counts, height=evidence, width=0.7, brushes=brushes))
 
     def _offer_counts(self, counts: list[int]) -> None:
         while (item := self.suggestions.takeAt(0)) is not None:
@@ -316,3 +342,175 @@ def _summarise(project: Project, run: Run) -> ClusterSummary:
     return ClusterSummary.of(
         run.model, wells, project.core_scheme, lambda well: project.final_codes(run.key, well.key)
     )
+
+
+class Controls(QWidget):
+    """The choices from which electrofacies are found: wells, inputs, method and seed."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._settings: dict[str, dict] = {}
+        self._is_automatic = True
+        self.scope = Choice({"all": "All wells", "selected": "Selected wells"})
+        self.method = Choice(
+            {name: clusterer_class(name).title.partition(",")[0] for name in CLUSTER_METHODS}
+        )
+        self.inputs = CheckList()
+        self.seed = number(0, 0, 2**31 - 1, 0, "The same choices and seed always give the same result.")
+        form = QFormLayout()
+        form.addRow("Wells", self.scope)
+        form.addRow("Samples", SelectionButton(workspace))
+        form.addRow("Method", self.method)
+        form.addRow("Seed", row(self.seed, button("Settings…", self._edit_settings)))
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(form)
+        layout.addWidget(label("Inputs", bold=True))
+        layout.addWidget(self.inputs, 1)
+        self.scope.activated.connect(self.offer_inputs)
+        self.inputs.itemChanged.connect(self._keep_users_choice)
+        self.method.currentIndexChanged.connect(self._explain_method)
+        self._explain_method()
+
+    @property
+    def wells(self) -> list[Well]:
+        return self._workspace.wells if self.scope.value == "all" else self._workspace.selection
+
+    def recipe(self) -> Recipe:
+        if not self.inputs.ticked:
+            raise LithoscopeError("Tick at least one input.")
+        return Recipe(
+            self.method.value,
+            self._settings.get(self.method.value, {}),
+            tuple(self.inputs.ticked),
+            seed=int(self.seed.value()),
+            selection=self._workspace.project.selection,
+        )
+
+    def offer_inputs(self) -> None:
+        wells = spread_sample(self.wells)
+        labels = {well.core.curve for well in wells}
+        texts = {
+            name: name if count == len(wells) else f"{name}  ({count} of {count_text(len(wells), 'well')})"
+            for name, count in available_inputs(wells).items()
+            if name not in labels
+        }
+        self.inputs.offer(texts, default_cluster_inputs(wells) if self._is_automatic else self.inputs.ticked)
+
+    def _keep_users_choice(self) -> None:
+        self._is_automatic = False
+
+    def _explain_method(self) -> None:
+        self.method.setToolTip(tip(clusterer_class(self.method.value).summary))
+
+    def _edit_settings(self) -> None:
+        _SettingsDialog(self, self.method.value, self._settings).open()
+
+
+class _SettingsDialog(Dialog):
+    def __init__(self, parent: QWidget, method: str, settings: dict[str, dict]) -> None:
+        kind = clusterer_class(method)
+        super().__init__(parent, kind.title)
+        self._method, self._settings = method, settings
+        self.form = SettingsForm(kind)
+        self.form.fill(settings.get(method, {}))
+        self.body.addWidget(self.form)
+        self.setMinimumWidth(360)
+
+    def apply(self) -> None:
+        self._settings[self._method] = dict(self.form.changed)
+
+
+class ClusterTable(QTableWidget):
+    """Each electrofacies' distribution of each log. `rename` is given a code and the name that was typed."""
+
+    def __init__(self, rename: Callable[[int, str], None]) -> None:
+        super().__init__()
+        self.summary: ClusterSummary | None = None
+        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.setEditTriggers(QTableWidget.EditTrigger.DoubleClicked | QTableWidget.EditTrigger.EditKeyPressed)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self.horizontalHeader().setHighlightSections(False)
+        self.setItemDelegate(CellDecorator(self, self.paint_distribution))
+        self.itemChanged.connect(lambda item: rename(self._codes[item.row()], item.text()))
+        self._codes: tuple[int, ...] = ()
+
+    @property
+    def chosen_codes(self) -> list[int]:
+        return [self._codes[index.row()] for index in self.selectionModel().selectedRows()]
+
+    def show_summary(self, summary: ClusterSummary) -> None:
+        table, scheme, chosen = summary.table(), summary.model.scheme, self.chosen_codes
+        ranges = [
+            f"{name}\n{_format_briefly(low)}\nto {_format_briefly(high)}"
+            for name, (low, high) in zip(summary.logs, summary.limits, strict=True)
+        ]
+        with QSignalBlocker(self):
+            self.clearContents()
+            self.summary, self._codes = summary, scheme.codes
+            self.setRowCount(len(table))
+            self.setColumnCount(len(table.columns))
+            self.setHorizontalHeaderLabels(
+                [*(h.replace(" (", "\n(") for h in table.columns[:_FIRST_LOG]), *ranges]
+            )
+            for at, cells in enumerate(rows_of(table)):
+                for place, cell in enumerate(cells):
+                    self.setItem(at, place, _make_item(place, cell))
+                if first := self.item(at, 0):
+                    first.setIcon(facies_icon(scheme.facies[at]))
+            if len(chosen) == 1 and chosen[0] in scheme.codes:
+                self.selectRow(scheme.codes.index(chosen[0]))
+        self._size_columns()
+
+    def figure_height(self, width: float) -> int:
+        return 0
+
+    def paint_figure(self, painter: QPainter, box: QRectF) -> None:
+        rows, columns = list(range(self.rowCount())), list(range(self.columnCount()))
+        title = "Electrofacies, with the distribution of each log"
+        paint_table(painter, box, self.model(), rows, columns, title, self.paint_distribution)
+
+    def paint_distribution(self, painter: QPainter, cell: QRectF, row: int, column: int) -> None:
+        if (summary := self.summary) is None or column < _FIRST_LOG:
+            return
+        heights = summary.histograms[row, column - _FIRST_LOG]
+        box = cell.adjusted(4, 3, -4, -2)
+        width = box.width() / len(heights)
+        colour = QColor(summary.model.scheme.facies[row].colour)
+        for position, height in enumerate((heights * box.height()).tolist()):
+            painter.fillRect(
+                QRectF(box.left() + position * width, box.bottom() - height, width + 0.5, height), colour
+            )
+        painter.fillRect(QRectF(box.left(), box.bottom(), box.width(), 1), QColor(ink().frame))
+
+    def _size_columns(self) -> None:
+        header = self.horizontalHeader()
+        modes = QHeaderView.ResizeMode
+        for place in range(self.columnCount()):
+            header.setSectionResizeMode(
+                place, modes.Stretch if place >= _FIRST_LOG else modes.ResizeToContents
+            )
+        header.setMinimumSectionSize(_LEAST_LOG_WIDTH if self.columnCount() > _FIRST_LOG + 7 else 48)
+
+
+def _format_briefly(number: float) -> str:
+    return f"{number:.0f}" if abs(number) >= 100 else f"{number:.2g}"
+
+
+def _make_item(column: int, cell: str | float) -> QTableWidgetItem:
+    item = QTableWidgetItem()
+    if isinstance(cell, str):
+        item.setText(cell)
+        item.setToolTip("Double-click to rename")
+        return item
+    item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
+    if column >= _FIRST_LOG:
+        item.setToolTip(tip("No values" if math.isnan(cell) else f"Median {cell:.4g}"))
+    else:
+        item.setText(f"{cell:,.0f}" if column else str(cell))
+        item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    return item

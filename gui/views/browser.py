@@ -1,20 +1,89 @@
 """The well browser: search and select wells, and read what is known about the first."""
 
 import heapq
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtCore import (
+    QItemSelection,
+    QItemSelectionModel,
+    Qt,
+)
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QPlainTextEdit, QSplitter, QTableView
 
 from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.wells.well import Well
-from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.browser.well_list import HEADINGS, WellList
-from lithoscope.gui.widgets.forms import add_tooltip, button, count_text, label, row, selected_spans
+from lithoscope.gui.state.workspace import Staleness, Workspace
+from lithoscope.gui.widgets.forms import add_tooltip, button, count_text, label, row, selected_spans, tip
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.stages import list_stages, next_stage
+from lithoscope.gui.widgets.table_model import Index, Role, WellTable
+from lithoscope.gui.widgets.theme import ink
+from lithoscope.gui.widgets.well_search import find_wells
 
+HEADINGS = "Well", "Core", "Tops", "Result"
+_RESULT = HEADINGS.index("Result")
+_CHECKING = "…"
+_MARKS = {"ok": "✓", "needs a look": "check"}
 _WIDEST_NAME = 300  # pixels
+
+
+class WellList(WellTable):
+    """Each well's name, and at a glance its core, tops and result."""
+
+    headings = HEADINGS
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.staleness = Staleness(self, workspace)
+
+    def rebuild(self, search: str, column: int, descending: bool) -> None:
+        wells = find_wells(self._workspace.wells, search)
+        if descending and column == 0:
+            wells.reverse()
+        if column > 0:
+            wells.sort(key=lambda well: self._mark(well, column), reverse=not descending)
+        self.beginResetModel()
+        self.wells = wells
+        self.endResetModel()
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        well, column = self.wells[index.row()], index.column()
+        if role == Role.DisplayRole:
+            return self._text(well, column)
+        if role == Role.ToolTipRole and not column:
+            return tip("\n".join([well.name, *well.sources[:3]]))
+        if role == Role.TextAlignmentRole and column:
+            return Qt.AlignmentFlag.AlignCenter
+        if (
+            role == Role.ForegroundRole
+            and column == _RESULT
+            and self._text(well, column) not in ("✓", _CHECKING)
+        ):
+            return QColor(ink().warning)
+        return None
+
+    def _text(self, well: Well, column: int) -> str:
+        if column == 0:
+            return well.name
+        is_stale = column == _RESULT and self.staleness.is_stale(well.key)
+        if is_stale is None:
+            return _CHECKING
+        return "stale" if is_stale else self._mark(well, column)
+
+    def _mark(self, well: Well, column: int) -> str:
+        if HEADINGS[column] == "Tops":
+            return "✓" if well.tops else ""
+        if HEADINGS[column] == "Core":
+            if well.core.descriptions:
+                return "✓"
+            return "plugs" if well.core.plugs else ""
+        project, run = self._workspace.project, self._workspace.run
+        if not (run and (result := project.result(run.key, well.key))):
+            return ""
+        return _MARKS.get(result.review.outcome, result.review.outcome)
 
 
 class Browser(Pane):
@@ -54,8 +123,7 @@ class Browser(Pane):
         overview = button(
             "Overview", lambda: workspace.wanted.emit("Overview"), "What is there, and what is missing"
         )
-        self.body.addLayout(footer := row(self.next, overview))
-        footer.setStretch(0, 1)
+        self.body.addLayout(row(self.next, overview, stretch=[1]))
         self._next_command = ""
         self._is_syncing = False
         workspace.selected.connect(self._show_selection)

@@ -1,4 +1,7 @@
-"""Shifting each cored interval to log depth."""
+"""Taking core facies from a curve, and shifting each cored interval to log depth."""
+
+from collections import Counter
+from functools import partial
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker
@@ -7,13 +10,21 @@ from PySide6.QtWidgets import QDoubleSpinBox, QTableWidget, QTableWidgetItem, QW
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.logs.depth_matching import NEAR_M, REACH_M, ShiftSuggestion, suggest_core_shifts
+from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.core import CoreShift
-from lithoscope.engine.wells.cored_well import LARGEST_SHIFT_M, cored_intervals, with_core_shifts
+from lithoscope.engine.wells.cored_well import (
+    LARGEST_SHIFT_M,
+    cored_intervals,
+    with_core_curve,
+    with_core_shifts,
+)
+from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
+from lithoscope.gui.dialogs.importing.twin_codes import offer_to_merge_twins
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import button, count_text, label, number, row, tip
+from lithoscope.gui.widgets.forms import Choice, button, count_text, label, number, row, tip
 
 _HEADINGS = "Well", "Core depths", "Shift down by", "Best fit", "Confidence", "From", "Advice"
 _SHIFT = _HEADINGS.index("Shift down by")
@@ -26,6 +37,38 @@ _ADVICE = {
 }
 _FEW_WELLS = 30
 _MOST_WELLS = 200
+
+
+class CoreCurveDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, "Core from a curve", "Use as core")
+        self._workspace = workspace
+        counts = Counter(name for well in workspace.wells for name in well.headings)
+        likely = sorted(
+            counts,
+            key=lambda name: ("CONF" in name.upper(), not any(w in name.upper() for w in ("FAC", "LITH"))),
+        )
+        self.curve = Choice({name: f"{name}  ({count_text(counts[name], 'well')})" for name in likely})
+        self.body.addWidget(
+            label(
+                "The curve that holds facies codes or names. It becomes the core of every well that has it."
+            )
+        )
+        self.body.addWidget(self.curve)
+
+    def apply(self) -> None:
+        curve = self.curve.value
+
+        def take_core(project: Project) -> Project:
+            wells = [well for well in project.wells.values() if curve in well.headings]
+            cored = [with_core_curve(well, curve) for well in steps(wells)]
+            # This refuses a measurement, which has too many values to be facies.
+            Scheme.from_labels(label for well in cored for label in well.core.descriptions.labels)
+            return project.with_wells(cored)
+
+        workspace, window = self._workspace, self.parentWidget() or self
+        offer = partial(offer_to_merge_twins, window, workspace, workspace.project.core_labels)
+        workspace.change("Core from a curve", take_core, offer)
 
 
 class CoreShiftDialog(Dialog):

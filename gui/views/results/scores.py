@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from pandas import DataFrame
 from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QInputDialog, QMenu, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QInputDialog, QMenu, QScrollArea, QVBoxLayout
 
 from lithoscope.engine.base.tables import title_of
 from lithoscope.engine.evaluation import score_tables
@@ -24,7 +23,7 @@ from lithoscope.gui.views.results.score_charts import (
     draw_reliability,
     mark_name,
 )
-from lithoscope.gui.widgets.forms import Choice, button, label, number, row, tip
+from lithoscope.gui.widgets.forms import Choice, button, holder_of, label, number, row, tip
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_model import Role
 from lithoscope.gui.widgets.table_view import TableView, copy_tables
@@ -47,7 +46,7 @@ _VIEWS = {
 _RUN_HEADINGS = "Run", *SHORT_METRICS, "Scored on", "Comparable"
 
 
-class ResultsPane(Pane):
+class ScoresPane(Pane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.set = Choice(
@@ -58,7 +57,7 @@ class ResultsPane(Pane):
         self.view, self.mode = Choice(_VIEWS), Choice(score_tables.PIVOT_MODES)
         self.view.setMaxVisibleItems(len(_VIEWS))
         self.thin = number(1.0, 0.05, 100, 2, "Beds thinner than this count as thin.", " m")
-        self.runs, self.basis = TableView(), label("")
+        self.runs, self.validation = TableView(), label("")
         self.runs.setSelectionMode(TableView.SelectionMode.NoSelection)
         self.runs.setToolTip(tip("Click a run to use it. Right-click to rename or delete it."))
         self.runs.clicked.connect(lambda index: workspace.use_run(self._run_at(index).key))
@@ -71,7 +70,7 @@ class ResultsPane(Pane):
         self.copy = button("Copy", self._copy, "Copy the metrics and the tables below, for a spreadsheet")
         self.body.addLayout(row(self.set, self.variant, None, self.copy))
         self.body.addWidget(self.runs)
-        self.body.addWidget(self.basis)
+        self.body.addWidget(self.validation)
         self.body.addLayout(row(self.view, self.mode, self.thin, None))
         self.body.addWidget(self.details, 1)
         for choice in self.set, self.variant, self.view, self.mode:
@@ -85,11 +84,11 @@ class ResultsPane(Pane):
         scored = {variant for each in runs for found in each.scores.values() for variant in found}
         self.variant.offer({ALL: "All samples", **{key: key for key in VARIANTS if key in scored - {ALL}}})
         self._show_runs(run, runs)
-        self._state_basis(run)
+        self._describe_validation(run)
         self.mode.setVisible(self.view.value in ("pivot", "pivots"))
         self.thin.setVisible(self.view.value == "thin")
-        self.tables, self._column = [], QVBoxLayout(page := QWidget())
-        self._column.setContentsMargins(0, 0, 0, 0)
+        self.tables, self._column = [], QVBoxLayout()
+        page = holder_of(self._column)
         self._fill_details(run, runs)
         self.details.setWidget(page)
         return None
@@ -111,7 +110,7 @@ class ResultsPane(Pane):
         self.runs.show_only(set(table.columns) - hidden)  # how it was scored is said below
         self.runs.fit_height(6)
 
-    def _state_basis(self, run: Run) -> None:
+    def _describe_validation(self, run: Run) -> None:
         case, runs = (self.set.value, self.variant.value), self.workspace.project.facies_runs.values()
         lines = [f"{run.name}: {run.describe_validation(self.set.value).lower()}."]
         is_poor = run.metrics(*case).correct <= run.baseline(*case)
@@ -126,9 +125,9 @@ class ResultsPane(Pane):
             lines.append("* Tested within the training wells, or on core fitted to them, which flatters.")
         if any(each.differs_from(run) for each in runs if each is not run):
             lines.append("† Not comparable with the run in use.")
-        self.basis.setText(" ".join(lines))
+        self.validation.setText(" ".join(lines))
         honest = self.set.value == "test" and run.split == "wells" and not is_poor
-        self.basis.setStyleSheet("" if honest else f"color: {ink().warning}")
+        self.validation.setStyleSheet("" if honest else f"color: {ink().warning}")
 
     def _fill_details(self, run: Run, runs: list[Run]) -> None:
         view, case = self.view.value, (self.set.value, self.variant.value)
@@ -154,8 +153,7 @@ class ResultsPane(Pane):
                 "thin": lambda: score_tables.thin_bed_table(runs, self.thin.value(), *case),
                 "split": lambda: score_tables.split_table(run),
             }
-            table: DataFrame = makers[view]()
-            if len(table):
+            if len(table := makers[view]()):
                 shown = TableView(sortable=view in ("wells", "facies"))
                 shown.show_table(table)
                 self._add(shown)
@@ -179,11 +177,8 @@ class ResultsPane(Pane):
     def _add_chart(self, view: str, run: Run, runs: list[Run]) -> None:
         figure, legend = Figure(), Legend(symbols=view == "reliability")
         figure.begin()
-        across = [
-            (mark_name(each, run), each, self.set.value, self.variant.value)
-            for each in runs
-            if each.score(self.set.value, self.variant.value)
-        ]
+        case = self.set.value, self.variant.value
+        across = [(mark_name(each, run), each, *case) for each in runs if each.score(*case)]
         if view == "importance":
             draw_importance(figure, run)
         elif view == "reliability":

@@ -1,7 +1,9 @@
-"""One page of the manual, drawn from its Markdown."""
+"""The manual: the Markdown pages that are installed with the program, their search, and their window."""
 
+import re
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, QTimer, QUrl
 from PySide6.QtGui import (
@@ -9,7 +11,9 @@ from PySide6.QtGui import (
     QDesktopServices,
     QImage,
     QImageReader,
+    QKeySequence,
     QResizeEvent,
+    QShortcut,
     QTextBlock,
     QTextCharFormat,
     QTextCursor,
@@ -19,12 +23,69 @@ from PySide6.QtGui import (
     QTextLength,
     QTextTable,
 )
-from PySide6.QtWidgets import QTextBrowser, QTextEdit
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QSplitter,
+    QTextBrowser,
+    QTextEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+from shiboken6 import isValid
 
-from lithoscope.gui.views.manual.pages import FOLDER, heading_anchor
+from lithoscope.gui.state.workspace import Workspace
+from lithoscope.gui.widgets.forms import KEY, button, column, holder_of, row
 from lithoscope.gui.widgets.theme import ink, translucent
 
+FOLDER = Path(__file__).resolve().parents[2] / "docs"
+"""Beside the `gui` package, in a checkout, a wheel and a bundle alike."""
+
+CONTENTS = {
+    "Start here": ("tutorial", "window", "glossary", "installing"),
+    "Data": ("importing", "tables", "preparing"),
+    "Models and results": ("methods", "trust", "electrofacies", "predicting-curves", "exporting"),
+    "Reference": ("scripting", "api", "accuracy", "speed", "formats", "architecture"),
+}
+"""The pages' names, in the order of the work."""
 _MARGIN = 20
+
+
+class Section(NamedTuple):
+    page: str
+    heading: str
+    text: str
+
+    @property
+    def link(self) -> str:
+        return f"{self.page}.md#{heading_anchor(self.heading)}"
+
+
+def heading_anchor(heading: str) -> str:
+    """What follows # in a link to this heading, by GitHub's rule."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def read_sections(page: str) -> list[Section]:
+    """The page cut at its headings. The first heading is its title."""
+    sections: list[tuple[str, list[str]]] = []
+    in_code = False
+    for line in (FOLDER / f"{page}.md").read_text("utf-8").splitlines():
+        in_code ^= line.startswith("```")
+        if line.startswith("#") and not in_code:
+            sections.append((line.lstrip("# ").replace("`", ""), []))
+        elif sections:
+            sections[-1][1].append(line)
+    return [Section(page, heading, " ".join(lines)) for heading, lines in sections]
+
+
+def find_sections(phrase: str) -> list[Section]:
+    """The sections that hold the phrase, with those that have it in their heading first."""
+    phrase = phrase.casefold()
+    sections = [each for pages in CONTENTS.values() for page in pages for each in read_sections(page)]
+    found = [each for each in sections if phrase in f"{each.heading} {each.text}".casefold()]
+    return sorted(found, key=lambda each: phrase not in each.heading.casefold())
 
 
 class Reader(QTextBrowser):
@@ -198,8 +259,129 @@ def _style_table(table: QTextTable) -> None:
     layout.setTopMargin(8)
     layout.setBottomMargin(8)
     table.setFormat(layout)
-    for column in range(table.columns()):
-        cell = table.cellAt(0, column)
+    for position in range(table.columns()):
+        cell = table.cellAt(0, position)
         style = cell.format()
         style.setBackground(QColor(ink().panel))
         cell.setFormat(style)
+
+
+class Manual(QWidget):
+    """It has no parent, so that it can be read while a dialog blocks the main window."""
+
+    def __init__(self) -> None:
+        super().__init__(windowTitle="Lithoscope manual")
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.reader = Reader()
+        self.search = QLineEdit(placeholderText="Find in the manual", clearButtonEnabled=True)
+        self.search.setToolTip("Enter goes to the next match on this page (Ctrl+F)")
+        self.contents = QTreeWidget()
+        self.contents.setHeaderHidden(True)
+        self.contents.setIndentation(14)
+        self.back = button("Back", self.reader.backward, "Alt+Left")
+        self.forward = button("Forward", self.reader.forward, "Alt+Right")
+        split = QSplitter(childrenCollapsible=False)
+        split.addWidget(holder_of(column(row(self.back, self.forward), self.search, self.contents)))
+        split.addWidget(self.reader)
+        split.setStretchFactor(1, 1)
+        split.setSizes([270, 830])
+        self.setLayout(column(split))
+        self.resize(1100, 700)
+
+        self.search.textChanged.connect(self._list_contents)
+        self.search.returnPressed.connect(self._find_next)
+        self.contents.itemClicked.connect(self._open_item)
+        self.contents.itemActivated.connect(self._open_item)
+        self.reader.sourceChanged.connect(self._show_place)
+        self.reader.backwardAvailable.connect(self.back.setEnabled)
+        self.reader.forwardAvailable.connect(self.forward.setEnabled)
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.search.setFocus)
+        QShortcut(QKeySequence.StandardKey.FindNext, self).activated.connect(self._find_next)
+        QShortcut(QKeySequence.StandardKey.Close, self).activated.connect(self.close)
+        self._list_contents()
+        self.reader.follow("tutorial.md")
+
+    @property
+    def _phrase(self) -> str:
+        return self.search.text().strip()
+
+    def _list_contents(self) -> None:
+        self.contents.clear()
+        if self._phrase:
+            self._list_matches()
+        else:
+            self._list_pages()
+        self._show_place()
+
+    def _list_pages(self) -> None:
+        for part, pages in CONTENTS.items():
+            group = self._add_group(part)
+            for page in pages:
+                title, *sections = read_sections(page)
+                item = _add_section(group, title)
+                for section in sections:
+                    _add_section(item, section)
+
+    def _list_matches(self) -> None:
+        groups: dict[str, QTreeWidgetItem] = {}
+        for section in find_sections(self._phrase):
+            if section.page not in groups:
+                groups[section.page] = self._add_group(read_sections(section.page)[0].heading)
+            _add_section(groups[section.page], section)
+        if not groups:
+            self._add_group("Nothing found")
+
+    def _add_group(self, text: str) -> QTreeWidgetItem:
+        group, bold = QTreeWidgetItem(self.contents, [text]), self.font()
+        bold.setBold(True)
+        group.setFont(0, bold)
+        group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        group.setExpanded(True)
+        return group
+
+    def _open_item(self, item: QTreeWidgetItem) -> None:
+        if link := item.data(0, KEY):
+            self.reader.follow(link)
+
+    def _find_next(self) -> None:
+        """Go to the next match on this page or, if it has none, to the best in the manual."""
+        if not self.reader.extraSelections() and (found := find_sections(self._phrase)):
+            self.reader.follow(found[0].link)
+        self.reader.find_next(self._phrase)
+
+    def _show_place(self) -> None:
+        self.reader.mark_phrase(self._phrase)
+        current = self.contents.currentItem()
+        if not self.reader.page or self._phrase or (current and self._is_on_page(current)):
+            return
+        everything = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
+        for item in self.contents.findItems("", everything):
+            if self._is_on_page(item):
+                self.contents.setCurrentItem(item)
+                return
+
+    def _is_on_page(self, item: QTreeWidgetItem) -> bool:
+        return str(item.data(0, KEY)).startswith(f"{self.reader.page}.md")
+
+
+def _add_section(parent: QTreeWidgetItem, section: Section) -> QTreeWidgetItem:
+    item = QTreeWidgetItem(parent, [section.heading])
+    item.setData(0, KEY, section.link)
+    item.setToolTip(0, section.heading)
+    return item
+
+
+def show_manual(window: QWidget, workspace: Workspace, link: str = "") -> Manual:
+    """Raise the manual at this page or heading, or else where it was left."""
+    manual = next((each for each in QApplication.topLevelWidgets() if isinstance(each, Manual)), None)
+    if manual is None:
+        manual = Manual()
+        # The function keeps it alive until then. When Python exits, it may be the first to go.
+        window.destroyed.connect(lambda: manual.deleteLater() if isValid(manual) else None)
+    manual.setWindowState(manual.windowState() & ~Qt.WindowState.WindowMinimized)
+    manual.show()
+    manual.raise_()
+    manual.activateWindow()
+    if link:
+        manual.reader.follow(link)
+    return manual

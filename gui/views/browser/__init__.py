@@ -1,1 +1,0 @@
-"""The list of wells, and what is known about each."""

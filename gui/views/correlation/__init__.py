@@ -1,1 +1,0 @@
-"""Several wells side by side."""

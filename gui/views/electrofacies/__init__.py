@@ -1,1 +1,0 @@
-"""Finding electrofacies, and working on them."""

@@ -1,1 +1,0 @@
-"""The manual, read from the pages that are installed with the program."""

@@ -1,1 +1,0 @@
-"""Models of curves: how they score, and where they have predicted."""
