@@ -125,7 +125,7 @@ class PredictedCurves(Pane):
         self.everywhere.setChecked(run.model.recipe.everywhere)
         self.fill.setEnabled(run.model.target.source != "plugs")
         self.export.setEnabled(bool(predicted_wells(project, run.key)))
-        shown = run, tuple(runs), project.curve_reviews.get(run.key), ink()
+        shown = run, tuple(runs.values()), project.curve_reviews.get(run.key), ink()
         if shown != self._shown:
             self._shown = shown
             self.workspace.jobs.quietly(
@@ -215,6 +215,7 @@ class PredictedCurves(Pane):
 
     def _show(self, run: CurveRun, headline: str, tables: dict[str, DataFrame | None]) -> None:
         self.headline.setText(headline)
+        self.headline.setStyleSheet(f"color: {ink().warning}" if run.is_stale else "")
         model = run.model
         trained = (
             f"From {', '.join(model.preparation.inputs)}; {count_text(model.sample_count, 'sample')} "

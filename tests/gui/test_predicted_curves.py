@@ -4,6 +4,7 @@ import lasio
 import pytest
 
 from lithoscope.engine import Project, load_model
+from lithoscope.engine.logs.processing.editing import edit_log
 
 
 @pytest.fixture
@@ -59,3 +60,12 @@ def test_a_model_is_saved_deleted_and_opened_again(trained, tmp_path):
         app.command("Open a model")
     assert app.pane("Predicted curves").run.name == name
     assert "no scores" in pane.headline.text()
+
+
+def test_an_edit_in_a_training_well_makes_the_scores_stale(trained):
+    pane = trained.pane("Predicted curves")
+    assert not pane.headline.styleSheet()
+    well = trained.workspace.project.wells[pane.run.well_keys[0]]
+    trained.workspace.edit_wells("", [edit_log(well, "PE", "gain", offset=1)])
+    trained.settle()
+    assert "stale" in pane.headline.text() and pane.headline.styleSheet()

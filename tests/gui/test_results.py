@@ -1,6 +1,7 @@
 from well_changes import with_columns
 
 from lithoscope.engine import Recipe, classify_wells, evaluate
+from lithoscope.engine.logs.processing.editing import edit_log
 
 
 def test_the_menu_deletes_the_run_under_the_pointer(classified, application, run, field, scheme):
@@ -64,3 +65,16 @@ def test_why_explains_a_clicked_depth_and_goes_to_similar_core(classified, run, 
     assert why.explanation.well == well.name
     classified.click(why.back)
     assert workspace.picked == (well.key, well.depth[60])
+
+
+def test_a_stale_run_says_so_even_when_another_is_in_use(classified, run, field, scheme):
+    workspace, scores = classified.workspace, classified.pane("Scores")
+    assert not scores.validation.styleSheet()
+    workspace.edit_wells("", [edit_log(classified.well(field[0].name), "GR", "gain", offset=30)])
+    classified.settle()
+    assert "stale" in scores.validation.text() and scores.validation.styleSheet()
+    fresh = evaluate(workspace.wells[:3], Recipe("bayes"), scheme).with_name("fresh")
+    workspace.add_runs("", [fresh], fresh)
+    classified.settle()
+    assert "stale" not in scores.validation.text()
+    assert ["stale" in scores.runs.model().index(at, 0).data() for at in (0, 1)] == [True, False]

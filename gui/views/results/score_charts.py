@@ -32,7 +32,7 @@ def mark_name(run: Run, against: Run) -> str:
     """It gains * if its score flatters, † if it cannot be compared with the other's, and a word if stale."""
     flatters = "*" if run.optimistic or run.fitted_shifts else ""
     differs = "†" if against is not run and run.differs_from(against) else ""
-    return run.name + flatters + differs
+    return run.name + flatters + differs + (" (stale)" if run.is_stale else "")
 
 
 def cases_of(run: Run) -> list[Case]:

@@ -126,7 +126,7 @@ class ScoresPane(Pane):
         if any(each.differs_from(run) for each in runs if each is not run):
             lines.append("† Not comparable with the run in use.")
         self.validation.setText(" ".join(lines))
-        honest = self.set.value == "test" and run.split == "wells" and not is_poor
+        honest = self.set.value == "test" and run.split == "wells" and not (is_poor or run.is_stale)
         self.validation.setStyleSheet("" if honest else f"color: {ink().warning}")
 
     def _fill_details(self, run: Run, runs: list[Run]) -> None:
