@@ -5,7 +5,7 @@
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.model_file import load_model, save_model
 from lithoscope.engine.storage.project_file import load_project, save_project
-from lithoscope.engine.storage.revisions import SavedElsewhere
+from lithoscope.engine.storage.project_file import SavedElsewhere
 from lithoscope.engine.workflows.demo import demo_field, demo_reservoir
 from lithoscope.engine.workflows.opening import Opening, open_wells
 
@@ -52,8 +52,8 @@ from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.training import train
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.learning.facies.training_data import training_data
-from lithoscope.engine.workflows.study import study_recipes
+from lithoscope.engine.learning.training import training_data
+from lithoscope.engine.learning.recipe import study_recipes
 
 # Scores and trust
 from lithoscope.engine.learning.facies.log_checks import correct_log
@@ -84,7 +84,7 @@ from lithoscope.engine.formats.export.tops import export_legend, export_tops
 from lithoscope.engine.wells.predictions import FaciesLog, PredictedCurve
 from lithoscope.engine.workflows.batch import classify_files, predict_files
 from lithoscope.engine.workflows.exporting import export_wells
-from lithoscope.engine.workflows.painting import paint_facies
+from lithoscope.engine.workflows.predicting import paint_facies
 from lithoscope.engine.workflows.predicting import classify_wells, predict_in_project
 
 # Estimators for scikit-learn

@@ -1,7 +1,8 @@
 """Names as people type them."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 SAME_SIGNS = str.maketrans("’′‘`–—−″", "''''---\"")
@@ -41,3 +42,9 @@ def split_list(names: str | Sequence[str]) -> tuple[str, ...]:
 def list_first_few(texts: Sequence[str], most: int = 5) -> str:
     """The first few of a list, for a note."""
     return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
+def commonest_text(texts: Iterable[str]) -> str:
+    """Ignoring blanks. In a tie it is the first."""
+    counts = Counter(filter(None, texts))
+    return max(counts, key=counts.__getitem__, default="")

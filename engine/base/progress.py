@@ -55,9 +55,8 @@ def steps(items: Collection[T], text: str | Callable[[T], str] = "") -> Iterator
         yield from items
         return
     start, span, outer = position.start, position.span, position.text
-    if (
-        text and span == 1
-    ):  # each named stage of a job fills the whole bar; within it, progress never goes back
+    # Each named stage of a job fills the whole bar. Within it, progress never goes back.
+    if text and span == 1:
         position.reached = 0.0
     for done, item in enumerate(items):
         position.span = span / len(items)

@@ -15,9 +15,8 @@ from lithoscope.engine.base.progress import Cancelled, checkpoint, steps, watchi
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_THREADS = min(
-    joblib.cpu_count(), 4
-)  # more would mostly queue for the interpreter, and each holds a fold's data
+# More would mostly queue for the interpreter, and each holds a fold's data.
+_THREADS = min(joblib.cpu_count(), 4)
 
 fit_slots = threading.BoundedSemaphore(_THREADS)
 """Held during each fit, so that calls within calls never run more fits than there are cores."""

@@ -6,9 +6,8 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
-from math import isnan
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few, split_list
@@ -20,7 +19,6 @@ from lithoscope.engine.cli.terminal import remark, show, show_table
 if TYPE_CHECKING:
     from lithoscope.engine.evaluation.review import Review
     from lithoscope.engine.evaluation.run import Run
-    from lithoscope.engine.evaluation.well_scores import WellScore
 
 
 _MOST_REMARKS = 20
@@ -206,24 +204,12 @@ def score(options: Namespace) -> int:
         except LithoscopeError as error:
             remark(f"error: {error}")
     if options.json:
-        show(json.dumps([_score_record(each) for each in scores]))
+        show(json.dumps([each.record() for each in scores]))
     elif scores:
         show_table(score_table(scores))
         for each in scores:
             show_table(with_short_names(each.pivot_table()))
     return int(len(scores) < len(cored))
-
-
-def _score_record(found: WellScore) -> dict[str, Any]:
-    return {
-        "well": found.well,
-        "scored_on": found.scored_on,
-        **{name: None if isnan(value) else value for name, value in found.metrics._asdict().items()},
-        "commonest": found.commonest,
-        "codes": list(found.scheme.codes),
-        "pivot": found.comparison.pivot.tolist(),
-        "notes": list(found.notes),
-    }
 
 
 @command(

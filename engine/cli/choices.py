@@ -21,12 +21,7 @@ from lithoscope.engine.methods.registry import classifier_class, regressor_class
 from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.opening import (
-    Opening,
-    find_project,
-    open_field,
-    open_model,
-)
+from lithoscope.engine.workflows.opening import Opening, find_project, open_field, open_model
 from lithoscope.engine.workflows.preparing import normalise
 
 

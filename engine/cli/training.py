@@ -180,7 +180,7 @@ def _score_recipes(options: Namespace, wells: Sequence[Well], recipes: Sequence[
 def study(options: Namespace) -> None:
     from lithoscope.engine.cli.choices import open_training_wells, recipe_of
     from lithoscope.engine.evaluation import score_tables
-    from lithoscope.engine.workflows.study import study_recipes
+    from lithoscope.engine.learning.recipe import study_recipes
 
     wells = open_training_wells(options)
     if repeats := _score_recipes(options, wells, study_recipes(wells, recipe_of(options))):

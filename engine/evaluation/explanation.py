@@ -15,7 +15,7 @@ from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.facies.predictor import Prediction, Predictor
-from lithoscope.engine.logs.inputs.values import CATEGORY_MARK, are_measured
+from lithoscope.engine.logs.inputs.values import CATEGORY_MARK, are_measured, input_of_column
 from lithoscope.engine.methods.fitted import CONTEXT_M, WellLogs
 from lithoscope.engine.wells.depths import usual_step
 from lithoscope.engine.wells.well import Well
@@ -234,7 +234,7 @@ def input_influence(predictor: Predictor, logs: WellLogs, row: int, position: in
     whole = probability(logs)
     if np.isnan(whole):
         return {}
-    inputs = np.array([name.partition(CATEGORY_MARK)[0] for name in logs.names])
+    inputs = np.array([input_of_column(name) for name in logs.names])
     losses = {}
     for name in dict.fromkeys(inputs[~np.isnan(logs.values[row])].tolist()):
         columns = inputs == name

@@ -59,6 +59,11 @@ def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
     return np.asarray(part) / np.where(whole, whole, np.nan)
 
 
+def as_record(metrics: "Metrics | CurveMetrics") -> dict[str, float | None]:
+    """For JSON, with None for a metric that is not defined."""
+    return {name: None if np.isnan(value) else value for name, value in metrics._asdict().items()}
+
+
 def six_metrics(pivot: Ints, scheme: Scheme) -> Metrics:
     """From counts with core in rows and predictions in columns."""
     key = np.array([facies.key for facies in scheme.facies])

@@ -11,7 +11,14 @@ from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.tables import Cell, make_table
-from lithoscope.engine.evaluation.metrics import COMMONEST_WORDS, METRIC_NAMES, Comparison, ratio, six_metrics
+from lithoscope.engine.evaluation.metrics import (
+    COMMONEST_WORDS,
+    METRIC_NAMES,
+    Comparison,
+    as_record,
+    ratio,
+    six_metrics,
+)
 from lithoscope.engine.evaluation.pe_scoring import ALL, WITH_OPTIONAL
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.learning.facies.model import Model
@@ -53,10 +60,7 @@ def score_records(run: Run) -> list[dict[str, Any]]:
             "seed": run.model.recipe.seed,
             "variant": variant,
             "set": set_,
-            **{
-                name: None if np.isnan(value) else value
-                for name, value in run.metrics(set_, variant)._asdict().items()
-            },
+            **as_record(run.metrics(set_, variant)),
             "commonest": None if np.isnan(baseline := run.baseline(set_, variant)) else baseline,
             "samples": len(score.row),
             "unclassified": score.unclassified,

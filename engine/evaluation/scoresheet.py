@@ -22,7 +22,7 @@ from lithoscope.engine.learning.facies.expectation import CoreScore
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.facies.predictor import Prediction
 from lithoscope.engine.logs.depth_matching import off_depth_notes
-from lithoscope.engine.logs.inputs.values import CATEGORY_MARK
+from lithoscope.engine.logs.inputs.values import input_of_column
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
@@ -234,7 +234,7 @@ def _count_correct(model: Model, logs: WellLogs, labels: Ints) -> int:
 
 def _shuffle_input(logs: WellLogs, name: str, random: np.random.Generator) -> WellLogs:
     """The columns of an input's categories move together."""
-    columns = np.flatnonzero([each == name or each.startswith(name + CATEGORY_MARK) for each in logs.names])
+    columns = np.flatnonzero([input_of_column(each) == name for each in logs.names])
     values = logs.values.copy()
     rows = np.flatnonzero(~np.isnan(values[:, columns]).all(axis=1))
     values[np.ix_(rows, columns)] = values[np.ix_(random.permutation(rows), columns)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,11 +16,13 @@ from lithoscope.engine.evaluation.metrics import (
     METRIC_NAMES,
     Comparison,
     Metrics,
+    as_record,
     six_metrics,
 )
 from lithoscope.engine.evaluation.score_tables import pivot_table, with_baseline
 from lithoscope.engine.learning.facies.model import ClusterModel, Model
 from lithoscope.engine.logs.depth_matching import fitted_shift_note
+from lithoscope.engine.wells.cored_well import core_positions
 from lithoscope.engine.wells.predictions import FaciesLog, refuse_own_prediction
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -60,6 +62,18 @@ class WellScore:
         table = pivot_table(self.comparison, self.scheme, mode)
         return with_title(table, f"{self.well}, {self.scored_on}. {title_of(table)}")
 
+    def record(self) -> dict[str, Any]:
+        """As plain data, for JSON."""
+        return {
+            "well": self.well,
+            "scored_on": self.scored_on,
+            **as_record(self.metrics),
+            "commonest": self.commonest,
+            "codes": list(self.scheme.codes),
+            "pivot": self.comparison.pivot.tolist(),
+            "notes": list(self.notes),
+        }
+
     def __repr__(self) -> str:
         figures = f"{self.metrics.correct:.2f} correct, against {self.commonest:.2f} for the commonest facies"
         return f"<WellScore {self.well}, {self.scored_on}: {figures}>"
@@ -91,8 +105,7 @@ def compare_with_core(model: Model, well: Well, log: FaciesLog, scored_on: str =
     if not model.subject.is_in(well):
         return None
     scheme = log.scheme
-    labels = scheme.positions(scheme.codes_at(well.core.facies, well.depth))
-    choice = scheme.positions(log.codes)
+    labels, choice = core_positions(well, scheme), scheme.positions(log.codes)
     comparison = Comparison.of_well(0, well.depth * well.metres, labels, choice, log.probabilities)
     if not (known := int(comparison.pivot.sum())):
         return None

@@ -81,9 +81,7 @@ def _measured_values(logs: WellLogs) -> Floats:
 def _find_levels(values: Floats) -> Floats:
     """The mean of five percentiles, which feels a shifted baseline where the median alone does not."""
     ranks = (~np.isnan(values)).sum(axis=0) * np.array([[1], [3], [5], [7], [9]]) // 10
-    return np.sort(values, axis=0)[ranks, np.arange(values.shape[1])].sum(axis=0) / len(
-        ranks
-    )  # NaN sorts last
+    return np.sort(values, axis=0)[ranks, np.arange(values.shape[1])].mean(axis=0)  # NaN sorts last
 
 
 def _choose_landmarks(points: Floats) -> tuple[Floats, float]:

@@ -22,7 +22,7 @@ from lithoscope.engine.logs.inputs.values import (
     input_values,
     unknown_input,
 )
-from lithoscope.engine.logs.roles.values import role_curves
+from lithoscope.engine.logs.roles.values import role_played_by
 from lithoscope.engine.wells.well import Well
 
 MOST_CATEGORIES = 60
@@ -80,10 +80,7 @@ def unused_curves(wells: Sequence[Well], names: Sequence[str]) -> list[str]:
 
 
 def _role_played(wells: Sequence[Well], curve: str) -> Input | None:
-    roles = {
-        next((role for role in well.roles if curve_for(well, curve) in role_curves(well, role)), "")
-        for well in wells
-    }
+    roles = {role_played_by(well, curve_for(well, curve) or "") for well in wells}
     return standard_input(roles.pop()) if len(roles) == 1 else None
 
 

@@ -1,11 +1,13 @@
-"""All the choices for one training run."""
+"""All the choices for one training run, and those of the published comparison."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.standard import PRESETS
+from lithoscope.engine.logs.inputs.values import default_inputs
 from lithoscope.engine.methods.registry import (
     DEFAULT_METHOD,
     classifier_class,
@@ -13,15 +15,16 @@ from lithoscope.engine.methods.registry import (
     regressor_class,
 )
 from lithoscope.engine.wells.scheme import CostTable
+from lithoscope.engine.wells.well import Well
 
 if TYPE_CHECKING:
     from lithoscope.engine.methods.clustering.contract import Clusterer
-    from lithoscope.engine.methods.contract import Classifier, Setting
+    from lithoscope.engine.methods.contract import Classifier, Method, Setting
     from lithoscope.engine.methods.regressors.contract import Regressor
 
 DECISIONS = ("likeliest", "neighbours", "costs")
 Value = bool | int | float | str
-Method = TypeVar("Method", "Classifier", "Regressor", "Clusterer")
+Estimator = TypeVar("Estimator", bound="Method")
 _TRUTH = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(["false", "no", "off", "0"], False)
 
 
@@ -98,13 +101,13 @@ class Recipe:
         """The method for electrofacies with these settings, not yet fitted."""
         return self._apply_settings(clusterer_class(self.method)(self.groups))
 
-    def any_method(self) -> "Classifier | Regressor | Clusterer":
+    def any_method(self) -> "Method":
         """Whichever of the three the recipe is for."""
         if self.groups:
             return self.clusterer()
         return self.regressor() if self.target else self.estimator()
 
-    def _apply_settings(self, estimator: Method) -> Method:
+    def _apply_settings(self, estimator: Estimator) -> Estimator:
         defaults = estimator.get_params()
         declared = {setting.name: setting for setting in estimator.settings}
         for name, value in self.settings.items():
@@ -146,3 +149,18 @@ def parse_setting(setting: "Setting", given: Value, kind: type) -> Value:
     if kind in (int, float) and not setting.low <= value <= setting.high:
         raise LithoscopeError(f"The setting {setting.name} must be from {setting.low:g} to {setting.high:g}.")
     return value
+
+
+def study_recipes(wells: Collection[Well], shared: Recipe | None = None) -> list[Recipe]:
+    """The recipes that Dubois and others (2004) compare.
+
+    These are their three classifiers, then the network without log10 (Table 8) and equalised (Table 7).
+    They share a seed, and so a split. Unless named, the inputs are those of theirs that the wells have.
+    """
+    shared = shared or Recipe()
+    usual = default_inputs([well for well in wells if well.core.descriptions])
+    inputs = shared.inputs or tuple(name for name in PRESETS["Dubois 2004"] if name in usual)
+    bayes, fuzzy, ann = (
+        replace(shared, method=name, settings={}, inputs=inputs) for name in ("bayes", "fuzzy", "ann")
+    )
+    return [bayes, fuzzy, ann, replace(ann, log10=not ann.log10), replace(ann, equalise=not ann.equalise)]

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from lithoscope.engine.learning.curves.labels import find_curve_labels
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.examples import Example, Subject, Training, is_labelled
 from lithoscope.engine.learning.facies.fitting import fit_facies_model
-from lithoscope.engine.learning.facies.labels import core_labels, find_facies_labels
+from lithoscope.engine.learning.facies.labels import FaciesLabels, find_facies_labels
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.folds import Fold
 from lithoscope.engine.learning.input_choice import find_input
@@ -25,8 +26,12 @@ from lithoscope.engine.learning.stratigraphy import note_odd_tops
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import has_input
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.cored_well import core_labels
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
 
 _ONE_WELL = (
     "Only one well has {}, so the range was set on its own depth blocks and may be too narrow in other wells."
@@ -165,3 +170,39 @@ def _refuse_shortage(
     if problem := subject.explain_shortage(examples):
         within = [f"The selection is: {selection}."] if selection else []
         raise LithoscopeError(" ".join([problem, *within, *notes[:2]]))
+
+
+class TrainingData(NamedTuple):
+    """One row for each labelled sample, indexed by well and depth."""
+
+    X: "DataFrame"
+    """The inputs as a method sees them; NaN where missing."""
+    y: "Series"
+    """Facies codes."""
+    groups: "Series"
+    """What to hold out together: the well's name, or that of the first well of the same borehole."""
+
+    def __repr__(self) -> str:
+        samples, inputs = self.X.shape
+        return f"<TrainingData: {samples:,} samples, {inputs} inputs, {self.groups.nunique()} groups>"
+
+
+def training_data(
+    wells: Collection[Well], recipe: Recipe | None = None, scheme: Scheme | str | None = None
+) -> TrainingData:
+    """X, y and groups for scikit-learn, from exactly the samples that `train` would use."""
+    import pandas as pd
+
+    examples, preparation, subject, *_ = gather_examples(wells, recipe or Recipe(), scheme)
+    if not isinstance(subject, FaciesLabels):
+        raise LithoscopeError(f"This recipe predicts {subject.title}, and training_data gives facies.")
+    first_names = {example.borehole: example.well.name for example in reversed(examples)}
+    columns, inputs, codes, groups = [preparation.title_of(name) for name in preparation.columns], [], [], []
+    for example in examples:
+        rows = np.flatnonzero(example.labels >= 0)
+        places = [np.full(len(rows), example.well.name), example.well.depth[rows]]
+        index = pd.MultiIndex.from_arrays(places, names=["Well", "Depth"])
+        inputs.append(pd.DataFrame(example.logs.values[rows], index, columns))
+        codes.append(pd.Series(np.array(subject.scheme.codes)[example.labels[rows]], index, name="Facies"))
+        groups.append(pd.Series(first_names[example.borehole], index, name="Borehole"))
+    return TrainingData(pd.concat(inputs), pd.concat(codes), pd.concat(groups))

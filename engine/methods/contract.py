@@ -5,7 +5,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import get_tags
+from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -26,21 +26,33 @@ class Setting(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-class Classifier(ClassifierMixin, BaseEstimator, Fitted):
+class Method(BaseEstimator):
+    """What the window and the command line show of any method, whatever it learns."""
+
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    settings: ClassVar[tuple[Setting, ...]] = ()
+    presets: ClassVar[dict[str, dict[str, Any]]] = {}
+    takes_missing: ClassVar[bool] = False
+    """Whether an input may be NaN."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.takes_missing
+        return tags
+
+
+class Classifier(ClassifierMixin, Method, Fitted):
     """A scikit-learn classifier that can be stored as data.
 
     - It writes `_fit` and `_probabilities`, which are given checked arrays, with classes numbered from 0.
     - It scales its own inputs, and takes `random_state` if it draws random numbers.
     - Its fitted state is its attributes that end in an underscore, each an array, a number or text.
     - It calls `progress.checkpoint` at least every tenth of a second while it fits or predicts.
-    - If it sets the `allow_nan` tag, one fit serves every sample. Otherwise a model holds one fit for
+    - If it `takes_missing` inputs, one fit serves every sample. Otherwise a model holds one fit for
       each set of inputs, such as with PE and without.
     """
 
-    title: ClassVar[str]
-    summary: ClassVar[str]
-    settings: ClassVar[tuple[Setting, ...]] = ()
-    presets: ClassVar[dict[str, dict[str, Any]]] = {}
     calibration_folds: ClassVar[int] = 4
     """Fits on few wells are weaker than the fit on them all, so few folds leave it underconfident."""
     calibration_share: ClassVar[float] = 1.0
@@ -108,7 +120,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Fitted):
         return self._validate(X, reset=False)
 
     def _validate(self, X: Any, **options: Any) -> Any:
-        finite = "allow-nan" if get_tags(self).input_tags.allow_nan else True
+        finite = "allow-nan" if self.takes_missing else True
         return validate_data(self, X, dtype=np.float64, order="C", ensure_all_finite=finite, **options)
 
 

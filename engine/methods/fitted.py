@@ -1,7 +1,7 @@
-"""What classifying asks of a fit. It leaves out scikit-learn, which takes most of a second to load."""
+"""What predicting asks of a fit. It leaves out scikit-learn, which takes most of a second to load."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -106,3 +106,19 @@ def blocks(count: int, size: int = 2048) -> Iterator[slice]:
     for start in range(0, count, size):
         checkpoint()
         yield slice(start, min(start + size, count))
+
+
+class Estimate(NamedTuple):
+    values: Floats
+    spread: Floats
+    """How far off each value may be. Only the ratios matter, as held-out wells set the range's width."""
+
+
+class FittedRegressor(Protocol):
+    """A fit as plain data."""
+
+    def features(self, logs: WellLogs) -> Floats: ...
+
+    def estimate(self, X: Floats) -> Estimate:
+        """For rows of `features` that all come from one well."""
+        ...

@@ -18,6 +18,7 @@ from lithoscope.engine.logs.processing.normalisation import normalisation_to
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.project.summation import Summation
 from lithoscope.engine.summaries.pay_options import PayChoices, PayOptions
+from lithoscope.engine.wells.cored_well import core_labels
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.predictions import FaciesLog, mark_stale, without_prediction
@@ -272,7 +273,7 @@ class Project:
 
     @cached_property
     def core_labels(self) -> frozenset[str]:
-        return frozenset().union(*(well.core.descriptions.labels for well in self.wells.values()))
+        return frozenset(core_labels(self.wells.values()))
 
     @property
     def sources(self) -> list[str]:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from lithoscope.engine.base.digests import digest_bytes
+from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath, atomic_write
 from lithoscope.engine.project.project import Project
@@ -25,9 +27,14 @@ from lithoscope.engine.storage.migrations import upgrade_project
 from lithoscope.engine.storage.old_digests import fill_in_digests
 from lithoscope.engine.storage.parts import Parts
 from lithoscope.engine.storage.records import Record
-from lithoscope.engine.storage.revisions import read_revision, refuse_newer_file
 from lithoscope.engine.storage.schemas import VERSION
 from lithoscope.engine.wells.settings import FieldSettings
+
+_TAIL_BYTES = 1 << 16
+
+
+class SavedElsewhere(BadFile):
+    """Saving would wipe out what was saved to the file meanwhile."""
 
 
 def save_project(project: Project, path: StrPath, overwrite: bool = False) -> None:
@@ -42,7 +49,7 @@ def save_project(project: Project, path: StrPath, overwrite: bool = False) -> No
         check_draft(file, path, _read_back)
         os.fsync(file.fileno())  # first, so that the least time passes between the check and the replacing
         if not overwrite:
-            refuse_newer_file(project, path)
+            _refuse_newer_file(project, path)
     project.revisions[str(path.resolve())] = read_revision(path)
 
 
@@ -97,3 +104,25 @@ def _read_project_record(archive: zipfile.ZipFile, parts: Parts) -> Record:
 
 def _read_lines(archive: zipfile.ZipFile, name: str) -> Iterator[Any]:
     return map(read_line, steps(read_part(archive, f"{name}.jsonl").splitlines(), "Opening the project"))
+
+
+def read_revision(path: Path) -> str | None:
+    """What tells one save from another, but not from a copy of itself; None if there is no file to read."""
+    try:
+        with path.open("rb") as file:
+            # A zip ends with the checksums of its parts, and a project's last parts describe all the others.
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(size - _TAIL_BYTES, 0))
+            return f"{size} {digest_bytes(file.read())}"
+    except OSError:
+        return None
+
+
+def _refuse_newer_file(project: Project, path: Path) -> None:
+    known = project.revisions.get(str(path.resolve()))
+    if known and read_revision(path) not in (known, None):
+        raise SavedElsewhere(
+            f"{path.name} has been saved by another window or program since this project was opened or "
+            "saved, and saving now would wipe out that work. Save under another name, or in a script pass "
+            "overwrite=True."
+        )

@@ -13,9 +13,8 @@ import numpy as np
 from cattrs.preconf.json import make_converter
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.methods.fitted import Fitted
+from lithoscope.engine.methods.fitted import Fitted, FittedRegressor
 from lithoscope.engine.methods.registry import METHODS, classifier_class
-from lithoscope.engine.methods.regressors.fitted import FittedRegressor
 from lithoscope.engine.storage.schemas import PLAIN_FITS, SCHEMAS, STORED_AS_LISTS, STORED_WITH_KIND
 
 T = TypeVar("T")

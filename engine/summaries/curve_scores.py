@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from lithoscope.engine.base.tables import Cell, make_table
-from lithoscope.engine.evaluation.metrics import CurveMetrics
+from lithoscope.engine.evaluation.metrics import as_record
 from lithoscope.engine.evaluation.review import Review, urgency
 from lithoscope.engine.evaluation.run import CurveRun
 from lithoscope.engine.methods.regressors.lines import LinearFit
@@ -76,13 +76,9 @@ def curve_score_record(run: CurveRun) -> dict[str, Any]:
         "seed": model.recipe.seed,
         "split": run.split,
         "set": "test",
-        **_as_record(run.metrics()),
-        "wells": [{"well": name, **_as_record(metrics)} for name, metrics in run.metrics_by_well()],
+        **as_record(run.metrics()),
+        "wells": [{"well": name, **as_record(metrics)} for name, metrics in run.metrics_by_well()],
     }
-
-
-def _as_record(metrics: CurveMetrics) -> dict[str, float | None]:
-    return {name: None if math.isnan(value) else value for name, value in metrics._asdict().items()}
 
 
 def _decimals(runs: Sequence[CurveRun]) -> int:

@@ -88,10 +88,13 @@ def _is_discrete(values: np.ndarray) -> bool:
     return values.dtype.kind != "f" or not (values % 1 > 0).any()
 
 
+def core_labels(wells: Iterable[Well]) -> set[str]:
+    return {label for well in wells for label in well.core.descriptions.labels}
+
+
 def scheme_from_core(wells: Iterable[Well]) -> Scheme | None:
     """A scheme made from the labels of the wells' core, if they have any."""
-    labels = {label for well in wells for label in well.core.descriptions.labels}
-    return Scheme.from_labels(labels) if labels else None
+    return Scheme.from_labels(labels) if (labels := core_labels(wells)) else None
 
 
 def core_positions(well: Well, scheme: Scheme) -> Ints:

@@ -44,13 +44,13 @@ class Draft(NamedTuple):
 class DraftWriter(NamedTuple):
     """Writes the drafts of one folder, in any process."""
 
-    guard: Path
+    lock_file: Path
     """The draft whose numbered drafts will become the exports."""
     options: ExportOptions
     model_name: str
 
     def write(self, number: int, export: Export, review: Review) -> Draft:
-        contents, path = export.contents, numbered_draft(self.guard, number)
+        contents, path = export.contents, numbered_draft(self.lock_file, number)
         review = replace(review, export_notes=(*export.notes, *write_las_draft(contents, path)))
         assert contents.stamp
         return Draft(path, self.options.name_for(contents.well, self.model_name), contents.stamp, review)
@@ -86,12 +86,12 @@ class ExportFolder:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             remove_abandoned_drafts(self.path)
-            guard_path, guard = new_draft(self.path)
+            lock_file, lock = new_draft(self.path)
         except OSError as error:
             raise cannot_write(self.path, error) from error
         is_summary_due = False
         try:
-            with guard:
+            with lock:
                 if earlier is not None:
                     # This stands if the program is killed, and it finds a locked summary in good time.
                     unsure = [
@@ -99,7 +99,7 @@ class ExportFolder:
                     ]
                     _write_summary(summary, [], "", [row | {"Outcome": "unknown"} for row in unsure], sources)
                 is_summary_due = with_summary or earlier is not None
-                yield DraftWriter(guard_path, options, self._model_name)
+                yield DraftWriter(lock_file, options, self._model_name)
         finally:
             remove_abandoned_drafts(self.path)
             if is_summary_due:

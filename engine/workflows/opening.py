@@ -232,7 +232,7 @@ def find_project(paths: Iterable[Path]) -> "Project | None":
 
 def open_project_file(path: Path) -> "Project":
     """A command may ask one file for its model, its wells and its choices. It is loaded only once."""
-    from lithoscope.engine.storage.revisions import read_revision  # a batch of LAS files never needs projects
+    from lithoscope.engine.storage.project_file import read_revision  # a batch never needs projects
 
     return _load_revision(path, path.resolve(), read_revision(path))
 

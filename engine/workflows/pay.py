@@ -26,13 +26,7 @@ from lithoscope.engine.summaries.pay_options import PayChoices, PayOptions
 from lithoscope.engine.wells.predictions import FaciesLog, is_stale
 from lithoscope.engine.wells.settings import FieldSettings
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.opening import (
-    Opening,
-    OpeningKeywords,
-    Paths,
-    find_project,
-    flatten_paths,
-)
+from lithoscope.engine.workflows.opening import Opening, OpeningKeywords, Paths, find_project, flatten_paths
 from lithoscope.engine.workflows.well_stream import Failure, WellStream
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Applying a model to the wells of a project, whether it gives facies, electrofacies or a curve."""
+"""Applying a model of facies, electrofacies or a curve to the wells of a project, and painting over it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,9 @@ from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.storage.curve_store import Stored, pack_object, spill_to_disk
+from lithoscope.engine.wells.intervals import Interval
 from lithoscope.engine.wells.log_sets import LogSet
+from lithoscope.engine.wells.paint import add_paint
 from lithoscope.engine.wells.predictions import FaciesLog, curve_names, without_prediction
 from lithoscope.engine.wells.well import Well
 
@@ -130,3 +132,19 @@ def _predict_curve(model: CurveModel, fill_gaps: bool, well: Well) -> tuple[Resu
     except LithoscopeError as error:
         return Result(Review(well.name, str(error))), None
     return Result.of(model, well, logs, review), well.log_sets[-1]
+
+
+def paint_facies(well: Well, model: Model | None, top: float, base: float, facies: str) -> Well:
+    """The well with a facies, by name, painted between two measured depths. An empty name erases.
+
+    The paint holds for every model of this model's scheme.
+    """
+    if base < top:
+        raise LithoscopeError(f"The base, {base:g}, is above the top, {top:g}. Give the top first.")
+    if model and facies and model.scheme.unknown([facies]):
+        names = ", ".join(each.name for each in model.scheme.facies)
+        raise LithoscopeError(f"{model.name} has no facies called {facies}. Choose from {names}.")
+    if model and facies not in ("", *(each.name for each in model.scheme.facies)):
+        facies = model.scheme[model.scheme.code_of(facies)].name
+    scheme = model.scheme if model else None
+    return replace(well, paint=add_paint(well.paint, scheme, Interval(top, base, facies)))

@@ -20,12 +20,7 @@ from lithoscope.engine.logs.merging.wells import identifiers_of, merge_wells
 from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.opening import (
-    Opening,
-    SharedTables,
-    is_project,
-    read_file,
-)
+from lithoscope.engine.workflows.opening import Opening, SharedTables, is_project, read_file
 
 _FIRST_WELLS = 20
 

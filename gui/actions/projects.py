@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from lithoscope.engine.evaluation.run import AnyRun, CurveRun, Run
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.project.project import Project
-from lithoscope.engine.storage.revisions import SavedElsewhere
+from lithoscope.engine.storage.project_file import SavedElsewhere
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.dialog import Question

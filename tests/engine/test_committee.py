@@ -17,6 +17,7 @@ from lithoscope.engine import (
     save_model,
     train,
 )
+from lithoscope.engine.base.arrays import distinct_rows
 from lithoscope.engine.evaluation.explanation import input_influence
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.facies.fitting import fit_predictor
@@ -25,7 +26,6 @@ from lithoscope.engine.methods.boosted.committee import Weighting
 from lithoscope.engine.methods.boosted.discriminant import Discriminant
 from lithoscope.engine.methods.boosted.offset_wells import NearbyCore, ZoneOdds
 from lithoscope.engine.methods.fitted import CoredWell, WellLogs
-from lithoscope.engine.methods.numerics.patterns import distinct_rows
 from lithoscope.engine.methods.registry import METHODS, classifier_class
 from lithoscope.engine.storage.records import from_record, to_record
 from lithoscope.engine.wells.scheme import Scheme

@@ -129,7 +129,7 @@ class FieldSample:
         clusterer = recipe.clusterer().fit(self.subset)
         means = np.array([self._mean_of(clusterer.labels_ == cluster) for cluster in range(groups)])
         order = np.argsort(means[:, self._shale_column], kind="stable")
-        components = clusterer.components_.with_labels(np.argsort(order)[clusterer.components_.labels])
+        components = replace(clusterer.components_, labels=np.argsort(order)[clusterer.components_.labels])
         scheme = electrofacies_scheme(means[order], self._shale_column)
         return self.assemble_model(components, recipe, scheme)
 

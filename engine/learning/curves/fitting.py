@@ -11,13 +11,10 @@ from lithoscope.engine.learning.curves.labels import CurveLabels
 from lithoscope.engine.learning.curves.model import CurveModel, HeldOutFit, Span
 from lithoscope.engine.learning.curves.target import Target
 from lithoscope.engine.learning.examples import Example, Training
-from lithoscope.engine.learning.facies.labels import core_labels
 from lithoscope.engine.learning.folds import Fold, inner_folds
 from lithoscope.engine.learning.model import describe_training
-from lithoscope.engine.methods.fitted import WellLogs
-from lithoscope.engine.methods.regressors.fitted import FittedRegressor
-from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.methods.fitted import FittedRegressor, WellLogs
+from lithoscope.engine.wells.cored_well import core_positions, scheme_from_core
 
 COVERAGE = 0.8
 _NORMAL_FACTOR = 1.28
@@ -72,19 +69,14 @@ def fit_curve_model(training: Training, only_for: Sequence[WellLogs] | None = No
 
 
 def _gather_samples(training: Training, target: Target) -> list[_Samples]:
-    labels = core_labels(training.wells) if training.recipe.regressor().uses_facies else set()
-    scheme = Scheme.from_labels(labels) if labels else None
+    scheme = scheme_from_core(training.wells) if training.recipe.regressor().uses_facies else None
+    names = np.array([*(facies.name for facies in (scheme.facies if scheme else ())), ""])
     wells = []
     for example, features in zip(training.examples, training.features, strict=True):
         rows = np.flatnonzero(example.labelled)
-        facies = _facies_names(scheme, example.well, rows) if scheme else np.full(len(rows), "")
+        facies = names[core_positions(example.well, scheme)[rows]] if scheme else np.full(len(rows), "")
         wells.append(_Samples(rows, features[rows], target.to_model_scale(example.labels[rows]), facies))
     return wells
-
-
-def _facies_names(scheme: Scheme, well: Well, rows: Ints) -> np.ndarray:
-    names = np.array([*(facies.name for facies in scheme.facies), ""])
-    return names[scheme.positions(scheme.codes_at(well.core.facies, well.depth[rows]))]
 
 
 def _hold_out_every_well(examples: Sequence[Example]) -> list[Fold]:

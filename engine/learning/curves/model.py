@@ -16,8 +16,7 @@ from lithoscope.engine.learning.examples import Example, has_enough_logs
 from lithoscope.engine.learning.model import BaseModel, digest_label_records, digest_logs
 from lithoscope.engine.logs.inputs.lineage import PREDICTED_CURVE, lineage_of
 from lithoscope.engine.logs.processing.bad_hole import combine_rules, left_out_mask
-from lithoscope.engine.methods.fitted import WellLogs
-from lithoscope.engine.methods.regressors.fitted import Estimate, FittedRegressor
+from lithoscope.engine.methods.fitted import Estimate, FittedRegressor, WellLogs
 from lithoscope.engine.wells.predictions import PredictedCurve, curve_names
 from lithoscope.engine.wells.well import Exclusions, Well
 

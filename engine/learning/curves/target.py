@@ -10,7 +10,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import commonest_text, list_first_few, name_key
 from lithoscope.engine.logs.inputs.standard import standard_input
 from lithoscope.engine.logs.inputs.values import (
     curve_for,
@@ -27,6 +27,7 @@ from lithoscope.engine.logs.roles.values import (
     curve_unit,
     has_role,
     role_curves,
+    role_played_by,
     role_values,
 )
 from lithoscope.engine.wells.core import Measurement
@@ -155,21 +156,22 @@ def identify_target(wells: Sequence[Well], name: str) -> Target:
     if plugs := [each for well in wells if (each := _measurement_named(well, name))]:
         spellings = [own for well in wells if well.core.plugs for own in well.core.plugs.measurements]
         alike = [own for own in spellings if name_key(own) == name_key(name)]
-        return Target(name if name in alike else alike[0], "plugs", _commonest([each.unit for each in plugs]))
+        name = name if name in alike else alike[0]
+        return Target(name, "plugs", commonest_text(each.unit for each in plugs))
     if formula := next(filter(None, (formula_named(well, name) for well in wells)), None):
         return Target(formula.name, "formula", formula.unit)
     if curves := [(well, curve) for well in wells if (curve := curve_for(well, name))]:
-        name = _commonest([curve for _, curve in curves])
-        played = [_role_of(well, curve) for well, curve in curves]
+        name = commonest_text([curve for _, curve in curves])
+        played = [role_played_by(well, curve) for well, curve in curves]
         # A well whose curve holds nothing possible gives it no role, and has no say.
-        role = _commonest(played)
+        role = commonest_text(played)
         if role and all(
             own == role or role not in w.roles for own, (w, _) in zip(played, curves, strict=True)
         ):
             units = [well.roles[role].unit for well, _ in curves if role in well.roles]
-            return Target(name, "role", _commonest(units), role)
+            return Target(name, "role", commonest_text(units), role)
         units = [curve_unit(well, curve) for well, curve in curves if well.headings[curve].unit]
-        return Target(name, "curve", _commonest(units), role)
+        return Target(name, "curve", commonest_text(units), role)
     standard = standard_input(name)
     if standard and len(standard.requires) == 1 and any(has_role(w, standard.requires[0]) for w in wells):
         return Target(name.upper(), "role", standard.unit, standard.requires[0])
@@ -181,16 +183,6 @@ def _measurement_named(well: Well, name: str) -> Measurement | None:
     measurements = well.core.plugs.measurements if well.core.plugs else {}
     alike = (each for own, each in measurements.items() if name_key(own) == name_key(name))
     return measurements.get(name) or next(alike, None)
-
-
-def _commonest(texts: Sequence[str]) -> str:
-    """Ignoring blanks."""
-    counts = Counter(filter(None, texts))
-    return counts.most_common(1)[0][0] if counts else ""
-
-
-def _role_of(well: Well, curve: str) -> str:
-    return next((role for role in well.roles if curve in role_curves(well, role)), "")
 
 
 def _from_fixed_unit(values: Floats, role: str, unit: str) -> Floats:

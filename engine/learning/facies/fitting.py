@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
@@ -162,7 +161,7 @@ def _fit_input_sets(
     features, labels, has, boreholes = _labelled_samples(wells)
     if len(np.unique(labels)) < 2:
         return Predictor((), classes)
-    takes_missing = bool(get_tags(recipe.estimator()).input_tags.allow_nan)
+    takes_missing = recipe.estimator().takes_missing
 
     def fit(inputs: Mask) -> Fit:
         checkpoint()

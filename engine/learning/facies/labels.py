@@ -1,6 +1,6 @@
 """Facies as what is being learnt: core, and perhaps paint, read by a scheme."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from lithoscope.engine.learning.input_choice import refuse_facies_as_input
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.inputs.lineage import CORE_FACIES, lineage_of
 from lithoscope.engine.logs.inputs.standard import Input
-from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.cored_well import core_labels, core_positions
 from lithoscope.engine.wells.labels import describe_twins
 from lithoscope.engine.wells.paint import painted_labels
 from lithoscope.engine.wells.predictions import refuse_own_prediction
@@ -41,15 +41,11 @@ class FaciesLabels(Subject):
         return well.core.descriptions, well.core.shifts, well.paint if self.use_edits else ()
 
     def read_labels(self, well: Well) -> Ints:
-        core = self._positions_at(well.core.facies, well)
-        if not self.use_edits:
-            return core
-        painted = self._positions_at(painted_labels(well.paint, self.scheme), well)
-        return np.where(painted >= 0, painted, core)
+        painted = self._read_paint(well)
+        return np.where(painted >= 0, painted, core_positions(well, self.scheme))
 
     def find_painted(self, well: Well) -> Mask:
-        paint = painted_labels(well.paint if self.use_edits else (), self.scheme)
-        return self._positions_at(paint, well) >= 0
+        return self._read_paint(well) >= 0
 
     def is_in_lineage_of(self, name: str, wells: Sequence[Well]) -> bool:
         return any(CORE_FACIES in lineage_of(well, [name]) for well in wells)
@@ -62,8 +58,9 @@ class FaciesLabels(Subject):
         found = {label for example in examples for label in np.unique(example.labels)} - {-1}
         return "Training needs two facies or more that have logs." if len(found) < 2 else ""
 
-    def _positions_at(self, beds: Intervals, well: Well) -> Ints:
-        return self.scheme.positions(self.scheme.codes_at(beds, well.depth))
+    def _read_paint(self, well: Well) -> Ints:
+        paint = painted_labels(well.paint if self.use_edits else (), self.scheme)
+        return self.scheme.positions(self.scheme.codes_at(paint, well.depth))
 
 
 def find_facies_labels(wells: Sequence[Well], recipe: Recipe, scheme: Scheme | str | None) -> FaciesLabels:
@@ -77,10 +74,6 @@ def find_facies_labels(wells: Sequence[Well], recipe: Recipe, scheme: Scheme | s
     for well in wells:
         refuse_own_prediction(well, well.core.curve)
     return FaciesLabels(_choose_scheme(wells, recipe, scheme), recipe.use_edits)
-
-
-def core_labels(wells: Collection[Well]) -> set[str]:
-    return set().union(*(well.core.descriptions.labels for well in wells))
 
 
 def _has_labels(well: Well, use_edits: bool) -> bool:

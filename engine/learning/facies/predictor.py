@@ -6,17 +6,17 @@ A set of inputs is a mask, with one entry for each of the model's columns.
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, distinct_rows
 from lithoscope.engine.learning.examples import has_enough_logs
 from lithoscope.engine.learning.facies.decisions import apply_temperature, choose_facies
 from lithoscope.engine.learning.facies.net_range import NetTrials
-from lithoscope.engine.logs.inputs.values import CATEGORY_MARK, are_measured
+from lithoscope.engine.logs.inputs.values import are_measured, input_of_column
 from lithoscope.engine.methods.fitted import LONG_BLOCK, Fitted, WellLogs, blocks
-from lithoscope.engine.methods.numerics.patterns import distinct_rows
 
 
 class Prediction(NamedTuple):
@@ -39,7 +39,7 @@ class Fit:
 @dataclass(frozen=True, eq=False)
 class Predictor:
     fits: tuple[Fit, ...]
-    """Fullest self.estimator."""
+    """Fullest first."""
     classes: int
     temperature: float = 1.0
     costs: Floats | None = None
@@ -147,7 +147,7 @@ def name_variants(used: Mask, names: Sequence[str]) -> tuple[Ints, tuple[str, ..
 
 def variant_name(inputs: Mask, names: Sequence[str]) -> str:
     """PE, NoPE, NoPE NoRta and so on."""
-    lacking = dict.fromkeys(f"No{_input_of(names[column])}" for column in np.flatnonzero(~inputs).tolist())
+    lacking = dict.fromkeys(f"No{input_of_column(name)}" for name in compress(names, ~inputs))
     with_pe = ["PE"] if "PE" in names and "NoPE" not in lacking else []
     return " ".join([*with_pe, *lacking]) or "all inputs"
 
@@ -170,14 +170,14 @@ def input_sets_to_fit(training: Mask, names: Sequence[str]) -> list[Mask]:
         ]
 
     def without(inputs: Mask, tool: Collection[str]) -> Mask:
-        return inputs & [_input_of(name) not in tool for name in names]
+        return inputs & [input_of_column(name) not in tool for name in names]
 
     by_count = np.argsort(-counts, kind="stable")[:_MOST_SEEN]
     common = [seen[each] for each in by_count if counts[each] >= _LEAST_SEEN_SHARE * len(training)]
     # Many logs, each with its own gaps, may leave no set common, so the usual logs are a set too.
     common = common or [training.mean(axis=0) >= 1 - 0.5 / len(names)]
     fullest = keep_supported(common)[:1] or common[:1]
-    alone = [name for name in dict.fromkeys(map(_input_of, names)) if name not in set().union(*_TOOLS)]
+    alone = [name for name in dict.fromkeys(map(input_of_column, names)) if name not in set().union(*_TOOLS)]
     tools = [*_TOOLS, *({name} for name in alone[:_MOST_TOOLS])]
     reduced = [without(inputs, tool) for inputs in fullest for tool in tools]
     return keep_supported(each for inputs in common + reduced for each in (inputs, without(inputs, ["PE"])))
@@ -190,8 +190,3 @@ def choose_fits(fitted: Sequence[Mask], has: Mask) -> Ints:
     for number in reversed(range(len(fitted))):
         chosen[rows_with(seen, fitted[number])] = number
     return chosen[set_of]
-
-
-def _input_of(column: str) -> str:
-    """An input of categories has a column for each."""
-    return column.partition(CATEGORY_MARK)[0]

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import commonest_text, list_first_few, name_key
 from lithoscope.engine.logs.inputs.expression_units import UnitPlan
 from lithoscope.engine.logs.inputs.expressions import check_kinds, find_compared_texts, parse_expression
 from lithoscope.engine.logs.inputs.standard import ZONE, standard_input
@@ -164,7 +164,7 @@ def fix_units(formula: Formula, wells: Sequence[Well], formulas: Sequence[Formul
             depth_unit = depth_unit or shared_depth_unit(wells, formula.expression)
         elif name.casefold() not in units:
             found = {well.name: curve_unit(well, curve_for(well, name) or name) for well in holders[name]}
-            if unit := _commonest(list(found.values())):
+            if unit := commonest_text(sorted(found.values())):
                 units[name.casefold()] = unit
             if name in plan.names_in_doubt:
                 _refuse_mixed_units(found, unit, name, formula)
@@ -197,8 +197,5 @@ def stated_unit(wells: Sequence[Well], name: str) -> str:
     if standard_input(name):
         return ""
     curves = [(well, curve_for(well, name)) for well in wells]
-    return _commonest([curve_unit(well, curve).removesuffix(UPWARD) for well, curve in curves if curve])
-
-
-def _commonest(units: Sequence[str]) -> str:
-    return max(sorted(set(units) - {""}), key=units.count, default="")
+    units = [curve_unit(well, curve).removesuffix(UPWARD) for well, curve in curves if curve]
+    return commonest_text(sorted(units))

@@ -220,6 +220,11 @@ def are_measured(columns: Sequence[str]) -> Mask:
     return np.array([name not in ZONE_INPUTS and CATEGORY_MARK not in name for name in columns])
 
 
+def input_of_column(column: str) -> str:
+    """An input of categories has a column for each."""
+    return column.partition(CATEGORY_MARK)[0]
+
+
 def names_read(formula: Formula, formulas: Sequence[Formula]) -> list[str]:
     """Every name that a formula reads, directly or through other formulas. Those come before it."""
     by_name = {each.name.casefold(): each for each in formulas}

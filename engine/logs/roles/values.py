@@ -55,6 +55,11 @@ def role_curves(well: Well, role: str) -> list[str]:
     return [run.curve for run in splice_of(well, role).runs]
 
 
+def role_played_by(well: Well, curve: str) -> str:
+    """Or "" if it plays none."""
+    return next((role for role in well.roles if curve in role_curves(well, role)), "")
+
+
 def role_values(well: Well, role: str) -> Floats:
     """A new array in the role's fixed unit, on limestone matrix, spliced and edited.
 

@@ -1,12 +1,12 @@
 """Boosted trees that read each sample in its well, in a committee that adapts to the field."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import validate_data
 
 from lithoscope.engine.base.arrays import Floats, Ints
@@ -45,11 +45,24 @@ _MOST_FAVOUR = 8.0
 _USUAL_LENGTHS = (0.2, 0.8)  # the quantiles of the baselines' lengths in training that raise no doubt
 
 
+@dataclass(eq=False, repr=False)
 class BoostedClassifier(Classifier):
     """Boosted trees, a small network and a linear discriminant that vote. It takes missing values."""
 
+    rounds: int = 50
+    rate: float = 0.16
+    jitter: float = 1.0
+    favour: float = 0.4
+    network_vote: float = 0.3
+    max_samples: int = 9000
+    adapt: bool = True
+    offset_wells: bool = True
+    random_state: int = 0
+    thin_beds: bool = False
+
     title = "Boosted trees"
     summary = "Many small decision trees that read the logs above and below each sample. Best on new wells."
+    takes_missing = True
     settings = (
         Setting("rounds", "Rounds", "Each round adds one small tree for each facies.", 1, 1000),
         Setting("rate", "Learning rate", "How much each round counts. Lower needs more rounds.", 0.01, 1),
@@ -101,35 +114,6 @@ class BoostedClassifier(Classifier):
             "When adapting, try every aid but longer smoothing, which may score better by losing thin beds.",
         ),
     )
-
-    def __init__(
-        self,
-        rounds: int = 50,
-        rate: float = 0.16,
-        jitter: float = 1.0,
-        favour: float = 0.4,
-        network_vote: float = 0.3,
-        max_samples: int = 9000,
-        adapt: bool = True,
-        offset_wells: bool = True,
-        random_state: int = 0,
-        thin_beds: bool = False,
-    ) -> None:
-        self.rounds = rounds
-        self.rate = rate
-        self.jitter = jitter
-        self.favour = favour
-        self.network_vote = network_vote
-        self.max_samples = max_samples
-        self.adapt = adapt
-        self.offset_wells = offset_wells
-        self.random_state = random_state
-        self.thin_beds = thin_beds
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
     def features(self, logs: WellLogs) -> Floats:
         return context.features(logs)

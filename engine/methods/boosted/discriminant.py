@@ -6,8 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask, softmax
-from lithoscope.engine.methods.numerics.patterns import rows_by_pattern
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, rows_by_pattern, softmax
 
 _DAMPING = 0.7  # added to each scaled column's variance, as new wells vary more than the training wells do
 _SHARPNESS = 0.7  # the columns repeat each other, so their evidence is discounted

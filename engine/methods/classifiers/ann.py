@@ -1,5 +1,6 @@
 """The neural network of Dubois and others (2004) and Aliouane and others (2013)."""
 
+from dataclasses import dataclass
 from itertools import product
 from math import ceil
 from typing import Any, ClassVar
@@ -27,8 +28,19 @@ _ONE_NETWORK = {"networks": 1, "caution": 0.0, "search": False}
 _AS_PUBLISHED = {"iterations": 100, "optimiser": "lbfgs", **_ONE_NETWORK}
 
 
+@dataclass(eq=False, repr=False)
 class NetworkClassifier(Classifier):
     """Minimises cross-entropy summed over samples + damping * the sum of squared weights, as R's nnet."""
+
+    units: int = 50
+    damping: float = 0.01
+    iterations: int = 220
+    networks: int = 10
+    caution: float = 0.35
+    search: bool = False
+    max_samples: int = 8000
+    random_state: int = 0
+    optimiser: str = "adam"
 
     title = "Neural network"
     summary = (
@@ -105,28 +117,6 @@ class NetworkClassifier(Classifier):
     calibration_share = 0.5
     # Inputs that repeat each other, as PHI, NPHI and RHOB do, leave only noise to magnify.
     _LEAST_VARIANCE = 0.1
-
-    def __init__(
-        self,
-        units: int = 50,
-        damping: float = 0.01,
-        iterations: int = 220,
-        networks: int = 10,
-        caution: float = 0.35,
-        search: bool = False,
-        max_samples: int = 8000,
-        random_state: int = 0,
-        optimiser: str = "adam",
-    ) -> None:
-        self.units = units
-        self.damping = damping
-        self.iterations = iterations
-        self.networks = networks
-        self.caution = caution
-        self.search = search
-        self.max_samples = max_samples
-        self.random_state = random_state
-        self.optimiser = optimiser
 
     def lighter_settings(self) -> dict[str, Any]:
         return {"networks": ceil(self.networks / 4), "iterations": ceil(self.iterations / 3)}

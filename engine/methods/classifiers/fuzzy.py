@@ -1,12 +1,13 @@
 """The fuzzy logic classifier of Dubois and others (2004), with their trial and error automated."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import product
 from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 
 from lithoscope.engine.base.arrays import Floats, Ints, softmax
 from lithoscope.engine.base.errors import LithoscopeError
@@ -66,11 +67,19 @@ def _parse_numbers(text: str, name: str, inputs: int, low: float, high: float) -
     return np.resize(values, inputs)
 
 
+@dataclass(eq=False, repr=False)
 class FuzzyClassifier(Classifier):
     """The largest sum over inputs of weight * degree of membership. A missing input counts zero."""
 
+    rule: str = "sum"
+    tune: bool = True
+    windows: str = ""
+    weights: str = ""
+    random_state: int = 0
+
     title = "Fuzzy logic"
     summary = "Adds up how typical each log reading is of each facies. It copes with missing curves."
+    takes_missing = True
     settings = (
         Setting(
             "rule",
@@ -101,25 +110,6 @@ class FuzzyClassifier(Classifier):
         "Tuned": {"rule": "sum", "tune": True, "windows": "", "weights": ""},
         "Dubois 2004, untuned": {"rule": "sum", "tune": False, "windows": "", "weights": ""},
     }
-
-    def __init__(
-        self,
-        rule: str = "sum",
-        tune: bool = True,
-        windows: str = "",
-        weights: str = "",
-        random_state: int = 0,
-    ) -> None:
-        self.rule = rule
-        self.tune = tune
-        self.windows = windows
-        self.weights = weights
-        self.random_state = random_state
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
     def memberships(self, X: Any) -> Floats:
         """(samples, inputs, classes) degrees of membership before weighting; zero for a missing input."""

@@ -1,5 +1,7 @@
 """The radial basis function network of Aliouane and others (2013)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
@@ -16,8 +18,14 @@ _NEIGHBOURS = 5
 _SHARPNESS = 6.0
 
 
+@dataclass(eq=False, repr=False)
 class RbfClassifier(Classifier):
     """Gaussian units exp(-|x - centre|² / 2 width²), and a linear output layer fitted by least squares."""
+
+    centres: int = 120
+    spread: float = 1.0
+    damping: float = 0.1
+    random_state: int = 0
 
     title = "Radial basis functions"
     summary = "Compares each sample with typical log responses of every facies, and weighs the likenesses."
@@ -46,14 +54,6 @@ class RbfClassifier(Classifier):
             100,
         ),
     )
-
-    def __init__(
-        self, centres: int = 120, spread: float = 1.0, damping: float = 0.1, random_state: int = 0
-    ) -> None:
-        self.centres = centres
-        self.spread = spread
-        self.damping = damping
-        self.random_state = random_state
 
     def _fit(self, X: Floats, labels: Ints, wells: np.ndarray | None) -> None:
         self.mean_, self.scale_ = mean_and_scale(X)

@@ -6,12 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, softmax
+from lithoscope.engine.base.arrays import Floats, rows_by_pattern, softmax
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.clustering.components import Components
 from lithoscope.engine.methods.fitted import Fitted, WellLogs
-from lithoscope.engine.methods.numerics.patterns import rows_by_pattern
 from lithoscope.engine.methods.numerics.windows import Windows
 from lithoscope.engine.wells.depths import stretch_numbers, usual_step
 

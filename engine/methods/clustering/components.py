@@ -1,8 +1,7 @@
 """What every clustering leaves behind: points or Gaussians, each of which belongs to a cluster."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -45,9 +44,6 @@ class Components:
             for cluster, rows in enumerate(members):
                 scores[block, cluster] = fit[rows].max(axis=0, initial=-np.inf)
         return scores
-
-    def with_labels(self, labels: Ints) -> Self:
-        return replace(self, labels=labels)
 
     def _blocks(self, points: Floats) -> Iterator[slice]:
         return blocks(len(points), max(500_000 // len(self.centres), 64))

@@ -3,7 +3,7 @@
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClusterMixin, clone
+from sklearn.base import ClusterMixin, clone
 from sklearn.metrics import pairwise_distances, silhouette_score
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -12,18 +12,14 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.threads import one_thread
 from lithoscope.engine.methods.clustering.components import Components
-from lithoscope.engine.methods.contract import Setting
+from lithoscope.engine.methods.contract import Method
 
 _SILHOUETTE_POINTS = 1500
 
 
-class Clusterer(ClusterMixin, BaseEstimator):
+class Clusterer(ClusterMixin, Method):
     """A scikit-learn clusterer of complete, scaled samples. It takes `n_clusters` and `random_state`."""
 
-    title: ClassVar[str]
-    summary: ClassVar[str]
-    settings: ClassVar[tuple[Setting, ...]] = ()
-    presets: ClassVar[dict[str, dict[str, Any]]] = {}
     evidence_name: ClassVar[str] = "Silhouette"
 
     def __init__(self, n_clusters: int = 4, random_state: int = 0) -> None:

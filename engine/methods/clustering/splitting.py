@@ -20,7 +20,7 @@ def split_cluster(components: Components, X: Floats, clusters: Sequence[int], se
         halves = _halve(components.centres[own], seed, hits[own]).labels_
         labels = components.labels.copy()
         labels[own[halves == 1]] = components.count
-        return components.with_labels(labels)
+        return replace(components, labels=labels)
     members = X[np.isin(nearest, own)]
     is_one_node_of_a_map = components.hits is not None
     if is_one_node_of_a_map or len(np.unique(members, axis=0)) < 2:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
-from lithoscope.engine.methods.fitted import WellLogs, blocks
+from lithoscope.engine.methods.fitted import Estimate, WellLogs, blocks
 from lithoscope.engine.methods.numerics.trees import Trees
 from lithoscope.engine.methods.numerics.windows import Windows
-from lithoscope.engine.methods.regressors.fitted import Estimate
 from lithoscope.engine.methods.regressors.forest import Forest
 from lithoscope.engine.methods.regressors.moments import Scaling
 from lithoscope.engine.methods.regressors.rock_types import RockTypes

@@ -1,5 +1,7 @@
 """The default way to predict a curve: three unlike models, whose errors partly cancel."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
@@ -29,8 +31,14 @@ _ALL_KEPT = 1500  # samples
 _THINNING = 6  # beyond those, one in so many is enough, as neighbours are much alike
 
 
+@dataclass(eq=False, repr=False)
 class BoostedRegressor(Regressor):
     """Boosted trees that read the logs around each sample, blended with regressions on like wells."""
+
+    rounds: int = 120
+    regression_vote: float = 0.25
+    max_samples: int = 9000
+    random_state: int = 0
 
     title = "Boosted trees with matched wells"
     summary = (
@@ -54,14 +62,6 @@ class BoostedRegressor(Regressor):
             100_000,
         ),
     )
-
-    def __init__(
-        self, rounds: int = 120, regression_vote: float = 0.25, max_samples: int = 9000, random_state: int = 0
-    ) -> None:
-        self.rounds = rounds
-        self.regression_vote = regression_vote
-        self.max_samples = max_samples
-        self.random_state = random_state
 
     def features(self, logs: WellLogs) -> Floats:
         return features_in_context(logs)

@@ -4,15 +4,13 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from sklearn import config_context
-from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import Tags
+from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.threads import one_thread
-from lithoscope.engine.methods.contract import Setting
-from lithoscope.engine.methods.fitted import WellLogs
-from lithoscope.engine.methods.regressors.fitted import FittedRegressor
+from lithoscope.engine.methods.contract import Method
+from lithoscope.engine.methods.fitted import FittedRegressor, WellLogs
 
 
 class TrainingSet(NamedTuple):
@@ -26,23 +24,15 @@ class TrainingSet(NamedTuple):
     """How many of the columns are the logs themselves. They come first."""
 
 
-class Regressor(RegressorMixin, BaseEstimator):
+class Regressor(RegressorMixin, Method):
     """A scikit-learn regressor whose fit, `fit_`, is plain data.
 
     A method writes `_fit`. It scales its own inputs, takes NaN for a missing one, and calls
     `progress.checkpoint` at least every tenth of a second.
     """
 
-    title: ClassVar[str]
-    summary: ClassVar[str]
-    settings: ClassVar[tuple[Setting, ...]] = ()
-    presets: ClassVar[dict[str, dict[str, Any]]] = {}
+    takes_missing = True
     uses_facies: ClassVar[bool] = False
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
     def features(self, logs: WellLogs) -> Floats:
         """X for every sample of a well."""

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask, softmax
-from lithoscope.engine.methods.fitted import WellLogs
-from lithoscope.engine.methods.numerics.patterns import rows_by_pattern
-from lithoscope.engine.methods.regressors.fitted import Estimate
+from lithoscope.engine.base.arrays import Floats, Mask, rows_by_pattern, softmax
+from lithoscope.engine.methods.fitted import Estimate, WellLogs
 from lithoscope.engine.methods.regressors.moments import Scaling, solve_lines
 
 _PRIOR_SAMPLES = 2.0

@@ -4,8 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.methods.numerics.patterns import rows_by_pattern
+from lithoscope.engine.base.arrays import Floats, Mask, rows_by_pattern
 
 _FILL_DAMPING = 0.02
 

@@ -11,13 +11,12 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.formats.costs import load_costs
 from lithoscope.engine.formats.schemes import fitting_schemes
-from lithoscope.engine.learning.facies.labels import core_labels
-from lithoscope.engine.learning.recipe import Recipe
+from lithoscope.engine.learning.recipe import Recipe, study_recipes
 from lithoscope.engine.methods.registry import METHODS, classifier_class
 from lithoscope.engine.storage.records import to_record
+from lithoscope.engine.wells.cored_well import core_labels
 from lithoscope.engine.wells.paint import painted_labels
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.study import study_recipes
 from lithoscope.gui.dialogs.training.recipe_dialog import RecipeDialog
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs

@@ -18,7 +18,7 @@ from lithoscope.engine.wells.cored_well import (
 )
 from lithoscope.engine.wells.well import Top, Well
 from lithoscope.engine.wells.zones import BASE, with_tops, zone_names
-from lithoscope.engine.workflows.painting import paint_facies
+from lithoscope.engine.workflows.predicting import paint_facies
 from lithoscope.gui.plotting.tracks.canvas import Canvas
 from lithoscope.gui.plotting.tracks.column import View
 from lithoscope.gui.plotting.tracks.section import Place
