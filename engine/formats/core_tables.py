@@ -9,9 +9,9 @@ from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.formats.cells import is_blank
 from lithoscope.engine.formats.depth_marks import LENGTHS, is_marks_only, marks_in, split_words
+from lithoscope.engine.formats.tables.depths import LengthReader, usual_unit
 from lithoscope.engine.formats.tables.headings import is_vertical
 from lithoscope.engine.formats.tables.layout import Layout, layouts
-from lithoscope.engine.formats.tables.lengths import LengthReader, usual_unit
 from lithoscope.engine.formats.tables.table import Table, TableChoices, Unusable, once_per_table
 from lithoscope.engine.logs.roles.units import metres_in
 from lithoscope.engine.wells.core import CoreShift

@@ -1,4 +1,4 @@
-"""Files and folders as wells."""
+"""Files and folders as wells, and which kind of table a file holds."""
 
 import glob
 import os
@@ -12,13 +12,14 @@ import numpy as np
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.base.progress import checkpoint, steps
 from lithoscope.engine.formats.atomic import StrPath
-from lithoscope.engine.formats.coordinates import projected_location
-from lithoscope.engine.formats.las.read import read_las
+from lithoscope.engine.formats.las.read import log_sections, read_header, read_las, table_of
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
 from lithoscope.engine.formats.tables.grid import is_table
 from lithoscope.engine.formats.tables.kinds.logs import read_log_table
-from lithoscope.engine.formats.tables.recognition import guess_kind
-from lithoscope.engine.formats.tables.registry import table_kind
+from lithoscope.engine.formats.tables.layout import Layout, layouts
+from lithoscope.engine.formats.tables.registry import KINDS, all_kinds, kinds_as_applied, table_kind
+from lithoscope.engine.formats.text import MEGABYTE
+from lithoscope.engine.formats.well_header import projected_location
 from lithoscope.engine.logs.roles.values import has_role, role_values
 from lithoscope.engine.wells.well import Well
 
@@ -62,6 +63,30 @@ def read_wells(path: StrPath, options: ReadingOptions = DEFAULT_OPTIONS) -> list
     else:
         wells = [read_las(path, options)]
     return [_with_location_from_path(well) for well in wells]
+
+
+def guess_kind(path: StrPath) -> str | None:
+    """A key of `KINDS`, or None if the file is not recognised."""
+    path = Path(path)
+    try:
+        if is_table(path):
+            return next(filter(None, map(_kind_of_sheet, layouts(path))), None)
+        if path.suffix.lower() not in (".las", ".txt", ".asc", ""):
+            return None
+        if path.stat().st_size < MEGABYTE and not log_sections(header := read_header(path)):
+            # Of several sections, one that is applied early, as a survey is, may only serve a later one.
+            for kind in reversed(kinds_as_applied()):
+                if kind.las_sign and table_of(header, kind.las_sign)[1]:
+                    return kind.name
+    except (BadFile, OSError):
+        return "logs" if path.suffix.lower() == ".las" else None  # opening it will say what is wrong
+    return "logs"
+
+
+def _kind_of_sheet(layout: Layout) -> str | None:
+    kinds = sorted(all_kinds(), key=lambda kind: KINDS[kind.name].tried)
+    recognised = next((kind.name for kind in kinds if kind.recognises(layout)), None)
+    return recognised or next((kind.name for kind in kinds if kind.may_be(layout)), None)
 
 
 def _expand_wildcards(path: Path) -> list[Path]:

@@ -1,11 +1,10 @@
-"""What the parameters of a LAS, DLIS or LIS file say of the well: its name, its place and its elevation."""
+"""A well's name, place and elevation, as the parameters of a LAS, DLIS or LIS file give them."""
 
 import math
 import re
 from collections.abc import Sequence
 
 from lithoscope.engine.base.names import name_key
-from lithoscope.engine.formats import coordinates
 from lithoscope.engine.logs.roles.units import metres_in, words_of
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.log_sets import Parameter, find_parameter
@@ -33,6 +32,11 @@ _HIGHEST_RIG_M = 6000
 _TALLEST_RIG_M = 50
 _FLOOR_TO_BUSHING_M = 1.0
 PLACE_ITEMS = (*_LONGITUDES, *_LATITUDES, *_EASTINGS, *_NORTHINGS)
+_NUMBER = r"\d+(?:\.\d*|,\d+)?(?:E[-+]\d+)?"
+_DECIMAL_DEGREES = re.compile(r"-?\d{1,3}\.\d+")
+_ANGLE = re.compile(
+    rf"(?P<before>[-+NSEW]?)\s*(?P<size>{_NUMBER}(?:[^\w.,()]+{_NUMBER}){{0,2}})[^\w.,()+-]*(?P<after>[-NSEW]?)"
+)
 
 
 def name_and_uwi(parameters: Sequence[Parameter]) -> tuple[str, str]:
@@ -51,14 +55,13 @@ def _first_stated(parameters: Sequence[Parameter], *mnemonics: str) -> str:
 def location_of(parameters: Sequence[Parameter]) -> Location | None:
     """Longitude and latitude, or else easting and northing in metres."""
     east, north = find_parameter(parameters, *_LONGITUDES), find_parameter(parameters, *_LATITUDES)
-    geographic = coordinates.geographic(_angle(east, "west", "east"), _angle(north, "south", "north"))
-    if geographic:
-        return geographic
+    if place := geographic_location(_angle(east, "west", "east"), _angle(north, "south", "north")):
+        return place
     x, y = find_parameter(parameters, *_EASTINGS), find_parameter(parameters, *_NORTHINGS)
     if not x.value and east.number > 10_000 and north.number > 10_000:
         x, y = east, north  # some programs put eastings and northings under these names
     in_metres = [item.number * (metres_in(item.unit) or 1) for item in (x, y)]
-    return coordinates.projected_location(*in_metres)
+    return projected_location(*in_metres)
 
 
 def _angle(item: Parameter, negative: str, positive: str) -> float:
@@ -66,7 +69,7 @@ def _angle(item: Parameter, negative: str, positive: str) -> float:
     if not item.value:
         return math.nan
     text = f"{item.unit} {item.value}" if item.unit[-1:].isdigit() else item.value
-    degrees = coordinates.degrees(re.sub(r"\s+DMS$", "", text))
+    degrees = parse_degrees(re.sub(r"\s+DMS$", "", text))
     if not degrees > 0:
         return degrees
     remark = re.sub(r"(?i)^deg(rees?)?", "", item.unit) + " " + item.description
@@ -79,6 +82,35 @@ def _angle(item: Parameter, negative: str, positive: str) -> float:
     )
     has_own_sign = re.search(r"(?i)^\s*[-+NE]|[NE]\s*(DMS)?$", item.value)
     return degrees if is_convention or has_own_sign else -degrees
+
+
+def parse_degrees(text: str) -> float:
+    """Decimal degrees, or degrees, minutes and seconds, with a sign or a compass point; else NaN."""
+    if _DECIMAL_DEGREES.fullmatch(text):
+        return float(text)
+    text = re.sub(
+        r"DEG(REES?)?|MIN(UTES?)?|SEC(ONDS?)?|[ºØ]|(?<=\d)[DM]|(?<=\d)S(?=\s*[NSEW])|(?<=.)\(.*\)",
+        " ",
+        re.sub("[−–]", "-", text).upper(),
+    )
+    found = _ANGLE.fullmatch(re.sub(r"(?<=[NSEW])(ORTH|OUTH|AST|EST)", "", text).strip())
+    parts = [float(part.replace(",", ".")) for part in re.findall(_NUMBER, found["size"])] if found else []
+    if not found or any(part > 60 for part in parts[1:]) or any(part % 1 for part in parts[:-1]):
+        return math.nan
+    size = sum(part / 60**place for place, part in enumerate(parts))
+    return -size if {found["before"], found["after"]} & {"-", "S", "W"} else size
+
+
+def geographic_location(longitude: float, latitude: float) -> Location | None:
+    """None for the zeros and nulls that stand in for an unknown place."""
+    if abs(latitude) <= 90 and -180 <= longitude <= 360 and (latitude or longitude):
+        return Location(longitude - 360 if longitude > 180 else longitude, latitude, True)
+    return None
+
+
+def projected_location(x: float, y: float) -> Location | None:
+    unknown = (x == y and x <= 0) or not math.isfinite(x + y)
+    return None if unknown else Location(x, y)
 
 
 def elevation_of(parameters: Sequence[Parameter], unit: str) -> float | None:

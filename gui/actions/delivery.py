@@ -79,8 +79,7 @@ class Delivery:
 
 def read_delivery(paths: Sequence[Path]) -> Delivery:
     from lithoscope.engine.formats.images import IMAGE_SUFFIXES, find_named_photos
-    from lithoscope.engine.formats.tables.recognition import guess_kind
-    from lithoscope.engine.formats.well_files import LOG_SUFFIXES, find_files, is_dlis_or_lis
+    from lithoscope.engine.formats.well_files import LOG_SUFFIXES, find_files, guess_kind, is_dlis_or_lis
     from lithoscope.engine.workflows.opening import Opening
 
     found, logs, unknown = Delivery(), list[Path](), set[Path]()

@@ -16,7 +16,7 @@ import pytest
 from lithoscope.engine import LithoscopeError, classify_files, classify_wells, convert, open_wells
 from lithoscope.engine.base import parallel
 from lithoscope.engine.base.progress import Cancelled, checkpoint, watching
-from lithoscope.engine.formats.las.facies import exported_logs
+from lithoscope.engine.formats.las.legend import exported_logs
 from lithoscope.engine.storage.curve_store import spill_to_disk
 
 pytestmark = pytest.mark.filterwarnings("ignore::lithoscope.engine.base.errors.LithoscopeWarning")

@@ -14,7 +14,7 @@ from well_changes import with_paint
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.export.files import convert, export_intervals, export_las, facies_intervals
-from lithoscope.engine.formats.las.facies import exported_logs
+from lithoscope.engine.formats.las.legend import exported_logs
 from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
 from lithoscope.engine.formats.tables.preview import preview_table
 from lithoscope.engine.formats.well_files import read_wells

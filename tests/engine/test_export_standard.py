@@ -10,7 +10,7 @@ import pytest
 from las_samples import facies_log, las_text, made, opened
 
 from lithoscope.engine.formats.export.files import convert, export_las, facies_intervals
-from lithoscope.engine.formats.las.facies import exported_logs
+from lithoscope.engine.formats.las.legend import exported_logs
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.wells.survey import Survey
 from lithoscope.engine.wells.well import LogEdit, Top

@@ -21,9 +21,8 @@ from PIL import Image
 from lithoscope import engine
 from lithoscope.engine.formats.images import place_photos, read_photo
 from lithoscope.engine.formats.tables.preview import preview_table
-from lithoscope.engine.formats.tables.recognition import guess_kind
 from lithoscope.engine.formats.tables.registry import previewed_kinds
-from lithoscope.engine.formats.well_files import read_wells
+from lithoscope.engine.formats.well_files import guess_kind, read_wells
 from lithoscope.engine.logs.inputs.formula_functions import READY_MADE
 from lithoscope.engine.logs.inputs.selections import parse_depth_ranges
 from lithoscope.engine.logs.inputs.values import input_values

@@ -18,7 +18,7 @@ from lithoscope.engine import (
 )
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.formats.las.facies import exported_logs
+from lithoscope.engine.formats.las.legend import exported_logs
 from lithoscope.engine.logs.inputs.values import input_values, measured_values
 from lithoscope.engine.logs.processing.bad_hole import left_out_mask
 from lithoscope.engine.logs.processing.normalisation import normalisation_to

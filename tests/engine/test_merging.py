@@ -6,8 +6,8 @@ from las_samples import NAN, assert_curves, case, facies_log, made
 
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.export.files import export_las
-from lithoscope.engine.formats.las.facies import exported_logs
-from lithoscope.engine.formats.las.joined_curves import joined_curves
+from lithoscope.engine.formats.las.legend import exported_logs
+from lithoscope.engine.formats.las.write import joined_curves
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.logs.merging.wells import merge_wells
 from lithoscope.engine.logs.roles.values import role_values, with_role

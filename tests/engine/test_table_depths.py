@@ -14,10 +14,9 @@ from lithoscope.engine.formats.export.tops import export_tops
 from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.tables.kinds.logs import read_log_table
 from lithoscope.engine.formats.tables.preview import preview_table
-from lithoscope.engine.formats.tables.recognition import guess_kind
 from lithoscope.engine.formats.tables.registry import previewed_kinds
 from lithoscope.engine.formats.tables.table import TableChoices
-from lithoscope.engine.formats.well_files import read_wells
+from lithoscope.engine.formats.well_files import guess_kind, read_wells
 from lithoscope.engine.logs.vertical import depth_references, measured_depths, vertical_depth
 from lithoscope.engine.storage.records import from_record, to_record
 from lithoscope.engine.wells.curve import Samples

@@ -12,10 +12,9 @@ from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.formats.schemes import BUILT_IN, load_scheme, write_scheme
 from lithoscope.engine.formats.tables.kinds.zones import read_environments
 from lithoscope.engine.formats.tables.preview import preview_table
-from lithoscope.engine.formats.tables.recognition import guess_kind
 from lithoscope.engine.formats.tables.registry import previewed_kinds
 from lithoscope.engine.formats.tables.table import TableChoices
-from lithoscope.engine.formats.well_files import find_files, read_wells
+from lithoscope.engine.formats.well_files import find_files, guess_kind, read_wells
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.wells.curve import Samples
 

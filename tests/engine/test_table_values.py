@@ -12,8 +12,7 @@ from lithoscope import engine
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.tables.preview import preview_table
-from lithoscope.engine.formats.tables.recognition import guess_kind
-from lithoscope.engine.formats.well_files import read_wells
+from lithoscope.engine.formats.well_files import guess_kind, read_wells
 from lithoscope.engine.logs.roles.values import role_values
 from lithoscope.engine.logs.vertical import depth_references, vertical_depth
 from lithoscope.engine.wells.cored_well import with_core_facies

@@ -8,9 +8,9 @@ import pytest
 from lithoscope.engine import open_wells
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.tables import headings, kinds
-from lithoscope.engine.formats.tables.recognition import guess_kind
 from lithoscope.engine.formats.tables.registry import KINDS, Entry, all_kinds
 from lithoscope.engine.formats.tables.table import TableChoices, columns_chosen
+from lithoscope.engine.formats.well_files import guess_kind
 from lithoscope.engine.workflows.opening import with_table
 
 PREAMBLE = """

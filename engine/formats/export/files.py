@@ -11,7 +11,7 @@ from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.export.options import ExportKeywords, ExportOptions
-from lithoscope.engine.formats.las.facies import facies_curves
+from lithoscope.engine.formats.las.legend import facies_curves
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import SURVEY_TVD, LasContents, write_las
 from lithoscope.engine.formats.spreadsheets import write_table

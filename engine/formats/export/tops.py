@@ -10,7 +10,7 @@ from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath, atomic_write
 from lithoscope.engine.formats.spreadsheets import write_table
-from lithoscope.engine.formats.tables.lengths import usual_unit
+from lithoscope.engine.formats.tables.depths import usual_unit
 from lithoscope.engine.logs.vertical import depth_references, vertical_depth
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.scheme import Scheme

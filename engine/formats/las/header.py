@@ -13,6 +13,7 @@ from lithoscope.engine.base.names import name_key
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.log_sets import Parameter
+from lithoscope.engine.wells.predictions import MARK
 
 DEPTH_ITEMS = ("STRT", "STOP", "STEP", "NULL")
 _UNITLESS = {"VERS", "WRAP", "DLM", "NULL", "WELL", "UWI", "API"}
@@ -215,7 +216,7 @@ def curve_of(line: str) -> Heading | None:
         return Heading(item.mnemonic, "", item.value or item.description)
     astray = item.value if re.fullmatch(r"[^\d\s{]\S*", item.value) else ""  # a unit after a space
     curve = Heading(item.mnemonic, item.unit or astray, item.description)
-    return curve._replace(origin="model") if "predicted by Lithoscope" in item.description else curve
+    return curve._replace(origin="model") if MARK in item.description else curve
 
 
 def curves_of(section: Section) -> list[Heading]:

@@ -1,4 +1,4 @@
-"""An export's header, with every item and comment of the one that the well came with."""
+"""An export's header: every item and comment that the well came with, and its present place and tops."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,13 +7,13 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.formats.las.header import Header, Item, Section, curve_of, escape_text
-from lithoscope.engine.formats.las.position import with_position
-from lithoscope.engine.formats.las.read import identity, tops_of
+from lithoscope.engine.formats.las.read import identity, location_of, tops_of
 from lithoscope.engine.formats.las.rows import LINE_END, plain_number
 from lithoscope.engine.formats.las.stamp import OPENING, Stamp
+from lithoscope.engine.formats.well_header import PLACE_ITEMS, elevation_items, elevation_of
 from lithoscope.engine.wells.curve import Heading
-from lithoscope.engine.wells.depths import METRES
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.depths import METRES, TOLERANCE
+from lithoscope.engine.wells.well import Location, Well
 
 DEPTH_UNITS = {"m": "M", "ft": "FT"}
 """Those that LAS 2.0 allows, as it spells them."""
@@ -45,7 +45,7 @@ def header_text(
     unit, depth = curves[0].unit, export_depths(well, well.depth)
     elevation = None if well.elevation is None else export_depths(well, np.array([well.elevation])).item()
     depth_unit = well.depth_unit if well.depth_unit in DEPTH_UNITS else "ft"
-    source = with_position(source, well.location, elevation, depth_unit, unit)
+    source = _with_position(source, well.location, elevation, depth_unit, unit)
     lines = [
         *(_comment(line) for line in source.sections[0].lines if line != _UTF8_NOTICE),
         *_item_lines(source, "V", "~Version", _version_items(source)),
@@ -64,6 +64,59 @@ def export_depths(well: Well, depths: Floats) -> Floats:
     if well.depth_unit in DEPTH_UNITS:
         return depths
     return (depths * (well.metres / METRES["ft"])).round(_CONVERTED_DECIMALS)
+
+
+def _with_position(
+    header: Header, location: Location | None, elevation: float | None, depth_unit: str, spelled: str
+) -> Header:
+    """The header with these stated. Items that contradict them become comments.
+
+    The elevation is in `depth_unit`, which the export spells as `spelled`.
+    """
+    items: list[Item] = []
+    stale: list[str] = []
+    if location and location != location_of(header):
+        names, unit = (("LONG", "LATI"), "DEG") if location.geographic else (("X", "Y"), "M")
+        places = zip(names, location[:2], strict=True)
+        items += [Item(name, unit, plain_number(value), "Location") for name, value in places]
+        stale += PLACE_ITEMS
+    if elevation is not None:
+        stated = elevation_of(header.items("WP"), depth_unit)
+        if stated is None or abs(stated - elevation) > TOLERANCE:
+            name, contradicting = elevation_items(header.items("WP"))
+            value = plain_number(round(elevation, 6))
+            items.append(Item(name, spelled, value, "Elevation of the depth reference above sea level"))
+            if not elevation:  # a zero alone stands for an unknown height
+                items.append(Item("LMF", "", "MSL", "Log measured from"))
+            stale += contradicting
+    return _with_items(header, items, stale) if items else header
+
+
+def _with_items(header: Header, items: Sequence[Item], stale: Sequence[str]) -> Header:
+    """Each item takes the place of its namesake, or else joins ~Well."""
+    left = {item.mnemonic: item for item in items}
+    names = {*left, *stale}
+
+    def line_of(item: Item, kind: str) -> str:
+        if kind == "W" and header.values_last:
+            return item._replace(value=item.description, description=item.value).line
+        return item.line
+
+    lines: list[str] = []
+    for section in header.sections:
+        lines += filter(None, [section.title])
+        for line in section.lines:
+            old = header.item_of(line, section.kind) if section.kind in ("V", "W", "P", "O") else None
+            if old and section.kind in ("W", "P") and (new := left.pop(old.mnemonic.upper(), None)):
+                line = line_of(new, section.kind)
+            elif old and old.value and old.mnemonic.upper() in names:
+                line = f"# {line}"
+            lines.append(line)
+    # The items that must open the section keep their places there, to be filled in later.
+    present = {item.mnemonic.upper() for item in header.items("W")}
+    opening = [Item(name, "", "", "") for name in ("STRT", "STOP", "STEP", "NULL") if name not in present]
+    lines += ["~Well", *(line_of(item, "W") for item in [*opening, *left.values()]), ""]
+    return Header(["\n".join(lines).encode()])
 
 
 def _encode_header(lines: Iterable[str]) -> bytes:

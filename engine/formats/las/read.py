@@ -12,12 +12,12 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.formats import well_header
+from lithoscope.engine.formats.cells import parse_number
 from lithoscope.engine.formats.columns import convert_depth, is_depth, is_time
-from lithoscope.engine.formats.las import irregular_rows
-from lithoscope.engine.formats.las.depth import is_indexed_vertically
+from lithoscope.engine.formats.las.data import delimiter_of, is_data, split_row
 from lithoscope.engine.formats.las.header import Header, Section, curves_of
 from lithoscope.engine.formats.las.legend import restore_legends
-from lithoscope.engine.formats.las.logs import read_logs
+from lithoscope.engine.formats.las.logs import is_indexed_vertically, read_logs
 from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
 from lithoscope.engine.formats.text import MEGABYTE, text_blocks
 from lithoscope.engine.logs.merging.wells import combine_curves
@@ -126,9 +126,9 @@ def rows_by_section(header: Header, subject: str) -> tuple[list[Heading], dict[S
         is_wanted = re.match(subject, section.name) and _holds_table(section)
         definition = header.definition(section) if is_wanted else None
         if definition and curves in ([], curves_of(definition)):
-            curves, lines = curves_of(definition), list(filter(irregular_rows.is_data, section.lines))
-            delimiter = irregular_rows.delimiter_of(lines[:20], len(curves))
-            rows = (irregular_rows.split(line, delimiter, len(curves)) for line in lines)
+            curves, lines = curves_of(definition), list(filter(is_data, section.lines))
+            delimiter = delimiter_of(lines[:20], len(curves))
+            rows = (split_row(line, delimiter, len(curves)) for line in lines)
             sections[section] = [
                 ["" if cell == header["NULL"].value else cell for cell in row] for row in rows
             ]
@@ -179,7 +179,7 @@ def _free_text_notes(header: Header) -> list[str]:
         line.strip()
         for section in header.of_kind("VWCP")
         for line in section.lines
-        if not header.item_of(line, section.kind) and irregular_rows.is_data(line)
+        if not header.item_of(line, section.kind) and is_data(line)
     ]
     return [f'Free text in the header is kept as comments, from "{lines[0][:40]}" on.'] if lines else []
 
@@ -194,7 +194,7 @@ def _with_survey(well: Well, header: Header) -> Well:
     def column(pattern: str, is_length: bool) -> Floats | None:
         for at, curve in enumerate(curves):
             if re.fullmatch(pattern, curve.mnemonic.upper()):
-                values = np.array([irregular_rows.number(row[at]) for row in rows])
+                values = np.array([parse_number(row[at]) for row in rows])
                 if is_length:
                     return convert_depth(values, curve.unit if metres_in(curve.unit) else unit, unit)
                 return np.degrees(values) if curve.unit.casefold().startswith("rad") else values

@@ -1,6 +1,7 @@
 """A well as LAS 2.0: which curves it holds, under what names, and with what null."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
@@ -8,15 +9,16 @@ import numpy as np
 
 from lithoscope.engine.formats.atomic import StrPath, atomic_write, cannot_write
 from lithoscope.engine.formats.columns import by_name
+from lithoscope.engine.formats.export.options import SHORT_NAME
 from lithoscope.engine.formats.las.header import Header
 from lithoscope.engine.formats.las.header_text import DEPTH_UNITS, export_depths, header_text
-from lithoscope.engine.formats.las.joined_curves import joined_curves
 from lithoscope.engine.formats.las.legend import encode_text_curve, legend_lines
-from lithoscope.engine.formats.las.mnemonics import distinct_when_cut, number_if_taken, rename_curve
 from lithoscope.engine.formats.las.rows import data_lines, has_exponents, plain_number
 from lithoscope.engine.formats.las.stamp import Stamp, write_with_checksum
-from lithoscope.engine.logs.roles.units import depth_unit_spelled
-from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.logs.processing.splicing import splice_of
+from lithoscope.engine.logs.roles.matrix import curve_matrix
+from lithoscope.engine.logs.roles.units import depth_unit_spelled, unit_key
+from lithoscope.engine.wells.curve import Heading, has_value
 from lithoscope.engine.wells.well import Well
 
 _NULLS = "-999.25", "-9999.25", "-99999.25", "-999999.25", "-9999999"
@@ -50,14 +52,14 @@ class LasContents(NamedTuple):
         if SURVEY_TVD in self.added:
             for at, (heading, values) in enumerate(own):
                 if heading.mnemonic.upper() == SURVEY_TVD.mnemonic:
-                    name = number_if_taken("TVD_ORIG", taken)
+                    name = _number_if_taken("TVD_ORIG", taken)
                     taken.add(name)
-                    own[at] = rename_curve(heading, name), values
+                    own[at] = _rename_curve(heading, name), values
             taken.add(SURVEY_TVD.mnemonic)
         added = []
         for heading, values in self.added.items():
             if heading != SURVEY_TVD:
-                heading = heading._replace(mnemonic=number_if_taken(heading.mnemonic, taken))
+                heading = heading._replace(mnemonic=_number_if_taken(heading.mnemonic, taken))
                 taken.add(heading.mnemonic.upper())
             added.append((heading, values))
         return own + added
@@ -68,6 +70,38 @@ class LasContents(NamedTuple):
     def named_columns(self) -> dict[str, np.ndarray]:
         headings, columns = zip(*self.curves(), strict=True) if self.well.headings or self.added else ((), ())
         return dict(zip(by_name(headings), columns, strict=True))
+
+
+def joined_curves(well: Well) -> list[tuple[Heading, np.ndarray]]:
+    """Each curve as it was logged. Runs of one mnemonic share a column, unless they differ at some depth."""
+    if len(well.log_sets) == 1:
+        return [(heading, well.values(name)) for name, heading in well.headings.items()]
+    runs = {run.curve: run for role in well.roles for run in splice_of(well, role).runs}
+    columns: list[tuple[Heading, np.ndarray]] = []
+    places: dict[object, list[int]] = {}
+    # A reader takes the first of two namesakes, so the preferred run comes first.
+    rank = {name: place for place, name in enumerate(runs)}
+    first = {heading.mnemonic: at for at, heading in reversed(list(enumerate(well.headings.values())))}
+    for name in sorted(
+        well.headings, key=lambda each: (first[well.headings[each].mnemonic], rank.get(each, 0))
+    ):
+        heading, values, run = well.headings[name], well.values(name), runs.get(name)
+        if run and run.matrix and curve_matrix(heading) != run.matrix:
+            # The header that gave the matrix may stay behind, so the curve must say it.
+            heading = heading._replace(description=f"{heading.description} ({run.matrix} matrix)".strip())
+        reading = run[1:] if run else unit_key(heading.unit)
+        alike = places.setdefault((heading.mnemonic.casefold(), reading, values.dtype.kind), [])
+        place = next((place for place in alike if not _conflict(columns[place][1], values)), None)
+        if place is None:
+            alike.append(len(columns))
+            columns.append((heading, values))
+        else:
+            columns[place] = columns[place][0], np.where(has_value(values), values, columns[place][1])
+    return columns
+
+
+def _conflict(first: np.ndarray, second: np.ndarray) -> bool:
+    return bool((has_value(first) & has_value(second) & (first != second)).any())
 
 
 def write_las(contents: LasContents, path: StrPath) -> list[str]:
@@ -151,16 +185,41 @@ def _make_names_distinct(curves: Sequence[Heading], contents: LasContents, notes
     taken = {curve.mnemonic.upper() for curve in curves}
     for curve in curves[1:]:
         if curve.mnemonic.upper() == index.mnemonic:
-            curve = rename_curve(curve, number_if_taken(curve.mnemonic, taken))
+            curve = _rename_curve(curve, _number_if_taken(curve.mnemonic, taken))
             taken.add(curve.mnemonic.upper())
         distinct.append(curve)
     if contents.short_names:
         # Added curves have the first choice, since their names tie a facies log together.
         added_count = len(contents.added)
         first_added = len(curves) - added_count
-        cut = distinct_when_cut([index, *distinct[first_added:], *distinct[1:first_added]])
+        cut = _distinct_when_cut([index, *distinct[first_added:], *distinct[1:first_added]])
         distinct = [index, *cut[1 + added_count :], *cut[1 : 1 + added_count]]
     pairs = zip(curves, distinct, strict=True)
     if renamed := ", ".join(f"{old.mnemonic} is {new.mnemonic}" for old, new in pairs if old != new):
         notes.append(f"To keep the mnemonics of {contents.well.name} distinct, {renamed}.")
+    return distinct
+
+
+def _number_if_taken(name: str, taken: Collection[str]) -> str:
+    """The name, or the first of NAME_2, NAME_3... that is free. `taken` is in upper case."""
+    choices = (name if number == 1 else f"{name}_{number}" for number in count(1))
+    return next(choice for choice in choices if choice.upper() not in taken)
+
+
+def _rename_curve(curve: Heading, name: str) -> Heading:
+    """Its description keeps the old name."""
+    return curve._replace(mnemonic=name, description=f"{curve.description} (was {curve.mnemonic})".strip())
+
+
+def _distinct_when_cut(curves: Sequence[Heading]) -> list[Heading]:
+    """Of curves whose mnemonics start with the same 10 characters, all but the first are renamed."""
+    taken = {curve.mnemonic[:SHORT_NAME].upper() for curve in curves}
+    seen, distinct = set(), []
+    for curve in curves:
+        if (cut := curve.mnemonic[:SHORT_NAME].upper()) in seen:
+            choices = (f"{curve.mnemonic[: SHORT_NAME - len(str(n)) - 1].rstrip('_')}_{n}" for n in count(2))
+            curve = _rename_curve(curve, next(name for name in choices if name.upper() not in taken))
+            taken.add(curve.mnemonic.upper())
+        seen.add(cut)
+        distinct.append(curve)
     return distinct

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.base.progress import steps
+from lithoscope.engine.formats.tables.layout import well_in_file_name, wells_named
 from lithoscope.engine.formats.tables.table import Table, Unusable
-from lithoscope.engine.formats.tables.title import well_in_file_name, wells_named
 from lithoscope.engine.wells.matching import Key, WellFinder, keys_sought, named_outright, well_key
 from lithoscope.engine.wells.well import Well
 

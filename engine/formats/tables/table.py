@@ -21,9 +21,8 @@ from lithoscope.engine.formats.cells import (
     parse_typed_number,
     without_unit,
 )
-from lithoscope.engine.formats.tables.layout import Layout, line_of
+from lithoscope.engine.formats.tables.layout import Layout, line_of, wells_named
 from lithoscope.engine.formats.tables.registry import all_kinds
-from lithoscope.engine.formats.tables.title import wells_named
 from lithoscope.engine.formats.tables.workbooks import Row
 from lithoscope.engine.wells.well import Well
 

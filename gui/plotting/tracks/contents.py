@@ -99,7 +99,7 @@ class Contents:
         return columns
 
     def _facies_logs(self, well: Well) -> list[NamedLog]:
-        from lithoscope.engine.formats.las.facies import exported_logs
+        from lithoscope.engine.formats.las.legend import exported_logs
 
         found = []
         for run in (self.project.facies_runs[key] for key in self.runs):

@@ -4,12 +4,11 @@ import math
 from dataclasses import replace
 
 from lithoscope.engine.formats.depth_marks import LENGTHS
+from lithoscope.engine.formats.tables.depths import length_reader, usual_unit
 from lithoscope.engine.formats.tables.guess import ColumnGuess, has_fields
 from lithoscope.engine.formats.tables.kinds.contract import TableKind
-from lithoscope.engine.formats.tables.layout import Layout
-from lithoscope.engine.formats.tables.lengths import length_reader, usual_unit
+from lithoscope.engine.formats.tables.layout import Layout, elevation_in
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
-from lithoscope.engine.formats.tables.title import elevation_in
 from lithoscope.engine.logs.vertical import is_possible_elevation
 from lithoscope.engine.wells.well import Well
 

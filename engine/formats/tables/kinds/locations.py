@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import ClassVar
 
-from lithoscope.engine.formats import coordinates
+from lithoscope.engine.formats.tables.depths import LengthReader, length_reader
 from lithoscope.engine.formats.tables.guess import has_fields, headed_columns
 from lithoscope.engine.formats.tables.kinds.contract import TableKind
 from lithoscope.engine.formats.tables.kinds.elevations import read_elevations
 from lithoscope.engine.formats.tables.layout import Layout
-from lithoscope.engine.formats.tables.lengths import LengthReader, length_reader
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
+from lithoscope.engine.formats.well_header import geographic_location, parse_degrees, projected_location
 from lithoscope.engine.wells.well import Location, Well
 
 _ANGLES = ("longitude", "latitude")
@@ -61,7 +61,7 @@ def is_list_of_wells(layout: Layout) -> bool:
 
 
 def _read_location(table: Table, row: int, lengths: LengthReader) -> Location | None:
-    angles = (coordinates.degrees(table.cell(row, field)) for field in _ANGLES)
-    return coordinates.geographic(*angles) or coordinates.projected_location(
+    angles = (parse_degrees(table.cell(row, field)) for field in _ANGLES)
+    return geographic_location(*angles) or projected_location(
         lengths.length(row, "x", "m"), lengths.length(row, "y", "m")
     )

@@ -40,9 +40,8 @@ from lithoscope.engine.formats.tables.headings import columns_for
 from lithoscope.engine.formats.tables.kinds.contract import TableKind
 from lithoscope.engine.formats.tables.kinds.locations import is_list_of_wells
 from lithoscope.engine.formats.tables.kinds.zones import with_voted_environments
-from lithoscope.engine.formats.tables.layout import Layout, layouts
+from lithoscope.engine.formats.tables.layout import Layout, elevation_in, layouts
 from lithoscope.engine.formats.tables.table import Columns
-from lithoscope.engine.formats.tables.title import elevation_in
 from lithoscope.engine.logs.roles.recognition import recognise_roles, role_of
 from lithoscope.engine.logs.roles.units import ROLES
 from lithoscope.engine.logs.vertical import is_possible_elevation

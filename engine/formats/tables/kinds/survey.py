@@ -10,13 +10,12 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.cells import is_number
-from lithoscope.engine.formats.tables.depths import in_other_unit
+from lithoscope.engine.formats.tables.depths import LengthReader, in_other_unit, length_reader, usual_unit
 from lithoscope.engine.formats.tables.guess import has_fields
 from lithoscope.engine.formats.tables.kinds.contract import TableKind
 from lithoscope.engine.formats.tables.kinds.elevations import elevation_in_title
 from lithoscope.engine.formats.tables.kinds.logs import log_roles
 from lithoscope.engine.formats.tables.layout import Layout
-from lithoscope.engine.formats.tables.lengths import LengthReader, length_reader, usual_unit
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
 from lithoscope.engine.logs.vertical import reach_beyond
 from lithoscope.engine.wells.survey import UPRIGHT_DEGREES, Stations, Survey, place_survey
