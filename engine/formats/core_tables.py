@@ -11,8 +11,8 @@ from lithoscope.engine.formats.cells import is_blank
 from lithoscope.engine.formats.depth_marks import LENGTHS, is_marks_only, marks_in, split_words
 from lithoscope.engine.formats.tables.depths import LengthReader, usual_unit
 from lithoscope.engine.formats.tables.headings import is_vertical
-from lithoscope.engine.formats.tables.layout import Layout, layouts
-from lithoscope.engine.formats.tables.table import Table, TableChoices, Unusable, once_per_table
+from lithoscope.engine.formats.tables.layout import Layout, layouts, too_many_cells
+from lithoscope.engine.formats.tables.table import Columns, Table, TableChoices, Unusable, once_per_table
 from lithoscope.engine.logs.roles.units import metres_in
 from lithoscope.engine.wells.core import CoreShift
 from lithoscope.engine.wells.cored_well import shifts_without_core, where_core_is, with_core_shifts
@@ -23,12 +23,12 @@ MOST_ROWS = 20_000
 MOST_CORE_SHIFTS = 5000  # in one well
 
 _HEADINGS = {
-    "Top": r"(core|depth)?(top|from|start)",
-    "Base": r"(core|depth)?(base|bot|to(depth|md)?(m|ft)?$|end)",
-    "Shift": r"(core|depth)?shift",
-    "File": r".*(file|photo|image|picture|path)",
-    "Well": r"well|uwi|borehole",
-    "Fitted": r"fitted",
+    "top": r"(core|depth)?(top|from|start)",
+    "base": r"(core|depth)?(base|bot|to(depth|md)?(m|ft)?$|end)",
+    "shift": r"(core|depth)?shift",
+    "file": r".*(file|photo|image|picture|path)",
+    "well": r"well|uwi|borehole",
+    "fitted": r"fitted",
 }
 _SHIFT = re.compile(r"(core|depth|log|bulk|coretolog){0,2}(shift|correction|adjustment)(applied)?")
 _IN_BRACKETS = re.compile(r"[(\[]\s*([^\W\d_]+)\.?\s*[)\]]")
@@ -38,7 +38,7 @@ _CELL = re.compile(r"(.*\d\.?)\s*(\D*)")
 _INCH = 0.0254
 
 
-class CoreTable:
+class CoreTable(Table):
     """Its columns are found by their headings, never by their position."""
 
     def __init__(self, path: Path, needed: Sequence[str]) -> None:
@@ -48,52 +48,48 @@ class CoreTable:
         if layout is None:
             found = list_first_few([heading for heading in sheets[0].headings if heading]) or "no headings"
             raise BadFile(
-                f"{path.name} needs one column each headed {', '.join(needed)}, in measured depth. "
+                f"{path.name} needs one column each headed {', '.join(needed).title()}, in measured depth. "
                 f"It has {found}."
             )
-        self._table = Table(path, layout, TableChoices())
-        self._table.columns = {field.lower(): at for field, at in _find_columns(layout).items()}
-        if len(self) > MOST_ROWS:
+        super().__init__(path, layout, TableChoices())
+        self.columns = _find_columns(layout)
+        if len(self.body) > MOST_ROWS:
             raise BadFile(f"{path.name} has more than {MOST_ROWS:,} rows. Split it by well.")
-        if row := self._table.overflowing_row:
-            raise BadFile(f"{path.name}, row {row}, has more cells than there are headings. Correct it.")
+        if row := self.overflowing_row:
+            raise too_many_cells(path, row)
         try:
-            self._lengths = LengthReader(self._table, ("top", "base"))
+            self._lengths = LengthReader(self, ("top", "base"))
         except Unusable as error:
             raise BadFile(f"{self.name}: {error}.") from None
-
-    def __len__(self) -> int:
-        return len(self._table.body)
-
-    def text(self, row: int, field: str) -> str:
-        return self._table.cell(row, field.lower())
 
     def length(self, row: int, field: str, well: Well) -> float:
         """In the well's depth unit, which is also assumed where the table states none."""
         try:
-            value = self._lengths.length(row, field.lower(), well.depth_unit)
-            reference = self._lengths.reference(row, field.lower())
+            value = self._lengths.length(row, field, well.depth_unit)
+            reference = self._lengths.reference(row, field)
         except Unusable as error:
             raise BadFile(f"{self.name}: {error}.") from None
         self._require_number(value, row, field)
         if reference != "MD":
-            raise BadFile(f"{self.name} gives {field} as {reference}. Give core depths, along the hole.")
+            raise BadFile(
+                f"{self.name} gives {field.title()} as {reference}. Give core depths, along the hole."
+            )
         return value
 
     def shift(self, row: int, well: Well) -> float:
         """In the well's depth unit. A shift that states no unit has that of its top."""
         try:
-            value, metres = stated_shift(self._table, row, self._table.columns["shift"] or 0)
+            value, metres = stated_shift(self, row, self.columns["shift"] or 0)
         except Unusable as error:
             raise BadFile(f"{self.name}: {error}.") from None
-        self._require_number(value, row, "Shift")
+        self._require_number(value, row, "shift")
         metres = metres or LENGTHS[self._lengths.unit_of(row, "top") or usual_unit(well.depth_unit)]
         return value if metres == well.metres else round(value * metres / well.metres, 6)
 
     def _require_number(self, value: float, row: int, field: str) -> None:
         if math.isnan(value):
             raise BadFile(
-                f"Row {self._table.row_number(row)} of {self.name} has no number for {field}. Fill it in."
+                f"Row {self.row_number(row)} of {self.name} has no number for {field.title()}. Fill it in."
             )
 
     def find_owners(self, wells: Sequence[Well], are_all: bool = True) -> dict[int, Well | None]:
@@ -104,8 +100,8 @@ class CoreTable:
         finder = WellFinder(wells)
         owners: dict[int, Well | None] = {}
         name = ""
-        for row in range(len(self)):
-            name = self.text(row, "Well") or name  # it is often given only on a well's first row
+        for row in range(len(self.body)):
+            name = self.cell(row, "well") or name  # it is often given only on a well's first row
             named = finder.find(name)
             if not name or len(named) == 1:
                 owners[row] = named[0] if name else None
@@ -120,14 +116,14 @@ def read_core_shifts(path: Path, wells: Sequence[Well], are_all: bool = True) ->
 
     A row that names none of them is refused if they `are_all` the wells, and otherwise passed over.
     """
-    table = CoreTable(path, ("Top", "Base", "Shift"))
+    table = CoreTable(path, ("top", "base", "shift"))
     shifts: dict[Well, list[CoreShift]] = {}
     for row, owner in table.find_owners(wells, are_all).items():
         well = owner or (wells[0] if are_all and len(wells) == 1 else None)
         if well is None:
             raise BadFile(f"{path.name} does not say which well each shift is for. Add a column headed Well.")
-        top, base = table.length(row, "Top", well), table.length(row, "Base", well)
-        is_fitted = table.text(row, "Fitted").lower() in ("yes", "y", "true", "1")
+        top, base = table.length(row, "top", well), table.length(row, "base", well)
+        is_fitted = table.cell(row, "fitted").lower() in ("yes", "y", "true", "1")
         shifts.setdefault(well, []).append(CoreShift(top, base, table.shift(row, well), is_fitted))
     for well, own in shifts.items():
         if len(own) > MOST_CORE_SHIFTS:
@@ -148,10 +144,10 @@ def read_core_shifts(path: Path, wells: Sequence[Well], are_all: bool = True) ->
     return [with_core_shifts(well, shifts[well]) if well in shifts else well for well in wells]
 
 
-def _find_columns(layout: Layout) -> dict[str, int]:
+def _find_columns(layout: Layout) -> Columns:
     """The fields that exactly one heading names."""
     usable = {at: name_key(heading) for at, heading in enumerate(layout.headings) if not is_vertical(heading)}
-    columns = {}
+    columns: Columns = {}
     for field, pattern in _HEADINGS.items():
         matches = [at for at, key in usable.items() if re.match(pattern, key)]
         if len(matches) == 1:

@@ -4,7 +4,7 @@ import io
 import os
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -71,12 +71,8 @@ def find_named_photos(folder: Path) -> list[Path]:
     """The images in a folder whose names give a length of core with its unit, unlike a scan or a logo."""
 
     def names_core(path: Path) -> bool:
-        for top, top_unit, base, base_unit in _DEPTH_RANGE.findall(path.stem):
-            length = float(base.replace(",", ".")) - float(top.replace(",", "."))
-            unit = _UNITS.get((base_unit or top_unit).lower())
-            if unit and 0 < length * METRES[unit] <= LONGEST_M:
-                return True
-        return False
+        ranges = _ranges_in_name(path)
+        return any(unit and 0 < (base - top) * METRES[unit] <= LONGEST_M for top, base, unit in ranges)
 
     images = (path for path in folder.glob("[!.]*") if path.suffix.lower() in IMAGE_SUFFIXES)
     return sorted(filter(names_core, images))
@@ -127,10 +123,10 @@ def _shrink_image(image: "Image") -> "Image":
 
 
 def _place_by_table(path: Path, wells: Sequence[Well], default: Well | None) -> list[Placement]:
-    table, placements = CoreTable(path, ("File", "Top", "Base")), []
+    table, placements = CoreTable(path, ("file", "top", "base")), []
     beside = {each.name.casefold(): each for each in path.parent.iterdir()}
     for row, owner in table.find_owners(wells).items():
-        written = PureWindowsPath(table.text(row, "File"))
+        written = PureWindowsPath(table.cell(row, "file"))
         image = path.parent / written.as_posix()
         if not os.path.isfile(image):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
             # The table may come from another machine, or leave out the extension.
@@ -139,7 +135,7 @@ def _place_by_table(path: Path, wells: Sequence[Well], default: Well | None) -> 
                 raise BadFile(f'{path.name} lists "{written}", which is not there. Put it beside the table.')
             image = found[0]
         well = owner or _well_in_name(image, wells, default)
-        placement = Placement(image, well, table.length(row, "Top", well), table.length(row, "Base", well))
+        placement = Placement(image, well, table.length(row, "top", well), table.length(row, "base", well))
         if problem := _problem_with(placement):
             raise BadFile(f"{path.name}: {problem}")
         placements.append(placement)
@@ -149,9 +145,8 @@ def _place_by_table(path: Path, wells: Sequence[Well], default: Well | None) -> 
 def _place_by_name(path: Path, wells: Sequence[Well], default: Well | None) -> Placement:
     """By the last pair of numbers that can be a length of this well's core."""
     well, candidates = _well_in_name(path, wells, default), []
-    for top, top_unit, base, base_unit in _DEPTH_RANGE.findall(path.stem):
-        unit = _UNITS.get((base_unit or top_unit).lower(), well.depth_unit)
-        ends = (round(float(end.replace(",", ".")) * METRES[unit] / well.metres, 6) for end in (top, base))
+    for top, base, unit in _ranges_in_name(path):
+        ends = (round(end * METRES[unit or well.depth_unit] / well.metres, 6) for end in (top, base))
         candidates.append(Placement(path, well, *ends))
     for placement in reversed(candidates):
         if not _problem_with(placement):
@@ -162,6 +157,13 @@ def _place_by_name(path: Path, wells: Sequence[Well], default: Well | None) -> P
         f"The name of {path.name} gives no top and base. Name it like WELL_2208.5-2209.5m.jpg, "
         "or import a table with the columns File, Top and Base."
     )
+
+
+def _ranges_in_name(path: Path) -> Iterator[tuple[float, float, str]]:
+    """Each pair of numbers that could be a top and a base, and its unit or ""."""
+    for top, top_unit, base, base_unit in _DEPTH_RANGE.findall(path.stem):
+        unit = _UNITS.get((base_unit or top_unit).lower(), "")
+        yield float(top.replace(",", ".")), float(base.replace(",", ".")), unit
 
 
 def _well_in_name(path: Path, wells: Sequence[Well], default: Well | None) -> Well:

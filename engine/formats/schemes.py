@@ -14,7 +14,7 @@ from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.cells import NO, YES, is_blank
 from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.formats.tables.guess import headed_columns, is_headless
-from lithoscope.engine.formats.tables.layout import Layout, layouts
+from lithoscope.engine.formats.tables.layout import Layout, layouts, too_many_cells
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.labels import label_key, spelling_key
 from lithoscope.engine.wells.scheme import MOST_FACIES, PATTERNS, Facies, Scheme, facies_with_looks
@@ -53,7 +53,7 @@ def load_scheme(name_or_path: StrPath) -> Scheme:
     rows = {}
     for number, cells in layout.read_body(path.name):
         if layout.overflows(cells):
-            raise BadFile(f"{path.name}, row {number}, has more cells than there are headings. Correct it.")
+            raise too_many_cells(path, number)
         if (
             sum(map(bool, cells)) > 1
             or _parse_whole_number(cells[columns.get("code", 0)]) is not None

@@ -41,14 +41,12 @@ _ANGLE = re.compile(
 
 def name_and_uwi(parameters: Sequence[Parameter]) -> tuple[str, str]:
     """Each is "" where the header has only a placeholder."""
-
     name = _first_stated(parameters, "WELL", "WN", "WELL_NAME", "WELLNAME")
     return name, _first_stated(parameters, "UWI", "API", "APIN", "UWID")
 
 
 def _first_stated(parameters: Sequence[Parameter], *mnemonics: str) -> str:
-    values = {each.mnemonic.upper(): each.value for each in reversed(parameters) if each.value}
-    stated = (" ".join(values[mnemonic].split()) for mnemonic in mnemonics if mnemonic in values)
+    stated = (" ".join(find_parameter(parameters, mnemonic).value.split()) for mnemonic in mnemonics)
     return next((value for value in stated if not _PLACEHOLDERS.fullmatch(name_key(value))), "")
 
 

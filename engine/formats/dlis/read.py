@@ -1,7 +1,6 @@
 """A DLIS or LIS file as wells, with a log set for each frame."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,8 +15,8 @@ from lithoscope.engine.formats.cells import clear_undeclared
 from lithoscope.engine.formats.columns import by_name, convert_depth, depth_order, well_unit_for
 from lithoscope.engine.formats.dlis.frames import FILE_DATE, Frame, extract_frames
 from lithoscope.engine.formats.dlis.isolation import Crashed, run_apart
-from lithoscope.engine.formats.las.header import Item
-from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions, ask_depth_unit
+from lithoscope.engine.formats.las.header import DEPTH_ITEMS, Item
+from lithoscope.engine.formats.options import ReadingOptions, ask_depth_unit
 from lithoscope.engine.formats.text import MEGABYTE, open_within_limit
 from lithoscope.engine.formats.well_header import elevation_of, location_of, name_and_uwi
 from lithoscope.engine.logs.roles.recognition import recognise_roles
@@ -35,7 +34,7 @@ _MEMORY_PER_BYTE = 8
 _POWERS_OF_TEN = 10.0 ** np.arange(23)  # all that double precision holds exactly
 _WELL_ITEMS = ("WELL", "UWI", "FLD", "COMP", "SRVC", "DATE")
 _LENGTH_ITEMS = ("TDL", "TDD", "BLI", "TLI", "EKB", "EDF", "ELZ", "EGL", "APD")
-_RANGE_ITEMS = ("STRT", "STOP", "STEP", "NULL", "VERS", "WRAP")
+_RANGE_ITEMS = (*DEPTH_ITEMS, "VERS", "WRAP")
 
 
 def list_frames(path: Path) -> list[Frame]:
@@ -43,7 +42,7 @@ def list_frames(path: Path) -> list[Frame]:
     return _load_frames(path, None, "")
 
 
-def read_dlis(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> list[Well]:
+def read_dlis(path: Path, options: ReadingOptions) -> list[Well]:
     """One well for each name in the file, which is nearly always one."""
     frames = _load_frames(path, options.channels, options.encoding)
     notes = [f"Frame {frame.name} was not read: {frame.problem}." for frame in frames if frame.problem]
@@ -103,17 +102,17 @@ def _well_of(path: Path, frames: list[Frame], options: ReadingOptions, notes: li
     name, uwi = name_and_uwi(parameters)
     if not name and not uwi:
         notes.append("The file names no well, so it is named after the file.")
-    well = Well.from_log_set(name or uwi or path.stem, unit, log_sets[0]).with_log_sets(log_sets)
-    return recognise_roles(
-        replace(
-            well,
-            uwi=uwi,
-            location=location_of(parameters),
-            elevation=elevation_of(parameters, unit),
-            sources=(str(path.resolve()),),
-            notes=tuple(notes),
-        )
+    well = Well.from_log_set(
+        name or uwi or path.stem,
+        unit,
+        log_sets[0],
+        uwi=uwi,
+        location=location_of(parameters),
+        elevation=elevation_of(parameters, unit),
+        sources=(str(path.resolve()),),
+        notes=tuple(notes),
     )
+    return recognise_roles(well.with_log_sets(log_sets))
 
 
 def _length_in_metres(frame: Frame) -> int:
@@ -131,7 +130,7 @@ def _depth_unit(spelled: str, parameters: Sequence[Parameter]) -> str:
 
 
 def _log_set_of(path: Path, frame: Frame, unit: str, notes: list[str]) -> LogSet:
-    depth = _exact_depth(frame.depth)
+    depth = _widen_to_double(np.where(np.isfinite(frame.depth), frame.depth, np.nan).ravel()).round(7)
     clear_undeclared(depth)
     depth = convert_depth(depth, frame.index.unit, unit)
     order, order_notes = depth_order(depth)
@@ -150,10 +149,6 @@ def _log_set_of(path: Path, frame: Frame, unit: str, notes: list[str]) -> LogSet
     samples = Samples(depth[rows], columns, _header_text(frame.parameters))
     index = frame.index._replace(mnemonic="DEPT", unit=unit.upper())
     return LogSet(index, headings, samples, f"{path.name}, frame {frame.name}", parameters=frame.parameters)
-
-
-def _exact_depth(depth: np.ndarray) -> Floats:
-    return np.round(_widen_to_double(np.where(np.isfinite(depth), depth, np.nan).ravel()), 7)
 
 
 def _widen_to_double(values: np.ndarray) -> Floats:

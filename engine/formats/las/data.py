@@ -5,8 +5,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby, islice
+from typing import Self
 
 import fastnumbers
 import numpy as np
@@ -21,33 +21,22 @@ _TOKEN = re.compile(r""""[^"]*"|'[^']*'(?!\S)|\S+""")
 _RUN_ON = re.compile(r"-?\d*\.\d+(?:[eE][-+]?\d+)?(?:-\d*\.?\d+(?:[eE][-+]?\d+)?)+")
 
 
-@dataclass
-class Data:
-    numbers: Floats
-    """One row per column of the file; NaN for cells that are not numbers."""
-    words: dict[int, dict[int, str]] = field(default_factory=dict)
-    """By column and then row, the cells as written, wherever a column holds text."""
-    rows: bytes = b""
-    """One line a row, if they are valid LAS 2.0."""
-    comments: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-
 class DataReader:
     def __init__(self, text: bytes, curves: int, wrapped: bool) -> None:
         self.text = text
+        self.numbers: Floats = np.empty((0, 0))
+        """One row per column of the file; NaN for cells that are not numbers."""
+        self.words: dict[int, dict[int, str]] = {}
+        """By column and then row, the cells as written, wherever a column holds text."""
+        self.rows = b""
+        """One line a row, if they are valid LAS 2.0."""
         self.comments: list[str] = []
         self.notes: list[str] = []
         self.short: dict[bool, list[str]] = {True: [], False: []}
         self.skipped: list[str] = []
         self.pattern = ""
-        sample = [
-            line
-            for line in islice(
-                filter(is_data, (line[0].decode() for line in re.finditer(rb".+", text))), _SAMPLE
-            )
-            if re.search(r"\d", line)
-        ]
+        lines = filter(is_data, (line[0].decode() for line in re.finditer(rb".+", text)))
+        sample = [line for line in islice(lines, _SAMPLE) if re.search(r"\d", line)]
         self.delimiter = delimiter_of(sample, curves)
         seen = "\n".join(sample)
         has_commas = self.delimiter != "," and seen.count(",") > seen.count(".") and '"' not in seen
@@ -62,13 +51,13 @@ class DataReader:
         fits = self.wrapped or curves in widths or not widths
         self.width = curves if fits else Counter(widths).most_common(1)[0][0]
 
-    def read(self) -> Data:
+    def read(self) -> Self:
+        """Fill in `numbers`, `words`, `rows`, `comments` and `notes`."""
         if self.wrapped:
             self.text = b"".join(list(self._unwrap_lines()))
         else:
             self._drop_cut_line()
         parts: list[Floats] = []
-        words: dict[int, dict[int, str]] = {}
         clean, line, count = True, 0, 0
         for block in whole_line_blocks(self.text):
             if (numbers := self._parse_plain_rows(block)) is not None:
@@ -77,16 +66,17 @@ class DataReader:
                 lines = block.splitlines(keepends=True)
                 self._keep_comments(lines)
                 if (numbers := self._parse_plain_rows(b"".join(_data_lines(lines)))) is None:
-                    numbers = self._mend_lines(lines, line, count, words)
+                    numbers = self._mend_lines(lines, line, count)
                     clean = clean and not _data_lines(lines)
                 line += len(lines)
             parts.append(numbers.T)
             count += len(numbers)
-        table = np.empty((self.width, count))
+        self.numbers = np.empty((self.width, count))
         if parts:
-            np.concatenate(parts, axis=1, out=table)
-        rows = self._rows(one_line_each=line == count) if clean else b""
-        return Data(table, words, rows, self.comments, self.notes + self._row_notes())
+            np.concatenate(parts, axis=1, out=self.numbers)
+        self.rows = self._rows(one_line_each=line == count) if clean else b""
+        self.notes += self._row_notes()
+        return self
 
     def _keep_comments(self, lines: list[bytes]) -> None:
         self.comments += [line.decode().rstrip() for line in lines if line.lstrip().startswith(b"#")]
@@ -143,9 +133,7 @@ class DataReader:
         blocks = [b"".join(_data_lines(lines)).translate(plain) for lines in line_batches(self.text)]
         return b"".join([block if block[-1:] in b"\n" else block + b"\n" for block in blocks])
 
-    def _mend_lines(
-        self, lines: list[bytes], line: int, row: int, words: dict[int, dict[int, str]]
-    ) -> Floats:
+    def _mend_lines(self, lines: list[bytes], line: int, row: int) -> Floats:
         """The numbers of a block that starts at that line and row. Its text goes into `words`."""
         table = [
             found
@@ -157,7 +145,7 @@ class DataReader:
             known = {text: parse_number(text, self.decimal_mark) for text in set(texts)}
             numbers[:, column] = [known[text] for text in texts]
             if any(math.isnan(value) and text for text, value in known.items()):
-                words.setdefault(column, {}).update(enumerate(texts, row))
+                self.words.setdefault(column, {}).update(enumerate(texts, row))
         return numbers
 
     def _cells(self, line: str, at: int) -> list[str] | None:

@@ -88,12 +88,15 @@ class Header:
     def of_kind(self, kinds: str) -> list[Section]:
         return [section for kind in kinds for section in self.sections if section.kind == kind]
 
+    def lines(self, kind: str) -> list[str]:
+        return [line for section in self.of_kind(kind) for line in section.lines]
+
     def item_of(self, line: str, kind: str) -> Item | None:
         return parse_item(line, kind, kind == "W" and self.values_last)
 
     def items(self, kinds: str) -> list[Item]:
         for kind in set(kinds) - self._items.keys():
-            found = (self.item_of(line, kind) for section in self.of_kind(kind) for line in section.lines)
+            found = (self.item_of(line, kind) for line in self.lines(kind))
             self._items[kind] = [item for item in found if item]
         return [item for kind in kinds for item in self._items[kind]]
 
@@ -126,8 +129,7 @@ class Header:
 
     def _has_values_last(self) -> bool:
         """Whether ~Well puts values after the colon, as LAS 1.2 should and some other files do."""
-        lines = ((line, section.kind) for section in self.of_kind("VW") for line in section.lines)
-        found = (parse_item(line, kind, False) for line, kind in lines)
+        found = (parse_item(line, kind, False) for kind in "VW" for line in self.lines(kind))
         items = {item.mnemonic.upper(): item for item in found if item}
         old, well = items.get("VERS", Item("")).number < 2, items.get("WELL", Item(""))
         if name_key(well.description) in _WELL_LABELS:

@@ -1,12 +1,12 @@
 """An export's header: every item and comment that the well came with, and its present place and tops."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
-from lithoscope.engine.formats.las.header import Header, Item, Section, curve_of, escape_text
+from lithoscope.engine.formats.las.header import DEPTH_ITEMS, Header, Item, Section, curve_of, escape_text
 from lithoscope.engine.formats.las.read import identity, location_of, tops_of
 from lithoscope.engine.formats.las.rows import LINE_END, plain_number
 from lithoscope.engine.formats.las.stamp import OPENING, Stamp
@@ -51,7 +51,7 @@ def header_text(
         *_item_lines(source, "V", "~Version", _version_items(source)),
         *_item_lines(source, "W", "~Well", _well_items(well, source, depth, unit, null)),
         *_curve_lines(source, curves),
-        *_item_lines(source, "P", "~Parameter", {}),
+        *_item_lines(source, "P", "~Parameter", []),
         *parameters,
         *_other_lines(well, source, unit, remarks, stamp),
         "~ASCII",
@@ -114,7 +114,7 @@ def _with_items(header: Header, items: Sequence[Item], stale: Sequence[str]) -> 
             lines.append(line)
     # The items that must open the section keep their places there, to be filled in later.
     present = {item.mnemonic.upper() for item in header.items("W")}
-    opening = [Item(name, "", "", "") for name in ("STRT", "STOP", "STEP", "NULL") if name not in present]
+    opening = [Item(name) for name in DEPTH_ITEMS if name not in present]
     lines += ["~Well", *(line_of(item, "W") for item in [*opening, *left.values()]), ""]
     return Header(["\n".join(lines).encode()])
 
@@ -135,17 +135,15 @@ def _regular_step(depth: Floats) -> float:
     return next((step for step in choices if np.abs(depth - depth[0] - rows * step).max() < step / 200), 0.0)
 
 
-def _version_items(header: Header) -> dict[str, Item]:
+def _version_items(header: Header) -> list[Item]:
     items = [
         Item("VERS", "", "2.0", "CWLS Log ASCII Standard, version 2.0"),
         Item("WRAP", "", "NO", "One line per depth"),
     ]
-    if header["DLM"].value:
-        items.append(Item("DLM", "", "SPACE", "Delimiter"))
-    return {item.mnemonic: item for item in items}
+    return [*items, Item("DLM", "", "SPACE", "Delimiter")] if header["DLM"].value else items
 
 
-def _well_items(well: Well, header: Header, depth: Floats, unit: str, null: str) -> dict[str, Item]:
+def _well_items(well: Well, header: Header, depth: Floats, unit: str, null: str) -> list[Item]:
     """Items that must be there, and those that must be true to the data."""
     items = [
         Item("STRT", unit, plain_number(depth[0]), "First depth"),
@@ -159,18 +157,17 @@ def _well_items(well: Well, header: Header, depth: Floats, unit: str, null: str)
     if well.uwi != uwi:
         items.append(Item("UWI", "", well.uwi, "Unique well identifier"))
     have = {item.mnemonic.upper() for item in [*items, *header.items("W")]}
-    absent = (
-        Item(names.split()[0], "", "", what)
-        for names, what in _REQUIRED.items()
-        if have.isdisjoint(names.split())
-    )
-    return {item.mnemonic: item for item in [*items, *absent]}
+    for names, what in _REQUIRED.items():
+        if have.isdisjoint(names.split()):
+            items.append(Item(names.split()[0], "", "", what))
+    return items
 
 
-def _item_lines(header: Header, kind: str, title: str, wanted: Mapping[str, Item]) -> list[str]:
-    """The source's sections of a kind as one, with the wanted items in place of their namesakes."""
+def _item_lines(header: Header, kind: str, title: str, items: Sequence[Item]) -> list[str]:
+    """The source's sections of a kind as one, with these items in place of their namesakes."""
+    wanted = {item.mnemonic: item for item in items}
     lines, left = [title], dict(wanted)
-    for line in (line for section in header.of_kind(kind) for line in section.lines):
+    for line in header.lines(kind):
         item = header.item_of(line, kind)
         if item is None or (item.mnemonic.upper() in wanted and item.mnemonic.upper() not in left):
             lines.append(_comment(line))
@@ -194,7 +191,7 @@ def _curve_lines(header: Header, curves: Sequence[Heading]) -> list[str]:
     """Each curve's own line, under the comments that stood over it."""
     written: dict[Heading, list[list[str]]] = {}
     comments: list[str] = []
-    for line in (line for section in header.of_kind("C") for line in section.lines):
+    for line in header.lines("C"):
         if (curve := curve_of(line)) and re.match(r"[^.:]+\..*:", line):
             written.setdefault(curve, []).append([*comments, line])
             comments = []
@@ -212,10 +209,8 @@ def _other_lines(
     well: Well, header: Header, unit: str, new_remarks: Sequence[str], stamp: Stamp | None
 ) -> list[str]:
     """Sections that LAS 2.0 has no place for become comments. The tops are the well's present ones."""
-    remarks = [
-        line for section in header.of_kind("O") for line in section.lines if not line.startswith(OPENING)
-    ]
-    remarks += _comments(line for section in header.of_kind("A") for line in section.lines)
+    remarks = [line for line in header.lines("O") if not line.startswith(OPENING)]
+    remarks += map(_comment, header.lines("A"))
     remarks += [line for line in new_remarks if line not in remarks]
     extra: list[str] = []
     are_tops_unchanged = well.depth_unit in DEPTH_UNITS and well.tops == tops_of(header, well.depth_unit)
@@ -227,7 +222,7 @@ def _other_lines(
             extra += [section.title, *section.lines]
             has_tops_section |= section.kind == "T"
         else:
-            remarks += _comments([section.title, *section.lines])
+            remarks += map(_comment, [section.title, *section.lines])
     if well.tops and not has_tops_section:
         extra.append("~Tops")
         depths = export_depths(well, np.array([top.depth for top in well.tops], float))
@@ -244,10 +239,6 @@ def _is_harmless(section: Section) -> bool:
     return bool(re.fullmatch(r"[^\W_vwcpoa][^\W_]*", section.name)) and all(
         "." in line and ":" in line for line in lines
     )
-
-
-def _comments(lines: Iterable[str]) -> list[str]:
-    return list(map(_comment, lines))
 
 
 def _comment(line: str) -> str:

@@ -22,7 +22,7 @@ from lithoscope.engine.formats.columns import (
     text_column,
     well_unit_for,
 )
-from lithoscope.engine.formats.las.data import BadLine, Data, DataReader
+from lithoscope.engine.formats.las.data import BadLine, DataReader
 from lithoscope.engine.formats.las.header import Header, Section, curves_of
 from lithoscope.engine.formats.options import ReadingOptions, ask_depth_unit
 from lithoscope.engine.formats.text import BLOCK, line_batches
@@ -48,16 +48,16 @@ def read_logs(
     if not 0 < len(listed) <= MOST_CURVES:
         raise BadFile(f"{path.name} lists {len(listed):,} curves. A well has from 1 to {MOST_CURVES:,}.")
     text, section.blocks = b"".join(filter(None, section.blocks)), []
-    reader = DataReader(text, len(listed), header["WRAP"].value.upper().startswith("Y"))
+    data = DataReader(text, len(listed), header["WRAP"].value.upper().startswith("Y"))
     notes: list[str] = []
-    curves = _column_curves(listed, section, reader.width, notes)
+    curves = _column_curves(listed, section, data.width, notes)
     if curves is None:
         raise BadFile(
             f"{path.name} lists {len(listed)} curves, but its data, from line {header.first_line(section)}, "
-            f"have {reader.width} columns. Correct ~Curve, or name the columns on the ~A line."
+            f"have {data.width} columns. Correct ~Curve, or name the columns on the ~A line."
         )
     try:
-        data = reader.read()
+        data.read()
     except BadLine as error:
         line = header.first_line(section) + error.number
         raise BadFile(f"{path.name}, line {line}, {error}. Correct or remove it.") from None
@@ -114,7 +114,7 @@ def _column_curves(
 
 
 def _columns(
-    header: Header, curves: dict[str, Heading], positions: dict[str, int], data: Data, notes: list[str]
+    header: Header, curves: dict[str, Heading], positions: dict[str, int], data: DataReader, notes: list[str]
 ) -> dict[str, np.ndarray]:
     null, columns = header["NULL"], {}
     undeclared: dict[str, set[float]] = {}

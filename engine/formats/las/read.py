@@ -18,7 +18,7 @@ from lithoscope.engine.formats.las.data import delimiter_of, is_data, split_row
 from lithoscope.engine.formats.las.header import Header, Section, curves_of
 from lithoscope.engine.formats.las.legend import restore_legends
 from lithoscope.engine.formats.las.logs import is_indexed_vertically, read_logs
-from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
+from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.text import MEGABYTE, text_blocks
 from lithoscope.engine.logs.merging.wells import combine_curves
 from lithoscope.engine.logs.roles.recognition import recognise_roles, role_of
@@ -43,7 +43,7 @@ def read_header(path: Path, encoding: str = "") -> Header:
     return header
 
 
-def read_las(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> Well:
+def read_las(path: Path, options: ReadingOptions) -> Well:
     header = read_header(path, options.encoding)
     sets = log_sections(header)
     if not sets:
@@ -66,14 +66,12 @@ def read_las(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> Well:
     name, uwi = identity(header)
     if not name and not uwi:
         notes.append("The header names no well, so it is named after the file.")
-    text = "".join(f"{s.title}\n{s.text}".removesuffix("\n") + "\n" for s in header.sections).removeprefix(
-        "\n"
-    )
+    text = "".join(f"{s.title}\n{s.text}".removesuffix("\n") + "\n" for s in header.sections)
     tops = tops_of(header, well.depth_unit)
     is_vertical = is_indexed_vertically(header, curves_of(sets[0][1])[0])
     first, *others = well.log_sets
     samples = first.data.load()
-    first = replace(first, data=samples.with_source_text(text, samples.rows))
+    first = replace(first, data=samples.with_source_text(text.removeprefix("\n"), samples.rows))
     well = replace(
         well.with_log_sets([first, *others]),
         name=name or uwi or path.stem,
@@ -175,13 +173,9 @@ def _log_count(definition: Section) -> int:
 
 
 def _free_text_notes(header: Header) -> list[str]:
-    lines = [
-        line.strip()
-        for section in header.of_kind("VWCP")
-        for line in section.lines
-        if not header.item_of(line, section.kind) and is_data(line)
-    ]
-    return [f'Free text in the header is kept as comments, from "{lines[0][:40]}" on.'] if lines else []
+    lines = (line for kind in "VWCP" for line in header.lines(kind) if not header.item_of(line, kind))
+    first = next(filter(is_data, lines), "").strip()
+    return [f'Free text in the header is kept as comments, from "{first[:40]}" on.'] if first else []
 
 
 def _with_survey(well: Well, header: Header) -> Well:

@@ -183,7 +183,7 @@ class DepthReader:
         self._table, self._fields = table, fields
         self._lengths = length_reader(table, fields)
         self.unit_in_doubt = False
-        """Whether the wells last read could take the depths as feet or as metres."""
+        """Whether the wells that were read could take the depths as feet or as metres."""
 
     def read(self, rows: RowsByWell) -> dict[Well, WellDepths]:
         stated: dict[Well, Floats] = {}
@@ -294,7 +294,6 @@ class DepthReader:
                 "every depth is negative, like an elevation. "
                 "Give measured depths, or choose the depth reference"
             )
-        self.unit_in_doubt = False
         if self._lengths.evidence:
             self._table.assumptions.append(
                 f"No depth unit is stated. It is {self._lengths.unit}: {self._lengths.evidence}."

@@ -17,7 +17,7 @@ from lithoscope.engine.formats.las.header import Header, Section
 from lithoscope.engine.formats.las.read import identity, read_header, rows_by_section
 from lithoscope.engine.formats.tables import dialects
 from lithoscope.engine.formats.tables.registry import TABLE_SUFFIXES, UNREAD_SUFFIXES
-from lithoscope.engine.formats.tables.workbooks import Row, visible_sheets, workbook_format
+from lithoscope.engine.formats.tables.workbooks import Row, visible_sheets
 from lithoscope.engine.formats.text import MEGABYTE, line_batches, open_within_limit, text_blocks
 from lithoscope.engine.wells.curve import Heading
 
@@ -61,8 +61,8 @@ def is_table(path: Path) -> bool:
 def sheets(path: Path, encoding: str = "") -> Iterator[Sheet]:
     if path.suffix.lower() in UNREAD_SUFFIXES:
         raise BadFile(f"{path.name} is in a format that cannot be read. Save it as .xlsx or .csv.")
-    if workbook_format(path, MOST_BYTES):
-        for name, rows in visible_sheets(path, MOST_BYTES):
+    if workbook := visible_sheets(path, MOST_BYTES):
+        for name, rows in workbook:
             yield Sheet(name, _tidy_rows(rows, path.name))
         return
     blocks = text_blocks(path, MOST_BYTES, encoding=encoding)

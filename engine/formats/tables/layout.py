@@ -11,6 +11,7 @@ from pathlib import Path
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.formats.cells import is_blank, is_number
 from lithoscope.engine.formats.depth_marks import (
+    LENGTHS,
     is_marks_only,
     length_unit_spelled,
     marks_in,
@@ -20,6 +21,7 @@ from lithoscope.engine.formats.tables.grid import Sheet, is_table, las_sheet, sh
 from lithoscope.engine.formats.tables.headings import is_known
 from lithoscope.engine.formats.tables.registry import table_kind
 from lithoscope.engine.formats.tables.workbooks import Row
+from lithoscope.engine.logs.vertical import is_possible_elevation
 
 MOST_ROWS = 2_000_000
 MOST_CELLS = 20_000_000
@@ -111,6 +113,10 @@ class Layout:
     def overflows(self, cells: list[str]) -> bool:
         """Whether a row has more cells than headings, as an unquoted comma causes."""
         return bool(self.separator) and any(cells[len(self.headings) :])
+
+
+def too_many_cells(path: Path, row: int) -> BadFile:
+    return BadFile(f"{path.name}, row {row}, has more cells than there are headings. Correct it.")
 
 
 def line_of(cells: list[str]) -> str:
@@ -287,14 +293,15 @@ def well_in_file_name(stem: str) -> str:
     return _WORDS_FOR_TABLES.sub(" ", stem).strip(" _-.")
 
 
-def elevation_in(lines: Iterable[str]) -> tuple[float, str] | None:
-    """The height of the kelly bushing or rotary table above sea level, and its unit if one is stated."""
-    for line in lines:
+def elevation_in_title(layout: Layout, table_unit: str) -> float | None:
+    """In metres, the height of the rig floor above sea level. It is in `table_unit` unless it states one."""
+    for line in layout.title_lines:
         found = _ELEVATION.search(line)
         if not found or re.search(r"(?i)\b(ground|gl|sea ?bed|water|depth|td)\b", found["label"]):
             continue
         is_depth = re.search(r"(?i)\b(depths?|td|md)\b[^:]*$", line[: found.start()])
         if not is_depth:
             units = map(length_unit_spelled, [found["unit"], *re.findall(r"\w+", found["label"])])
-            return float(found["number"].replace(",", ".")), next(filter(None, units), "")
+            metres = float(found["number"].replace(",", ".")) * LENGTHS[next(filter(None, units), table_unit)]
+            return metres if is_possible_elevation(metres) else None
     return None

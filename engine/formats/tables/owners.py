@@ -26,11 +26,10 @@ class Match(NamedTuple):
 
     @property
     def notes(self) -> list[str]:
-        notes = {
-            f"No open well matches {self.unmatched_names}.": self.unmatched_names,
-            f"More than one well matches {self.ambiguous_names}; give their UWIs.": self.ambiguous_names,
-        }
-        return [note for note, applies in notes.items() if applies]
+        notes = [f"No open well matches {self.unmatched_names}."] if self.unmatched_names else []
+        if self.ambiguous_names:
+            notes.append(f"More than one well matches {self.ambiguous_names}; give their UWIs.")
+        return notes
 
     def usable_rows(self) -> dict[Well, list[int]]:
         if self.rows or not self.unmatched:
@@ -56,14 +55,11 @@ class Owners:
                 self.carried.append(row)
             self._groups.setdefault(above, []).append(row)
 
-    def match_all(self, finder: WellFinder) -> Match:
-        return self._match(self._groups, finder)
-
     def match_only(self, wells: Sequence[Well]) -> Match:
         """The rows that may mean these wells, in a time that does not grow with the table."""
         finder, index = WellFinder(wells), self._index
         groups = {names: None for key in finder.keys for names in index.get(key, ())}
-        return self._match(groups, finder)
+        return self.match(finder, groups)
 
     @cached_property
     def _index(self) -> dict[Key, list[Names]]:
@@ -73,8 +69,8 @@ class Owners:
                 index.setdefault(key, []).append(names)
         return index
 
-    def _match(self, groups: Collection[Names], finder: WellFinder) -> Match:
-        found = {names: finder.find(*names) for names in steps(groups)}
+    def match(self, finder: WellFinder, only: Collection[Names] | None = None) -> Match:
+        found = {names: finder.find(*names) for names in steps(self._groups if only is None else only)}
         claims: dict[Well, list[Names]] = {}
         for names, wells in found.items():
             if len(wells) == 1:

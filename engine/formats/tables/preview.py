@@ -198,7 +198,7 @@ class TablePreview:
         if not self.kind.is_by_well:
             return {well: [] for well in wells}
         if table.names_wells:
-            match = self._owners.match_all(WellFinder(wells))
+            match = self._owners.match(WellFinder(wells))
             carried = [row for row in self._owners.carried if table.cell(row, "top")]
             table.note_rows("Rows that name no well, taken as the well above", carried)
             self.unmatched = match.unmatched

@@ -18,23 +18,19 @@ from lithoscope.engine.formats.text import MEGABYTE, open_within_limit
 Row = tuple[int, list[str]]
 """A row's number as the user sees it, and its cells."""
 
-_SIGNATURES = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
+_XLSX_SIGNATURE, _XLS_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 
 
-def workbook_format(path: Path, most_bytes: int) -> str:
-    """By the file's first bytes, since many programs save plain text as .xls. "" if it is no workbook."""
+def visible_sheets(path: Path, most_bytes: int) -> Iterator[tuple[str, Iterator[Row]]] | None:
+    """None if it is no workbook. Its first bytes tell, since many programs save plain text as .xls."""
     with open_within_limit(path, most_bytes) as file:
-        found = _SIGNATURES.get(file.read(4), "")
-    return found or ("xlsx" if path.suffix.lower() in (".xlsx", ".xlsm") else "")
-
-
-def visible_sheets(path: Path, most_bytes: int) -> Iterator[tuple[str, Iterator[Row]]]:
-    with open_within_limit(path, most_bytes) as file:
-        content = file.read()
-    if workbook_format(path, most_bytes) == "xls":
-        return _xls_sheets(path, content)
-    return _xlsx_sheets(path, io.BytesIO(content), most_bytes)
+        start = file.peek(4)[:4]
+        if start == _XLS_SIGNATURE:
+            return _xls_sheets(path, file.read())
+        if start == _XLSX_SIGNATURE or path.suffix.lower() in (".xlsx", ".xlsm"):
+            return _xlsx_sheets(path, io.BytesIO(file.read()), most_bytes)
+    return None
 
 
 def _damage_error(path: Path) -> BadFile:

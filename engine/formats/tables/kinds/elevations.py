@@ -3,11 +3,10 @@
 import math
 from dataclasses import replace
 
-from lithoscope.engine.formats.depth_marks import LENGTHS
 from lithoscope.engine.formats.tables.depths import length_reader, usual_unit
 from lithoscope.engine.formats.tables.guess import ColumnGuess, has_fields
 from lithoscope.engine.formats.tables.kinds.contract import TableKind
-from lithoscope.engine.formats.tables.layout import Layout, elevation_in
+from lithoscope.engine.formats.tables.layout import Layout, elevation_in_title
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
 from lithoscope.engine.logs.vertical import is_possible_elevation
 from lithoscope.engine.wells.well import Well
@@ -50,18 +49,16 @@ def with_stated_elevations(table: Table, rows: RowsByWell) -> dict[Well, Well]:
     return {well: replace(well, elevation=elevation) for well, elevation in elevations.items()}
 
 
-def elevation_in_title(table: Table, well: Well, table_unit: str) -> float | None:
+def titled_elevation(table: Table, well: Well, table_unit: str) -> float | None:
     """In the well's unit. `table_unit` is that of the table's depths, if it is known."""
-    if not (found := elevation_in(table.layout.title_lines)):
-        return None
-    metres = found[0] * LENGTHS[found[1] or table_unit or usual_unit(well.depth_unit)]
-    return round(metres / well.metres, 6) if is_possible_elevation(metres) else None
+    metres = elevation_in_title(table.layout, table_unit or usual_unit(well.depth_unit))
+    return None if metres is None else round(metres / well.metres, 6)
 
 
 def read_elevations(table: Table, rows: RowsByWell, table_unit: str = "") -> dict[Well, float]:
     if not table.has("elevation"):
         only = next(iter(rows)) if len(rows) == 1 and not table.names_wells else None
-        elevation = elevation_in_title(table, only, table_unit) if only else None
+        elevation = titled_elevation(table, only, table_unit) if only else None
         return {} if only is None or elevation is None else {only: elevation}
     lengths, elevations = length_reader(table, ("elevation",)), {}
     lengths.unit = lengths.unit or table_unit

@@ -34,17 +34,16 @@ from lithoscope.engine.formats.columns import (
     unit_from_step,
 )
 from lithoscope.engine.formats.depth_marks import LENGTHS, marks_in, marks_in_remarks
-from lithoscope.engine.formats.options import DEFAULT_OPTIONS, ReadingOptions
+from lithoscope.engine.formats.options import ReadingOptions
 from lithoscope.engine.formats.tables.guess import has_fields, headed_columns
 from lithoscope.engine.formats.tables.headings import columns_for
 from lithoscope.engine.formats.tables.kinds.contract import TableKind
 from lithoscope.engine.formats.tables.kinds.locations import is_list_of_wells
 from lithoscope.engine.formats.tables.kinds.zones import with_voted_environments
-from lithoscope.engine.formats.tables.layout import Layout, elevation_in, layouts
+from lithoscope.engine.formats.tables.layout import Layout, elevation_in_title, layouts, too_many_cells
 from lithoscope.engine.formats.tables.table import Columns
 from lithoscope.engine.logs.roles.recognition import recognise_roles, role_of
 from lithoscope.engine.logs.roles.units import ROLES
-from lithoscope.engine.logs.vertical import is_possible_elevation
 from lithoscope.engine.wells.cored_well import with_core_curve
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.depths import METRES, sample_bases
@@ -104,7 +103,7 @@ def curve_headed(heading: str, unit: str = "") -> Heading:
     return Heading(heading, unit.strip("()[] "))
 
 
-def read_log_table(path: Path, options: ReadingOptions = DEFAULT_OPTIONS) -> list[Well]:
+def read_log_table(path: Path, options: ReadingOptions) -> list[Well]:
     sheets = layouts(path, encoding=options.encoding)
     found = [(sheet, _find_fields(sheet, dict(options.columns))) for sheet in sheets]
     found = [(sheet, fields) for sheet, fields in found if fields["top"] is not None]
@@ -163,17 +162,13 @@ class _LogTable:
         owners, columns = self._read()
         order = np.argsort(owners, kind="stable")
         groups = [order[start:stop] for start, stop in zip(*equal_runs(owners[order]), strict=True)]
-        # A footer in the well column, such as a total, is no well.
-        groups = [rows for rows in groups if not np.isnan(columns[self.depth][rows]).all()]
-        groups = [
-            rows
-            for rows in groups
-            if len(rows) > 1 or not _FOOTER.fullmatch(self.identities[int(owners[rows[0]])][0])
-        ]
-        wells = [
-            self._make_well(self.identities[int(owners[rows[0]])], default_name, rows, columns)
-            for rows in steps(groups)
-        ]
+        wells = []
+        for rows in steps(groups):
+            identity = self.identities[int(owners[rows[0]])]
+            # A footer in the well column, such as a total, is no well.
+            is_footer = len(rows) == 1 and _FOOTER.fullmatch(identity[0])
+            if not is_footer and not np.isnan(columns[self.depth][rows]).all():
+                wells.append(self._make_well(identity, default_name, rows, columns))
         if not any(well.headings.keys() - {self._curve_for("zone")} for well in wells):
             raise BadFile(f"{self.path.name} holds no logs. If it lists tops, import it as tops.")
         return with_voted_environments(wells, self._curve_for("zone"))
@@ -193,9 +188,7 @@ class _LogTable:
                 )
             for number, cells in batch:
                 if layout.overflows(cells):
-                    raise BadFile(
-                        f"{self.path.name}, row {number}, has more cells than there are headings. Correct it."
-                    )
+                    raise too_many_cells(self.path, number)
             table = list(zip(*(cells for _, cells in batch), strict=False))
             names = [
                 [""] * len(batch) if at is None else table[at] for at in map(self.fields.get, ("well", "uwi"))
@@ -293,9 +286,8 @@ class _LogTable:
             depth_unit_guessed=is_guessed,
             sources=(self.source,),
         )
-        if len(self.identities) == 1 and (stated := elevation_in(self.layout.title_lines)):
-            metres = stated[0] * LENGTHS[stated[1] or unit]
-            well = replace(well, elevation=metres / well.metres if is_possible_elevation(metres) else None)
+        if len(self.identities) == 1 and (metres := elevation_in_title(self.layout, unit)) is not None:
+            well = replace(well, elevation=metres / well.metres)
         if zone := self._curve_for("zone"):
             well = replace(well, tops=_tops_from_zone_log(depth, samples.columns[zone]))
         if facies := self._curve_for("facies"):

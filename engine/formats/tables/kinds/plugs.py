@@ -258,10 +258,8 @@ def _note_unread_cells(table: Table, name: str, unread: Counter[str], has_values
     """A column of words alone, such as the lithology, has lost nothing."""
     with_digits = [cell for cell in unread if re.search(r"\d", cell)]
     if with_digits and (has_values or any(map(_STARTS_AS_VALUE.match, with_digits))):
-        count, listed = (
-            sum(unread[cell] for cell in with_digits),
-            list_first_few([c[:20] for c in with_digits]),
-        )
+        count = sum(unread[cell] for cell in with_digits)
+        listed = list_first_few([cell[:20] for cell in with_digits])
         table.notes.append(
             f"Cells of {name} that are not numbers count as not measured: {count:,} ({listed})."
         )

@@ -13,7 +13,7 @@ from lithoscope.engine.formats.cells import is_number
 from lithoscope.engine.formats.tables.depths import LengthReader, in_other_unit, length_reader, usual_unit
 from lithoscope.engine.formats.tables.guess import has_fields
 from lithoscope.engine.formats.tables.kinds.contract import TableKind
-from lithoscope.engine.formats.tables.kinds.elevations import elevation_in_title
+from lithoscope.engine.formats.tables.kinds.elevations import titled_elevation
 from lithoscope.engine.formats.tables.kinds.logs import log_roles
 from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
@@ -94,7 +94,7 @@ def _read_survey(
     stations = _read_stations(table, lengths, well, [row for row in rows if _is_station(table, row)])
     without_depth = [row for row in rows if not _is_station(table, row) and _has_path_numbers(table, row)]
     table.note_rows("Stations left out for lack of a depth", without_depth)
-    titled = elevation_in_title(table, well, lengths.unit) if _is_of_one_well(table) else None
+    titled = titled_elevation(table, well, lengths.unit) if _is_of_one_well(table) else None
     survey, elevation = place_survey(stations, well.elevation if titled is None else titled)
     if stations.inclination is not None and survey.md[0] < (top := stations.md.min()):
         is_slanted = stations.inclination[stations.md.argmin()] >= UPRIGHT_DEGREES
