@@ -345,6 +345,24 @@ def test_the_user_names_a_log_tables_columns_unit_and_encoding(tmp_path):
     assert read_log_table(path, options)[0].depth_unit_guessed
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Well,Depth,GR\nA,1000 m,50\nA,1001 m,51\nB,3000 ft,50\nB,3001 ft,60\n", "depths in ft and m"),
+        ("Depth (m),GR\n3000 ft,50\n3001 ft,60\n", "depths in ft and m"),
+        ("Depth,GR\n1000 m TVDSS,50\n1001 m TVDSS,51\n", "against measured depth"),
+    ],
+)
+def test_a_log_tables_depth_cells_may_not_contradict_their_column(table, text, cause):
+    with pytest.raises(BadFile, match=cause):
+        read_wells(table(text))
+
+
+def test_a_log_tables_depth_cells_may_repeat_their_unit(table):
+    (well,) = read_wells(table("Depth (ft),GR\n3000 ft MD,50\n3001',60\n3002,70\n"))
+    assert (well.depth_unit, well.depth.tolist()) == ("ft", [3000, 3001, 3002])
+
+
 HEADINGS = (
     "Well,Zone,Top,Base,Level", "Zone,TVDSS,KB", "Group,Formation,Top", "Well,A,B,TD", "Top,Base,Facies,Set",
     "MD,Inc,Azi,TVD,Z", "MD,TVDSS", "Core,Depth,Log depth,Por (%),Perm", "Well,X,Y,KB", "a,b,c",

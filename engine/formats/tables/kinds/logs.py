@@ -157,9 +157,11 @@ class _LogTable:
         self.notes: list[str] = []
         self.identities: list[tuple[str, str]] = []
         self._known: dict[object, int] = {}
+        self._depth_suffixes: set[str] = set()
 
     def wells(self, default_name: str) -> list[Well]:
         owners, columns = self._read()
+        self._check_depth_suffixes()
         order = np.argsort(owners, kind="stable")
         groups = [order[start:stop] for start, stop in zip(*equal_runs(owners[order]), strict=True)]
         wells = []
@@ -249,8 +251,26 @@ class _LogTable:
         return values
 
     def _parse_cell(self, at: int, cell: str, mark: str) -> float:
-        bare = without_unit(cell)[0] if at == self.depth else without_per_cent(cell)
-        return parse_typed_number(bare, mark)
+        if at != self.depth:
+            return parse_typed_number(without_per_cent(cell), mark)
+        bare, suffix = without_unit(cell)
+        if not math.isnan(depth := parse_typed_number(bare, mark)):
+            self._depth_suffixes.add(suffix)
+        return depth
+
+    def _check_depth_suffixes(self) -> None:
+        """The whole column is read as measured depth in one unit, so no cell may say otherwise."""
+        stated = [marks_in(suffix) for suffix in self._depth_suffixes]
+        units = {self.layout.depth_unit(self.depth), *(marks.unit for marks in stated)} - {""}
+        if len(units) > 1:
+            raise BadFile(
+                f"{self.path.name} has depths in {' and '.join(sorted(units))}. Give them one unit."
+            )
+        if {marks.reference for marks in stated} - {"", "MD", self.layout.reference(self.depth)}:
+            raise BadFile(
+                f"{self.path.name} has depths that are not measured along the hole from the rig floor. "
+                "Export the logs against measured depth."
+            )
 
     def _curve_for(self, field: str) -> str:
         ranked = columns_for(field, list(self.curves))
