@@ -1,5 +1,6 @@
 """The menus, as a table. What a command runs is imported when it is first used, so the window opens fast."""
 
+from lithoscope.engine.formats.tables.registry import KINDS
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -36,7 +37,6 @@ _PROJECTS = "actions.projects:"
 _CLASSIFYING = "actions.classifying:"
 _EXPORTING = "actions.exporting:"
 _IMPORT = "&File/&Import"
-_TABLE = "actions.opening:import_table"
 _MANUAL = "views.manual:show_manual"
 
 # fmt: off
@@ -46,21 +46,11 @@ COMMANDS = (
     Command("&File", "Open a &folder…", _OPENING + "open_folder", "", "Ctrl+Shift+O"),
     Command("&File/&Demo (synthetic)", "Carbonate &field", _OPENING + "open_demo", ""),
     Command("&File/&Demo (synthetic)", "Clayey &reservoir", _OPENING + "open_demo", "", arguments=(True,)),
-    Command(_IMPORT, "&Tops…", _TABLE, tip="Import formation tops", arguments=("tops",)),
-    Command(_IMPORT, "&Zones…", _TABLE, tip="Import a table of which zones are marine",
-            arguments=("zones",)),
-    Command(_IMPORT, "&Core…", _TABLE, tip="Import core facies, as intervals or samples",
-            arguments=("core",)),
-    Command(_IMPORT, "Core from a c&urve…", "dialogs.preparing.core_dialogs:CoreCurveDialog"),
-    Command(_IMPORT, "Core &plugs…", _TABLE, tip="Import a laboratory's measurements on core plugs",
-            arguments=("plugs",)),
+    *(Command(_IMPORT, f"{entry.title}…", _OPENING + "import_table", tip=entry.tip, arguments=(kind,))
+      for kind, entry in KINDS.items() if entry.title),
+    Command(_IMPORT, "Core from a c&urve…", "dialogs.preparing.core_dialogs:CoreCurveDialog", divided=True),
     Command(_IMPORT, "Core p&hotographs…", "actions.wells:import_photos"),
     Command(_IMPORT, "Core shi&fts…", "actions.wells:import_shifts"),
-    Command(_IMPORT, "&Deviation surveys…", _TABLE, tip="Import surveys, for true vertical depth",
-            arguments=("survey",)),
-    Command(_IMPORT, "Reference &elevations…", _TABLE, arguments=("elevations",)),
-    Command(_IMPORT, "&Locations…", _TABLE, arguments=("locations",)),
-    Command(_IMPORT, "&Scheme…", _TABLE, arguments=("scheme",)),
     Command("&File", "&New project", _PROJECTS + "new_project", "", "Ctrl+N", divided=True),
     Command("&File", "Open a &project…", _PROJECTS + "open_project", ""),
     Command("&File/&Recent projects", "", "", ""),

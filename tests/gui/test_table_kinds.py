@@ -1,5 +1,6 @@
 """A new kind of table is one file and one line in the registry."""
 
+import runpy
 import sys
 from collections import Counter
 
@@ -12,6 +13,7 @@ from lithoscope.engine.formats.tables.registry import KINDS, Entry, all_kinds
 from lithoscope.engine.formats.tables.table import TableChoices, columns_chosen
 from lithoscope.engine.formats.well_files import guess_kind
 from lithoscope.engine.workflows.opening import with_table
+from lithoscope.gui.shell import commands
 
 PREAMBLE = """
 from dataclasses import replace
@@ -120,6 +122,16 @@ def test_a_new_kind_is_previewed_and_imported_in_the_window(app, register, write
     assert {well.name: well.notes for well in app.workspace.wells} == {"A-1": ("Nimbus",), "B-2": ()}
     app.workspace.history.undo()
     assert not any(well.notes for well in app.workspace.wells)
+
+
+def test_a_new_kind_has_its_item_in_the_import_menu(new_window, register, write, logs, monkeypatch):
+    register("operators", OPERATORS)
+    monkeypatch.setattr("lithoscope.gui.shell.menus.COMMANDS", runpy.run_path(commands.__file__)["COMMANDS"])
+    app = new_window()
+    app.drop(logs)
+    assert app.window.menus.actions["Operators"] in app.window.menus.menu("&File/&Import").actions()
+    app.import_table("Operators", write("owners.csv", "Licensee,Well\nAcme,A-1\n"))
+    assert app.well("A-1").notes == ("Acme",)
 
 
 def test_a_new_kind_may_go_to_the_project_and_not_to_a_well(app, register, write, logs):
