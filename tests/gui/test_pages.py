@@ -1,5 +1,8 @@
 import csv
+import json
+import zipfile
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -40,6 +43,24 @@ def test_the_docks_of_format_1_give_way_to_the_first_arrangement(classified):
     classified.workspace.begin(classified.workspace.project.with_layout(panes=state), None)
     classified.settle()
     assert classified.window.pages.arrangement() == first
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("page, beside", [("Logs", ["Results"]), ("Results", [])])
+def test_an_older_project_finds_scores_under_its_old_name(app, tmp_path, version, page, beside):
+    saved = Path(__file__).parents[1] / "engine" / "formats" / f"synthetic-{version}.lithoscope"
+    with zipfile.ZipFile(saved) as old, zipfile.ZipFile(tmp_path / "old.lithoscope", "w") as new:
+        for name in old.namelist():
+            content = old.read(name)
+            if name == "record.json":
+                record = json.loads(content)
+                record["layout"]["pages"] = {"page": page, "beside": beside, "front": ["Results"]}
+                content = json.dumps(record)
+            new.writestr(name, content)
+    app.drop(tmp_path / "old.lithoscope")
+    pages = app.window.pages
+    assert pages.page == page and "Scores" in pages.arrangement()["front"]
+    assert pages.holders["Scores"].isVisible() == bool(beside)
 
 
 def test_no_view_or_name_outgrows_a_small_screen(classified, field):

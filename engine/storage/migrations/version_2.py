@@ -76,7 +76,14 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
     project["selection"] = project["selection"] | {"as_written": False}
     project["summation"] = _take_summation(project)
     _move_curve_runs(project)
+    _rename_scores_view(project["layout"].get("pages") or {})
     return project
+
+
+def _rename_scores_view(pages: Record) -> None:
+    """Format 2 called the Scores view "Results". The page of that name, in `pages["page"]`, keeps it."""
+    for place in pages.keys() & {"beside", "front"}:
+        pages[place] = ["Scores" if name == "Results" else name for name in pages[place]]
 
 
 def _take_settings(owner: Record, as_written: bool = False) -> Record:
