@@ -14,7 +14,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import MissingCurve
-from lithoscope.engine.base.names import list_first_few, name_key, zone_key
+from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.logs.vertical import depth_references, vertical_depth
 from lithoscope.engine.methods.fitted import WellLogs
@@ -112,7 +112,8 @@ class CoredDepths:
         """The depths by which a well without zones is judged, in its own unit."""
         reference, _, ranges = self._choose_depth(well, logs)
         texts = [f"{top / well.metres:.0f} to {base / well.metres:.0f}" for top, base in ranges]
-        return f"{list_first_few(texts, 3)} {well.depth_unit} {reference}"
+        others = f", the first 3 of {len(texts):,} ranges" if texts[3:] else ""
+        return f"{', '.join(texts[:3])} {well.depth_unit} {reference}{others}"
 
     def _mask_by_depth(self, well: Well, logs: WellLogs) -> Mask:
         _, depth, ranges = self._choose_depth(well, logs)

@@ -147,7 +147,7 @@ class Menus(QObject):
     def _add_view_items(self) -> None:
         menu = self._menus["&View"]
         for page in *PAGES, BESIDE:
-            views = menu.addMenu(page if page in PAGES else "Beside the logs")
+            views = menu.addMenu(page if page in PAGES else "Split view")
             for name in (name for name, (_, home) in PANES.items() if home == page):
                 action = views.addAction(name, partial(self._pages.reveal, name))
                 self.actions[f"View {name}"], self._needs[action] = action, "anything"

@@ -215,11 +215,11 @@ class Pages(QSplitter):
             close = page.add_button("Close", "Return this view to its own page")
             close.clicked.connect(lambda: self.put_back(page.front))
         elif name == LOGS:
-            page.add_button("Beside the logs", "Show another view next to the logs", menu := QMenu(page))
+            page.add_button("Split view", "Show another view next to the logs", menu := QMenu(page))
             for view in sorted(_movable(PANES), key=lambda view: PANES[view][1] != BESIDE):
                 menu.addAction(view, partial(self.put_beside, view))
         else:
-            move = page.add_button("Beside the logs", "Show this view next to the logs")
+            move = page.add_button("Split view", "Show this view next to the logs")
             move.clicked.connect(lambda: self.put_beside(page.front) if page.front else None)
 
 

@@ -109,8 +109,10 @@ class StatusBar(QStatusBar):
             self._timer.stop()
 
     def _show_details(self) -> None:
-        more = [f"…and {len(self._lines) - _MOST_LINES:,} more."] if self._lines[_MOST_LINES:] else []
+        lines = self._lines[:_MOST_LINES]
+        if len(lines) < len(self._lines):
+            lines.append(f"These are the first {len(lines):,} of {len(self._lines):,} lines.")
         dialog = Dialog(self, "Details", None)
-        dialog.body.addWidget(QPlainTextEdit("\n".join(self._lines[:_MOST_LINES] + more), readOnly=True))
+        dialog.body.addWidget(QPlainTextEdit("\n".join(lines), readOnly=True))
         dialog.resize(760, 380)
         dialog.open()

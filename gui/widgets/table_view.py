@@ -271,9 +271,9 @@ def paint_table(
             _paint_cell(painter, cell, model.index(shown, column), lines[line][at])
             if decorate:
                 decorate(painter, cell, shown, column)
-    if more := len(rows) - (len(lines) - 1):
+    if (painted := len(lines) - 1) < len(rows):
         painter.setPen(QColor(ink().muted))
-        painter.drawText(QRectF(0, tops[-1], width, _ROW), f"…and {more:,} more rows")
+        painter.drawText(QRectF(0, tops[-1], width, _ROW), f"{painted:,} of {len(rows):,} rows are shown.")
     painter.restore()
 
 

@@ -92,7 +92,7 @@ class PlotPane(Pane):
 
         def show(panels: list[Panel]) -> None:
             said = self._notes = [text for text in (*notes, *(panel.scale.note for panel in panels)) if text]
-            more = f" Point here for {len(said) - 2} more." if said[2:] else ""
+            more = f" Point here to read all {len(said)} notes." if said[2:] else ""
             self.note.setText(" ".join(said[:2]) + more)
             self.note.setToolTip(tip("\n".join(said)))
             self.note.setStyleSheet(f"color: {ink().warning}" if said else "")

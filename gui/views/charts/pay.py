@@ -58,7 +58,7 @@ def sum_field(workspace: Workspace, source: Source, whose: str) -> Callable[[], 
 
 class PayDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace, source: Source) -> None:
-        super().__init__(parent, "What is net", "Apply")
+        super().__init__(parent, "Cut-offs", "Apply")
         self._workspace, self._scheme = workspace, source.scheme
         options = workspace.project.pay_options(source.scheme)
         names = [each.name for each in source.scheme.facies]
@@ -108,7 +108,7 @@ class PayDialog(Dialog):
             "zone_thickness": self.zone_thickness.value(),
         }
         self._workspace.edit(
-            "Choose what is net", project.with_pay_options(self._scheme, self.net.ticked, **choices)
+            "Choose cut-offs", project.with_pay_options(self._scheme, self.net.ticked, **choices)
         )
 
 
@@ -120,7 +120,7 @@ class PayPane(SourcePane):
             _BARS, "What the bars and the table show. Copy and Save have every column."
         )
         self.choices = button(
-            "Net is…", self._choose, "The net facies, cut-offs, porosity, permeability and depth"
+            "Cut-offs…", self._choose, "The net facies, cut-offs, porosity, permeability and depth"
         )
         self.figure, self.legend, self.table = Figure(), Legend(), TableView(sortable=True)
         self.table.elides_last_column = True
