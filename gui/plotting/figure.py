@@ -83,15 +83,12 @@ class Figure(pg.GraphicsLayoutWidget):
         super().__init__()
         # Qt's index keeps pointers to items whose bounds follow the zoom, and crashes once one is removed.
         self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
-        self.colours = ink()
+        self.begin()
         self.setMinimumHeight(170)
         self.ci.setContentsMargins(2, 4, 10, 2)
 
     def sizeHint(self) -> QSize:
         return QSize(300, 200)
-
-    def figure_height(self, width: float) -> int:
-        return 0
 
     def paint_figure(self, painter: QPainter, box: QRectF) -> None:
         """Laid out afresh for the box, so that text and symbols keep their size."""

@@ -84,7 +84,7 @@ class Legend(QWidget):
         self.setFixedHeight(min(legend_height(entries, self.width()), 8 * _ROW + 2 * _MARGIN))
         self.update()
 
-    def figure_height(self, width: float) -> int:
+    def heightForWidth(self, width: int) -> int:
         return legend_height(self.entries, width)
 
     def paint_figure(self, painter: QPainter, box: QRectF) -> None:
@@ -99,4 +99,4 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(ink().paper))
-            paint_legend(painter, self.entries, QRectF(self.rect()), ink(), self.symbols)
+            self.paint_figure(painter, QRectF(self.rect()))

@@ -1,9 +1,9 @@
 """The menus, as a table. What a command runs is imported when it is first used, so the window opens fast."""
 
-from lithoscope.engine.formats.tables.registry import KINDS
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from lithoscope.engine.formats.tables.registry import KINDS
 from lithoscope.gui.state.workspace import Workspace
 
 

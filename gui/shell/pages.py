@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
-    QHBoxLayout,
     QMenu,
     QScrollArea,
     QSplitter,
@@ -22,7 +21,7 @@ from PySide6.QtWidgets import (
 from lithoscope.gui.shell.commands import PAGES, PANES
 from lithoscope.gui.shell.loading import Deferred, resolve_target
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import holder_of, label, row, tip
+from lithoscope.gui.widgets.forms import fill, label, row, tip
 
 LOGS = "Logs"
 BESIDE = "beside"
@@ -41,13 +40,12 @@ class Page(QWidget):
         super().__init__()
         self.tabs = QTabWidget(documentMode=True, elideMode=Qt.TextElideMode.ElideNone)
         self.buttons = row()
-        self.tabs.setCornerWidget(holder_of(self.buttons))
+        self.tabs.setCornerWidget(fill(QWidget(), self.buttons))
         self.buttons.setContentsMargins(0, 0, 2, 0)
         self.buttons.setSpacing(0)
-        self.columns = QHBoxLayout(self)
-        self.columns.setContentsMargins(0, 0, 0, 0)
+        self.columns = row(self.tabs, stretch=[1])
         self.columns.setSpacing(0)
-        self.columns.addWidget(self.tabs, 1)
+        fill(self, self.columns)
         self._commands: list[QToolButton] = []
         self._view_buttons: list[QToolButton] = []
         self._everything = QMenu(self)

@@ -86,20 +86,14 @@ class Welcome(QWidget):
         self.demo = button(
             "Try the demo field", actions["Carbonate field"].trigger, "Synthetic wells, with tops and core"
         )
-        buttons = {
-            "Open wells…": "Open wells",
-            "Open a folder…": "Open a folder",
-            "Open a project…": "Open a project",
-        }
+        openers = "Open wells", "Open a folder", "Open a project"
         layout = QVBoxLayout(self)
         layout.setSpacing(18)
         layout.addStretch(2)
         for widget in picture, heading, steps:
             widget.setWordWrap(False)
             layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)
-        layout.addLayout(
-            row(None, *(button(text, actions[name].trigger) for text, name in buttons.items()), None)
-        )
+        layout.addLayout(row(None, *(button(f"{name}…", actions[name].trigger) for name in openers), None))
         manual = button("Read the manual", actions["Manual"].trigger)
         layout.addLayout(row(None, self.demo, manual, None))
         layout.addStretch(3)

@@ -4,18 +4,23 @@ import heapq
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QItemSelection,
-    QItemSelectionModel,
-    Qt,
-)
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QPlainTextEdit, QSplitter, QTableView
 
 from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Staleness, Workspace
-from lithoscope.gui.widgets.forms import add_tooltip, button, count_text, label, row, selected_spans, tip
+from lithoscope.gui.widgets.forms import (
+    add_tooltip,
+    button,
+    count_text,
+    label,
+    make_compact,
+    row,
+    selected_rows,
+    tip,
+)
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.stages import list_stages, next_stage
 from lithoscope.gui.widgets.table_model import Index, Role, WellTable
@@ -98,12 +103,10 @@ class Browser(Pane):
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.setTabKeyNavigation(False)
-        self.table.verticalHeader().hide()
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        make_compact(self.table)
         self.table.selectionModel().selectionChanged.connect(self._tell_selection)
         header = self.table.horizontalHeader()
         header.setMinimumSectionSize(20)
-        header.setHighlightSections(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for column, heading in enumerate(HEADINGS[1:], start=1):
             header.resizeSection(column, self.fontMetrics().horizontalAdvance(heading) + 13)
@@ -115,15 +118,12 @@ class Browser(Pane):
         parts.addWidget(self.table)
         parts.addWidget(self.about)
         parts.setSizes([400, 190])
-        self.body.addWidget(self.search)
-        self.body.addWidget(parts, 1)
-        self.body.addWidget(self.count)
         self.next = button("", lambda: workspace.command_wanted.emit(self._next_command))
         self.next.setMinimumWidth(self.fontMetrics().horizontalAdvance("Next: Predict a curve…") + 14)
         overview = button(
             "Overview", lambda: workspace.wanted.emit("Overview"), "What is there, and what is missing"
         )
-        self.body.addLayout(row(self.next, overview, stretch=[1]))
+        self.body.add(self.search, parts, self.count, row(self.next, overview, stretch=[1]), main=parts)
         self._next_command = ""
         self._is_syncing = False
         workspace.selected.connect(self._show_selection)
@@ -155,8 +155,7 @@ class Browser(Pane):
 
     def _tell_selection(self) -> None:
         if not self._is_syncing:
-            spans = selected_spans(self.table)
-            rows = (row for span in spans for row in range(span.top(), span.bottom() + 1))
+            rows = selected_rows(self.table)
             self._is_syncing = True
             self.workspace.select(list(dict.fromkeys(self.list.wells[row].key for row in rows)))
             self._is_syncing = False

@@ -115,15 +115,10 @@ class SectionDialog(Dialog):
         self.wells.offer(
             {well.key: well.name for well in (*shown, *workspace.wells)}, [well.key for well in shown]
         )
-        self.body.addWidget(
-            label(
-                f"Tick up to {_MOST_WELLS} wells and drag them into order. With none,"
-                f" it follows the selection."
-            )
-        )
-        self.body.addWidget(self.wells)
+        about = f"Tick up to {_MOST_WELLS} wells and drag them into order."
         up, down = button("Move up", lambda: self._move(-1)), button("Move down", lambda: self._move(1))
-        self.body.addLayout(row(up, down, None, button("Untick all", lambda: self.wells.tick([]))))
+        buttons = row(up, down, None, button("Untick all", lambda: self.wells.tick([])))
+        self.body.add(label(f"{about} With none, it follows the selection."), self.wells, buttons)
         self.resize(380, 480)
 
     def apply(self) -> None:

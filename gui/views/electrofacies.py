@@ -11,14 +11,12 @@ from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QColorDialog,
-    QFormLayout,
     QHBoxLayout,
     QHeaderView,
     QSlider,
     QTableWidget,
     QTableWidgetItem,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -51,9 +49,13 @@ from lithoscope.gui.widgets.forms import (
     button,
     column,
     count_text,
+    fill,
+    form_of,
     label,
+    make_compact,
     number,
     row,
+    show_text,
     tip,
 )
 from lithoscope.gui.widgets.pane import Pane
@@ -85,7 +87,7 @@ class Workbench(Pane):
         self.count.setValue(_FIRST_COUNT)
         self.count.setTracking(False)
         add_tooltip(self.count, "Moving it finds the electrofacies again. Undo brings back names and merges.")
-        self.count_text, self.suggestions = label("", bold=True), QHBoxLayout()
+        self.count_text, self.suggestions = label("", bold=True, wraps=False), QHBoxLayout()
         self.table, self.evidence = ClusterTable(self._rename), Figure()
         self.core, self.naming = TableView(), TableView()
         self.merge = button(
@@ -137,7 +139,6 @@ class Workbench(Pane):
             self.tabs.addTab(page, title)
         self.tabs.addTab(self.core, "Against core")
         self.tabs.addTab(self.naming, "Score of naming")
-        self.count_text.setWordWrap(False)
         counting = row(self.count_text, self.count, self.suggestions)
         actions = Flow(self.merge, self.split, self.recolour, self.name, self.copy)
         self._right.setLayout(right := column(counting, self.tabs, self.notes, actions, stretch=[0, 1]))
@@ -176,8 +177,7 @@ class Workbench(Pane):
             else _START
         )
         more = f" There are {len(doubts) - 2} more like these." if doubts[2:] else ""
-        self.notes.setText(" ".join(doubts[:2]) + more if doubts else hint)
-        self.notes.setStyleSheet(f"color: {ink().warning}" if doubts else "")
+        show_text(self.notes, " ".join(doubts[:2]) + more if doubts else hint, is_warning=bool(doubts))
 
     def _show_summary(self, summary: ClusterSummary) -> None:
         self.table.show_summary(summary)
@@ -358,16 +358,9 @@ class Controls(QWidget):
         )
         self.inputs = CheckList()
         self.seed = number(0, 0, 2**31 - 1, 0, "The same choices and seed always give the same result.")
-        form = QFormLayout()
-        form.addRow("Wells", self.scope)
-        form.addRow("Samples", SelectionButton(workspace))
-        form.addRow("Method", self.method)
+        form = form_of({"Wells": self.scope, "Samples": SelectionButton(workspace), "Method": self.method})
         form.addRow("Seed", row(self.seed, button("Settings…", self._edit_settings)))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(form)
-        layout.addWidget(label("Inputs", bold=True))
-        layout.addWidget(self.inputs, 1)
+        fill(self, column(form, label("Inputs", bold=True), self.inputs, stretch=[0, 0, 1]))
         self.scope.activated.connect(self.offer_inputs)
         self.inputs.itemChanged.connect(self._keep_users_choice)
         self.method.currentIndexChanged.connect(self._explain_method)
@@ -432,9 +425,7 @@ class ClusterTable(QTableWidget):
         self.setEditTriggers(QTableWidget.EditTrigger.DoubleClicked | QTableWidget.EditTrigger.EditKeyPressed)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.setWordWrap(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
-        self.horizontalHeader().setHighlightSections(False)
+        make_compact(self, 10)
         self.setItemDelegate(CellDecorator(self, self.paint_distribution))
         self.itemChanged.connect(lambda item: rename(self._codes[item.row()], item.text()))
         self._codes: tuple[int, ...] = ()
@@ -465,9 +456,6 @@ class ClusterTable(QTableWidget):
             if len(chosen) == 1 and chosen[0] in scheme.codes:
                 self.selectRow(scheme.codes.index(chosen[0]))
         self._size_columns()
-
-    def figure_height(self, width: float) -> int:
-        return 0
 
     def paint_figure(self, painter: QPainter, box: QRectF) -> None:
         rows, columns = list(range(self.rowCount())), list(range(self.columnCount()))

@@ -36,7 +36,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import KEY, button, column, holder_of, row
+from lithoscope.gui.widgets.forms import KEY, button, column, fill, row
 from lithoscope.gui.widgets.theme import ink, translucent
 
 FOLDER = Path(__file__).resolve().parents[2] / "docs"
@@ -281,7 +281,7 @@ class Manual(QWidget):
         self.back = button("Back", self.reader.backward, "Alt+Left")
         self.forward = button("Forward", self.reader.forward, "Alt+Right")
         split = QSplitter(childrenCollapsible=False)
-        split.addWidget(holder_of(column(row(self.back, self.forward), self.search, self.contents)))
+        split.addWidget(fill(QWidget(), column(row(self.back, self.forward), self.search, self.contents)))
         split.addWidget(self.reader)
         split.setStretchFactor(1, 1)
         split.setSizes([270, 830])

@@ -18,7 +18,7 @@ from lithoscope.engine.workflows.predicting import predict_in_project, predicted
 from lithoscope.gui.plotting.figure import Figure, Lasso, LassoBox, Points, show_logarithms
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import Choice, button, check, column, count_text, label, row
+from lithoscope.gui.widgets.forms import Choice, button, check, column, count_text, label, row, show_text
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.runs import save_model_of, tell_outcomes
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
@@ -102,9 +102,7 @@ class PredictedCurves(Pane):
         halves.addWidget(self.chart)
         halves.setSizes([540, 460])
         self._add_buttons()
-        self.body.addWidget(self.headline)
-        self.body.addWidget(self.notes)
-        self.body.addWidget(halves, 1)
+        self.body.add(self.headline, self.notes, halves, main=halves)
 
     @property
     def run(self) -> CurveRun:
@@ -214,8 +212,7 @@ class PredictedCurves(Pane):
         self.workspace.change(f"Delete {run.name}", lambda project: project.without_run(run.key))
 
     def _show(self, run: CurveRun, headline: str, tables: dict[str, DataFrame | None]) -> None:
-        self.headline.setText(headline)
-        self.headline.setStyleSheet(f"color: {ink().warning}" if run.is_stale else "")
+        show_text(self.headline, headline, is_warning=run.is_stale)
         model = run.model
         trained = (
             f"From {', '.join(model.preparation.inputs)}; {count_text(model.sample_count, 'sample')} "

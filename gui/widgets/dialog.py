@@ -6,12 +6,11 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.gui.state.jobs import Jobs
-from lithoscope.gui.widgets.forms import button, column, label
-from lithoscope.gui.widgets.theme import ink
+from lithoscope.gui.widgets.forms import Body, button, column, label, show_text
 
 T = TypeVar("T")
 
@@ -26,9 +25,8 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._jobs: Jobs | None = None
         self._is_closed = False
-        self.body = QVBoxLayout()
+        self.body = Body()
         self.problem = label("")
-        self.problem.setStyleSheet(f"color: {ink().warning}")
         self.problem.hide()
         standard = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(standard.Cancel if verb else standard.Close)
@@ -48,7 +46,7 @@ class Dialog(QDialog):
         raise NotImplementedError
 
     def complain(self, text: str) -> None:
-        self.problem.setText(text)
+        show_text(self.problem, text, is_warning=True)
         self.problem.setVisible(bool(text))
 
     def work_then_show(self, jobs: Jobs, work: Callable[[], T], done: Callable[[T], object]) -> None:

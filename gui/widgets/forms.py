@@ -12,19 +12,28 @@ from PySide6.QtWidgets import (
     QColorDialog,
     QComboBox,
     QDoubleSpinBox,
+    QFormLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
     QListWidget,
     QPushButton,
+    QScrollArea,
+    QTableView,
+    QTableWidget,
+    QTableWidgetItem,
     QVBoxLayout,
     QWidget,
 )
+
+from lithoscope.gui.widgets.theme import ink
 
 W = TypeVar("W", bound=QWidget)
 Box = TypeVar("Box", QHBoxLayout, QVBoxLayout)
 Item = QWidget | QLayout | str | None
 """In a row or column, text becomes a label, and None takes up the slack."""
+Options = Mapping[Any, str] | Iterable[str]
+"""Texts by the values that they stand for, or texts that stand for themselves."""
 KEY = Qt.ItemDataRole.UserRole
 _TICKED = Qt.CheckState.Checked
 _UNTICKED = Qt.CheckState.Unchecked
@@ -49,20 +58,32 @@ def selected_spans(view: QAbstractItemView) -> list[QItemSelectionRange]:
     return [selection.at(number) for number in range(selection.count())]
 
 
+def selected_rows(view: QAbstractItemView) -> list[int]:
+    return [row for span in selected_spans(view) for row in range(span.top(), span.bottom() + 1)]
+
+
 def selected_in_one_column(view: QAbstractItemView) -> tuple[int | None, list[int]]:
     """The column of the selected cells, and their rows; None unless they are all in one column."""
     spans = selected_spans(view)
     if len({column for span in spans for column in (span.left(), span.right())}) != 1:
         return None, []
-    return spans[0].left(), [row for span in spans for row in range(span.top(), span.bottom() + 1)]
+    return spans[0].left(), selected_rows(view)
+
+
+def make_compact(table: QTableView, padding: int = 6) -> None:
+    """Rows that are `padding` taller than their text, with no numbers beside them."""
+    table.verticalHeader().hide()
+    table.verticalHeader().setMinimumSectionSize(16)
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + padding)
+    table.horizontalHeader().setHighlightSections(False)
 
 
 def count_text(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def label(text: str, muted: bool = False, bold: bool = False) -> QLabel:
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+def label(text: str, muted: bool = False, bold: bool = False, wraps: bool = True) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
     if muted:
         made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     if bold:
@@ -70,6 +91,11 @@ def label(text: str, muted: bool = False, bold: bool = False) -> QLabel:
         font.setBold(True)
         made.setFont(font)
     return made
+
+
+def show_text(shown: QLabel, text: str, is_warning: bool) -> None:
+    shown.setText(text)
+    shown.setStyleSheet(f"QLabel {{color: {ink().warning}}}" if is_warning else "")
 
 
 def button(text: str, clicked: Callable[[], object], help: str = "") -> QPushButton:
@@ -121,37 +147,66 @@ def _add_items(layout: Box, items: Iterable[Item], stretch: Sequence[int]) -> Bo
     return layout
 
 
-def holder_of(layout: QLayout) -> QWidget:
-    """A widget that is only this layout, with no margins."""
-    holder = QWidget()
-    holder.setLayout(layout)
+class Body(QVBoxLayout):
+    """The column that a dialog or a pane fills."""
+
+    def add(self, *items: Item, main: QWidget | QLayout | None = None) -> None:
+        """From the top down. `main` is the one among them that takes the spare height."""
+        _add_items(self, items, ())
+        if main is not None:
+            self.setStretchFactor(main, 1)
+
+
+def form_of(fields: Mapping[str, QWidget | QLayout]) -> QFormLayout:
+    """A row for each field, by its label."""
+    form = QFormLayout()
+    for text, field in fields.items():
+        form.addRow(text, field)
+    return form
+
+
+def fill(widget: W, layout: QLayout) -> W:
+    """Make the widget only this layout, with no margins."""
+    widget.setLayout(layout)
     layout.setContentsMargins(0, 0, 0, 0)
-    return holder
+    return widget
+
+
+def scroll_area() -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    return area
+
+
+def _by_value(options: Options) -> dict[Any, str]:
+    return dict(options) if isinstance(options, Mapping) else {text: text for text in options}
+
+
+def fit_letters(box: QComboBox, letters: int) -> None:
+    """Be as wide as so many letters, however long the options are."""
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(letters)
 
 
 class Choice(QComboBox):
     """A drop-down list of texts, each standing for a value."""
 
-    def __init__(
-        self, options: Mapping[Any, str] | Iterable[str] = (), help: str = "", none: str = ""
-    ) -> None:
+    def __init__(self, options: Options = (), help: str = "", none: str = "", chosen: Any = None) -> None:
         """`none` is the text of a first option that stands for None."""
         super().__init__()
         self._none: dict[Any, str] = {None: none} if none else {}
         self.setToolTip(tip(help))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._options: dict[Any, str] = {}
-        self.offer(options)
+        self.offer(options, chosen)
 
     @property
     def value(self) -> Any:
         return list(self._options)[self.currentIndex()] if self._options else None
 
-    def offer(self, options: Mapping[Any, str] | Iterable[str], preferred: Any = None) -> None:
+    def offer(self, options: Options, preferred: Any = None) -> None:
         """Replace the options without a signal, keeping the present choice if it is still among them."""
-        options = self._none | (
-            dict(options) if isinstance(options, Mapping) else {text: text for text in options}
-        )
+        options = self._none | _by_value(options)
         if list(options.items()) != list(self._options.items()):
             kept = self.value if self._options and self.value in options else preferred
             with QSignalBlocker(self):
@@ -174,9 +229,8 @@ class CheckList(QListWidget):
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-    def offer(
-        self, options: Mapping[str, str], ticked: Collection[str], tips: Mapping[str, str] | None = None
-    ) -> None:
+    def offer(self, options: Options, ticked: Collection[str], tips: Mapping[str, str] | None = None) -> None:
+        options = _by_value(options)
         with QSignalBlocker(self):
             self.clear()
             self.addItems(list(options.values()))
@@ -201,6 +255,26 @@ class CheckList(QListWidget):
         with QSignalBlocker(self):
             for item in map(self.item, range(self.count())):
                 item.setCheckState(_TICKED if item.data(KEY) in keys else _UNTICKED)
+
+
+class EditorTable(QTableWidget):
+    """A table whose cells are controls, or texts that cannot be changed."""
+
+    def __init__(self, headings: Sequence[str]) -> None:
+        super().__init__(0, len(headings))
+        self.setHorizontalHeaderLabels(list(headings))
+        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+
+    def show_rows(self, rows: Sequence[Sequence[QWidget | str]]) -> None:
+        self.setRowCount(0)
+        self.setRowCount(len(rows))
+        for at, cells in enumerate(rows):
+            for place, cell in enumerate(cells):
+                if isinstance(cell, str):
+                    self.setItem(at, place, QTableWidgetItem(cell))
+                else:
+                    self.setCellWidget(at, place, cell)
 
 
 class ColourButton(QPushButton):
@@ -256,4 +330,4 @@ class Flow(QWidget):
 
 def _hold_together(layout: QLayout) -> QWidget:
     layout.setSpacing(4)
-    return holder_of(layout)
+    return fill(QWidget(), layout)

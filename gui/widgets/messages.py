@@ -12,8 +12,7 @@ from PySide6.QtWidgets import QMessageBox, QPlainTextEdit, QProgressBar, QSizePo
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import button, label, tip
-from lithoscope.gui.widgets.theme import ink
+from lithoscope.gui.widgets.forms import button, label, show_text, tip
 
 _MOST_LINES = 1000
 
@@ -59,9 +58,7 @@ class StatusBar(QStatusBar):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._jobs, self._lines = workspace.jobs, list[str]()
-        self.message, self.activity = label(""), label("")
-        for each in self.message, self.activity:
-            each.setWordWrap(False)
+        self.message, self.activity = label("", wraps=False), label("", wraps=False)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.details, self.cancel = button("Details…", self._show_details), button("Cancel", self._cancel)
         self.progress = QProgressBar(maximum=1000, textVisible=False)
@@ -81,14 +78,13 @@ class StatusBar(QStatusBar):
 
     def say(self, text: str, lines: Sequence[str]) -> None:
         self._lines = list(lines)
-        self.message.setText(f"{text}  {lines[0]}" if len(lines) == 1 else text)
+        show_text(self.message, f"{text}  {lines[0]}" if len(lines) == 1 else text, is_warning=bool(lines))
         self.message.setToolTip(tip(self.message.text()))
-        self.message.setStyleSheet(f"QLabel {{color: {ink().warning}}}" if lines else "")
         self.details.setVisible(bool(lines))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._lines:
-            self.message.setStyleSheet(f"QLabel {{color: {ink().warning}}}")
+            show_text(self.message, self.message.text(), is_warning=True)
 
     def _clear(self) -> None:
         self.say("", [])

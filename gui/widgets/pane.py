@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtGui import QPainter, QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedLayout, QTableView, QWidget
 
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import label
+from lithoscope.gui.widgets.forms import Body, label
 
 
 def _share_of(part: QWidget) -> int:
@@ -29,7 +29,7 @@ class Pane(QWidget):
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hint.setMargin(16)
         self._content = QWidget()
-        self.body = QVBoxLayout(self._content)
+        self.body = Body(self._content)
         self.body.setContentsMargins(4, 4, 4, 4)
         self.body.setSpacing(4)
         self._pages = QStackedLayout(self)
@@ -57,7 +57,7 @@ class Pane(QWidget):
         and legends, or failing those its tables, are painted from top to bottom.
         """
         parts = self.figure_parts()
-        heights = [part.figure_height(box.width()) for part in parts]
+        heights = [max(part.heightForWidth(int(box.width())), 0) for part in parts]
         shares = [0 if height else _share_of(part) for part, height in zip(parts, heights, strict=True)]
         top, room = box.top(), box.height() - sum(heights)
         for part, fixed, share in zip(parts, heights, shares, strict=True):
@@ -68,11 +68,11 @@ class Pane(QWidget):
             top += height
 
     def figure_parts(self) -> list[Any]:
-        """Each has `paint_figure`, and `figure_height(width)`, which is 0 if it takes what room is left."""
+        """Each has `paint_figure`. One with no `heightForWidth` of its own takes what room is left."""
         parts = [
             child
             for child in self.findChildren(QWidget)
-            if hasattr(child, "figure_height") and child.isVisible() and child.height()
+            if hasattr(child, "paint_figure") and child.isVisible() and child.height()
         ]
         if not all(isinstance(part, QTableView) for part in parts):
             parts = [part for part in parts if not isinstance(part, QTableView)]

@@ -12,8 +12,17 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import CheckList, Choice, add_tooltip, button, count_text, label, row
-from lithoscope.gui.widgets.theme import ink
+from lithoscope.gui.widgets.forms import (
+    CheckList,
+    Choice,
+    add_tooltip,
+    button,
+    count_text,
+    fit_letters,
+    label,
+    row,
+    show_text,
+)
 
 _SEVERAL = ("several",)
 _TYPING_PAUSE_MS = 250
@@ -29,7 +38,7 @@ class SelectionEditor(QWidget):
         self._workspace, self._wells, self._given = workspace, wells, Selection()
         self._zone_names = zone_names(workspace.wells)
         self.zone = Choice(none="All zones")
-        self.zone.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        fit_letters(self.zone, 0)
         self.zones = CheckList()
         self.zones.setMaximumHeight(110)
         self.depths = QLineEdit(placeholderText="All, or 2800 to 2950")
@@ -96,8 +105,7 @@ class SelectionEditor(QWidget):
 
     def _show_count(self, outcome: tuple[str, bool]) -> None:
         text, is_usable = outcome
-        self.count.setText(text)
-        self.count.setStyleSheet("" if is_usable else f"color: {ink().warning}")
+        show_text(self.count, text, is_warning=not is_usable)
 
     def _announce(self) -> None:
         self.recount()
@@ -129,11 +137,9 @@ class SelectionDialog(Dialog):
         self._workspace = workspace
         self.editor = SelectionEditor(workspace, lambda: workspace.wells)
         self.editor.show_selection(workspace.project.selection)
-        self.body.addWidget(label("Charts and summaries use only these samples.", muted=True))
-        self.body.addWidget(self.editor)
-        self.body.addLayout(
-            row(button("Select everything", lambda: self.editor.show_selection(Selection())), None)
-        )
+        everything = button("Select everything", lambda: self.editor.show_selection(Selection()))
+        about = label("Charts and summaries use only these samples.", muted=True)
+        self.body.add(about, self.editor, row(everything, None))
         self.setMinimumWidth(440)
 
     def apply(self) -> None:

@@ -7,20 +7,13 @@ import io
 import math
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRectF, Qt
-from PySide6.QtGui import (
-    QAction,
-    QColor,
-    QFontMetricsF,
-    QGuiApplication,
-    QKeySequence,
-    QPainter,
-    QResizeEvent,
-)
+from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QLayout,
@@ -34,7 +27,7 @@ from lithoscope.engine.base.tables import decimals_of, rows_of, title_of
 from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import button, row
+from lithoscope.gui.widgets.forms import button, make_compact, row
 from lithoscope.gui.widgets.table_model import Index, Role, Styler, TableModel
 from lithoscope.gui.widgets.theme import ink, plot_font
 
@@ -66,22 +59,14 @@ class TableView(QTableView):
         self._padding_in_use = self.padding
         self.source = TableModel()
         self.setModel(self.source)
-        self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(16)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        make_compact(self)
         header = self.horizontalHeader()
         header.setMinimumSectionSize(24)
         header.setResizeContentsPrecision(_MEASURED_ROWS)
-        header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setSortingEnabled(sortable)
-        action = QAction("Copy table", self)
-        action.setShortcut(QKeySequence.StandardKey.Copy)
-        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(lambda: copy_tables([self.table]))
-        self.addAction(action)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        offer_copy(self, "Copy table", lambda: copy_tables([self.table]))
 
     @property
     def table(self) -> DataFrame:
@@ -148,15 +133,10 @@ class TableView(QTableView):
                 height = max(height, box.height() + 6)
         return max(height, self.verticalHeader().defaultSectionSize())
 
-    def figure_height(self, width: float) -> int:
-        return 0
-
     def paint_figure(self, painter: QPainter, box: QRectF) -> None:
         columns = [at for at in range(self.source.columnCount()) if not self.isColumnHidden(at)]
-        paint_table(painter, box, self.source, self._shown_rows(), columns, title_of(self.source.table))
-
-    def _shown_rows(self) -> list[int]:
-        return [at for at in range(self.source.rowCount()) if not self.isRowHidden(at)]
+        rows = [at for at in range(self.source.rowCount()) if not self.isRowHidden(at)]
+        paint_table(painter, box, self.source, rows, columns, title_of(self.source.table))
 
     def wrap_last_column(self) -> None:
         self.setWordWrap(True)
@@ -164,12 +144,19 @@ class TableView(QTableView):
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 
-    def fit_height(self, most_rows: int = 1000) -> None:
+    def fit_height(self, most_rows: int) -> None:
         """Be as tall as the rows, and leave room for a scroll bar if the columns need one."""
         count = self.source.rowCount() - self.verticalHeader().hiddenSectionCount()
         rows = min(count, most_rows) * self.verticalHeader().defaultSectionSize()
         bar = self.horizontalScrollBar().sizeHint().height()
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar + 2 * self.frameWidth())
+
+
+def offer_copy(table: QTableView, text: str, copy: Callable[[], None]) -> None:
+    """By the usual keys, and in the table's own menu."""
+    action = table.addAction(text, QKeySequence.StandardKey.Copy, copy)
+    action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+    table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
 
 def copy_tables(tables: Iterable[DataFrame]) -> None:
@@ -188,17 +175,17 @@ def copy_rows(rows: Iterable[Iterable[Any]]) -> None:
 
 
 def table_buttons(view: TableView, workspace: Workspace, name: str) -> QLayout:
-    return row(
-        button("Copy", lambda: copy_tables([view.table]), "Copy the table, for a spreadsheet"),
-        button("Save…", lambda: _save(view, workspace, view.table, name), "Save the table as CSV or xlsx"),
-    )
-
-
-def _save(parent: QWidget, workspace: Workspace, table: DataFrame, name: str) -> None:
-    def write(path: Path) -> None:
+    def write(table: DataFrame, path: Path) -> None:
         write_table(path, _join_lines(table.columns), _round_rows(table), workspace.project.sources)
 
-    file_dialogs.save_as(parent, workspace, "table", name, file_dialogs.SPREADSHEETS, write)
+    def save() -> None:
+        kinds = file_dialogs.SPREADSHEETS
+        file_dialogs.save_as(view, workspace, "table", name, kinds, partial(write, view.table))
+
+    return row(
+        button("Copy", lambda: copy_tables([view.table]), "Copy the table, for a spreadsheet"),
+        button("Save…", save, "Save the table as CSV or xlsx"),
+    )
 
 
 def _round_rows(table: DataFrame) -> list[list[Any]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QMessageBox, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
@@ -28,9 +28,12 @@ from lithoscope.gui.widgets.forms import (
     check,
     column,
     count_text,
+    fill,
+    form_of,
     label,
     number,
     row,
+    show_text,
 )
 from lithoscope.gui.widgets.well_search import well_scopes
 
@@ -52,20 +55,15 @@ class ExportDialog(Dialog):
         self._window, self._workspace, self._run = parent, workspace, run
         last = project.layout.get("export", {})
         selected = [well for well in workspace.selection if well.key in results and results[well.key].log]
-        self.wells, self.form = Choice(well_scopes(selected, classified, "classified well")), Choice(_FORMS)
+        self.wells = Choice(well_scopes(selected, classified, "classified well"))
         if len(selected) == 1:  # one well is always selected, so that is no sign that it alone is wanted
             self.wells.choose(tuple(classified))
-        self.form.choose(last.get("form"))
+        self.form = Choice(_FORMS, chosen=last.get("form"))
         self.las = LasChoices(classified, last.get("las", {}), run.model.predictor.net_trials is not None)
         self._opening_choices = {"form": self.form.value, "las": self.las.keywords()}
-        self.warning, form = label(""), QFormLayout()
-        self.warning.setStyleSheet(self.problem.styleSheet())
-        form.addRow("Wells", self.wells)
-        form.addRow("As", self.form)
+        self.warning, form = label(""), form_of({"Wells": self.wells, "As": self.form})
         form.labelForField(self.wells).setMinimumWidth(self.las.label_width)
-        self.body.addLayout(form)
-        self.body.addWidget(self.las)
-        self.body.addWidget(self.warning)
+        self.body.add(form, self.las, self.warning)
         for signal in self.form.currentIndexChanged, self.wells.currentIndexChanged, self.las.changed:
             signal.connect(self._show_example)
         self.wells.currentIndexChanged.connect(self._find_stale)
@@ -111,7 +109,8 @@ class ExportDialog(Dialog):
 
     def _show_stale(self, stale: list[Well]) -> None:
         names = list_first_few([well.name for well in stale])
-        self.warning.setText(f"The inputs of {names} have changed since classifying." if stale else "")
+        text = f"The inputs of {names} have changed since classifying." if stale else ""
+        show_text(self.warning, text, is_warning=True)
         self.ok.setText("Classify again and export…" if stale else "Export…")
         self.ok.setEnabled(True)
 
@@ -192,20 +191,17 @@ class LasChoices(QWidget):
         self.seed = number(options.seed, 0, _LARGEST_SEED, 0, "The same seed gives the same realisations.")
         self.groups, self.curves = CheckList(), CheckList("A well that lacks a curve is written without it.")
         self.groups.offer(CURVE_GROUPS, options.curves)
-        self.curves.offer({name: name for name in _curve_names(wells)}, options.curves)
+        self.curves.offer(_curve_names(wells), options.curves)
         self.groups.setMinimumWidth(self.groups.sizeHintForColumn(0) + 24)
         for each in self.groups, self.curves:
             each.setFixedHeight(self.groups.sizeHintForRow(0) * len(CURVE_GROUPS) + 8)
 
-        form = QFormLayout()
-        form.addRow("File name", self.file_name)
-        form.addRow("", self.example)
+        form = form_of({"File name": self.file_name, "": self.example})
         form.addRow("Facies mnemonic", mnemonic_row := row(self.mnemonic, self.short_names))
         form.addRow("Realisations", row(self.realisations, "from seed", self.seed, None))
         self.label_width = form.labelForField(mnemonic_row).sizeHint().width()
         lists = row(column("Beside the facies", self.groups), column("Single curves", self.curves))
-        self.setLayout(layout := column(form, lists))
-        layout.setContentsMargins(0, 0, 0, 0)
+        fill(self, column(form, lists))
         for signal in (
             self.file_name.textChanged,
             self.mnemonic.textChanged,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPixmap
-from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.atomic import atomic_write
@@ -14,7 +14,7 @@ from lithoscope.gui.plotting.tracks.plot_pane import contents_of
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import Choice, button, check, column, label, number, row
+from lithoscope.gui.widgets.forms import Choice, button, check, column, form_of, label, number, row
 from lithoscope.gui.widgets.messages import show_error
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.theme import DARK, LIGHT, force_ink, ink
@@ -46,8 +46,8 @@ class FigureDialog(Dialog):
         self._workspace, self._pane, self._title = workspace, pane, title
         own = pane.figure_size()
         self._sizes = {_OWN_SIZE: (own.width() / PIXELS_PER_CM, own.height() / PIXELS_PER_CM), **_SIZES_CM}
-        self.preset, self.format = Choice([*self._sizes, _CUSTOM]), Choice(FORMATS)
-        self.format.choose(QSettings().value("figure format"))
+        self.preset = Choice([*self._sizes, _CUSTOM])
+        self.format = Choice(FORMATS, chosen=QSettings().value("figure format"))
         self.wide, self.high = (number(20, _SMALLEST_CM, _LARGEST_CM, 1, suffix=" cm") for _ in range(2))
         self.dpi = Choice({dpi: f"{dpi} dpi" for dpi in (96, 192, 300, 600)}, "For PNG and the clipboard")
         self.dpi.choose(192)
@@ -55,11 +55,7 @@ class FigureDialog(Dialog):
         self.copy = button("Copy to the clipboard", lambda: self.attempt(self._copy))
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(_PREVIEW)
-        form = QFormLayout()
-        form.addRow("Size", self.preset)
-        form.addRow("Width", self.wide)
-        form.addRow("Height", self.high)
-        form.addRow("Format", self.format)
+        form = form_of({"Size": self.preset, "Width": self.wide, "Height": self.high, "Format": self.format})
         form.addRow("Resolution", self.dpi)
         form.addRow("", self.white)
         form.setRowVisible(self.white, ink() is DARK)
@@ -151,16 +147,8 @@ class PlotDialog(Dialog):
             "Only the selected depths", "From the first to the last sample that is lit up in each well."
         )
         self.lit.setEnabled(bool(workspace.highlight))
-        form = QFormLayout()
-        for text, widget in (
-            ("Wells", self.wells),
-            ("Scale", self.scale),
-            ("Paper", self.paper),
-            ("", self.lit),
-        ):
-            form.addRow(text, widget)
-        self.body.addLayout(form)
-        self.body.addWidget(label("The tracks are those of the log view.", muted=True))
+        form = form_of({"Wells": self.wells, "Scale": self.scale, "Paper": self.paper, "": self.lit})
+        self.body.add(form, label("The tracks are those of the log view.", muted=True))
         self.setMinimumWidth(340)
 
     def apply(self) -> bool:

@@ -35,16 +35,13 @@ class FramesDialog(Dialog):
             self._add_frame(frame)
         for column in range(3):
             self.tree.resizeColumnToContents(column)
-        self.body.addWidget(label(f"Each ticked frame of {file_name} becomes a log set."))
-        self.body.addWidget(self.tree)
-        self.body.addLayout(
-            row(
-                button("All", lambda: self._tick(lambda _: True)),
-                button("Recognised logs", lambda: self._tick(lambda item: bool(item.text(_ROLE)))),
-                button("None", lambda: self._tick(lambda _: False)),
-                None,
-            )
+        buttons = row(
+            button("All", lambda: self._tick(lambda _: True)),
+            button("Recognised logs", lambda: self._tick(lambda item: bool(item.text(_ROLE)))),
+            button("None", lambda: self._tick(lambda _: False)),
+            None,
         )
+        self.body.add(label(f"Each ticked frame of {file_name} becomes a log set."), self.tree, buttons)
         self.resize(720, 520)
 
     def apply(self) -> None:

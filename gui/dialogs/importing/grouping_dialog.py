@@ -47,8 +47,7 @@ class GroupingDialog(Dialog):
             "type over its facies. "
             "Select several first to change them together."
         )
-        for widget in label(explanation, muted=True), self.table, self.summary:
-            self.body.addWidget(widget)
+        self.body.add(label(explanation, muted=True), self.table, self.summary)
         self._summarise()
         self.work_then_show(workspace.jobs, partial(samples_by_label, workspace.wells), self._show_counts)
         self.resize(820, 560)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QComboBox, QFormLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 
 from lithoscope.engine.base.tables import make_table
 from lithoscope.engine.formats.depth_marks import REFERENCES
@@ -21,7 +21,7 @@ from lithoscope.gui.dialogs.importing.grouping_dialog import MOST_WORDINGS, Grou
 from lithoscope.gui.dialogs.importing.twin_codes import offer_to_merge_twins
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import Choice, check, column, count_text, label, row
+from lithoscope.gui.widgets.forms import Choice, check, column, count_text, fit_letters, label, row
 from lithoscope.gui.widgets.table_model import Role
 from lithoscope.gui.widgets.table_view import TableView
 from lithoscope.gui.widgets.theme import ink, translucent
@@ -69,12 +69,14 @@ class ImportDialog(Dialog):
         self._form = self._lay_out_choices(preview)
         self.only_unmatched = check("Only rows that match no well", "")
         self.only_unmatched.toggled.connect(lambda: self._show(self._preview))
-        self.table, self.count, self.notes = TableView(), label(""), QPlainTextEdit(readOnly=True)
+        self.table, self.count, self.notes = (
+            TableView(),
+            label("", wraps=False),
+            QPlainTextEdit(readOnly=True),
+        )
         self.notes.setMaximumHeight(80)
-        self.count.setWordWrap(False)
-        parts = row(self._form, column(row(self.count, None, self.only_unmatched), self.table, self.notes))
-        parts.setStretch(1, 1)
-        self.body.addLayout(parts)
+        listing = column(row(self.count, None, self.only_unmatched), self.table, self.notes)
+        self.body.add(row(self._form, listing, stretch=[0, 1]))
         self._show(preview)
         self.resize(980, 540)
 
@@ -121,8 +123,7 @@ class ImportDialog(Dialog):
             ("Text encoding", self.encoding, not self._path.suffix.lower().startswith(".xls")),
         )
         for choice in *self.fields.values(), *(choice for _, choice, _ in others):
-            choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            choice.setMinimumContentsLength(20)
+            fit_letters(choice, 20)
             choice.activated.connect(self._read_again)
         for text, choice, is_shown in others:
             form.addRow(text, choice)

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.logs.inputs.formula_functions import FUNCTIONS, READY_MADE
@@ -22,7 +22,7 @@ from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.plotting.tracks.thinning import envelope
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import Choice, button, column, count_text, label, row
+from lithoscope.gui.widgets.forms import Choice, button, column, count_text, fit_letters, form_of, label, row
 from lithoscope.gui.widgets.well_search import one_of_each_kind
 
 _TYPING_PAUSE_MS = 120
@@ -94,11 +94,9 @@ class CalculatorDialog(Dialog):
             self._workspace.jobs.drop(self)
 
     def _lay_out(self) -> None:
-        form = QFormLayout()
-        form.addRow("Name", row(self.name, "Unit", self.unit))
+        form = form_of({"Name": row(self.name, "Unit", self.unit)})
         for choice in self.ready_made, self.curves, self.functions:
-            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            choice.setMinimumContentsLength(10)
+            fit_letters(choice, 10)
             choice.view().setMinimumWidth(choice.view().sizeHintForColumn(0) + 24)
         inserting = row(self.ready_made, self.curves, self.functions)
         editor = column(form, self.expression, inserting, label(_HINT, muted=True), self.summary)

@@ -24,10 +24,18 @@ from lithoscope.gui.dialogs.importing.twin_codes import offer_to_merge_twins
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import Choice, button, count_text, label, number, row, tip
+from lithoscope.gui.widgets.forms import (
+    Choice,
+    EditorTable,
+    add_tooltip,
+    button,
+    count_text,
+    label,
+    number,
+    row,
+)
 
 _HEADINGS = "Well", "Core depths", "Shift down by", "Best fit", "Confidence", "From", "Advice"
-_SHIFT = _HEADINGS.index("Shift down by")
 _BEST = _HEADINGS.index("Best fit")
 _ADVICE = {
     "move": "Move it",
@@ -49,12 +57,8 @@ class CoreCurveDialog(Dialog):
             key=lambda name: ("CONF" in name.upper(), not any(w in name.upper() for w in ("FAC", "LITH"))),
         )
         self.curve = Choice({name: f"{name}  ({count_text(counts[name], 'well')})" for name in likely})
-        self.body.addWidget(
-            label(
-                "The curve that holds facies codes or names. It becomes the core of every well that has it."
-            )
-        )
-        self.body.addWidget(self.curve)
+        about = "The curve that holds facies codes or names. It becomes the core of every well that has it."
+        self.body.add(label(about), self.curve)
 
     def apply(self) -> None:
         curve = self.curve.value
@@ -91,10 +95,9 @@ class CoreShiftDialog(Dialog):
         self._rows = [(well, interval) for well in wells for interval in cored_intervals(well)]
         self._suggestions: list[ShiftSuggestion] = []
         self.shifts: list[QDoubleSpinBox] = []
-        self.table = QTableWidget(len(self._rows), len(_HEADINGS))
+        self.table = EditorTable(_HEADINGS)
         self._fill_table()
         self.figure, self.advice = Figure(), label("Comparing the core with the logs…")
-        self.figure.begin()
         self.reach = number(REACH_M, 1, 100, 0, "How far from the core's own depth to look", " m")
         self.reach.valueChanged.connect(self._suggest)
         self.use = button("Use the sure suggestions", self._use_sure)
@@ -124,11 +127,8 @@ class CoreShiftDialog(Dialog):
             self._workspace.say(f"Shifted {shifted} in {count_text(len(wells), 'well')}.")
 
     def _fill_table(self) -> None:
-        table = self.table
-        table.setHorizontalHeaderLabels(list(_HEADINGS))
-        table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        table, rows = self.table, list[list[QWidget | str]]()
         table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
-        table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         table.verticalHeader().hide()
         for at, (well, interval) in enumerate(self._rows):
             limit = LARGEST_SHIFT_M / well.metres
@@ -137,17 +137,13 @@ class CoreShiftDialog(Dialog):
             shift.setSingleStep(0.1 if well.depth_unit == "m" else 0.5)
             shift.valueChanged.connect(lambda _, at=at: self._select(at))
             self.shifts.append(shift)
-            table.setItem(at, 0, QTableWidgetItem(well.name))
-            table.setItem(
-                at, 1, QTableWidgetItem(f"{interval.top:.1f} to {interval.base:.1f} {well.depth_unit}")
-            )
-            table.setCellWidget(at, _SHIFT, shift)
+            rows.append([well.name, f"{interval.top:.1f} to {interval.base:.1f} {well.depth_unit}", shift])
+        table.show_rows(rows)
         table.resizeColumnsToContents()
         table.horizontalHeader().setStretchLastSection(True)
         table.itemSelectionChanged.connect(self._draw_agreement)
-        table.setToolTip(
-            tip(f"Confidence is the chance that the true shift is within {NEAR_M:g} m of the best fit.")
-        )
+        help = f"Confidence is the chance that the true shift is within {NEAR_M:g} m of the best fit."
+        add_tooltip(table, help)
 
     def _suggest(self) -> None:
         wells, reach = self._wells, self.reach.value()

@@ -1,6 +1,6 @@
 """Leaving out samples by zone, depth range or bad hole."""
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from lithoscope.engine.logs.inputs.selections import format_depth_ranges, parse_depth_ranges
 from lithoscope.engine.logs.processing.bad_hole import (
@@ -16,23 +16,18 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import CheckList, Choice, check, count_text, label, number, tip
+from lithoscope.gui.widgets.forms import CheckList, Choice, add_tooltip, check, form_of, label, number
+from lithoscope.gui.widgets.well_search import well_scopes
 
 
 class LeaveOutDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Leave out samples", "Apply")
         self._workspace, self._well = workspace, workspace.well or workspace.wells[0]
-        well, selected = self._well, workspace.selection or [self._well]
-        rules = well.exclusions
-        self.scope = Choice(
-            {
-                "selected": count_text(len(selected), "selected well") if selected[1:] else well.name,
-                "all": "All wells",
-            }
-        )
+        well, rules = self._well, self._well.exclusions
+        self.scope = Choice(well_scopes(workspace.selection or [well], workspace.wells, "well"))
         self.zones = CheckList()
-        self.zones.offer({zone: zone for zone in zone_names(workspace.wells)}, rules.zones)
+        self.zones.offer(zone_names(workspace.wells), rules.zones)
         self.washout = number(
             rules.washout or 0,
             0,
@@ -54,9 +49,7 @@ class LeaveOutDialog(Dialog):
             format_depth_ranges(rules.ranges),
             placeholderText="2800 to 2810; 2950 to 2962.5",
         )
-        form = QFormLayout()
-        form.addRow("Apply to", self.scope)
-        form.addRow("Zones", self.zones)
+        form = form_of({"Apply to": self.scope, "Zones": self.zones})
         for text, editor, role in (
             ("Washout over", self.washout, "CALI"),
             ("Density correction over", self.correction, "DRHO"),
@@ -68,22 +61,15 @@ class LeaveOutDialog(Dialog):
         form.addRow(label(f"In {well.name} only", bold=True))
         form.addRow(f"Depth ranges ({well.depth_unit})", self.ranges)
         self.bits = QLineEdit(format_bit_sizes(rules.bit_sizes))
-        self.bits.setToolTip(
-            tip("Such as 12.25; 8.5 from 1575. If empty, the sections shown in grey are used.")
-        )
+        add_tooltip(self.bits, "Such as 12.25; 8.5 from 1575. If empty, the sections shown in grey are used.")
         form.addRow("Bit sizes (in)", self.bits)
         self.screen_logs = check("Leave out casing, and ignore flat-lined logs", "", rules.screen)
         self.suspects = label("", muted=True)
         form.insertRow(4, self.screen_logs)
         form.insertRow(5, self.suspects)
         self.work_then_show(workspace.jobs, self._describe_hole, self._show_hole)
-        self.body.addWidget(
-            label(
-                "These samples are greyed in the tracks, and are not trained on, scored or classified.",
-                muted=True,
-            )
-        )
-        self.body.addLayout(form)
+        about = "These samples are greyed in the tracks, and are not trained on, scored or classified."
+        self.body.add(label(about, muted=True), form)
         self.resize(600, 520)
 
     def apply(self) -> None:
@@ -98,12 +84,11 @@ class LeaveOutDialog(Dialog):
             "ranges": parse_depth_ranges(self.ranges.text()),
             "bit_sizes": parse_bit_sizes(self.bits.text()),
         }
-        wells = workspace.wells if self.scope.value == "all" else workspace.selection or [self._well]
 
         def set_rules(well: Well) -> Well:
             return leave_out(well, **(shared | own if well.key == key else shared))
 
-        workspace.change_wells("Leave out samples", [well.key for well in wells], set_rules)
+        workspace.change_wells("Leave out samples", [well.key for well in self.scope.value], set_rules)
 
     def _describe_hole(self) -> tuple[str, str]:
         well = self._well

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 from shiboken6 import isValid
 
 from lithoscope.engine.base.arrays import Floats
@@ -31,7 +31,7 @@ from lithoscope.gui.plotting.figure import Figure, show_logarithms
 from lithoscope.gui.plotting.tracks.thinning import envelope
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import Choice, Item, button, check, column, label, number, row
+from lithoscope.gui.widgets.forms import Choice, Item, button, check, column, form_of, label, number, row
 from lithoscope.gui.widgets.theme import ink
 
 _MOST_POINTS = 3000
@@ -65,7 +65,6 @@ class _LogDialog(Dialog):
 
     def _lay_out(self, *choices: Item) -> None:
         self.figure = Figure()
-        self.figure.begin()
         self.body.addLayout(row(column(*choices), self.figure, stretch=[2, 3]))
         self.resize(880, 560)
 
@@ -117,10 +116,8 @@ class EditLogDialog(_LogDialog):
             "offset": number(0, -1e6, 1e6, 4, "Added after the gain, in the unit of the preview."),
         }
         self.amounts["gain"].setSingleStep(0.01)
-        self._form = form = QFormLayout()
-        form.addRow("Log", self.log)
-        form.addRow("Edit", self.kind)
-        form.addRow(f"Depths ({well.depth_unit})", self.depths)
+        form = form_of({"Log": self.log, "Edit": self.kind, f"Depths ({well.depth_unit})": self.depths})
+        self._form = form
         for text, editor in zip(
             ("Move down", "Window", "Gain", "Offset"), self.amounts.values(), strict=True
         ):
@@ -220,9 +217,7 @@ class SpliceDialog(_LogDialog):
         self.depths = QLineEdit(placeholderText="Where the preferred run ends")
         self.every = check("Do the same for every log of these files", "", True)
         self.prefer = button("Move up", self._move_up)
-        top, bottom = QFormLayout(), QFormLayout()
-        top.addRow("Log", self.log)
-        bottom.addRow(f"Splice at ({well.depth_unit})", self.depths)
+        top, bottom = form_of({"Log": self.log}), form_of({f"Splice at ({well.depth_unit})": self.depths})
         about = "The first run with a value is used. To splice at a depth, list them from the top down."
         self._lay_out(top, label(about, muted=True), self.runs, row(self.prefer, None), bottom, self.every)
         self.log.currentIndexChanged.connect(self._show_log)

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from pandas import DataFrame
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
@@ -30,7 +30,7 @@ from lithoscope.engine.wells.zones import in_zones, zone_names
 from lithoscope.gui.plotting.figure import Figure, show_logarithms
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import CheckList, Choice, column, label, row
+from lithoscope.gui.widgets.forms import CheckList, Choice, column, form_of, label, row
 from lithoscope.gui.widgets.table_model import Role
 from lithoscope.gui.widgets.table_view import TableView
 from lithoscope.gui.widgets.well_search import one_of_each_kind
@@ -59,21 +59,16 @@ class NormaliseDialog(Dialog):
         )
         self.remove = self.buttons.addButton("Use as logged", self.buttons.ButtonRole.ResetRole)
         self.remove.clicked.connect(self._remove)
-        self.figure, form = Figure(), QFormLayout()
-        self.figure.begin()
-        self.table = TableView()
+        self.figure, self.table = Figure(), TableView()
         self.table.setFixedWidth(350)
-        form.addRow("Log", self.input)
-        form.addRow("Reference", self.reference)
+        form = form_of({"Log": self.input, "Reference": self.reference})
         left = column(form, label("Zones (none ticked: the whole log)"), self.zones)
-        self.body.addLayout(parts := row(left, self.figure, self.table))
-        parts.setStretch(1, 1)
         low, high = PERCENTILES
         about = (
             f"Each well's {low}th and {high}th percentiles are brought to the reference's, in bold. "
             "Models trained afterwards do the same to new wells. The source curves are not changed."
         )
-        self.body.addWidget(label(about, muted=True))
+        self.body.add(row(left, self.figure, self.table, stretch=[0, 1]), label(about, muted=True))
         self.input.currentIndexChanged.connect(self._offer_wells_and_zones)
         self.reference.currentIndexChanged.connect(lambda: self.attempt(self._preview))
         self.zones.itemChanged.connect(lambda: self.attempt(self._preview))
@@ -98,10 +93,7 @@ class NormaliseDialog(Dialog):
             (each for each in workspace.project.settings.normalisations if each.input == name), None
         )
         self.reference.offer({well.key: well.name for well in wells}, workspace.well and workspace.well.key)
-        self.zones.offer(
-            {zone: zone for zone in zone_names(wells)},
-            [zone for zone, *_ in present.targets] if present else [],
-        )
+        self.zones.offer(zone_names(wells), [zone for zone, *_ in present.targets] if present else [])
         self.reference.choose(
             next((well.key for well in wells if present and well.name == present.reference), None)
         )

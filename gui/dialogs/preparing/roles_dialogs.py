@@ -5,7 +5,7 @@ from typing import Any
 
 from pandas import DataFrame
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import make_table
@@ -30,6 +30,7 @@ from lithoscope.gui.widgets.forms import (
     button,
     check,
     count_text,
+    form_of,
     label,
     row,
     selected_in_one_column,
@@ -57,16 +58,10 @@ class RolesDialog(Dialog):
             {"": "Matrix: automatic", **{m: m.title() for m in MATRICES}},
             "The matrix that the porosity was computed on",
         )
-        self.assign, self.what = button("Assign", self._assign), label("")
-        self.what.setWordWrap(False)
-        self.body.addWidget(
-            label(
-                "Select cells in one column, or click its heading, then assign a curve. Blue is your choice.",
-                muted=True,
-            )
-        )
-        self.body.addWidget(self.table)
-        self.body.addLayout(row(self.what, self.curve, self.unit, self.matrix, self.assign, None))
+        self.assign, self.what = button("Assign", self._assign), label("", wraps=False)
+        about = "Select cells in one column, or click its heading, then assign a curve. Blue is your choice."
+        choices = row(self.what, self.curve, self.unit, self.matrix, self.assign, None)
+        self.body.add(label(about, muted=True), self.table, choices)
         workspace.changed.connect(self._list_roles)
         self._offer()
         self._list_roles()
@@ -172,16 +167,12 @@ class GroupDialog(Dialog):
         self.keep = check("Keep for later projects", "Wells that you open from now on are treated the same.")
         self.remove = self.buttons.addButton("Ungroup", self.buttons.ButtonRole.ResetRole)
         self.remove.clicked.connect(lambda: self.attempt(self._ungroup))
-        form = QFormLayout()
-        form.addRow("Role or name", self.name)
-        form.addRow("Curves", self.curves)
-        form.addRow("", self.keep)
+        form = form_of({"Role or name": self.name, "Curves": self.curves, "": self.keep})
         about = (
             "Choose a role or type a name, and tick the mnemonics that it goes by. "
             "This holds for every well, and a model trained afterwards takes it to new wells."
         )
-        self.body.addWidget(label(about, muted=True))
-        self.body.addLayout(form)
+        self.body.add(label(about, muted=True), form)
         self.name.currentTextChanged.connect(self._show_alias)
         self._show_alias()
         self.resize(480, 500)

@@ -19,7 +19,17 @@ from lithoscope.gui.plotting.patterns import facies_icon
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import Choice, ColourButton, button, check, label, row, tip
+from lithoscope.gui.widgets.forms import (
+    Choice,
+    ColourButton,
+    EditorTable,
+    add_tooltip,
+    button,
+    check,
+    label,
+    row,
+    tip,
+)
 
 _HEADINGS = "Name", "Samples", "Colour", "Pattern", "Neighbours", "Key", "Core labels", "Merge"
 
@@ -49,8 +59,7 @@ class SchemeEditor(Dialog):
         super().__init__(parent, "Edit scheme", "Apply")
         self._workspace, self._old = workspace, scheme
         self._new_codes = {code: code for code in scheme.codes}
-        self.name, self.table = QLineEdit(), QTableWidget(0, len(_HEADINGS))
-        self.table.setHorizontalHeaderLabels(list(_HEADINGS))
+        self.name, self.table = QLineEdit(), EditorTable(_HEADINGS)
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -66,16 +75,11 @@ class SchemeEditor(Dialog):
         )
         add = button("Add a facies", lambda: self.attempt(self._add))
         add.setVisible(not self._is_electrofacies)
-        self.body.addLayout(row("Scheme", self.name, self.others))
-        self.body.addWidget(self.table)
         self.save = button("Save as a table…", lambda: self.attempt(self._save))
-        self.body.addLayout(row(self.merge, add, None, self.save))
         after = "classify again" if self._is_electrofacies else "train again"
-        self.body.addWidget(
-            label(
-                f"Names, looks, neighbours and key facies change at once. After a merge, {after}.", muted=True
-            )
-        )
+        about = f"Names, looks, neighbours and key facies change at once. After a merge, {after}."
+        top, bottom = row("Scheme", self.name, self.others), row(self.merge, add, None, self.save)
+        self.body.add(top, self.table, bottom, label(about, muted=True))
         self._samples: Mapping[str, int] | None = None
         self.table.setColumnHidden(_HEADINGS.index("Samples"), self._is_electrofacies)
         self._show(scheme)
@@ -105,12 +109,8 @@ class SchemeEditor(Dialog):
         self._shown = scheme
         self.name.setText(scheme.name)
         self._editors = [_Row(facies) for facies in scheme.facies]
-        self.table.setRowCount(0)
-        self.table.setRowCount(len(scheme.facies))
+        self.table.show_rows([editor.widgets for editor in self._editors])
         self.table.setVerticalHeaderLabels(list(map(str, scheme.codes)))
-        for number, editor in enumerate(self._editors):
-            for place, widget in enumerate(editor.widgets):
-                self.table.setCellWidget(number, place, widget)
         if self._samples is not None:
             self._show_samples(self._samples)
 
@@ -154,24 +154,21 @@ class _Row:
         self._old = facies
         self.name = QLineEdit(facies.name)
         self.colour = ColourButton(facies.colour)
-        self.pattern = _SteadyChoice(PATTERNS)
+        self.pattern = _SteadyChoice(PATTERNS, chosen=facies.pattern)
         self.name.setCursorPosition(0)
         self.samples = QLabel(alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.samples.setToolTip(tip("The log samples that the core gives this facies."))
         for index, pattern in enumerate(PATTERNS):
             self.pattern.setItemIcon(index, facies_icon(replace(facies, pattern=pattern)))
-        self.pattern.choose(facies.pattern)
         self.neighbours = QLineEdit(", ".join(map(str, facies.neighbours)))
-        self.neighbours.setToolTip(
-            tip("The codes that count as within one facies of this. Either side may name the other.")
-        )
+        help = "The codes that count as within one facies of this. Either side may name the other."
+        add_tooltip(self.neighbours, help)
         self.key = check("", "A key (pay) facies counts in the key metrics and in net thickness.", facies.key)
         self.merges = QLineEdit("; ".join(facies.merges), placeholderText=str(facies.code))
         self._merges_shown = self.merges.text()
         self.merges.setCursorPosition(0)
-        self.merges.setToolTip(
-            tip("Codes or names in the core that count as this facies, separated by semicolons.")
-        )
+        help = "Codes or names in the core that count as this facies, separated by semicolons."
+        add_tooltip(self.merges, help)
         self.chosen = check("", "Tick the facies that should become one, then press Merge.")
         self.widgets = (
             self.name,

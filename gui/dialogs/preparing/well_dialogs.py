@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QFormLayout, QHeaderView, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
@@ -16,7 +16,7 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import level_names, with_level, zone_names
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import Choice, count_text, label, row
+from lithoscope.gui.widgets.forms import Choice, count_text, form_of, label, row
 from lithoscope.gui.widgets.table_model import Index, Role, WellTable
 from lithoscope.gui.widgets.well_search import sort_wells
 
@@ -35,15 +35,13 @@ class MergeDialog(Dialog):
         spans = {
             w.key: f"{w.name} ({w.depth[0]:g} to {w.depth[-1]:g} {w.depth_unit})" for w in workspace.selection
         }
-        self.into, form = Choice(spans), QFormLayout()
-        form.addRow("Merge into", self.into)
+        self.into = Choice(spans)
         about = (
             f"The logs of {count_text(len(spans), 'well')} become runs of one borehole. "
             "It has the name of this one, and the tops, core and paint of all. "
             "Where they conflict, this one wins."
         )
-        self.body.addWidget(label(about, muted=True))
-        self.body.addLayout(form)
+        self.body.add(label(about, muted=True), form_of({"Merge into": self.into}))
 
     def apply(self) -> None:
         keys = list(dict.fromkeys([self.into.value, *self._keys]))
@@ -62,11 +60,10 @@ class RenameDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Rename the well", "Rename")
         self._workspace, self._well = workspace, workspace.well or workspace.wells[0]
-        self.name, form = QLineEdit(self._well.name), QFormLayout()
+        self.name = QLineEdit(self._well.name)
         self.name.setMinimumWidth(280)
         self.name.selectAll()
-        form.addRow("Name", self.name)
-        self.body.addLayout(form)
+        self.body.add(form_of({"Name": self.name}))
 
     def apply(self) -> None:
         name = rename_well(self._well, self.name.text()).name
@@ -88,9 +85,8 @@ class LevelDialog(Dialog):
         self.level.choose(self._wells[0].level)
         self.zones = label("")
         self.level.currentIndexChanged.connect(self._describe)
-        self.body.addLayout(row("Use as zones", self.level, None))
-        self.body.addWidget(self.zones)
-        self.body.addWidget(label("Models that use zones must be trained again.", muted=True))
+        about = label("Models that use zones must be trained again.", muted=True)
+        self.body.add(row("Use as zones", self.level, None), self.zones, about)
         self._describe()
         self.resize(480, 180)
 
@@ -149,8 +145,7 @@ class ElevationsDialog(Dialog):
         )
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         explanation = "Type the height above sea level of the kelly bushing or rotary table. TVDSS needs it."
-        self.body.addWidget(label(explanation, muted=True))
-        self.body.addWidget(self.table)
+        self.body.add(label(explanation, muted=True), self.table)
         self.resize(640, 420)
 
     def apply(self) -> None:

@@ -112,8 +112,7 @@ class TrainDialog(_CoreDialog):
             f" {self._first_well.depth_unit}",
         )
         self.min_bed.setSpecialValueText("None")
-        self.decision, self._costs = Choice(_DECISIONS, _DECISION_HELP), last.costs
-        self.decision.choose(last.decision)
+        self.decision, self._costs = Choice(_DECISIONS, _DECISION_HELP, chosen=last.decision), last.costs
         self.decision.activated.connect(lambda: self.attempt(self._choose_costs))
         self.form.addRow("Decide by", self.decision)
         self.form.addRow("Minimum bed", self.min_bed)

@@ -42,12 +42,11 @@ class CurveDialog(RecipeDialog):
         self.target = Choice(targets, help, "Choose what to predict")
         self.target.currentIndexChanged.connect(self._offer_for_target)
         help = "Permeability and resistivity are modelled as logarithms, and a fraction stays within 0 and 1."
-        self.scale = Choice(_SCALES, help)
+        self.scale = Choice(_SCALES, help, chosen=self.last.get("scale"))
         self.body.insertLayout(0, row("Target", self.target, "Scale", self.scale, None))
         self.add_validation_rows("Holding out whole wells shows how the model will do on the next well.")
         self.methods = self.add_methods_and_options({name: regressor_class(name) for name in CURVE_METHODS})
         self.picker.scales.setdefault("GR", "linear")
-        self.scale.choose(self.last.get("scale"))
         self.target.choose(self.last.get("target"))
 
     def choices(self) -> dict[str, Any]:

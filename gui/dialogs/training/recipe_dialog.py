@@ -23,7 +23,18 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.jobs import Jobs
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import KEY, CheckList, Choice, button, check, column, label, number, row
+from lithoscope.gui.widgets.forms import (
+    KEY,
+    CheckList,
+    Choice,
+    button,
+    check,
+    column,
+    fill,
+    label,
+    number,
+    row,
+)
 from lithoscope.gui.widgets.selection_editor import SelectionEditor
 from lithoscope.gui.widgets.settings_form import SettingsForm
 from lithoscope.gui.widgets.well_search import spread_sample
@@ -52,8 +63,7 @@ class InputPicker(QWidget):
         self.list.itemChanged.connect(self.list.setCurrentItem)
         self.list.itemChanged.connect(self._suggest_scales)
         self.list.currentRowChanged.connect(self._suggest_scales)
-        self.setLayout(layout := column(self.list, row(self.caption, self.scale)))
-        layout.setContentsMargins(0, 0, 0, 0)
+        fill(self, column(self.list, row(self.caption, self.scale)))
 
     @property
     def current(self) -> str:
@@ -68,16 +78,13 @@ class InputPicker(QWidget):
         tips = {name: heading.description for well in wells for name, heading in well.headings.items()}
         tips |= {name: each.description for name, each in INPUTS.items()}
         tips |= {formula.name: formula.expression for well in wells[:1] for formula in well.formulas}
-        self.list.offer({name: name for name in self._counts}, ticked, tips)
+        self.list.offer(list(self._counts), ticked, tips)
         self._suggest_scales()
 
     def take_logarithms(self, is_wanted: bool) -> None:
         """If not, no input is modelled as a logarithm unless the user says so."""
         self._takes_logarithms = is_wanted
         self._show_scales()
-
-    def stop(self) -> None:
-        self._jobs.drop(self)
 
     def _suggest_scales(self) -> None:
         """A suggestion needs the samples, so it is made on a worker, and only for inputs in use."""
@@ -211,7 +218,7 @@ class RecipeDialog(Dialog):
 
         self.preset.choose(self.last.get("preset"))
         self.picker.scales = dict(self.last_recipe.scales)
-        self.inputs.offer({name: name for name in self.last_recipe.inputs}, self.last_recipe.inputs)
+        self.inputs.offer(self.last_recipe.inputs, self.last_recipe.inputs)
         self.offer_wells(wells)
         self.picker.take_logarithms(self.log10.isChecked())
         self.log10.toggled.connect(self.picker.take_logarithms)
@@ -219,7 +226,7 @@ class RecipeDialog(Dialog):
         self.wells.itemChanged.connect(self._follow_ticks)
         self.preset.currentIndexChanged.connect(self._follow_preset)
         self.inputs.itemChanged.connect(lambda: self.preset.choose(_OWN))
-        self.finished.connect(self.picker.stop)
+        self.finished.connect(lambda: workspace.jobs.drop(self.picker))
         self.accepted.connect(lambda: workspace.choices.update({title: self.choices()}))
 
     @property

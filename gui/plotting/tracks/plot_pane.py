@@ -14,7 +14,7 @@ from lithoscope.gui.plotting.tracks.panel import Panel, legend_of
 from lithoscope.gui.plotting.tracks.section import least_width, paint_section
 from lithoscope.gui.plotting.tracks.template import template_of
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice, column, label, row, tip
+from lithoscope.gui.widgets.forms import Choice, column, label, row, show_text, tip
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.theme import icon, ink
 
@@ -93,9 +93,8 @@ class PlotPane(Pane):
         def show(panels: list[Panel]) -> None:
             said = self._notes = [text for text in (*notes, *(panel.scale.note for panel in panels)) if text]
             more = f" Point here to read all {len(said)} notes." if said[2:] else ""
-            self.note.setText(" ".join(said[:2]) + more)
+            show_text(self.note, " ".join(said[:2]) + more, is_warning=True)
             self.note.setToolTip(tip("\n".join(said)))
-            self.note.setStyleSheet(f"color: {ink().warning}" if said else "")
             self.note.setVisible(bool(said))
             self.legend.show_entries(legend_of(panels))
             # The canvas must have its final height before the logs are fitted to it.

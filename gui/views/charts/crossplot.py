@@ -67,8 +67,9 @@ class Crossplot(_CloudPane):
         )
         self.keep = button("Keep as the selection", self._keep_lasso, "For charts, summaries and training")
         axes = row("X", self.across), row("Y", self.up), self.colour_row
-        self.lay_out(Flow(*axes, self.scope, self.samples, self.preset), self.figure, self.legend)
-        self.body.addLayout(row(self.caption, self.keep, stretch=[1]))
+        controls = Flow(*axes, self.scope, self.samples, self.preset)
+        footer = row(self.caption, self.keep, stretch=[1])
+        self.body.add(controls, self.figure, self.legend, footer, main=self.figure)
         self.keep.hide()
         self._drawn: tuple[ColouredPool, Cloud, Axis, Axis] | None = None
         self._lasso: selections.Lasso | None = None
@@ -158,7 +159,7 @@ class CrossplotMatrix(_CloudPane):
         super().__init__(workspace)
         self.inputs = InputMenu(self.outdate)
         controls = Flow(self.inputs, self.colour_row, self.scope, self.samples)
-        self.lay_out(controls, self.figure, self.legend, self.caption)
+        self.body.add(controls, self.figure, self.legend, self.caption, main=self.figure)
         self.boxes: dict[tuple[int, int], LassoBox] = {}
         self._drawn: Drawn | None = None
         workspace.highlighted.connect(self._redraw)

@@ -31,7 +31,7 @@ class Histograms(SourcePane):
         super().__init__(workspace)
         self.axis, self.figure = AxisChoice("The input to count", self.outdate), Figure()
         controls = Flow(self.axis, row("By", self.facies), self.scope, self.samples)
-        self.lay_out(controls, self.figure, self.caption)
+        self.body.add(controls, self.figure, self.caption, main=self.figure)
         workspace.highlighted.connect(self.outdate)
 
     def refresh(self) -> str | None:
@@ -92,7 +92,7 @@ class Statistics(SourcePane):
         self.inputs, self.table = InputMenu(self.outdate), TableView()
         buttons = table_buttons(self.table, workspace, "statistics")
         controls = Flow(self.inputs, row("By", self.facies), self.scope, self.samples, buttons)
-        self.lay_out(controls, self.table, self.caption)
+        self.body.add(controls, self.table, self.caption, main=self.table)
 
     def refresh(self) -> str | None:
         if not self.workspace.wells:

@@ -39,10 +39,8 @@ class Membership(Pane):
         help = "The sample to look at. Selecting depths in the tracks sets it too."
         self.sample, self.caption = number(0, -1e7, 1e7, 2, help), label("", muted=True)
         self.figure, self.legend, self.table = Figure(), Legend(symbols=True), TableView()
-        self.body.addLayout(row(self.input, None, "Sample at", self.sample))
-        self.body.addWidget(self.figure, 1)
-        for widget in self.legend, self.caption, self.table:
-            self.body.addWidget(widget)
+        controls = row(self.input, None, "Sample at", self.sample)
+        self.body.add(controls, self.figure, self.legend, self.caption, self.table, main=self.figure)
         self.input.currentIndexChanged.connect(self.outdate)
         self.sample.valueChanged.connect(self.outdate)
         workspace.highlighted.connect(self._follow_highlight)

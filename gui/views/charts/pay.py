@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from pandas import DataFrame
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtWidgets import QFormLayout, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import zone_key
@@ -23,7 +23,7 @@ from lithoscope.gui.plotting.legend import Legend, entries_of
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.charts.source import Source, SourcePane, facies_options
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import CheckList, Choice, Flow, button, label, number
+from lithoscope.gui.widgets.forms import CheckList, Choice, Flow, button, form_of, label, number
 from lithoscope.gui.widgets.selection_editor import SelectionEditor
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
 
@@ -67,33 +67,26 @@ class PayDialog(Dialog):
             is_net = options.net_facies(source.scheme)
         self.net = CheckList("Tick them all to let the cut-off alone decide")
         ticked = [] if is_net is None else [name for name, net in zip(names, is_net, strict=True) if net]
-        self.net.offer({name: name for name in names}, ticked)
+        self.net.offer(names, ticked)
         self.selection = SelectionEditor(workspace, lambda: workspace.wells)
         self.selection.show_selection(options.selection)
-        self.porosity = Choice(source.inputs, none="Automatic: PHIE, PHIF, PHIT or PHI")
-        self.permeability = Choice(source.inputs, none="Automatic: PERM, KLOGH and the like")
+        inputs = source.inputs
+        self.porosity = Choice(inputs, none="Automatic: PHIE, PHIF, PHIT or PHI", chosen=options.porosity)
+        self.permeability = Choice(
+            inputs, none="Automatic: PERM, KLOGH and the like", chosen=options.permeability
+        )
         self.thickness_depth = Choice(
-            _DEPTHS, "Vertical thickness needs a survey or a curve of vertical depth"
+            _DEPTHS, "Vertical thickness needs a survey or a curve of vertical depth", chosen=options.depth
         )
         self.zone_thickness = number(
             options.zone_thickness, 0, 1000, 0, "Even zones, for wells without tops", " m"
         )
         self.zone_thickness.setSpecialValueText("From the tops")
-        form = QFormLayout()
-        form.addRow("Net facies", self.net)
-        for title, choice, value in (
-            ("Porosity", self.porosity, options.porosity or None),
-            ("Permeability", self.permeability, options.permeability or None),
-            ("Thickness", self.thickness_depth, options.depth),
-        ):
-            choice.choose(value)
-            form.addRow(title, choice)
+        form = form_of({"Net facies": self.net, "Porosity": self.porosity, "Permeability": self.permeability})
+        form.addRow("Thickness", self.thickness_depth)
         form.addRow("Sum by zones", self.zone_thickness)
-        self.body.addLayout(form)
-        self.body.addWidget(
-            label("Only these zones and depths are summed, and net must pass the cut-off.", bold=True)
-        )
-        self.body.addWidget(self.selection)
+        about = "Only these zones and depths are summed, and net must pass the cut-off."
+        self.body.add(form, label(about, bold=True), self.selection)
         self.setMinimumWidth(520)
 
     def apply(self) -> None:
@@ -131,7 +124,7 @@ class PayPane(SourcePane):
         parts.setSizes([260, 20, 280])
         buttons = table_buttons(self.table, workspace, "pay")
         controls = Flow(self.choices, self.zone, self.measure, self.facies, self.scope, buttons)
-        self.lay_out(controls, parts, self.caption)
+        self.body.add(controls, parts, self.caption, main=parts)
 
     def refresh(self) -> str | None:
         if not facies_options(self.workspace):

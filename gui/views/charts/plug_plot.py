@@ -31,7 +31,7 @@ class PlugPlot(SourcePane):
         self.figure, self.legend, self.table = Figure(), Legend(symbols=True), TableView()
         choices = row("X", self.across), row("Y", self.up), row("Colour", self.facies)
         controls = Flow(*choices, self.scope, self.samples, table_buttons(self.table, workspace, "plug fits"))
-        self.lay_out(controls, self.figure, self.legend, self.caption, self.table)
+        self.body.add(controls, self.figure, self.legend, self.caption, self.table, main=self.figure)
 
     def refresh(self) -> str | None:
         cored = [well for well in self.workspace.wells if well.core.plugs] or self.workspace.wells

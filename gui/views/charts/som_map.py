@@ -26,10 +26,7 @@ class SomMap(Pane):
         self.planes = Choice({"map": "Facies, U-matrix and hits", "planes": "Component planes"})
         self.planes.currentIndexChanged.connect(self.outdate)
         self.figure, self.legend, self.caption = Figure(), Legend(), label("", muted=True)
-        self.body.addLayout(row(self.planes, None))
-        self.body.addWidget(self.figure, 1)
-        self.body.addWidget(self.legend)
-        self.body.addWidget(self.caption)
+        self.body.add(row(self.planes, None), self.figure, self.legend, self.caption, main=self.figure)
         self.boxes: list[LassoBox] = []
         self._pool: Pool | None = None
         self._rings: list[Points] = []

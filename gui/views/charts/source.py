@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.names import zone_key
@@ -21,7 +21,7 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names, zones_of
 from lithoscope.gui.plotting.legend import Entry
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.widgets.forms import Choice, Flow, check, label
+from lithoscope.gui.widgets.forms import Choice, check, label
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.selection_editor import SelectionButton
 from lithoscope.gui.widgets.well_search import one_of_each_kind, sort_wells
@@ -183,11 +183,6 @@ class SourcePane(Pane):
         self._is_facies_chosen = False
         self.facies.activated.connect(self._keep_facies_choice)
         workspace.selected.connect(self._follow_selection)
-
-    def lay_out(self, controls: Flow, main: QWidget, *below: QWidget) -> None:
-        """`main` takes the spare height."""
-        for widget in controls, main, *below:
-            self.body.addWidget(widget, 1 if widget is main else 0)
 
     def choice(self, options: dict[str, str], help: str) -> Choice:
         made = Choice(options, help)

@@ -40,7 +40,7 @@ class WellMap(SourcePane):
         self.measure = self.choice({}, "What colours the wells")
         self.zone = self.choice({}, "The zone to sum over")
         self.figure = Figure()
-        self.lay_out(Flow(self.measure, self.facies, self.zone), self.figure, self.caption)
+        self.body.add(Flow(self.measure, self.facies, self.zone), self.figure, self.caption, main=self.figure)
         self.wells: list[Well] = []
         workspace.selected.connect(self._ring_selection)
 

@@ -80,9 +80,8 @@ class AssumptionsPane(Pane):
         self._refit.timeout.connect(self._fit_rows_in_sight)
         self.table.horizontalHeader().sectionResized.connect(lambda: self._refit.start())
         self.table.verticalScrollBar().valueChanged.connect(self._fit_rows_in_sight)
-        self.body.addLayout(row(self.search, table_buttons(self.table, workspace, "assumptions")))
-        self.body.addWidget(self.table)
-        self.body.addWidget(self.caption)
+        buttons = table_buttons(self.table, workspace, "assumptions")
+        self.body.add(row(self.search, buttons), self.table, self.caption)
         self.assumptions: list[Assumption] = []
         self._wells_width = 0
 

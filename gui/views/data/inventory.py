@@ -164,9 +164,8 @@ class Inventory(Pane):
         self.choice.setMaximumWidth(280)
         more = button("Units and matrix…", lambda: workspace.command_wanted.emit("Curves and roles"))
         save = button("Save…", self._save, "Save every well's coverage, in percent, as CSV or xlsx")
-        self.body.addLayout(row(self.search, more, save))
-        self.body.addWidget(self.table, 1)
-        self.body.addLayout(row(self.what, self.choice, self.assign, stretch=[1]))
+        assigning = row(self.what, self.choice, self.assign, stretch=[1])
+        self.body.add(row(self.search, more, save), self.table, assigning, main=self.table)
 
     def refresh(self) -> str | None:
         if not (wells := self.workspace.wells):

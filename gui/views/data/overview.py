@@ -32,8 +32,7 @@ class Overview(Pane):
             grid.addWidget(label(stage.title, bold=True), place, 0, Qt.AlignmentFlag.AlignTop)
             grid.addWidget(self.marks[stage.title], place, 1, Qt.AlignmentFlag.AlignTop)
             grid.addLayout(details, place, 2)
-        self.body.addLayout(grid)
-        self.body.addStretch()
+        self.body.add(grid, None)
 
     def refresh(self) -> str | None:
         stages = list_stages(self.workspace)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PySide6.QtGui import QFontDatabase, QKeySequence, QTextCursor
+from PySide6.QtGui import QFontDatabase, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTableView
 
 from lithoscope.engine.base.progress import steps
@@ -18,10 +18,10 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
-from lithoscope.gui.widgets.forms import Choice, button, label, row, selected_spans
+from lithoscope.gui.widgets.forms import Choice, button, label, make_compact, row, selected_spans
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_model import Index, Role
-from lithoscope.gui.widgets.table_view import copy_rows
+from lithoscope.gui.widgets.table_view import copy_rows, offer_copy
 
 Columns = list[tuple[str, str, np.ndarray]]
 """Name, unit and values. Depth comes first."""
@@ -63,8 +63,7 @@ class Listing(QAbstractTableModel):
 class ValuesPane(Pane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, [workspace.selected])
-        self.caption, self.kind = label("", bold=True), Choice(_KINDS)
-        self.caption.setWordWrap(False)
+        self.caption, self.kind = label("", bold=True, wraps=False), Choice(_KINDS)
         self.kind.activated.connect(self.outdate)
         self.wanted_depth = QLineEdit(placeholderText="Go to depth")
         self.wanted_depth.setMaximumWidth(110)
@@ -72,18 +71,13 @@ class ValuesPane(Pane):
         self.listing, self.table = Listing(), QTableView(wordWrap=False)
         self.table.setAlternatingRowColors(True)
         self.table.setModel(self.listing)
-        self.table.verticalHeader().hide()
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self.table.horizontalHeader().setHighlightSections(False)
+        make_compact(self.table)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.table.clicked.connect(self._pick_row)
-        copy = self.table.addAction("Copy the selected rows", QKeySequence.StandardKey.Copy, self._copy)
-        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        offer_copy(self.table, "Copy the selected rows", self._copy)
         save = button("Save…", self._save, "Save the listing as CSV or xlsx")
-        self.body.addLayout(row(self.caption, self.kind, None, self.wanted_depth, save))
-        self.body.addWidget(self.table)
+        self.body.add(row(self.caption, self.kind, None, self.wanted_depth, save), self.table)
         self._shown: tuple[Well, str] | None = None
         workspace.depth_picked.connect(self._show_picked)
 
@@ -191,8 +185,8 @@ def _rows(columns: Columns, rows: Iterable[int]) -> Iterator[list[Any]]:
 class HeaderPane(Pane):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, [workspace.selected])
-        self.caption, self.log_set = label("", bold=True), Choice(help="The well's files, runs or frames")
-        self.caption.setWordWrap(False)
+        self.caption = label("", bold=True, wraps=False)
+        self.log_set = Choice(help="The well's files, runs or frames")
         self.log_set.activated.connect(self.outdate)
         self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
         self.search.setMaximumWidth(220)
@@ -200,8 +194,7 @@ class HeaderPane(Pane):
         self.search.returnPressed.connect(self._find_next)
         self.text = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.body.addLayout(row(self.caption, self.log_set, None, self.search))
-        self.body.addWidget(self.text)
+        self.body.add(row(self.caption, self.log_set, None, self.search), self.text)
 
     def refresh(self) -> str | None:
         if not (well := self.workspace.well):

@@ -15,7 +15,7 @@ from lithoscope.gui.plotting.tracks.template import AUTOMATIC, templates
 from lithoscope.gui.plotting.tracks.tools import TOOLS, Tools
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.logs.track_editor import TrackEditor
-from lithoscope.gui.widgets.forms import Choice, tip
+from lithoscope.gui.widgets.forms import Choice, fit_letters, tip
 
 
 class LogView(PlotPane):
@@ -27,10 +27,8 @@ class LogView(PlotPane):
         self.add_action("tracks", "Edit tracks", lambda: TrackEditor(self, workspace).open())
         self.bar.addSeparator()
         self.bar.addWidget(self.reference)
-        self.go_to = QComboBox(
-            editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, minimumContentsLength=9
-        )
-        self.go_to.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.go_to = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        fit_letters(self.go_to, 9)
         self.go_to.setToolTip(tip("Type a depth and press Enter, or pick a top (Ctrl+G)"))
         if line := self.go_to.lineEdit():
             line.setPlaceholderText("Depth or top")
@@ -83,7 +81,7 @@ class LogView(PlotPane):
         else:
             self.show_later(lambda: [Panel(well, contents, earlier=shown)])
         chosen = contents.template.name if contents.template else AUTOMATIC
-        self.template.offer(dict.fromkeys([AUTOMATIC, *templates(), chosen]).keys())
+        self.template.offer([AUTOMATIC, *templates(), chosen])
         self.template.choose(chosen)
         with QSignalBlocker(self.go_to):
             self.go_to.clear()

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.inputs.standard import INPUTS
@@ -23,7 +23,7 @@ from lithoscope.gui.plotting.tracks.template import (
 )
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.dialog import Dialog
-from lithoscope.gui.widgets.forms import Choice, ColourButton, button, check, row
+from lithoscope.gui.widgets.forms import Choice, ColourButton, EditorTable, button, check, fit_letters, row
 
 _HEADINGS = "Curve", "New track", "Left", "Right", "Log scale", "Colour", "Dashed", "Wrap", "Fill"
 
@@ -36,24 +36,19 @@ class TrackEditor(Dialog):
         self._workspace, self._well = workspace, workspace.well or workspace.wells[0]
         self._template = contents_of(workspace).template_for([self._well])
         self._editors: list[_Row] = []
-        self.table = QTableWidget(0, len(_HEADINGS))
-        self.table.setHorizontalHeaderLabels(list(_HEADINGS))
-        self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table = EditorTable(_HEADINGS)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.source = Choice(_sources_of(self._well))
-        self.source.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.source.setMinimumContentsLength(40)
+        fit_letters(self.source, 40)
         self.add = button("Add", lambda: self.attempt(self._add))
         self.name = QLineEdit(placeholderText="Name it, to keep it for other wells and projects")
         moves = {"Move up": -1, "Move down": 1, "Remove": 0}
         buttons = [
             button(text, partial(self.attempt, partial(self._move, down))) for text, down in moves.items()
         ]
-        self.body.addWidget(self.table)
-        self.body.addLayout(row(self.source, self.add, None, *buttons))
-        self.body.addLayout(row("Save as template", self.name))
+        self.body.add(self.table, row(self.source, self.add, None, *buttons))
+        self.body.add(row("Save as template", self.name))
         self._show(
             [(trace, number == 0) for track in self._template.tracks for number, trace in enumerate(track)]
         )
@@ -81,12 +76,7 @@ class TrackEditor(Dialog):
 
     def _show(self, rows: list[tuple[Trace, bool]]) -> None:
         self._editors = [_Row(*each) for each in rows]
-        self.table.setRowCount(0)
-        self.table.setRowCount(len(rows))
-        for number, editor in enumerate(self._editors):
-            self.table.setItem(number, 0, QTableWidgetItem(editor.original.name))
-            for place, widget in enumerate(editor.widgets, start=1):
-                self.table.setCellWidget(number, place, widget)
+        self.table.show_rows([[editor.original.name, *editor.widgets] for editor in self._editors])
 
     def _add(self) -> None:
         self._show([*self._rows(), (suggest_trace(self._well, self.source.value), True)])
@@ -130,8 +120,7 @@ class _Row:
         self.colour = ColourButton(trace.colour)
         self.dashed = check("", "A dashed line", trace.dashed)
         self.wrap = check("", "Draw what runs off the right edge again from the left", trace.wrap)
-        self.fill = Choice(FILLS)
-        self.fill.choose(trace.fill)
+        self.fill = Choice(FILLS, chosen=trace.fill)
         self.widgets = (
             self.starts,
             self.left,

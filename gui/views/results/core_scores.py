@@ -5,7 +5,7 @@ from typing import Any
 from pandas import DataFrame
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.base.tables import title_of
@@ -24,7 +24,7 @@ from lithoscope.engine.project.project import Project
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.results.pivot import PivotView
 from lithoscope.gui.views.results.score_charts import SHORT_METRICS
-from lithoscope.gui.widgets.forms import Choice, column, count_text, holder_of, label, row
+from lithoscope.gui.widgets.forms import Choice, column, count_text, fill, label, row, scroll_area
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_model import Role
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
@@ -45,8 +45,7 @@ class CoreScoresPane(Pane):
         self.pivot_caption, self.mode = label("", muted=True), Choice(PIVOT_MODES)
         self.mode.currentIndexChanged.connect(lambda: self._show_pivot())
         self.pivot: PivotView | None = None
-        self._details = QScrollArea(widgetResizable=True)
-        self._details.setFrameShape(QScrollArea.Shape.NoFrame)
+        self._details = scroll_area()
         self._scores: Scores = []
         self._chosen = ("", "")
         """The key of the well whose pivot table is shown, and how it was scored."""
@@ -121,7 +120,7 @@ class CoreScoresPane(Pane):
             table, highlight = score.pivot_table(self.mode.value), self.workspace.highlight_samples
             self.pivot = PivotView(table, score.comparison, score.scheme, lambda s: highlight({key: s.row}))
             self.pivot_caption.setText(title_of(table))
-            page = holder_of(column(self.pivot, None))
+            fill(page, column(self.pivot, None))
         self._details.setWidget(page)
 
 

@@ -56,11 +56,9 @@ class ReviewPane(Pane):
         self._reviews: dict[str, Review] = {}
         """By well key, in the table's own order."""
         buttons = table_buttons(self.table, workspace, "review")
-        self.body.addWidget(self.caption)
-        self.body.addLayout(row(self.only_doubtful, self.all_figures, None, buttons))
-        self.body.addWidget(self.table, 1)
-        self.body.addWidget(self.details)
-        self.body.addLayout(row(self.show_logs, self.show_why, self.correct, None))
+        self.body.add(self.caption, row(self.only_doubtful, self.all_figures, None, buttons))
+        buttons = row(self.show_logs, self.show_why, self.correct, None)
+        self.body.add(self.table, self.details, buttons, main=self.table)
         self.only_doubtful.toggled.connect(self.outdate)
         self.all_figures.toggled.connect(self.outdate)
         workspace.selected.connect(self._describe_well)

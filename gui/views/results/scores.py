@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QInputDialog, QMenu, QScrollArea, QVBoxLayout
+from PySide6.QtWidgets import QInputDialog, QMenu, QVBoxLayout, QWidget
 
 from lithoscope.engine.base.tables import title_of
 from lithoscope.engine.evaluation import score_tables
@@ -23,7 +23,7 @@ from lithoscope.gui.views.results.score_charts import (
     draw_reliability,
     mark_name,
 )
-from lithoscope.gui.widgets.forms import Choice, button, holder_of, label, number, row, tip
+from lithoscope.gui.widgets.forms import Choice, button, fill, label, number, row, scroll_area, show_text, tip
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_model import Role
 from lithoscope.gui.widgets.table_view import TableView, copy_tables
@@ -64,15 +64,11 @@ class ScoresPane(Pane):
         self.runs.doubleClicked.connect(lambda index: self._rename(self._run_at(index)))
         self.runs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.runs.customContextMenuRequested.connect(self._show_menu)
-        self.details = QScrollArea(widgetResizable=True)
-        self.details.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.details = scroll_area()
         self.tables: list[TableView] = []
         self.copy = button("Copy", self._copy, "Copy the metrics and the tables below, for a spreadsheet")
-        self.body.addLayout(row(self.set, self.variant, None, self.copy))
-        self.body.addWidget(self.runs)
-        self.body.addWidget(self.validation)
-        self.body.addLayout(row(self.view, self.mode, self.thin, None))
-        self.body.addWidget(self.details, 1)
+        self.body.add(row(self.set, self.variant, None, self.copy), self.runs, self.validation)
+        self.body.add(row(self.view, self.mode, self.thin, None), self.details, main=self.details)
         for choice in self.set, self.variant, self.view, self.mode:
             choice.currentIndexChanged.connect(self.outdate)
         self.thin.valueChanged.connect(self.outdate)
@@ -88,7 +84,7 @@ class ScoresPane(Pane):
         self.mode.setVisible(self.view.value in ("pivot", "pivots"))
         self.thin.setVisible(self.view.value == "thin")
         self.tables, self._column = [], QVBoxLayout()
-        page = holder_of(self._column)
+        page = fill(QWidget(), self._column)
         self._fill_details(run, runs)
         self.details.setWidget(page)
         return None
@@ -125,9 +121,8 @@ class ScoresPane(Pane):
             lines.append("* Tested within the training wells, or on core fitted to them, which flatters.")
         if any(each.differs_from(run) for each in runs if each is not run):
             lines.append("† Not comparable with the run in use.")
-        self.validation.setText(" ".join(lines))
         honest = self.set.value == "test" and run.split == "wells" and not (is_poor or run.is_stale)
-        self.validation.setStyleSheet("" if honest else f"color: {ink().warning}")
+        show_text(self.validation, " ".join(lines), is_warning=not honest)
 
     def _fill_details(self, run: Run, runs: list[Run]) -> None:
         view, case = self.view.value, (self.set.value, self.variant.value)
@@ -176,7 +171,6 @@ class ScoresPane(Pane):
 
     def _add_chart(self, view: str, run: Run, runs: list[Run]) -> None:
         figure, legend = Figure(), Legend(symbols=view == "reliability")
-        figure.begin()
         case = self.set.value, self.variant.value
         across = [(mark_name(each, run), each, *case) for each in runs if each.score(*case)]
         if view == "importance":

@@ -3,12 +3,12 @@
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QHeaderView, QScrollArea
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from lithoscope.engine.evaluation.explanation import Explanation, explain_depth
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.results.pivot import RIGHT, WRONG
-from lithoscope.gui.widgets.forms import button, column, holder_of, label, row, tip
+from lithoscope.gui.widgets.forms import button, column, fill, label, row, scroll_area, tip
 from lithoscope.gui.widgets.pane import Pane
 from lithoscope.gui.widgets.table_model import Role
 from lithoscope.gui.widgets.table_view import TableView
@@ -33,9 +33,8 @@ class WhyPane(Pane):
         self.similar_caption = label("", muted=True)
         heading = row(self.place, self.back, stretch=[1])
         self._tables = self.drivers_caption, self.drivers, self.similar_caption, self.similar
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
-        scroll.setWidget(holder_of(column(heading, self.verdict, *self._tables, None)))
+        scroll = scroll_area()
+        scroll.setWidget(fill(QWidget(), column(heading, self.verdict, *self._tables, None)))
         self.body.addWidget(scroll)
         self._show("")
 
