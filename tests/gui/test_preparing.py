@@ -43,3 +43,15 @@ def test_normalise_lists_gains_before_changing_anything(app, field):
     assert len(table) == len(field) and not app.workspace.unsaved
     assert table["Gain"].iloc[0] == 1 and table["Gain"].nunique() > 1
     dialog.reject()
+
+
+def test_a_merge_that_was_taken_back_does_not_reach_the_model(classified, run, scheme):
+    editor = classified.command("Edit scheme")
+    for row in editor._editors[:2]:
+        row.chosen.setChecked(True)
+    classified.click(editor.merge)
+    classified.pick(editor.others, scheme)
+    editor._editors[-1].name.setText("Reef")
+    classified.confirm()
+    model = classified.workspace.run.model
+    assert model.scheme.facies[-1].name == "Reef" and model.class_codes == run.model.class_codes

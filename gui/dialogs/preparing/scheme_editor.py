@@ -66,7 +66,7 @@ class SchemeEditor(Dialog):
         self.table.verticalHeader().setMinimumWidth(40)
         known = (*workspace.project.schemes, *built_in_schemes())
         self.others = _SteadyChoice({each: each.name for each in known}, none="Replace with…")
-        self.others.activated.connect(lambda: self._show(self.others.value or scheme))
+        self.others.activated.connect(self._replace)
         self.others.setVisible(not self._is_electrofacies)
         self.merge = button(
             "Merge the ticked facies",
@@ -120,6 +120,11 @@ class SchemeEditor(Dialog):
             by_code[self._shown.code_of(core_label)] += count
         for code, editor in zip(self._shown.codes, self._editors, strict=True):
             editor.samples.setText(f"{by_code[code]:,} ")
+
+    def _replace(self) -> None:
+        """Merges go with the scheme that they were made in."""
+        self._new_codes = {code: code for code in self._old.codes}
+        self._show(self.others.value or self._old)
 
     def _merge(self) -> None:
         scheme = self._read_scheme()
