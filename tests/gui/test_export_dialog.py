@@ -5,9 +5,11 @@ import pytest
 from pypdf import PdfReader
 
 from lithoscope.engine import Project
+from lithoscope.engine.logs.roles.values import with_role
 from lithoscope.engine.storage.project_file import load_project, save_project
 from lithoscope.gui.app import main
 from lithoscope.gui.plotting.figure import Figure
+from lithoscope.gui.views.results.reports import _well_table
 
 
 def test_the_choices_are_written_and_remembered(classified, field, tmp_path):
@@ -72,6 +74,13 @@ def test_the_field_report_from_the_window_and_the_command_line(classified, field
             part in " ".join(pages) for part in ("Field report: bayes", "Recipe", "Scores", "Pay summary")
         )
         assert field[8].name in pages[-2] and field[9].name in pages[-1] and "Scale 1:" in pages[-1]
+
+
+def test_the_field_report_lists_no_log_that_was_taken_out_of_its_role(classified, field, run):
+    assert "PE" in field[0].roles
+    project = classified.workspace.project.with_wells([with_role(field[0], "PE", None)])
+    logs = _well_table(project, run)["Logs"][0].split(", ")
+    assert "GR" in logs and "PE" not in logs
 
 
 def test_a_report_leaves_no_chart_to_be_destroyed_at_exit(application, field, run, tmp_path):

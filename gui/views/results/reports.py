@@ -175,7 +175,7 @@ def _well_table(project: Project, run: Run) -> DataFrame:
             float(well.depth[0]),
             float(well.depth[-1]),
             f"{well.depth_unit} (guessed)" if well.depth_unit_guessed else well.depth_unit,
-            ", ".join(well.roles),
+            ", ".join(role for role, chosen in well.roles.items() if chosen.curve),
             len(well.tops),
             "yes" if well.core.facies else "no",
             outcome(well),
