@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.wells.zones import ZONE_INPUTS
 from lithoscope.engine.workflows import predicting
 from lithoscope.engine.workflows.batch import classify_files
 from lithoscope.engine.workflows.export_folder import SUMMARY
@@ -64,9 +63,8 @@ def classify(workspace: Workspace, wells: Sequence[Well], run_key: str = "") -> 
 def classify_folder(window: QWidget, workspace: Workspace) -> None:
     if not (run := workspace.run):
         return
-    preparation = run.model.preparation
-    needs_tops = bool(preparation.zones and set(preparation.inputs) & set(ZONE_INPUTS))
-    if not (places := file_dialogs.batch_places(window, "The folder of LAS files to classify", needs_tops)):
+    title = "The folder of LAS files to classify"
+    if not (places := file_dialogs.batch_places(window, title, run.model.preparation)):
         return
     source, tops, folder = places
 

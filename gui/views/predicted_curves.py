@@ -186,8 +186,7 @@ class PredictedCurves(Pane):
 
     def _predict_folder(self) -> None:
         workspace, model, fill_gaps = self.workspace, self.run.model, self._should_fill_gaps
-        needs_tops = bool(model.preparation.zones or model.preparation.selection.zones)
-        if places := file_dialogs.batch_places(self, "The folder of wells to predict", needs_tops):
+        if places := file_dialogs.batch_places(self, "The folder of wells to predict", model.preparation):
             source, tops, folder = places
             workspace.jobs.run(
                 "Predicting the folder",

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from lithoscope.engine.base.names import name_key
 from lithoscope.engine.formats.tables.registry import TABLE_PATTERNS
+from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.gui.state.workspace import Workspace
 
 TABLES = f"Tables ({TABLE_PATTERNS} *.las);;All files (*)"
@@ -32,10 +33,13 @@ def file(parent: QWidget, title: str, kinds: str) -> Path | None:
     return Path(name) if name else None
 
 
-def batch_places(parent: QWidget, title: str, needs_tops: bool) -> tuple[Path, Path | None, Path] | None:
-    """A folder of wells, their tops, and the folder for the results; None if the user cancels."""
+def batch_places(
+    parent: QWidget, title: str, preparation: Preparation
+) -> tuple[Path, Path | None, Path] | None:
+    """A folder of wells, their tops if the model knows zones, and the results' folder; None if cancelled."""
     if not (source := folder(parent, title)):
         return None
+    needs_tops = preparation.zones or preparation.selection.zones
     tops = file(parent, "Their tops (cancel if they are in the LAS files)", TABLES) if needs_tops else None
     results = folder(parent, "The folder for the results")
     return (source, tops, results) if results else None

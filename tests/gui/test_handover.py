@@ -9,7 +9,7 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtWidgets import QPushButton
 
-from lithoscope.engine import load_project
+from lithoscope.engine import Recipe, Run, Selection, load_project, train
 from lithoscope.gui.actions.projects import recent
 from lithoscope.gui.widgets.messages import data_folder
 
@@ -71,6 +71,17 @@ def test_thickness_and_intervals_go_to_spreadsheets(classified, field, tmp_path)
     )
     assert len(net) == 11 and (net[1][0].value, net[1][0].data_type) == ("=cmd()", "s")
     assert net[1][4].value == sum(row[2].value - row[1].value for row in beds[1:]) == field[9].row_count / 2
+
+
+def test_a_folder_is_asked_for_its_tops_if_the_model_keeps_to_zones(
+    app, field, scheme, field_files, tmp_path
+):
+    recipe = Recipe("bayes", inputs=("GR", "PHI"), selection=Selection(zones=(field[0].tops[1].name,)))
+    run = Run(train(field, recipe, scheme))
+    app.workspace.add_runs("", [run], run)
+    with app.choosing(field_files / "las", field_files / "tops.csv", tmp_path):
+        app.command("Classify a folder, LAS to LAS")
+    assert len(list(tmp_path.glob("*.las"))) == len(field)
 
 
 def test_a_folder_goes_from_las_to_las(classified, field_files, tmp_path):
