@@ -11,8 +11,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QApplication
 
-from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.logs.inputs import selections
+from lithoscope.engine.logs.inputs.selections import Lasso
 from lithoscope.engine.wells.scheme import Facies
 from lithoscope.gui.plotting.patterns import fill_facies, renew_clip
 from lithoscope.gui.widgets.theme import Ink, ink, plot_font
@@ -21,19 +20,11 @@ SYMBOLS = "o", "t", "s", "d", "t1", "+", "star", "p", "x", "t2", "h", "t3"
 _MOST_CORNERS = 48
 
 
-class Lasso:
-    def __init__(self, corners: Floats) -> None:
-        self.corners = corners[:: len(corners) // _MOST_CORNERS + 1]
-
-    def holds(self, points: Floats) -> Mask:
-        corners = tuple((x, y) for x, y in self.corners.tolist())
-        return selections.Lasso("x", "y", corners).contains(*points.T)
-
-
 class LassoBox(pg.ViewBox):
     """The left button draws a lasso or clicks a point. The wheel zooms, and the middle button pans."""
 
     lassoed = Signal(object)
+    """A `Lasso`, in the chart's own terms."""
     clicked = Signal(float, float, bool)
     """Where, and whether Ctrl was down."""
 
@@ -55,7 +46,8 @@ class LassoBox(pg.ViewBox):
         corners = np.array(self._corners + self._corners[:1])
         self._line.setData(*(corners[:0] if event.isFinish() else corners).T)
         if event.isFinish():
-            self.lassoed.emit(Lasso(corners))
+            few = corners[:: len(corners) // _MOST_CORNERS + 1].tolist()
+            self.lassoed.emit(Lasso("x", "y", tuple((x, y) for x, y in few)))
 
     def mouseClickEvent(self, event: Any) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

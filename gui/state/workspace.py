@@ -13,6 +13,7 @@ from lithoscope.engine.base.progress import steps
 from lithoscope.engine.evaluation.run import AnyRun, CurveRun, Run
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.project.project import Project, choose_run
+from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.jobs import Jobs
 
@@ -76,6 +77,11 @@ class Workspace(QObject):
     def run(self) -> Run | None:
         """The run that classifies, and whose results are shown: the chosen one, or else the latest."""
         return choose_run(self.project.facies_runs, self._run_key)
+
+    @property
+    def results(self) -> Mapping[str, Result]:
+        """Those of the run in use, by well key."""
+        return self.project.results.get(run.key, {}) if (run := self.run) else {}
 
     def find_run(self, suits: Callable[[Model], bool]) -> Run | None:
         """The run in use if its model suits, or else the latest whose model does."""
@@ -245,7 +251,7 @@ class Staleness(QObject):
         """Of the well's result in the run in use. It is None while a worker finds out."""
         if well_key not in self._answers:
             project, run = self._workspace.project, self._workspace.run
-            result = project.result(run.key, well_key) if run else None
+            result = self._workspace.results.get(well_key)
             if run and result and result.inputs.records != run.model.digest_settings(project.wells[well_key]):
                 self._answers[well_key] = None
                 self._timer.start()

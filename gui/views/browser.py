@@ -85,8 +85,7 @@ class WellList(WellTable):
             if well.core.descriptions:
                 return "✓"
             return "plugs" if well.core.plugs else ""
-        project, run = self._workspace.project, self._workspace.run
-        if not (run and (result := project.result(run.key, well.key))):
+        if not (result := self._workspace.results.get(well.key)):
             return ""
         return _MARKS.get(result.review.outcome, result.review.outcome)
 
@@ -181,8 +180,7 @@ class Browser(Pane):
     def _describe_well(self, well: Well) -> str:
         lines = [f"{well.name}{f'  (UWI {well.uwi})' if well.uwi and well.uwi != well.name else ''}"]
         lines.append(f"{count_text(well.row_count, 'sample')}, depth in {well.depth_unit}")
-        run = self.workspace.run
-        if run and (result := self.workspace.project.result(run.key, well.key)):
+        if result := self.workspace.results.get(well.key):
             review = result.review
             lines += [
                 f"⚠ {reason[0].upper()}{reason[1:]}"

@@ -31,7 +31,7 @@ from lithoscope.engine.learning.clusters.editing import (
 from lithoscope.engine.learning.clusters.finding import FieldSample, default_cluster_inputs, doubts_about
 from lithoscope.engine.learning.facies.model import ClusterModel, Model
 from lithoscope.engine.learning.recipe import Recipe
-from lithoscope.engine.logs.inputs.values import available_inputs
+from lithoscope.engine.logs.inputs.values import available_inputs, input_name_of
 from lithoscope.engine.methods.registry import CLUSTER_METHODS, clusterer_class
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries.clusters import ClusterSummary
@@ -383,7 +383,7 @@ class Controls(QWidget):
 
     def offer_inputs(self) -> None:
         wells = spread_sample(self.wells)
-        labels = {well.core.curve for well in wells}
+        labels = {input_name_of(well.core.curve) for well in wells if well.core.curve}
         texts = {
             name: name if count == len(wells) else f"{name}  ({count} of {count_text(len(wells), 'well')})"
             for name, count in available_inputs(wells).items()

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu, QPushButton, QSplitter, 
 
 from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.evaluation.run import CurveRun
+from lithoscope.engine.logs.inputs.selections import Lasso
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries import curve_scores
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.batch import predict_files
 from lithoscope.engine.workflows.exporting import export_wells
 from lithoscope.engine.workflows.predicting import predict_in_project, predicted_wells, switch_everywhere
-from lithoscope.gui.plotting.figure import Figure, Lasso, LassoBox, Points, show_logarithms
+from lithoscope.gui.plotting.figure import Figure, LassoBox, Points, show_logarithms
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import Choice, button, check, column, count_text, label, row, show_text
@@ -66,7 +67,7 @@ class PredictedAgainstMeasured(Figure):
                 self._workspace.go_to_depth(key, found.depth[row])
 
         def lasso(shape: Lasso) -> None:
-            held, wells = samples.where(shape.holds(points)), self._workspace.project.wells
+            held, wells = samples.where(shape.contains(*points.T)), self._workspace.project.wells
             lit = {run.well_keys[n]: held.row[held.well == n] for n in np.unique(held.well)}
             self._workspace.highlight_samples(
                 {key: found[found < wells[key].row_count] for key, found in lit.items() if key in wells}

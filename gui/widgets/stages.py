@@ -20,7 +20,7 @@ class Stage(NamedTuple):
 
 def list_stages(workspace: Workspace) -> list[Stage]:
     """It loads no samples, so that it is quick however many wells there are."""
-    project, wells, run = workspace.project, workspace.wells, workspace.run
+    project, wells, run, results = workspace.project, workspace.wells, workspace.run, workspace.results
     total = count_text(len(wells), "well")
     unknown = [well.name for well in wells if not well.roles]
     without_tops = [well.name for well in wells if not well.tops]
@@ -29,7 +29,6 @@ def list_stages(workspace: Workspace) -> list[Stage]:
     cored = sum(bool(well.core.descriptions) for well in wells)
     plugged = sum(bool(well.core.plugs) for well in wells)
     noted = sum(bool(well.notes) for well in wells)
-    results = project.results.get(run.key, {}) if run else {}
     classified = sum(bool(result.log) for result in results.values())
 
     logs = f"{total} open."

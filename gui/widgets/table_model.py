@@ -9,13 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from lithoscope.engine.base.tables import (
-    Cell,
-    cell_text,
-    decimals_of,
-    make_table,
-    rows_of,
-)
+from lithoscope.engine.base.tables import Cell, cell_text, decimals_of, make_table, rows_of
 from lithoscope.engine.evaluation.metrics import METRIC_WORDS
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.widgets.forms import tip
@@ -36,7 +30,7 @@ _ROLES_IN_USE = {
     Role.BackgroundRole,
     Role.ForegroundRole,
 }
-_RIGHT_ALIGNED = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+RIGHT_ALIGNED = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _BLOCK_ROWS = 100
 _TIPS = {
     **dict(METRIC_WORDS.values()),
@@ -96,7 +90,7 @@ class TableModel(QAbstractTableModel):
             return cell_text(cell, self._decimals)
         if role == Role.ToolTipRole and isinstance(cell, str):
             return tip(cell)
-        return _RIGHT_ALIGNED if role == Role.TextAlignmentRole and not isinstance(cell, str) else None
+        return RIGHT_ALIGNED if role == Role.TextAlignmentRole and not isinstance(cell, str) else None
 
     def _read_row(self, row: int) -> list[Cell]:
         """Cells are far quicker to reach in lists, but a long table is slow to turn into them whole."""
@@ -121,14 +115,10 @@ class TableModel(QAbstractTableModel):
             self.endResetModel()
 
 
-class WellTable(QAbstractTableModel):
-    """A row for each well. Subclasses give `data`, which is asked only of the cells in sight."""
+class HeadedTable(QAbstractTableModel):
+    """Subclasses give `rowCount` and `data`, which is asked only of the cells in sight."""
 
     headings: Sequence[str] = ()
-    wells: Sequence[Well] = ()
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.wells)
 
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.headings)
@@ -136,6 +126,13 @@ class WellTable(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         is_heading = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
         return self.headings[section] if is_heading else None
+
+
+class WellTable(HeadedTable):
+    wells: Sequence[Well] = ()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.wells)
 
 
 def _rank_cell(cell: Cell) -> tuple[int, Cell]:

@@ -44,8 +44,7 @@ _LARGEST_SEED = 999_999_999
 
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        run, project = workspace.run, workspace.project
-        results = project.results.get(run.key, {}) if run else {}
+        run, project, results = workspace.run, workspace.project, workspace.results
         classified = [project.wells[key] for key, result in results.items() if result.log]
         if not (run and classified):
             raise LithoscopeError(

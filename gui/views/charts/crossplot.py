@@ -10,9 +10,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor
 
-from lithoscope.engine.logs.inputs import selections
+from lithoscope.engine.logs.inputs.selections import Lasso
 from lithoscope.engine.logs.inputs.values import are_measured, default_inputs
-from lithoscope.gui.plotting.figure import Figure, Lasso, LassoBox
+from lithoscope.gui.plotting.figure import Figure, LassoBox
 from lithoscope.gui.plotting.legend import Legend
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.charts.scatter import MOST_SYMBOLS, Cloud, draw_mineral_lines, frame_chart
@@ -44,6 +44,8 @@ Drawn = tuple[ColouredPool, list[Axis], Clouds]
 class _CloudPane(SourcePane):
     """Samples that may also be coloured by well, by zone or by a third curve."""
 
+    _drawn: object
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.third = self.choice({}, "The curve that colours the samples")
@@ -55,6 +57,10 @@ class _CloudPane(SourcePane):
         self.third.offer(source.inputs, "GR")
         self.third.setVisible(self.facies.value == "curve")
         return source
+
+    def clear(self) -> None:
+        self._drawn = None
+        self.figure.begin()
 
 
 class Crossplot(_CloudPane):
@@ -72,7 +78,7 @@ class Crossplot(_CloudPane):
         self.body.add(controls, self.figure, self.legend, footer, main=self.figure)
         self.keep.hide()
         self._drawn: tuple[ColouredPool, Cloud, Axis, Axis] | None = None
-        self._lasso: selections.Lasso | None = None
+        self._lasso: Lasso | None = None
         self._lit: list[pg.GraphicsObject] = []
         workspace.highlighted.connect(self._light_up)
 
@@ -95,10 +101,6 @@ class Crossplot(_CloudPane):
 
         self.work_then_draw(gather, self._draw)
         return None
-
-    def clear(self) -> None:
-        self._drawn = None
-        self.figure.begin()
 
     def _use_neutron_density(self) -> None:
         self.across.input.choose("NPHI")
@@ -125,9 +127,9 @@ class Crossplot(_CloudPane):
         if self._drawn:
             coloured, cloud, across, up = self._drawn
             self.workspace.highlight_samples(cloud.rows_inside(lasso, coloured.pool))
-            x, y = lasso.corners.T
+            x, y = np.array(lasso.corners).T
             corners = tuple(zip(across.from_plot(x).tolist(), up.from_plot(y).tolist(), strict=True))
-            self._lasso = selections.Lasso(across.name, up.name, corners, (across.is_log, up.is_log))
+            self._lasso = Lasso(across.name, up.name, corners, (across.is_log, up.is_log))
             self.keep.setVisible(bool(self.workspace.highlight))
 
     def _keep_lasso(self) -> None:
@@ -187,10 +189,6 @@ class CrossplotMatrix(_CloudPane):
 
         self.work_then_draw(gather, self._draw)
         return None
-
-    def clear(self) -> None:
-        self._drawn = None
-        self.figure.begin()
 
     def _redraw(self) -> None:
         if not self.isVisible():

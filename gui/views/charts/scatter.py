@@ -9,10 +9,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.logs.inputs.selections import Lasso
 from lithoscope.engine.logs.roles.matrix import MATRICES, bulk_density, on_limestone
 from lithoscope.engine.summaries.statistics import Pool
 from lithoscope.engine.wells.scheme import Facies
-from lithoscope.gui.plotting.figure import SYMBOLS, Lasso, PixelItem, Points, show_logarithms
+from lithoscope.gui.plotting.figure import SYMBOLS, PixelItem, Points, show_logarithms
 from lithoscope.gui.views.charts.source import Axis
 from lithoscope.gui.widgets.theme import Ink, plot_font, translucent
 
@@ -49,7 +50,7 @@ class Cloud(NamedTuple):
     def rows_inside(self, lasso: Lasso, pool: Pool) -> dict[str, Ints]:
         """By well key. `pool` is the one that it was made from."""
         chosen = np.zeros(len(pool.labels), bool)
-        chosen[self.order[lasso.holds(self.points)]] = True
+        chosen[self.order[lasso.contains(*self.points.T)]] = True
         return pool.rows_by_well(chosen)
 
     def draw(

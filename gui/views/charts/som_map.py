@@ -59,7 +59,7 @@ class SomMap(Pane):
         self.boxes, self._rings = [], []
         for place, (title, plane) in enumerate(planes.items()):
             self.boxes.append(box := LassoBox())
-            box.lassoed.connect(lambda lasso: self._select(lasso.holds(self._centres), False))
+            box.lassoed.connect(lambda lasso: self._select(lasso.contains(*self._centres.T), False))
             box.clicked.connect(
                 lambda x, y, adding: self._select((abs(self._centres - (x, y)) < 0.5).all(axis=1), adding)
             )

@@ -162,7 +162,7 @@ def _source_of(workspace: Workspace, wells: list[Well], facies: str) -> Source:
 
 def facies_options(workspace: Workspace) -> dict[str, str]:
     run, options = workspace.run, {}
-    if run and workspace.project.results.get(run.key):
+    if workspace.results:
         options["predicted"] = "Predicted facies"
     if workspace.project.core_scheme and any(well.core.descriptions for well in workspace.wells):
         options["core"] = "Core facies"

@@ -107,7 +107,7 @@ class WellMap(SourcePane):
     def _make_chart(self, geographic: bool) -> pg.PlotItem:
         self.figure.begin()
         self.box = LassoBox()
-        self.box.lassoed.connect(lambda lasso: self._select(lasso.holds(self.places), False))
+        self.box.lassoed.connect(lambda lasso: self._select(lasso.contains(*self.places.T), False))
         self.box.clicked.connect(self._select_nearest)
         chart = self.figure.chart(*(("Longitude", "Latitude") if geographic else ("X", "Y")), box=self.box)
         chart.setAspectLocked(True, np.cos(np.radians(self.places[:, 1].mean())) if geographic else 1)

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QFontDatabase, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTableView
 
+from lithoscope.engine.base.arrays import round_keeping_figures
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.logs.inputs.standard import INPUTS, ZONE
@@ -20,7 +21,7 @@ from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
 from lithoscope.gui.widgets.forms import Choice, button, label, make_compact, row, selected_spans
 from lithoscope.gui.widgets.pane import Pane
-from lithoscope.gui.widgets.table_model import Index, Role
+from lithoscope.gui.widgets.table_model import RIGHT_ALIGNED, HeadedTable, Index, Role
 from lithoscope.gui.widgets.table_view import copy_rows, offer_copy
 
 Columns = list[tuple[str, str, np.ndarray]]
@@ -29,26 +30,18 @@ _KINDS = {"curves": "Curves, as delivered", "inputs": "Inputs, as models see the
 _MOST_COPIED_ROWS = 20_000
 
 
-class Listing(QAbstractTableModel):
+class Listing(HeadedTable):
     def __init__(self) -> None:
         super().__init__()
         self.columns: Columns = []
 
     def show_columns(self, columns: Columns) -> None:
         self.beginResetModel()
-        self.columns = columns
+        self.columns, self.headings = columns, [f"{name}\n{unit}" for name, unit, _ in columns]
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.columns[0][2]) if self.columns else 0
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self.columns)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
-            return "\n".join(self.columns[section][:2])
-        return None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         values = self.columns[index.column()][2]
@@ -56,7 +49,7 @@ class Listing(QAbstractTableModel):
             value = values[index.row()]
             return str(value) if values.dtype.kind != "f" else "" if np.isnan(value) else f"{value:.10g}"
         if role == Role.TextAlignmentRole and values.dtype.kind == "f":
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            return RIGHT_ALIGNED
         return None
 
 
@@ -144,7 +137,7 @@ class ValuesPane(Pane):
 
 
 def _list_columns(well: Well, kind: str) -> Columns:
-    columns: Columns = [("Depth", well.depth_unit, _round_to_figures(well.depth, 10))]
+    columns: Columns = [("Depth", well.depth_unit, round_keeping_figures(well.depth, 0, 10))]
     if well.tops:
         zones = zones_of(well)
         labels = np.array([*(zone.label for zone in zones), ""], object)
@@ -154,7 +147,7 @@ def _list_columns(well: Well, kind: str) -> Columns:
     units = {name: each.unit for name, each in INPUTS.items() if name != ZONE}
     units |= {formula.name: formula.unit for formula in well.formulas}
     return columns + [
-        (name, unit, _round_to_figures(input_values(well, name), 6))
+        (name, unit, round_keeping_figures(input_values(well, name), 0, 6))
         for name, unit in units.items()
         if has_input(well, name)
     ]
@@ -166,12 +159,6 @@ def _find_first_logged(columns: Columns) -> int:
     logged = [~np.isnan(values[::step]) for _, _, values in columns if values.dtype.kind == "f"]
     counts = np.sum(logged, axis=0)
     return step * int(np.argmax(counts >= 0.5 * counts.max())) if counts.size else 0
-
-
-def _round_to_figures(values: np.ndarray, figures: int) -> np.ndarray:
-    sizes = np.where(np.isfinite(values) & (values != 0), np.abs(values), 1.0)
-    scale = 10.0 ** np.clip(figures - 1 - np.floor(np.log10(sizes)), 0, 22)
-    return np.round(values * scale) / scale
 
 
 def _headings(columns: Columns) -> list[str]:

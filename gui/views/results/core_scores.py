@@ -61,8 +61,7 @@ class CoreScoresPane(Pane):
         run, project = self.workspace.run, self.workspace.project
         if run and isinstance(run.model, ClusterModel):
             return "Electrofacies are found without core, so core cannot score them."
-        keys = project.results.get(run.key, {}) if run else {}
-        if not (run and any(project.wells[key].core.descriptions for key in keys)):
+        if not (run and any(project.wells[key].core.descriptions for key in self.workspace.results)):
             return "Classify a well that has core, and its score and pivot table appear here."
 
         def score_wells() -> tuple[Scores, DataFrame, list[bool]]:

@@ -64,8 +64,8 @@ class ReviewPane(Pane):
         workspace.selected.connect(self._describe_well)
 
     def refresh(self) -> str | None:
-        run, project = self.workspace.run, self.workspace.project
-        if not (run and (results := project.results.get(run.key))):
+        run, results = self.workspace.run, self.workspace.results
+        if not (run and results):
             return "Classify wells, and those least to be trusted are listed here first."
         only_doubtful = self.only_doubtful.isChecked()
 
