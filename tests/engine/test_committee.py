@@ -22,6 +22,7 @@ from lithoscope.engine.evaluation.explanation import input_influence
 from lithoscope.engine.learning.examples import Example
 from lithoscope.engine.learning.facies.fitting import fit_predictor
 from lithoscope.engine.methods.boosted import context
+from lithoscope.engine.methods.boosted.adapting import score_choices
 from lithoscope.engine.methods.boosted.committee import Weighting
 from lithoscope.engine.methods.boosted.discriminant import Discriminant
 from lithoscope.engine.methods.boosted.offset_wells import NearbyCore, ZoneOdds
@@ -255,3 +256,11 @@ def test_every_method_takes_seventy_inputs_and_names_the_one_missing(method):
     log = train([well], Recipe(method, settings, names)).classify(well)
     assert (log.codes == labels).mean() > 0.9
     assert [log.variants[log.variant[row]] for row in (0, -1)] == ["NoCURVE69", "all inputs"]
+
+
+def test_of_two_weightings_that_are_right_as_often_the_one_that_finds_the_rare_facies_wins():
+    labels = np.array([0] * 8 + [1] * 2)
+    never_rare = np.zeros(10, int)
+    finds_one = np.array([0] * 7 + [1, 1, 0])
+    assert (never_rare == labels).sum() == (finds_one == labels).sum()
+    assert score_choices(labels, finds_one, 3) > score_choices(labels, never_rare, 3)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, softmax
+from lithoscope.engine.base.arrays import Floats, Ints, softmax
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.methods.boosted import context
 from lithoscope.engine.methods.boosted.committee import Committee, Weighting
@@ -13,6 +13,9 @@ from lithoscope.engine.methods.fitted import Trial
 from lithoscope.engine.methods.numerics.windows import Windows
 
 _SCORE_ERROR = 0.01  # assumed for one well; for n wells it is this over the square root of n
+# Of macro F1 in the score, so that a weighting does not win by dropping the rare facies. Without it, hugin's
+# calibration error in tests/benchmarks/accuracy.py is 0.02 higher on each of five seeds.
+_F1_WEIGHT = 0.1
 # Another vote must beat the trees by this many times the assumed error of a score. The margin is wide because
 # the trees of the trials are weaker than those of the full fit.
 _TREES_LEAD = 7.0
@@ -61,6 +64,7 @@ class _HeldOut:
             for name in by_trial[0]
             if all(name in each for each in by_trial)
         }
+        self._classes = classes
         self._error = _SCORE_ERROR / np.sqrt(len(trials))
         self._labels = np.concatenate([trial.labels[trial.labels >= 0] for trial in trials])
         self._windows = _windows_over(trials)
@@ -91,7 +95,6 @@ class _HeldOut:
         return softmax(scores / self._error, axis=0)
 
     def _score(self, weighting: Weighting) -> float:
-        """The share correct."""
         checkpoint()
         if weighting.correlation or weighting.smoothing != Weighting().smoothing:
             found = _mix_voters(self.readings, weighting)
@@ -104,7 +107,15 @@ class _HeldOut:
         for name in "zone", "nearby":
             if power := getattr(weighting, name):
                 found = found * self.readings[name] ** power
-        return float(np.mean(found.argmax(axis=1) == self._labels))
+        return score_choices(self._labels, found.argmax(axis=1), self._classes)
+
+
+def score_choices(labels: Ints, choices: Ints, classes: int) -> float:
+    """The share correct, and a little of macro F1."""
+    pivot = np.bincount(labels * classes + choices, minlength=classes**2).reshape(classes, -1)
+    cored = pivot.any(axis=1)
+    f1 = 2 * pivot.diagonal()[cored] / (pivot.sum(axis=0) + pivot.sum(axis=1))[cored]
+    return float(pivot.trace() / pivot.sum() + _F1_WEIGHT * f1.mean())
 
 
 def _mix_voters(votes: dict[str, Floats], weighting: Weighting) -> Floats:
