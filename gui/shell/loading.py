@@ -1,6 +1,7 @@
 """Loading the heavy libraries behind the window's back."""
 
 import gc
+import os
 import pkgutil
 from collections.abc import Callable
 from contextlib import suppress
@@ -39,6 +40,11 @@ _waiting: list[Callable[[], object]] = [
     *(partial(import_module, name) for name in _MODULES),
     lambda: import_module("lithoscope.engine.formats.schemes").built_in_schemes(),
 ]
+
+# scikit-learn sets these as it loads. Set here, they are not added on a worker while Qt reads the environment
+# on the window's thread, which can crash the process.
+os.environ.setdefault("KMP_DUPLICATE_LIB_OK", "True")
+os.environ.setdefault("KMP_INIT_AT_FORK", "FALSE")
 
 
 def resolve_target(target: str) -> Any:
