@@ -224,7 +224,11 @@ class Tour(Driver):
             "NEWBY,Funston,2850,Formation",
         )
         levels.write_text("\n".join(["Well,Zone,Top (ft),Level", *rows]))
-        self.import_table("Tops", levels)
+        with self.choosing(levels):
+            dialog = self.command("Tops")
+        self.shot("import-overlapping-tops")
+        self.pick(dialog.existing, "replace")
+        self.confirm()
         self.select("NOLAN", "NEWBY")
         self.pane("Logs")
         for name, kind in DIALOGS.items():
