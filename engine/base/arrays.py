@@ -15,6 +15,16 @@ Mask = NDArray[np.bool_]
 _SHORTEST_UNBUFFERED = 512
 _MOST_DECIMALS = 40
 
+LONG_BLOCK = 1 << 16
+"""The most samples of a long well whose features, or other working copies, are held at once."""
+
+
+def blocks(count: int, size: int = 2048) -> Iterator[slice]:
+    """Slices that cover `count` samples, with a chance to cancel before each."""
+    for start in range(0, count, size):
+        checkpoint()
+        yield slice(start, min(start + size, count))
+
 
 def equal_runs(values: np.ndarray) -> tuple[Ints, Ints]:
     """Start and stop (exclusive) of each run of equal values. NaN equals NaN."""

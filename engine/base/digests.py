@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lithoscope.engine.base.arrays import LONG_BLOCK, blocks
 from lithoscope.engine.base.errors import LithoscopeError
 
 
@@ -35,10 +36,13 @@ def digest_bytes(content: bytes) -> str:
     return hashlib.sha1(content, usedforsecurity=False).hexdigest()
 
 
-def digest_numbers(values: np.ndarray) -> str:
-    """Single precision hides the last digits, in which machines differ."""
-    single = values.astype(np.float32)
-    return digest_bytes(np.where(np.isnan(single), np.inf, single).tobytes())
+def digest_numbers(*columns: np.ndarray) -> str:
+    """Of columns laid side by side. Single precision hides the last digits, in which machines differ."""
+    found = hashlib.sha1(usedforsecurity=False)
+    for block in blocks(len(columns[0]), LONG_BLOCK):
+        single = np.column_stack([each[block] for each in columns]).astype(np.float32)
+        found.update(np.where(np.isnan(single), np.inf, single).tobytes())
+    return found.hexdigest()
 
 
 def _stored_values(record: Any) -> Any:

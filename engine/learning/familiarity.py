@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.arrays import LONG_BLOCK, Floats, Mask, blocks
 from lithoscope.engine.logs.inputs.values import are_measured
-from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs, blocks
+from lithoscope.engine.methods.fitted import WellLogs
 
 _LANDMARKS = 256
 _POOL = 8_000

@@ -248,4 +248,4 @@ def digest_label_records(subject: Subject, well: Well) -> str:
 
 
 def digest_logs(logs: WellLogs) -> str:
-    return digest_numbers(np.column_stack([logs.depth, logs.values, logs.zone_top, logs.zone_base]))
+    return digest_numbers(logs.depth, logs.values, logs.zone_top, logs.zone_base)

@@ -9,9 +9,9 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.base.arrays import LONG_BLOCK, Floats, Ints, blocks
 from lithoscope.engine.base.threads import one_thread
-from lithoscope.engine.methods.fitted import LONG_BLOCK, CoredWell, Fitted, Trial, WellLogs, blocks
+from lithoscope.engine.methods.fitted import CoredWell, Fitted, Trial, WellLogs
 
 
 class Setting(NamedTuple):

@@ -6,11 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.wells.well import Location
 
-LONG_BLOCK = 1 << 16
-"""The most samples whose features are held at once while a well is classified."""
 CONTEXT_M = 800.0
 """How much log, above a sample and below it, is enough for a fit to read that sample in its context."""
 
@@ -99,13 +96,6 @@ class Trial(NamedTuple):
     """Of the whole well."""
     labels: Ints
     """-1 for the samples that are not to be scored."""
-
-
-def blocks(count: int, size: int = 2048) -> Iterator[slice]:
-    """Slices that cover `count` samples, with a chance to cancel before each."""
-    for start in range(0, count, size):
-        checkpoint()
-        yield slice(start, min(start + size, count))
 
 
 class Estimate(NamedTuple):

@@ -109,7 +109,9 @@ class LogSets:
         return digests if len(self.items) == 1 else digest_bytes(digests.encode())
 
     def load(self) -> Samples:
-        return self.items[0].data.load() if len(self.items) == 1 else _sample_on_common_axis(self)
+        return (
+            self.items[0].data.load() if len(self) == 1 else _sample_on_common_axis(self.items, self.metres)
+        )
 
 
 def unique_names(headings: Mapping[str, Heading], taken: Collection[str]) -> dict[str, str]:
@@ -123,9 +125,9 @@ def unique_names(headings: Mapping[str, Heading], taken: Collection[str]) -> dic
 
 
 @lru_cache(maxsize=16)
-def _sample_on_common_axis(log_sets: LogSets) -> Samples:
+def _sample_on_common_axis(log_sets: tuple[LogSet, ...], metres: float) -> Samples:
     parts = [log_set.data.load() for log_set in log_sets]
-    axis = common_axis(parts, log_sets.metres)
+    axis = common_axis(parts, metres)
     columns = {}
     for part in parts:
         for name, values in part.columns.items():
@@ -134,7 +136,7 @@ def _sample_on_common_axis(log_sets: LogSets) -> Samples:
     return Samples(axis, columns, _join_headers(log_sets, parts))
 
 
-def _join_headers(log_sets: LogSets, parts: list[Samples]) -> str:
+def _join_headers(log_sets: tuple[LogSet, ...], parts: list[Samples]) -> str:
     """The first header, and the others as comments. That of an export is only a copy."""
     headers: dict[str, str] = {}
     for log_set, part in zip(log_sets, parts, strict=True):

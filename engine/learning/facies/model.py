@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.arrays import LONG_BLOCK, Floats, Ints, Mask
 from lithoscope.engine.base.digests import digest, digest_bytes
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import list_first_few
@@ -24,7 +24,7 @@ from lithoscope.engine.learning.facies.log_checks import LogChecks
 from lithoscope.engine.learning.facies.predictor import Prediction, Predictor, name_variants
 from lithoscope.engine.learning.input_choice import unused_curves
 from lithoscope.engine.learning.model import BaseModel, describe_training, digest_logs, digest_records
-from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs
+from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well

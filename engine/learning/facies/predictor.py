@@ -11,12 +11,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask, distinct_rows
+from lithoscope.engine.base.arrays import LONG_BLOCK, Floats, Ints, Mask, blocks, distinct_rows
 from lithoscope.engine.learning.examples import has_enough_logs
 from lithoscope.engine.learning.facies.decisions import apply_temperature, choose_facies
 from lithoscope.engine.learning.facies.net_range import NetTrials
 from lithoscope.engine.logs.inputs.values import are_measured, input_of_column
-from lithoscope.engine.methods.fitted import LONG_BLOCK, Fitted, WellLogs, blocks
+from lithoscope.engine.methods.fitted import Fitted, WellLogs
 
 
 class Prediction(NamedTuple):

@@ -141,7 +141,7 @@ def _mark_as_core(well: Well, curves: Sequence[str]) -> Well:
     log_sets = []
     for log_set in well.log_sets:
         headings = {name: as_core(own) if name in curves else own for name, own in log_set.headings.items()}
-        log_sets.append(replace(log_set, headings=headings))
+        log_sets.append(replace(log_set, headings=headings) if set(curves) & set(headings) else log_set)
     return well.with_log_sets(log_sets)
 
 

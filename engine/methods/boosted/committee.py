@@ -6,13 +6,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.arrays import LONG_BLOCK, Floats, Ints, Mask, blocks
 from lithoscope.engine.methods.boosted import context
 from lithoscope.engine.methods.boosted.correlation import Correlation
 from lithoscope.engine.methods.boosted.discriminant import Discriminant
 from lithoscope.engine.methods.boosted.ensemble import Ensemble
 from lithoscope.engine.methods.boosted.offset_wells import NearbyCore, ZoneOdds
-from lithoscope.engine.methods.fitted import LONG_BLOCK, BesideLogs, Fitted, WellLogs, blocks
+from lithoscope.engine.methods.fitted import BesideLogs, Fitted, WellLogs
 
 AMPLE_BASELINE_M = 400.0
 # A baseline's length over that of the training wells' baselines: where doubt starts, and where it is full.

@@ -8,10 +8,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs
+from lithoscope.engine.base.arrays import LONG_BLOCK, Floats, Ints, Mask, blocks, equal_runs
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.inputs.values import are_measured
-from lithoscope.engine.methods.fitted import LONG_BLOCK, WellLogs, blocks
+from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.methods.numerics.windows import Windows, running_median
 from lithoscope.engine.wells.depths import stretch_numbers, usual_step
 

@@ -11,11 +11,11 @@ from typing import Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, blocks
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.methods.boosted.context import has_any_log, means_and_spread
-from lithoscope.engine.methods.fitted import CoredWell, WellLogs, blocks
+from lithoscope.engine.methods.fitted import CoredWell, WellLogs
 from lithoscope.engine.methods.numerics.windows import Windows
 from lithoscope.engine.wells.depths import usual_step
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, blocks
 from lithoscope.engine.methods.boosted import context
-from lithoscope.engine.methods.fitted import Fitted, WellLogs, blocks
+from lithoscope.engine.methods.fitted import Fitted, WellLogs
 from lithoscope.engine.methods.numerics.network import Layers
 from lithoscope.engine.methods.numerics.trees import Trees
 

@@ -8,10 +8,9 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.utils import check_random_state
 
-from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.base.arrays import Floats, Ints, blocks
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.methods.contract import Classifier, Setting, mean_and_scale
-from lithoscope.engine.methods.fitted import blocks
 from lithoscope.engine.methods.numerics import network
 from lithoscope.engine.methods.numerics.adam import train_together
 from lithoscope.engine.methods.numerics.sampling import cap_rows, capped_by_class, folds

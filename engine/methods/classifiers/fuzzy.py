@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.utils import check_random_state
 
-from lithoscope.engine.base.arrays import Floats, Ints, softmax
+from lithoscope.engine.base.arrays import Floats, Ints, blocks, softmax
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.progress import checkpoint, steps
 from lithoscope.engine.methods.contract import Classifier, Setting
-from lithoscope.engine.methods.fitted import blocks
 from lithoscope.engine.methods.numerics import membership
 from lithoscope.engine.methods.numerics.sampling import cap_rows, folds
 

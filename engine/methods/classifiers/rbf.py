@@ -7,10 +7,9 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.utils import check_random_state
 
-from lithoscope.engine.base.arrays import Floats, Ints, softmax
+from lithoscope.engine.base.arrays import Floats, Ints, blocks, softmax
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.methods.contract import Classifier, Setting, mean_and_scale
-from lithoscope.engine.methods.fitted import blocks
 from lithoscope.engine.methods.numerics.sampling import cap_rows
 
 _MOST_CLUSTERED = 2000  # for each facies

@@ -6,9 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.utils import check_random_state
 
-from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.base.arrays import Floats, Ints, blocks
 from lithoscope.engine.methods.contract import Classifier, Setting, mean_and_scale
-from lithoscope.engine.methods.fitted import blocks
 from lithoscope.engine.methods.numerics import kohonen
 
 _FLOOR = 0.001

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints
-from lithoscope.engine.methods.fitted import blocks
+from lithoscope.engine.base.arrays import Floats, Ints, blocks
 
 
 @dataclass(frozen=True, eq=False)

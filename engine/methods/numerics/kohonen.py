@@ -5,9 +5,8 @@ from math import ceil
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints
+from lithoscope.engine.base.arrays import Floats, Ints, blocks
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.methods.fitted import blocks
 
 # Both are products of a factor for rows and one for columns, so no table of node pairs is needed.
 NEIGHBOURHOODS: dict[str, Callable[[Floats, float], Floats]] = {

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints
-from lithoscope.engine.methods.fitted import Estimate, WellLogs, blocks
+from lithoscope.engine.base.arrays import Floats, Ints, blocks
+from lithoscope.engine.methods.fitted import Estimate, WellLogs
 from lithoscope.engine.methods.numerics.trees import Trees
 from lithoscope.engine.methods.numerics.windows import Windows
 from lithoscope.engine.methods.regressors.forest import Forest

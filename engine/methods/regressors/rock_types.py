@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, rows_by_pattern
+from lithoscope.engine.base.arrays import Floats, Ints, blocks, rows_by_pattern
 from lithoscope.engine.base.progress import checkpoint
-from lithoscope.engine.methods.fitted import Estimate, blocks
+from lithoscope.engine.methods.fitted import Estimate
 from lithoscope.engine.methods.regressors.moments import solve_lines, sum_products
 
 _MOST_TYPES = 96
