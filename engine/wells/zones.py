@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,8 +26,13 @@ def ends_zone(name: str) -> bool:
 
 def zones_of(well: Well) -> Intervals:
     """Each zone down to the next top. The last one has an infinite base unless a BASE ends it."""
-    bases = [top.depth for top in well.tops[1:]] + [np.inf]
-    zones = (Interval(top.depth, base, top.name) for top, base in zip(well.tops, bases, strict=False))
+    return _zones_between(tuple(well.tops))
+
+
+@lru_cache(maxsize=64)  # a batch asks seven times for each well
+def _zones_between(tops: tuple[Top, ...]) -> Intervals:
+    bases = [top.depth for top in tops[1:]] + [np.inf]
+    zones = (Interval(top.depth, base, top.name) for top, base in zip(tops, bases, strict=False))
     return Intervals(tuple(zone for zone in zones if zone.base > zone.top and not ends_zone(zone.label)))
 
 

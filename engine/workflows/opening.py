@@ -4,7 +4,7 @@ import uuid
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
@@ -133,7 +133,7 @@ class Opening:
         tables = [(name, path) for name in names for path in flatten_paths([given[name]])]
         return {(kind, place): path for place, (kind, path) in enumerate(tables)}
 
-    @property
+    @cached_property
     def reading(self) -> ReadingOptions:
         """What these options say to the readers of logs."""
         columns = tuple(columns_chosen(self.columns, "logs").items())
