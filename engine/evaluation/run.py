@@ -1,6 +1,7 @@
 """A model together with how it scored."""
 
 import uuid
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -9,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Ints
-from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
 from lithoscope.engine.evaluation.metrics import (
     Comparison,
     CurveMetrics,
@@ -75,6 +76,12 @@ class BaseRun:
             )
         return "; ".join(parts)
 
+    def _warn_if_stale(self) -> None:
+        """A script sees a bare figure or DataFrame, without the words that go beside it elsewhere."""
+        if self.is_stale:
+            note = f"The scores of {self.name} are stale, as its wells have changed. Train it again."
+            warnings.warn(note, LithoscopeWarning, stacklevel=1)
+
     def with_changes_in(self, wells: Mapping[str, Well]) -> Self:
         """With `changed_wells` true of these wells, which are by key."""
         found = {
@@ -116,6 +123,7 @@ class Run(BaseRun):
 
     def score(self, set_: str = "test", variant: str = "all") -> Comparison | None:
         """Core against prediction in the test or train set; None if there is no such score."""
+        self._warn_if_stale()
         return self.scores.get(set_, {}).get(variant)
 
     def metrics(self, set_: str = "test", variant: str = "all") -> Metrics:
@@ -178,10 +186,12 @@ class CurveRun(BaseRun):
 
     def metrics(self) -> CurveMetrics:
         """Over all held-out samples. NaN if the run was not validated."""
+        self._warn_if_stale()
         return self.held_out.metrics() if self.held_out else CurveMetrics(0, *[np.nan] * 5)
 
     def metrics_by_well(self) -> list[tuple[str, CurveMetrics]]:
         """Each held-out well's name and scores."""
+        self._warn_if_stale()
         if not (samples := self.held_out):
             return []
         return [(self.model.wells[n], samples.where(samples.well == n).metrics()) for n in samples.wells]

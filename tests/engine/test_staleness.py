@@ -1,5 +1,6 @@
 """Predictions, scores and reviews are marked once what they read changes. The wells are synthetic."""
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -52,6 +53,18 @@ def test_a_core_shift_marks_the_run_and_its_review_is_scored_again(project, run,
     assert restored.result(run.key, shifted.key).review.reasons == before.reasons
 
 
+@pytest.mark.parametrize(
+    "read",
+    [engine.summary_table, engine.well_table, engine.facies_table, engine.pivot_table, engine.Run.metrics],
+)
+def test_a_script_is_warned_of_stale_scores(project, run, field, read):
+    with warnings.catch_warnings(action="error"):
+        read(project.runs[run.key])
+    stale = project.with_wells([engine.shift_core(field[0], 10)]).runs[run.key]
+    with pytest.warns(engine.LithoscopeWarning, match="are stale"):
+        read(stale)
+
+
 def test_a_model_gives_no_held_out_score_for_core_that_it_was_not_scored_on(run, field):
     review = engine.review_well(run.model, engine.shift_core(field[0], 10))
     assert review.scored_on == "in training" and any("stale" in reason for reason in review.reasons)
@@ -80,6 +93,14 @@ def predicted():
     run = engine.evaluate(wells, linear("DTC", inputs=("GR", "RHOB")))
     project = Project().with_wells([*wells, make_well(9, DTC=None)]).with_runs([run])
     return engine.predict_in_project(project, run.key, jobs=1), run
+
+
+@pytest.mark.parametrize("read", [engine.curve_well_table, engine.CurveRun.metrics])
+def test_a_script_is_warned_of_a_curve_run_s_stale_scores(predicted, read):
+    project, run = predicted
+    edited = engine.edit_log(project.wells[run.well_keys[0]], "GR", "gain", offset=20)
+    with pytest.warns(engine.LithoscopeWarning, match="are stale"):
+        read(project.with_wells([edited]).runs[run.key])
 
 
 def is_marked(project, key):
