@@ -102,6 +102,14 @@ def test_a_prediction_that_has_lost_its_lineage_is_refused(with_shear, tmp_path)
         train(wells, linear("DTC", inputs=("GR", "DTS_PRED")))
 
 
+def test_a_table_says_which_of_its_columns_rest_on_a_prediction(wells, with_shear, tmp_path):
+    formulas = "VS = 304.8 / DTS_PRED", "VP = 304.8 / DT"
+    well = engine.define(with_shear, *formulas)[0]
+    (note,) = engine.convert(well, tmp_path / "predicted.csv")
+    assert "VS" in note and "VP" not in note
+    assert engine.convert(engine.define(wells, formulas[1])[0], tmp_path / "measured.csv") == []
+
+
 def test_an_exported_formula_or_edited_log_keeps_its_lineage(wells, tmp_path):
     edited = [engine.edit_log(well, "DT", "gain", offset=1) for well in wells]
     again = through_files(engine.define(edited, "SPEED = 304.8 / DT"), tmp_path)

@@ -8,6 +8,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import round_keeping_figures
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
+from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.export.options import ExportKeywords, ExportOptions
@@ -15,7 +16,7 @@ from lithoscope.engine.formats.las.legend import facies_curves
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import SURVEY_TVD, LasContents, write_las
 from lithoscope.engine.formats.spreadsheets import write_table
-from lithoscope.engine.logs.inputs.lineage import CORE_FACIES, lineage_of
+from lithoscope.engine.logs.inputs.lineage import CORE_FACIES, PREDICTED_CURVE, PREDICTED_FACIES, lineage_of
 from lithoscope.engine.logs.inputs.values import curve_for, has_input, input_for, input_values
 from lithoscope.engine.logs.processing.editing import edited_logs
 from lithoscope.engine.logs.vertical import depth_references, vertical_depth
@@ -137,7 +138,21 @@ def convert(well: Well, path: StrPath) -> list[str]:
         raise BadFile(f"Cannot write {Path(path).name}. End the name with .las, .csv or .xlsx.")
     columns = contents.named_columns()
     write_table(path, [well.index.mnemonic, *columns], _sample_rows(well, columns), well.files_read)
-    return []
+    return _note_lost_lineage(contents)
+
+
+def _note_lost_lineage(contents: LasContents) -> list[str]:
+    """Read back from a table, a formula of a prediction would pass for a measured log."""
+    names = [
+        heading.mnemonic
+        for heading in (*contents.well.headings.values(), *contents.added)
+        if {PREDICTED_CURVE, PREDICTED_FACIES} & set(heading.lineage)
+    ]
+    note = (
+        f"A table cannot record that these rest on a prediction: {list_first_few(names, 8)}. "
+        "To train on them again, write LAS."
+    )
+    return [note] if names else []
 
 
 def facies_intervals(well: Well, log: FaciesLog) -> list[tuple[str, float, float, str, int, str, str]]:
