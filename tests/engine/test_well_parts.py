@@ -204,6 +204,17 @@ def test_where_wells_conflict_the_first_wins_and_a_note_says_so():
 
 
 @pytest.mark.parametrize("order", [1, -1])
+def test_a_note_says_that_one_well_s_washout_limit_now_reaches_the_other(order):
+    def with_caliper(name, first_row):
+        return with_role(logged(name, first_row, CALI=np.linspace(8.5, 9, 400)), "CALI", "CALI", "in")
+
+    ruled = replace(with_caliper("B", 400), exclusions=Exclusions(washout=2.0))
+    well = combine_wells(*[with_caliper("A", 0), ruled][::order])
+    assert well.exclusions.washout == 2 and noted(well, "limit of washout of B.las now applies to A.las")
+    assert not noted(combine_wells(*[logged("A", 0), ruled][::order]), "now applies")
+
+
+@pytest.mark.parametrize("order", [1, -1])
 def test_overlapping_core_is_joined_and_shifted_once(order):
     shifted = Core(
         beds((1010, 1020, "sand")),

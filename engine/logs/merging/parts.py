@@ -22,6 +22,7 @@ from lithoscope.engine.logs.merging.runs import (
     merge_edits,
     merge_exclusions,
     merge_runs,
+    note_widened_rules,
 )
 from lithoscope.engine.logs.merging.tops import add_tops, without_ends_of_logs
 from lithoscope.engine.logs.processing.aliases import inherit_aliases
@@ -167,6 +168,7 @@ class _Processing(Part):
         edits, lost_edits = merge_edits(well, first, second)
         rules, lost_rules = merge_exclusions(first, second)
         well = inherit_aliases(replace(well, log_edits=edits, exclusions=rules), second.aliases)
+        well = replace(well, notes=(*well.notes, *note_widened_rules(first, second)))
         return note_conflicts(well, second, lost_edits + lost_rules)
 
     def split(self, well: Well, halves: Sequence[Well]) -> Sequence[Well]:

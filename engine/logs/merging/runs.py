@@ -15,7 +15,7 @@ from lithoscope.engine.logs.processing.bad_hole import combine_rules
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.processing.splicing import choose_runs, order_runs, splice_of, with_splice
 from lithoscope.engine.logs.roles.recognition import note_logs_without_role
-from lithoscope.engine.logs.roles.values import run_values, with_role
+from lithoscope.engine.logs.roles.values import has_role, run_values, with_role
 from lithoscope.engine.wells.depths import in_ranges, logged_span
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.well import Exclusions, LogEdit, LoggingRun, Splice, Well
@@ -186,6 +186,20 @@ def merge_exclusions(first: Well, second: Well) -> tuple[Exclusions, list[str]]:
         "bit sizes": any(other_bits.get(top, size) != size for top, size in own_bits.items()),
     }
     return rules, list(filter(differs.get, differs))
+
+
+def note_widened_rules(first: Well, second: Well) -> list[str]:
+    """A bad-hole limit holds for a whole well, so one that only one well had now reaches the other's logs."""
+    notes = []
+    for rule, role in ("washout", "CALI"), ("density_correction", "DRHO"):
+        for owner, other in (first, second), (second, first):
+            is_widened = getattr(owner.exclusions, rule) and not getattr(other.exclusions, rule)
+            if is_widened and has_role(other, role):
+                source, reached = (well.log_sets[0].name or well.name for well in (owner, other))
+                notes.append(
+                    f"The limit of {rule.replace('_', ' ')} of {source} now applies to {reached} too."
+                )
+    return notes
 
 
 def _bit_sizes_below(well: Well, other: Well) -> dict[float, float]:
