@@ -6,7 +6,6 @@ import logging
 import os
 import sys
 import tempfile
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -62,7 +61,6 @@ def start(paths: Sequence[Path] = (), demo: bool = False) -> "Window":
     apply_theme(str(QSettings().value("theme", THEMES[0])))
     log = logging.FileHandler(data_folder() / "lithoscope.log", encoding="utf-8", delay=True)
     logging.basicConfig(handlers=[log], format="%(asctime)s %(name)s %(message)s")
-    warnings.filterwarnings("ignore", "The scores of .* are stale")  # the window says so beside them
     # Each call from Qt into Python waits this long for a busy worker, and a repaint makes hundreds.
     sys.setswitchinterval(0.0002)
     window = Window()

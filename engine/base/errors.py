@@ -15,3 +15,7 @@ class MissingCurve(LithoscopeError):
 
 class LithoscopeWarning(UserWarning):
     """Something was assumed or left out, and the user should know."""
+
+
+class StaleScores(LithoscopeWarning):
+    """A run's scores were read, though its wells have changed since."""

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Ints
-from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
+from lithoscope.engine.base.errors import LithoscopeError, StaleScores
 from lithoscope.engine.evaluation.metrics import (
     Comparison,
     CurveMetrics,
@@ -80,7 +80,7 @@ class BaseRun:
         """A script sees a bare figure or DataFrame, without the words that go beside it elsewhere."""
         if self.is_stale:
             note = f"The scores of {self.name} are stale, as its wells have changed. Train it again."
-            warnings.warn(note, LithoscopeWarning, stacklevel=1)
+            warnings.warn(note, StaleScores, stacklevel=1)
 
     def with_changes_in(self, wells: Mapping[str, Well]) -> Self:
         """With `changed_wells` true of these wells, which are by key."""

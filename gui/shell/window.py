@@ -1,5 +1,6 @@
 """The main window: it holds the parts together, welcomes, takes dropped files, and closes safely."""
 
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QLabel, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
+from lithoscope.engine.base.errors import StaleScores
 from lithoscope.gui.actions import opening, projects
 from lithoscope.gui.shell.menus import Menus
 from lithoscope.gui.shell.pages import Pages
@@ -26,6 +28,7 @@ _STEPS = """\
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        warnings.simplefilter("ignore", StaleScores)  # the window says so beside them
         self.workspace = workspace = Workspace(self)
         self.pages = Pages(workspace)
         workspace.arrangement = self.pages.arrangement

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from lithoscope.engine import LithoscopeError, load_model, load_project, save_model, save_project
+from lithoscope.engine.base.errors import StaleScores
 from lithoscope.engine.evaluation.score_tables import recipe_table
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.records import SchemaMismatch, new_converter, stored_fields
@@ -51,7 +52,8 @@ def test_a_project_of_version_1_opens_whole(old_project):
     for each in old_project.runs.values():
         assert any(paint.scheme == each.model.scheme for paint in painted.paint)
     assert [old_project.is_stale(run.key, key) for key in old_project.wells] == [True, False, False]
-    assert run.metrics().correct == 0.348 and run.held_out[painted.key].belongs_to(painted)
+    with pytest.warns(StaleScores):
+        assert run.metrics().correct == 0.348 and run.held_out[painted.key].belongs_to(painted)
     assert (
         old_project.scheme.name == "council-grove-8" and old_project.settings.normalisations[0].input == "GR"
     )

@@ -30,6 +30,7 @@ from lithoscope.engine import (
     train,
     with_role,
 )
+from lithoscope.engine.base.errors import StaleScores
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.export.files import convert
 from lithoscope.engine.logs.inputs.values import measured_values
@@ -96,7 +97,8 @@ def test_a_project_comes_back_whole(project, run, tmp_path):
             *(each.facies_log(run.key, key).probabilities for each in (again, project))
         )
         assert again.is_stale(run.key, key) == project.is_stale(run.key, key)
-    assert again.runs[run.key].metrics() == run.metrics()
+    with pytest.warns(StaleScores):
+        assert again.runs[run.key].metrics() == run.metrics()
     assert sum(again.is_stale(run.key, key) for key in again.wells) == 1
 
 
