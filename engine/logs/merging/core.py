@@ -8,6 +8,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.names import name_key
+from lithoscope.engine.logs.merging.runs import source_name
 from lithoscope.engine.logs.roles.curve_units import (
     FRACTION,
     PER_CENT,
@@ -34,7 +35,7 @@ def merge_core(first: Well, second: Well) -> tuple[Well, list[str]]:
     well = replace(first, core=combine_core(own, other, slack))
     depths, _ = pieces_of_core(first)
     if not np.allclose(well.core.to_log_depth(depths), own.to_log_depth(depths)):
-        note = f"Its core takes the shifts of {second.log_sets[0].name or second.name}."
+        note = f"Its core takes the shifts of {source_name(second)}."
         well = replace(well, notes=(*well.notes, note))
     conflicts = []
     if clash := _clash_of_descriptions(first, second):

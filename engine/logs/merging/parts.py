@@ -23,6 +23,7 @@ from lithoscope.engine.logs.merging.runs import (
     merge_exclusions,
     merge_runs,
     note_widened_rules,
+    source_name,
 )
 from lithoscope.engine.logs.merging.tops import add_tops, without_ends_of_logs
 from lithoscope.engine.logs.processing.aliases import inherit_aliases
@@ -84,7 +85,7 @@ def assemble(before: Well, by_part: Sequence[Well]) -> Well:
 
 
 def note_conflicts(well: Well, second: Well, conflicts: Iterable[str]) -> Well:
-    source = second.log_sets[0].name or second.name
+    source = source_name(second)
     notes = [f"{source} differs in its {what}, so the well keeps its own there." for what in conflicts]
     return replace(well, notes=(*well.notes, *notes))
 

@@ -21,6 +21,11 @@ from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.well import Exclusions, LogEdit, LoggingRun, Splice, Well
 
 
+def source_name(well: Well) -> str:
+    """What a note calls one of two merged wells, as they often share a name."""
+    return well.log_sets[0].name or well.name
+
+
 def keep_log_sets(well: Well, log_sets: Iterable[LogSet]) -> Well:
     """With only these of its log sets, and the roles and splices of their curves."""
     kept = replace(well.with_log_sets(log_sets), splices={})
@@ -195,7 +200,7 @@ def note_widened_rules(first: Well, second: Well) -> list[str]:
         for owner, other in (first, second), (second, first):
             is_widened = getattr(owner.exclusions, rule) and not getattr(other.exclusions, rule)
             if is_widened and has_role(other, role):
-                source, reached = (well.log_sets[0].name or well.name for well in (owner, other))
+                source, reached = source_name(owner), source_name(other)
                 notes.append(
                     f"The limit of {rule.replace('_', ' ')} of {source} now applies to {reached} too."
                 )
