@@ -84,7 +84,7 @@ _MODELS = {
     "Lasso": "x y corners logarithmic",
     "Familiarity": "centre scale landmarks reach usual_level level_spread",
     "Predictor": "fits classes temperature costs held_out fewest_logs net_trials",
-    "NetTrials": "expected actual noise_length",
+    "NetTrials": "expected actual noise_length predicted wells",
     "Fit": "inputs estimator takes_missing",
     "Ensemble": "classes_ trees coding network network_vote class_weights",
     "Trees": "columns thresholds scores",

@@ -181,9 +181,9 @@ class PaySummer:
         certain, doubtful = net - float(in_doubt @ samples.is_net[zone.rows]), float(in_doubt.sum())
         if doubtful <= 0:
             return net, net
-        expected_share = float(in_doubt @ np.fmax(probability, 0.0)) / doubtful  # NaN counts as 0
-        low, high = self.net_range.shares(expected_share, doubtful * metres)
-        return min(certain + low * doubtful, net), max(certain + high * doubtful, net)
+        expected = float(in_doubt @ np.fmax(probability, 0.0))  # NaN counts as 0
+        low, high = self.net_range.ends(doubtful * metres, expected * metres, (net - certain) * metres)
+        return min(certain + low / metres, net), max(certain + high / metres, net)
 
 
 class _Samples:

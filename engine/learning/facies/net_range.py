@@ -44,6 +44,10 @@ class NetTrials:
     actual: Floats
     noise_length: float
     """For realisations: the distance, in metres, over which their draws are alike."""
+    predicted: Floats | None = None
+    """Interval by class: the metres that were given it. A model saved in format 2 did not keep them."""
+    wells: Ints | None = None
+    """Which held-out well each interval is from. A model saved in format 2 did not keep that."""
 
     @classmethod
     def learn(cls, wells: Sequence[HeldOutWell]) -> Self | None:
@@ -86,15 +90,18 @@ class NetRange:
     limits: Floats
     """By thickness and by expected net to gross: the low and the high error, as angles."""
 
-    def shares(self, expected_share: float, thickness_m: float) -> tuple[float, float]:
-        """The low and high net to gross of classified rock, from its mean probability of being net."""
-        angle = float(_angle(np.asarray(expected_share)))
+    def ends(self, thickness_m: float, expected_m: float, predicted_m: float) -> tuple[float, float]:
+        """The low and high net, in metres, of so much rock whose facies only the model has given.
+
+        `expected_m` is its summed probability of being net, and `predicted_m` what was given a net facies.
+        """
+        angle = float(_angle(np.asarray(expected_m / thickness_m)))
         row, down = _position(math.log(max(thickness_m, 1e-3)), _LOG_THICKNESSES)
         column, across = _position(angle, _ANGLES)
         weights = (1 - down) * (1 - across), (1 - down) * across, down * (1 - across), down * across
         errors = np.dot(weights, self.limits[row : row + 2, column : column + 2].reshape(4, 2))
         low, high = (math.sin(min(max(angle + error, 0), math.pi / 2)) ** 2 for error in errors.tolist())
-        return low, high
+        return min(low * thickness_m, predicted_m), max(high * thickness_m, predicted_m)
 
 
 def _angle(share: Floats) -> Floats:

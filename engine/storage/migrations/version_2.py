@@ -34,6 +34,8 @@ def upgrade_model(model: Record) -> Record:
     model["training_wells"] = {"items": wells}
     if "target" in model:
         return model | {"kind": "curve", "id": ""}
+    if trials := model["predictor"]["net_trials"]:
+        trials.update(predicted=None, wells=None)
     for fit in model["predictor"]["fits"]:
         if committee := fit["estimator"].get("committee"):
             del committee["weighting"]["nearby_if_short"]
