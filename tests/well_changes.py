@@ -7,7 +7,7 @@ import numpy as np
 from lithoscope.engine.wells.core import CoreShift
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.paint import Paint
-from lithoscope.engine.wells.settings import ParameterTable
+from lithoscope.engine.wells.parameters import ParameterTable
 
 
 def with_columns(well, **columns):

@@ -33,6 +33,11 @@ def zone_key(name: str) -> str:
     return "".join(_MEANINGFUL_IN_ZONE.findall(_BETWEEN_NUMBERS.sub(".", text))) or text
 
 
+def spell_zone_key(key: str) -> str:
+    """A name that has this key. The signs in `A' Sand` and `A- Sand` count only at the end of a word."""
+    return re.sub(r"""(?<=.['"-])(?=\w)""", " ", key)
+
+
 def split_list(names: str | Sequence[str]) -> tuple[str, ...]:
     """From `A,B`, or from a list of names."""
     parts = names.split(",") if isinstance(names, str) else names

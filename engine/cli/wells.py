@@ -8,7 +8,7 @@ from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.tables import rows_of, table_text
 from lithoscope.engine.cli import arguments as shared
 from lithoscope.engine.cli.arguments import command, option, output
-from lithoscope.engine.cli.terminal import remark, show, show_table
+from lithoscope.engine.cli.terminal import remark, show
 
 
 @command("Show each well's roles, and what the reader repaired.", shared.add_wells, shared.add_json)
@@ -49,25 +49,6 @@ def inspect(options: Namespace) -> int:
     for problem in problems:
         remark(f"error: {problem}")
     return int(bool(problems))
-
-
-@command(
-    "Fit permeability to porosity, for each core facies.",
-    shared.add_wells,
-    shared.add_selection,
-    shared.add_labels,
-    option("--porosity", default="", metavar="NAME", help="a plug measurement or a curve"),
-    option("--permeability", default="", metavar="NAME", help="a plug measurement or a curve"),
-)
-def plugs(options: Namespace) -> None:
-    from lithoscope.engine.cli.choices import open_training_wells, scheme_of, selection_of
-    from lithoscope.engine.summaries.plug_fits import permeability_fits
-
-    wells, selection = open_training_wells(options), selection_of(options)
-    selection.check(wells)
-    show_table(
-        permeability_fits(wells, options.porosity, options.permeability, scheme_of(options), selection)
-    )
 
 
 @command(

@@ -9,7 +9,14 @@ import numpy as np
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.logs.inputs.formulas import stated_unit
-from lithoscope.engine.logs.inputs.lineage import CORE_FACIES, PREDICTED_FACIES, curves_read, lineage_of_curve
+from lithoscope.engine.logs.inputs.lineage import (
+    CORE_FACIES,
+    PREDICTED_FACIES,
+    curves_read,
+    find_facies_read,
+    find_plugs_read,
+    lineage_of_curve,
+)
 from lithoscope.engine.logs.inputs.standard import SCALES, Input, standard_input
 from lithoscope.engine.logs.inputs.values import (
     DEPTH_NAMES,
@@ -20,6 +27,7 @@ from lithoscope.engine.logs.inputs.values import (
     input_for,
     input_name_of,
     input_values,
+    is_final_facies,
     unknown_input,
 )
 from lithoscope.engine.logs.roles.values import role_played_by
@@ -31,6 +39,9 @@ _WELLS_CONSULTED = 9  # to suggest a scale
 
 def define_inputs(wells: Sequence[Well], names: Sequence[str], scales: Mapping[str, str]) -> list[Input]:
     """What the names mean in the training wells, each with the scale chosen for it or else suggested."""
+    refuse_core_in_inputs(
+        wells, [name for name in names if is_final_facies(name) or formula_named(wells[0], name)]
+    )
     definitions = {each.name: each for each in (find_input(wells, name) for name in names)}
     for name, scale in scales.items():
         each = find_input(wells, name)
@@ -89,6 +100,19 @@ def _holds_names(wells: Sequence[Well], each: Input) -> bool:
         return each.source == "tops" and each.scale == "categories"
     curves = [(well, curve_for(well, each.name)) for well in wells]
     return any(well.values(curve).dtype.kind != "f" for well, curve in curves if curve)
+
+
+def refuse_core_in_inputs(wells: Sequence[Well], names: Sequence[str]) -> None:
+    """Training wells would give a model their core, which other wells lack, so its scores would flatter."""
+    for name in names:
+        if facies := find_facies_read(wells[0], [name]):
+            how = "" if facies[0] == name else f", through {facies[0]}"
+            raise LithoscopeError(
+                f"{name} depends on the facies{how}, so no model can read it. "
+                "Use the logs that it is made from."
+            )
+        if any(find_plugs_read(well, [name]) for well in wells if well.core.plugs):
+            raise LithoscopeError(f"{name} is made from plugs, so no model can read it. Leave it out.")
 
 
 def refuse_facies_as_input(wells: Sequence[Well], each: Input) -> None:

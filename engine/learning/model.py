@@ -20,12 +20,16 @@ from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.learning.stratigraphy import Stratigraphy, check_tops
 from lithoscope.engine.logs.inputs.values import are_measured, has_input
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.parameters import MARINE
 from lithoscope.engine.wells.predictions import refuse_missing_predictions
 from lithoscope.engine.wells.well import Well, describe_depths
 
 Change = Literal["", "logs", "labels"]
 
-_NEVER_INPUTS = {"name", "uwi", "core", "paint", "settings", "sources", "tables", "notes", "key"}
+_NEVER_INPUTS = {
+    *("name", "uwi", "core", "paint", "settings", "facies_in_use"),
+    *("sources", "tables", "notes", "key"),
+}
 """Every other field of a well may change what a model sees. A model has its own formulas and references."""
 
 
@@ -69,10 +73,11 @@ class BaseModel:
         """What is different in the training well of that place, as it now is."""
         trained, subject = self.training_wells.items[number], self.subject
         if not trained.inputs.hold(
-            digest_records(well), lambda: digest_logs(subject.read_logs(self.preparation, well))
+            digest_records(well, self.preparation),
+            lambda: digest_logs(subject.read_logs(self.preparation, well)),
         ):
             return "logs"
-        records = digest_label_records(subject, well)
+        records = digest_label_records(subject, well, self.preparation)
         return (
             ""
             if trained.labels.hold(records, lambda: digest_numbers(subject.read_labels(well)))
@@ -221,30 +226,35 @@ def describe_training(training: Training, for_new_wells: bool) -> tuple[dict[str
 
 
 def record_wells(training: Training) -> TrainingWells:
-    return TrainingWells(tuple(record_well(training.subject, example) for example in training.examples))
+    return TrainingWells(
+        tuple(record_well(training.subject, example, training.preparation) for example in training.examples)
+    )
 
 
-def record_well(subject: Subject, example: Example) -> TrainingWell:
+def record_well(subject: Subject, example: Example, preparation: Preparation) -> TrainingWell:
     well = example.well
     return TrainingWell(
         well.name,
         well.uwi,
         well.log_sets[0].data.digest,
         tuple(keep_fingerprints(example).tolist()) if subject.is_in(well) else (),
-        Digests(digest_records(well), digest_logs(example.logs)),
-        Digests(digest_label_records(subject, well), digest_numbers(subject.read_labels(well))),
+        Digests(digest_records(well, preparation), digest_logs(example.logs)),
+        Digests(digest_label_records(subject, well, preparation), digest_numbers(subject.read_labels(well))),
     )
 
 
-def digest_records(well: Well) -> str:
+def digest_records(well: Well, preparation: Preparation | None = None) -> str:
     """Of all that is stored of a well and could change a model's inputs. It loads no samples."""
     stored = [getattr(well, field.name) for field in fields(well) if field.name not in _NEVER_INPUTS]
-    return digest(stored, well.headings, well.core.curve, well.settings.parameters)
+    parameters = well.settings.parameters.for_model(preparation.parameter_names if preparation else [MARINE])
+    # Rows of parameters, and formulas, may single out a well by its name.
+    name = well.name if preparation and preparation.settings.formulas else ""
+    return digest(stored, well.headings, well.core.curve, parameters, name)
 
 
-def digest_label_records(subject: Subject, well: Well) -> str:
+def digest_label_records(subject: Subject, well: Well, preparation: Preparation) -> str:
     """As `digest_records`, with all that could change its labels."""
-    return digest(digest_records(well), subject.label_records(well))
+    return digest(digest_records(well, preparation), subject.label_records(well))
 
 
 def digest_logs(logs: WellLogs) -> str:

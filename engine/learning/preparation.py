@@ -10,10 +10,16 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import name_key, zone_key
-from lithoscope.engine.learning.input_choice import category_key, define_inputs, find_input
+from lithoscope.engine.learning.input_choice import (
+    category_key,
+    define_inputs,
+    find_input,
+    refuse_core_in_inputs,
+)
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.inputs.expressions import rename_input
 from lithoscope.engine.logs.inputs.formulas import fix_units, formulas_needed
+from lithoscope.engine.logs.inputs.lineage import parameters_read
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.standard import INPUTS, Input
 from lithoscope.engine.logs.inputs.values import (
@@ -36,8 +42,9 @@ from lithoscope.engine.logs.roles.values import has_role
 from lithoscope.engine.logs.vertical import vertical_depth
 from lithoscope.engine.methods.fitted import WellLogs
 from lithoscope.engine.wells.depths import METRES
+from lithoscope.engine.wells.parameters import MARINE
 from lithoscope.engine.wells.predictions import without_stale_predictions
-from lithoscope.engine.wells.settings import MARINE, FieldSettings, Normalisation
+from lithoscope.engine.wells.settings import FieldSettings, Normalisation
 from lithoscope.engine.wells.well import Alias, Exclusions, Well
 from lithoscope.engine.wells.zones import respell_zones, zone_limits, zones_of
 
@@ -75,6 +82,7 @@ class Preparation:
             if chosen.get(each.name, "log" if recipe.log10 and is_modelled_as_log(each) else "") == "log"
         ]
         names = [*(each.name for each in definitions), *selection.input_names]
+        refuse_core_in_inputs(wells, selection.input_names)
         given = FieldSettings()
         for well in wells:
             given = well.settings.over(given)
@@ -87,7 +95,12 @@ class Preparation:
             for each in given.normalisations
             if _is_read(each.input, read)
         ]
-        parameters = given.parameters.only([MARINE] if _is_read("NM-M", read) else [])
+        in_formulas = [*(each.name for each in formulas), *selection.input_names]
+        used = [
+            each.name
+            for each in parameters_read(wells[0].with_settings(parameters=given.parameters), in_formulas)
+        ]
+        parameters = given.parameters.for_model([*used, MARINE] if _is_read("NM-M", read) else used)
         selected = [mask & selection.mask(well) for well, mask in zip(wells, labelled, strict=True)]
         preparation = cls(
             tuple(definitions),
@@ -119,17 +132,23 @@ class Preparation:
                 columns.append(each.name)
         return tuple(columns)
 
+    @cached_property
+    def parameter_names(self) -> tuple[str, ...]:
+        """Those that it reads from a well's own table, where that has them."""
+        return MARINE, *self.settings.parameters.columns
+
     def title_of(self, name: str) -> str:
         """An input's name as the method sees it."""
         return f"log10 {name}" if name in self.logarithms else name
 
     def prepare_well(self, well: Well) -> Well:
         """The well with the model's zones, reference, formulas, aliases and bad-hole rules."""
-        parameters = well.settings.parameters.over(self.settings.parameters)
+        parameters = well.settings.parameters.for_model(self.parameter_names).over(self.settings.parameters)
         prepared = replace(
             inherit_aliases(without_stale_predictions(well), self.aliases),
             settings=replace(self.settings, parameters=parameters),
             exclusions=combine_rules(well.exclusions, self.bad_hole),
+            core=replace(well.core, plugs=None) if well.core.plugs else well.core,  # never an input
         )
         if not self.ignores_signs:
             return prepared
@@ -137,7 +156,7 @@ class Preparation:
         return respell_zones(prepared, [*self.zones, *normalised])
 
     def with_model_formulas(self, well: Well) -> Well:
-        """The well with the model's formulas beside its own, for exports and summaries.
+        """The well with the model's formulas and parameters beside its own, for exports and summaries.
 
         One that is named like a curve of the well, such as VSH, becomes VSH_MODEL, and hides nothing.
         """
@@ -150,13 +169,14 @@ class Preparation:
             new = f"{old}_MODEL"
             lent = [replace(each, name=new) if each.name == old else each for each in lent]
             lent = [replace(each, expression=rename_input(each.expression, old, new)) for each in lent]
-        return well.with_settings(formulas=(*lent, *well.formulas)) if lent else well
+        parameters = well.settings.parameters.over(self.settings.parameters)
+        return well.with_settings(formulas=(*lent, *well.formulas), parameters=parameters)
 
     def prepare_for_pay(self, well: Well) -> Well:
         """The well with its logs as the model reads them, so that a cut-off reads the same ones."""
         prepared = self.prepare_well(well)
-        settings = replace(prepared.settings, formulas=()).over(well.settings)
-        return self.with_model_formulas(replace(prepared, tops=well.tops, settings=settings))
+        settings = FieldSettings(normalisations=prepared.settings.normalisations).over(well.settings)
+        return self.with_model_formulas(replace(prepared, tops=well.tops, core=well.core, settings=settings))
 
     def missing_inputs(self, well: Well) -> list[str]:
         well = self.prepare_well(well)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self, TypeVar, Unpack
 
 from lithoscope.engine.base.arrays import Floats
@@ -11,19 +11,21 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.evaluation.review import Review
 from lithoscope.engine.evaluation.run import AnyModel, AnyRun, BaseRun, CurveRun, Run
 from lithoscope.engine.learning.model import digest_label_records, digest_records
-from lithoscope.engine.logs.inputs.formulas import add_formula, parse_formula
+from lithoscope.engine.logs.inputs.formulas import add_formula, check_parameters, parse_formula
+from lithoscope.engine.logs.inputs.parameter_values import facies_called
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import measured_values, names_read
 from lithoscope.engine.logs.processing.normalisation import normalisation_to
-from lithoscope.engine.project.results import Result
+from lithoscope.engine.project.results import Result, facies_of_result
 from lithoscope.engine.project.summation import Summation
 from lithoscope.engine.summaries.pay_options import PayChoices, PayOptions
 from lithoscope.engine.wells.cored_well import core_labels
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.paint import Paint
+from lithoscope.engine.wells.parameters import ParameterTable
 from lithoscope.engine.wells.predictions import FaciesLog, mark_stale, without_prediction
 from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.wells.settings import FieldSettings, Formula, Normalisation, ParameterTable
+from lithoscope.engine.wells.settings import FieldSettings, Formula, Normalisation
 from lithoscope.engine.wells.well import Well
 
 RunType = TypeVar("RunType", bound=BaseRun)
@@ -56,6 +58,18 @@ class Project:
     revisions: dict[str, str | None] = field(default_factory=dict, repr=False, metadata={"stored": False})
     """By path, its files as they were when last read or written. All the projects made from it share this."""
 
+    def __post_init__(self) -> None:
+        """However it was made, its wells' formulas read the facies of its run in use."""
+        run = self.run_in_use
+        scheme, results = (run.model.scheme, self.results.get(run.key, {})) if run else (self.scheme, {})
+        changed = {}
+        for key, well in self.wells.items():
+            facies = facies_of_result(well, scheme, run.model if run else None, results.get(key))
+            if facies is not well.facies_in_use:
+                changed[key] = replace(well, facies_in_use=facies)
+        if changed:
+            object.__setattr__(self, "wells", {**self.wells, **changed})
+
     def __repr__(self) -> str:
         return f"<Project: {len(self.wells):,} wells, {len(self.runs)} runs>"
 
@@ -74,9 +88,13 @@ class Project:
             results={run: drop_wells(found) for run, found in self.results.items()},
         )
 
-    def with_parameters(self, parameters: ParameterTable) -> Self:
-        """With these cells of the table of parameters, in place of any that they contradict."""
-        return self._put([], FieldSettings(parameters).over(self.settings))
+    def with_parameters(self, parameters: ParameterTable, alone: bool = False) -> Self:
+        """With these parameters in place of any that they contradict or, if `alone`, of the whole table."""
+        table = parameters if alone else parameters.over(self.parameters)
+        check_parameters(table, self.formulas)
+        for key in self.parameters.columns.keys() - table.columns.keys():
+            self._refuse_removal(self.parameters.columns[key].name)
+        return self if table == self.parameters else self._put([], replace(self.settings, parameters=table))
 
     def with_normalisation(self, name: str, normalisation: Normalisation | None) -> Self:
         """With an input normalised in every well or, given None, as logged."""
@@ -93,17 +111,7 @@ class Project:
     def without_formula(self, name: str) -> Self:
         """Models that use it keep their own copy."""
         others = tuple(each for each in self.formulas if each.name.casefold() != name.casefold())
-        for each in others:
-            if name.casefold() in map(str.casefold, names_read(each, self.formulas)):
-                raise LithoscopeError(f"{each.name} is computed from {name}. Change or delete it first.")
-        pay = self.summation
-        users = {
-            "The selection": self.selection.input_names,
-            "The pay summary": [*(pay.selection or Selection()).input_names, pay.porosity, pay.permeability],
-        }
-        for user, names in users.items():
-            if name.casefold() in map(str.casefold, names):
-                raise LithoscopeError(f"{user} uses {name}. Change that first.")
+        self._refuse_removal(name)
         return self._put([], replace(self.settings, formulas=others))
 
     def with_selection(self, selection: Selection) -> Self:
@@ -209,6 +217,10 @@ class Project:
         return next((each for each in trained if each.has_facies_of(made)), made)
 
     @property
+    def parameters(self) -> ParameterTable:
+        return self.settings.parameters
+
+    @property
     def formulas(self) -> tuple[Formula, ...]:
         return self.settings.formulas
 
@@ -281,11 +293,26 @@ class Project:
         read = (source for well in self.wells.values() for source in well.files_read)
         return list(dict.fromkeys([*self.tables, *read]))
 
+    def _refuse_removal(self, name: str) -> None:
+        """Of a formula or a parameter that is still in use."""
+        for each in self.formulas:
+            if name.casefold() in map(str.casefold, names_read(each, self.formulas)):
+                raise LithoscopeError(f"{each.name} is computed from {name}. Change or delete it first.")
+        pay = self.summation
+        users = {
+            "The selection": self.selection.input_names,
+            "The pay summary": [*(pay.selection or Selection()).input_names, pay.porosity, pay.permeability],
+        }
+        for user, names in users.items():
+            if name.casefold() in map(str.casefold, names):
+                raise LithoscopeError(f"{user} uses {name}. Change that first.")
+
     def _put(self, wells: Sequence[Well], settings: FieldSettings) -> Self:
         """With these wells and settings, and with all that rests on them marked or brought up to date."""
         changed = {}
         for well in wells if settings == self.settings else [*self.wells.values(), *wells]:
-            well = well if well.settings == settings else replace(well, settings=settings)
+            if well.settings != settings or well.facies_in_use:  # its result must be checked again
+                well = replace(well, settings=settings, facies_in_use=None)
             changed[well.key] = self._mark_stale_curves(well)
         runs = {}
         for run in self.runs.values():
@@ -322,7 +349,7 @@ class Project:
         return {old: new for old, new in pairs if old != new}
 
     def _follow_renamed_facies(self, old: Scheme, new: Scheme) -> Self:
-        """Paint and the choice of net hold facies by name, and an edit may keep only their codes."""
+        """Paint, parameters and net hold facies by name, and an edit may keep only their codes."""
         names = {before.name: after.name for before, after in zip(old.facies, new.facies, strict=True)}
 
         def rename(paint: Paint) -> Paint:
@@ -338,7 +365,12 @@ class Project:
         painted = [
             replace(well, paint=tuple(map(rename, well.paint))) for well in self.wells.values() if well.paint
         ]
-        return replace(self, summation=summation).with_wells(painted)
+        labels = {cell.facies for cell in self.parameters.cells if cell.facies}
+        renamed = {label: names[found.name] for label in labels if (found := facies_called(old, label))}
+        parameters = self.parameters.rename_facies(
+            {label: name for label, name in renamed.items() if not label.isdigit()}
+        )
+        return replace(self, summation=summation).with_wells(painted).with_parameters(parameters, alone=True)
 
     def _follow_renamed_wells(self, wells: Sequence[Well]) -> Self:
         """Selections hold wells by name."""
@@ -351,8 +383,11 @@ class Project:
 
     def _may_matter(self, run: AnyRun, well: Well) -> bool:
         """Whether the well is new, or differs from the project's in anything that the run could read."""
-        old, subject = self.wells.get(well.key), run.model.subject
-        return not old or digest_label_records(subject, old) != digest_label_records(subject, well)
+        old, digest_of = (
+            self.wells.get(well.key),
+            partial(digest_label_records, run.model.subject, preparation=run.model.preparation),
+        )
+        return not old or digest_of(old) != digest_of(well)
 
     def _mark_stale_curves(self, well: Well) -> Well:
         """Models and exports see a well without its project, so the well itself must bear the mark."""

@@ -1,7 +1,7 @@
 """What runs have made of the wells of a project, and whether it still holds."""
 
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 from lithoscope.engine.base.digests import Digests, digest
@@ -12,7 +12,9 @@ from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.model import BaseModel
 from lithoscope.engine.methods.fitted import WellLogs
+from lithoscope.engine.wells.final_facies import DescribedFacies, FaciesInUse, FinalFacies, lay_facies
 from lithoscope.engine.wells.predictions import FaciesLog, curve_names, is_stale
+from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
 
@@ -83,6 +85,45 @@ class Result:
             return self.review
         problem = f"The inputs of {well.name} changed, so its predicted {model.target.name} is stale."
         return Review(well.name, f"{problem} Predict again.")
+
+
+@dataclass(frozen=True, eq=False)
+class _ResultFacies:
+    """A result's prediction, under the well's core and paint. A stale one gives no facies."""
+
+    model: Model
+    result: Result
+    checked: Well
+    """The well as its project has it. Others made from it, as for a preview, share its facies."""
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.model.scheme
+
+    @cached_property
+    def _is_stale(self) -> bool:
+        return self.result.is_stale(self.model, self.checked)
+
+    def final_facies(self, well: Well) -> FinalFacies:
+        log = None if self._is_stale else self.result.facies_log(self.model)
+        return lay_facies(well, self.scheme, log.codes if log and log.belongs_to(well) else None)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker gives a well facies of its own, and must not be sent the model again with each."""
+        return DescribedFacies, (self.scheme,)
+
+
+def facies_of_result(
+    well: Well, scheme: Scheme | None, model: Model | None, result: Result | None
+) -> FaciesInUse | None:
+    """What the well's formulas should read. That is the one that it has, if that still holds."""
+    own = well.facies_in_use
+    if model and result and result.log:
+        is_same = isinstance(own, _ResultFacies) and own.model is model and own.result is result
+        return own if is_same else _ResultFacies(model, result, replace(well, facies_in_use=None))
+    if isinstance(own, DescribedFacies) and own.scheme is scheme:
+        return own
+    return DescribedFacies(scheme) if scheme else None
 
 
 def digest_reviewed(model: BaseModel, well: Well, has_new_labels: bool = False) -> str:

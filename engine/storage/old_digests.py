@@ -74,7 +74,9 @@ def _fill_in_training_wells(project: Project, run: AnyRun) -> AnyRun:
         with suppress(LithoscopeError):
             labels, logs = model.subject.read_labels(well), model.subject.read_logs(model.preparation, well)
             now, old = (
-                record_well(model.subject, Example(well, logs, labels, np.zeros(len(labels), bool))),
+                record_well(
+                    model.subject, Example(well, logs, labels, np.zeros(len(labels), bool)), model.preparation
+                ),
                 items[number],
             )
             is_stale = project.is_stale(run.key, key)

@@ -1,7 +1,7 @@
 """What was learnt from a well's core, and the shifts that bring it to log depth."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, Protocol
@@ -40,17 +40,21 @@ class Plugs:
 
     depth: Floats
     measurements: Mapping[str, Measurement]
+    is_left_out: Mask | None = None
+    """Which plugs the user has left out of fits, training and formulas. None if there are none."""
 
     def at_depths(self, depth: Floats) -> "Plugs":
         """The same plugs, each at its new depth."""
-        return Plugs(depth, self.measurements).take(np.argsort(depth, kind="stable"))
+        return replace(self, depth=depth).take(np.argsort(depth, kind="stable"))
 
     def take(self, rows: Ints | Mask) -> "Plugs":
         measurements = {
             name: Measurement(each.unit, each.values[rows], each.is_limit[rows])
             for name, each in self.measurements.items()
         }
-        return Plugs(self.depth[rows], measurements)
+        return Plugs(
+            self.depth[rows], measurements, None if self.is_left_out is None else self.is_left_out[rows]
+        )
 
 
 class ImageSource(Protocol):

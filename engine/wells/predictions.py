@@ -5,7 +5,6 @@ those curves are known again, so that no prediction passes for a measurement or 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from functools import reduce
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -17,6 +16,7 @@ from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import list_first_few, name_key
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.depths import resample
+from lithoscope.engine.wells.final_facies import FaciesSource, FinalFacies, lay_facies
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.paint import painted_in, painted_outside
 from lithoscope.engine.wells.scheme import Scheme
@@ -41,19 +41,6 @@ _REALISATION = re.compile(r"REAL_\d{3,}(:\d+)?")
 _STALE = "STALE - "
 _FIGURES = 5
 _CAUSE = "and not core: a model that learns from predictions is only scored against itself."
-
-
-class FaciesSource(IntEnum):
-    NONE = 0
-    PREDICTION = 1
-    CORE = 2
-    PAINT = 3
-
-
-class FinalFacies(NamedTuple):
-    codes: Floats
-    sources: Ints
-    """The `FaciesSource` of each code."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -136,18 +123,7 @@ class FaciesLog:
 
     def final_facies(self, well: Well, with_core: bool = True) -> FinalFacies:
         """Which facies counts at each depth: the well's paint, then its shifted core, then the prediction."""
-        layers = {FaciesSource.PREDICTION: self.codes}
-        if with_core and not self.scheme.found_by:  # core says nothing of electrofacies
-            layers[FaciesSource.CORE] = self.scheme.codes_at(well.core.facies, well.depth)
-        if paint := painted_in(well.paint, self.scheme):
-            named = {facies.name: facies.code for facies in self.scheme.facies}
-            by_bed = np.array([*(named[bed.label] for bed in paint), np.nan])
-            layers[FaciesSource.PAINT] = by_bed[paint.index_at(well.depth)]
-        codes, sources = np.full(len(self.codes), np.nan), np.full(len(self.codes), FaciesSource.NONE)
-        for source, own in layers.items():
-            has_facies = ~np.isnan(own)
-            codes[has_facies], sources[has_facies] = own[has_facies], source
-        return FinalFacies(codes, sources)
+        return lay_facies(well, self.scheme, self.codes, with_core)
 
     def with_paint(self, well: Well) -> Self:
         """The log as it is handed over: the well's painted facies laid over the prediction."""

@@ -14,6 +14,7 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.curve import Curve, Heading, Samples
 from lithoscope.engine.wells.depths import METRES
+from lithoscope.engine.wells.final_facies import FaciesInUse
 from lithoscope.engine.wells.log_sets import LogSet, LogSets, Parameter, find_parameter, unique_names
 from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.settings import FieldSettings, Formula
@@ -141,6 +142,8 @@ class Well:
     exclusions: Exclusions = Exclusions()
     settings: FieldSettings = field(default_factory=FieldSettings)
     """Those of its project or, outside one, those that it was opened with or has been given."""
+    facies_in_use: FaciesInUse | None = field(default=None, metadata={"stored": False})
+    """What its formulas read as facies. A project keeps it to the result of the run in use."""
     location: Location | None = None
     survey: Survey | None = None
     elevation: float | None = None

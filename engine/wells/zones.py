@@ -9,7 +9,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.names import name_key, zone_key
 from lithoscope.engine.wells.intervals import Interval, Intervals
-from lithoscope.engine.wells.settings import MARINE, ParameterTable
+from lithoscope.engine.wells.parameters import MARINE, ParameterTable
 from lithoscope.engine.wells.well import Assignment, Top, Well
 
 BASE = "BASE"

@@ -17,7 +17,8 @@ from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.log_sets import LogSet
-from lithoscope.engine.wells.settings import FieldSettings, ParameterTable
+from lithoscope.engine.wells.parameters import ParameterTable
+from lithoscope.engine.wells.settings import FieldSettings
 from lithoscope.engine.wells.well import Assignment, Location, Top, Well
 from lithoscope.engine.wells.zones import BASE, is_marine, zone_names
 

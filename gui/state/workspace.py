@@ -144,7 +144,7 @@ class Workspace(QObject):
 
     def take_project(self, project: Project) -> None:
         """For undo and redo. Rows that are lit up are forgotten in a well whose rows may now be others."""
-        before, self.project = self.project.wells, project
+        before, self.project = self.project.wells, self._with_run_in_use(project)
         kept = {
             key: rows
             for key, rows in self.highlight.items()
@@ -191,8 +191,15 @@ class Workspace(QObject):
 
     def use_run(self, key: str) -> None:
         if key != self._run_key:
-            self._run_key = key
+            self._run_key, was_saved = key, not self.unsaved
+            self.project = self._with_run_in_use(self.project)
+            self.saved = self.project if was_saved else self.saved
             self.changed.emit()
+
+    def _with_run_in_use(self, project: Project) -> Project:
+        """Choosing a run is no step to undo, but the project must know it, as formulas read its facies."""
+        run = choose_run(project.facies_runs, self._run_key)
+        return project if run is project.run_in_use else project.with_layout(run=self._run_key)
 
     def highlight_samples(self, rows: Mapping[str, Ints]) -> None:
         self.highlight = {key: found for key, found in rows.items() if len(found)}

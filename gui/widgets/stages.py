@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lithoscope.engine.base.names import list_first_few
-from lithoscope.engine.wells.settings import MARINE
+from lithoscope.engine.wells.parameters import MARINE
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import count_text
 
@@ -25,7 +25,7 @@ def list_stages(workspace: Workspace) -> list[Stage]:
     unknown = [well.name for well in wells if not well.roles]
     without_tops = [well.name for well in wells if not well.tops]
     has_tops = len(without_tops) < len(wells)
-    has_zones = bool(project.settings.parameters.only([MARINE]).cells)
+    has_zones = MARINE.casefold() in project.settings.parameters.columns
     cored = sum(bool(well.core.descriptions) for well in wells)
     plugged = sum(bool(well.core.plugs) for well in wells)
     noted = sum(bool(well.notes) for well in wells)

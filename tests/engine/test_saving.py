@@ -33,7 +33,7 @@ from lithoscope.engine import (
 from lithoscope.engine.base.errors import StaleScores
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.formats.export.files import convert
-from lithoscope.engine.logs.inputs.values import measured_values
+from lithoscope.engine.logs.inputs.values import input_values, measured_values
 from lithoscope.engine.logs.processing.normalisation import normalisation_to
 from lithoscope.engine.methods.registry import METHODS
 from lithoscope.engine.wells.intervals import Intervals
@@ -89,9 +89,9 @@ def test_a_project_comes_back_whole(project, run, tmp_path):
         assert getattr(again, name) == getattr(project, name)
     for key, well in project.wells.items():
         other = again.wells[key]
-        assert all(
-            getattr(other, f.name) == getattr(well, f.name) for f in fields(well) if f.name != "log_sets"
-        )
+        names = {f.name for f in fields(well)} - {"log_sets", "facies_in_use"}
+        assert all(getattr(other, name) == getattr(well, name) for name in names)
+        np.testing.assert_array_equal(*(input_values(each, "FACIES_FINAL") for each in (well, other)))
         np.testing.assert_equal(dict(other.samples.columns), dict(well.samples.columns))
         np.testing.assert_array_equal(
             *(each.facies_log(run.key, key).probabilities for each in (again, project))
@@ -251,10 +251,9 @@ def test_what_could_not_be_opened_again_is_not_saved(project, run, field, tmp_pa
     before = path.read_bytes()
     with pytest.raises(LithoscopeError, match="not a FaciesLog"):
         project.with_results(run.key, {field[9].key: log})
-    for damaged in (
-        replace(project, results={run.key: {field[9].key: run.model.scheme}}),
-        replace(project, results={"gone": {"x": log.scheme}}),
-    ):
+    for results in {run.key: {field[9].key: run.model.scheme}}, {"gone": {"x": log.scheme}}:
+        damaged = replace(project)
+        object.__setattr__(damaged, "results", results)
         with pytest.raises(LithoscopeError, match="could not have been opened again"):
             save_project(damaged, path)
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [before]

@@ -11,7 +11,7 @@ from well_changes import environments_of, with_environments
 from lithoscope import engine
 from lithoscope.engine import Project, Recipe
 from lithoscope.engine.logs.inputs.values import input_values
-from lithoscope.engine.wells.settings import ParameterCell, ParameterTable
+from lithoscope.engine.wells.parameters import ParameterCell, ParameterTable
 
 pytestmark = pytest.mark.filterwarnings("ignore::lithoscope.engine.LithoscopeWarning")
 

@@ -22,7 +22,8 @@ from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.log_sets import LogSet
 from lithoscope.engine.wells.paint import Paint, painted_labels
-from lithoscope.engine.wells.settings import FieldSettings, Formula, Normalisation, ParameterTable
+from lithoscope.engine.wells.parameters import ParameterTable
+from lithoscope.engine.wells.settings import FieldSettings, Formula, Normalisation
 from lithoscope.engine.wells.survey import Survey
 from lithoscope.engine.wells.well import Alias, Assignment, Exclusions, Location, Top, Well
 

@@ -9,7 +9,8 @@ from well_changes import environments_of, with_environments
 from lithoscope import engine
 from lithoscope.engine import Recipe, Selection
 from lithoscope.engine.base.names import name_key, zone_key
-from lithoscope.engine.wells.settings import FieldSettings, ParameterTable
+from lithoscope.engine.wells.parameters import ParameterTable
+from lithoscope.engine.wells.settings import FieldSettings
 from lithoscope.engine.wells.well import Top
 from lithoscope.engine.wells.zones import in_zones, marine_indicator, zone_names
 

@@ -1,6 +1,7 @@
 """Wells and facies, handed over as LAS or as tables."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -87,6 +88,7 @@ def facies_export(
     well: Well, log: FaciesLog, options: ExportOptions, held_out: FaciesLog | None = None
 ) -> Export:
     log = _final_log(well, log)
+    well = replace(well, facies_in_use=log)
     wanted = options.facies_name
     taken = [well.index.mnemonic, *well.headings]
     name = free_name(taken, wanted)

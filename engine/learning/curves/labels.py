@@ -19,6 +19,7 @@ from lithoscope.engine.logs.inputs.lineage import (
     PREDICTED_FACIES,
     UNKNOWN_LOGS,
     curves_read,
+    find_facies_read,
     lineage_of,
     lineage_of_curve,
     role_in_lineage,
@@ -65,7 +66,7 @@ class CurveLabels(Subject):
     def label_records(self, well: Well) -> object:
         if self.is_on_core:
             return well.core.plugs, well.core.shifts
-        return well.settings if self.target.source == "formula" else None
+        return (well.settings, well.core.plugs, well.core.shifts) if self.target.source == "formula" else None
 
     def read_labels(self, well: Well) -> Floats:
         """The measured target, without the samples that were left out."""
@@ -149,6 +150,11 @@ def find_curve_labels(wells: Sequence[Well], recipe: Recipe) -> CurveLabels:
     recipe.regressor()  # which refuses a method for facies, before any well is read
     target = find_target(wells, recipe.target, recipe.target_scale)
     for well in wells if target.source in ("curve", "formula") else ():
+        if target.source == "formula" and find_facies_read(well, [target.name]):
+            raise LithoscopeError(
+                f"{target.name} depends on the facies, which are predicted. "
+                "Choose a measured curve as the target."
+            )
         for curve in curves_read(well, [target.name]):
             if lineage_of_curve(well, curve) & {PREDICTED_CURVE, PREDICTED_FACIES}:
                 raise LithoscopeError(

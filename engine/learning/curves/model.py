@@ -150,7 +150,7 @@ class CurveModel(BaseModel):
         return tuple(sorted({PREDICTED_CURVE, *lineage}))
 
     def digest_settings(self, well: Well) -> str:
-        return digest(digest_label_records(self.subject, well), self.recipe.everywhere)
+        return digest(digest_label_records(self.subject, well, self.preparation), self.recipe.everywhere)
 
     def digest_inputs(self, well: Well, logs: WellLogs) -> str:
         """The well holds the prediction, so that counts too."""

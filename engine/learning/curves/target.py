@@ -11,6 +11,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import commonest_text, list_first_few, name_key
+from lithoscope.engine.logs.inputs.plug_values import measurement_named, plugs_at_samples
 from lithoscope.engine.logs.inputs.standard import standard_input
 from lithoscope.engine.logs.inputs.values import (
     curve_for,
@@ -30,8 +31,6 @@ from lithoscope.engine.logs.roles.values import (
     role_played_by,
     role_values,
 )
-from lithoscope.engine.wells.core import Measurement
-from lithoscope.engine.wells.depths import TOLERANCE, usual_step
 from lithoscope.engine.wells.well import Well
 
 TARGET_SCALES = ("linear", "log", "fraction")
@@ -53,7 +52,7 @@ class Target:
     def is_in(self, well: Well) -> bool:
         """Whether the well holds it. It loads no samples."""
         if self.source == "plugs":
-            return _measurement_named(well, self.name) is not None
+            return measurement_named(well, self.name) is not None
         if self.source == "role":
             return has_role(well, self.role)
         return has_input(well, self.name if self.source == "formula" else CURVE_PREFIX + self.name)
@@ -106,18 +105,10 @@ class Target:
         return f"log10 {self.unit}".strip() if self.is_log else self.unit
 
     def _plugs_at_samples(self, well: Well) -> Floats:
-        measurement, depth = _measurement_named(well, self.name), well.depth
-        assert measurement and well.core.plugs
+        measurement = measurement_named(well, self.name)
+        assert measurement
         values = measurement.values * unit_factor(measurement.unit, self.unit, self.name, well)
-        at = well.core.to_log_depth(well.core.plugs.depth)
-        rows = np.searchsorted((depth[1:] + depth[:-1]) / 2, at)
-        is_used = ~np.isnan(values) & (np.abs(depth[rows] - at) <= usual_step(depth) + TOLERANCE)
-        with np.errstate(divide="ignore"):  # a zero stays one, as each fold has its own floor
-            values = np.log10(values.clip(0)) if self.is_log else values
-        totals = np.bincount(rows[is_used], values[is_used], len(depth))
-        counts = np.bincount(rows[is_used], minlength=len(depth))
-        means = totals / np.where(counts, counts, np.nan)
-        return 10.0**means if self.is_log else means
+        return plugs_at_samples(well, values, self.is_log)
 
 
 def available_targets(wells: Sequence[Well]) -> dict[str, int]:
@@ -153,7 +144,7 @@ def find_target(wells: Sequence[Well], name: str, scale: str = "") -> Target:
 
 def identify_target(wells: Sequence[Well], name: str) -> Target:
     """The target without its scale and limits."""
-    if plugs := [each for well in wells if (each := _measurement_named(well, name))]:
+    if plugs := [each for well in wells if (each := measurement_named(well, name))]:
         spellings = [own for well in wells if well.core.plugs for own in well.core.plugs.measurements]
         alike = [own for own in spellings if name_key(own) == name_key(name)]
         name = name if name in alike else alike[0]
@@ -177,12 +168,6 @@ def identify_target(wells: Sequence[Well], name: str) -> Target:
         return Target(name.upper(), "role", standard.unit, standard.requires[0])
     choices = list_first_few(list(available_targets(wells[:50])), 30)
     raise MissingCurve(f"No well has a curve or plug measurement called {name}. Choose from {choices}.")
-
-
-def _measurement_named(well: Well, name: str) -> Measurement | None:
-    measurements = well.core.plugs.measurements if well.core.plugs else {}
-    alike = (each for own, each in measurements.items() if name_key(own) == name_key(name))
-    return measurements.get(name) or next(alike, None)
 
 
 def _from_fixed_unit(values: Floats, role: str, unit: str) -> Floats:

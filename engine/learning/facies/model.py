@@ -142,7 +142,7 @@ class Model(BaseModel):
         )
 
     def digest_settings(self, well: Well) -> str:
-        return digest(digest_records(well), self.recipe.everywhere, self.class_codes)
+        return digest(digest_records(well, self.preparation), self.recipe.everywhere, self.class_codes)
 
     def digest_inputs(self, well: Well, logs: WellLogs) -> str:
         """The parts are spelt as in format 2, so that the results saved then can still be checked."""

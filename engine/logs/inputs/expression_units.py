@@ -2,16 +2,18 @@
 
 Where the expression shows a unit, the curve is converted to it: `PHIT > 12` and `PHIT / 100` mean per cent,
 `PHIT > 0.12` and `1 - VSH` mean fractions, and a function says what it wants. Elsewhere, as in `10 ^ PHIT`,
-the unit is open, and a formula records the one that its wells had when it was defined.
+the unit is open, and a formula records the one that its wells had when it was defined. As a limit, a
+parameter that states no unit shows one just as a number does.
 """
 
 import ast
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import log10
 from typing import NamedTuple
 
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.inputs.expressions import Expression
 from lithoscope.engine.logs.inputs.formula_functions import ARGUMENT_UNITS, FUNCTIONS, RESULT_QUANTITIES
 from lithoscope.engine.logs.inputs.standard import standard_input
@@ -31,6 +33,7 @@ Read = Callable[[str, str], Reading]
 
 _POWERS = {FRACTION: 0.0, PER_CENT: 1.0}
 _LEAST_DOUBTFUL_POROSITY = 0.5  # from here up to 1, a number may be a fraction or a tight rock's per cent
+_RIVAL_UNITS = {FRACTION, PER_CENT}, {"g/cm3", "kg/m3"}
 _KEEPING_UNIT = {
     **dict.fromkeys(["abs", "round", "min", "max", "clip", "fill"], slice(None)),
     "percentile": slice(1),
@@ -61,9 +64,19 @@ class _Term(NamedTuple):
 class UnitPlan:
     """An expression, rewritten to read each input in the unit that is meant there."""
 
-    def __init__(self, expression: Expression, read: Read, open_unit: Callable[[str], str]) -> None:
-        """`open_unit` gives the unit recorded for a name, or "" for the well's own."""
+    def __init__(
+        self,
+        expression: Expression,
+        read: Read,
+        open_unit: Callable[[str], str],
+        typed_numbers: Callable[[str], Sequence[float]],
+    ) -> None:
+        """`open_unit` gives the unit recorded for a name, or "" for the well's own.
+
+        `typed_numbers` gives the values of a parameter that states no unit, and none for any other name.
+        """
         self._expression, self._read, self._open_unit = expression, read, open_unit
+        self._typed_numbers = typed_numbers
         self.uses: list[Use] = []
         """In `tree`, the first is `_0`, and so on."""
         self._rescaled: set[int] = set()
@@ -124,17 +137,36 @@ class UnitPlan:
         return self._visit(node)
 
     def _compare(self, sign: ast.cmpop, left: ast.expr, right: ast.expr) -> ast.expr:
-        one = self._compared_with(left, _number_in(right))
-        other = self._compared_with(right, _number_in(left))
+        one = self._compared_with(left, right)
+        other = self._compared_with(right, left)
         if one.quantity and other.quantity and other.power is not None:
             one = self._rescale(one, other.power)
             self._rescaled.update(other.scaling)
         return ast.Compare(one.node, [sign], [other.node])
 
-    def _compared_with(self, node: ast.expr, number: float | None) -> _Term:
-        if number is None:
+    def _compared_with(self, node: ast.expr, limit: ast.expr) -> _Term:
+        if not (numbers := self._numbers_in(limit)):
             return self._visit(node)
-        return self._visit_beside(node, lambda quantity: _unit_shown(number, quantity), is_zero=not number)
+
+        def unit_for(quantity: str) -> str:
+            least, most = (end(filter(None, numbers), key=abs) for end in (min, max))
+            if {_unit_shown(least, quantity), _unit_shown(most, quantity)} in _RIVAL_UNITS:
+                raise LithoscopeError(
+                    f"{self._name_of(limit)} is {least:g} in one row of the parameters and {most:g} in "
+                    "another, which are in different units. Write them all in one."
+                )
+            return _unit_shown(most, quantity)
+
+        return self._visit_beside(node, unit_for, is_zero=not any(numbers))
+
+    def _numbers_in(self, node: ast.expr) -> Sequence[float]:
+        """A number itself, or each value of a parameter that stands for one."""
+        if isinstance(node, ast.Name):
+            return self._typed_numbers(self._name_of(node))
+        return [] if (number := _number_in(node)) is None else [number]
+
+    def _name_of(self, node: ast.expr) -> str:
+        return self._expression.names[int(node.id[1:])] if isinstance(node, ast.Name) else ""
 
     def _visit_beside(self, node: ast.expr, unit_for: Callable[[str], str], is_zero: bool = False) -> _Term:
         """In the unit that a number beside it shows for its quantity. Zero is the same in any unit."""
@@ -153,7 +185,7 @@ class UnitPlan:
         `caps` is a number that is an upper limit, for which up to 1 is a fraction even of porosity.
         """
         # A code for missing, such as -999, shows no unit.
-        numbers = [number for number in map(_number_in, nodes) if number and -1 < number <= 100]
+        numbers = [each for node in nodes for each in self._numbers_in(node) if each and -1 < each <= 100]
 
         def unit_for(quantity: str) -> str:
             if quantity not in (POROSITY, SHARE):
@@ -195,7 +227,7 @@ class UnitPlan:
 
     def _is_role(self, node: ast.expr) -> bool:
         """A role has one unit, in which `PHI - 0.3` is meant."""
-        return isinstance(node, ast.Name) and bool(standard_input(self._expression.names[int(node.id[1:])]))
+        return isinstance(node, ast.Name) and bool(standard_input(self._name_of(node)))
 
     def _call(self, node: ast.Call) -> _Term:
         name, keywords = getattr(node.func, "id", ""), {str(each.arg): each.value for each in node.keywords}

@@ -3,33 +3,50 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import commonest_text, list_first_few, name_key
 from lithoscope.engine.logs.inputs.expression_units import UnitPlan
-from lithoscope.engine.logs.inputs.expressions import check_kinds, find_compared_texts, parse_expression
+from lithoscope.engine.logs.inputs.expressions import (
+    Categories,
+    check_kinds,
+    find_compared_texts,
+    parse_expression,
+)
+from lithoscope.engine.logs.inputs.parameter_values import parameter_named
 from lithoscope.engine.logs.inputs.standard import ZONE, standard_input
 from lithoscope.engine.logs.inputs.values import (
     DEPTH_NAMES,
+    RESERVED_NAMES,
     curve_for,
-    has_input,
+    formula_can_read,
+    formula_named,
     holds_text,
     input_categories,
+    is_depth_in_formula,
+    is_final_facies,
     names_read,
-    read_input,
+    read_in_formula,
+    source_in_formula,
+    typed_numbers,
     unknown_input,
 )
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.logs.roles.curve_units import Reading
 from lithoscope.engine.logs.roles.units import UPWARD, factor_between
 from lithoscope.engine.logs.roles.values import curve_unit
+from lithoscope.engine.wells.final_facies import FINAL_FACIES
+from lithoscope.engine.wells.parameters import MARINE, ParameterTable
+from lithoscope.engine.wells.predictions import predicted_facies_curves
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well
 
 _NAME_AND_UNIT = re.compile(r"(?P<name>[^\[\]()]+)(?:[\[(](?P<unit>.*)[\])])?")
 _NAME = re.compile(r"[^\W\d]\w{0,31}")
+_FACIES_NAME = re.compile(r"(?i)facies([_:]\d+)?")
 
 
 def parse_formula(definition: str) -> Formula:
@@ -51,14 +68,17 @@ def add_formula(
         raise LithoscopeError(
             f'"{new.name[:40]}" cannot name a formula. Use letters, digits and _, as in VSH.'
         )
-    if standard_input(new.name) or new.name.casefold() in DEPTH_NAMES:
+    if standard_input(new.name) or new.name.casefold() in (*DEPTH_NAMES, FINAL_FACIES.casefold()):
         raise LithoscopeError(f"{new.name} already means something in every well. Choose another name.")
+    if wells and parameter_named(wells[0], new.name):
+        raise LithoscopeError(f"{new.name} is a parameter. Give the formula another name.")
     by_name = {each.name.casefold(): each for each in [*formulas, new]}
     check_formula(new, tuple(by_name.values()), wells)
     if wells and are_all:
         refuse_unknown_texts(find_absent_texts(new, tuple(by_name.values()), wells), wells)
     for well in wells:
         refuse_hidden_curve(well, new)
+        refuse_false_facies(well, new)
     by_name[new.name.casefold()] = fix_units(new, wells, tuple(by_name.values()))
     return tuple(by_name.values())
 
@@ -76,18 +96,66 @@ def refuse_hidden_curve(well: Well, formula: Formula) -> None:
         )
 
 
+def refuse_false_facies(well: Well, formula: Formula) -> None:
+    """Core as it was delivered, or an old export's facies, is read only under `curve:` and its name."""
+    for name in parse_expression(formula.expression).names:
+        is_plain = source_in_formula(well, name) == "input" and not formula_named(well, name)
+        if name.startswith(CURVE_PREFIX) or not is_plain or not (curve := curve_for(well, name)):
+            continue
+        is_shifted = any(each.shift for each in well.core.shifts)
+        if curve == well.core.curve and (is_shifted or _FACIES_NAME.fullmatch(curve)):
+            what = "the core as it was delivered, without shifts, paint or the prediction"
+        elif well.headings[curve].legend or (
+            _FACIES_NAME.fullmatch(curve) and curve in predicted_facies_curves(well)
+        ):
+            what = "the facies of an earlier export"
+        else:
+            continue
+        raise LithoscopeError(
+            f"{curve} in {well.name} is {what}. Write {FINAL_FACIES} for the final facies, "
+            f"or [{CURVE_PREFIX}{curve}] if you do mean that curve."
+        )
+
+
+def check_parameters(parameters: ParameterTable, formulas: Sequence[Formula]) -> None:
+    """Refuse a parameter that formulas could not tell from something else, or that has no one meaning."""
+    defined = {each.name.casefold() for each in formulas}
+    for key, column in parameters.columns.items():
+        if standard_input(key) or key in RESERVED_NAMES or key in defined:
+            what = "is a formula" if key in defined else "already means something in every well"
+            raise LithoscopeError(
+                f"{column.name} {what}. Give the parameter another name, such as {column.name}_PAR."
+            )
+        if key == MARINE.casefold() and (column.facies or not set(column.values) <= {0, 1}):
+            raise LithoscopeError(f"{MARINE} is 1 in a marine zone and 0 in a nonmarine one, in any facies.")
+    for cell in parameters.cells:
+        if not np.isfinite(cell.value):
+            raise LithoscopeError(f"{cell.name} cannot be {cell.value}. Give a number, or leave it blank.")
+        if cell.unit != (unit := parameters.columns[cell.name.casefold()].unit):
+            raise LithoscopeError(
+                f"{cell.name} is in {unit or 'no unit'} in one row of the parameters, and in "
+                f"{cell.unit or 'no unit'} in another. Give it the same heading in both."
+            )
+
+
 def check_formula(formula: Formula, formulas: Sequence[Formula], wells: Sequence[Well]) -> None:
     """Refuse a formula that is malformed, or that reads something which none of the wells has."""
     defined = {each.name.casefold() for each in formulas}
     for name in names_read(formula, formulas):
-        if wells and name.casefold() not in defined and not any(has_input(well, name) for well in wells):
+        if (
+            wells
+            and name.casefold() not in defined
+            and not any(formula_can_read(well, name) for well in wells)
+        ):
+            if is_final_facies(name) or parameter_named(wells[0], name):
+                continue  # facies may yet be predicted, and a parameter may be given for other wells
             if standard_input(name):
                 raise LithoscopeError(f"No well has {name}, which {formula.name} needs. Assign it a curve.")
             raise unknown_input(name, wells)
 
     def is_text(name: str) -> bool:
-        holder = next((well for well in wells if has_input(well, name)), None)
-        return name.casefold() not in defined and holder is not None and holds_text(holder, name)
+        holder = next((well for well in wells if formula_can_read(well, name)), wells[0])
+        return name.casefold() not in defined and holds_text(holder, name)
 
     if wells:
         check_kinds(parse_expression(formula.expression), is_text)
@@ -102,8 +170,20 @@ def find_absent_texts(
     for well in wells:
         if not absent:
             break
-        absent = {(name, text) for name, text in absent if not input_categories(well, name).find(text)}
+        absent = {(name, text) for name, text in absent if not _may_have(well, name, text)}
     return absent
+
+
+def _may_have(well: Well, name: str, text: str) -> bool:
+    if is_final_facies(name) and not well.facies_in_use:
+        return True  # a model may yet give it that facies, and one that cannot is refused then
+    return bool(_categories_in_formula(well, name).find(text))
+
+
+def _categories_in_formula(well: Well, name: str) -> Categories:
+    if source_in_formula(well, name) == "well":
+        return cast(Categories, read_in_formula(well, name).values)
+    return input_categories(well, name)
 
 
 def refuse_unknown_texts(
@@ -112,7 +192,9 @@ def refuse_unknown_texts(
     """Such a comparison would be false everywhere, and without a word."""
     if absent:
         name, text = min(absent)
-        known = dict.fromkeys(own for well in wells[:50] for own in input_categories(well, name).names if own)
+        known = dict.fromkeys(
+            own for well in wells[:50] for own in _categories_in_formula(well, name).names if own
+        )
         remedy = f"Choose from {list_first_few(list(known), 30)}." if known else "Check its spelling."
         what = f"zone called {text}" if name.casefold() == ZONE.casefold() else f'"{text}" in {name}'
         unseen = f" Wells that failed were not searched: {list_first_few(failed)}." if failed else ""
@@ -152,23 +234,38 @@ def fix_units(formula: Formula, wells: Sequence[Well], formulas: Sequence[Formul
     expression = parse_expression(formula.expression)
     defined = {each.name.casefold() for each in (*formulas, *(wells[0].formulas if wells else ()))}
     plain = [name for name in expression.names if not standard_input(name) and name.casefold() not in defined]
-    holders = {name: [well for well in wells if curve_for(well, name)] for name in plain}
+    holders = {name: [well for well in wells if _holds_samples(well, name)] for name in plain}
 
     def read_first(name: str, quantity: str) -> Reading:
-        return read_input(holders[name][0], name, quantity) if holders.get(name) else Reading(np.empty(0))
+        return (
+            read_in_formula(holders[name][0], name, quantity) if holders.get(name) else Reading(np.empty(0))
+        )
 
-    plan = UnitPlan(expression, read_first, lambda _: "")
+    plan = UnitPlan(
+        expression, read_first, lambda _: "", lambda name: typed_numbers(wells[0], name) if wells else ()
+    )
     units, depth_unit = dict(formula.curve_units), formula.depth_unit
     for name in dict.fromkeys(use.name for use in plan.uses if not use.unit and use.name in plain):
-        if name.casefold() in DEPTH_NAMES:
+        if name.casefold() in DEPTH_NAMES or any(is_depth_in_formula(well, name) for well in wells):
             depth_unit = depth_unit or shared_depth_unit(wells, formula.expression)
         elif name.casefold() not in units:
-            found = {well.name: curve_unit(well, curve_for(well, name) or name) for well in holders[name]}
+            found = {well.name: _own_unit(well, name) for well in holders[name]}
             if unit := commonest_text(sorted(found.values())):
                 units[name.casefold()] = unit
             if name in plan.names_in_doubt:
                 _refuse_mixed_units(found, unit, name, formula)
     return replace(formula, curve_units=units, depth_unit=depth_unit)
+
+
+def _holds_samples(well: Well, name: str) -> bool:
+    """Whether the name is a curve or a measurement on plugs, whose unit may differ from well to well."""
+    source = source_in_formula(well, name)
+    return source == "plugs" or (source == "input" and curve_for(well, name) is not None)
+
+
+def _own_unit(well: Well, name: str) -> str:
+    curve = curve_for(well, name)
+    return curve_unit(well, curve) if curve else read_in_formula(well, name).unit
 
 
 def _refuse_mixed_units(units: Mapping[str, str], usual: str, name: str, formula: Formula) -> None:

@@ -6,15 +6,25 @@ The curves that Lithoscope makes keep theirs in their headings, and so in export
 
 from collections.abc import Sequence
 
+from lithoscope.engine.logs.inputs.parameter_values import parameter_named
 from lithoscope.engine.logs.inputs.standard import standard_input
-from lithoscope.engine.logs.inputs.values import curve_for, formula_named, group_members, names_read
+from lithoscope.engine.logs.inputs.values import (
+    curve_for,
+    formula_named,
+    group_members,
+    is_final_facies,
+    names_read,
+    source_in_formula,
+)
 from lithoscope.engine.logs.roles.values import role_curves
+from lithoscope.engine.wells.parameters import ParameterColumn
 from lithoscope.engine.wells.predictions import curve_names, predicted_facies_curves, predicted_targets
 from lithoscope.engine.wells.well import Well
 
 CORE_FACIES = "core facies"
 PREDICTED_FACIES = "predicted facies"
 PREDICTED_CURVE = "predicted curve"
+CORE_PLUGS = "core plugs"
 UNKNOWN_LOGS = "unknown logs"
 """Marks a predicted curve that has lost its lineage, as in a table."""
 
@@ -27,9 +37,33 @@ def lineage_of(well: Well, names: Sequence[str]) -> set[str]:
     for formula in filter(None, (formula_named(well, name) for name in names)):
         read = [formula.name, *names_read(formula, well.formulas)]
         lineage.update(name.upper() for name in read if formula_named(well, name))
+    if find_facies_read(well, names):
+        lineage |= {CORE_FACIES, PREDICTED_FACIES}
+    if find_plugs_read(well, names):
+        lineage.add(CORE_PLUGS)
     for curve in curves_read(well, names):
         lineage |= lineage_of_curve(well, curve)
     return lineage
+
+
+def find_facies_read(well: Well, names: Sequence[str]) -> list[str]:
+    """What makes these inputs depend on the final facies: itself, or parameters that differ by facies."""
+    by_facies = [each.name for each in parameters_read(well, names) if each.facies]
+    return [*filter(is_final_facies, _with_names_read(well, names)), *by_facies]
+
+
+def find_plugs_read(well: Well, names: Sequence[str]) -> list[str]:
+    return [name for name in _with_names_read(well, names) if source_in_formula(well, name) == "plugs"]
+
+
+def parameters_read(well: Well, names: Sequence[str]) -> list[ParameterColumn]:
+    read = [name for name in _with_names_read(well, names) if source_in_formula(well, name) == "parameter"]
+    return list({column.name: column for name in read if (column := parameter_named(well, name))}.values())
+
+
+def _with_names_read(well: Well, names: Sequence[str]) -> list[str]:
+    formulas = filter(None, (formula_named(well, name) for name in names))
+    return [*names, *(name for formula in formulas for name in names_read(formula, well.formulas))]
 
 
 def lineage_of_curve(well: Well, curve: str) -> set[str]:
@@ -56,7 +90,7 @@ def curves_read(well: Well, names: Sequence[str]) -> set[str]:
     for name in names:
         if formula := formula_named(well, name):
             plain = [each for each in names_read(formula, well.formulas) if not formula_named(well, each)]
-            curves |= curves_read(well, plain)
+            curves |= curves_read(well, [each for each in plain if source_in_formula(well, each) == "input"])
         elif standard := standard_input(name):
             roles = {standard.name, *standard.requires}
             if any(role in _DENSITY_ROLES and role not in well.roles for role in roles):

@@ -1,21 +1,23 @@
 """Inputs by name, and their values in a well.
 
 A name means a formula, or else a standard input, or else a curve. `curve:K` means the curve K, where the
-standard input K would hide it.
+standard input K would hide it. Formulas and cut-offs can read more, as `source_in_formula` tells.
 """
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import Any, Literal
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import list_first_few, name_key
-from lithoscope.engine.logs.inputs.expression_units import UnitPlan
+from lithoscope.engine.logs.inputs.expression_units import UnitPlan, Use
 from lithoscope.engine.logs.inputs.expressions import Categories, evaluate_expression, parse_expression
+from lithoscope.engine.logs.inputs.parameter_values import FaciesCategories, parameter_named, read_parameter
+from lithoscope.engine.logs.inputs.plug_values import PLUGS, measurement_named, plugs_at_samples
 from lithoscope.engine.logs.inputs.standard import (
     INPUTS,
     NEVER_DEFAULT,
@@ -31,9 +33,11 @@ from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX, mix_po
 from lithoscope.engine.logs.processing.normalisation import apply_normalisation
 from lithoscope.engine.logs.processing.splicing import splice_values
 from lithoscope.engine.logs.roles.curve_units import (
+    PERMEABILITY,
     POROSITY,
     POROSITY_ROLES,
     SHARE,
+    VERTICAL_ROLES,
     Reading,
     judge_curve,
     judge_values,
@@ -49,9 +53,12 @@ from lithoscope.engine.logs.roles.values import (
     role_curves,
     role_values,
 )
+from lithoscope.engine.logs.vertical import depth_references, vertical_depth
 from lithoscope.engine.wells.curve import kind_of
 from lithoscope.engine.wells.depths import METRES
+from lithoscope.engine.wells.final_facies import FINAL_FACIES
 from lithoscope.engine.wells.intervals import label_of
+from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import LoggingRun, Splice, Well
 from lithoscope.engine.wells.zones import (
@@ -65,6 +72,11 @@ from lithoscope.engine.wells.zones import (
 CATEGORY_MARK = " = "
 """Between an input's name and a category, in the name of the column that is 1 in that category."""
 DEPTH_NAMES = ("depth", "dept", "md")
+WELL = "WELL"
+RESERVED_NAMES = (*DEPTH_NAMES, "tvd", "tvdss", WELL.casefold(), FINAL_FACIES.casefold())
+"""In lower case: what means the same in the formulas of every well, besides the standard inputs."""
+
+FormulaSource = Literal["input", "depth", "facies", "well", "parameter", "plugs"]
 
 _FULL_SUITE = 5  # logs
 _MOST_FORMULAS = 50  # that one formula may build on
@@ -101,6 +113,8 @@ def input_for(well: Well, name: str) -> Input | None:
         return Input(formula.name, "formula", formula.expression, formula.unit, scale)
     if standard := standard_input(name):
         return standard
+    if is_final_facies(name):
+        return Input(FINAL_FACIES, "formula", "Paint, then core, then the prediction", scale="categories")
     if (curve := curve_for(well, name)) is None:
         return None
     heading = well.headings[curve]
@@ -135,6 +149,8 @@ def has_input(well: Well, name: str) -> bool:
     """Whether the well can give the input. It loads no samples."""
     if formula := formula_named(well, name):
         return _can_compute(well, formula)
+    if is_final_facies(name):
+        return bool(well.facies_in_use or well.core.descriptions or well.paint)
     if not (standard := standard_input(name)):
         return curve_for(well, name) is not None or name.casefold() in DEPTH_NAMES
     if has_role(well, standard.name):
@@ -146,10 +162,43 @@ def has_input(well: Well, name: str) -> bool:
     return all(has_role(well, role) for role in standard.requires)
 
 
+def is_final_facies(name: str) -> bool:
+    return name.upper() == FINAL_FACIES
+
+
+def source_in_formula(well: Well, name: str) -> FormulaSource:
+    """What a name means in a formula or a cut-off. A parameter hides a curve, and a curve hides plugs."""
+    if formula_named(well, name) or standard_input(name):
+        return "input"
+    if name.casefold() in DEPTH_NAMES or (
+        name.upper() in VERTICAL_ROLES and name.upper() in depth_references(well)
+    ):
+        return "depth"
+    if is_final_facies(name):
+        return "facies"
+    if parameter_named(well, name):
+        return "parameter"
+    if curve_for(well, name):
+        return "input"
+    if name.upper() == WELL:
+        return "well"
+    return "plugs" if well.core.plugs and measurement_named(well, name) else "input"
+
+
+def formula_can_read(well: Well, name: str) -> bool:
+    """As `has_input`, for a name in a formula or a cut-off."""
+    source = source_in_formula(well, name)
+    if source == "parameter" and (column := parameter_named(well, name)):
+        return column.holds_in(well.name)
+    return source not in ("input", "facies") or has_input(well, name)
+
+
 def holds_text(well: Well, name: str) -> bool:
-    """Whether a standard input or a curve gives a name at each sample, as Zone does, and not a number."""
+    """Whether a name in a formula gives a name at each sample, as Zone does, and not a number."""
     if standard := standard_input(name):
         return standard.name == ZONE
+    if (source := source_in_formula(well, name)) != "input":
+        return source in ("facies", "well")
     curve = curve_for(well, name)
     return curve is not None and well.values(curve).dtype.kind != "f"
 
@@ -180,6 +229,11 @@ def input_categories(well: Well, name: str) -> Categories:
     """The input as a name at each sample: a zone, a word, or a code."""
     values = _Reader(well).read(name)
     return values if isinstance(values, Categories) else _as_categories(values)
+
+
+def read_in_formula(well: Well, name: str, quantity: str = "") -> Reading:
+    """As `read_input`, for any name that a formula can read. Names at each sample stay as `Categories`."""
+    return _Reader(well).judge_in_formula(name, quantity)
 
 
 def formula_values(well: Well, formula: Formula) -> Floats:
@@ -249,6 +303,10 @@ def names_read(formula: Formula, formulas: Sequence[Formula]) -> list[str]:
 
 
 def unknown_input(name: str, wells: Sequence[Well]) -> MissingCurve:
+    if name.upper() == "FACIES":
+        return MissingCurve(f"There is no curve called {name}. In a formula, the facies is {FINAL_FACIES}.")
+    if name.upper() in VERTICAL_ROLES:
+        return MissingCurve(f"No well can give {name.upper()}. Import surveys and reference elevations.")
     choices = list_first_few(list(available_inputs(wells[:50])), 30)
     return MissingCurve(f"There is no input or curve called {name}. Choose from {choices}.")
 
@@ -256,9 +314,12 @@ def unknown_input(name: str, wells: Sequence[Well]) -> MissingCurve:
 def _can_compute(well: Well, formula: Formula) -> bool:
     """A formula that allows for missing logs, with fill or missing, needs only one of them."""
     read = {name: formula_named(well, name) for name in names_read(formula, well.formulas)}
-    has = [has_input(well, name) for name, other in read.items() if other is None]
+    has = {name: formula_can_read(well, name) for name, other in read.items() if other is None}
+    if all(has.values()):
+        return True
     expressions = [each.expression for each in (formula, *read.values()) if each]
-    return any(has) if has and any(map(_ALLOWS_FOR_MISSING.search, expressions)) else all(has)
+    has_some = any(has[name] for name in has if not parameter_named(well, name))
+    return has_some and any(map(_ALLOWS_FOR_MISSING.search, expressions))
 
 
 class _Reader:
@@ -276,6 +337,8 @@ class _Reader:
             return _zone_categories(well)
         elif standard:
             name, values = standard.name, _standard_values(well, standard)
+        elif is_final_facies(name):
+            return FaciesCategories.of(well)
         elif (curve := curve_for(well, name)) is None:
             is_depth = name.casefold() in DEPTH_NAMES
             return _depth_in(well, unit) if is_depth else np.full(well.row_count, np.nan)
@@ -310,6 +373,26 @@ class _Reader:
             return Reading(values)
         return judge_curve(well, curve, values, quantity)
 
+    def judge_in_formula(self, name: str, quantity: str = "") -> Reading:
+        """As `judge`, for any name that a formula can read."""
+        well = self._well
+        source = source_in_formula(well, name)
+        if source == "depth":
+            return Reading(
+                vertical_depth(well, name.upper() if name.upper() in VERTICAL_ROLES else "MD"),
+                well.depth_unit,
+            )
+        if source == "well":
+            values: Any = _WellName((well.name,), np.zeros(well.row_count, int))
+            return Reading(values)
+        if source == "parameter" and (column := parameter_named(well, name)):
+            return read_parameter(well, column, quantity)
+        if source == "plugs" and (measured := measurement_named(well, name)):
+            own = quantity_of(name.removeprefix(PLUGS), measured.unit) or quantity
+            reading = judge_values(measured.values, measured.unit, own)
+            return reading._replace(values=plugs_at_samples(well, reading.values, own == PERMEABILITY))
+        return self.judge(name, quantity)
+
     def compute(self, formula: Formula) -> Reading:
         well, expression = self._well, parse_expression(formula.expression)
         names_read(formula, well.formulas)  # which refuses loops, and chains without end
@@ -317,23 +400,30 @@ class _Reader:
         def recorded_unit(name: str) -> str:
             if formula_named(well, name) or standard_input(name):
                 return ""
-            is_depth = name.casefold() in DEPTH_NAMES
-            return formula.depth_unit if is_depth else formula.curve_units.get(name.casefold(), "")
-
-        def read_in(name: str, unit: str, reading: Reading | None = None) -> Any:
-            if name.casefold() in DEPTH_NAMES and not formula_named(well, name):
-                return _depth_in(well, unit)
-            return reading.in_unit(unit, name, well).values if reading else self.read(name, unit)
+            if name.casefold() in formula.curve_units:
+                return formula.curve_units[name.casefold()]
+            return (formula.depth_unit or well.depth_unit) if is_depth_in_formula(well, name) else ""
 
         if formula.as_written:
-            inputs = [read_in(name, recorded_unit(name)) for name in expression.names]
+            inputs: list[Any] = [
+                self._read_as_written(name, recorded_unit(name)) for name in expression.names
+            ]
             return Reading(evaluate_expression(expression, inputs, well.row_count), formula.unit)
-        plan = UnitPlan(expression, cache(self.judge), recorded_unit)
-        inputs = [read_in(use.name, plan.unit_of(use), use.reading) for use in plan.uses]
+        plan = UnitPlan(expression, cache(self.judge_in_formula), recorded_unit, partial(typed_numbers, well))
+        inputs = [self._read_use(use, plan.unit_of(use)) for use in plan.uses]
         values = evaluate_expression(expression._replace(tree=plan.tree), inputs, well.row_count)
         if plan.unit and (stated := spell_fraction(formula.unit or plan.unit)):
             return Reading(values, plan.unit, plan.quantity).in_unit(stated, formula.name, well)
         return _judge_formula(formula, values, quantity_of(formula.name, formula.unit))
+
+    def _read_as_written(self, name: str, unit: str) -> Floats | Categories:
+        is_depth = name.casefold() in DEPTH_NAMES and not formula_named(self._well, name)
+        return _depth_in(self._well, unit) if is_depth else self.read(name, unit)
+
+    def _read_use(self, use: Use, unit: str) -> Floats:
+        if is_depth_in_formula(self._well, use.name):
+            return use.reading.values * (_metres_in(use.reading.unit) / _metres_in(unit))
+        return use.reading.in_unit(unit, use.name, self._well).values
 
     def _compute_once(self, formula: Formula) -> Reading:
         if formula.name not in self._computed:
@@ -367,10 +457,33 @@ def _standard_values(well: Well, standard: Input) -> Floats:
     return role_values(well, standard.requires[0])
 
 
+def is_depth_in_formula(well: Well, name: str) -> bool:
+    """Whether it is MD, TVD, TVDSS, or a parameter in m or ft, such as a contact."""
+    source, column = source_in_formula(well, name), parameter_named(well, name)
+    return source == "depth" or bool(source == "parameter" and column and column.unit.lower() in ("m", "ft"))
+
+
+def typed_numbers(well: Well, name: str) -> tuple[float, ...]:
+    """All the values of a parameter that states no unit. They show one, as a number in a formula does."""
+    column = parameter_named(well, name)
+    return (
+        column.values if column and not column.unit and source_in_formula(well, name) == "parameter" else ()
+    )
+
+
 def _depth_in(well: Well, unit: str) -> Floats:
-    if unit and not (unit in METRES or metres_in(unit)):
+    return well.depth * (well.metres / _metres_in(unit) if unit else 1.0)
+
+
+def _metres_in(unit: str) -> float:
+    if not (metres := METRES.get(unit) or metres_in(unit)):
         raise LithoscopeError(f"Depth cannot be in {unit}. Write m or ft.")
-    return well.depth * (well.metres / (METRES.get(unit) or metres_in(unit)) if unit else 1.0)
+    return metres
+
+
+class _WellName(Categories):
+    def find(self, name: str) -> list[str]:
+        return [own for own in self.names if well_key(own) == well_key(name)]
 
 
 def _zone_categories(well: Well) -> Categories:
@@ -385,6 +498,8 @@ def _as_categories(values: np.ndarray) -> Categories:
 
 
 def _as_numbers(values: Floats | Categories) -> Floats:
+    if isinstance(values, FaciesCategories):
+        return values.codes
     if isinstance(values, Categories):
         return np.where(values.positions < 0, np.nan, values.positions)
     return values

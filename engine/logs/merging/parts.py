@@ -42,6 +42,7 @@ from lithoscope.engine.wells.depths import METRES, SAME_DEPTH_M, TOLERANCE, logg
 from lithoscope.engine.wells.intervals import Interval, Intervals, uncovered_parts
 from lithoscope.engine.wells.matching import are_near, uwi_key
 from lithoscope.engine.wells.paint import Paint
+from lithoscope.engine.wells.parameters import MARINE
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import with_level
 
@@ -317,7 +318,7 @@ class _Trajectory(Part):
 
 
 class _Interpretation(Part):
-    fields = "paint", "settings"
+    fields = "paint", "settings", "facies_in_use"
 
     def merge(self, first: Well, second: Well) -> Well:
         conflicts = [
@@ -336,7 +337,7 @@ class _Interpretation(Part):
             f"normalisation of {n.input}" for n in other.normalisations if n not in kept.normalisations
         ]
         conflicts += [
-            f"environment of {cell.zone}"
+            f"environment of {cell.zone}" if cell.name == MARINE else f"parameter {cell.name}"
             for cell in other.parameters.cells
             if kept.parameters.value_at(cell) != cell.value
         ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from lithoscope.engine.base.names import spell_zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.storage.migrations import STILL_CURRENT
 
@@ -70,6 +71,8 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
     runs = sorted(project["runs"].values(), key=lambda run: run["key"] == project["layout"].get("run"))
     for well in project["wells"].values():
         well["survey"] = well["survey"] and well["survey"] | {"rig_floor": None}
+        if plugs := well["core"]["plugs"]:
+            plugs["is_left_out"] = None
         for log_set in well["log_sets"]["items"]:
             for heading in log_set["index"], *log_set["headings"].values():
                 heading["lineage"] = []
@@ -112,7 +115,8 @@ def _gather_settings(project: Record) -> None:
 
 
 def _marine(zone: str, is_marine: bool, well: str = "") -> Record:
-    return {"name": "MARINE", "value": float(is_marine), "well": well, "zone": zone, "facies": ""}
+    zone = spell_zone_key(zone)
+    return {"name": "MARINE", "value": float(is_marine), "well": well, "zone": zone, "facies": "", "unit": ""}
 
 
 def _move_curve_runs(project: Record) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.depth_matching import is_permeability, is_porosity
+from lithoscope.engine.logs.inputs.plug_values import PLUGS
 from lithoscope.engine.logs.inputs.values import (
     available_inputs,
     has_input,
@@ -19,7 +20,7 @@ from lithoscope.engine.logs.inputs.values import (
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.engine.wells.predictions import curve_names, predicted_targets
 from lithoscope.engine.wells.well import Well
-from lithoscope.gui.plotting.tracks.template import AUTOMATIC, PLUGS, Template, Trace, Track, built_in
+from lithoscope.gui.plotting.tracks.template import AUTOMATIC, Template, Trace, Track, built_in
 
 _USUAL = (
     ("GR",),

@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QSettings
 
 from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.logs.inputs.plug_values import PLUGS
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
 from lithoscope.resources import FOLDER
 
@@ -20,8 +21,6 @@ FILLS = {
     "zero": "Either side of zero",
     "crossover": "Crossover with the curve above",
 }
-PLUGS = "plugs:"
-"""Marks a source as a measurement of the core plugs, where otherwise it is an input."""
 AUTOMATIC = "Automatic"
 """The name of the tracks that follow the data."""
 

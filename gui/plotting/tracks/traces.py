@@ -9,12 +9,13 @@ from PySide6.QtCore import QRectF
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.inputs.plug_values import PLUGS
 from lithoscope.engine.logs.inputs.values import formula_named, input_for, input_values
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.predictions import is_stale
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.tracks.column import Sampling
-from lithoscope.gui.plotting.tracks.template import PLUGS, Trace, Track
+from lithoscope.gui.plotting.tracks.template import Trace, Track
 from lithoscope.gui.plotting.tracks.thinning import Series
 
 _LONG_WELL = 200_000  # samples

@@ -16,7 +16,7 @@ from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
 from lithoscope.engine.logs.roles.values import role_values
 from lithoscope.engine.wells.intervals import label_of
-from lithoscope.engine.wells.settings import ParameterTable
+from lithoscope.engine.wells.parameters import ParameterTable
 from lithoscope.engine.wells.well import Well
 
 _NONMARINE = re.compile(r"no[nt]marine\w*|nm|continental|terrestrial|fluvial|alluvial|lacustrine|a?eolian")
