@@ -35,7 +35,7 @@ CONFIDENCE, SECOND, UNFAMILIAR, VARIANT, EDITED = "_CONF", "_2ND", "_UNFAM", "_V
 SECOND_CONFIDENCE = SECOND + CONFIDENCE
 PREDICTED = "_PRED"
 _FACIES_ENDINGS = CONFIDENCE, SECOND, SECOND_CONFIDENCE, UNFAMILIAR, VARIANT, EDITED, r"_P-?\d+"
-_CURVE_ENDINGS = PREDICTED, "_LOW", "_HIGH", UNFAMILIAR, "_FILLED", "_FILL_FLAG"
+_CURVE_ENDINGS = PREDICTED, "_LOW", "_HIGH", UNFAMILIAR, "_FILLED", "_FILL_FLAG", "_MEAN"
 
 _REALISATION = re.compile(r"REAL_\d{3,}(:\d+)?")
 _STALE = "STALE - "
@@ -248,6 +248,8 @@ class CurveNames(NamedTuple):
     unfamiliar: str
     filled: str
     fill_flag: str
+    mean: str
+    """The expected value, which is what adds up. Only a target that is modelled as log10 has one."""
 
 
 def mnemonic_of(target: str) -> str:
