@@ -101,7 +101,7 @@ def fit_predictor(
     if only_for is not None:
         return predictor
     folds = [_InnerFold(replace(inner, temperature=temperature), held_out) for inner, held_out in folds]
-    return replace(predictor, net_trials=NetTrials.learn(_predict_held_out(folds)))
+    return replace(predictor, net_trials=NetTrials.learn(_predict_held_out(folds), costs))
 
 
 def _trials_of(folds: Sequence[_InnerFold]) -> list[Trial]:
