@@ -237,6 +237,7 @@ def _plug_porosity(well: Well, interval: CoreShift) -> tuple[Floats, Floats]:
     """Core depths and values of the fullest porosity in the interval, or else of log permeability."""
     if not (plugs := well.core.plugs):
         return np.empty(0), np.empty(0)
+    plugs = plugs.take(plugs.is_used)
     measured = plugs.measurements
     columns = [each.values for name, each in measured.items() if is_porosity(name)]
     columns = columns or [

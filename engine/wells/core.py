@@ -43,6 +43,14 @@ class Plugs:
     is_left_out: Mask | None = None
     """Which plugs the user has left out of fits, training and formulas. None if there are none."""
 
+    @property
+    def is_used(self) -> Mask:
+        return np.ones(len(self.depth), bool) if self.is_left_out is None else ~self.is_left_out
+
+    def with_left_out(self, is_left_out: Mask) -> "Plugs":
+        """With these left out, and no others."""
+        return replace(self, is_left_out=is_left_out if is_left_out.any() else None)
+
     def at_depths(self, depth: Floats) -> "Plugs":
         """The same plugs, each at its new depth."""
         return replace(self, depth=depth).take(np.argsort(depth, kind="stable"))
@@ -52,9 +60,7 @@ class Plugs:
             name: Measurement(each.unit, each.values[rows], each.is_limit[rows])
             for name, each in self.measurements.items()
         }
-        return Plugs(
-            self.depth[rows], measurements, None if self.is_left_out is None else self.is_left_out[rows]
-        )
+        return Plugs(self.depth[rows], measurements).with_left_out(~self.is_used[rows])
 
 
 class ImageSource(Protocol):

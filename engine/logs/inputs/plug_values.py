@@ -1,5 +1,7 @@
 """Measurements on plugs, read at the samples of a well's logs."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
@@ -30,13 +32,18 @@ def rows_of_plugs(well: Well) -> Ints:
 def plugs_at_samples(well: Well, values: Floats, is_log: bool) -> Floats:
     """From a value for each plug. Those that share a sample give their mean, geometric if `is_log`."""
     assert well.core.plugs
-    rows, is_left_out = rows_of_plugs(well), well.core.plugs.is_left_out
-    is_used = ~np.isnan(values) & (rows >= 0)
-    if is_left_out is not None:
-        is_used &= ~is_left_out
+    rows = rows_of_plugs(well)
+    is_used = ~np.isnan(values) & (rows >= 0) & well.core.plugs.is_used
     with np.errstate(divide="ignore"):  # a zero stays one, as each fold has its own floor
         values = np.log10(values.clip(0)) if is_log else values
     totals = np.bincount(rows[is_used], values[is_used], well.row_count)
     counts = np.bincount(rows[is_used], minlength=well.row_count)
     means = totals / np.where(counts, counts, np.nan)
     return 10.0**means if is_log else means
+
+
+def with_all_plugs(well: Well) -> Well:
+    """The well with none of its plugs left out."""
+    if not well.core.plugs or well.core.plugs.is_left_out is None:
+        return well
+    return replace(well, core=replace(well.core, plugs=replace(well.core.plugs, is_left_out=None)))

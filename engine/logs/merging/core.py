@@ -189,7 +189,8 @@ def _join_plugs(
 ) -> tuple[Plugs, list[tuple[str, float | None]]]:
     """All the plugs; and each old value that the added ones contradict, with its depth if it has one.
 
-    A plug at the depth of an old one is the same plug, and may bring further measurements.
+    A plug at the depth of an old one is the same plug, and may bring further measurements. It is left out
+    if either leaves it out.
     """
     rows = _rows_among(own.depth, added.depth, slack)
     depth = np.append(own.depth, added.depth[rows >= len(own.depth)])
@@ -205,7 +206,10 @@ def _join_plugs(
             clashes.append((f"the same values of {name} at other depths", None))
         taken = is_given if overwrite else is_given & is_free
         values[rows[taken]], is_limit[rows[taken]] = measured.values[taken], measured.is_limit[taken]
-    return Plugs(depth, measurements).at_depths(depth), clashes
+    is_left_out = np.zeros(len(depth), bool)
+    is_left_out[: len(own.depth)] = ~own.is_used
+    is_left_out[rows] |= ~added.is_used
+    return Plugs(depth, measurements, is_left_out).at_depths(depth), clashes
 
 
 def _rows_among(own: Floats, added: Floats, slack: float) -> Ints:
