@@ -131,7 +131,7 @@ def predict_and_review(
     doubts, logs = model.check_well(well), logs or model.read_logs(well)
     curve = model.predict_logs(well, logs, fill_gaps)
     review, symptoms = _review_logs(model, well, logs, ~np.isnan(curve.values), curve.unfamiliar, doubts)
-    review = replace(review, trained_here=curve.held_out, why_outside=curve.why_outside)
+    review = replace(review, trained_here=curve.held_out is not None, why_outside=curve.why_outside)
     return curve, _with_reasons(review, symptoms)
 
 

@@ -9,13 +9,14 @@ from typing import Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Ints
+from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.base.errors import LithoscopeError, StaleScores
 from lithoscope.engine.evaluation.metrics import (
     Comparison,
     CurveMetrics,
     HeldOutSamples,
     Metrics,
+    ratio,
     six_metrics,
 )
 from lithoscope.engine.learning.curves.model import CurveModel
@@ -178,6 +179,8 @@ class CurveRun(BaseRun):
 
     model: CurveModel
     held_out: HeldOutSamples | None = None
+    held_out_means: Floats | None = None
+    """The expected value at each of those samples, in the target's unit, if the model gives one."""
 
     def __repr__(self) -> str:
         metrics = self.metrics()
@@ -195,6 +198,34 @@ class CurveRun(BaseRun):
         if not (samples := self.held_out):
             return []
         return [(self.model.wells[n], samples.where(samples.well == n).metrics()) for n in samples.wells]
+
+    def mean_ratio(self) -> float:
+        """The mean of the expected values over that of the measured ones, on all held-out samples.
+
+        At 1, a sum such as K-h is right. NaN unless the target is modelled as log10 and was validated.
+        """
+        self._warn_if_stale()
+        expected, measured = self._totals_by_well()
+        return float(ratio(expected.sum(), measured.sum()))
+
+    def mean_ratio_by_well(self) -> list[tuple[str, float]]:
+        """Each held-out well's name and `mean_ratio`."""
+        self._warn_if_stale()
+        ratios, wells = ratio(*self._totals_by_well()), self.held_out.wells if self.held_out else []
+        return [(self.model.wells[number], float(ratios[number])) for number in wells]
+
+    def median_well_factor(self) -> float:
+        """By how many times the mean of the median held-out well is out, whether high or low."""
+        ratios = [each for _, each in self.mean_ratio_by_well()]
+        return float(np.exp(np.median(np.abs(np.log(ratios))))) if ratios else np.nan
+
+    def _totals_by_well(self) -> Floats:
+        """(2, wells): of the expected values, and of the measured ones."""
+        samples, count = self.held_out, len(self.model.wells)
+        if not samples or self.held_out_means is None:
+            return np.full((2, count), np.nan)
+        columns = self.held_out_means, 10.0 ** samples.measured.astype(float)
+        return np.array([np.bincount(samples.well, values, count) for values in columns], float)
 
 
 AnyModel = Model | CurveModel

@@ -95,7 +95,8 @@ class BaseModel:
         """
         doubts = check_tops(self.preparation, self.stratigraphy, well)
         if any(each.source in ("curve", "formula") for each in self.preparation.definitions):
-            refuse_missing_predictions(well, self.missing_inputs(well))
+            descriptions = {each.name: each.description for each in self.preparation.definitions}
+            refuse_missing_predictions(well, {name: descriptions[name] for name in self.missing_inputs(well)})
             self.subject.refuse_leaks(self.preparation.definitions, [self.preparation.prepare_well(well)])
         return doubts
 

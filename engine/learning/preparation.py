@@ -10,6 +10,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import name_key, zone_key
+from lithoscope.engine.learning.held_out_inputs import refuse_held_out_curves, with_held_out_curves
 from lithoscope.engine.learning.input_choice import (
     category_key,
     define_inputs,
@@ -73,6 +74,9 @@ class Preparation:
         cls, wells: Sequence[Well], recipe: Recipe, labelled: Sequence[Mask], others: Iterable[Well] = ()
     ) -> Self:
         """From the training wells. The reference of a normalisation may be among the `others`."""
+        named = [*recipe.inputs, *recipe.selection.input_names]
+        refuse_held_out_curves(wells, named)
+        wells = [with_held_out_curves(well, named) for well in wells]
         selection = replace(recipe.selection, wells=()).with_units_of(wells)
         definitions = define_inputs(wells, recipe.inputs or default_inputs(wells), recipe.scales)
         chosen = {find_input(wells, name).name: scale for name, scale in recipe.scales.items()}
@@ -142,6 +146,10 @@ class Preparation:
         return f"log10 {name}" if name in self.logarithms else name
 
     def prepare_well(self, well: Well) -> Well:
+        """The well as the model reads it: with its settings, and with other models' curves held out."""
+        return with_held_out_curves(self._with_settings(well), [*self.inputs, *self.selection.input_names])
+
+    def _with_settings(self, well: Well) -> Well:
         """The well with the model's zones, reference, formulas, aliases and bad-hole rules."""
         parameters = well.settings.parameters.for_model(self.parameter_names).over(self.settings.parameters)
         prepared = replace(
@@ -173,8 +181,11 @@ class Preparation:
         return well.with_settings(formulas=(*lent, *well.formulas), parameters=parameters)
 
     def prepare_for_pay(self, well: Well) -> Well:
-        """The well with its logs as the model reads them, so that a cut-off reads the same ones."""
-        prepared = self.prepare_well(well)
+        """The well with its logs as the model reads them, so that a cut-off reads the same ones.
+
+        Predicted curves stay those of the final fit, as nothing is being scored.
+        """
+        prepared = self._with_settings(well)
         settings = FieldSettings(normalisations=prepared.settings.normalisations).over(well.settings)
         return self.with_model_formulas(replace(prepared, tops=well.tops, core=well.core, settings=settings))
 

@@ -105,7 +105,9 @@ _MODELS = {
 }
 
 _CURVE_MODELS = {
-    "CurveModel": f"{_EVERY_MODEL} target fit held_out_fits range_factor sample_count",
+    "CurveModel": f"{_EVERY_MODEL} target fit held_out_fits range_factor mean sample_count",
+    "MeanCalibration": "new_wells training_wells well_gains largest",
+    "Smearing": "errors ceiling gain",
     "Target": "name source unit role is_log lowest highest",
     "HeldOutFit": "fit spans",
     "Span": "well top base",
@@ -115,7 +117,7 @@ _CURVE_MODELS = {
     "Columns": "pairs trend",
     "Forest": "roots columns thresholds children values",
     "RockTypes": "emphasis centres sums settings=mean_features",
-    "CurveRun": f"{_EVERY_RUN} held_out",
+    "CurveRun": f"{_EVERY_RUN} held_out held_out_means",
     "HeldOutSamples": "well row measured predicted low high",
 }
 

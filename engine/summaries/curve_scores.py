@@ -11,11 +11,13 @@ from lithoscope.engine.evaluation.metrics import as_record
 from lithoscope.engine.evaluation.review import Review, urgency
 from lithoscope.engine.evaluation.run import CurveRun
 from lithoscope.engine.methods.regressors.lines import LinearFit
+from lithoscope.engine.wells.predictions import curve_names
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 _HEADINGS = ("Samples", "RMSE", "R²", "Bias", "Share in range", "Range width")
+_MEAN_RATIO = "Mean ratio"
 
 
 def curve_summary_table(runs: Sequence[CurveRun]) -> DataFrame:
@@ -23,6 +25,11 @@ def curve_summary_table(runs: Sequence[CurveRun]) -> DataFrame:
     splits = dict.fromkeys(run.describe_validation() for run in runs)
     rows: list[list[Cell]] = [[run.name, run.model.target.scored_unit, *run.metrics()] for run in runs]
     headings = ["Model", "Unit", *_HEADINGS]
+    if any(run.held_out_means is not None for run in runs):
+        headings += [_MEAN_RATIO, "Median well out by"]
+        rows = [
+            [*row, run.mean_ratio(), run.median_well_factor()] for row, run in zip(rows, runs, strict=True)
+        ]
     if len(splits) > 1:
         headings.append("Validation")
         rows = [[*row, run.describe_validation()] for row, run in zip(rows, runs, strict=True)]
@@ -34,7 +41,25 @@ def curve_well_table(run: CurveRun) -> DataFrame:
     unit = run.model.target.scored_unit
     title = f"{run.name}, by well{f', in {unit}' if unit else ''}. {run.describe_validation()}"
     rows: list[list[Cell]] = [[name, *metrics] for name, metrics in run.metrics_by_well()]
-    return make_table(title, ["Well", *_HEADINGS], rows, _decimals([run]))
+    headings = ["Well", *_HEADINGS]
+    if run.held_out_means is not None:
+        headings.append(_MEAN_RATIO)
+        rows = [[*row, ratio] for row, (_, ratio) in zip(rows, run.mean_ratio_by_well(), strict=True)]
+    return make_table(title, headings, rows, _decimals([run]))
+
+
+def describe_mean(run: CurveRun) -> str:
+    """How well a target that is modelled as log10 adds up. It is "" for other targets."""
+    model = run.model
+    names = curve_names(model.target.name)
+    if model.target.is_log and not model.mean:
+        return f"This model gives no {names.mean}, and sums of {names.predicted} run low. Train it again."
+    if run.held_out_means is None:
+        return ""
+    words = f"Mean predicted ({names.mean}) over mean measured is {run.mean_ratio():.2f}"
+    if len(run.mean_ratio_by_well()) > 1:
+        words += f", and the median well is out by {run.median_well_factor():.1f} times"
+    return f"{words}."
 
 
 def curve_review_table(reviews: Iterable[Review]) -> DataFrame:
@@ -42,7 +67,7 @@ def curve_review_table(reviews: Iterable[Review]) -> DataFrame:
     headings = ["Well", "Outcome", "Predicted %", "Unlike training %", "In training", "Why"]
     rows: list[list[Cell]] = []
     for review in sorted(reviews, key=urgency):
-        in_training = "yes, so held out" if review.trained_here else ""
+        in_training = "yes" if review.trained_here else ""
         shares = 100 * review.classified, 100 * review.unfamiliar
         rows.append([review.well, review.outcome, *shares, in_training, review.why])
     return make_table("Predicted wells, by need of a look", headings, rows, 0)
@@ -77,8 +102,19 @@ def curve_score_record(run: CurveRun) -> dict[str, Any]:
         "split": run.split,
         "set": "test",
         **as_record(run.metrics()),
-        "wells": [{"well": name, **as_record(metrics)} for name, metrics in run.metrics_by_well()],
+        "mean_ratio": _or_none(run.mean_ratio()),
+        "median_well_factor": _or_none(run.median_well_factor()),
+        "wells": [
+            {"well": name, **as_record(metrics), "mean_ratio": _or_none(ratio)}
+            for (name, metrics), (_, ratio) in zip(
+                run.metrics_by_well(), run.mean_ratio_by_well(), strict=True
+            )
+        ],
     }
+
+
+def _or_none(value: float) -> float | None:
+    return None if math.isnan(value) else value
 
 
 def _decimals(runs: Sequence[CurveRun]) -> int:

@@ -3,7 +3,7 @@ those curves are known again, so that no prediction passes for a measurement or 
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import count
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 MARK = "predicted by Lithoscope"
 """In the description of every predicted curve, so that an export is known for one."""
+FINAL_FIT = "trained on this well"
+"""In the description and the lineage of a predicted curve whose fit saw the well's own measurements."""
 INTERVAL_HEADINGS = ("Well", "Top", "Base", "Facies", "Code", "Unit", "UWI")
 """Those of an export of predicted beds."""
 
@@ -35,7 +37,10 @@ CONFIDENCE, SECOND, UNFAMILIAR, VARIANT, EDITED = "_CONF", "_2ND", "_UNFAM", "_V
 SECOND_CONFIDENCE = SECOND + CONFIDENCE
 PREDICTED = "_PRED"
 _FACIES_ENDINGS = CONFIDENCE, SECOND, SECOND_CONFIDENCE, UNFAMILIAR, VARIANT, EDITED, r"_P-?\d+"
-_CURVE_ENDINGS = PREDICTED, "_LOW", "_HIGH", UNFAMILIAR, "_FILLED", "_FILL_FLAG", "_MEAN"
+_CURVE_ENDINGS = (
+    *(PREDICTED, "_LOW", "_HIGH", UNFAMILIAR, "_FILLED", "_FILL_FLAG", "_MEAN"),
+    *("_HELD", "_HELD_LOW", "_HELD_HIGH", "_HELD_MEAN"),
+)
 
 _REALISATION = re.compile(r"REAL_\d{3,}(:\d+)?")
 _STALE = "STALE - "
@@ -133,6 +138,15 @@ class FaciesLog:
         return replace(self, codes=codes, edited=sources == FaciesSource.PAINT)
 
 
+class HeldOutCurve(NamedTuple):
+    """A training well as predicted by a fit that never saw it. The fields are as in `PredictedCurve`."""
+
+    values: Floats
+    low: Floats
+    high: Floats
+    mean: Floats | None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class PredictedCurve:
     """One well's prediction, in the target's unit. Each array has one row for each of its depths."""
@@ -150,8 +164,10 @@ class PredictedCurve:
     model_name: str
     lineage: tuple[str, ...]
     """All that it was made from."""
-    held_out: bool = False
-    """Whether the well was in training, and so was predicted by a fit that never saw it."""
+    mean: Floats | None = None
+    """The expected value, to be summed or averaged. None unless the target is modelled as log10."""
+    held_out: HeldOutCurve | None = None
+    """In a training well, the `values`, `low`, `high` and `mean` of a fit that never saw it; else None."""
     filled: Floats | None = None
     """The measured curve, with a prediction in its gaps."""
     is_filled: Mask | None = None
@@ -167,16 +183,16 @@ class PredictedCurve:
     def curves(self) -> dict[Heading, Floats]:
         """Each curve's header line and values, as they are exported."""
         names, stem, unit = curve_names(self.target), mnemonic_of(self.target), self.unit
-        model = re.sub(r"[:\s]+", " ", self.model_name)
-        model += ", with this well held out" if self.held_out else ""
-        on_matrix = f", on {self.matrix} matrix" if self.matrix else ""
-        values, low, high = map(_round_to_figures, (self.values, self.low, self.high))
-        unfamiliar = np.where(np.isnan(values), np.nan, self.unfamiliar)
+        if self.held_out:
+            curves = self._estimates(self, names.final, f", {FINAL_FIT}", (*self.lineage, FINAL_FIT))
+            curves |= self._estimates(
+                self.held_out, names.held_out, ", with this well held out", self.lineage
+            )
+        else:
+            curves = self._estimates(self, names.final, "", self.lineage)
+        unfamiliar = np.where(np.isnan(self.values), np.nan, self.unfamiliar)
         entries = [
-            (names.predicted, unit, f"{stem} {MARK} ({model}){on_matrix}", values),
-            (names.low, unit, f"Low end of the 80 % range {MARK}{on_matrix}", low),
-            (names.high, unit, f"High end of the 80 % range {MARK}{on_matrix}", high),
-            (names.unfamiliar, "", f"1 where {stem} was {MARK} from logs unlike any in training", unfamiliar),
+            (names.unfamiliar, "", f"1 where {stem} was {MARK} from logs unlike any in training", unfamiliar)
         ]
         if self.filled is not None and self.is_filled is not None:
             filled = np.where(self.is_filled, _round_to_figures(self.filled), self.filled)
@@ -187,9 +203,29 @@ class PredictedCurve:
                 (names.filled, unit, f"{stem} as {state}, with its gaps {MARK}", filled),
                 (names.fill_flag, "", f"1 where {names.filled} was {MARK}", flag),
             ]
-        return {
+        return curves | {
             Heading(name, unit, what, origin="model", lineage=self.lineage): values
             for name, unit, what, values in entries
+        }
+
+    def _estimates(
+        self, found: "PredictedCurve | HeldOutCurve", names: Sequence[str], fit: str, lineage: tuple[str, ...]
+    ) -> dict[Heading, Floats]:
+        """The prediction, its range and any expected value. `fit` says which fit gave them."""
+        stem, model = mnemonic_of(self.target), re.sub(r"[:\s]+", " ", self.model_name)
+        on_matrix = f", on {self.matrix} matrix" if self.matrix else ""
+        entries = [
+            (f"{stem} {MARK} ({model}{fit})", found.values),
+            (f"Low end of the 80 % range {MARK}{fit}", found.low),
+            (f"High end of the 80 % range {MARK}{fit}", found.high),
+            (f"Expected value of {stem}, for sums and averages, {MARK}{fit}", found.mean),
+        ]
+        return {
+            Heading(name, self.unit, what + on_matrix, origin="model", lineage=lineage): _round_to_figures(
+                values
+            )
+            for name, (what, values) in zip(names, entries, strict=True)
+            if values is not None
         }
 
     def belongs_to(self, well: Well) -> bool:
@@ -250,6 +286,20 @@ class CurveNames(NamedTuple):
     fill_flag: str
     mean: str
     """The expected value, which is what adds up. Only a target that is modelled as log10 has one."""
+    held: str
+    held_low: str
+    held_high: str
+    held_mean: str
+
+    @property
+    def final(self) -> tuple[str, ...]:
+        """Those that come from the final fit, even in a training well."""
+        return self.predicted, self.low, self.high, self.mean
+
+    @property
+    def held_out(self) -> tuple[str, ...]:
+        """The same four from a fit that never saw the well. Only a training well has them."""
+        return self.held, self.held_low, self.held_high, self.held_mean
 
 
 def mnemonic_of(target: str) -> str:
@@ -325,14 +375,17 @@ def without_stale_predictions(well: Well) -> Well:
     return reduce(without_prediction, _stale_targets(well), well)
 
 
-def refuse_missing_predictions(well: Well, missing_inputs: Iterable[str]) -> None:
-    """A model that was trained on a predicted curve needs that curve to be predicted in a new well too."""
-    for name in missing_inputs:
-        if name.endswith(PREDICTED):
+def refuse_missing_predictions(well: Well, missing_inputs: Mapping[str, str]) -> None:
+    """A model that was trained on a predicted curve needs that curve to be predicted in a new well too.
+
+    The inputs are given with their descriptions, as a measured curve too may have a name such as GR_MEAN.
+    """
+    for name, description in missing_inputs.items():
+        target = name.rpartition("_")[0]
+        if name.endswith(PREDICTED) or (MARK in description and name in curve_names(target).final):
             state = "only a stale" if name in well.headings else "no"
             raise MissingCurve(
-                f"{well.name} has {state} {name}, which this model needs. "
-                f"Predict {name.removesuffix(PREDICTED)} in it first."
+                f"{well.name} has {state} {name}, which this model needs. Predict {target} in it first."
             )
 
 

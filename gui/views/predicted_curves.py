@@ -241,10 +241,11 @@ def _describe(project: Project, run: CurveRun) -> tuple[str, dict[str, DataFrame
         _EQUATION: curve_scores.equation_table(run),
     }
     if not run.held_out:
-        return "This model has no scores here, as it was not validated in this project.", tables
+        headline = "This model has no scores here, as it was not validated in this project."
+        return f"{headline} {curve_scores.describe_mean(run)}".strip(), tables
     metrics, unit = run.metrics(), run.model.target.scored_unit
     headline = (
         f"{run.describe_validation()}: RMSE {f'{metrics.rmse:.3g} {unit}'.strip()}, R² {metrics.r2:.2f}. "
         f"The 80 % range holds {100 * metrics.coverage:.0f} % of the measured values."
     )
-    return headline, tables
+    return f"{headline} {curve_scores.describe_mean(run)}".strip(), tables

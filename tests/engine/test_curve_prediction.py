@@ -50,12 +50,13 @@ def test_scores_come_from_wells_that_played_no_part(wells):
     assert engine.curve_summary_table([run])["RMSE"][0] == run.metrics().rmse
 
 
-def test_a_training_wells_prediction_owes_nothing_to_its_own_target(wells):
+def test_a_training_wells_held_out_curve_owes_nothing_to_its_own_target(wells):
     odd = make_well(0, DTC=lambda c: c["DTC"] + 30)
     usual = train(wells, linear("DTC")).predict(wells[0])
     curve = train([odd, *wells[1:]], linear("DTC")).predict(replace(odd, name="Renamed"))
-    assert curve.held_out
-    assert np.array_equal(curve.values, usual.values)
+    assert np.array_equal(curve.held_out.values, usual.held_out.values)
+    # The final fit has learnt from the well, which is one of five.
+    assert np.mean(curve.values - usual.values) == pytest.approx(30 / 5, abs=1)
 
 
 def test_one_well_is_held_out_in_blocks_and_says_so(wells):
@@ -231,7 +232,7 @@ def test_a_training_well_of_one_value_is_predicted_by_a_fit_that_never_saw_it(we
     flat = make_well(7, PHIE=lambda _: np.full(ROWS, 0.25))
     model = train([*wells[:3], flat], linear("PHIE"))
     curve, truth = model.predict(flat), make_well(7).values("PHIE")
-    assert curve.held_out and rmse(curve.values, truth) < 0.01
+    assert rmse(curve.held_out.values, truth) < 0.01
 
 
 def test_doubtful_tops_give_a_warning(field):

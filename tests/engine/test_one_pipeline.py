@@ -51,8 +51,7 @@ def test_a_training_well_is_known_when_it_is_delivered_again(wells, subject, how
 def test_a_training_well_under_another_name_gets_the_fit_that_never_saw_it(wells):
     odd = with_columns(wells[0], DTC=wells[0].values("DTC") + 30)
     curve = train([odd, *wells[1:]], linear("DTC")).predict(delivered_again(odd, "its UWI"))
-    assert curve.held_out
-    assert np.mean(curve.values - odd.values("DTC")) == pytest.approx(-30, abs=1)
+    assert np.mean(curve.held_out.values - odd.values("DTC")) == pytest.approx(-30, abs=1)
 
 
 @pytest.mark.parametrize("subject", RECIPES)

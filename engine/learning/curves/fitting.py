@@ -1,4 +1,4 @@
-"""Fitting a curve model, and setting its range on wells that the fits never saw."""
+"""Fitting a curve model, and setting its range and its expected value on wells that the fits never saw."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,6 +8,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints, Mask, equal_runs
 from lithoscope.engine.base.threads import fit_slots, in_threads
 from lithoscope.engine.learning.curves.labels import CurveLabels
+from lithoscope.engine.learning.curves.mean import MeanCalibration, Residuals, pool_wells
 from lithoscope.engine.learning.curves.model import CurveModel, HeldOutFit, Span
 from lithoscope.engine.learning.curves.target import Target
 from lithoscope.engine.learning.examples import Example, Training
@@ -20,6 +21,7 @@ COVERAGE = 0.8
 _NORMAL_FACTOR = 1.28
 _FOLDS = 3
 _ALL_CALIBRATED = 1000  # samples; of more, a falling share is enough
+_ALL_SUMMED = 10_000  # the same for an expected value, as a few large values carry much of a total
 
 
 class _Samples(NamedTuple):
@@ -43,27 +45,30 @@ def fit_curve_model(training: Training, only_for: Sequence[WellLogs] | None = No
     target, examples = training.subject.target, training.examples
     wells = _gather_samples(training, target)
     count = sum(len(well.rows) for well in wells)
-    every = round((count / _ALL_CALIBRATED) ** 0.6) or 1
+    every = round((count / (_ALL_SUMMED if target.is_log else _ALL_CALIBRATED)) ** 0.6) or 1
 
-    def fit_fold(held: Fold | None) -> tuple[HeldOutFit, list[Floats]]:
+    def fit_fold(held: Fold | None) -> tuple[HeldOutFit, list[Residuals]]:
         if held is None:
             return HeldOutFit(_fit(training, target, wells), ()), []
         pairs = list(zip(wells, held, strict=True))
         fit = _fit(training, target, [well.keep(~rows) for well, rows in pairs])
         tested = [well.keep(rows) for well, rows in pairs if rows[well.rows].any()]
-        errors = [_relative_errors(fit, target, well, every) for well in tested]
+        residuals = [_find_residuals(fit, target, well, every) for well in tested]
         spans = [span for pair in zip(examples, held, strict=True) for span in _spans_of(*pair)]
-        return HeldOutFit(fit, tuple(spans)), errors
+        return HeldOutFit(fit, tuple(spans)), residuals
 
     folds = [fold for fold in _hold_out_every_well(examples) if 0 < _count_held(wells, fold) < count]
     (whole, _), *others = in_threads(fit_fold, [None, *folds])
-    errors = [own for _, by_well in others for own in by_well]
+    held_out, mean = [own for _, by_well in others for own in by_well], None
+    if target.is_log and held_out:
+        mean = MeanCalibration.learn(held_out, [_find_residuals(whole.fit, target, w, every) for w in wells])
     return CurveModel(
         **describe_training(training, for_new_wells=only_for is None)[0],
         target=target,
         fit=whole.fit,
         held_out_fits=tuple(fit for fit, _ in others),
-        range_factor=_find_range_factor(errors, len({example.borehole for example in examples})),
+        range_factor=_find_range_factor(held_out, len({example.borehole for example in examples})),
+        mean=mean,
         sample_count=count,
     )
 
@@ -88,12 +93,12 @@ def _hold_out_every_well(examples: Sequence[Example]) -> list[Fold]:
     return folds
 
 
-def _find_range_factor(errors_by_well: Sequence[Floats], wells: int) -> float:
-    """The relative error within which 80 % of held-out samples lie. A long well does not outvote the rest."""
-    if not errors_by_well:
+def _find_range_factor(held_out: Sequence[Residuals], wells: int) -> float:
+    """The relative error within which 80 % of held-out samples lie."""
+    if not held_out:
         return _NORMAL_FACTOR
-    errors = np.concatenate(errors_by_well)
-    weights = np.concatenate([np.full(len(own), len(own) ** -0.5) for own in errors_by_well])
+    samples, weights = pool_wells(held_out)
+    errors = np.abs(samples.relative)
     order = errors.argsort()
     reached = np.cumsum(weights[order]) / weights.sum()
     wanted = COVERAGE * (1 + 1 / len(errors))
@@ -121,11 +126,9 @@ def _fit(training: Training, target: Target, wells: Sequence[_Samples]) -> Fitte
     return regressor.fit_
 
 
-def _relative_errors(fit: FittedRegressor, target: Target, well: _Samples, every: int) -> Floats:
-    """The size of each error, over the spread that the fit expected."""
+def _find_residuals(fit: FittedRegressor, target: Target, well: _Samples, every: int) -> Residuals:
     values, spread = fit.estimate(well.features[::every])
-    values = target.to_model_scale(target.from_model_scale(values))
-    return np.abs(well.values[::every] - values) / np.maximum(spread, 1e-12)
+    return Residuals(well.values[::every], target.within_limits(values), spread)
 
 
 def _spans_of(example: Example, is_held: Mask) -> list[Span]:

@@ -11,13 +11,14 @@ from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.digests import digest, digest_numbers
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.learning.curves.labels import CurveLabels
+from lithoscope.engine.learning.curves.mean import MeanCalibration
 from lithoscope.engine.learning.curves.target import Target
 from lithoscope.engine.learning.examples import Example, has_enough_logs
 from lithoscope.engine.learning.model import BaseModel, digest_label_records, digest_logs
 from lithoscope.engine.logs.inputs.lineage import PREDICTED_CURVE, lineage_of
 from lithoscope.engine.logs.processing.bad_hole import combine_rules, left_out_mask
 from lithoscope.engine.methods.fitted import Estimate, FittedRegressor, WellLogs
-from lithoscope.engine.wells.predictions import PredictedCurve, curve_names
+from lithoscope.engine.wells.predictions import FINAL_FIT, HeldOutCurve, PredictedCurve, curve_names
 from lithoscope.engine.wells.well import Exclusions, Well
 
 
@@ -58,9 +59,11 @@ class CurveModel(BaseModel):
     target: Target
     fit: FittedRegressor
     held_out_fits: tuple[HeldOutFit, ...]
-    """They set the range. They also predict the training wells, whose own values so never leak."""
+    """They set the range. They also give the held-out curves, which other models read in training wells."""
     range_factor: float
     """Half the range, over a fit's spread."""
+    mean: MeanCalibration | None
+    """None unless the target is modelled as log10. A model that was saved in format 2 has none."""
     sample_count: int
 
     @cached_property
@@ -97,8 +100,11 @@ class CurveModel(BaseModel):
             whole = self.read_logs(_with_nothing_left_out_by_hand(well))
             samples = samples.replace_rows(is_gap, self._read_samples(whole, is_gap))
         features, usable, unfamiliar = samples
-        number = self.find_training_well(well, logs)
-        estimate = self._estimate(features, usable, outside, self._held_out_rows(number, logs.depth))
+        number, held_out = self.find_training_well(well, logs), None
+        if number is not None:
+            unseen = self._estimate(features, usable, outside, self._held_out_rows(number, logs.depth))
+            held_out = HeldOutCurve(*self.with_range(unseen), self._expect(unseen))
+        estimate = self._estimate(features, usable, outside)
         values, low, high = self.with_range(estimate)
         curve = PredictedCurve(
             target=self.target.name,
@@ -110,33 +116,32 @@ class CurveModel(BaseModel):
             unfamiliar=unfamiliar & usable,
             model_name=self.name,
             lineage=self.lineage_in(well),
-            held_out=number is not None,
+            mean=self._expect(estimate, number),
+            held_out=held_out,
             matrix=self.target.matrix,
             why_outside=self._explain_outside(well, logs, outside) if outside.any() else "",
         )
         if not fill_gaps:
             return curve
-        # The well's own measured part is the best guide to its gaps, so the full fit is used.
-        best = estimate if number is None else self._estimate(features, usable, outside)
         measured = self._values_to_keep(_with_nothing_left_out_by_hand(well))
         is_filled = (np.isnan(measured) | is_gap) & usable
-        filled = np.where(is_filled, self.target.from_model_scale(best.values), measured)
+        filled = np.where(is_filled, values, measured)
         filled, matrix = self.target.on_logged_matrix(well, filled)
         is_edited = self.target.is_edited_in(well)
         return replace(curve, filled=filled, is_filled=is_filled, filled_matrix=matrix, is_edited=is_edited)
 
     def predict_held_out(self, example: Example, features: Floats) -> tuple[Floats, Floats, Floats]:
         """As `with_range`, just as a new well would be predicted."""
-        logs = self.read_held_out_logs(example)
-        features = features if logs.values is example.logs.values else self.fit.features(logs)
-        outside = np.zeros(len(logs.depth), bool) if logs.inside is None else ~logs.inside
-        usable = has_enough_logs(~np.isnan(logs.values), logs.names) & ~outside
-        return self.with_range(self._estimate(features, usable, outside))
+        return self.with_range(self._estimate_as_new(example, features))
+
+    def expect_held_out(self, example: Example, features: Floats) -> Floats | None:
+        """The expected values that go with `predict_held_out`."""
+        return self._expect(self._estimate_as_new(example, features))
 
     def with_range(self, estimate: Estimate) -> tuple[Floats, Floats, Floats]:
         """The values, and the low and high ends of their range, in the target's unit."""
         to_unit, half = self.target.from_model_scale, self.range_factor * estimate.spread
-        centre = self.target.to_model_scale(to_unit(estimate.values))
+        centre = self.target.within_limits(estimate.values)
         return to_unit(centre), to_unit(centre - half), to_unit(centre + half)
 
     def check_can_fill(self) -> None:
@@ -147,7 +152,7 @@ class CurveModel(BaseModel):
         """That of its prediction in this well: the inputs', and the target, which it was trained on."""
         well = self.preparation.prepare_well(well)
         lineage = lineage_of(well, self.preparation.inputs) | self.subject.names_in_lineage(well)
-        return tuple(sorted({PREDICTED_CURVE, *lineage}))
+        return tuple(sorted({PREDICTED_CURVE, *lineage} - {FINAL_FIT}))  # its inputs are read held out
 
     def digest_settings(self, well: Well) -> str:
         return digest(digest_label_records(self.subject, well, self.preparation), self.recipe.everywhere)
@@ -164,6 +169,18 @@ class CurveModel(BaseModel):
             parts += [digest_numbers(self.subject.read_labels(well)), digest_logs(whole)]
         return digest(parts)
 
+    def _expect(self, estimate: Estimate, training_well: int | None = None) -> Floats | None:
+        if not self.mean:
+            return None
+        return self.mean.expect(self.target.within_limits(estimate.values), estimate.spread, training_well)
+
+    def _estimate_as_new(self, example: Example, features: Floats) -> Estimate:
+        logs = self.read_held_out_logs(example)
+        features = features if logs.values is example.logs.values else self.fit.features(logs)
+        outside = np.zeros(len(logs.depth), bool) if logs.inside is None else ~logs.inside
+        usable = has_enough_logs(~np.isnan(logs.values), logs.names) & ~outside
+        return self._estimate(features, usable, outside)
+
     def _values_to_keep(self, well: Well) -> Floats:
         """The measured target. A log is also repaired where the model's own rules find bad hole."""
         if self.target.source == "role":
@@ -174,11 +191,11 @@ class CurveModel(BaseModel):
         usable = wanted & has_enough_logs(~np.isnan(logs.values), logs.names)
         return _Samples(self.fit.features(logs), usable, self.familiarity.unfamiliar(logs))
 
-    def _held_out_rows(self, number: int | None, depth: Floats) -> list[tuple[FittedRegressor, Mask]]:
+    def _held_out_rows(self, number: int, depth: Floats) -> list[tuple[FittedRegressor, Mask]]:
         """For the training well of that place: each fit, and the rows that it never saw."""
         shares = []
         for fit, spans in self.held_out_fits:
-            own = [span for span in spans if number is not None and span.well == self.wells[number]]
+            own = [span for span in spans if span.well == self.wells[number]]
             if own:
                 shares.append(
                     (fit, np.any([(depth >= top) & (depth < base) for _, top, base in own], axis=0))

@@ -99,6 +99,10 @@ class Target:
         """In `unit`, and within the limits."""
         return (10.0 ** values.clip(-30, 30) if self.is_log else values).clip(self.lowest, self.highest)
 
+    def within_limits(self, values: Floats) -> Floats:
+        """On the model's scale."""
+        return self.to_model_scale(self.from_model_scale(values))
+
     @property
     def scored_unit(self) -> str:
         """That of an RMSE."""

@@ -5,6 +5,7 @@ The curves that Lithoscope makes keep theirs in their headings, and so in export
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 from lithoscope.engine.logs.inputs.parameter_values import parameter_named
 from lithoscope.engine.logs.inputs.standard import standard_input
@@ -18,7 +19,12 @@ from lithoscope.engine.logs.inputs.values import (
 )
 from lithoscope.engine.logs.roles.values import role_curves
 from lithoscope.engine.wells.parameters import ParameterColumn
-from lithoscope.engine.wells.predictions import curve_names, predicted_facies_curves, predicted_targets
+from lithoscope.engine.wells.predictions import (
+    FINAL_FIT,
+    curve_names,
+    predicted_facies_curves,
+    predicted_targets,
+)
 from lithoscope.engine.wells.well import Well
 
 CORE_FACIES = "core facies"
@@ -74,9 +80,29 @@ def lineage_of_curve(well: Well, curve: str) -> set[str]:
         lineage.add(CORE_FACIES)
     if not inherited and curve in predicted_facies_curves(well):
         lineage.add(PREDICTED_FACIES)
-    if not inherited and any(curve in curve_names(target) for target in predicted_targets(well)):
+    if not inherited and any(map(partial(_has_lost_lineage, well, curve), predicted_targets(well))):
         lineage |= {PREDICTED_CURVE, UNKNOWN_LOGS}
+    if not inherited and _is_final_fit(well, curve):
+        lineage.add(FINAL_FIT)
     return lineage
+
+
+def _has_lost_lineage(well: Well, curve: str, target: str) -> bool:
+    """Beside a prediction that has kept its lineage, a curve such as GR_MEAN is the well's own."""
+    names = curve_names(target)
+    return curve in names and not well.headings[names.predicted].lineage
+
+
+def _is_final_fit(well: Well, curve: str) -> bool:
+    """Another program may keep only a curve's description, and a table keeps only the names."""
+    heading = well.headings[curve]
+    if heading.origin == "model":
+        return FINAL_FIT in heading.description
+    names = curve_names(heading.mnemonic.rpartition("_")[0])
+    held = well.headings.get(names.held)
+    return heading.mnemonic in names.final and bool(
+        held and not held.lineage and names.predicted in well.headings
+    )
 
 
 def role_in_lineage(role: str) -> str:

@@ -34,7 +34,8 @@ def upgrade_model(model: Record) -> Record:
     ]
     model["training_wells"] = {"items": wells}
     if "target" in model:
-        return model | {"kind": "curve", "id": ""}
+        # An expected value needs the held-out errors and the measured values, and format 2 kept neither.
+        return model | {"kind": "curve", "id": "", "mean": None}
     if trials := model["predictor"]["net_trials"]:
         trials.update(predicted=None, wells=None)
     for fit in model["predictor"]["fits"]:
@@ -124,6 +125,7 @@ def _move_curve_runs(project: Record) -> None:
     reviews = project.pop("curve_reviews")
     for key, run in project.pop("curve_runs").items():
         run.update(kind="curve run", model=upgrade_model(run["model"]), fitted_shifts=[], changed_wells={})
+        run["held_out_means"] = None
         project["runs"][key], project["results"][key] = run, {}
         for well_key, review in reviews.get(key, {}).items():
             _upgrade_review(review)
