@@ -75,6 +75,8 @@ def add_reading(parser: ArgumentParser) -> None:
     help = "the frames or channels to read from DLIS and LIS, such as 60B,10B/GR (all)"
     parser.add_argument("--channels", default="", metavar="A,B", help=help)
     add_tables(parser)
+    help = "a table of numbers by well, zone and facies, which formulas and cut-offs read by name"
+    parser.add_argument("--parameters", action=_OneTable, type=Path, metavar="F", help=help)
     help = 'a computed curve, such as "VSH=(GR-20)/100"; may be repeated'
     parser.add_argument("--define", action="append", default=[], metavar="NAME=FORMULA", help=help)
     add_preparing(parser)

@@ -37,6 +37,11 @@ class ParameterCell(NamedTuple):
     def key(self) -> tuple[object, ...]:
         return self.name.casefold(), well_key(self.well), zone_key(self.zone), spelling_key(self.facies)
 
+    @property
+    def place(self) -> str:
+        """In words, where it holds."""
+        return ", ".join(filter(None, (self.well or "all wells", self.zone, self.facies)))
+
 
 class ParameterColumn(NamedTuple):
     """What the cells of one parameter have in common."""
@@ -63,6 +68,10 @@ class ParameterTable:
 
     def __repr__(self) -> str:
         return f"<ParameterTable of {', '.join(each.name for each in self.columns.values()) or 'nothing'}>"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """What it has worked out need not travel to a worker."""
+        return ParameterTable, (self.cells,)
 
     @classmethod
     def of_environments(cls, environments: Mapping[str, bool]) -> Self:
@@ -128,9 +137,11 @@ class ParameterTable:
         """With the others' cells too, where its own say nothing."""
         if not (self.cells and others.cells) or self == others:
             return others if others.cells else self
-        own = set(self.cells)
-        kept = [cell for cell in others.cells if cell in own or isnan(self.value_at(cell))]
-        return ParameterTable(tuple(dict.fromkeys([*kept, *self.cells])))
+        if (wanted := others.digest) not in self._parts:
+            own = set(self.cells)
+            kept = [cell for cell in others.cells if cell in own or isnan(self.value_at(cell))]
+            self._parts[wanted] = ParameterTable(tuple(dict.fromkeys([*kept, *self.cells])))
+        return self._parts[wanted]
 
     def keeping(self, others: "ParameterTable", well: str) -> "ParameterTable":
         """As `over`, but where the others differ they go on holding in that one well."""

@@ -2,7 +2,7 @@
 
 import uuid
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from os import PathLike
@@ -29,6 +29,7 @@ from lithoscope.engine.logs.processing.aliases import Wanted, parse_aliases
 from lithoscope.engine.logs.processing.bad_hole import leave_out
 from lithoscope.engine.storage.model_file import load_model
 from lithoscope.engine.wells.cored_well import with_core_curve
+from lithoscope.engine.wells.matching import Key
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.preparing import (
@@ -64,6 +65,8 @@ class Opening:
     """A table of reference elevations, such as the kelly bushing's."""
     plugs: Paths | None = None
     """One table of measurements on core plugs, or several."""
+    parameters: StrPath | None = None
+    """A table of parameters by well, zone and facies, which formulas and cut-offs read by name."""
     add: str | Sequence[str] = ()
     """Which of tops, core and plugs are added to a well's own even where that overwrites some."""
     replace: str | Sequence[str] = ()
@@ -164,6 +167,7 @@ class OpeningKeywordsButTops(TypedDict, total=False):
     survey: Paths | None
     elevations: StrPath | None
     plugs: Paths | None
+    parameters: StrPath | None
     add: str | Sequence[str]
     replace: str | Sequence[str]
     columns: str | Mapping[str, str | int]
@@ -318,6 +322,12 @@ class SharedTables:
             wells = preview.apply_to(wells, self.alone)
             doubts += [f"its {preview.kind.name}: {note.rstrip('.')}" for note in preview.doubts]
         return _prepare_after_tables(wells, self.opening, self.alone), doubts
+
+    def warn_of_unused_rows(self, met: Collection[Key]) -> None:
+        """Once the batch has met all its wells and their zones."""
+        for preview in self._previews():
+            for note in preview.kind.batch_notes(preview.table, met):
+                warnings.warn(f"{preview.table.path.name}: {note}", LithoscopeWarning, stacklevel=3)
 
     def _previews(self) -> list[TablePreview]:
         if self.batch not in _PREVIEWS:

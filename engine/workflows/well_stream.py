@@ -1,7 +1,7 @@
 """Wells read, worked on and dropped a file at a time, so that memory does not grow with their number."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, Self, TypeVar
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.parallel import in_parallel
 from lithoscope.engine.formats.tables.grid import is_table
+from lithoscope.engine.formats.tables.owners import keys_met
 from lithoscope.engine.logs.inputs.formulas import (
     find_absent_texts,
     fix_units,
@@ -17,7 +18,7 @@ from lithoscope.engine.logs.inputs.formulas import (
     refuse_unknown_texts,
 )
 from lithoscope.engine.logs.merging.wells import identifiers_of, merge_wells
-from lithoscope.engine.wells.matching import well_key
+from lithoscope.engine.wells.matching import Key, well_key
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.opening import Opening, SharedTables, is_project, read_file
@@ -38,6 +39,7 @@ class _Outcome(NamedTuple, Generic[Found]):
     found: Found | Failure
     identity: tuple[object, ...] = ()
     digest: str = ""
+    met: Collection[Key] = ()
 
 
 @dataclass(frozen=True)
@@ -100,17 +102,19 @@ class WellStream:
         None, which takes back what it gave alone.
         """
         worker = _Worker(work, self.tables)
-        namesakes = _Namesakes()
+        namesakes, met = _Namesakes(), set[Key]()
         for number, outcome in enumerate(
             in_parallel(worker.do_one, list(enumerate(self.sources)), text, jobs)
         ):
             if number not in self.from_projects:
                 namesakes.add(number, outcome)
+            met.update(outcome.met)
             yield number, outcome.found
         for group in namesakes.groups():
             for number in group:
                 yield number, None
             yield from worker.do_together({number: self.sources[number] for number in group})
+        self.tables.warn_of_unused_rows(met)
 
 
 def _read_source(source: Source, opening: Opening) -> list[Well]:
@@ -151,21 +155,26 @@ class _Worker(Generic[Found]):
         except LithoscopeError as error:
             return _Outcome(Failure(source.stem if isinstance(source, Path) else source.name, str(error)))
         identity = (well_key(well.name), *identifiers_of(well))
-        ((_, found),) = self._work_on({number: well})
-        return _Outcome(found, identity, well.digest)
+        met = set(keys_met(well))
+        ((_, found),) = self._work_on({number: well}, met)
+        return _Outcome(found, identity, well.digest, met)
 
     def do_together(self, sources: dict[int, Source]) -> Iterator[tuple[int, Found | Failure]]:
         read = {number: _read_source(source, self.tables.opening)[0] for number, source in sources.items()}
         numbers = {well.key: number for number, well in read.items()}
-        return self._work_on({numbers[well.key]: well for well in merge_wells([], list(read.values()))})
+        return self._work_on(
+            {numbers[well.key]: well for well in merge_wells([], list(read.values()))}, set()
+        )
 
-    def _work_on(self, wells: dict[int, Well]) -> Iterator[tuple[int, Found | Failure]]:
+    def _work_on(self, wells: dict[int, Well], met: set[Key]) -> Iterator[tuple[int, Found | Failure]]:
+        """The wells' names and zones are added to `met`."""
         try:
             completed, doubts = self.tables.complete(list(wells.values()))
         except LithoscopeError as error:
             yield from ((number, Failure(well.name, str(error))) for number, well in wells.items())
             return
         for number, well in zip(wells, completed, strict=True):
+            met.update(keys_met(well))
             try:
                 yield number, self.work(number, well, doubts)
             except LithoscopeError as error:

@@ -5,11 +5,11 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import list_first_few, name_key, zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.tables.layout import well_in_file_name, wells_named
 from lithoscope.engine.formats.tables.table import Table, Unusable
-from lithoscope.engine.wells.matching import Key, WellFinder, keys_sought, named_outright, well_key
+from lithoscope.engine.wells.matching import Key, WellFinder, keys_of, keys_sought, named_outright, well_key
 from lithoscope.engine.wells.well import Well
 
 Names = tuple[str, str]
@@ -89,6 +89,11 @@ class Owners:
 
     def _rows_of(self, groups: Iterable[Names]) -> list[int]:
         return sorted(row for names in groups for row in self._groups[names])
+
+
+def keys_met(well: Well) -> list[Key]:
+    """All that a row might call the well or one of its zones."""
+    return [*keys_of(well), *(("zone", zone_key(top.name)) for top in well.tops)]
 
 
 def implied_well(table: Table, wells: Sequence[Well], alone: bool) -> Well | None:

@@ -112,7 +112,7 @@ class TablePreview:
         try:
             self._settle_columns()
             if not self.kind.is_by_well:
-                found = self.kind.apply(table, {well: [] for well in wells})
+                found = self.kind.apply_in_batch(table, wells)
             elif table.names_wells:
                 rows = self._owners.match_only(wells).usable_rows()
                 found = self.kind.apply(table, rows) if rows else []

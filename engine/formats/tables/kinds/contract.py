@@ -1,6 +1,6 @@
 """What a kind of table must say: its fields, how it is recognised, and what it does to wells."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -10,6 +10,7 @@ from lithoscope.engine.formats.tables.grid import LasColumn
 from lithoscope.engine.formats.tables.guess import ColumnGuess, headed_columns
 from lithoscope.engine.formats.tables.layout import Layout
 from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
+from lithoscope.engine.wells.matching import Key
 from lithoscope.engine.wells.well import Well
 
 AnyProject = Any
@@ -88,6 +89,14 @@ class TableKind:
     def apply(self, table: Table, rows: RowsByWell) -> list[Well]:
         """The wells that the table changes. Unless it `is_by_well`, every well is given, with no rows."""
         raise NotImplementedError
+
+    def apply_in_batch(self, table: Table, wells: Sequence[Well]) -> list[Well]:
+        """As `apply`, to a few wells out of many, for a kind that is not by well."""
+        return self.apply(table, {well: [] for well in wells})
+
+    def batch_notes(self, table: Table, met: Collection[Key]) -> list[str]:
+        """What is said once, at the end of a batch. `met` has the `keys_met` of all its wells."""
+        return []
 
     def apply_to_project(self, table: Table, project: AnyProject) -> AnyProject:
         """The project, whose wells have had the table, with what it keeps of the table itself."""
