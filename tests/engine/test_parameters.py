@@ -68,6 +68,24 @@ def test_a_parameter_as_a_limit_means_the_same_rock_in_any_unit(limit, whole):
     assert values_of(project, "X") == [0, 0, 1, 1, 0, 1]
 
 
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("10 ^ (20 * PHIT - 2)", 100),
+        ("10 ^ (PHIT * 45 - 0.2 - 8)", 10**0.8),
+        ("10 ^ (PHIT / 0.05 - 3)", 10),
+        ("10 ^ (0.1 * [PHIT in %] - 0.3)", 10**1.7),
+        ("10 ^ (A + B * PHIT)", 100),
+        ("20 * PHIT > 5", 0),
+    ],
+)
+def test_the_intercept_of_a_line_is_not_taken_for_a_porosity(expression, expected):
+    project = (
+        Project().with_wells([small_well(PHIT=np.full(6, 0.2))]).with_parameters(table(("A", -2), ("B", 20)))
+    )
+    assert values_of(project.with_formula(f"X = {expression}"), "X") == pytest.approx([expected] * 6)
+
+
 def test_a_limit_in_two_units_is_refused():
     project = Project().with_wells([small_well(PHIT=np.full(6, 0.1))])
     project = project.with_parameters(table(("CUT", 0.08), ("CUT", 8, "", "A1")))

@@ -219,6 +219,8 @@ class UnitPlan:
                 return _Term(made)
             return left._replace(node=made, power=left.power * second)
         one, other = left.power or _hundreds(first), right.power or _hundreds(second)
+        if _is_slope(first, node.right) or _is_slope(second, node.left):
+            return _Term(made, one - other if isinstance(node.op, ast.Div) else one + other)
         if isinstance(node.op, ast.Div):
             return _Term(made, one - other) if second is None else left._replace(node=made, power=one - other)
         if (left.quantity or first is not None) and (right.quantity or second is not None):
@@ -287,6 +289,15 @@ def _number_in(node: ast.expr) -> float | None:
         case ast.UnaryOp(ast.USub(), ast.Constant(float(number))):
             return -number
     return None
+
+
+def _is_slope(factor: float | None, scaled: ast.expr) -> bool:
+    """Whether a factor makes something else of a fraction, as in `20 * PHIE - 2`, where 2 shows no unit.
+
+    One near 1 only corrects it, 100 changes its unit, and any factor of a sum may be taking its mean.
+    """
+    is_sum = isinstance(scaled, ast.BinOp) and isinstance(scaled.op, ast.Add)
+    return factor is not None and not (is_sum or 0.5 < factor < 2 or factor in (100, 0.01))
 
 
 def _hundreds(factor: float | None) -> float:
