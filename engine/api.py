@@ -74,7 +74,7 @@ from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.summaries.plug_fits import permeability_fits
 from lithoscope.engine.summaries.statistics import facies_statistics
-from lithoscope.engine.workflows.pay import pay_summary, summarise_files
+from lithoscope.engine.workflows.pay import pay_summary, summarise_files, vary_cut_off
 from lithoscope.engine.workflows.realisations import realisations
 
 # Classifying, predicting and exporting

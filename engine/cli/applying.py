@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.base.names import list_first_few, split_list
+from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.cli import arguments as shared
 from lithoscope.engine.cli.arguments import command, flag, option, output
+from lithoscope.engine.cli.pay import summarise  # noqa: F401
 from lithoscope.engine.cli.terminal import remark, show, show_table
 
 if TYPE_CHECKING:
     from lithoscope.engine.evaluation.review import Review
     from lithoscope.engine.evaluation.run import Run
+    from lithoscope.engine.learning.facies.model import Model
+    from lithoscope.engine.project.project import Project
 
 
 _MOST_REMARKS = 20
@@ -47,6 +50,7 @@ def classify(options: Namespace) -> int:
     from lithoscope.engine.base.parallel import allow_forking
     from lithoscope.engine.cli.choices import batch_keywords, model_of
     from lithoscope.engine.workflows.batch import classify_files
+    from lithoscope.engine.workflows.opening import is_project, open_project_file
 
     keywords = batch_keywords(options)
     model = model_of(options)
@@ -54,7 +58,12 @@ def classify(options: Namespace) -> int:
         recipe = replace(model.recipe, min_bed=options.min_bed)
         model = replace(model, name=recipe.title, recipe=recipe)  # so that the export says so
     allow_forking()
-    return _report_batch(classify_files(model, options.wells, options.output, **keywords), options.output)
+    source: Model | Project = model
+    if is_project(options.model):  # it lends its summation
+        project = open_project_file(options.model)
+        assert project.run_in_use
+        source = project.with_runs([replace(project.run_in_use, model=model)])
+    return _report_batch(classify_files(source, options.wells, options.output, **keywords), options.output)
 
 
 @command(
@@ -102,53 +111,6 @@ def _report_batch(reviews: Sequence[Review], folder: Path, verb: str = "Classifi
         show(f"{verb} {len(reviews) - len(failed):,} of {len(reviews):,} wells into {folder}.")
         show(f"{len(doubtful):,} need a look; {SUMMARY} there has every well's outcome.")
     return int(bool(failed))
-
-
-def _add_pay(parser: ArgumentParser) -> None:
-    """Each option's name is a field of `PayOptions`. Cut-offs are the selection's --where."""
-    group = parser.add_argument_group("what is summed", "A project's saved choices are the defaults.")
-    help = "the facies that are net, by name or code, or all (the scheme's key facies)"
-    group.add_argument("--net", type=split_list, metavar="A,B", help=help)
-    group.add_argument("--porosity", metavar="CURVE", help="(PHIE, PHIF, PHIT or PHI)")
-    group.add_argument("--permeability", metavar="CURVE", help="(PERM, KLOGH or the like)")
-    help = "MD for thickness along hole, or TVD or TVDSS for vertical thickness (MD)"
-    group.add_argument("--depth", metavar="MD|TVD|TVDSS", help=help)
-    help = "cut wells into zones so thick, in place of those of their tops"
-    group.add_argument("--zone-thickness", type=float, metavar="METRES", help=help)
-    group.add_argument("--totals", action="store_true", help="add a row for all of each well's zones")
-
-
-@command(
-    "Classify wells, and sum up pay by well and zone.",
-    shared.add_batch,
-    shared.add_selection,
-    _add_pay,
-    shared.add_everywhere,
-    output("TABLE"),
-)
-def summarise(options: Namespace) -> int:
-    from lithoscope.engine.base.parallel import allow_forking
-    from lithoscope.engine.cli.choices import batch_keywords, selection_of
-    from lithoscope.engine.formats.atomic import refuse_source
-    from lithoscope.engine.workflows.opening import is_project, open_model, open_project_file
-    from lithoscope.engine.workflows.pay import summarise_files
-
-    refuse_source(options.output, [options.model])
-    keywords = batch_keywords(options)
-    for name in "net", "porosity", "permeability", "depth", "zone_thickness", "totals", "everywhere":
-        if getattr(options, name) is not None:
-            keywords[name] = getattr(options, name)
-    model = open_project_file(options.model) if is_project(options.model) else open_model(options.model)
-    allow_forking()
-    before = options.output.stat().st_mtime_ns if options.output.exists() else None
-    failures = summarise_files(
-        model, options.wells, options.output, selection=selection_of(options), **keywords
-    )
-    for failure in failures:
-        remark(f"error: {failure.problem}")
-    if options.output.exists() and options.output.stat().st_mtime_ns != before:
-        show(f"Saved {options.output}." + (f" Wells left out: {len(failures):,}." if failures else ""))
-    return int(bool(failures))
 
 
 @command(

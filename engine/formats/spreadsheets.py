@@ -4,10 +4,10 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from lithoscope.engine.formats.atomic import StrPath, atomic_write
 
 _FORMULA = re.compile(r"(?![-+]\d*[.,]?\d+([eE][-+]?\d+)?%?\Z)(\s*[-=+@]|[\t\r])")
 SHEET_ROWS = 1_048_576
+_MEASURED_ROWS = 50
+_WIDEST_COLUMN = 100  # letters
 
 
 def safe_cell(value: object) -> str | int | float:
@@ -30,9 +32,15 @@ def write_table(
 ) -> None:
     """Write CSV or xlsx, as the extension says."""
     check_table_name(path)
-    write = _write_csv if Path(path).suffix.lower() == ".csv" else _write_xlsx
+    if is_workbook(path):
+        write_workbook(path, {"Sheet": chain([headings], rows)}, sources)
+        return
     with atomic_write(path, sources, durable=False) as file:
-        write(file, chain([headings], rows))
+        _write_csv(file, chain([headings], rows))
+
+
+def is_workbook(path: StrPath) -> bool:
+    return Path(path).suffix.lower() == ".xlsx"
 
 
 def check_table_name(path: StrPath) -> None:
@@ -58,16 +66,30 @@ def _write_csv(file: BinaryIO, rows: Iterable[Sequence[object]]) -> None:
     file.writelines([b"" if all(block.isascii() for block in blocks) else "\ufeff".encode(), *blocks])
 
 
-def _write_xlsx(file: BinaryIO, rows: Iterable[Sequence[object]]) -> None:
+def write_workbook(
+    path: StrPath, sheets: Mapping[str, Iterable[Sequence[object]]], sources: Iterable[StrPath] = ()
+) -> None:
+    """Write xlsx. Each sheet's first row is its headings."""
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
-    table = list(islice(rows, SHEET_ROWS + 1))
-    if len(table) > SHEET_ROWS:
+    tables = {name: list(islice(rows, SHEET_ROWS + 1)) for name, rows in sheets.items()}
+    if any(len(table) > SHEET_ROWS for table in tables.values()):
         raise BadFile(f"A worksheet holds at most {SHEET_ROWS:,} rows. Write a .csv instead.")
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet()
+    with atomic_write(path, sources, durable=False) as file:
+        book = Workbook(write_only=True)
+        for name, table in tables.items():
+            _fill_sheet(book.create_sheet(name), table)
+        book.save(file)
+
+
+def _fill_sheet(sheet: Any, table: Sequence[Sequence[object]]) -> None:
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
     sheet.freeze_panes = "A2"
+    for number, column in enumerate(zip_longest(*table[:_MEASURED_ROWS]), 1):
+        longest = max((len(value) for value in column if isinstance(value, str)), default=0)
+        sheet.column_dimensions[get_column_letter(number)].width = min(max(longest + 2, 10), _WIDEST_COLUMN)
 
     def cell(value: str | int | float) -> object:
         if not isinstance(value, str) or not value:
@@ -80,4 +102,3 @@ def _write_xlsx(file: BinaryIO, rows: Iterable[Sequence[object]]) -> None:
     for row in table:
         checkpoint()
         sheet.append([cell(_to_plain_value(value)) for value in row])
-    book.save(file)

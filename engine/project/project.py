@@ -40,7 +40,7 @@ class Project:
     settings: FieldSettings = field(default_factory=FieldSettings)
     """They hold for every well, those opened later too."""
     selection: Selection = field(default_factory=Selection)
-    """The samples that charts and summaries use."""
+    """The samples that charts and statistics use."""
     summation: Summation = field(default_factory=Summation)
     """What counts as net."""
     scheme: Scheme | None = None
@@ -115,25 +115,26 @@ class Project:
         return self._put([], replace(self.settings, formulas=others))
 
     def with_selection(self, selection: Selection) -> Self:
-        """With the samples that charts and summaries use."""
+        """With the samples that charts and statistics use. Pay has a selection of its own."""
         wells = list(self.wells.values())
         selection.check(wells)
         return replace(self, selection=selection.with_units_of(wells))
 
     def pay_options(self, scheme: Scheme) -> PayOptions:
-        """What the user has chosen as net, for the facies of a scheme."""
-        return self.summation.options_for(scheme, self.selection)
+        """What the user has chosen as net, reservoir and pay, for the facies of a scheme."""
+        return self.summation.options_for(scheme)
 
-    def with_pay_options(self, scheme: Scheme, net: Sequence[str], **choices: Unpack[PayChoices]) -> Self:
-        """With those facies of the scheme as net, and any other choices of `PayOptions`.
-
-        A `selection` holds for pay alone. Until one is given, pay follows the project's.
-        """
-        chosen, wells = PayOptions(net, **choices), list(self.wells.values())  # type: ignore[arg-type]
-        chosen.selection.check(wells)
-        chosen = replace(chosen, selection=chosen.selection.with_units_of(wells))
-        summation = replace(self.summation, **{name: getattr(chosen, name) for name in choices})
-        return replace(self, summation=summation.with_net(scheme, chosen.net))
+    def with_pay_options(
+        self, scheme: Scheme | None = None, net: Sequence[str] | None = None, **choices: Unpack[PayChoices]
+    ) -> Self:
+        """With those facies of the scheme as net, and any other choices of `PayOptions`. The rest stay."""
+        options = replace(self.summation.options, **choices).settle(list(self.wells.values()))
+        summation = replace(self.summation, options=options)
+        if net is None:
+            return replace(self, summation=summation)
+        if not (scheme := scheme or (self.run_in_use.model.scheme if self.run_in_use else self.core_scheme)):
+            raise LithoscopeError("The project has no facies to count as net. Import core, or train a model.")
+        return replace(self, summation=summation.with_net(scheme, PayOptions(net).net))  # type: ignore[arg-type]
 
     def with_layout(self, **items: Any) -> Self:
         return replace(self, layout={**self.layout, **items})
@@ -298,10 +299,9 @@ class Project:
         for each in self.formulas:
             if name.casefold() in map(str.casefold, names_read(each, self.formulas)):
                 raise LithoscopeError(f"{each.name} is computed from {name}. Change or delete it first.")
-        pay = self.summation
         users = {
             "The selection": self.selection.input_names,
-            "The pay summary": [*(pay.selection or Selection()).input_names, pay.porosity, pay.permeability],
+            "The pay summary": self.summation.options.input_names,
         }
         for user, names in users.items():
             if name.casefold() in map(str.casefold, names):
@@ -376,9 +376,10 @@ class Project:
         """Selections hold wells by name."""
         if not (names := self._new_names(wells)):
             return self
-        pay = self.summation
-        if pay.selection is not None:
-            pay = replace(pay, selection=pay.selection.rename_wells(names))
+        options = self.summation.options
+        pay = replace(
+            self.summation, options=replace(options, selection=options.selection.rename_wells(names))
+        )
         return replace(self, selection=self.selection.rename_wells(names), summation=pay)
 
     def _may_matter(self, run: AnyRun, well: Well) -> bool:

@@ -1,10 +1,9 @@
 """What a project counts as net. The window, the command line and Python all sum pay by it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.summaries.pay_options import EVERY_FACIES, PayOptions
 from lithoscope.engine.wells.scheme import Scheme
 
@@ -22,28 +21,15 @@ class NetFacies(NamedTuple):
 
 @dataclass(frozen=True)
 class Summation:
-    """`PayOptions` explains the fields."""
-
     net: tuple[NetFacies, ...] = ()
     """For each scheme that has a choice, the latest last."""
-    selection: Selection | None = None
-    """None until pay is given cut-offs of its own. Until then it follows the project's selection."""
-    porosity: str = ""
-    permeability: str = ""
-    depth: str = "MD"
-    zone_thickness: float = 0.0
+    options: PayOptions = field(default_factory=PayOptions)
+    """Every other choice. They hold for any scheme."""
 
-    def options_for(self, scheme: Scheme, selection: Selection) -> PayOptions:
-        """Facies chosen in another scheme mean nothing in this one. `selection` is the project's."""
+    def options_for(self, scheme: Scheme) -> PayOptions:
+        """Facies chosen in another scheme mean nothing in this one."""
         chosen = [each for each in self.net if scheme.is_version_of(each.scheme)]
-        return PayOptions(
-            chosen[-1].names_in(scheme) if chosen else (),
-            selection if self.selection is None else self.selection,
-            self.porosity,
-            self.permeability,
-            self.depth,
-            self.zone_thickness,
-        )
+        return replace(self.options, net=chosen[-1].names_in(scheme) if chosen else ())
 
     def with_net(self, scheme: Scheme, net: Sequence[str]) -> Self:
         """A choice of every facies, or of the key ones, goes on meaning that when the scheme changes."""

@@ -84,7 +84,7 @@ _MODELS = {
     "Lasso": "x y corners logarithmic",
     "Familiarity": "centre scale landmarks reach usual_level level_spread",
     "Predictor": "fits classes temperature costs held_out fewest_logs net_trials",
-    "NetTrials": "expected actual noise_length predicted wells",
+    "NetTrials": "expected actual noise_length predicted",
     "Fit": "inputs estimator takes_missing",
     "Ensemble": "classes_ trees coding network network_vote class_weights",
     "Trees": "columns thresholds scores",
@@ -127,7 +127,11 @@ _PROJECTS = {
         settings selection scheme schemes
         summation tables layout
     """,
-    "Summation": "net selection porosity permeability depth zone_thickness",
+    "Summation": "net options",
+    "PayOptions": """
+        net selection porosity permeability depth zone_thickness
+        reservoir pay saturation shale water_contact gas_contact min_bed recorded
+    """,
     "NetFacies": "scheme names",
     "Run": f"{_EVERY_RUN} scores held_out importance",
     "Comparison": "classes well row thickness actual predicted confidence",

@@ -1,85 +1,43 @@
-"""Gross, net, porosity, permeability and each facies' thickness, by well and zone."""
+"""Summing a well's net, reservoir and pay by zone."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple, Self
+from functools import cached_property
+from math import exp, isnan, nan
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, Mask
-from lithoscope.engine.base.errors import MissingCurve
+from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.names import list_first_few
-from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.facies.net_range import NetRange
 from lithoscope.engine.learning.preparation import Preparation
-from lithoscope.engine.logs.inputs.formulas import formulas_needed, refuse_hidden_curve
-from lithoscope.engine.logs.inputs.standard import standard_input
-from lithoscope.engine.logs.processing.bad_hole import left_out_mask
-from lithoscope.engine.logs.roles.values import role_curves
-from lithoscope.engine.logs.vertical import depth_references
+from lithoscope.engine.logs.inputs.formulas import formulas_needed, refuse_false_facies, refuse_hidden_curve
+from lithoscope.engine.logs.inputs.lineage import parameters_read
+from lithoscope.engine.logs.vertical import depth_references, vertical_depth
+from lithoscope.engine.summaries.pay_curves import USUAL_CURVES, Curves, PayCurves, suits_porosity
+from lithoscope.engine.summaries.pay_flags import PayFlags
 from lithoscope.engine.summaries.pay_options import PayOptions
+from lithoscope.engine.summaries.zone_pay import (
+    LEAST_MEASURED,
+    Ends,
+    Fluids,
+    Level,
+    ZonePay,
+)
 from lithoscope.engine.summaries.zone_slices import ZoneSlice, slice_zones
-from lithoscope.engine.wells.curve import has_value
+from lithoscope.engine.wells.final_facies import FaciesInUse, FaciesSource, GivenFacies
 from lithoscope.engine.wells.predictions import FaciesLog, note_stale_predictions, without_stale_predictions
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.wells.zones import ZONE_INPUTS
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-FIGURES = {
-    "Top": "top",
-    "Base": "base",
-    "Gross": "gross",
-    "Net": "net",
-    "Net low": "net_low",
-    "Net high": "net_high",
-    "Net to gross": "net_to_gross",
-    "Unlogged": "unlogged",
-    "Unclassified": "unclassified",
-    "Mean porosity": "porosity",
-    "Phi-h": "phi_h",
-    "K-h": "k_h",
-}
-"""The table's columns of numbers, and what ZonePay calls each."""
-
-_LEAST_MEASURED = 0.9  # of the net; with less, a sum over it would mostly be a guess
+NO_FACIES = "No facies"
 _LEAST_CLIMB_M = 0.1
-_DECIMALS = 4
+_LEAST_PERMEABILITY = 1e-6  # mD; for the geometric mean, as 0 has no logarithm
 _NO_PATH = "Vertical depth is unknown in part of it. Import a longer survey, or sum fewer depths."
-
-
-class ZonePay(NamedTuple):
-    """Thicknesses are in the well's depth unit. NaN is unknown, which is never the same as none."""
-
-    well: str
-    well_key: str
-    unit: str
-    zone: str
-    top: float
-    base: float
-    gross: float
-    unlogged: float
-    unclassified: float
-    """Logged, but left out, given no facies, or lacking a log that a cut-off needs."""
-    net: float
-    net_low: float
-    net_high: float
-    porosity: float
-    phi_h: float
-    k_h: float
-    by_facies: tuple[float, ...]
-    remarks: str
-    reference: str
-    """Of the depths and thicknesses: MD, TVD or TVDSS."""
-
-    @property
-    def net_to_gross(self) -> float:
-        return self.net / self.gross if self.gross else np.nan
 
 
 @dataclass(frozen=True)
@@ -98,183 +56,353 @@ class PaySummer:
         return cls(scheme, options, options.net_facies(scheme))
 
     @classmethod
-    def for_model(cls, model: Model, options: PayOptions) -> Self:
+    def for_model(cls, model: Model, options: PayOptions, with_range: bool = True) -> Self:
         """With a range for net, if the model was calibrated for one."""
         summer = replace(cls.for_scheme(model.scheme, options), preparation=model.preparation)
         trials = model.predictor.net_trials
-        if trials is None or summer.is_net is None:
+        if trials is None or summer.is_net is None or not with_range:
             return summer
         return replace(summer, net_range=trials.range_for(model.merging @ summer.is_net))
 
-    def sum_well(self, well: Well, facies: FaciesLog | Floats) -> list[ZonePay]:
-        """All its zones together, then each. Bare codes, such as core's, give net no range."""
-        options = self.options
-        if not options.selection.includes(well):
-            return []
-        stale, well = note_stale_predictions(well), without_stale_predictions(well)
-        own = {formula.name for formula in well.formulas}
+    def prepare_well(self, well: Well, facies: FaciesInUse | Floats) -> Well:
+        """As cut-offs read it. A log gives way to paint and core, and bare codes stand as they are."""
+        well = without_stale_predictions(well)
         well = self.preparation.prepare_for_pay(well) if self.preparation else well
-        used = formulas_needed(options.input_names, well.formulas)
-        for formula in used:
+        is_bare = isinstance(facies, np.ndarray)
+        well = replace(well, facies_in_use=GivenFacies(self.scheme, facies) if is_bare else facies)  # type: ignore[arg-type]
+        for formula in formulas_needed([*self.options.input_names, *USUAL_CURVES], well.formulas):
             refuse_hidden_curve(well, formula)
-        borrowed = [f"{each.name} is the model's formula." for each in used if each.name not in own]
-        samples = _Samples(well, facies, self)
-        samples.remarks.extend(stale + borrowed)
-        reference, known = options.depth, depth_references(well)
-        if reference == "TVD" and known == ("MD", "TVDSS"):
-            reference = "TVDSS"  # which gives the same thicknesses, and needs no elevation
-        zones = slice_zones(well, options.selection, reference, options.zone_thickness)
-        return [self._sum_zone(well, zone, samples, reference) for zone in zones]
+        for condition in self.options.conditions:
+            refuse_false_facies(well, condition)
+        return well
 
-    def _sum_zone(self, well: Well, zone: ZoneSlice, samples: _Samples, reference: str) -> ZonePay:
-        rows, thickness = zone.rows, zone.thickness
-        logged, decided = thickness[samples.is_logged[rows]].sum(), thickness[samples.is_decided[rows]].sum()
-        in_net = thickness * samples.is_net[rows]
-        net, remarks = float(in_net.sum()), []
-        could_be_net, unjudged = thickness @ samples.could_be_net[rows], thickness @ samples.is_unjudged[rows]
-        # To find no net in a small part of the rock is not to know that there is none.
-        is_mostly_unknown = 2 * unjudged > could_be_net or 2 * decided < logged
-        if self.is_net is None or not decided > 0 or (net == 0 and is_mostly_unknown):
-            net = np.nan
-        if unjudged >= 0.01 * could_be_net > 0:
-            remarks.append(f"The cut-off lacks a log in {unjudged:.1f} {well.depth_unit} that could be net.")
-        if outside := thickness @ samples.is_outside[rows]:
-            remarks.append(f"{outside:.1f} {well.depth_unit} lie outside the model's cored interval.")
-        porosity, phi_h = _sum_over(samples.porosities, rows, in_net, net, "Porosity", remarks)
-        _, k_h = _sum_over(samples.permeabilities, rows, in_net, net, "Permeability", remarks)
-        if np.isnan(zone.gross):
-            remarks.append(_NO_PATH)
-        elif zone.climb * well.metres >= _LEAST_CLIMB_M:
+    def flag_well(self, well: Well, facies: FaciesInUse | Floats) -> PayFlags:
+        return PayFlags(self.prepare_well(well, facies), self.options, self.is_net)
+
+    def sum_well(self, well: Well, facies: FaciesInUse | Floats, by_facies: bool = False) -> list[ZonePay]:
+        """All its zones together, then each, and after each its facies if asked.
+
+        Only a model's log gives net a range.
+        """
+        if not self.options.selection.includes(well):
+            return []
+        return WellSums(self, well, facies).sum_zones(by_facies)
+
+
+class ChosenCurves(NamedTuple):
+    """The names of those that are summed in one zone; "" where none covers enough of it."""
+
+    porosity: str
+    permeability: str
+    saturation: str
+    shale: str
+
+
+class _Sums(NamedTuple):
+    """Over one level of one zone: its thickness, and each column of `WellSums` times thickness."""
+
+    thickness: float
+    measured: Mapping[object, float]
+    """The thickness in which the column has values."""
+    totals: Mapping[object, float]
+
+    def covers(self, column: object) -> bool:
+        return column in self.measured and self.measured[column] >= LEAST_MEASURED * self.thickness > 0
+
+    def mean(self, column: object) -> float:
+        return self.totals[column] / self.measured[column] if self.covers(column) else nan
+
+
+class WellSums:
+    """One well's flags and curves, from which any part of it can be summed."""
+
+    def __init__(self, summer: PaySummer, given: Well, facies: FaciesInUse | Floats) -> None:
+        self._summer, self._log = summer, facies if isinstance(facies, FaciesLog) else None
+        self.flags = flags = summer.flag_well(given, facies)
+        self.well, options = flags.well, summer.options
+        self.curves = PayCurves.read(self.well, options, flags.is_sound)
+        self.zones = slice_zones(self.well, options.selection, flags.reference, options.zone_thickness)
+        self._remarks = [*self._remark_on_well(given), *flags.remarks, *self.curves.remarks]
+        is_outside = self._log.outside if self._log and self._log.outside is not None else False
+        self._masks = {
+            "logged": flags.is_logged,
+            "could be net": flags.could_be_net,
+            "unjudged": flags.is_unjudged,
+            "known": flags.is_known,
+            "outside": flags.is_logged & is_outside & (flags.sources <= FaciesSource.PREDICTION),
+            "cored": flags.sources == FaciesSource.CORE,
+        }
+        for level, flag in enumerate(flags.levels):
+            self._masks[f"decided {level}"] = ~np.isnan(flag)
+            if level:
+                self._masks[f"unjudged {level}"] = (flags.levels[level - 1] == 1) & np.isnan(flag)
+        # Every sum of a zone is then one product of matrices, as a field has many thousands of zones.
+        self._mask_matrix = np.column_stack(list(self._masks.values()))
+        self._level_matrix = np.column_stack([flag == 1 for flag in self._flags_to_sum()])
+        self._columns = self._columns_to_sum()
+        self._is_summed = self._level_matrix[:, 0]
+        self._place_in_net = np.cumsum(self._is_summed) - 1
+        values = np.column_stack(
+            [np.ones(self._is_summed.sum()), *(each[self._is_summed] for each in self._columns.values())]
+        )
+        self._value_matrix = np.hstack([np.isfinite(values), np.where(np.isfinite(values), values, 0.0)])
+
+    def sum_zones(self, by_facies: bool = False) -> list[ZonePay]:
+        rows = []
+        for zone, ends in zip(self.zones, self._find_ends(), strict=True):
+            whole, chosen = self._sum_slice(zone, ends)
+            rows.append(whole)
+            for name, part in self.slice_by_facies(zone).items() if by_facies else ():
+                rows.append(self._sum_slice(part, ends, chosen)[0]._replace(facies=name))
+        return rows
+
+    def slice_by_facies(self, zone: ZoneSlice) -> dict[str, ZoneSlice]:
+        """By name, each facies' share of the zone. Its gross is the thickness of that facies."""
+        names, positions = (
+            [*(facies.name for facies in self._summer.scheme.facies), NO_FACIES],
+            self.flags.positions,
+        )
+        slices = {}
+        for position in [*range(len(names) - 1), -1]:
+            is_own = (positions[zone.rows] == position) & self.flags.is_logged[zone.rows]
+            if (gross := float(zone.thickness[is_own].sum())) > 0:
+                own = zone._replace(rows=zone.rows[is_own], thickness=zone.thickness[is_own], gross=gross)
+                slices[names[position]] = own
+        return slices
+
+    def choose_curves(self, zone: ZoneSlice) -> ChosenCurves:
+        return self._choose_curves(self._sum_levels(zone), [])
+
+    def _flags_to_sum(self) -> list[Floats]:
+        """The three levels and, if there is a gas contact, the gas and the oil in pay."""
+        pay, is_gas = self.flags.levels[2], self.flags.is_gas
+        return [*self.flags.levels, *([] if is_gas is None else [pay * is_gas, pay * (1 - is_gas)])]
+
+    def _columns_to_sum(self) -> dict[object, Floats]:
+        curves = self.curves
+        kinds = {kind: getattr(curves, kind) for kind in ChosenCurves._fields}
+        columns: dict[object, Floats] = {
+            (kind, name): values for kind, found in kinds.items() for name, values in found.items()
+        }
+        for name, values in curves.typical_permeability.items():
+            columns["logarithm", name] = np.log(np.maximum(values, _LEAST_PERMEABILITY))
+        for porosity, pores in curves.porosity.items():
+            for saturation, water in curves.saturation.items():
+                columns["pores", porosity, saturation] = np.where(np.isnan(water), np.nan, pores)
+                columns["water", porosity, saturation] = pores * water
+        return columns
+
+    def _sum_levels(self, zone: ZoneSlice) -> list[_Sums]:
+        is_net = self._is_summed[zone.rows]
+        rows = zone.rows[is_net]
+        weights = self._level_matrix[rows].T * zone.thickness[is_net]
+        count = len(self._columns) + 1
+        return [
+            _Sums(
+                sums[0],
+                dict(zip(self._columns, sums[1:count], strict=True)),
+                dict(zip(self._columns, sums[count + 1 :], strict=True)),
+            )
+            for sums in (weights @ self._value_matrix[self._place_in_net[rows]]).tolist()
+        ]
+
+    def _sum_slice(
+        self, zone: ZoneSlice, ends: Ends, chosen: ChosenCurves | None = None
+    ) -> tuple[ZonePay, ChosenCurves]:
+        """A part of a zone is given the curves that were `chosen` for the whole, and has no range."""
+        well, is_whole = self.well, chosen is None
+        sizes = dict(zip(self._masks, (zone.thickness @ self._mask_matrix[zone.rows]).tolist(), strict=True))
+        sums, remarks = self._sum_levels(zone), self._remark_on_zone(zone, sizes)
+        thicknesses = self._find_thicknesses(sums, sizes)
+        chosen = chosen or self._choose_curves(sums if not isnan(thicknesses[0]) else [], remarks)
+        net, reservoir, pay = (
+            _make_level(sums[at], thicknesses[at], zone.gross, sizes[f"decided {at}"], chosen)
+            for at in range(3)
+        )
+        if zone.climb * well.metres >= _LEAST_CLIMB_M:
             remarks.append(f"The hole climbs {zone.climb:.1f} {well.depth_unit}; each depth counts once.")
-        by_facies = np.bincount(samples.positions[rows] + 1, thickness, len(self.scheme.facies) + 1)[1:]
-        low, high = self._range_of(net, zone, samples, well.metres)
-        return ZonePay(
+        positions = self.flags.positions[zone.rows] + 1
+        low, high = self._range_of(net.thickness, zone, sizes["known"] > 0) if is_whole else (nan, nan)
+        row = ZonePay(
             well=well.name,
             well_key=well.key,
             unit=well.depth_unit,
-            reference=reference,
+            reference=self.flags.reference,
             zone=zone.zone,
-            top=zone.top,
-            base=zone.base,
+            ends=ends,
             gross=zone.gross,
-            unlogged=float(np.maximum(zone.gross - logged, 0.0)),
-            unclassified=float(logged - decided),
+            unlogged=_remainder(zone.gross, sizes["logged"]),
+            unclassified=_remainder(sizes["logged"], sizes["decided 0"]),
+            cored=sizes["cored"],
             net=net,
+            reservoir=reservoir,
+            pay=pay,
+            fluids=_make_fluids(sums[2:], pay, chosen),
+            by_facies=tuple(
+                np.bincount(positions, zone.thickness, len(self._summer.scheme.facies) + 1)[1:].tolist()
+            ),
+            remarks=" ".join([*remarks, *self._remarks]) if is_whole else "",
             net_low=low,
             net_high=high,
-            porosity=porosity,
-            phi_h=phi_h,
-            k_h=k_h,
-            by_facies=tuple(by_facies.tolist()),
-            remarks=" ".join([*remarks, *samples.remarks]),
+        )
+        return row, chosen
+
+    def _find_thicknesses(self, sums: Sequence[_Sums], sizes: Mapping[str, float]) -> list[float]:
+        """Of each level. To find none in a small part of the rock is not to know that there is none."""
+        decided, net = sizes["decided 0"], sums[0].thickness
+        is_mostly_unknown = 2 * sizes["unjudged"] > sizes["could be net"] or 2 * decided < sizes["logged"]
+        if self._summer.is_net is None or not decided > 0 or (net == 0 and is_mostly_unknown):
+            return [nan] * 3
+        found = [net]
+        for level in 1, 2:
+            own, is_mostly_unknown = sums[level].thickness, not 2 * sizes[f"unjudged {level}"] <= found[-1]
+            found.append(nan if own == 0 and is_mostly_unknown else own)
+        return found
+
+    def _choose_curves(self, sums: Sequence[_Sums], remarks: list[str]) -> ChosenCurves:
+        """Each is the first that covers the net or, failing that, the reservoir or the pay."""
+
+        def choose(kind: str, title: str, curves: Curves, levels: Sequence[_Sums]) -> str:
+            if not (curves and levels):
+                return ""
+            covering = (name for level in levels for name in curves if level.covers((kind, name)))
+            name = next(covering, "") if levels[0].thickness else next(iter(curves))
+            if name:
+                remarks.append(f"{title} is {name}.")
+            if levels[0].thickness and not levels[0].covers((kind, name)):
+                where = "pay" if kind == "saturation" else "net"
+                remarks.append(
+                    f"{title} is missing in too much of the {where}: {list_first_few(list(curves))}."
+                )
+            return name
+
+        curves, is_named = self.curves, bool(self._summer.options.saturation)
+        porosity = choose("porosity", "Porosity", curves.porosity, sums[:3])
+        saturations = {
+            name: each
+            for name, each in curves.saturation.items()
+            if is_named or suits_porosity(name, porosity)
+        }
+        return ChosenCurves(
+            porosity,
+            choose("permeability", "Permeability", curves.permeability, sums[:3]),
+            choose("saturation", "Sw", saturations, sums[2:3]),
+            choose("shale", "Vsh", curves.shale, sums[:3]),
         )
 
-    def _range_of(self, net: float, zone: ZoneSlice, samples: _Samples, metres: float) -> tuple[float, float]:
-        """Only the model's own choice of facies is in doubt: not paint, and not a cut-off."""
-        if self.is_net is not None and self.is_net.all():
+    def _find_ends(self) -> list[Ends]:
+        measured = np.array([zone.measured for zone in self.zones]).reshape(-1, 2)
+        below_sea = np.full_like(measured, np.nan)
+        if "TVDSS" in depth_references(self.well) and self.zones:
+            below_sea = vertical_depth(self.well, "TVDSS", measured.ravel()).reshape(-1, 2)
+        pairs = zip(self.zones, below_sea.tolist(), strict=True)
+        return [Ends(zone.top, zone.base, *zone.measured, *ends) for zone, ends in pairs]
+
+    @cached_property
+    def _net_probability(self) -> Floats:
+        """NaN where the model has no say: in paint, in core, and in rock that fails the cut-off."""
+        assert self._log and self._summer.is_net is not None
+        is_in_doubt = self.flags.passes & (self.flags.sources == FaciesSource.PREDICTION)
+        return np.where(is_in_doubt, self._log.probabilities @ self._summer.is_net, np.nan)
+
+    def _range_of(self, net: float, zone: ZoneSlice, is_any_known: bool) -> tuple[float, float]:
+        summer, metres = self._summer, self.well.metres
+        if summer.is_net is not None and summer.is_net.all():
             return net, net
-        is_any_known = zone.thickness @ samples.is_known[zone.rows] > 0
-        if self.net_range is None or samples.net_probability is None or np.isnan(net) or not is_any_known:
-            return np.nan, np.nan
-        probability = samples.net_probability[zone.rows]
+        if self._log is None or isnan(net) or not is_any_known:
+            return nan, nan
+        probability = self._net_probability[zone.rows]
         in_doubt = zone.thickness * ~np.isnan(probability)
-        certain, doubtful = net - float(in_doubt @ samples.is_net[zone.rows]), float(in_doubt.sum())
+        doubtful, predicted = float(in_doubt.sum()), float(in_doubt @ self._is_summed[zone.rows])
         if doubtful <= 0:
             return net, net
+        if summer.net_range is None:
+            return nan, nan
         expected = float(in_doubt @ np.fmax(probability, 0.0))  # NaN counts as 0
-        low, high = self.net_range.ends(doubtful * metres, expected * metres, (net - certain) * metres)
-        return min(certain + low / metres, net), max(certain + high / metres, net)
+        low, high = summer.net_range.ends(doubtful * metres, expected * metres, predicted * metres)
+        return min(net - predicted + low / metres, net), max(net - predicted + high / metres, net)
+
+    def _remark_on_zone(self, zone: ZoneSlice, sizes: Mapping[str, float]) -> list[str]:
+        unit, remarks = self.well.depth_unit, []
+        if sizes["unjudged"] >= 0.01 * sizes["could be net"] > 0:
+            remarks.append(f"The cut-off lacks a log in {sizes['unjudged']:.1f} {unit} that could be net.")
+        for level, name in (1, "reservoir"), (2, "pay"):
+            if (unjudged := sizes[f"unjudged {level}"]) >= 0.01 * sizes["could be net"] > 0:
+                remarks.append(f"{unjudged:.1f} {unit} could be {name}, but cannot be judged.")
+        if sizes["outside"]:
+            remarks.append(f"{sizes['outside']:.1f} {unit} lie outside the model's cored interval.")
+        return [*remarks, _NO_PATH] if isnan(zone.gross) else remarks
+
+    def _remark_on_well(self, given: Well) -> list[str]:
+        well, log, scheme, remarks = self.well, self._log, self._summer.scheme, []
+        if log and log.trained_here:
+            remarks.append("Its core was in training.")
+        if well.depth_unit_guessed:
+            remarks.append("Its depth unit was guessed.")
+        if log:
+            remarks += log.note_unused_paint(well)
+            if not scheme.found_by and (labels := scheme.unknown(well.core.descriptions.labels)):
+                remarks.append(
+                    f"The scheme lacks its core's {list_first_few(labels)}, so the prediction counts there."
+                )
+        names = [*self._summer.options.input_names, *USUAL_CURVES]
+        if not well.tops and (
+            by_zone := [each.name for each in parameters_read(well, names) if each.is_by_zone]
+        ):
+            remarks.append(f"It has no tops, so no zone's {list_first_few(by_zone)} holds in it.")
+        own = {formula.name for formula in given.formulas}
+        borrowed = [each.name for each in formulas_needed(names, well.formulas) if each.name not in own]
+        return [
+            *remarks,
+            *note_stale_predictions(given),
+            *(f"{name} is the model's formula." for name in borrowed),
+        ]
 
 
-class _Samples:
-    """What is known of each sample of one well."""
-
-    def __init__(self, well: Well, facies: FaciesLog | Floats, summer: PaySummer) -> None:
-        options, log = summer.options, facies.with_paint(well) if isinstance(facies, FaciesLog) else None
-        self.positions = summer.scheme.positions(log.codes if log else np.asarray(facies))
-        net_facies = np.zeros(len(summer.scheme.facies), bool) if summer.is_net is None else summer.is_net
-        is_painted = log.edited if log and log.edited is not None else np.zeros(well.row_count, bool)
-        self._is_sound = ~left_out_mask(well)
-        self.is_logged = _has_logs(well) | (self.positions >= 0)
-        self.is_outside = self.is_logged & (log.outside if log and log.outside is not None else False)
-        # Paint vouches for the facies of rock that is left out, but not for its logs.
-        is_trusted = self._is_sound | is_painted
-        has_say = (self.is_logged if net_facies.all() else self.positions >= 0) & is_trusted
-        self.could_be_net = has_say if net_facies.all() else has_say & net_facies[self.positions]
-        """Where the rock is of a net facies, and is not left out."""
-        self.is_known = options.cut_offs.can_judge(well) & (self._is_sound | (not options.cut_offs))
-        """Where it is known whether the rock passes the cut-offs."""
-        self.is_unjudged = self.could_be_net & ~self.is_known
-        """Where it could be net, but lacks a log that a cut-off needs."""
-        self.is_decided = has_say & ~self.is_unjudged
-        passes = options.cut_offs.mask(well) & self.is_known
-        self.is_net = self.could_be_net & passes
-        is_in_doubt = passes & ~is_painted
-        self.net_probability = np.where(is_in_doubt, log.probabilities @ net_facies, np.nan) if log else None
-        """NaN where the model has no say."""
-        self.remarks = _remark_on(well, log)
-        self.porosities = self._read_curves(well, options.porosities_in)
-        self.permeabilities = self._read_curves(well, options.permeabilities_in)
-
-    def _read_curves(self, well: Well, find: Callable[[Well], dict[str, Floats]]) -> dict[str, Floats]:
-        try:
-            return {name: np.where(self._is_sound, values, np.nan) for name, values in find(well).items()}
-        except MissingCurve as doubt:  # net does not depend on it
-            self.remarks.append(str(doubt))
-            return {}
+def _remainder(whole: float, part: float) -> float:
+    return whole if isnan(whole) else max(whole - part, 0.0)
 
 
-def _remark_on(well: Well, log: FaciesLog | None) -> list[str]:
-    remarks = []
-    if log and log.trained_here:
-        remarks.append("Its core was in training.")
-    if well.depth_unit_guessed:
-        remarks.append("Its depth unit was guessed.")
-    return remarks + (log.note_unused_paint(well) if log else [])
+def _make_level(sums: _Sums, thickness: float, gross: float, decided: float, chosen: ChosenCurves) -> Level:
+    """A sum is the mean, where its curve has values, times the whole thickness."""
+    unknown = _remainder(gross, decided)
+    if isnan(thickness):
+        return Level(nan, nan, unknown)
+    porosity, permeability = (
+        sums.mean(("porosity", chosen.porosity)),
+        sums.mean(("permeability", chosen.permeability)),
+    )
+    return Level(
+        thickness=thickness,
+        to_gross=thickness / gross if gross else nan,
+        unknown=unknown,
+        shale=sums.mean(("shale", chosen.shale)),
+        porosity=porosity,
+        permeability=permeability,
+        geometric_permeability=exp(sums.mean(("logarithm", chosen.permeability))),
+        phi_h=0.0 if chosen.porosity and not thickness else porosity * thickness,
+        k_h=0.0 if chosen.permeability and not thickness else permeability * thickness,
+    )
 
 
-def pay_table(found: Iterable[ZonePay], scheme: Scheme, depth: str = "MD") -> DataFrame:
-    how = "along hole" if depth == "MD" else "vertical"
-    title = f"Pay summary. Thickness is {how}; Net low and Net high are an 80 % range"
-    return make_table(title, *pay_rows(found, scheme))
+def _make_fluids(sums: Sequence[_Sums], pay: Level, chosen: ChosenCurves) -> Fluids:
+    """`sums` are those of pay and, if there is a gas contact, of its gas and its oil."""
+    if isnan(pay.thickness):
+        return Fluids()
 
+    def sum_hydrocarbons(part: _Sums) -> tuple[float, float]:
+        pores, water = (part.mean((kind, chosen.porosity, chosen.saturation)) for kind in ("pores", "water"))
+        if chosen.porosity and chosen.saturation and (not part.thickness or pores == 0):
+            return nan, 0.0
+        return water / pores, part.mean(("porosity", chosen.porosity)) * part.thickness * (1 - water / pores)
 
-def pay_rows(found: Iterable[ZonePay], scheme: Scheme) -> tuple[list[str], list[list[Cell]]]:
-    """The headings and rows of `pay_table`, which a batch writes without loading pandas."""
-    fixed = ["Well", "Zone", *FIGURES, "Unit", "Depths"]
-    names = [f"{facies.name} (facies)" if facies.name in fixed else facies.name for facies in scheme.facies]
-    rows: list[list[Cell]] = []
-    for each in found:
-        figures, by_facies = _round(getattr(each, name) for name in FIGURES.values()), _round(each.by_facies)
-        rows.append([each.well, each.zone, *figures, each.unit, each.reference, *by_facies, each.remarks])
-    return [*fixed, *names, "Remarks"], rows
-
-
-def _round(figures: Iterable[float]) -> list[float]:
-    return [round(float(figure), _DECIMALS) + 0.0 for figure in figures]
-
-
-def _has_logs(well: Well) -> Mask:
-    """Where any log of the rock has a value. Depth and position are no logs."""
-    roles = {curve: role for role in well.roles for curve in role_curves(well, role)}
-    curves = [curve for curve, role in roles.items() if standard_input(role) and role not in ZONE_INPUTS]
-    found = np.zeros(well.row_count, bool)
-    for curve in curves or set(well.headings) - {well.core.curve, *roles}:
-        found |= has_value(well.values(curve))
-    return found
-
-
-def _sum_over(
-    curves: Mapping[str, Floats], rows: Ints, in_net: Floats, net: float, title: str, remarks: list[str]
-) -> tuple[float, float]:
-    """The mean over the net of the first curve that covers it, and that times the net. A remark names it."""
-    for name, values in curves.items():
-        is_measured = np.isfinite(values[rows])
-        measured = in_net @ is_measured
-        if net == 0 or measured >= _LEAST_MEASURED * net:
-            remarks.append(f"{title} is {name}.")
-            mean = float(in_net[is_measured] @ values[rows][is_measured] / measured) if net else np.nan
-            return mean, mean * net if net else 0.0
-    if curves and net > 0:
-        remarks.append(f"{title} is missing in too much of the net: {list_first_few(list(curves))}.")
-    return np.nan, np.nan
+    fluids = Fluids(*sum_hydrocarbons(sums[0]))
+    if not sums[1:] or sums[1].thickness + sums[2].thickness < LEAST_MEASURED * pay.thickness:
+        return fluids
+    gas, oil = sums[1:]
+    return fluids._replace(
+        gas_pay=gas.thickness,
+        oil_pay=oil.thickness,
+        gas_hcpt=sum_hydrocarbons(gas)[1],
+        oil_hcpt=sum_hydrocarbons(oil)[1],
+    )

@@ -30,8 +30,14 @@ class ZoneSlice(NamedTuple):
     rows: Ints
     thickness: Floats
     """Of each of those samples, within the zone."""
-    climb: float = 0.0
+    climb: float
     """How far the hole rises within the zone."""
+    measured: tuple[float, float]
+    """Its top and base in MD."""
+
+    def by_sample(self, count: int) -> Floats:
+        """The thickness within the zone of each of the well's samples."""
+        return np.bincount(self.rows, self.thickness, count).astype(float)
 
 
 def slice_zones(well: Well, selection: Selection, reference: str, zone_thickness_m: float) -> list[ZoneSlice]:
@@ -108,6 +114,7 @@ def _slice(name: str, spans: Spans, tops: Floats, bases: Floats, path: _Path | N
         rows=np.concatenate(rows),
         thickness=np.concatenate(thickness),
         climb=float(climb),
+        measured=(min(top for top, _ in spans), max(base for _, base in spans)),
     )
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.evaluation.review import Review, classify_and_review, predict_and_review
@@ -13,6 +13,7 @@ from lithoscope.engine.formats.export.options import ExportKeywords, ExportOptio
 from lithoscope.engine.formats.well_files import find_real_files
 from lithoscope.engine.learning.curves.model import CurveModel
 from lithoscope.engine.learning.facies.model import Model
+from lithoscope.engine.learning.model import BaseModel
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.export_folder import Draft, DraftWriter, ExportFolder
 from lithoscope.engine.workflows.opening import (
@@ -20,10 +21,15 @@ from lithoscope.engine.workflows.opening import (
     OpeningKeywords,
     OpeningKeywordsButTops,
     Paths,
+    find_project,
     flatten_paths,
 )
 from lithoscope.engine.workflows.realisations import add_realisations
 from lithoscope.engine.workflows.well_stream import Failure, WellStream
+
+if TYPE_CHECKING:
+    from lithoscope.engine.project.project import Project
+    from lithoscope.engine.workflows.pay_job import PayJob
 
 
 class ClassifyKeywords(OpeningKeywordsButTops, ExportKeywords, total=False):
@@ -35,7 +41,7 @@ class PredictKeywords(OpeningKeywords, ExportKeywords, total=False):
 
 
 def classify_files(
-    model: Model,
+    model: "Model | Project",
     paths: Paths,
     folder: StrPath,
     tops: StrPath | None = None,
@@ -50,10 +56,19 @@ def classify_files(
     The options are those of `Opening` and `ExportOptions`. Only a well's own unedited export is ever
     replaced, and with `overwrite=False` not even that.
     With `everywhere`, rock outside the cored interval is classified too.
+    A project gives its run in use and, for the curves of `net-flags`, its summation.
     """
-    model = check_gives_facies(model)
+    keywords: dict[str, Any] = {**options, "tops": tops}
+    opening, chosen, pay = Opening.take_from(keywords), ExportOptions(**keywords), None
+    project = None if isinstance(model, BaseModel) else model
+    model = check_gives_facies(model if isinstance(model, BaseModel) else model.model_in_use())
     model = model.with_everywhere() if everywhere else model
-    return _export_batch(model, paths, folder, False, jobs, overwrite, {**options, "tops": tops})
+    if chosen.includes("net-flags"):
+        from lithoscope.engine.workflows.pay_job import PayJob  # most batches do without its imports
+
+        saved = find_project(flatten_paths([paths]))
+        pay = PayJob.choose(model, saved or project, {}, has_own_wells=bool(saved))
+    return export_batch(model, paths, folder, opening, chosen, jobs=jobs, overwrite=overwrite, pay=pay)
 
 
 def predict_files(
@@ -77,7 +92,11 @@ def predict_files(
     if fill_gaps:
         model.check_can_fill()
     model = model.with_everywhere() if everywhere else model
-    return _export_batch(model, paths, folder, fill_gaps, jobs, overwrite, dict(options))
+    keywords: dict[str, Any] = dict(options)
+    opening, chosen = Opening.take_from(keywords), ExportOptions(**keywords)
+    return export_batch(
+        model, paths, folder, opening, chosen, jobs=jobs, overwrite=overwrite, fill_gaps=fill_gaps
+    )
 
 
 @dataclass(frozen=True)
@@ -87,6 +106,7 @@ class _Exporter:
     model: AnyModel
     fill_gaps: bool
     writer: DraftWriter
+    pay: "PayJob | None"
 
     def __call__(self, number: int, well: Well, doubts: list[str]) -> Draft:
         model, options = self.model, self.writer.options
@@ -94,25 +114,30 @@ class _Exporter:
             curve, review = predict_and_review(model, well, self.fill_gaps)
             export = curve_export(well, curve, options)
         else:
+            well = self.pay.with_settings(well) if self.pay else well
             log, review = classify_and_review(model, well)
             export = facies_export(model.preparation.with_model_formulas(well), log, options)
             export = add_realisations(export, model, log, options)
+            export = self.pay.add_flags(export, well, log) if self.pay else export
         if doubts:
             review = replace(review, concern=max(review.concern, 1.0), reasons=(*review.reasons, *doubts))
         return self.writer.write(number, export, replace(review, reader_notes=well.notes))
 
 
-def _export_batch(
+def export_batch(
     model: AnyModel,
     paths: Paths,
     folder: StrPath,
-    fill_gaps: bool,
+    opening: Opening,
+    options: ExportOptions,
+    *,
     jobs: int | None,
-    overwrite: bool,
-    keywords: dict[str, Any],
+    overwrite: bool = True,
+    fill_gaps: bool = False,
+    pay: "PayJob | None" = None,
 ) -> list[Review]:
-    opening = Opening.take_from(keywords)
-    options, files = ExportOptions(**keywords), _source_files(paths, Path(folder).resolve())
+    """`pay` adds its flags to each file."""
+    files = _source_files(paths, Path(folder).resolve())
     stream = WellStream.of(files, opening)
     sources: list[StrPath] = [*files, *opening.tables.values()]
     sources += [path for well in stream.sources if isinstance(well, Well) for path in well.files_read]
@@ -120,7 +145,7 @@ def _export_batch(
     title = f"Predicting {model.recipe.target}" if model.recipe.target else "Classifying"
     with exports.writing(options, with_summary=True) as writer:
         exports.reviews.update((failure, Review(*failure)) for failure in stream.unreadable)
-        for number, found in stream.run(_Exporter(model, fill_gaps, writer), title, jobs):
+        for number, found in stream.run(_Exporter(model, fill_gaps, writer, pay), title, jobs):
             if found is None:
                 exports.withdraw(number)
             elif isinstance(found, Failure):

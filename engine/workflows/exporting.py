@@ -5,7 +5,7 @@ from typing import Unpack
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.evaluation.run import CurveRun
+from lithoscope.engine.evaluation.run import CurveRun, check_gives_facies
 from lithoscope.engine.formats.atomic import StrPath, refuse_source
 from lithoscope.engine.formats.export.files import Export, choose_contents, export_intervals, facies_export
 from lithoscope.engine.formats.export.options import ExportKeywords, ExportOptions
@@ -14,6 +14,7 @@ from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.export_folder import ExportFolder
+from lithoscope.engine.workflows.pay_job import PayJob
 from lithoscope.engine.workflows.realisations import add_realisations
 
 
@@ -37,6 +38,8 @@ def export_wells(
     run, chosen, notes = project.runs[run_key], ExportOptions(**options), list[str]()
     predicted = _wells_with_results(project, run_key, wells, notes)
     exports = ExportFolder(folder, project.sources, run.model, overwrite)
+    has_flags = chosen.includes("net-flags") and not isinstance(run, CurveRun)
+    pay = PayJob.choose(check_gives_facies(run.model), project, {}, has_own_wells=True) if has_flags else None
     with exports.writing(chosen, with_summary=False) as writer:
         for number, well in enumerate(steps(predicted, "Exporting")):
             if isinstance(run, CurveRun):
@@ -45,6 +48,7 @@ def export_wells(
                 log = _facies_log(project, run_key, well)
                 export = facies_export(well, log, chosen, run.held_out.get(well.key))
                 export = add_realisations(export, run.model, log, chosen)
+                export = pay.add_flags(export, well, log) if pay else export
             exports.publish(well.key, writer.write(number, export, project.results[run_key][well.key].review))
     if problems := [review.problem for review in exports.reviews.values() if review.problem]:
         written = len(exports.reviews) - len(problems)

@@ -1,38 +1,51 @@
-"""Pay summaries, of wells in memory or of whole folders."""
+"""Pay summaries, of wells in memory or of whole folders, and the workbook that states their basis."""
 
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
+from collections.abc import Callable, Iterable, Sequence
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
-from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
-from lithoscope.engine.evaluation.review import classify_and_review
-from lithoscope.engine.evaluation.run import check_gives_facies
+from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.formats.atomic import StrPath, refuse_source
-from lithoscope.engine.formats.spreadsheets import check_table_name, write_table
+from lithoscope.engine.formats.export.options import ExportOptions
+from lithoscope.engine.formats.parameters import parameter_rows
+from lithoscope.engine.formats.spreadsheets import check_table_name, is_workbook, write_table, write_workbook
 from lithoscope.engine.formats.well_files import find_files
-from lithoscope.engine.learning.facies.model import ClusterModel, Model
+from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.model import BaseModel
-from lithoscope.engine.logs.inputs.formulas import check_formula, refuse_unknown_texts
-from lithoscope.engine.logs.inputs.selections import Selection
-from lithoscope.engine.logs.inputs.values import has_input, unknown_input
-from lithoscope.engine.summaries.pay import PaySummer, ZonePay, pay_rows, pay_table
-from lithoscope.engine.summaries.pay_options import PayChoices, PayOptions
-from lithoscope.engine.wells.predictions import FaciesLog, is_stale
-from lithoscope.engine.wells.settings import FieldSettings
+from lithoscope.engine.logs.inputs.formulas import refuse_unknown_texts
+from lithoscope.engine.summaries.cut_off_sweep import SWEEP_TITLE
+from lithoscope.engine.summaries.pay import PaySummer
+from lithoscope.engine.summaries.pay_audit import (
+    describe_basis,
+    describe_formulas,
+    describe_levels,
+    describe_range,
+    flags_in_zones,
+)
+from lithoscope.engine.summaries.pay_options import PayChoices
+from lithoscope.engine.summaries.zone_pay import ZonePay, pay_rows, pay_table, total_field
+from lithoscope.engine.summaries.zone_slices import WHOLE_WELL, slice_zones
+from lithoscope.engine.wells.final_facies import DescribedFacies, FaciesInUse, facies_in_use
+from lithoscope.engine.wells.parameters import ParameterTable
 from lithoscope.engine.wells.well import Well
+from lithoscope.engine.workflows.batch import export_batch
 from lithoscope.engine.workflows.opening import Opening, OpeningKeywords, Paths, find_project, flatten_paths
+from lithoscope.engine.workflows.pay_job import PayJob, WellPay
 from lithoscope.engine.workflows.well_stream import Failure, WellStream
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from lithoscope.engine.project.project import Project
+
+T = TypeVar("T")
+_AUDITED_CURVES = ("original", "zones", "computed", "net-flags")
 
 
 class PayKeywords(PayChoices, total=False):
@@ -48,27 +61,49 @@ def pay_summary(
     model: Model | Project,
     wells: Sequence[Well] | None = None,
     totals: bool = False,
+    *,
+    field: bool = False,
+    by_facies: bool = False,
     **options: Unpack[PayKeywords],
 ) -> DataFrame:
-    """Classify the wells, and sum up gross, net and its 80 % range by zone. `totals` adds whole wells.
+    """Classify the wells, and sum up net, reservoir and pay by zone. Paint and core outrank the prediction.
 
-    The options are those of `PayOptions`, such as `net=["Sandstone"]` or `depth="TVD"`, and `everywhere`.
+    `totals` adds whole wells, `field` each zone in all the wells together, and `by_facies` each facies.
+    The options are those of `PayOptions`, such as `net=["Sandstone"]` or `pay="SW < 0.5"`, and `everywhere`.
     A project gives its run in use, its saved choices and, unless others are given, its wells. A well that
     fails is then left out with a warning, as in the window.
     """
+    job, found = _sum_in_memory(model, wells, {**options, "by_facies": by_facies})
+    zones = [zone for each in found for zone in each.zones]
+    return pay_table(choose_rows(zones, totals, field), job.model.scheme, job.summer.options.depth)
+
+
+def vary_cut_off(
+    model: Model | Project, curve: str, wells: Sequence[Well] | None = None, **options: Unpack[PayKeywords]
+) -> DataFrame:
+    """Net, reservoir and pay in all the wells together, for each of some forty limits on a curve.
+
+    The limit takes the place of the cut-offs' own on that curve. The rest is as for `pay_summary`.
+    """
+    job, found = _sum_in_memory(model, wells, dict(options), curve)
+    return make_table(SWEEP_TITLE, *_sweep_rows(job, found))
+
+
+def _sum_in_memory(
+    model: Model | Project, wells: Sequence[Well] | None, options: dict[str, Any], vary: str = ""
+) -> tuple[PayJob, list[WellPay]]:
     project = None if isinstance(model, BaseModel) else model
-    job = _PayJob.choose(model, project, dict(options), totals, has_own_wells=wells is None)
+    job = PayJob.choose(model, project, options, has_own_wells=wells is None)
     wells = list(project.wells.values()) if project and wells is None else wells or []
-    job = job.check(wells)
-    zones = []
+    job, found = _start(job, wells, True, vary), []
     for well in steps(wells, "Summing up"):
         try:
-            zones += job(0, well, []).zones
+            found.append(job(0, well, []))
         except LithoscopeError as error:
             if project is None:
                 raise
-            warnings.warn(f"Left out: {error}", LithoscopeWarning, stacklevel=2)
-    return pay_table(zones, job.model.scheme, job.summer.options.depth)
+            warnings.warn(f"Left out: {error}", LithoscopeWarning, stacklevel=3)
+    return job, found
 
 
 def summarise_files(
@@ -77,155 +112,155 @@ def summarise_files(
     output: StrPath,
     totals: bool = False,
     jobs: int | None = None,
+    *,
+    field: bool = False,
+    by_facies: bool = False,
+    vary: str = "",
+    las: StrPath | None = None,
     **options: Unpack[SummaryKeywords],
 ) -> list[Failure]:
     """Write `pay_summary` as .csv or .xlsx, reading a file at a time. Returns the wells that failed.
 
+    A workbook also has the field's totals, the cut-offs, parameters, formulas and model. `las` is a folder
+    for a LAS file of each well with its flags. With a curve to `vary`, it writes `vary_cut_off` instead.
     The options are those of `Opening` and `pay_summary`. A project among the paths gives its saved choices.
     """
-    keywords = dict(options)
+    keywords: dict[str, Any] = {**options, "by_facies": by_facies}
     opening, files = Opening.take_from(keywords), find_files(flatten_paths([paths]))
     sources = [*files, *opening.tables.values()]
     refuse_source(output, sources)
     check_table_name(output)
     stream, saved = WellStream.of(files, opening), find_project(files)
     project = saved or (None if isinstance(model, BaseModel) else model)
-    job = _PayJob.choose(model, project, keywords, totals, has_own_wells=bool(saved))
+    job = PayJob.choose(model, project, keywords, has_own_wells=bool(saved))
     chosen = job.summer.options
-    is_checked = chosen.selection or chosen.porosity or chosen.permeability
-    first_wells = stream.first_wells() if is_checked else []
-    job = job.check(first_wells, stream.is_small)
+    needs_wells = chosen.selection or chosen.input_names or chosen.contacts or vary or is_workbook(output)
+    first_wells = stream.first_wells() if needs_wells else []
+    job = _start(job, first_wells, stream.is_small, vary)
     found = dict(stream.run(job, "Summing up", jobs))
     failures = [*stream.unreadable, *(each for each in found.values() if isinstance(each, Failure))]
-    summed = [each for each in found.values() if isinstance(each, _WellPay)]
+    summed = [each for each in found.values() if isinstance(each, WellPay)]
     if summed:
         absent = set.intersection(*(each.absent_names for each in summed))
         refuse_unknown_texts(absent, first_wells, [each.well for each in failures])
-    if zones := [zone for each in summed for zone in each.zones]:
-        write_table(output, *pay_rows(zones, job.model.scheme), sources)
+    if any(each.swept is not None for each in summed):
+        write_table(output, *_sweep_rows(job, summed), sources)
+    elif zones := [zone for each in summed for zone in each.zones]:
+        wells, problems = job.prepare_wells(first_wells), [each.problem for each in failures]
+        write_pay(
+            output, choose_rows(zones, totals, field), zones, job.summer, job.model, wells, problems, sources
+        )
     elif not failures:
         raise LithoscopeError("The selection leaves nothing to sum up. Check its wells, zones and depths.")
+    if las is not None and summed:
+        reviews = export_batch(
+            job.model, paths, las, opening, ExportOptions(_AUDITED_CURVES), jobs=jobs, pay=job
+        )
+        exported = (Failure(review.well, review.problem) for review in reviews if review.problem)
+        failures = list(dict.fromkeys([*failures, *exported]))
     return failures
 
 
-class _WellPay(NamedTuple):
-    zones: list[ZonePay]
-    absent_names: set[tuple[str, str]]
-    """As `Selection.find_absent_names` gives them. Only the whole batch can show that one is misspelt."""
+def _start(job: PayJob, wells: Sequence[Well], are_all: bool, vary: str) -> PayJob:
+    job = job.check(wells, are_all)
+    if vary:
+        return job.varying(vary, wells)
+    if job.summer.net_range is None and (note := describe_range(job.summer, job.model)):
+        warnings.warn(note, LithoscopeWarning, stacklevel=4)
+    return job
 
 
-@dataclass(frozen=True)
-class _PayJob:
-    """Classifies a well and sums it up."""
+def _sweep_rows(job: PayJob, found: Iterable[WellPay]) -> tuple[list[str], list[list[Cell]]]:
+    assert job.sweep
+    return job.sweep.table_rows(each.swept for each in found if each.swept is not None)
 
-    model: Model
-    summer: PaySummer
-    totals: bool
-    settings: FieldSettings
-    """Those of the project, on whose formulas and normalisations a cut-off may rest."""
 
-    @classmethod
-    def choose(
-        cls,
-        source: Model | Project,
-        project: Project | None,
-        options: dict[str, Any],
-        totals: bool,
-        has_own_wells: bool,
-    ) -> Self:
-        """The options, over any that the project has saved. Each part of a selection counts by itself."""
-        model = check_gives_facies(source if isinstance(source, BaseModel) else source.model_in_use())
-        model = model.with_everywhere() if options.pop("everywhere", False) else model
-        saved = project.pay_options(model.scheme) if project else PayOptions()
-        selection = saved.selection if has_own_wells else replace(saved.selection, wells=())
-        selection = selection.updated_by(options.pop("selection", Selection()))
-        summer = PaySummer.for_model(model, replace(saved, selection=selection, **options))
-        if summer.is_net is None:
-            names = ", ".join(facies.name for facies in model.scheme.facies)
-            raise LithoscopeError(
-                f"The scheme has no key facies. Give a cut-off, or say which are net (--net): {names}."
-            )
-        if note := explain_missing_range(model, summer):
-            warnings.warn(note, LithoscopeWarning, stacklevel=3)
-        return cls(model, summer, totals, project.settings if project else FieldSettings())
+def choose_rows(zones: Sequence[ZonePay], totals: bool, field: bool) -> list[ZonePay]:
+    """A well's row for all its zones is kept if `totals` asks for it, or if the well has no other."""
+    zoned = {each.well_key for each in zones if each.zone != WHOLE_WELL}
+    rows = [each for each in zones if totals or each.zone != WHOLE_WELL or each.well_key not in zoned]
+    if not field:
+        return rows
+    has_whole = any(each.zone == WHOLE_WELL for each in rows)
+    return rows + [each for each in total_field(zones) if has_whole or each.zone != WHOLE_WELL]
 
-    def check(self, wells: Sequence[Well], are_all: bool = True) -> Self:
-        """With the units that the wells give its cut-off. It refuses what would make every figure blank."""
-        if not wells:
-            return self
-        options, given = self.summer.options, wells
-        wells = [self.model.preparation.prepare_for_pay(self._with_settings(well)) for well in wells]
-        for name in options.input_names:
-            holder = next((well for well in given if name in well.headings), None)
-            if (
-                holder
-                and is_stale(holder.headings[name])
-                and not any(has_input(well, name) for well in wells)
-            ):
-                raise LithoscopeError(f"{name} is stale in every well. Predict it again.")
-        if are_all:
-            options.selection.check(wells)
-            for name in filter(None, [options.porosity, options.permeability]):
-                if not any(has_input(well, name) for well in wells):
-                    raise unknown_input(name, wells)
-        elif options.selection.where:
-            check_formula(options.selection.cut_off, wells[0].formulas, wells)
-        options = replace(options, selection=options.selection.with_units_of(wells))
-        return replace(self, summer=replace(self.summer, options=options))
 
-    def __call__(self, _: int, well: Well, doubts: list[str]) -> _WellPay:
-        well, selection = self._with_settings(well), self.summer.options.selection
-        absent = selection.find_absent_names(well)
-        if not selection.includes(well):
-            return _WellPay([], absent)
-        log, review = classify_and_review(self.model, well)
-        zones = self.summer.sum_well(well, log)
-        if reasons := [*review.reasons, *doubts]:
-            zones = [
-                zone._replace(remarks=f"{zone.remarks} Needs a look: {'; '.join(reasons)}.".strip())
-                for zone in zones
-            ]
-        return _WellPay(zones if self.totals or len(zones) == 1 else zones[1:], absent)
+def write_pay(
+    path: StrPath,
+    rows: Sequence[ZonePay],
+    zones: Sequence[ZonePay],
+    summer: PaySummer,
+    model: Model | None,
+    wells: Sequence[Well],
+    problems: Sequence[str],
+    sources: Iterable[StrPath],
+) -> None:
+    """The `rows` as .csv, or as a workbook that adds the totals of all the `zones` and the summary's basis.
 
-    def _with_settings(self, well: Well) -> Well:
-        return replace(well, settings=well.settings.over(self.settings))
+    `wells` are some of those summed, as cut-offs read them, and `problems` say why others were left out.
+    """
+    headings, cells = pay_rows(rows, summer.scheme)
+    if not is_workbook(path):
+        write_table(path, headings, cells, sources)
+        return
+    basis: list[list[Cell]] = [
+        *describe_basis(summer, model, wells),
+        *(["Left out", problem] for problem in problems),
+        ["Program", f"Lithoscope {version('lithoscope')}"],
+    ]
+    tables: dict[str, tuple[Sequence[str], Sequence[Sequence[Cell]]]] = {
+        "Pay": (headings, cells),
+        "Field": pay_rows(total_field(zones), summer.scheme),
+        "Cut-offs and model": (["Item", "Value"], basis),
+        "Parameters": parameter_rows(wells[0].settings.parameters if wells else ParameterTable()),
+        "Formulas": (["Name", "Unit", "Formula"], describe_formulas(summer, wells)),
+    }
+    write_workbook(path, {name: [top, *body] for name, (top, body) in tables.items()}, sources)
 
 
 def sum_wells(
-    summer: PaySummer, wells: Sequence[Well], facies_of: Callable[[Well], FaciesLog | Floats | None]
-) -> tuple[list[ZonePay], list[str]]:
-    """The zones of wells whose facies are known already, and why any well was left out."""
-    zones, problems = [], []
+    sum_well: Callable[[Well, FaciesInUse | Floats], T],
+    wells: Sequence[Well],
+    facies_of: Callable[[Well], FaciesInUse | Floats | None],
+) -> tuple[list[T], list[str]]:
+    """What `sum_well` gives for wells whose facies are known already, and why any well was left out."""
+    found, problems = [], []
     for well in steps(wells):
         try:
             if (facies := facies_of(well)) is None:
                 raise LithoscopeError(f"{well.name} has no facies that are up to date. Review says why.")
-            zones += summer.sum_well(well, facies)
+            found.append(sum_well(well, facies))
         except LithoscopeError as error:
             problems.append(str(error))
-    return zones, problems
+    return found, problems
+
+
+def net_flags(project: Project, well: Well) -> dict[str, Floats]:
+    """NET_FLAG, RES_FLAG and PAY_FLAG by the project's summation; none if nothing says what is net."""
+    run = project.run_in_use
+    facies = facies_in_use(well) if run or not project.core_scheme else DescribedFacies(project.core_scheme)
+    if facies is None:
+        return {}
+    options = project.pay_options(facies.scheme)
+    summer = (
+        PaySummer.for_model(run.model, options, False)
+        if run
+        else PaySummer.for_scheme(facies.scheme, options)
+    )
+    if summer.is_net is None or not options.selection.includes(well):
+        return {}
+    flags = summer.flag_well(well, facies)
+    return flags_in_zones(flags, slice_zones(flags.well, options.selection, "MD", 0.0))
 
 
 def describe_pay(summer: PaySummer, model: Model | None) -> str:
-    """What is net, and how sure that is, in a sentence or two. Without a model, the facies are certain."""
+    """What is net, reservoir and pay, and how sure that is. Without a model, the facies are certain."""
     if summer.is_net is None:
         return "No facies is net yet: choose some, or give a cut-off."
-    names = [
-        facies.name for facies, is_net in zip(summer.scheme.facies, summer.is_net, strict=True) if is_net
-    ]
-    cut_offs = f" {summer.options.cut_offs}" if summer.options.cut_offs else ""
-    depth = "along hole" if summer.options.depth == "MD" else "as vertical thickness"
-    text = f"Net is {'any rock' if summer.is_net.all() else list_first_few(names)}{cut_offs}, {depth}."
-    if summer.net_range and not summer.is_net.all():
-        return f"{text} Its range is made to hold the truth in four zones out of five, in wells without core."
-    return f"{text} {explain_missing_range(model, summer) if model else ''}".strip()
-
-
-def explain_missing_range(model: Model, summer: PaySummer) -> str:
-    if summer.net_range is not None or summer.is_net is None or summer.is_net.all():
-        return ""
-    if isinstance(model, ClusterModel):
-        return "Net has no range, as electrofacies were never compared with core."
-    if model.predictor.net_trials is None:
-        return "Net has no range, as this model was not calibrated for one. Train it again."
-    return "Net has no range, as too little of the training core is in the net facies."
+    options, (net, reservoir, pay) = summer.options, describe_levels(summer)
+    texts = [f"Net is {net}, {'along hole' if options.depth == 'MD' else 'as vertical thickness'}."]
+    if options.reservoir or options.pay or options.water_contact:
+        texts += [f"Reservoir is {reservoir}.", f"Pay is {pay}."]
+    if options.min_bed:
+        texts.append(f"Beds under {options.min_bed:g} m do not count.")
+    return " ".join([*texts, describe_range(summer, model)]).strip()

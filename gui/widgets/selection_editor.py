@@ -130,7 +130,7 @@ def _count(selection: Selection, wells: Sequence[Well]) -> tuple[str, bool]:
 
 
 class SelectionDialog(Dialog):
-    """Changes the project's selection, which charts and summaries follow."""
+    """Changes the project's selection, which charts and statistics follow."""
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Select samples", "Apply")
@@ -138,7 +138,7 @@ class SelectionDialog(Dialog):
         self.editor = SelectionEditor(workspace, lambda: workspace.wells)
         self.editor.show_selection(workspace.project.selection)
         everything = button("Select everything", lambda: self.editor.show_selection(Selection()))
-        about = label("Charts and summaries use only these samples.", muted=True)
+        about = label("Charts and statistics use only these samples. Pay has its own cut-offs.", muted=True)
         self.body.add(about, self.editor, row(everything, None))
         self.setMinimumWidth(440)
 

@@ -42,7 +42,12 @@ _TIPS = {
     "Concern": "The worst symptom divided by its limit. From 1 up, the well needs a look.",
     "Unlike training %": "Samples whose logs are far from everything that the model was trained on.",
     "Proportion gap": "The share of samples that must change facies to match the training proportions.",
-    "Net": "The thickness of the scheme's key facies.",
+    "Net": "Rock of the net facies that passes the cut-off for net.",
+    "Net reservoir": "Net that also passes the cut-off for reservoir.",
+    "Net pay": "Net reservoir that also passes the cut-off for pay, and lies above the water contact.",
+    "Net unknown": "Rock that has no logs or no facies, is left out, or lacks a log that the cut-off needs.",
+    "Mean Sw": "Over net pay, weighted by pore volume.",
+    "HCPT": "Hydrocarbon pore thickness: over net pay, the sum of porosity × (1 − Sw) × thickness.",
 }
 
 
@@ -104,7 +109,7 @@ class TableModel(QAbstractTableModel):
             return None
         heading = self._headings[section]
         if role == Role.DisplayRole:
-            return self._short[section] if self._short else _break_heading(heading)
+            return self._short[section] if self._short else break_heading(heading)
         return tip(f"{heading}. {_TIPS[heading]}") if role == Role.ToolTipRole and heading in _TIPS else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -142,7 +147,7 @@ def _rank_cell(cell: Cell) -> tuple[int, Cell]:
     return (0, 0) if math.isnan(cell) else (1, cell)
 
 
-def _break_heading(heading: str) -> str:
+def break_heading(heading: str) -> str:
     """Broken between words, to keep columns narrow: near its middle, or twice if it is long."""
     breaks = [i for i, letter in enumerate(heading) if letter in " /-"]
     if "\n" in heading or len(heading) < 9 or not breaks:

@@ -174,13 +174,22 @@ def copy_rows(rows: Iterable[Iterable[Any]]) -> None:
     QGuiApplication.clipboard().setText(text.getvalue())
 
 
-def table_buttons(view: TableView, workspace: Workspace, name: str) -> QLayout:
+def table_buttons(
+    view: TableView,
+    workspace: Workspace,
+    name: str,
+    choose_writer: Callable[[], Callable[[Path], None] | None] = lambda: None,
+) -> QLayout:
+    """`choose_writer` may give another way to save what the table now shows."""
+
     def write(table: DataFrame, path: Path) -> None:
         write_table(path, _join_lines(table.columns), _round_rows(table), workspace.project.sources)
 
     def save() -> None:
         kinds = file_dialogs.SPREADSHEETS
-        file_dialogs.save_as(view, workspace, "table", name, kinds, partial(write, view.table))
+        file_dialogs.save_as(
+            view, workspace, "table", name, kinds, choose_writer() or partial(write, view.table)
+        )
 
     return row(
         button("Copy", lambda: copy_tables([view.table]), "Copy the table, for a spreadsheet"),

@@ -17,7 +17,8 @@ from accuracy import open_field
 from timing import data
 
 from lithoscope import engine
-from lithoscope.engine.summaries.pay import PaySummer, pay_table
+from lithoscope.engine.summaries.pay import PaySummer
+from lithoscope.engine.summaries.zone_pay import pay_table
 from lithoscope.engine.wells.core import Core
 
 NEARLY_BARREN_M = 1.0

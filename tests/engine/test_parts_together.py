@@ -155,4 +155,4 @@ def test_the_sandstone_of_a_deviated_well_has_its_vertical_thickness(data):
     scheme = engine.Scheme.from_labels(well.core.facies.labels)
     for depth, thickness in ("MD", 106), ("TVD", 67):
         summer = PaySummer.for_scheme(scheme, engine.PayOptions(("30000",), depth=depth))
-        assert summer.sum_well(well, well.values(label))[0].net == pytest.approx(thickness, abs=1)
+        assert summer.sum_well(well, well.values(label))[0].net.thickness == pytest.approx(thickness, abs=1)

@@ -22,8 +22,10 @@ from lithoscope.engine import (
 )
 from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.cli.main import main
-from lithoscope.engine.summaries.pay import PaySummer, pay_table
-from lithoscope.engine.wells.core import Measurement, Plugs
+from lithoscope.engine.summaries.pay import PaySummer
+from lithoscope.engine.summaries.pay_curves import permeabilities_in
+from lithoscope.engine.summaries.zone_pay import pay_table
+from lithoscope.engine.wells.core import Core, Measurement, Plugs
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.survey import Survey
@@ -115,9 +117,9 @@ def test_the_range_holds_the_truth_in_most_zones_of_held_out_real_wells(panoma):
     for fold in range(3):
         model = train([well for at, well in enumerate(cored) if at % 3 != fold], Recipe("bayes"), scheme)
         for well in cored[fold::3]:
-            ours = pay_summary(model, [well]).set_index("Zone")
+            ours = pay_summary(model, [replace(well, core=Core())]).set_index("Zone")
             truth = summary(well, scheme.codes_at(well.core.facies, well.depth), scheme)["Net"][ours.index]
-            held += truth.between(ours["Net low"], ours["Net high"])[truth > 0].tolist()
+            held += truth.between(ours["Net low"], ours["Net high"])[ours["Net"] > 0].tolist()
     assert 0.68 < np.mean(held) < 0.92
 
 
@@ -176,4 +178,4 @@ def test_a_permeability_formula_in_darcies_is_summed_in_millidarcies():
 @pytest.mark.parametrize(("name", "is_used"), [("BULK_PRED", False), ("K_PRED", False), ("CKHG_PRED", True)])
 def test_only_a_predicted_permeability_is_taken_for_one(name, is_used):
     well = Well.from_dataframe(pd.DataFrame({name: LOGS["PERM"]}, WELL.depth), "Teasel", "m")
-    assert list(PayOptions().permeabilities_in(well)) == ([name] if is_used else [])
+    assert list(permeabilities_in(well)) == ([name] if is_used else [])

@@ -41,7 +41,8 @@ def test_a_lasso_in_the_matrix_lights_up_samples(classified, field):
 def test_what_is_net_is_chosen_mapped_saved_and_undone(classified, run, tmp_path):
     app, pay = classified, classified.pane("Pay")
     before = pay.table.table["Net"].sum()
-    assert (pay.table.table["Net high"] > pay.table.table["Net low"]).all()
+    has_range = pay.table.table["Net high"] > pay.table.table["Net low"]
+    assert has_range.tolist() == (pay.table.table["Cored"] == 0).tolist() == [False] * 8 + [True] * 2
     app.click(pay.choices)
     app.dialog.net.tick(["Mudstone", "Wackestone"])
     app.dialog.selection.show_selection(Selection(where="GR > 0"))

@@ -58,6 +58,8 @@ def export_las(well: Well, log: FaciesLog, path: StrPath, **options: Unpack[Expo
     chosen = ExportOptions(**options)
     if chosen.realisations:
         raise LithoscopeError("Realisations need the model. Use classify_files or export_wells.")
+    if chosen.includes("net-flags"):
+        raise LithoscopeError("Flags need a summation. Use summarise_files, classify_files or export_wells.")
     contents, notes = facies_export(well, log, chosen)
     return notes + write_las(contents, path)
 

@@ -16,6 +16,7 @@ CURVE_GROUPS = {
     "core": "Core facies",
     "zones": "Zones",
     "computed": "Formulas, edited logs and vertical depth",
+    "net-flags": "Flags of net, reservoir and pay, and what was summed",
     "held-out": "The held-out prediction, in training wells",
 }
 NAME_FIELDS = ("{file}", "{well}", "{uwi}", "{model}")

@@ -53,8 +53,6 @@ class NetTrials:
     """For realisations: the distance, in metres, over which their draws are alike."""
     predicted: Floats | None = None
     """Interval by class: the metres that were given it. A model saved in format 2 did not keep them."""
-    wells: Ints | None = None
-    """Which held-out well each interval is from. A model saved in format 2 did not keep that."""
 
     @classmethod
     def learn(cls, wells: Sequence[HeldOutWell], costs: Floats | None = None) -> Self | None:

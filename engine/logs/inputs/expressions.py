@@ -162,6 +162,23 @@ def rename_input(text: str, old: str, new: str) -> str:
     return _TOKEN.sub(rename, text)
 
 
+def split_conditions(text: str) -> list[str]:
+    """The conditions that an expression joins with `and`, each of which must hold."""
+    tree = parse_expression(text).tree
+    if not (isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And)):
+        return [text.strip()]
+    parts, start, depth = [], 0, 0
+    for token in _TOKEN.finditer(text):
+        word = token["word"] or token[0]
+        if not depth and word.lower() in ("and", "&", "&&"):
+            parts.append(text[start : token.start()])
+            start = token.start() + len(word)
+        if not (token["text"] or token["bracketed"]):
+            depth += token[0].count("(") - token[0].count(")")
+    parts = [*parts, text[start:]] if parts else [text.strip()[1:-1]]  # the whole of it is in brackets
+    return [condition for part in parts for condition in split_conditions(part)]
+
+
 def _split_unit(name: str) -> tuple[str, str]:
     found = _WITH_UNIT.fullmatch(name.strip())
     return (found[1], found[2]) if found else (name.strip(), "")
@@ -259,14 +276,14 @@ def _on_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-def _both(first: Floats, second: Floats) -> Floats:
+def both(first: Floats, second: Floats) -> Floats:
     """False if either is, even where the other is unknown."""
     unknown = np.isnan(first) | np.isnan(second)
     return np.where((first == 0) | (second == 0), 0.0, np.where(unknown, np.nan, 1.0))
 
 
 def _either(first: Floats, second: Floats) -> Floats:
-    return 1 - _both(1 - np.sign(np.abs(first)), 1 - np.sign(np.abs(second)))
+    return 1 - both(1 - np.sign(np.abs(first)), 1 - np.sign(np.abs(second)))
 
 
 def _compare(kind: type, left: Any, right: Any) -> Floats:
@@ -297,12 +314,12 @@ class _ArrayEvaluator(SimpleEval):
         self.nodes[ast.Tuple] = lambda node: tuple(map(self._eval, node.elts))
 
     def _eval_boolop(self, node: ast.BoolOp) -> Floats:
-        join = _both if isinstance(node.op, ast.And) else _either
+        join = both if isinstance(node.op, ast.And) else _either
         return reduce(join, (_numbers(self._eval(value)) for value in node.values))
 
     def _eval_compare(self, node: ast.Compare) -> Floats:
         pairs = pairwise(map(self._eval, [node.left, *node.comparators]))
-        return reduce(_both, (_compare(type(op), *pair) for op, pair in zip(node.ops, pairs, strict=True)))
+        return reduce(both, (_compare(type(op), *pair) for op, pair in zip(node.ops, pairs, strict=True)))
 
     def _eval_ifexp(self, node: ast.IfExp) -> Floats:
         return choose(*(_numbers(self._eval(part)) for part in (node.test, node.body, node.orelse)))

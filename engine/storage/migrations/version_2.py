@@ -37,7 +37,7 @@ def upgrade_model(model: Record) -> Record:
         # An expected value needs the held-out errors and the measured values, and format 2 kept neither.
         return model | {"kind": "curve", "id": "", "mean": None}
     if trials := model["predictor"]["net_trials"]:
-        trials.update(predicted=None, wells=None)
+        trials["predicted"] = None
     for fit in model["predictor"]["fits"]:
         if committee := fit["estimator"].get("committee"):
             del committee["weighting"]["nearby_if_short"]
@@ -186,14 +186,18 @@ def _take_summation(project: Record) -> Record:
         net += [{"scheme": scheme, "names": names} for scheme in schemes]
         if names and not schemes:
             net.insert(0, {"scheme": _scheme_of_names(set(names), ""), "names": names})
-    return {
-        "net": net,
-        "selection": project["selection"] if pay else None,
+    options = {
+        "net": [],
+        "selection": project["selection"],  # which pay followed, as the charts did
         "porosity": pay.get("porosity", ""),
         "permeability": pay.get("permeability", ""),
         "depth": pay.get("depth", "MD"),
         "zone_thickness": pay.get("zone_thickness", 0.0),
+        **dict.fromkeys(["reservoir", "pay", "saturation", "shale", "water_contact", "gas_contact"], ""),
+        "min_bed": 0.0,
+        "recorded": [],
     }
+    return {"net": net, "options": options}
 
 
 def _spell_facies(scheme: Record) -> str:

@@ -190,9 +190,15 @@ class SourcePane(Pane):
         made.currentIndexChanged.connect(self.outdate)
         return made
 
-    def source(self, preferred: str = "core", others: dict[str, str] | None = None) -> Source:
-        """`others` are further ways to colour samples, which need no facies."""
-        options = facies_options(self.workspace) | (others or {})
+    def source(
+        self,
+        preferred: str = "core",
+        others: dict[str, str] | None = None,
+        titles: dict[str, str] | None = None,
+    ) -> Source:
+        """`others` are further ways to colour samples, which need no facies. `titles` rename the rest."""
+        usual = facies_options(self.workspace)
+        options = {key: (titles or {}).get(key, title) for key, title in usual.items()} | (others or {})
         if not self._is_facies_chosen:
             self.facies.offer({})
         self.facies.offer(options, preferred)

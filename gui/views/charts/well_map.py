@@ -4,6 +4,7 @@ import html
 import math
 from collections.abc import Iterator, Sequence
 from itertools import compress, product
+from operator import attrgetter
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,20 +13,20 @@ from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QTransform
 
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.names import zone_key
-from lithoscope.engine.summaries.pay import FIGURES, ZonePay
+from lithoscope.engine.summaries.zone_pay import FIGURES, ZonePay
 from lithoscope.engine.summaries.zone_slices import WHOLE_WELL
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.gui.plotting.figure import Figure, LassoBox, PixelItem, Points
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.charts.pay import sum_field
+from lithoscope.gui.views.charts.pay import FINAL_FACIES_CHOICE, begin_summing, sum_field
 from lithoscope.gui.views.charts.source import SourcePane, facies_options
 from lithoscope.gui.widgets.forms import Flow, count_text
 from lithoscope.gui.widgets.theme import HIGHLIGHT, Ink, plot_font
 
-_THICKNESSES = ("Net", "Net low", "Net high", "Gross", "Phi-h", "K-h")
-_MAPPED = (*_THICKNESSES, "Net to gross", "Mean porosity")
+_THICKNESSES = ("Net", "Net low", "Net high", "Net reservoir", "Net pay", "HCPT", "Gross", "Phi-h", "K-h")
+_MAPPED = (*_THICKNESSES, "Net to gross", "Mean porosity", "Mean Sw")
 _MOST_NAMES = 60
 _SHADES = 32
 _REACH = 12  # pixels
@@ -50,7 +51,7 @@ class WellMap(SourcePane):
             return "No well has a location. Their headers give none, so use File > Import > Locations."
         geographic = 2 * sum(bool(w.location and w.location.geographic) for w in located) >= len(located)
         wells = [well for well in located if well.location and well.location.geographic == geographic]
-        source, options = self.source("predicted"), {"core": "Cored and uncored"}
+        source, options = self.source("predicted", titles=FINAL_FACIES_CHOICE), {"core": "Cored and uncored"}
         if facies_options(self.workspace):
             options |= {name: name for name in _MAPPED}
             options |= {str(i): f"% {facies.name}" for i, facies in enumerate(source.scheme.facies)}
@@ -60,10 +61,10 @@ class WellMap(SourcePane):
         for widget in self.facies, self.zone:
             widget.setVisible(measure != "core")
 
-        sum_up = sum_field(self.workspace, source, self.facies.value)
+        begin = begin_summing(self.workspace, source, self.facies.value)
 
         def measure_wells() -> Floats:
-            zones = [] if measure == "core" else sum_up().zones
+            zones = [] if measure == "core" else sum_field(begin()).zones
             in_zone = (each for each in zones if zone_key(each.zone) == zone_key(zone))
             found = {each.well_key: _figure_of(each, measure, wells[0].metres) for each in in_zone}
             return np.array([found.get(well.key, np.nan) for well in wells])
@@ -165,7 +166,9 @@ def _label_well(well: Well, value: float) -> str:
 def _figure_of(pay: ZonePay, measure: str, metres: float) -> float:
     """A figure of the pay summary, in a unit so many metres long; or a facies' share, by its position."""
     if measure in FIGURES:
-        return getattr(pay, FIGURES[measure]) * (METRES[pay.unit] / metres if measure in _THICKNESSES else 1)
+        return attrgetter(FIGURES[measure])(pay) * (
+            METRES[pay.unit] / metres if measure in _THICKNESSES else 1
+        )
     return 100 * pay.by_facies[int(measure)] / (sum(pay.by_facies) or np.nan)
 
 

@@ -20,7 +20,8 @@ from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.formats.atomic import StrPath, refuse_source
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.storage.project_file import load_project
-from lithoscope.engine.summaries.pay import FIGURES, PaySummer, pay_table
+from lithoscope.engine.summaries.pay import PaySummer
+from lithoscope.engine.summaries.zone_pay import pay_table
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.pay import describe_pay, sum_wells
 from lithoscope.engine.workflows.predicting import classify_wells
@@ -49,6 +50,8 @@ _STYLE = """
 """
 Drawer = Callable[[Figure], Sequence[Entry] | None]
 _THICKNESSES = "Top", "Base", "Gross", "Net", "Net low", "Net high", "Net to gross"
+_QUALITIES = ("Unlogged", "Unclassified", "Mean porosity", "Phi-h", "K-h")
+_PAY = ("Net reservoir", "Net pay", "Pay unknown", "Pay porosity", "Mean Sw", "HCPT")
 """The pay summary is too wide for a page, so these come first, and its other figures in a second table."""
 
 
@@ -190,7 +193,8 @@ def _pay_section(project: Project, run: Run) -> list[str]:
     scheme = run.model.scheme
     summer = PaySummer.for_model(run.model, project.pay_options(scheme))
     wells = list(project.wells.values())
-    zones, problems = sum_wells(summer, wells, lambda well: project.current_log(run.key, well.key))
+    by_well, problems = sum_wells(summer.sum_well, wells, lambda well: project.current_log(run.key, well.key))
+    zones = [zone for own in by_well for zone in own]
     texts = [describe_pay(summer, run.model), *problems]
     if summer.options.selection:
         texts.append(f"The summary is limited to: {summer.options.selection}.")
@@ -202,12 +206,13 @@ def _pay_section(project: Project, run: Run) -> list[str]:
     parts += (f"<p>{html.escape(text)}</p>" for text in texts)
     if zones:
         table = pay_table(zones, scheme, summer.options.depth)
-        known = [figure for figure in FIGURES if table[figure].notna().any()]
-        for title, figures in (
-            (title_of(table), [figure for figure in known if figure in _THICKNESSES]),
-            ("What is unknown, and the quality of net", [f for f in known if f not in _THICKNESSES]),
-        ):
-            parts.append(titled_table(with_title(table[["Well", "Zone", *figures, "Unit"]], title)))
+        options = summer.options
+        tables = {title_of(table): _THICKNESSES, "What is unknown, and the quality of net": _QUALITIES}
+        if options.reservoir or options.pay or options.water_contact:
+            tables["Reservoir and pay"] = _PAY
+        for title, figures in tables.items():
+            known = [figure for figure in figures if table[figure].notna().any()]
+            parts.append(titled_table(with_title(table[["Well", "Zone", *known, "Unit"]], title)))
     return parts
 
 

@@ -1,0 +1,132 @@
+"""The curves that a pay summary averages: porosity, permeability, saturation and shale volume."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.errors import MissingCurve
+from lithoscope.engine.logs.depth_matching import is_permeability
+from lithoscope.engine.logs.inputs.values import has_input, read_input
+from lithoscope.engine.logs.roles.curve_units import FRACTION, POROSITY, SHARE
+from lithoscope.engine.summaries.pay_options import PayOptions
+from lithoscope.engine.wells.predictions import PREDICTED, curve_names, predicted_targets
+from lithoscope.engine.wells.well import Well
+
+# The names that are tried where the user gives none, best first.
+_POROSITIES = ("PHIE", "PHIF", "PHIT", "PHI")
+_PERMEABILITIES = ("PERM", "KLOGH", "KINT", "KTIM")
+_SATURATIONS = ("SWE", "SWT", "SW")
+_SHALE_VOLUMES = ("VSH", "VSHALE", "VCL", "VCLAY")
+USUAL_CURVES = (*_POROSITIES, *_PERMEABILITIES, *_SATURATIONS, *_SHALE_VOLUMES)
+
+_LOWEST_FRACTION = -0.15  # a computed one may stray a little below 0
+
+Curves = dict[str, Floats]
+
+
+class PayCurves(NamedTuple):
+    """Each is the curves that could give it, by name, best first. Permeability is in mD, the rest in v/v."""
+
+    porosity: Curves
+    permeability: Curves
+    """What is added up for K-h."""
+    typical_permeability: Curves
+    """For the geometric mean. It differs only for a predicted curve, and is under the same name."""
+    saturation: Curves
+    shale: Curves
+    remarks: list[str]
+
+    @classmethod
+    def read(cls, well: Well, options: PayOptions, is_sound: Mask) -> "PayCurves":
+        """Without the samples that are left out. A curve that is in doubt gives way to a remark."""
+        remarks: list[str] = []
+
+        def read_kind(find: Callable[[Well, str], Curves], named: str) -> Curves:
+            try:
+                return {
+                    name: np.where(is_sound, values, np.nan) for name, values in find(well, named).items()
+                }
+            except MissingCurve as doubt:  # net does not depend on it
+                remarks.append(str(doubt))
+                return {}
+
+        porosity = read_kind(_porosities_in, options.porosity)
+        permeability = read_kind(permeabilities_in, options.permeability)
+        typical = dict(permeability)
+        for names in map(curve_names, predicted_targets(well) if permeability else ()):
+            if names.mean in permeability:
+                (typical[names.mean],) = read_kind(_read_permeabilities, names.predicted).values()
+            elif names.predicted in permeability:
+                remarks.append(f"There is no {names.mean}, so K-h may be too low.")
+        saturation, shale = (
+            read_kind(_saturations_in, options.saturation),
+            read_kind(_shales_in, options.shale),
+        )
+        return cls(porosity, permeability, typical, saturation, shale, remarks)
+
+
+def suits_porosity(saturation: str, porosity: str) -> bool:
+    """A total saturation goes only with total porosity, and an effective one only with any other."""
+    return saturation != ("SWE" if porosity.upper().startswith("PHIT") else "SWT")
+
+
+def permeabilities_in(well: Well, named: str = "") -> Curves:
+    """The curve that gives permeability, if the well has one. Of a prediction, that is its expected value."""
+    means = {
+        names.predicted.upper(): names.mean
+        for names in map(curve_names, predicted_targets(well))
+        if names.mean in well.headings
+    }
+    means |= {name.upper(): name for name in means.values()}
+    found: Curves = {}
+    for name in [named] if named else _likely_permeabilities(well):
+        curves = _read_permeabilities(well, means.get(name.upper(), name))
+        found |= {name: values for name, values in curves.items() if named or (values > 0).any()}
+    if len(found) > 1:
+        raise MissingCurve(f"Permeability could be {' or '.join(found)}. Choose one.")
+    return found
+
+
+def _read_permeabilities(well: Well, name: str) -> Curves:
+    if not has_input(well, name):
+        return {}
+    values = read_input(well, name).in_unit("mD", name, well).values
+    return {name: np.where(values < 0, np.nan, values)}
+
+
+def _likely_permeabilities(well: Well) -> list[str]:
+    """Its curves and formulas that have a usual name for one, and its predicted permeabilities."""
+    units = {name: heading.unit for name, heading in well.headings.items()}
+    units |= {formula.name: formula.unit for formula in well.formulas}
+    predicted = [name for name in units if name.upper().endswith(PREDICTED)]
+    usual = [name for name in units if name.upper().removesuffix(PREDICTED) in _PERMEABILITIES]
+    return list(dict.fromkeys(usual + [name for name in predicted if is_permeability(name, units[name])]))
+
+
+def _porosities_in(well: Well, named: str) -> Curves:
+    """An empty one is passed over, unless it was named."""
+    found = _read_fractions(well, [named] if named else _POROSITIES, POROSITY)
+    found = {name: np.where(values < 1, values, np.nan) for name, values in found.items()}
+    return {name: values for name, values in found.items() if named or (values > 0).any()}
+
+
+def _saturations_in(well: Well, named: str) -> Curves:
+    """Over 1, which an equation gives in wet rock unless it is clipped, counts as 1."""
+    found = _read_fractions(well, [named] if named else _SATURATIONS, SHARE)
+    return {name: np.minimum(values, 1) for name, values in found.items()}
+
+
+def _shales_in(well: Well, named: str) -> Curves:
+    found = _read_fractions(well, [named] if named else _SHALE_VOLUMES, SHARE)
+    return {name: np.minimum(values, 1) for name, values in found.items()}
+
+
+def _read_fractions(well: Well, names: list[str] | tuple[str, ...], quantity: str) -> Curves:
+    found = {}
+    for name in names:
+        if has_input(well, name):
+            values = read_input(well, name, quantity).in_unit(FRACTION, name, well).values
+            found[name] = np.where(values >= _LOWEST_FRACTION, values.clip(0), np.nan)
+    return found

@@ -1,0 +1,260 @@
+"""The rows of a pay summary: their figures, totals for the field, and the table that shows them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import exp, isnan, log, nan
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lithoscope.engine.base.arrays import round_keeping_figures
+from lithoscope.engine.base.names import list_first_few, zone_key
+from lithoscope.engine.base.tables import Cell, make_table
+from lithoscope.engine.summaries.pay_flags import LEVELS
+from lithoscope.engine.summaries.zone_slices import WHOLE_WELL
+from lithoscope.engine.wells.depths import METRES
+from lithoscope.engine.wells.scheme import Scheme
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+WHOLE_FIELD = "All wells"
+ALL_FACIES = "All facies"
+_DECIMALS = 4
+LEAST_MEASURED = 0.9
+"""Of a level's thickness. With less, a sum over it would mostly be a guess."""
+
+
+class Level(NamedTuple):
+    """Net, net reservoir or net pay in one zone. Its means are fractions, and mD."""
+
+    thickness: float
+    to_gross: float
+    unknown: float
+    """The thickness of which it is not known whether it belongs to this level."""
+    shale: float = nan
+    porosity: float = nan
+    permeability: float = nan
+    geometric_permeability: float = nan
+    phi_h: float = nan
+    k_h: float = nan
+
+
+class Fluids(NamedTuple):
+    """Of net pay."""
+
+    saturation: float = nan
+    """Of water, weighted by pore volume."""
+    hcpt: float = nan
+    gas_pay: float = nan
+    oil_pay: float = nan
+    gas_hcpt: float = nan
+    oil_hcpt: float = nan
+
+
+class Ends(NamedTuple):
+    """A zone's top and base in the reference of its thicknesses, and then in MD and TVDSS."""
+
+    top: float = nan
+    base: float = nan
+    top_md: float = nan
+    base_md: float = nan
+    top_tvdss: float = nan
+    base_tvdss: float = nan
+
+
+class ZonePay(NamedTuple):
+    """Thicknesses are in the well's depth unit. NaN is unknown, which is never the same as none."""
+
+    well: str
+    well_key: str
+    unit: str
+    reference: str
+    """Of the thicknesses: MD, TVD or TVDSS."""
+    zone: str
+    ends: Ends
+    gross: float
+    unlogged: float
+    unclassified: float
+    """Logged, but left out, given no facies, or lacking a log that the cut-off for net needs."""
+    cored: float
+    """Where the final facies is the core's."""
+    net: Level
+    reservoir: Level
+    pay: Level
+    fluids: Fluids
+    by_facies: tuple[float, ...]
+    remarks: str
+    net_low: float = nan
+    net_high: float = nan
+    facies: str = ""
+    """If given, the row is of that facies' share of the zone alone."""
+
+    @property
+    def levels(self) -> tuple[Level, Level, Level]:
+        return self.net, self.reservoir, self.pay
+
+
+def _level_columns(level: str) -> dict[str, str]:
+    title = level.capitalize()
+    return {
+        f"Net {level}": f"{level}.thickness",
+        f"{title} to gross": f"{level}.to_gross",
+        f"{title} unknown": f"{level}.unknown",
+        f"{title} Vsh": f"{level}.shale",
+        f"{title} porosity": f"{level}.porosity",
+        f"{title} permeability": f"{level}.permeability",
+        f"{title} geometric permeability": f"{level}.geometric_permeability",
+        f"{title} phi-h": f"{level}.phi_h",
+        f"{title} k-h": f"{level}.k_h",
+    }
+
+
+NET_FIGURES = {
+    "Top": "ends.top",
+    "Base": "ends.base",
+    "Gross": "gross",
+    "Net": "net.thickness",
+    "Net low": "net_low",
+    "Net high": "net_high",
+    "Net to gross": "net.to_gross",
+    "Unlogged": "unlogged",
+    "Unclassified": "unclassified",
+    "Mean porosity": "net.porosity",
+    "Phi-h": "net.phi_h",
+    "K-h": "net.k_h",
+    "Net unknown": "net.unknown",
+    "Mean Vsh": "net.shale",
+    "Mean permeability": "net.permeability",
+    "Geometric permeability": "net.geometric_permeability",
+}
+RESERVOIR_FIGURES = _level_columns("reservoir")
+GAS_FIGURES = {
+    "Gas pay": "fluids.gas_pay",
+    "Oil pay": "fluids.oil_pay",
+    "Gas HCPT": "fluids.gas_hcpt",
+    "Oil HCPT": "fluids.oil_hcpt",
+}
+PAY_FIGURES = {**_level_columns("pay"), "Mean Sw": "fluids.saturation", "HCPT": "fluids.hcpt", **GAS_FIGURES}
+FIGURES = {
+    **NET_FIGURES,
+    **RESERVOIR_FIGURES,
+    **PAY_FIGURES,
+    "Cored": "cored",
+    "Top MD": "ends.top_md",
+    "Base MD": "ends.base_md",
+    "Top TVDSS": "ends.top_tvdss",
+    "Base TVDSS": "ends.base_tvdss",
+}
+"""The table's columns of numbers, and where ZonePay has each."""
+
+
+def total_field(rows: Iterable[ZonePay]) -> list[ZonePay]:
+    """A row for each zone, and facies, with all its wells together. It is in the first well's unit."""
+    groups: dict[tuple[str, str], list[ZonePay]] = {}
+    for each in rows:
+        groups.setdefault((zone_key(each.zone), each.facies), []).append(each)
+    unit = next((group[0].unit for group in groups.values()), "")
+    zones = list(dict.fromkeys([zone_key(WHOLE_WELL), *(zone for zone, _ in groups)]))
+    places = {zone: place for place, zone in enumerate(zones)}
+    return [_total(groups[key], unit) for key in sorted(groups, key=lambda key: places[key[0]])]
+
+
+def _total(rows: Sequence[ZonePay], unit: str) -> ZonePay:
+    """A well in which a level is blank adds nothing to it, nor to the gross that it is a share of."""
+    scales = [METRES[each.unit] / METRES[unit] for each in rows]
+
+    def add(lengths: Iterable[float]) -> float:
+        known = [length * scale for length, scale in zip(lengths, scales, strict=True) if not isnan(length)]
+        return sum(known) if known else nan
+
+    levels, remarks = [], [f"Wells: {len(rows):,}."]
+    for title, parts in zip(LEVELS, zip(*(each.levels for each in rows), strict=True), strict=True):
+        blank = [each.well for each, part in zip(rows, parts, strict=True) if isnan(part.thickness)]
+        if blank and not any(list_first_few(blank) in remark for remark in remarks):
+            remarks.append(f"{title} is unknown in {list_first_few(blank)}.")
+        gross = add(
+            nan if isnan(part.thickness) else each.gross for each, part in zip(rows, parts, strict=True)
+        )
+        weights = [part.thickness * scale for part, scale in zip(parts, scales, strict=True)]
+        levels.append(_total_level(parts, weights, gross, add(part.unknown for part in parts)))
+    pores = [each.pay.phi_h * scale for each, scale in zip(rows, scales, strict=True)]
+    saturation = _weighted_mean([each.fluids.saturation for each in rows], pores)
+    hcpt = levels[2].phi_h * (1 - saturation) if levels[2].phi_h else 0.0
+    hcpt = nan if all(isnan(each.fluids.hcpt) for each in rows) else hcpt
+    by_fluid = [add(each.fluids[at] for each in rows) for at in range(2, len(Fluids._fields))]
+    return rows[0]._replace(
+        well=WHOLE_FIELD,
+        well_key="",
+        unit=unit,
+        ends=Ends(),
+        gross=add(each.gross for each in rows),
+        unlogged=add(each.unlogged for each in rows),
+        unclassified=add(each.unclassified for each in rows),
+        cored=add(each.cored for each in rows),
+        net=levels[0],
+        reservoir=levels[1],
+        pay=levels[2],
+        fluids=Fluids(saturation, hcpt, *by_fluid),
+        by_facies=tuple(map(add, zip(*(each.by_facies for each in rows), strict=True))),
+        remarks=" ".join(remarks),
+        net_low=nan,  # the ends of wells' ranges do not add up to those of the field's
+        net_high=nan,
+    )
+
+
+def _total_level(parts: Sequence[Level], weights: Sequence[float], gross: float, unknown: float) -> Level:
+    if all(map(isnan, weights)):
+        return Level(nan, nan, unknown)
+    thickness = sum(weight for weight in weights if weight > 0)
+    shale = _weighted_mean([part.shale for part in parts], weights)
+    porosity = _weighted_mean([part.porosity for part in parts], weights)
+    permeability = _weighted_mean([part.permeability for part in parts], weights)
+    logarithms = [log(part.geometric_permeability) for part in parts]
+    geometric = exp(_weighted_mean(logarithms, weights))
+    phi_h, k_h = porosity * thickness, permeability * thickness
+    if not thickness:
+        phi_h = 0.0 if any(part.phi_h == 0 for part in parts) else nan
+        k_h = 0.0 if any(part.k_h == 0 for part in parts) else nan
+    to_gross = thickness / gross if gross else nan
+    return Level(float(thickness), to_gross, unknown, shale, porosity, permeability, geometric, phi_h, k_h)
+
+
+def _weighted_mean(values: Sequence[float], weights: Sequence[float]) -> float:
+    pairs = [(value, weight) for value, weight in zip(values, weights, strict=True) if weight > 0]
+    known = [(value, weight) for value, weight in pairs if not isnan(value)]
+    measured = sum(weight for _, weight in known)
+    if not known or measured < LEAST_MEASURED * sum(weight for _, weight in pairs):
+        return nan
+    return sum(value * weight for value, weight in known) / measured
+
+
+def pay_table(found: Iterable[ZonePay], scheme: Scheme, depth: str = "MD") -> DataFrame:
+    how = "along hole" if depth == "MD" else "vertical"
+    title = f"Pay summary. Thickness is {how}; Net low and Net high are an 80 % range"
+    return make_table(title, *pay_rows(found, scheme))
+
+
+def pay_rows(found: Iterable[ZonePay], scheme: Scheme) -> tuple[list[str], list[list[Cell]]]:
+    """The headings and rows of `pay_table`, which a batch writes without loading pandas."""
+    found = list(found)
+    has_gas = any(not isnan(each.fluids.gas_pay) for each in found)
+    has_facies = any(each.facies for each in found)
+    figures = {title: place for title, place in FIGURES.items() if has_gas or title not in GAS_FIGURES}
+    fixed = ["Well", "Zone", *(["Facies"] if has_facies else []), *figures, "Unit", "Depths"]
+    names = [f"{facies.name} (facies)" if facies.name in fixed else facies.name for facies in scheme.facies]
+    read_figures, count = attrgetter(*figures.values()), len(figures)
+    numbers = np.array([(*read_figures(each), *each.by_facies) for each in found]).reshape(
+        -1, count + len(names)
+    )
+    rounded = numbers.round(_DECIMALS)
+    for at, title in enumerate(figures):
+        if "permeability" in title:  # that of tight rock must not become 0
+            rounded[:, at] = round_keeping_figures(numbers[:, at], _DECIMALS, _DECIMALS)
+    rows: list[list[Cell]] = []
+    for each, own in zip(found, (rounded + 0.0).tolist(), strict=True):
+        place = [each.well, each.zone, *([each.facies or ALL_FACIES] if has_facies else [])]
+        rows.append([*place, *own[:count], each.unit, each.reference, *own[count:], each.remarks])
+    return [*fixed, *names, "Remarks"], rows
