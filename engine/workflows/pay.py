@@ -203,11 +203,9 @@ def write_pay(
     if not is_workbook(path):
         write_table(path, headings, cells, sources)
         return
-    basis: list[list[Cell]] = [
-        *describe_basis(summer, model, wells),
-        *(["Left out", problem] for problem in problems),
-        ["Program", f"Lithoscope {version('lithoscope')}"],
-    ]
+    basis = describe_basis(summer, model, wells)
+    basis += [["Left out", problem] for problem in problems]
+    basis.append(["Program", f"Lithoscope {version('lithoscope')}"])
     tables: dict[str, tuple[Sequence[str], Sequence[Sequence[Cell]]]] = {
         "Pay": (headings, cells),
         "Field": pay_rows(total_field(zones), summer.scheme),
