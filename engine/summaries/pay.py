@@ -35,6 +35,7 @@ from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
 NO_FACIES = "No facies"
+_TITLES = {"porosity": "Porosity", "permeability": "Permeability", "saturation": "Sw", "shale": "Vsh"}
 _LEAST_CLIMB_M = 0.1
 _LEAST_PERMEABILITY = 1e-6  # mD; for the geometric mean, as 0 has no logarithm
 _NO_PATH = "Vertical depth is unknown in part of it. Import a longer survey, or sum fewer depths."
@@ -96,6 +97,9 @@ class ChosenCurves(NamedTuple):
     permeability: str
     saturation: str
     shale: str
+
+    def describe(self) -> list[str]:
+        return [f"{title} is {name}." for title, name in zip(_TITLES.values(), self, strict=True) if name]
 
 
 class _Sums(NamedTuple):
@@ -214,7 +218,8 @@ class WellSums:
         sizes = dict(zip(self._masks, (zone.thickness @ self._mask_matrix[zone.rows]).tolist(), strict=True))
         sums, remarks = self._sum_levels(zone), self._remark_on_zone(zone, sizes)
         thicknesses = self._find_thicknesses(sums, sizes)
-        chosen = chosen or self._choose_curves(sums if not isnan(thicknesses[0]) else [], remarks)
+        if chosen is None:
+            chosen = self._choose_curves(sums if not isnan(thicknesses[0]) else [], remarks)
         net, reservoir, pay = (
             _make_level(sums[at], thicknesses[at], zone.gross, sizes[f"decided {at}"], chosen)
             for at in range(3)
@@ -233,7 +238,7 @@ class WellSums:
             gross=zone.gross,
             unlogged=_remainder(zone.gross, sizes["logged"]),
             unclassified=_remainder(sizes["logged"], sizes["decided 0"]),
-            cored=sizes["cored"],
+            cored=nan if isinstance(well.facies_in_use, GivenFacies) else sizes["cored"],
             net=net,
             reservoir=reservoir,
             pay=pay,
@@ -241,7 +246,7 @@ class WellSums:
             by_facies=tuple(
                 np.bincount(positions, zone.thickness, len(self._summer.scheme.facies) + 1)[1:].tolist()
             ),
-            remarks=" ".join([*remarks, *self._remarks]) if is_whole else "",
+            remarks=" ".join([*remarks, *self._remarks, *chosen.describe()]) if is_whole else "",
             net_low=low,
             net_high=high,
         )
@@ -262,22 +267,20 @@ class WellSums:
     def _choose_curves(self, sums: Sequence[_Sums], remarks: list[str]) -> ChosenCurves:
         """Each is the first that covers the net or, failing that, the reservoir or the pay."""
 
-        def choose(kind: str, title: str, curves: Curves, levels: Sequence[_Sums]) -> str:
+        def choose(kind: str, curves: Curves, levels: Sequence[_Sums]) -> str:
             if not (curves and levels):
                 return ""
             covering = (name for level in levels for name in curves if level.covers((kind, name)))
             name = next(covering, "") if levels[0].thickness else next(iter(curves))
-            if name:
-                remarks.append(f"{title} is {name}.")
             if levels[0].thickness and not levels[0].covers((kind, name)):
                 where = "pay" if kind == "saturation" else "net"
                 remarks.append(
-                    f"{title} is missing in too much of the {where}: {list_first_few(list(curves))}."
+                    f"{_TITLES[kind]} is missing in too much of the {where}: {list_first_few(list(curves))}."
                 )
             return name
 
         curves, is_named = self.curves, bool(self._summer.options.saturation)
-        porosity = choose("porosity", "Porosity", curves.porosity, sums[:3])
+        porosity = choose("porosity", curves.porosity, sums[:3])
         saturations = {
             name: each
             for name, each in curves.saturation.items()
@@ -285,9 +288,9 @@ class WellSums:
         }
         return ChosenCurves(
             porosity,
-            choose("permeability", "Permeability", curves.permeability, sums[:3]),
-            choose("saturation", "Sw", saturations, sums[2:3]),
-            choose("shale", "Vsh", curves.shale, sums[:3]),
+            choose("permeability", curves.permeability, sums[:3]),
+            choose("saturation", saturations, sums[2:3]),
+            choose("shale", curves.shale, sums[:3]),
         )
 
     def _find_ends(self) -> list[Ends]:

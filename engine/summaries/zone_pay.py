@@ -80,7 +80,7 @@ class ZonePay(NamedTuple):
     unclassified: float
     """Logged, but left out, given no facies, or lacking a log that the cut-off for net needs."""
     cored: float
-    """Where the final facies is the core's."""
+    """Where the final facies is the core's. NaN for bare codes, whose source is not known."""
     net: Level
     reservoir: Level
     pay: Level

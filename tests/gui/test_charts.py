@@ -1,8 +1,10 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtWidgets import QPushButton
 
 from lithoscope.engine import Selection, load_project, save_project
 from lithoscope.gui.views.charts.well_map import place_labels
@@ -62,3 +64,34 @@ def test_labels_of_crowded_wells_do_not_collide():
     points = [QPointF(200 + 6 * number, 150 + 3 * (number % 3)) for number in range(9)]
     boxes = place_labels(points, [QSizeF(70, 13)] * 9, QRectF(0, 0, 500, 300))
     assert all(boxes) and not any(first.intersects(second) for first, second in combinations(boxes, 2))
+
+
+def test_pay_is_cut_off_lit_up_varied_and_saved_with_its_basis(classified, tmp_path):
+    app, pay = classified, classified.pane("Pay")
+    app.click(pay.choices)
+    app.dialog.reservoir.setText("PHI > 8")
+    app.dialog.pay.setText("SW < 0.5")
+    app.dialog.ok.click()
+    assert "no input or curve called SW" in app.dialog.problem.text()
+    app.dialog.pay.setText("Rta > 5")
+    app.confirm()
+    app.pick(pay.measure, "pay")
+    table = pay.table.table
+    assert 0 < table["Net pay"].sum() < table["Net reservoir"].sum() < table["Net"].sum()
+
+    app.click_cell(pay.table, 2, 1)
+    ((key, rows),) = app.workspace.highlight.items()
+    well = app.workspace.project.wells[key]
+    assert (well.name, 0.5 * len(rows)) == tuple(table.iloc[2][["Well", "Net pay"]])
+    assert (well.values("ILD")[rows] > 5).all()
+
+    app.pick(pay.zone, "field")
+    assert pay.table.table["Net pay"].iloc[0] == table["Net pay"].sum()
+    with app.choosing(tmp_path / "pay.xlsx"):
+        app.click(next(each for each in pay.findChildren(QPushButton) if each.text() == "Save…"))
+    basis = dict(pd.read_excel(tmp_path / "pay.xlsx", "Cut-offs and model").to_numpy())
+    assert basis["Net pay"] == "Net reservoir where Rta > 5"
+
+    app.pick(pay.measure, "sweep")
+    swept = pay.table.table.set_index("PHI > (v/v)")
+    assert swept.loc[0.08, "Net pay"] == table["Net pay"].sum()

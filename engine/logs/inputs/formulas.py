@@ -40,7 +40,6 @@ from lithoscope.engine.logs.roles.units import UPWARD, factor_between
 from lithoscope.engine.logs.roles.values import curve_unit
 from lithoscope.engine.wells.final_facies import FINAL_FACIES
 from lithoscope.engine.wells.parameters import MARINE, ParameterTable
-from lithoscope.engine.wells.predictions import predicted_facies_curves
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well
 
@@ -103,12 +102,10 @@ def refuse_false_facies(well: Well, formula: Formula) -> None:
         if name.startswith(CURVE_PREFIX) or not is_plain or not (curve := curve_for(well, name)):
             continue
         is_shifted = any(each.shift for each in well.core.shifts)
-        if curve == well.core.curve and (is_shifted or _FACIES_NAME.fullmatch(curve)):
-            what = "the core as it was delivered, without shifts, paint or the prediction"
-        elif well.headings[curve].legend or (
-            _FACIES_NAME.fullmatch(curve) and curve in predicted_facies_curves(well)
-        ):
+        if well.headings[curve].legend:
             what = "the facies of an earlier export"
+        elif _FACIES_NAME.fullmatch(curve) or (curve == well.core.curve and is_shifted):
+            what = "a curve as it was delivered, without core shifts, paint or the prediction"
         else:
             continue
         raise LithoscopeError(

@@ -122,7 +122,6 @@ class PayPane(SourcePane):
         self.choices = button("Cut-offs…", self._choose, "What is net, reservoir and pay, and what is summed")
         self.figure, self.legend, self.table = Figure(), Legend(), TableView(sortable=True)
         self.table.elides_last_column = True
-        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.clicked.connect(self._light_up)
         self._pay: FieldPay | None = None
         self._rows: list[ZonePay] = []
@@ -188,10 +187,11 @@ class PayPane(SourcePane):
         return write
 
     def _light_up(self, index: QModelIndex) -> None:
-        """The samples of the row, at the level that is shown."""
+        """The samples of the row, at the level that is shown. Its remarks are shown in full."""
         if (pay := self._pay) is None:
             return
         row, level = self._rows[self.table.source.order[index.row()]], self._level or 0
+        self.caption.setText(f"{row.well}, {row.zone}: {row.remarks}" if row.remarks else " ".join(pay.notes))
         wells = [well for well in pay.source.wells if row.well_key in ("", well.key)]
 
         def find_rows(well: Well, facies: FaciesInUse | np.ndarray) -> tuple[str, Ints]:
@@ -219,6 +219,7 @@ class PayPane(SourcePane):
         self._pay, self._rows, scheme = pay, rows, pay.source.scheme
         self.table.show_table(table, short=_shorten_headings(table, self._level))
         self.table.show_only(_choose_columns(table, self._level))
+        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.show()
         zones, notes, title = [each for each in rows if not each.facies], pay.notes, ""
         is_by_zone = self.zone.value in ("", _FIELD)
@@ -250,7 +251,7 @@ class PayPane(SourcePane):
                 chart = self._draw_facies(zones, factors, scheme, title)
             else:
                 chart = self._draw_levels(zones, factors, level, title)
-            name_axis(chart, "left", [each.zone if is_by_zone else each.well for each in zones])
+            name_axis(chart, "left", [_name_bar(each, is_by_zone, level) for each in zones])
 
     def _draw_levels(self, zones: list[ZonePay], factors: np.ndarray, level: int, title: str) -> pg.PlotItem:
         """Each level is drawn over the one that it is part of. Net alone is drawn with its range."""
@@ -316,9 +317,13 @@ class PayPane(SourcePane):
 
     def _draw_sweep(self, pay: FieldPay, sweep: CutOffSweep, table: DataFrame) -> None:
         self.clear()
+        self.table.horizontalHeader().setStretchLastSection(False)
         self.table.show_table(table)
         self.table.show()
-        chart = self.figure.chart(table.columns[0], f"Thickness ({sweep.depth_unit})")
+        chart = self.figure.chart(
+            f"{sweep.curve} {sweep.sign} limit{f' ({sweep.unit})' if sweep.unit else ''}",
+            f"Thickness ({sweep.depth_unit})",
+        )
         limits = np.log10(sweep.limits) if sweep.is_log else sweep.limits
         for name, colour in zip(LEVELS, _LEVEL_COLOURS, strict=True):
             chart.plot(limits, table[name].to_numpy(float), pen=pg.mkPen(colour, width=2), antialias=True)
@@ -332,6 +337,12 @@ class PayPane(SourcePane):
     def _follow_selection(self) -> None:
         if self.scope.value == "selected" or not self.zone.value:
             self.outdate()
+
+
+def _name_bar(row: ZonePay, is_by_zone: bool, level: int | None) -> str:
+    """A level that is unknown has no bar, and must not look like none."""
+    name = row.zone if is_by_zone else row.well
+    return f"{name} (unknown)" if level is not None and np.isnan(row.levels[level].thickness) else name
 
 
 def _level_entries(count: int) -> list[Entry]:
