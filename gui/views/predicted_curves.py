@@ -12,6 +12,7 @@ from lithoscope.engine.evaluation.run import CurveRun
 from lithoscope.engine.logs.inputs.selections import Lasso
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries import curve_scores
+from lithoscope.engine.wells.predictions import curve_names
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.batch import predict_files
 from lithoscope.engine.workflows.exporting import export_wells
@@ -216,7 +217,8 @@ class PredictedCurves(Pane):
         model = run.model
         trained = (
             f"From {', '.join(model.preparation.inputs)}; {count_text(model.sample_count, 'sample')} "
-            f"in {count_text(len(model.wells), 'well')}."
+            f"in {count_text(len(model.wells), 'well')}. "
+            f"In those, judge the model by {curve_names(model.target.name).held}, which never saw the well."
         )
         self.notes.setText(" ".join([trained, *run.notes[:3]]))
         for position, name in enumerate(_TABS):

@@ -3,7 +3,8 @@
     LITHOSCOPE_DATA=... python tests/benchmarks/curve_accuracy.py [--target NAME] [--method NAME]
 
 The forest has 100 trees and default settings, and takes about a quarter of an hour of CPU in all.
-`--cache FOLDER` keeps its predictions for the next run.
+`--cache FOLDER` keeps its predictions for the next run. A target that is modelled as log10 also has its mean
+predicted over mean measured, and the factor by which the median well is out.
 """
 
 import argparse
@@ -75,15 +76,20 @@ def main():
     parser.add_argument("--cache", type=Path)
     options = parser.parse_args()
     warnings.simplefilter("ignore", LithoscopeWarning)
-    print(f"{'Target':<10}{'Forest':>9}{'Limited':>9}{'Ours':>9}{'Lower by':>10}{'R2':>7}{'In range':>10}")
+    headings = (
+        f"{'Target':<10}{'Forest':>9}{'Limited':>9}{'Ours':>9}{'Lower by':>10}{'R2':>7}{'In range':>10}"
+    )
+    print(f"{headings}{'Mean ratio':>12}{'Median well':>13}")
     gains = []
     for target in options.target or TARGETS:
         wells = open_field(target)
         forest, limited = forest_rmse(wells, target, options.cache)
-        ours = evaluate(wells, Recipe(options.method, target=target, seed=options.seed)).metrics()
+        run = evaluate(wells, Recipe(options.method, target=target, seed=options.seed))
+        ours = run.metrics()
+        sums = f"{run.mean_ratio():12.2f}{run.median_well_factor():13.2f}" if run.model.mean else ""
         gains.append(1 - ours.rmse / forest)
         errors = f"{forest:9.4g}{limited:9.4g}{ours.rmse:9.4g}"
-        print(f"{target:<10}{errors}{gains[-1]:10.1%}{ours.r2:7.2f}{ours.coverage:10.2f}", flush=True)
+        print(f"{target:<10}{errors}{gains[-1]:10.1%}{ours.r2:7.2f}{ours.coverage:10.2f}{sums}", flush=True)
     print(f"{'Mean':<37}{np.mean(gains):10.1%}")
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lithoscope.engine import Recipe, load_model, load_project, save_project
+from lithoscope.engine import Recipe, load_model, load_project, save_project, train
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.storage.records import from_record
+from lithoscope.engine.summaries.curve_scores import describe_mean
 
 FORMATS = Path(__file__).parent / "formats"
 PROJECT = FORMATS / "synthetic-2.lithoscope"
@@ -76,6 +77,19 @@ def test_a_curve_run_predicts_as_it_did(project):
     [run], well = project.curve_runs.values(), list(project.wells.values())[-1]
     assert list(project.curve_reviews[run.key]) == [well.key]
     np.testing.assert_allclose(run.model.predict(well).values, well.values("PE_PRED"), rtol=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore::lithoscope.engine.LithoscopeWarning")
+def test_an_old_prediction_is_the_held_out_curve_and_its_model_has_no_expected_value():
+    project = load_project(FORMATS / "synthetic-2-shifted.lithoscope")
+    [run], wells = project.curve_runs.values(), list(project.wells.values())
+    curve, saved = run.model.predict(wells[1]), wells[1].values("ILD_PRED")
+    np.testing.assert_allclose(curve.held_out.values, saved, rtol=1e-3)
+    assert run.model.target.is_log and curve.mean is None and np.isnan(run.mean_ratio())
+    assert describe_mean(run).startswith("This model gives no ILD_MEAN")
+    reader = train(wells, Recipe("bayes", inputs=("GR", "ILD_PRED"), scales={"ILD_PRED": "linear"}))
+    for well in wells[1], curve.add_to(wells[1]):
+        np.testing.assert_allclose(reader.read_logs(well).values[:, 1], saved, rtol=1e-3)
 
 
 @pytest.mark.parametrize("name", ["boosted", "electrofacies", "curve"])

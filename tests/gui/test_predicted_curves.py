@@ -48,6 +48,19 @@ def test_train_read_the_scores_predict_export_and_undo(trained, tmp_path):
     assert not any("PE_PRED" in well.headings for well in app.workspace.wells)
 
 
+def test_a_target_in_decades_shows_how_well_it_adds_up(app, field):
+    app.workspace.begin(Project().with_wells(field), None)
+    dialog = app.command("Predict a curve")
+    app.pick(dialog.target, "ILD")
+    dialog.methods.tick(["linear"])
+    app.confirm()
+    pane = app.pane("Predicted curves")
+    assert f"(ILD_MEAN) over mean measured is {pane.run.mean_ratio():.2f}" in pane.headline.text()
+    assert pane.tables["By well"].table["Mean ratio"][0] == pane.run.mean_ratio_by_well()[0][1]
+    app.click(pane.predict_all)
+    assert all({"ILD_MEAN", "ILD_HELD"} <= well.headings.keys() for well in app.workspace.wells)
+
+
 def test_a_model_is_saved_deleted_and_opened_again(trained, tmp_path):
     app, pane, path = trained, trained.pane("Predicted curves"), tmp_path / "pe.lithomodel"
     actions, name = {action.text(): action for action in pane.menu.actions()}, pane.run.name
