@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError, LithoscopeWarning
@@ -20,7 +21,7 @@ from lithoscope.engine.formats.cells import (
     is_number,
     parse_typed_number,
 )
-from lithoscope.engine.formats.depth_marks import length_unit_spelled
+from lithoscope.engine.formats.depth_marks import is_marks_only, marks_in
 from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.formats.tables.preview import preview_table
 from lithoscope.engine.formats.tables.table import TableChoices, Unusable
@@ -32,6 +33,15 @@ from lithoscope.engine.wells.parameters import MARINE, ParameterCell, ParameterT
 from lithoscope.engine.wells.well import Well
 
 KEYS = ("Well", "Zone", "Facies")
+# Other tables' looser headings, such as Top, Hole or LITH_FACTOR, are keys here only over words.
+KEY_HEADINGS = {
+    "well": re.compile(r"(well|wellbore|borehole)(name|id|no|nr|num|number|code)?s?"),
+    "uwi": re.compile(r"(well)?uwi|(well)?api(no|num|number|\d\d)|uniquewell(id|identifier)"),
+    "zone": re.compile(r"(zone|formation|fm|layer|unit|member|interval|horizon)(name|id|code|no|number)?s?"),
+    "facies": re.compile(
+        r"((core|litho|electro|final)?facies(final)?|lith(o|ology)?|rocktype)(name|code|id|no|number)?"
+    ),
+}
 MOST_VALUES = 1_000_000
 
 _ALL = re.compile(r"(?i)[-–—*]*|[(<\[]?(all|any)( (well|zone|formation)s?| facies)?[)>\]]?")
@@ -85,9 +95,28 @@ def read_parameter_file(
         raise BadFile(f"{path.name}: {error}.") from None
 
 
-def save_parameters(parameters: ParameterTable, path: StrPath) -> None:
-    """Write a table of parameters as .csv or .xlsx."""
-    write_table(path, *parameter_rows(parameters))
+def read_parameter_text(text: str, wells: Sequence[Well]) -> tuple[ParameterTable, list[str]]:
+    """As `read_parameter_file`, for a table from the clipboard."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "The pasted table")  # as messages call it
+        path.write_bytes(text.encode(errors="replace"))
+        return read_parameter_file(path, wells, "utf-8")
+
+
+def has_headings(text: str) -> bool:
+    """Whether pasted text is a whole table, and not a block of its cells."""
+    rows = [re.split("\t" if "\t" in text else "[,;]", line) for line in text.strip("\r\n").splitlines()[:10]]
+    worded = [row for row in rows if len(row) > 1 and not any(map(is_number, row))]
+    if any(
+        pattern.fullmatch(name_key(c)) for row in worded for c in row for pattern in KEY_HEADINGS.values()
+    ):
+        return True
+    return len(rows) == 2 and worded == rows[:1] and all(rows[0]) and all(map(is_number, rows[1]))
+
+
+def save_parameters(parameters: ParameterTable, path: StrPath, sources: Iterable[StrPath] = ()) -> None:
+    """Write a table of parameters as .csv or .xlsx. It refuses to overwrite any of the `sources`."""
+    write_table(path, *parameter_rows(parameters), sources)
 
 
 def parameter_rows(parameters: ParameterTable) -> tuple[list[str], list[list[str | float]]]:
@@ -236,7 +265,10 @@ def _read_column(
             raise refusal(row, f"beside cells in {stated}. Write them all in the same way")
     if not stated and values and all(_may_be_fraction(value, unit) for value in values.values()):
         notes.append(f"{name} is read in per cent, as its heading says, though no value is over 1.")
-    return unit or stated, values
+    if stated == PER_CENT and not unit:  # as a spreadsheet reckons with it
+        notes.append(f"{name} has per cent signs and no unit, so it is kept as a fraction: 8 % is 0.08.")
+        return FRACTION, {row: round(value / 100, 14) for row, value in values.items()}
+    return _length_in(unit or stated) or unit or stated, values
 
 
 def _split_cell(cell: str) -> tuple[str, str]:
@@ -244,13 +276,18 @@ def _split_cell(cell: str) -> tuple[str, str]:
     found = _WITH_UNIT.fullmatch(cell)
     unit = (found["unit"] or "").strip() if found else ""
     is_unit = unit and (
-        length_unit_spelled(unit) or unit == "mD" or any(role.unit_spelled(unit) for role in ROLES.values())
+        _length_in(unit) or unit == "mD" or any(role.unit_spelled(unit) for role in ROLES.values())
     )
     return (found["number"], unit) if found and is_unit else (cell, "")
 
 
 def _unit_key(unit: str) -> str:
-    return spell_fraction(unit) or length_unit_spelled(unit) or unit_key(unit)
+    return spell_fraction(unit) or _length_in(unit) or unit_key(unit)
+
+
+def _length_in(unit: str) -> str:
+    """Formulas convert a depth in m or ft, so `feet` and `ft TVDSS` must come to that."""
+    return marks_in(unit).unit if unit and is_marks_only(unit) else ""
 
 
 def _may_be_fraction(value: float, unit: str) -> bool:

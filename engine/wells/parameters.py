@@ -21,6 +21,20 @@ ORDER = "well, zone and facies; well and zone; well and facies; zone and facies;
 _ALL_WELLS = well_key("")
 
 
+def places_inherited(well: object, zone: object, facies: object) -> tuple[tuple[object, ...], ...]:
+    """The keys of the rows that hold at a place, in `ORDER`. They are as in `ParameterCell.key`."""
+    return (
+        (well, zone, facies),
+        (well, zone, ""),
+        (well, "", facies),
+        (_ALL_WELLS, zone, facies),
+        (well, "", ""),
+        (_ALL_WELLS, zone, ""),
+        (_ALL_WELLS, "", facies),
+        (_ALL_WELLS, "", ""),
+    )
+
+
 class ParameterCell(NamedTuple):
     """One cell of the table. An empty well, zone or facies means all of them."""
 
@@ -103,17 +117,8 @@ class ParameterTable:
 
     def value_at(self, cell: ParameterCell) -> float:
         """As `value`, at the place of a cell of any table. The rows are tried in `ORDER`."""
-        name, well, zone, facies = cell.key
-        for place in (
-            (well, zone, facies),
-            (well, zone, ""),
-            (well, "", facies),
-            (_ALL_WELLS, zone, facies),
-            (well, "", ""),
-            (_ALL_WELLS, zone, ""),
-            (_ALL_WELLS, "", facies),
-            (_ALL_WELLS, "", ""),
-        ):
+        name, *own = cell.key
+        for place in places_inherited(*own):
             if (name, *place) in self._values:
                 return self._values[name, *place]
         return nan
@@ -140,6 +145,12 @@ class ParameterTable:
         if (wanted := others.digest) not in self._parts:
             own = set(self.cells)
             kept = [cell for cell in others.cells if cell in own or isnan(self.value_at(cell))]
+            for cell in kept:
+                if (column := self.columns.get(cell.name.casefold())) and column.unit != cell.unit:
+                    raise LithoscopeError(
+                        f"{cell.name} is in {column.unit or 'no unit'} in one table of parameters, and in "
+                        f"{cell.unit or 'no unit'} in another. Give it the same unit in both."
+                    )
             self._parts[wanted] = ParameterTable(tuple(dict.fromkeys([*kept, *self.cells])))
         return self._parts[wanted]
 

@@ -16,7 +16,7 @@ from lithoscope.engine.formats.parameters import load_parameters, parameter_rows
 from lithoscope.engine.formats.well_files import guess_kind
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.wells.parameters import ParameterCell, ParameterTable
-from lithoscope.engine.workflows.opening import Opening, SharedTables
+from lithoscope.engine.workflows.opening import Opening, SharedTables, with_table
 from lithoscope.engine.workflows.well_stream import WellStream
 
 EXAMPLE = "Well,Zone,Facies,RW,CEMENT\n,,,0.04,2\n,B1 LM,,0.09,\n,,Dolomite,,2.2\n"
@@ -51,8 +51,8 @@ def logs(write):
     ]
 
 
-def small_well(name, uwi=""):
-    frame = pd.DataFrame({"GR": np.full(4, 50.0)}, pd.Index(100.0 + np.arange(4), name="DEPTH"))
+def small_well(name, uwi="", **curves):
+    frame = pd.DataFrame({"GR": np.full(4, 50.0), **curves}, pd.Index(100.0 + np.arange(4), name="DEPTH"))
     return replace(Well.from_dataframe(frame, name, "m", tops={"A1": 100, "B1 LM": 102}), uwi=uwi)
 
 
@@ -87,7 +87,7 @@ def test_the_example_reads_the_same_however_it_is_saved(write, text):
             "Zone,PHI_CUT [%]\nA,8\nB,9 %\n",
             [("PHI_CUT", 8, "", "A", "", "%"), ("PHI_CUT", 9, "", "B", "", "%")],
         ),
-        ("Zone;CUT\nA;8,5 %\n", [("CUT", 8.5, "", "A", "", "%")]),
+        ("Zone;CUT %\nA;8,5 %\n", [("CUT", 8.5, "", "A", "", "%")]),
         (
             "Zone,CUT (v/v)\nA,8%\nB,.1\n",
             [("CUT", 0.08, "", "A", "", "v/v"), ("CUT", 0.1, "", "B", "", "v/v")],
@@ -155,9 +155,32 @@ def test_a_per_cent_cell_of_a_workbook_is_what_it_shows(tmp_path):
         book.active.append(row)
     book.active["B2"].number_format = book.active["C2"].number_format = "0%"
     book.save(tmp_path / "p.xlsx")
-    assert load_parameters(tmp_path / "p.xlsx") == table(
-        ("CUT", 8, "", "A", "", "%"), ("SW_CUT", 50, "", "A", "", "%")
-    )
+    with pytest.warns(LithoscopeWarning, match="kept as a fraction"):
+        found = load_parameters(tmp_path / "p.xlsx")
+    assert found == table(("CUT", 0.08, "", "A", "", "v/v"), ("SW_CUT", 50, "", "A", "", "%"))
+
+
+@pytest.mark.filterwarnings("ignore:.*kept as a fraction")
+@pytest.mark.parametrize(
+    ("heading", "cell", "formula"),
+    [
+        ("P (feet)", "333", "DEPTH < P"),
+        ("P [ft TVDSS]", "333", "DEPTH < P"),
+        ("P", "333 ftMD", "DEPTH < P"),
+        ("P (KG/M3)", "2350", "RHOB < P"),
+        ("P (us/m)", "246", "DT < P"),
+        ("P [%]", "12", "PHIT < P"),
+        ("P", "12 %", "PHIT < P"),
+        ("P", "12 %", "PHIT - P < 0"),
+        ("P", "12 %", "PHIT * 100 < P"),
+    ],
+)
+def test_a_limit_picks_the_same_rock_however_its_unit_is_written(write, heading, cell, formula):
+    steps = np.arange(4.0)
+    well = small_well("A", RHOB=2.2 + steps / 10, DT=60 + 10 * steps, PHIT=0.05 + steps / 20)
+    parameters = load_parameters(write(f"Well,{heading}\nA,{cell}\n"))
+    project = Project().with_wells([well]).with_parameters(parameters).with_formula(f"X = {formula}")
+    assert input_values(project.wells[well.key], "X").tolist() == [1, 1, 0, 0]
 
 
 @pytest.mark.parametrize("name", ["p.csv", "p.xlsx"])
@@ -213,6 +236,15 @@ def test_opened_wells_and_a_batch_take_the_same_values_and_notes(write, logs, tm
             "p.csv: No open well matches Smyth, so those rows are not used.",
             "p.csv: No open well has the zone C, so those rows are not used.",
         ]
+
+
+def test_a_table_is_not_mixed_with_one_in_another_unit(write):
+    well = small_well("A").with_settings(parameters=table(("OWC", 2500, "", "", "", "m")))
+    with pytest.raises(LithoscopeError, match="OWC is in ft in one table of parameters, and in m in another"):
+        with_table([well], write("Zone,OWC (ft)\nA1,8200\n"), "parameters")
+    with pytest.warns(LithoscopeWarning, match="overrules 1 of the values"):
+        (well,) = with_table([well], write("Zone,OWC (ft)\n,8200\n"), "parameters")
+    assert well.settings.parameters == table(("OWC", 8200, "", "", "", "ft"))
 
 
 def test_a_uwi_outranks_a_name(write):

@@ -14,6 +14,7 @@ from lithoscope.engine.logs.roles.curve_units import (
     quantity_of,
     spell_fraction,
 )
+from lithoscope.engine.logs.roles.units import ROLES
 from lithoscope.engine.wells.final_facies import facies_in_use
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.parameters import ParameterColumn
@@ -74,6 +75,9 @@ def read_parameter(well: Well, column: ParameterColumn, quantity: str = "") -> R
         return Reading(values, unit, quantity_of(column.name, unit) or quantity or SHARE)
     if not column.unit and quantity in (POROSITY, SHARE):
         return judge_values(np.array(column.values), "", quantity)._replace(values=values)
+    for role, unit in (ROLES["RHOB"], "kg/m3"), (ROLES["DT"], "us/m"):
+        if role.unit_spelled(column.unit) == unit:  # it will stand beside that role, as in RHOB < RHO_CUT
+            return Reading(role.to_fixed_unit(values, unit), role.unit, quantity_of("", role.unit))
     return Reading(values, column.unit, quantity_of("", column.unit))
 
 

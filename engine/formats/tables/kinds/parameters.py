@@ -9,6 +9,7 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few, name_key, zone_key
 from lithoscope.engine.formats.cells import GAPS, SPACES, is_number
 from lithoscope.engine.formats.parameters import (
+    KEY_HEADINGS,
     holds_words,
     join_heading,
     key_of,
@@ -25,18 +26,9 @@ from lithoscope.engine.formats.tables.table import Columns, RowsByWell, Table, U
 from lithoscope.engine.logs.inputs.formulas import check_parameters
 from lithoscope.engine.wells.matching import Key, WellFinder, keys_sought, uwi_key, well_key
 from lithoscope.engine.wells.parameters import MARINE, ParameterCell, ParameterTable
-from lithoscope.engine.wells.settings import Formula
+from lithoscope.engine.wells.settings import FieldSettings
 from lithoscope.engine.wells.well import Well
 
-# Other tables' looser headings, such as Top, Hole or LITH_FACTOR, are keys here only over words.
-_KEY_HEADINGS = {
-    "well": re.compile(r"(well|wellbore|borehole)(name|id|no|nr|num|number|code)?s?"),
-    "uwi": re.compile(r"(well)?uwi|(well)?api(no|num|number|\d\d)|uniquewell(id|identifier)"),
-    "zone": re.compile(r"(zone|formation|fm|layer|unit|member|interval|horizon)(name|id|code|no|number)?s?"),
-    "facies": re.compile(
-        r"((core|litho|electro|final)?facies(final)?|lith(o|ology)?|rocktype)(name|code|id|no|number)?"
-    ),
-}
 _DEPTH = re.compile(r"(top|base|bottom|from|to)(md|depth)?|depth?(top|base|from|to)?|md")
 _TOO_SMALL_FOR_A_DEPTH = re.compile(r"[1-9]|\d?[.,]\d{1,2}|0[.,]\d+|.*%")
 _USUAL_NAME = re.compile(
@@ -88,7 +80,7 @@ class ParametersKind(TableKind):
     def apply(self, table: Table, rows: RowsByWell) -> list[Well]:
         parameters = parameters_for(table, list(rows))
         for own in {id(well.settings): well.settings for well in rows}.values():
-            _check_against(parameters, own.formulas)
+            _check_against(parameters, own)
             if lost := _count_overruled(parameters, own.parameters):
                 table.assumptions.append(f"It overrules {lost:,} of the values that the parameters had.")
         return [_with_parameters(well, parameters) for well in rows]
@@ -99,7 +91,7 @@ class ParametersKind(TableKind):
         parameters = _named(read.rows_for(wells, new_names), new_names) if new_names else read.parameters
         for well in wells:
             if any(each.name.casefold() in parameters.columns for each in well.formulas):
-                _check_against(parameters, well.formulas)
+                _check_against(parameters, well.settings)
         return [_with_parameters(well, parameters) for well in wells]
 
     def batch_notes(self, table: Table, met: Collection[Key]) -> list[str]:
@@ -119,7 +111,7 @@ KIND = ParametersKind()
 def key_columns(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Columns:
     """Where the well, UWI, zone and facies are. A column that is filled comes before an empty one."""
     columns: Columns = {}
-    for field in _KEY_HEADINGS:
+    for field in KEY_HEADINGS:
         found = [at for at in _columns_of_key(field, headings, rows) if at not in columns.values()]
         columns[field] = min(found, key=lambda at: not any(row[at] for row in rows), default=None)
     return columns
@@ -132,7 +124,7 @@ def _columns_of_key(field: str, headings: Sequence[str], rows: Sequence[Sequence
             return bool(cells) and all(len(cell) > 8 for cell in cells)
         return bool(cells) and holds_words("", cells)
 
-    named = [at for at, text in enumerate(headings) if _KEY_HEADINGS[field].fullmatch(name_key(text))]
+    named = [at for at, text in enumerate(headings) if KEY_HEADINGS[field].fullmatch(name_key(text))]
     named.sort(key=lambda at: name_key(headings[at]) != field)
     return named + [at for at in columns_for(field, headings) if at not in named and holds_keys(at)]
 
@@ -183,9 +175,9 @@ def _count_overruled(new: ParameterTable, old: ParameterTable) -> int:
     return sum(joined.value_at(cell) != cell.value for cell in old.cells)
 
 
-def _check_against(parameters: ParameterTable, formulas: Sequence[Formula]) -> None:
+def _check_against(parameters: ParameterTable, own: FieldSettings) -> None:
     try:
-        check_parameters(parameters, formulas)
+        check_parameters(parameters.over(own.parameters), own.formulas)
     except LithoscopeError as error:
         raise Unusable(str(error).rstrip(".")) from None
 
@@ -316,7 +308,7 @@ def _is_spare_key(table: Table, at: int) -> bool:
         if table.has(field) and at in _columns_of_key(field, layout.headings, layout.sample):
             for row, (number, cells) in enumerate(table.body):
                 if key_of(cells[at]) and not key_of(table.cell(row, field)):
-                    if not _KEY_HEADINGS[field].fullmatch(name_key(layout.headings[at])):
+                    if not KEY_HEADINGS[field].fullmatch(name_key(layout.headings[at])):
                         return False
                     raise Unusable(
                         f"row {number} has {cells[at]} under {layout.headings[at]}, but nothing under "
