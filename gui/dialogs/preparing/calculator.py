@@ -13,9 +13,19 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.logs.inputs.formula_functions import FUNCTIONS, READY_MADE
 from lithoscope.engine.logs.inputs.formulas import add_formula
-from lithoscope.engine.logs.inputs.standard import INPUTS
-from lithoscope.engine.logs.inputs.values import available_inputs, has_input, input_values
+from lithoscope.engine.logs.inputs.plug_values import PLUGS
+from lithoscope.engine.logs.inputs.standard import INPUTS, standard_input
+from lithoscope.engine.logs.inputs.values import (
+    WELL,
+    available_inputs,
+    formula_can_read,
+    has_input,
+    input_values,
+)
+from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
+from lithoscope.engine.logs.vertical import depth_references
 from lithoscope.engine.project.project import Project
+from lithoscope.engine.wells.final_facies import FINAL_FACIES
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.figure import Figure
@@ -30,8 +40,15 @@ _PREVIEW_ROWS = 600
 _NEW = "New formula"
 _HINT = (
     'Use + - * / ^, comparisons, and, or, not, if(GR > 90, 1, 0) and ZONE = "A1 SH". '
-    "Roles are in their fixed units: PHI in %, NPHI in v/v."
+    "Roles are in their fixed units: PHI in %, NPHI in v/v. A formula can also read parameters (Prepare > "
+    'Parameters), FACIES_FINAL = "Dolomite", WELL = "NOLAN", TVD, TVDSS and measurements on plugs.'
 )
+_BESIDE_CURVES = {
+    "TVD": "True vertical depth",
+    "TVDSS": "True vertical depth below sea level",
+    FINAL_FACIES: "Paint, then core, then the prediction",
+    WELL: "The well's name",
+}
 
 
 class CalculatorDialog(Dialog):
@@ -46,7 +63,9 @@ class CalculatorDialog(Dialog):
         self.expression = QPlainTextEdit(placeholderText="(GR - 20) / 100", tabChangesFocus=True)
         self.expression.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.ready_made = Choice(list(READY_MADE), "Start from a usual formula", none="Ready-made…")
-        self.curves = Choice(self._curve_choices(), "Put a curve in the formula", none="Curve…")
+        self.curves = Choice(
+            _curve_choices(workspace.project), "Put a curve or a parameter in the formula", none="Curve…"
+        )
         self.functions = Choice(_function_choices(), "Put a function in the formula", none="Function…")
         self.figure, self.summary = Figure(), label("", muted=True)
         self.figure.setFixedWidth(230)
@@ -102,18 +121,6 @@ class CalculatorDialog(Dialog):
         editor = column(form, self.expression, inserting, label(_HINT, muted=True), self.summary)
         self.body.addLayout(row(column(self.formulas, self.delete), editor, self.figure))
 
-    def _curve_choices(self) -> dict[str, str]:
-        choices = {}
-        for name in [*available_inputs(one_of_each_kind(self._workspace.wells)), "DEPTH"]:
-            standard = INPUTS.get(name)
-            detail = (
-                f": {standard.description} {f'({standard.unit})' if standard.unit else ''}"
-                if standard
-                else ""
-            )
-            choices[name if name.isidentifier() else f"[{name}]"] = name + detail
-        return choices
-
     def _list_formulas(self) -> None:
         if self._formulas == self._workspace.project.formulas:
             return
@@ -157,6 +164,40 @@ class CalculatorDialog(Dialog):
         chart.invertY()
         if not np.isnan(values).all():
             chart.plot(values, depth, pen=pg.mkPen(self.figure.colours.accent), connect="finite")
+
+
+def _curve_choices(project: Project) -> dict[str, str]:
+    """By the text that a formula reads it as. A parameter hides a curve, and a curve hides plugs."""
+    wells, parameters = list(project.wells.values()), project.parameters.columns
+    listed: dict[str, str] = {}
+    for name in available_inputs(one_of_each_kind(wells)):
+        if standard := INPUTS.get(name):
+            listed[name] = _with_unit(standard.description, standard.unit)
+        else:
+            listed[CURVE_PREFIX + name if name.casefold() in parameters else name] = ""
+    listed["DEPTH"] = ""
+    for name, description in _BESIDE_CURVES.items():
+        if any(
+            name in depth_references(w) if name.startswith("TVD") else formula_can_read(w, name)
+            for w in wells
+        ):
+            listed[name] = description
+    listed |= {each.name: _with_unit("Parameter", each.unit) for each in parameters.values()}
+    taken = {name.casefold() for name in listed} | {
+        name.casefold() for well in wells for name in well.headings
+    }
+    for well in wells:
+        for name, measured in well.core.plugs.measurements.items() if well.core.plugs else ():
+            is_hidden = name.casefold() in taken or standard_input(name)
+            listed.setdefault(PLUGS + name if is_hidden else name, _with_unit("Plugs", measured.unit))
+    return {
+        name if name.isidentifier() else f"[{name}]": f"{name}: {detail}" if detail else name
+        for name, detail in listed.items()
+    }
+
+
+def _with_unit(description: str, unit: str) -> str:
+    return f"{description} ({unit})" if unit else description
 
 
 def _function_choices() -> dict[str, str]:
