@@ -77,6 +77,8 @@ class ImportDialog(Dialog):
         self.notes.setMaximumHeight(80)
         listing = column(row(self.count, None, self.only_unmatched), self.table, self.notes)
         self.body.add(row(self._form, listing, stretch=[0, 1]))
+        if not kind.is_by_well:
+            self.only_unmatched.hide()
         self._show(preview)
         self.resize(980, 540)
 
@@ -168,7 +170,8 @@ class ImportDialog(Dialog):
             for at, heading in enumerate(preview.headings)
         ]
         self.table.show_table(make_table("", headings, [preview.rows[number] for number in numbers]), style)
-        count = f"{count_text(len(preview.rows), 'row')}; {len(unmatched):,} match no open well."
+        count = count_text(len(preview.rows), "row")
+        count += f"; {len(unmatched):,} match no open well." if self._kind.is_by_well else "."
         self.count.setText(f"{count} {_MOST_ROWS:,} are shown." if len(wanted) > _MOST_ROWS else count)
         self.only_unmatched.setEnabled(bool(unmatched) or self.only_unmatched.isChecked())
         self.notes.setPlainText("\n".join(preview.notes))
