@@ -37,6 +37,11 @@ from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import with_level, with_tops
 from lithoscope.engine.workflows.preparing import normalise
 
+# Parameters and rock properties
+from lithoscope.engine.formats.parameters import load_parameters, save_parameters
+from lithoscope.engine.wells.parameters import ParameterCell, ParameterTable
+from lithoscope.engine.workflows.properties import set_up_properties
+
 # Electrofacies
 from lithoscope.engine.learning.clusters.editing import (
     merge_electrofacies,

@@ -27,7 +27,7 @@ MOST_USED = {
     "load_model": "Reads it back",
     "export_las": "Writes one well and its facies as LAS",
     "classify_files": "Classifies folders of files, and writes one LAS a well",
-    "pay_summary": "Sums up gross and net by zone",
+    "pay_summary": "Sums up net, reservoir and pay by zone",
 }
 # The classes that document keywords which several functions take.
 OPTION_CLASSES = "Opening", "ExportOptions", "PayOptions"
@@ -42,8 +42,9 @@ MEMBERS = {
     "to_dataframe with_paint",
     "Model": "name recipe scheme wells unused_curves classify with_everywhere missing_inputs trained_on "
     "has_core_summary",
+    "ParameterTable": "cells value with_cells without",
     "Project": "wells runs facies_runs curve_runs results curve_reviews with_wells without_wells with_runs "
-    "without_run with_results with_scheme with_formula "
+    "without_run with_results with_scheme with_formula parameters with_parameters "
     "with_selection pay_options with_pay_options facies_log final_codes is_stale",
     "Review": "well outcome reasons problem share_correct expected expected_low expected_high correct "
     "scored_on correction file",

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, Self, TypeVar, Unpack
 
 from lithoscope.engine.base.arrays import Floats
@@ -22,7 +22,7 @@ from lithoscope.engine.summaries.pay_options import PayChoices, PayOptions
 from lithoscope.engine.wells.cored_well import core_labels
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.paint import Paint
-from lithoscope.engine.wells.parameters import ParameterTable
+from lithoscope.engine.wells.parameters import MARINE, ParameterTable
 from lithoscope.engine.wells.predictions import FaciesLog, mark_stale, without_prediction
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.settings import FieldSettings, Formula, Normalisation
@@ -61,7 +61,7 @@ class Project:
     def __post_init__(self) -> None:
         """However it was made, its wells' formulas read the facies of its run in use."""
         run = self.run_in_use
-        scheme, results = (run.model.scheme, self.results.get(run.key, {})) if run else (self.scheme, {})
+        scheme, results = (run.model.scheme, self.results.get(run.key, {})) if run else (self.core_scheme, {})
         changed = {}
         for key, well in self.wells.items():
             facies = facies_of_result(well, scheme, run.model if run else None, results.get(key))
@@ -94,7 +94,14 @@ class Project:
         check_parameters(table, self.formulas)
         for key in self.parameters.columns.keys() - table.columns.keys():
             self._refuse_removal(self.parameters.columns[key].name)
-        return self if table == self.parameters else self._put([], replace(self.settings, parameters=table))
+        if table == self.parameters:
+            return self
+        changed = [
+            replace(well, roles={role: chosen for role, chosen in well.roles.items() if role != "NM-M"})
+            for well in self.wells.values()
+            if _gives_way(well, self.parameters, table)
+        ]
+        return self._put(changed, replace(self.settings, parameters=table))
 
     def with_normalisation(self, name: str, normalisation: Normalisation | None) -> Self:
         """With an input normalised in every well or, given None, as logged."""
@@ -210,7 +217,7 @@ class Project:
     def core_scheme(self) -> Scheme | None:
         """What core labels mean: the chosen scheme, or else one made from them."""
         try:
-            made = self.scheme or Scheme.from_labels(self.core_labels)
+            made = self.scheme or _scheme_from_labels(self.core_labels)
         except LithoscopeError:  # no labels, or too many to be facies; training says which
             return None
         # A run may have made the same facies from these labels with other looks, and core must match it.
@@ -408,6 +415,18 @@ class Project:
             if any(result is not found[key] for key, result in present.items()):
                 results[run.key] = {**found, **present}
         return replace(self, results=results)
+
+
+@lru_cache(maxsize=4)
+def _scheme_from_labels(labels: frozenset[str]) -> Scheme:
+    """The same object while the labels stay the same, so that the wells which refer to it need no change."""
+    return Scheme.from_labels(labels)
+
+
+def _gives_way(well: Well, old: ParameterTable, new: ParameterTable) -> bool:
+    """Whether the well has a ready-made NM-M column, and the environment of one of its zones has changed."""
+    places = [(MARINE, well.name, top.name) for top in well.tops] if "NM-M" in well.roles else []
+    return any(old.value(*place) == 1 - new.value(*place) for place in places)
 
 
 def choose_run(runs: Mapping[str, RunType], key: str) -> RunType | None:

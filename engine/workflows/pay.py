@@ -31,7 +31,7 @@ from lithoscope.engine.summaries.pay_audit import (
 from lithoscope.engine.summaries.pay_options import PayChoices
 from lithoscope.engine.summaries.zone_pay import ZonePay, pay_rows, pay_table, total_field
 from lithoscope.engine.summaries.zone_slices import WHOLE_WELL, slice_zones
-from lithoscope.engine.wells.final_facies import DescribedFacies, FaciesInUse, facies_in_use
+from lithoscope.engine.wells.final_facies import FaciesInUse, facies_in_use
 from lithoscope.engine.wells.parameters import ParameterTable
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.batch import export_batch
@@ -236,8 +236,7 @@ def sum_wells(
 def net_flags(project: Project, well: Well) -> dict[str, Floats]:
     """NET_FLAG, RES_FLAG and PAY_FLAG by the project's summation; none if nothing says what is net."""
     run = project.run_in_use
-    facies = facies_in_use(well) if run or not project.core_scheme else DescribedFacies(project.core_scheme)
-    if facies is None:
+    if (facies := facies_in_use(well)) is None:
         return {}
     options = project.pay_options(facies.scheme)
     summer = (

@@ -45,7 +45,8 @@ FOLDER = Path(__file__).resolve().parents[2] / "docs"
 CONTENTS = {
     "Start here": ("tutorial", "window", "glossary", "installing"),
     "Data": ("importing", "tables", "preparing"),
-    "Models and results": ("methods", "trust", "electrofacies", "predicting-curves", "exporting"),
+    "Models": ("methods", "trust", "electrofacies", "predicting-curves"),
+    "Properties and results": ("parameters", "properties", "plugs", "pay", "exporting"),
     "Reference": ("scripting", "api", "accuracy", "speed", "formats", "architecture"),
 }
 """The pages' names, in the order of the work."""

@@ -86,6 +86,30 @@ def test_the_intercept_of_a_line_is_not_taken_for_a_porosity(expression, expecte
     assert values_of(project.with_formula(f"X = {expression}"), "X") == pytest.approx([expected] * 6)
 
 
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [("PHIT - P", 0.12), ("min(PHIT, P)", 0.08), ("GRAIN > HEAVY", 0), ("KD > KMIN", 1)],
+)
+def test_stated_units_are_brought_together(expression, expected):
+    frame = pd.DataFrame({"PHIT": 0.2, "GRAIN": 2650.0, "KD": 0.05}, 100.0 + np.arange(6))
+    well = Well.from_dataframe(frame, "Smith 1", "m", units={"GRAIN": "kg/m3", "KD": "D"})
+    cells = ("P", 8, "", "", "", "%"), ("HEAVY", 2.7, "", "", "", "g/cm3"), ("KMIN", 1, "", "", "", "mD")
+    project = Project().with_wells([well]).with_parameters(table(*cells)).with_formula(f"X = {expression}")
+    assert values_of(project, "X") == pytest.approx([expected] * 6)
+
+
+def test_a_code_means_one_facies_in_all_the_wells_of_a_project():
+    sand_only = replace(small_well("Jones"), core=Core(Intervals((Interval(100, 106, "Sand"),))))
+    project = Project().with_wells([sand_only, small_well()]).with_formula("X = FACIES_FINAL = 2")
+    assert project.core_scheme[2].name == "Sand" and values_of(project, "X") == [1] * 6
+
+
+def test_converting_says_where_there_is_no_facies_for_a_parameter(tmp_path):
+    project = Project().with_wells([small_well()]).with_parameters(table(("M", 2), ("M", 3, "", "", "Sand")))
+    (note,) = engine.convert(*project.with_formula("X = M").wells.values(), tmp_path / "a.las")
+    assert "has none at 100 to 100, 105 to 105 m" in note
+
+
 def test_a_limit_in_two_units_is_refused():
     project = Project().with_wells([small_well(PHIT=np.full(6, 0.1))])
     project = project.with_parameters(table(("CUT", 0.08), ("CUT", 8, "", "A1")))

@@ -17,11 +17,18 @@ from lithoscope.engine.formats.las.legend import facies_curves
 from lithoscope.engine.formats.las.stamp import Stamp
 from lithoscope.engine.formats.las.write import SURVEY_TVD, LasContents, write_las
 from lithoscope.engine.formats.spreadsheets import write_table
-from lithoscope.engine.logs.inputs.lineage import CORE_FACIES, PREDICTED_CURVE, PREDICTED_FACIES, lineage_of
+from lithoscope.engine.logs.inputs.lineage import (
+    CORE_FACIES,
+    PREDICTED_CURVE,
+    PREDICTED_FACIES,
+    find_facies_read,
+    lineage_of,
+)
 from lithoscope.engine.logs.inputs.values import curve_for, has_input, input_for, input_values
 from lithoscope.engine.logs.processing.editing import edited_logs
 from lithoscope.engine.logs.vertical import depth_references, vertical_depth
 from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.final_facies import FINAL_FACIES
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.predictions import (
     INTERVAL_HEADINGS,
@@ -34,7 +41,7 @@ from lithoscope.engine.wells.predictions import (
     without_prediction,
 )
 from lithoscope.engine.wells.scheme import Scheme
-from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.well import Well, describe_depths
 from lithoscope.engine.wells.zones import zones_of
 
 _COMPUTED_DECIMALS = 6
@@ -137,12 +144,27 @@ def convert(well: Well, path: StrPath) -> list[str]:
     suffix = Path(path).suffix.lower()
     contents = LasContents(well, computed_curves(well), remarks=_remarks_on_edits(well))
     if suffix == ".las":
-        return write_las(contents, path)
+        return _note_missing_facies(well) + write_las(contents, path)
     if suffix not in (".csv", ".xlsx"):
         raise BadFile(f"Cannot write {Path(path).name}. End the name with .las, .csv or .xlsx.")
     columns = contents.named_columns()
     write_table(path, [well.index.mnemonic, *columns], _sample_rows(well, columns), well.files_read)
-    return _note_lost_lineage(contents)
+    return _note_missing_facies(well) + _note_lost_lineage(contents)
+
+
+def _note_missing_facies(well: Well) -> list[str]:
+    names = [
+        each.name
+        for each in well.formulas
+        if has_input(well, each.name) and find_facies_read(well, [each.name])
+    ]
+    if not names or not (is_missing := np.isnan(input_values(well, FINAL_FACIES))).any():
+        return []
+    return [
+        f"These depend on the facies: {list_first_few(names)}. {well.name} has none at "
+        f"{describe_depths(well, is_missing)}, so no row of a facies holds there. "
+        "To use a model's facies, classify it."
+    ]
 
 
 def _note_lost_lineage(contents: LasContents) -> list[str]:

@@ -22,7 +22,9 @@ KINDS = {
     "zones": Entry("&Zones", "Import a table of which zones are marine", tried=6, applied=6),
     "core": Entry("&Core", "Import core facies, as intervals or samples", tried=3, applied=7),
     "plugs": Entry("Core &plugs", "Import a laboratory's measurements on core plugs", tried=1, applied=8),
-    "parameters": Entry("P&arameters", "Import numbers by well, zone and facies", tried=0.5, applied=8.5),
+    "parameters": Entry(
+        "Table of p&arameters", "Import numbers by well, zone and facies", tried=0.5, applied=8.5
+    ),
     "survey": Entry("&Deviation surveys", "Import surveys, for true vertical depth", tried=2, applied=4),
     "elevations": Entry("Reference &elevations", tried=9, applied=3),
     "locations": Entry("&Locations", tried=7, applied=2),

@@ -33,6 +33,7 @@ Read = Callable[[str, str], Reading]
 
 _POWERS = {FRACTION: 0.0, PER_CENT: 1.0}
 _LEAST_DOUBTFUL_POROSITY = 0.5  # from here up to 1, a number may be a fraction or a tight rock's per cent
+_USUAL_UNITS = {DENSITY: "g/cm3", PERMEABILITY: "mD"}
 _RIVAL_UNITS = {FRACTION, PER_CENT}, {"g/cm3", "kg/m3"}
 _KEEPING_UNIT = {
     **dict.fromkeys(["abs", "round", "min", "max", "clip", "fill"], slice(None)),
@@ -146,7 +147,12 @@ class UnitPlan:
 
     def _compared_with(self, node: ast.expr, limit: ast.expr) -> _Term:
         if not (numbers := self._numbers_in(limit)):
-            return self._visit(node)
+            are_names = isinstance(node, ast.Name) and isinstance(limit, ast.Name)
+            return (
+                self._visit_beside(node, lambda own: _USUAL_UNITS.get(own, ""))
+                if are_names
+                else self._visit(node)
+            )
 
         def unit_for(quantity: str) -> str:
             least, most = (end(filter(None, numbers), key=abs) for end in (min, max))
@@ -193,7 +199,21 @@ class UnitPlan:
             largest = max(numbers, key=abs)
             return FRACTION if caps == largest <= 1 else _unit_shown(largest, quantity)
 
-        return [self._visit_beside(node, unit_for) if numbers else self._visit(node) for node in nodes]
+        return self._align(
+            [self._visit_beside(node, unit_for) if numbers else self._visit(node) for node in nodes]
+        )
+
+    def _align(self, terms: list[_Term]) -> list[_Term]:
+        """Fractions that are added, or stand in for one another, in the unit of the first."""
+        powers = [term.power for term in terms if term.quantity and term.power is not None]
+        return (
+            [
+                self._rescale(term, powers[0]) if term.quantity and term.power != powers[0] else term
+                for term in terms
+            ]
+            if powers
+            else terms
+        )
 
     def _calculate(self, node: ast.BinOp) -> _Term:
         first, second = _number_in(node.left), _number_in(node.right)
@@ -209,6 +229,7 @@ class UnitPlan:
             left, right = self._visit_among([node.left, node.right])
         else:
             left, right = self._visit_as(node.left, unit), self._visit_as(node.right, unit)
+            left, right = self._align([left, right]) if is_sum else (left, right)
         made = ast.BinOp(left.node, node.op, right.node)
         if is_sum:
             return _keep_unit(made, [left, right])
