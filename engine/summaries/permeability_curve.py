@@ -95,7 +95,7 @@ class PermeabilityCurve(NamedTuple):
             "With no clear rise, these take the line of all the plugs, scaled to their own mean": flat,
         }
         said = [f"{text}: {', '.join(names)}." for text, names in remarks.items() if names]
-        return cls(log.name, log.unit, transforms, said)
+        return cls(log.name, log.unit, transforms, [*plugs.remarks, *said])
 
     def formula(self, name: str) -> Formula:
         porosity = f"[{self.log_porosity} in {self.unit}] - {name}_BIAS"

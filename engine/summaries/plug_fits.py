@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -70,6 +70,7 @@ class PlugSamples(NamedTuple):
     """By well: which of its plugs each point is. Empty if both are curves."""
     is_used: Mask
     """Plugs that are left out are here too, so that they can be drawn and brought back."""
+    remarks: tuple[str, ...] = ()
 
     @classmethod
     def gather(
@@ -89,10 +90,7 @@ class PlugSamples(NamedTuple):
         for well in steps([each for each in wells if each.core.plugs or not by_plug]):
             if (selection and not selection.includes(well)) or (found := labels_of(well)) is None:
                 continue
-            at = rows_of_plugs(well) if by_plug else np.arange(well.row_count)
-            pairs = np.column_stack(
-                [_read(well, each)[slice(None) if each.source == "plugs" else at] for each in (x, y)]
-            )
+            at, pairs = read_pairs(well, x, y)
             usable = (found >= 0) & ~left_out_mask(well) & (selection.mask(well) if selection else True)
             chosen = np.flatnonzero((at >= 0) & usable[at] & np.isfinite(pairs).all(axis=1))
             plugs = well.core.plugs if by_plug else None
@@ -103,6 +101,7 @@ class PlugSamples(NamedTuple):
             numbers += [chosen] if plugs else []
             is_used.append(plugs.is_used[chosen] if plugs else np.ones(len(chosen), bool))
         pool = Pool([well.key for well in kept], rows, np.concatenate(values), np.concatenate(labels), 1)
+        x, y = _with_floor(x, pool.values[:, 0]), _with_floor(y, pool.values[:, 1])
         return cls(x, y, kept, pool, numbers, np.concatenate(is_used))
 
     def read_log(self, log: Target) -> Floats:
@@ -165,7 +164,9 @@ def permeability_fits(
     """
     names, labels_of = group_by_core(wells, scheme)
     x, y = porosity or choose_porosity(wells), permeability or choose_permeability(wells)
-    return PlugSamples.gather(wells, x, y, labels_of, selection).table(names)
+    plugs = PlugSamples.gather(wells, x, y, labels_of, selection)
+    warn_of([note_impossible_porosity(plugs)])
+    return plugs.table(names)
 
 
 def group_by_core(wells: Sequence[Well], scheme: Scheme | None) -> tuple[list[str], LabelsOf]:
@@ -187,14 +188,13 @@ def gather_porosity_and_permeability(
     x = find_porosity(wells, porosity or choose_porosity(wells))
     whole = [with_all_plugs(well) for well in wells]
     y = find_target(whole, permeability or choose_permeability(wells), "log")
-    if not (factor := factor_between(y.unit or "mD", "mD")) or is_porosity(y.name):
+    if not factor_between(y.unit or "mD", "mD") or is_porosity(y.name):
         raise LithoscopeError(f"{y.name} is not a permeability. Choose a measurement in mD or D.")
-    if not y.unit:
-        warnings.warn(
-            f"{y.name} states no unit, so it is taken to be in mD.", LithoscopeWarning, stacklevel=2
-        )
-    y = replace(y, unit="mD", lowest=y.lowest * factor)
-    return PlugSamples.of(wells, x, y, labels_of, selection)
+    plugs = PlugSamples.of(wells, x, replace(y, unit="mD"), labels_of, selection)
+    if unstated := [w.name for w in plugs.wells if y.is_in(w) and not identify_target([w], y.name).unit]:
+        remark = f"{y.name} states no unit in {list_first_few(unstated)}, so it is taken to be in mD."
+        return plugs._replace(remarks=(remark,))
+    return plugs
 
 
 def find_porosity(wells: Sequence[Well], name: str, unit: str = "", of_logs: bool = False) -> Target:
@@ -215,15 +215,27 @@ def find_porosity(wells: Sequence[Well], name: str, unit: str = "", of_logs: boo
     return replace(target, unit=unit or commonest_text([each.unit for each in readings]) or FRACTION)
 
 
-def refuse_impossible_porosity(plugs: PlugSamples) -> None:
-    """One misprint, such as 253 for 25.3, would bend a whole fit."""
-    porosity = plugs.pool.values[:, 0]
-    for at in np.flatnonzero(plugs.is_used & (porosity >= whole_of(plugs.x.unit)))[:1]:
-        well = plugs.wells[plugs.well_places[at]]
-        raise LithoscopeError(
-            f"{plugs.x.name} is {porosity[at]:g} {plugs.x.unit} at {plugs.depths[at]:.10g} {well.depth_unit} "
-            f"in {well.name}, which no rock has. Leave that plug out, or correct it."
+def note_impossible_porosity(plugs: PlugSamples) -> str:
+    """A sentence on the first plug that has one, or "". A misprint such as 253 for 25.3 bends a whole fit."""
+    x, porosity = plugs.x, plugs.pool.values[:, 0]
+    highest = whole_of(x.unit) if x.role == POROSITY else 100 if is_porosity(x.name) else np.inf
+    for at in np.flatnonzero(plugs.is_used & (porosity >= highest)):
+        well, value = plugs.wells[plugs.well_places[at]], f"{porosity[at]:g} {x.unit}".strip()
+        return (
+            f"{x.name} is {value} at {plugs.depths[at]:.10g} {well.depth_unit} in {well.name}, "
+            "which no rock has. Leave that plug out, or correct it."
         )
+    return ""
+
+
+def refuse_impossible_porosity(plugs: PlugSamples) -> None:
+    if note := note_impossible_porosity(plugs):
+        raise LithoscopeError(note)
+
+
+def warn_of(remarks: Iterable[str]) -> None:
+    for remark in filter(None, remarks):
+        warnings.warn(remark, LithoscopeWarning, stacklevel=3)
 
 
 def whole_of(unit: str) -> float:
@@ -261,6 +273,22 @@ def _choose_fullest(names: list[str], what: str, wells: Sequence[Well]) -> str:
         return sum(int(np.isfinite(sheet[name].values).sum()) for sheet in sheets if name in sheet)
 
     return max(names, key=count_values)
+
+
+def read_pairs(well: Well, x: Target, y: Target) -> tuple[Ints, Floats]:
+    """For each plug, its log sample or -1, and its x and y. If both are curves, it is for each sample."""
+    rows = rows_of_plugs(well) if "plugs" in (x.source, y.source) else np.arange(well.row_count)
+    columns = [
+        _read(well, each) if each.source == "plugs" else np.append(_read(well, each), np.nan)[rows]
+        for each in (x, y)
+    ]
+    return rows, np.column_stack(columns)
+
+
+def _with_floor(target: Target, values: Floats) -> Target:
+    """On a logarithmic scale a zero counts as the least of the other values, which all stay as they are."""
+    positive = values[values > 0]
+    return replace(target, lowest=float(positive.min())) if target.is_log and len(positive) else target
 
 
 def _read(well: Well, target: Target) -> Floats:

@@ -1,15 +1,22 @@
 """What is made of core plugs, for the window, the command line and scripts alike."""
 
-import warnings
+from collections.abc import Sequence
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Ints
-from lithoscope.engine.base.errors import LithoscopeWarning
+from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.logs.inputs.parameter_values import FaciesCategories, facies_called
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries.permeability_curve import PermeabilityCurve
-from lithoscope.engine.summaries.plug_fits import gather_porosity_and_permeability
+from lithoscope.engine.summaries.plug_fits import (
+    PlugSamples,
+    gather_porosity_and_permeability,
+    refuse_impossible_porosity,
+    warn_of,
+)
+from lithoscope.engine.summaries.rock_types import RockTypes, is_rock_type
 from lithoscope.engine.wells.well import Well
 
 
@@ -28,8 +35,7 @@ def with_permeability_fits(
     """
     curve = fit_permeability_curve(project, porosity, permeability, log_porosity)
     changed = with_permeability_curve(project, curve, name)
-    for remark in curve.remarks:
-        warnings.warn(remark, LithoscopeWarning, stacklevel=2)
+    warn_of(curve.remarks)
     return changed
 
 
@@ -48,7 +54,14 @@ def fit_permeability_curve(
 
     wells = list(project.wells.values())
     plugs = gather_porosity_and_permeability(wells, porosity, permeability, labels_of, project.selection)
-    return PermeabilityCurve.fit(plugs, names, log_porosity)
+    curve = PermeabilityCurve.fit(plugs, names, log_porosity)
+    if not any(map(is_rock_type, names)):
+        return curve
+    remark = (
+        "These rock types were made from permeability, so their fits look better than they are. "
+        "Where the type is predicted, the curve of most wells is too low."
+    )
+    return curve._replace(remarks=[*curve.remarks, remark])
 
 
 def with_permeability_curve(project: Project, curve: PermeabilityCurve, name: str) -> Project:
@@ -56,3 +69,48 @@ def with_permeability_curve(project: Project, curve: PermeabilityCurve, name: st
     cells = curve.cells(name)
     parameters = project.parameters.without({cell.name for cell in cells}).with_cells(cells)
     return project.with_parameters(parameters, alone=True).with_formula(curve.formula(name))
+
+
+def with_rock_types(
+    project: Project,
+    index: str = "FZI",
+    limits: Sequence[float] = (),
+    porosity: str = "",
+    permeability: str = "",
+    replace: bool = False,
+) -> Project:
+    """With each plug's rock type, by limits on FZI or R35 in microns, as the core facies, and their scheme.
+
+    Without `limits`, they are suggested from the selected plugs. The rock types take the place of all core
+    descriptions, so wells that have any are refused unless `replace` is true.
+    """
+    wells = list(project.wells.values())
+    if not replace and (described := described_wells(wells)):
+        raise LithoscopeError(
+            f"Rock types would take the place of the core descriptions of {list_first_few(described)}. "
+            "Allow that with replace=True or --replace core, and keep the old project."
+        )
+    types, plugs = find_rock_types(project, index, limits, porosity, permeability)
+    refuse_impossible_porosity(plugs)
+    warn_of(plugs.remarks)
+    labelled = [new for well in wells if (new := types.label_core(well, plugs.x, plugs.y)) is not well]
+    return project.with_wells(labelled).with_scheme(types.scheme, keep=True)
+
+
+def find_rock_types(
+    project: Project, index: str, limits: Sequence[float], porosity: str, permeability: str
+) -> tuple[RockTypes, PlugSamples]:
+    """The rock types, and the selected plugs."""
+    plugs = gather_porosity_and_permeability(
+        list(project.wells.values()),
+        porosity,
+        permeability,
+        lambda well: np.zeros(well.row_count, int),
+        project.selection,
+    )
+    return RockTypes.of(index, limits, plugs), plugs
+
+
+def described_wells(wells: Sequence[Well]) -> list[str]:
+    """The names of those whose core facies could not be made again from their plugs."""
+    return [well.name for well in wells if not all(map(is_rock_type, well.core.descriptions.labels))]

@@ -17,7 +17,7 @@ from lithoscope.engine.summaries.plug_fits import (
     group_by_core,
 )
 from lithoscope.engine.wells.core import Core
-from lithoscope.engine.workflows.plugs import with_permeability_fits
+from lithoscope.engine.workflows.plugs import with_permeability_fits, with_rock_types
 
 
 def mended_q204_plugs():
@@ -32,9 +32,16 @@ def mended_q204_plugs():
     return SCRATCH / "plugs.csv"
 
 
+def with_types(wells):
+    """The suggested limits have seen every well, which matters little."""
+    return list(with_rock_types(engine.Project().with_wells(wells), replace=True).wells.values())
+
+
 def fields():
     """Each field's wells, and whether the facies of a held-out well are to be predicted."""
-    yield "COSTA, no facies", engine.open_wells(data() / "core/costa"), False
+    costa = engine.open_wells(data() / "core/costa")
+    yield "COSTA, no facies", costa, False
+    yield "COSTA, predicted rock types", with_types(costa), True
     q204 = engine.open_wells(
         data() / "fields/q204/logs.csv",
         label="FACIES",
@@ -45,6 +52,12 @@ def fields():
     q204 = leave_out_plugs(q204, where="Porosity > 100")
     yield "q204, core facies", q204, False
     yield "q204, predicted facies", q204, True
+    yield "q204, predicted rock types", with_types(q204), True
+    volve = [
+        engine.open_wells(path, plugs=path.with_name(f"{path.stem}_RCA.xls"), define=["PHIE = DPHI"])[0]
+        for path in sorted((data() / "core/volve").glob("*.las"))
+    ]
+    yield "Volve, no facies", volve, False
 
 
 def held_out_plugs(wells, well, predicts_facies):
@@ -79,6 +92,10 @@ def main():
             f"{np.median(ratios):.2f}, from {ratios.min():.2f} to {ratios.max():.2f}, and "
             f"{np.count_nonzero((ratios >= 0.7) & (ratios <= 1.4))} within the goal"
         )
+        plugs = np.concatenate(found)
+        quarters = np.array_split(plugs[np.argsort(plugs[:, 1])], 4)
+        by_quarter = ", ".join(f"{each[:, 1].mean() / each[:, 0].mean():.2f}" for each in quarters)
+        print(f"    By quarters, from the lowest predictions to the highest: {by_quarter}")
 
 
 if __name__ == "__main__":

@@ -109,7 +109,7 @@ def test_the_facies_are_those_of_the_run_in_use(field, run, tmp_path):
     own = [scheme.code_of(name) for name in project.parameters.columns["perm_slope"].facies]
     has_line = np.isin(codes, own)
     assert has_line.mean() > 0.9
-    assert curve_of(project)[has_line] == pytest.approx(expected[has_line], rel=0.01)
+    assert curve_of(project)[has_line] == pytest.approx(expected[has_line], rel=1e-3)
 
 
 def test_what_would_give_a_wrong_curve_is_refused():

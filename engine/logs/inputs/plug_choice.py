@@ -1,5 +1,6 @@
 """Leaving plugs out of fits, training, formulas and depth matching, and bringing them back."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -9,11 +10,14 @@ from lithoscope.engine.base.arrays import Ints, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.logs.inputs.plug_values import rows_of_plugs
-from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.selections import Selection, parse_depth_ranges
 from lithoscope.engine.wells.depths import SAME_DEPTH_M
 from lithoscope.engine.wells.well import Well
 
 Depths = float | Sequence[float | tuple[float, float]]
+
+_WELL_AT_DEPTHS = re.compile(r"(?P<well>[^<>=]+) at +(?P<depths>-?\d[^<>=]*)")
+_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 
 
 def leave_out_plugs(
@@ -47,6 +51,15 @@ def mark_plugs(wells: Sequence[Well], numbers: Mapping[str, Ints], is_left_out: 
                 well = _with_left_out(well, flags)
         marked.append(well)
     return marked
+
+
+def parse_plugs(text: str) -> tuple[str, Depths, str]:
+    """The well, depths and condition, from `A-1 at 2851.25; 2860 to 2861` or from `Porosity > 40`."""
+    if not (found := _WELL_AT_DEPTHS.fullmatch(text.strip())):
+        return "", (), text.strip()
+    parts = filter(None, map(str.strip, re.split(r";|,\s", found["depths"])))
+    ranges = (f"{part} to {part}" if _NUMBER.fullmatch(part) else part for part in parts)
+    return found["well"], parse_depth_ranges(";".join(ranges)), ""
 
 
 def left_out_note(well: Well) -> str:
