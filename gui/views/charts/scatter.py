@@ -18,6 +18,7 @@ from lithoscope.gui.views.charts.source import Axis
 from lithoscope.gui.widgets.theme import Ink, plot_font, translucent
 
 MOST_SYMBOLS = 8_000
+_CLICK_REACH = 8  # pixels
 _MINERAL_LIMITS = {"NPHI": (-0.05, 0.5), "DPHI": (-0.15, 0.5), "RHOB": (1.9, 3.0)}
 
 
@@ -52,6 +53,12 @@ class Cloud(NamedTuple):
         chosen = np.zeros(len(pool.labels), bool)
         chosen[self.order[lasso.contains(*self.points.T)]] = True
         return pool.rows_by_well(chosen)
+
+    def nearest(self, box: pg.ViewBox, x: float, y: float) -> Ints:
+        """Where the point under the pointer was in the pool; empty if there is none."""
+        pixels = np.hypot(*((self.points - (x, y)) / box.viewPixelSize()).T)
+        nearest = np.argsort(pixels)[:1]
+        return self.order[nearest[pixels[nearest] <= _CLICK_REACH]]
 
     def draw(
         self, chart: pg.PlotItem, groups: Sequence[Facies], outline: QColor | None

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import make_table
+from lithoscope.engine.logs.inputs.plug_choice import left_out_note
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import count_text, label, row
@@ -21,6 +22,7 @@ from lithoscope.gui.widgets.table_view import TableView, table_buttons
 from lithoscope.gui.widgets.theme import ink
 
 REMEDIES = (
+    (r"^Plugs left out", "Show the plugs", "View Plugs"),
     (r"\btops?\b", "Import tops again", "Tops"),
     (r"\bsplice|\boverlap", "Move the splice", "Splice runs"),
     (r"\bmerged\b", "Split the well", "Split the well"),
@@ -50,10 +52,7 @@ def list_assumptions(wells: Sequence[Well], search: str = "") -> list[Assumption
     """The commonest first. Notes that differ only in their figures are one, shown as in its first well."""
     alike: dict[str, dict[Well, str]] = defaultdict(dict)
     for well in steps(wells):
-        notes = list(well.notes)
-        if well.tops and well.tops_unit_assumed:
-            notes.append(f"The table of tops stated no unit, so they were taken to be in {well.depth_unit}.")
-        for note in notes:
+        for note in _notes_on(well):
             if search.casefold() in f"{well.name} {note}".casefold():
                 alike[_COUNTS.sub("#", note)].setdefault(well, note)
     found = []
@@ -64,6 +63,15 @@ def list_assumptions(wells: Sequence[Well], search: str = "") -> list[Assumption
             text += f" (In {first.name}; the figures differ in the others.)"
         found.append(Assumption(text, list(notes_by_well), *remedy))
     return found
+
+
+def _notes_on(well: Well) -> list[str]:
+    notes = list(well.notes)
+    if well.tops and well.tops_unit_assumed:
+        notes.append(f"The table of tops stated no unit, so they were taken to be in {well.depth_unit}.")
+    if note := left_out_note(well):
+        notes.append(note)
+    return notes
 
 
 class AssumptionsPane(Pane):
@@ -87,7 +95,7 @@ class AssumptionsPane(Pane):
 
     def refresh(self) -> str | None:
         wells, search = self.workspace.wells, self.search.text().strip()
-        if not any(well.notes or well.tops_unit_assumed for well in wells):
+        if not any(map(_notes_on, wells)):
             return "Every file was read as it stands. Nothing had to be assumed or repaired."
         self.workspace.jobs.quietly(self, lambda: list_assumptions(wells, search), self._show)
         return None
