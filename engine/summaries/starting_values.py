@@ -28,6 +28,7 @@ PARAMETERS = {
     **dict.fromkeys(["A", "M", "N"], ""),
 }
 """With their units."""
+ASSUMED = ", which is assumed"
 LIGHTEST_ROCK = 1.9
 """In g/cm3: a sand of 45 % porosity."""
 
@@ -70,14 +71,14 @@ class StartingValues:
             return Start(round(float(np.median(grains)), 3), f"Median of {len(grains):,} plugs")
         matrix = self._matrix or "sandstone"
         value = (GRAIN_DENSITIES if parameter == "RHO_MA" else _MATRIX_SLOWNESS)[matrix]
-        return Start(value, f"Textbook value for {matrix}{'' if self._matrix else ', which is assumed'}")
+        return Start(value, f"Textbook value for {matrix}{'' if self._matrix else ASSUMED}")
 
-    def clean_logs(self) -> tuple[Floats, Floats]:
-        """Neutron and density in the cleanest of the samples that have both."""
-        gamma, neutron, density = (self._logs[name] for name in ("GR", "NPHI", "RHOB"))
-        rows = np.flatnonzero(~np.isnan(gamma + neutron + density))
+    def in_clean_rock(self, *logs: str) -> list[Floats]:
+        """The logs in the cleanest of the samples that have them all."""
+        gamma, values = self._logs["GR"], [self._logs[name] for name in logs]
+        rows = np.flatnonzero(~np.isnan(sum(values, gamma)))
         rows = rows[np.argsort(gamma[rows])[: len(rows) * _END_PERCENT // 100]]
-        return neutron[rows], density[rows]
+        return [each[rows] for each in values]
 
     def share_too_light(self) -> float:
         density = self._logs["RHOB"]
@@ -85,7 +86,7 @@ class StartingValues:
 
     @cached_property
     def _logs(self) -> dict[str, Floats]:
-        names = ["GR", *_SHALE_LOGS.values()]
+        names = ["GR", "PE", *_SHALE_LOGS.values()]
         pool = pool_samples(
             self._sampled, names, lambda well: np.zeros(well.row_count, int), self._selection, complete=False
         )

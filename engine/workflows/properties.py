@@ -25,6 +25,7 @@ from lithoscope.engine.logs.inputs.values import curve_for, has_input, names_rea
 from lithoscope.engine.logs.roles.units import factor_between
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries.starting_values import (
+    ASSUMED,
     CALCULATED,
     GR_CLEAN,
     GR_SHALE,
@@ -33,6 +34,7 @@ from lithoscope.engine.summaries.starting_values import (
     Start,
     StartingValues,
 )
+from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.parameters import ParameterCell
 from lithoscope.engine.wells.predictions import curve_names, predicted_targets, without_stale_predictions
 from lithoscope.engine.wells.settings import Formula
@@ -75,6 +77,7 @@ PERMEABILITIES = {
 _IN_SHALE = {"RHOB": "RHO_SH", "NPHI": "NPHI_SH", "DT": "DT_SH"}
 _LOWEST_RW, _HIGHEST_RW = 0.005, 100.0  # ohm.m: hot saturated brine, and fresh water
 _MOST_SEPARATION = 0.05  # between neutron and density porosity, in clean rock of the right matrix
+_CARBONATE_PE = 3.0, 5.5  # from dolomite to limestone; over that, it is barite in the mud
 _MOST_TOO_LIGHT = 0.01
 
 
@@ -175,7 +178,8 @@ def with_gamma_line(project: Project, name: str, value: float, well: str = "", z
     column = project.parameters.columns[name.casefold()]
     table = project.parameters.with_cells([ParameterCell(column.name, value, well, zone, unit=column.unit)])
     # A row that gives only one of the lines takes the other from a wider row.
-    for cell in (cell for cell in table.cells if cell.name.upper() in (GR_CLEAN, GR_SHALE)):
+    lines = [cell for cell in table.cells if cell.name.upper() in (GR_CLEAN, GR_SHALE)]
+    for cell in (cell for cell in lines if not (well and cell.well) or well_key(cell.well) == well_key(well)):
         place = cell._replace(name=name, well=cell.well or well, zone=cell.zone or zone)
         if table.value_at(place) == value:
             clean, shale = (table.value_at(place._replace(name=line)) for line in (GR_CLEAN, GR_SHALE))
@@ -287,6 +291,7 @@ class _Chain:
             self._notes.append("No formula reads RHO_MA or DT_MA, so the matrix that you gave is not used.")
         if self._kept:
             self._notes.append(f"The project's own formulas are kept: {', '.join(self._kept)}.")
+        self._check_assumed_matrix()
         self._check_density()
         self._check_fit()
         table = self._project.parameters
@@ -387,12 +392,22 @@ class _Chain:
         others = f". Rows by well, zone or facies: {narrower:,}" if narrower else ""
         return origins.get(name.casefold(), "Kept from the table") + others
 
+    def _check_assumed_matrix(self) -> None:
+        """The logs cannot choose the matrix, as clay, gas and barite move them too. They can cast doubt."""
+        if any(ASSUMED in origin for origin in self._origins.values()):
+            (photoelectric,) = self._starts.in_clean_rock("PE")
+            usual = np.median(photoelectric) if len(photoelectric) else np.nan
+            doubt = f", but PE is {usual:.1f} in the cleanest rock, as in a carbonate"
+            is_carbonate = _CARBONATE_PE[0] <= usual <= _CARBONATE_PE[1]
+            self._notes.insert(
+                0, f"Sandstone is assumed{doubt if is_carbonate else ''}. Choose the matrix if that is wrong."
+            )
+
     def _check_density(self) -> None:
-        """The logs cannot choose the matrix, as clay and gas move them too. They can raise a doubt."""
         if self._names["RHO_MA"] not in self._origins:
             return
         grain = np.array(self._starts.of("RHO_MA").value)
-        neutron, density = self._starts.clean_logs()
+        neutron, density = self._starts.in_clean_rock("NPHI", "RHOB")
         separation = neutron_porosity(neutron, grain) - density_porosity(density, grain)
         if len(separation) and abs(apart := np.median(separation)) > _MOST_SEPARATION:
             side, cause = ("over", "clay") if apart > 0 else ("under", "gas")

@@ -61,6 +61,13 @@ def test_each_method_gives_its_worked_values(choices, name, expected):
     assert by_bed(project, name) == pytest.approx(expected, abs=1e-6)
 
 
+def test_logs_that_do_not_fit_the_assumed_sandstone_are_pointed_out():
+    project = project_of(three_beds(PE=("b/e", 5, 4, 3), RHOB=("g/cm3", 2.445, 2.4, 1.5)))
+    notes = said(set_up_properties(project))
+    assert "PE is 5.0" in notes and "0.08 over density porosity" in notes and "under 1.9 at 33 %" in notes
+    assert "matrix" not in said(set_up_properties(project, matrix="limestone"))
+
+
 def test_rw_is_never_invented():
     made = set_up_properties(project_of(three_beds(RW=("ohm.m", 1, 1, 1))))
     assert [each.name for each in made.formulas] == ["VSH", "PHIT", "PHIE", "PERM"]
