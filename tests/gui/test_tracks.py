@@ -93,7 +93,7 @@ def test_painting_is_kept_apart_and_undone(classified, field, run):
     assert (classified.columns()["bayes", "predicted"].log.codes[20:60] == 6).all()
     classified.workspace.history.undo()
     classified.workspace.history.undo()
-    assert classified.workspace.well is well
+    assert classified.workspace.well.key == well.key and not classified.workspace.well.paint
 
 
 def test_moving_a_top_makes_the_result_stale_until_export_classifies_again(classified, field, tmp_path):
@@ -145,7 +145,7 @@ def test_correlation_is_in_the_chosen_order_and_level_on_a_top(classified, field
     classified.workspace.edit_layout("", section=[field[n].key for n in (4, 1, 9)])
     classified.pick(section.flatten, field[0].tops[3].name)
     places = section.canvas.places
-    assert [panel.well for panel, *_ in places] == [field[4], field[1], field[9]]
+    assert [panel.well.key for panel, *_ in places] == [field[at].key for at in (4, 1, 9)]
     assert np.ptp([view.y_of(panel.well.tops[3].depth) for panel, _, view in places]) < 1e-6
 
 

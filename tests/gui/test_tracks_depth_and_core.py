@@ -80,7 +80,8 @@ def test_tracks_and_paper_follow_tvd_and_say_so(classified, field, tmp_path):
     section = classified.pane("Correlation")
     classified.workspace.edit_layout("", section=[field[0].key, well.key])
     classified.settle()
-    assert [panel.well for panel in section.canvas.panels] == [well] and field[0].name in section.note.text()
+    assert [panel.well.key for panel in section.canvas.panels] == [well.key]
+    assert field[0].name in section.note.text()
 
 
 def test_a_hole_that_rises_shows_each_vertical_depth_once(field):
@@ -180,9 +181,8 @@ def test_a_click_picks_a_depth_and_a_picked_depth_is_scrolled_to(classified, fie
     canvas.zoom(8)
     workspace.go_to_depth(field[3].key, field[3].depth[-9])
     classified.settle()
-    assert (
-        canvas.panels[0].well is field[3] and canvas.top < field[3].depth[-9] * field[3].metres < canvas.base
-    )
+    assert canvas.panels[0].well.key == field[3].key
+    assert canvas.top < field[3].depth[-9] * field[3].metres < canvas.base
 
 
 def test_a_correlation_is_exported_whole_with_its_legend(classified, field, run, tmp_path):

@@ -18,9 +18,10 @@ from lithoscope.engine.logs.inputs.values import (
     input_values,
 )
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
+from lithoscope.engine.wells.final_facies import FINAL_FACIES
 from lithoscope.engine.wells.predictions import curve_names, predicted_targets
 from lithoscope.engine.wells.well import Well
-from lithoscope.gui.plotting.tracks.template import AUTOMATIC, Template, Trace, Track, built_in
+from lithoscope.gui.plotting.tracks.template import AUTOMATIC, CPI, FLAGS, Template, Trace, Track, built_in
 
 _USUAL = (
     ("GR",),
@@ -38,14 +39,16 @@ _WIDER_SCALES = {
     "NPHI": (0.6, 0.0),
     "DT": (240.0, 40.0),
     "PHI": (60.0, 0.0),
+    "CALI": (6.0, 26.0),
 }
 """Density and neutron still overlie in limestone."""
 _MOST_OFF_SCALE = 0.15
 _FEWEST_TRACKS = 4
 _MOST_TRACKS = 9
 _COLOURS = "#55606b", "#0e8a8a", "#a23bb5", "#b36b00", "#1f6fc4"
-_PLUG_COLOUR = "#b36b00"
+PLUG_COLOUR = "#b36b00"
 _PREDICTED_COLOUR = "#1f6fc4"
+_EXPECTED_COLOUR = "#0e8a8a"
 _MEASURED_COLOUR = "#1c232b"
 
 
@@ -63,7 +66,7 @@ def automatic_template(
         wanted = [name for name in wanted if name != "NPHI"]
     wanted += [name for name in model_inputs if name in ("GR", "PE", "Rta", "DT")]
     groups = ([name for name in track if name in wanted] for track in _USUAL)
-    tracks = [_usual_track(wells, group, read) for group in groups if group]
+    tracks = [usual_track(wells, group, read) for group in groups if group]
 
     usual = {name for track in _USUAL for name in track}
     colours = cycle(_COLOURS)
@@ -77,26 +80,50 @@ def automatic_template(
     return Template(AUTOMATIC, (*tracks, *(_plug_tracks(wells[0]) if len(wells) == 1 else ())))
 
 
-def predicted_tracks(well: Well, template: Template) -> list[Track]:
-    """For each predicted curve that the template lacks: its line and range, under what was measured."""
-    shown = {trace.name for track in template.tracks for trace in track}
-    tracks = []
+def with_predicted_tracks(well: Well, template: Template) -> list[Track]:
+    """Its tracks, and one for each predicted curve that it lacks: its line and range, and what was measured.
+
+    In a training well the range is that of the fit which never saw the well, as only that can be judged
+    against the measurements. Plugs that the template has already are joined there, and not drawn again.
+    """
+    tracks = list(template.tracks)
+    shown = {trace.name for track in tracks for trace in track}
     for target in predicted_targets(well):
         names = curve_names(target)
         if names.predicted in shown:
             continue
-        predicted = suggest_trace(well, names.predicted, _PREDICTED_COLOUR, (names.low, names.high))
-        track = [predicted]
-        predicted = replace(predicted, band=())
-        for name in well.core.plugs.measurements if well.core.plugs else ():
-            if curve_names(name) == names:
-                track.append(replace(predicted, source=PLUGS + name, colour=_PLUG_COLOUR))
+        is_held_out = names.held in well.headings
+        line, low, high, _ = names.held_out if is_held_out else names.final
+        measured = well.core.plugs.measurements if well.core.plugs else ()
+        plugs = [PLUGS + name for name in measured if curve_names(name) == names]
+        place = next((at for at, track in enumerate(tracks) if any(t.source in plugs for t in track)), None)
+        if place is None:
+            scale = suggest_trace(well, line, band=(low, high))
+            scale = replace(scale, band=(), unit=well.headings[line].unit if plugs else "")
+            others = [replace(scale, source=source, colour=PLUG_COLOUR) for source in plugs]
+        else:
+            others = list(tracks[place])
+            scale = next(trace for trace in others if trace.source in plugs)
+            if len(others) == 1 and template.name == AUTOMATIC:  # its scale was fitted to the plugs alone
+                fitted = suggest_trace(well, line, band=(low, high))
+                scale = replace(fitted, band=(), unit=well.headings[line].unit)
+                others = [replace(scale, source=others[0].source, colour=PLUG_COLOUR)]
+        track = [replace(scale, source=line, colour=_PREDICTED_COLOUR, band=(low, high))]
+        if names.mean in well.headings and template.name != CPI and names.mean not in shown:
+            track.append(replace(scale, source=names.mean, colour=_EXPECTED_COLOUR, dashed=True))
+        elif is_held_out and template.name != CPI:
+            track.append(replace(scale, source=names.predicted, colour=_EXPECTED_COLOUR, dashed=True))
+        track += others
         for source in input_name_of(target), target:
-            measured = input_for(well, source) if has_input(well, source) else None
-            if measured and measured.unit in ("", well.headings[predicted.source].unit):
-                track.append(replace(predicted, source=source, colour=_MEASURED_COLOUR))
+            meaning = input_for(well, source) if has_input(well, source) else None
+            if meaning and meaning.unit in ("", well.headings[line].unit):
+                if all(trace.source != source for trace in track):
+                    track.append(replace(scale, source=source, colour=_MEASURED_COLOUR))
                 break
-        tracks.append(tuple(track))
+        if place is None:
+            tracks.append(tuple(track))
+        else:
+            tracks[place] = tuple(track)
     return tracks
 
 
@@ -105,6 +132,8 @@ def suggest_trace(well: Well, source: str, colour: str = _COLOURS[0], band: tupl
     if source in _usual_traces():
         return replace(_usual_traces()[source], fill="none")
     trace = Trace(source, 0, 1, colour, band=band)
+    if source in (FLAGS, FINAL_FACIES):
+        return trace
     if source.startswith(PLUGS):
         plugs = well.core.plugs.measurements.get(trace.name) if well.core.plugs else None
         values = plugs.values if plugs else np.empty(0)
@@ -126,7 +155,7 @@ def suggest_trace(well: Well, source: str, colour: str = _COLOURS[0], band: tupl
     return replace(trace, left=float(f"{left:.10g}") + 0.0, right=float(f"{right:.10g}"))
 
 
-def _usual_track(wells: Sequence[Well], names: Sequence[str], read: ReadInput) -> Track:
+def usual_track(wells: Sequence[Well], names: Sequence[str], read: ReadInput) -> Track:
     """On the wider scales, if the usual ones would lose much of a curve."""
     traces = [_usual_traces()[name] for name in names]
     if any(
@@ -157,7 +186,7 @@ def _plug_tracks(well: Well) -> list[Track]:
     names = sorted(measured, key=lambda name: np.isnan(measured[name].values).sum())
     chosen = [name for name in names if is_porosity(name)][:1]
     chosen += [name for name in names if is_permeability(name, measured[name].unit)][:1]
-    return [(suggest_trace(well, PLUGS + name, _PLUG_COLOUR),) for name in chosen or names[:1]]
+    return [(suggest_trace(well, PLUGS + name, PLUG_COLOUR),) for name in chosen or names[:1]]
 
 
 def _is_logged(wells: Sequence[Well], name: str) -> bool:

@@ -204,6 +204,8 @@ class Column:
     title = ""
     subtitle = ""
     help = ""
+    problems: tuple[str, ...] = ()
+    """Why it cannot show what it should."""
     pinned = False
     """Whether it stays in sight when the others scroll sideways."""
 

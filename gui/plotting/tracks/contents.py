@@ -6,23 +6,27 @@ from dataclasses import dataclass, replace
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.project.project import Project
+from lithoscope.engine.wells.final_facies import FINAL_FACIES, DescribedFacies, FaciesInUse
 from lithoscope.engine.wells.paint import painted_in, painted_labels, painted_outside
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
-from lithoscope.gui.plotting.tracks.automatic import ReadInput, automatic_template, predicted_tracks
+from lithoscope.gui.plotting.tracks.automatic import ReadInput, automatic_template, with_predicted_tracks
 from lithoscope.gui.plotting.tracks.column import Column
 from lithoscope.gui.plotting.tracks.core_columns import CoredIntervalColumn, PhotoColumn
+from lithoscope.gui.plotting.tracks.cpi import cpi_template, has_properties
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.depth_columns import DepthColumn, ZoneColumn
 from lithoscope.gui.plotting.tracks.facies_columns import (
     CoreColumn,
     FaciesColumn,
+    FinalFaciesColumn,
     IntervalColumn,
     NamedLog,
     ProbabilityTrack,
     SecondColumn,
 )
-from lithoscope.gui.plotting.tracks.template import Template
+from lithoscope.gui.plotting.tracks.flag_columns import flag_columns
+from lithoscope.gui.plotting.tracks.template import CPI, FLAGS, USUAL_LOGS, Template, Track
 from lithoscope.gui.plotting.tracks.traces import TraceReader
 from lithoscope.gui.state.workspace import differ_only_in_layout
 
@@ -52,17 +56,21 @@ class Contents:
         return self.project.facies_runs[self.runs[0]].model if self.runs else None
 
     def template_for(self, wells: Sequence[Well], read: ReadInput = input_values) -> Template:
-        inputs = self.model.preparation.inputs if self.model else ()
-        return self.template or automatic_template(wells, inputs, read)
+        chosen = self.template
+        if chosen and (chosen.tracks or chosen.name not in (CPI, USUAL_LOGS)):
+            return chosen
+        if chosen.name == CPI if chosen else has_properties(wells):
+            return cpi_template(wells, read)
+        return automatic_template(wells, self.model.preparation.inputs if self.model else (), read)
 
     def build_columns(self, reader: TraceReader) -> list[Column]:
         well, sampling = reader.well, reader.sampling
         template = self.template_for([well], lambda _, source: reader.read_values(source))
-        tracks = [*template.tracks, *([] if self.brief else predicted_tracks(well, template))]
+        tracks = template.tracks if self.brief else with_predicted_tracks(well, template)
         columns: list[Column] = [DepthColumn(well)]
         if well.tops:
             columns.append(ZoneColumn(well))
-        columns += map(CurveTrack, reader.read_tracks(tracks))
+        columns += self._track_columns(reader, tracks)
         columns += self._core_columns(well)
         logs = self._facies_logs(well)
         columns += self._paint_columns(well, logs)
@@ -75,6 +83,28 @@ class Contents:
             name = logs[0].title if len({each.title for each in logs}) > 1 else ""
             columns += [SecondColumn(logs[0].log), ProbabilityTrack(logs[0].log, sampling, name)]
         return columns
+
+    def _track_columns(self, reader: TraceReader, tracks: Sequence[Track]) -> list[Column]:
+        """Final facies and flags are columns of their own, after any curves of the track that names them."""
+        well = reader.well
+        curves = [
+            tuple(each for each in track if each.source not in (FINAL_FACIES, FLAGS)) for track in tracks
+        ]
+        columns: list[Column] = []
+        for track, traces in zip(tracks, reader.read_tracks(curves), strict=True):
+            sources = [trace.source for trace in track]
+            if traces:
+                columns.append(CurveTrack(traces))
+            if FINAL_FACIES in sources and (in_use := self._facies_in_use(well)):
+                columns.append(FinalFaciesColumn(in_use.scheme, in_use.final_facies(well)))
+            if FLAGS in sources:
+                columns += flag_columns(self.project, well)
+        return columns
+
+    def _facies_in_use(self, well: Well) -> FaciesInUse | None:
+        """Those that formulas read. With no scheme chosen, they are coloured as the core beside them is."""
+        scheme = self.project.core_scheme
+        return well.facies_in_use or (DescribedFacies(scheme) if scheme else None)
 
     def _core_columns(self, well: Well) -> list[Column]:
         core, scheme = well.core, self.project.core_scheme

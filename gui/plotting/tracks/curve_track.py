@@ -162,6 +162,7 @@ class CurveTrack(Column):
         labels += [f"{each.trace.left:g}   {each.trace.right:g}" for each in traces]
         self.width = min(max(58, *(text_width(label, 10) + 8 for label in labels)), 150)
         self.help = "\n".join(f"{each.name}: {each.description}" for each in traces if each.description)
+        self.problems = tuple(each.problem for each in traces if each.problem)
 
     def move_core(self, core: Core) -> None:
         for plugs in self._plugs:
@@ -222,7 +223,8 @@ class CurveTrack(Column):
     def _paint_absence(self, painter: QPainter, box: QRectF, view: View) -> None:
         painter.translate(box.center())
         painter.rotate(-90)
-        text = f"No {' or '.join(each.name for each in self.traces)} in this well"
+        names = " or ".join(each.name for each in self.traces)
+        text = f"{names} cannot be computed" if self.problems else f"No {names} in this well"
         write(painter, QRectF(-box.height() / 2, -10, box.height(), 20), text, view.ink.muted, 12)
 
     def _paint_grid(self, painter: QPainter, box: QRectF, view: View) -> None:
@@ -260,10 +262,15 @@ def _by_row(series: Series, view: View) -> Floats:
 def _paint_plugs(plugs: PlugTrace, painter: QPainter, box: QRectF, view: View) -> None:
     """A plug that is off scale stands at the edge, so that it is not lost."""
     seen = (plugs.depth >= view.top) & (plugs.depth <= view.base) & ~view.scale.hides(plugs.depth)
-    for chosen, filled in (seen & ~plugs.is_limit, True), (seen & plugs.is_limit, False):
+    used, colour = seen & plugs.is_used, view.ink.curve(plugs.trace.colour)
+    for chosen, shade, filled in (
+        (seen & ~used, QColor(view.ink.frame), False),
+        (used & ~plugs.is_limit, colour, True),
+        (used & plugs.is_limit, colour, False),
+    ):
         x = np.clip(plugs.x_of(plugs.values[chosen], box), box.left(), box.right())
         places = np.unique(np.round((x + 1j * view.y_of(plugs.depth[chosen])) * view.density)) / view.density
-        _paint_points(painter, places.real, places.imag, view.ink.curve(plugs.trace.colour), filled)
+        _paint_points(painter, places.real, places.imag, shade, filled)
 
 
 def _paint_points(painter: QPainter, x: Floats, y: Floats, colour: QColor, filled: bool) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.wells.core import Core
+from lithoscope.engine.wells.final_facies import FaciesSource, FinalFacies
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Facies, Scheme
@@ -47,6 +48,13 @@ def _paint_beds(painter: QPainter, box: QRectF, view: View, scheme: Scheme, by_r
     for position, boxes in view.bands(box, by_row).items():
         if position >= 0:
             fill_facies(painter, boxes, scheme.facies[position])
+
+
+def _paint_strip(painter: QPainter, box: QRectF, view: View, samples: Ints, left: float, colour: str) -> None:
+    if len(samples):
+        marks = view.marks(QRectF(left, box.top(), _STRIP, box.height()), samples)
+        fill_boxes(painter, [mark.adjusted(-1, 0, 1, 0) for mark in marks], "#ffffff")
+        fill_boxes(painter, marks, colour)
 
 
 def _paint_outside(painter: QPainter, band: QRectF, ink: Ink) -> None:
@@ -133,14 +141,8 @@ class FaciesColumn(Column):
         if self.log.outside is not None:
             for band in view.bands(box, self._is_outside[view.row_samples]).get(True, []):
                 _paint_outside(painter, band, view.ink)
-        for samples, left, colour in (
-            (self.edited, box.left(), EDITED),
-            (self.unfamiliar, box.right() - _STRIP, UNFAMILIAR),
-        ):
-            if len(samples):
-                marks = view.marks(QRectF(left, box.top(), _STRIP, box.height()), samples)
-                fill_boxes(painter, [mark.adjusted(-1, 0, 1, 0) for mark in marks], "#ffffff")
-                fill_boxes(painter, marks, colour)
+        _paint_strip(painter, box, view, self.edited, box.left(), EDITED)
+        _paint_strip(painter, box, view, self.unfamiliar, box.right() - _STRIP, UNFAMILIAR)
 
     def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
         log, position = self.log, self._positions[sample]
@@ -165,6 +167,32 @@ _STATUS_HELP = {
     "stale": "the well's inputs have changed since it was classified. Classify it again.",
     "from file": "read from an exported LAS file.",
 }
+
+
+class FinalFaciesColumn(Column):
+    width = 42
+    stretch = 0.15
+    title, subtitle = "Facies", "final"
+    help = "Paint, then core, then the prediction: the facies that formulas and parameters go by."
+
+    def __init__(self, scheme: Scheme, final: FinalFacies) -> None:
+        self.scheme, self.final = scheme, final
+        self._positions = np.append(scheme.positions(final.codes), -1)
+        self.edited = np.flatnonzero(final.sources == FaciesSource.PAINT)
+        self.fit_titles()
+
+    def shown_facies(self) -> list[Facies]:
+        return list(compress(self.scheme.facies, np.bincount(self._positions + 1)[1:]))
+
+    def paint(self, painter: QPainter, box: QRectF, view: View) -> None:
+        _paint_beds(painter, box, view, self.scheme, self._positions[view.row_samples])
+        _paint_strip(painter, box, view, self.edited, box.left(), EDITED)
+
+    def readout(self, depth: float, sample: int) -> list[tuple[str, str]]:
+        if (position := self._positions[sample]) < 0:
+            return []
+        source = FaciesSource(self.final.sources[sample]).name.lower()
+        return [("Final facies", f"{self.scheme.facies[position].label} ({source})")]
 
 
 class SecondColumn(Column):

@@ -27,7 +27,14 @@ from lithoscope.gui.plotting.tracks.contents import Contents
 from lithoscope.gui.plotting.tracks.curve_track import CurveTrack
 from lithoscope.gui.plotting.tracks.depth_columns import DepthColumn
 from lithoscope.gui.plotting.tracks.depth_scale import DepthScale
-from lithoscope.gui.plotting.tracks.facies_columns import EDITED, UNFAMILIAR, FaciesColumn, IntervalColumn
+from lithoscope.gui.plotting.tracks.facies_columns import (
+    EDITED,
+    UNFAMILIAR,
+    FaciesColumn,
+    FinalFaciesColumn,
+    IntervalColumn,
+)
+from lithoscope.gui.plotting.tracks.flag_columns import UNKNOWN, FlagColumn
 from lithoscope.gui.plotting.tracks.traces import TraceReader
 from lithoscope.gui.widgets.theme import HIGHLIGHT, Ink, translucent
 
@@ -67,6 +74,12 @@ class Panel:
         self.tops = [top for top in known_tops if not scale.hides(top.depth)]
         """Those that have a place on this scale."""
         self._top_depths = np.array([top.depth for top in self.tops])
+
+    @property
+    def notes(self) -> list[str]:
+        """What the reader must know of its depths, and of anything that could not be computed."""
+        problems = (problem for column in self.columns for problem in column.problems)
+        return list(dict.fromkeys(filter(None, [self.scale.note, *problems])))
 
     @property
     def header_height(self) -> float:
@@ -176,12 +189,16 @@ def legend_of(panels: Sequence[Panel]) -> list[Entry]:
     """Each facies that these wells show, once, and then the marks that are in use."""
     columns = [column for panel in panels for column in panel.columns]
     predicted = [column for column in columns if isinstance(column, FaciesColumn)]
+    paintable = [column for column in columns if isinstance(column, FaciesColumn | FinalFaciesColumn)]
     marks = {
         ("Unlike training", UNFAMILIAR): any(len(column.unfamiliar) for column in predicted),
-        ("Painted", EDITED): any(len(column.edited) for column in predicted),
+        ("Painted", EDITED): any(len(column.edited) for column in paintable),
+        ("Flag unknown", UNKNOWN): any(len(each.unknown) for each in columns if isinstance(each, FlagColumn)),
         ("Left out", "#c3c8ce"): any(len(panel.left_out) for panel in panels),
     }
-    coloured = [column for column in columns if isinstance(column, IntervalColumn | FaciesColumn)]
+    coloured = [
+        column for column in columns if isinstance(column, IntervalColumn | FaciesColumn | FinalFaciesColumn)
+    ]
     shown = {(facies.label, facies.colour) for column in coloured for facies in column.shown_facies()}
     entries = entries_of(column.scheme for column in coloured)
     entries = [(text, facies) for text, facies in entries if (text, facies.colour) in shown]

@@ -55,7 +55,7 @@ def paint_log_plots(
         shrink = min(1.0, writer.width() / (panel.width + 1))
         page = QRectF(0, 0, writer.width() / shrink - 1, writer.height() / shrink - 1)
         entries = legend_of([panel])
-        note_height = _NOTE if panel.scale.note else 0
+        note_height = _NOTE * len(panel.notes)
         footer = legend_height(entries, page.width()) + note_height
         body = page.adjusted(0, _HEADING + panel.header_height, 0, -footer)
         kept = (rows or {}).get(well.key, np.array([0, -1]))
@@ -89,7 +89,7 @@ def paint_log_plots(
             below = QRectF(0, box.bottom(), page.width(), footer)
             paint_legend(painter, entries, below.adjusted(0, note_height, 0, 0), LIGHT)
             painter.setPen(LIGHT.warning)
-            painter.drawText(below.adjusted(0, 2, 0, 0), Qt.TextFlag.TextWordWrap, panel.scale.note)
+            painter.drawText(below.adjusted(0, 2, 0, 0), Qt.TextFlag.TextWordWrap, "\n".join(panel.notes))
             painter.restore()
 
 

@@ -91,7 +91,10 @@ class PlotPane(Pane):
         self.reference.choose(self.workspace.project.layout.get("depth", "MD"))
 
         def show(panels: list[Panel]) -> None:
-            said = self._notes = [text for text in (*notes, *(panel.scale.note for panel in panels)) if text]
+            said = self._notes = [
+                *filter(None, notes),
+                *dict.fromkeys(note for panel in panels for note in panel.notes),
+            ]
             more = f" Point here to read all {len(said)} notes." if said[2:] else ""
             show_text(self.note, " ".join(said[:2]) + more, is_warning=True)
             self.note.setToolTip(tip("\n".join(said)))

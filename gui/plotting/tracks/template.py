@@ -22,7 +22,11 @@ FILLS = {
     "crossover": "Crossover with the curve above",
 }
 AUTOMATIC = "Automatic"
-"""The name of the tracks that follow the data."""
+"""The name of the tracks that follow the data: the CPI where there are rock properties, or the usual logs."""
+CPI, USUAL_LOGS = "CPI", "Usual logs"
+"""These two have no tracks until they are fitted to a well."""
+FLAGS = "flags:Net and pay"
+"""As a trace's source, it stands for the columns of flags, as FACIES_FINAL does for one of facies."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,12 @@ class Trace:
     fill: str = "none"
     band: tuple[str, ...] = ()
     """Two sources, low and high, between which its range is shaded."""
+    unit: str = ""
+    """That of its scale, to which each well's values are brought. If empty, they are drawn as they are."""
 
     @property
     def name(self) -> str:
-        return self.source.removeprefix(CURVE_PREFIX).removeprefix(PLUGS)
+        return self.source.removeprefix(CURVE_PREFIX).removeprefix(PLUGS).removeprefix("flags:")
 
     def share_of(self, values: Floats) -> Floats:
         """How far across the track each lies, from 0 at the left to 1 at the right."""
@@ -74,7 +80,7 @@ def built_in() -> dict[str, Template]:
     found = (
         Template.from_json(json.loads(path.read_bytes())) for path in sorted(FOLDER.glob("templates/*.json"))
     )
-    return {template.name: template for template in found}
+    return {template.name: template for template in (Template(CPI, ()), Template(USUAL_LOGS, ()), *found)}
 
 
 def templates() -> dict[str, Template]:

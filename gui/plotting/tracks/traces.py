@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields, replace
+from dataclasses import fields
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -10,7 +10,16 @@ from PySide6.QtCore import QRectF
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.inputs.plug_values import PLUGS
-from lithoscope.engine.logs.inputs.values import formula_named, input_for, input_values
+from lithoscope.engine.logs.inputs.standard import standard_input
+from lithoscope.engine.logs.inputs.values import (
+    formula_named,
+    input_for,
+    input_values,
+    is_final_facies,
+    names_read,
+    read_input,
+)
+from lithoscope.engine.logs.roles.curve_units import judge_values, quantity_of
 from lithoscope.engine.wells.core import Core
 from lithoscope.engine.wells.predictions import is_stale
 from lithoscope.engine.wells.well import Well
@@ -20,9 +29,14 @@ from lithoscope.gui.plotting.tracks.thinning import Series
 
 _LONG_WELL = 200_000  # samples
 _PLUG_REACH_M = 0.15  # within which the cursor reads a plug
+_READ_BY_FORMULAS_ALONE = "settings", "facies_in_use", "core", "paint"
+_LOG_FIELDS = [field.name for field in fields(Well) if field.name not in _READ_BY_FORMULAS_ALONE]
 
 
 class WellTrace:
+    problem = ""
+    """Why it has no values, unless the well simply lacks it."""
+
     def __init__(self, trace: Trace, unit: str, values: Floats, description: str = "") -> None:
         self.trace, self.name, self.unit, self.values = trace, trace.name, unit, values
         self.description = description
@@ -56,12 +70,19 @@ class PlugTrace(WellTrace):
         values: Floats = np.empty(0)
         self._core_depth = values
         self.is_limit: Mask = np.empty(0, bool)
+        self.is_used, unit = self.is_limit, ""
         if plugs and found:
             measured = ~np.isnan(found.values)
             self._core_depth, values = plugs.depth[measured], found.values[measured]
-            self.is_limit = found.is_limit[measured]
-        description = "Core plugs. A hollow point is a limit of detection."
-        super().__init__(trace, found.unit if found else "", values, description)
+            self.is_limit, self.is_used, unit = found.is_limit[measured], plugs.is_used[measured], found.unit
+        if trace.unit and len(values):
+            quantity = quantity_of(trace.name, unit)
+            try:
+                values, unit, _ = judge_values(values, unit, quantity).in_unit(trace.unit, trace.name, well)
+            except LithoscopeError as error:
+                values, self.problem = np.full(len(values), np.nan), str(error)
+        description = "Core plugs. A hollow point is a limit of detection, or if grey is left out."
+        super().__init__(trace, unit, values, description)
         self.move_core(well.core)
 
     def move_core(self, core: Core) -> None:
@@ -72,7 +93,8 @@ class PlugTrace(WellTrace):
         if not self.present or distances.min() > self._reach:
             return number_text(np.nan)
         nearest = distances.argmin()
-        return number_text(self.values[nearest]) + (" (limit)" if self.is_limit[nearest] else "")
+        mark = " (left out)" if not self.is_used[nearest] else " (limit)" if self.is_limit[nearest] else ""
+        return number_text(self.values[nearest]) + mark
 
 
 class TraceReader:
@@ -81,18 +103,25 @@ class TraceReader:
     def __init__(self, well: Well, earlier: "TraceReader | None" = None) -> None:
         """What `earlier` has read is kept, if the change that was made since cannot have touched it."""
         self.well = well
-        self._values: dict[str, Floats] = {}
+        self._values: dict[tuple[str, str], Floats] = {}
         has_same_depths = earlier is not None and earlier.well.log_sets is well.log_sets
         self.sampling: Sampling = earlier.sampling if earlier and has_same_depths else Sampling(well.depth)
-        if earlier and _differ_only_in_formulas(earlier.well, well):
-            formulas = {each.name.casefold() for each in (*well.formulas, *earlier.well.formulas)}
-            read = earlier._values.items()
-            self._values = {source: values for source, values in read if source.casefold() not in formulas}
+        if earlier and has_same_logs(earlier.well, well):
+            self._values = {
+                (source, unit): values
+                for (source, unit), values in earlier._values.items()
+                if _is_logged(well, source) and _is_logged(earlier.well, source)
+            }
 
-    def read_values(self, source: str) -> Floats:
-        if source not in self._values:
-            self._values[source] = input_values(self.well, source)
-        return self._values[source]
+    def read_values(self, source: str, unit: str = "") -> Floats:
+        if (source, unit) not in self._values:
+            well = self.well
+            self._values[source, unit] = (
+                read_input(well, source).in_unit(unit, source, well).values
+                if unit
+                else input_values(well, source)
+            )
+        return self._values[source, unit]
 
     def read_tracks(self, tracks: Sequence[Track]) -> list[list[WellTrace]]:
         """A long well's tracks are read side by side, since NumPy lets go of the interpreter."""
@@ -112,20 +141,37 @@ class TraceReader:
             return PlugTrace(trace, well)
         try:
             unit, description = _describe_source(well, trace.source)
-            if trace.source in well.headings and is_stale(well.headings[trace.source]):
-                unit = f"{unit} (stale)".strip()
-            log = LogTrace(trace, unit, self.read_values(trace.source), sampling, description)
-            log.band = [_series_with_gaps(self.read_values(source), sampling) for source in trace.band]
+            unit = f"{trace.unit or unit} {_caution_of(well, trace.source)}".strip()
+            log = LogTrace(trace, unit, self.read_values(trace.source, trace.unit), sampling, description)
+            log.band = [_series_with_gaps(self.read_values(end, trace.unit), sampling) for end in trace.band]
         except LithoscopeError as error:  # one faulty formula must not take the whole plot away
-            return LogTrace(trace, "", np.full(well.row_count, np.nan), sampling, str(error))
+            log = LogTrace(trace, "", np.full(well.row_count, np.nan), sampling, str(error))
+            log.problem = str(error)
         return log
 
 
-def _differ_only_in_formulas(one: Well, other: Well) -> bool:
-    if replace(one.settings, formulas=other.formulas) != other.settings:
+def has_same_logs(one: Well, other: Well) -> bool:
+    """Whether they differ at most in formulas, parameters, core and facies, which change no logged curve."""
+    if one.settings.normalisations != other.settings.normalisations:
         return False
-    names = [field.name for field in fields(Well) if field.name != "settings"]
-    return all(_is_same(getattr(one, name), getattr(other, name)) for name in names)
+    return all(_is_same(getattr(one, name), getattr(other, name)) for name in _LOG_FIELDS)
+
+
+def _is_logged(well: Well, source: str) -> bool:
+    """Not made from parameters or facies, as a formula may be, and as NM-M is."""
+    standard = standard_input(source)
+    return not (
+        formula_named(well, source) or is_final_facies(source) or (standard and standard.source == "tops")
+    )
+
+
+def _caution_of(well: Well, source: str) -> str:
+    """For the header, where it is seen on paper too."""
+    formula = formula_named(well, source)
+    if formula and formula.expression.startswith("timur("):
+        return "(Timur)"
+    read = names_read(formula, well.formulas) if formula else [source]
+    return "(stale)" if any(is_stale(well.headings[name]) for name in read if name in well.headings) else ""
 
 
 def _is_same(one: object, other: object) -> bool:

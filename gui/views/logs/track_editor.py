@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.logs.inputs.standard import INPUTS
 from lithoscope.engine.logs.inputs.values import available_inputs, input_name_of
+from lithoscope.engine.wells.final_facies import FINAL_FACIES
 from lithoscope.engine.wells.well import Well
 from lithoscope.gui.plotting.tracks.automatic import suggest_trace
 from lithoscope.gui.plotting.tracks.plot_pane import contents_of
 from lithoscope.gui.plotting.tracks.template import (
     AUTOMATIC,
     FILLS,
+    FLAGS,
     PLUGS,
     Template,
     Trace,
@@ -104,6 +106,8 @@ def _sources_of(well: Well) -> dict[str, str]:
         sources[input_name_of(name)] = f"{name}: curve {heading.description}".rstrip()
     for name in well.core.plugs.measurements if well.core.plugs else ():
         sources[PLUGS + name] = f"{name}: core plugs"
+    sources[FINAL_FACIES] = f"{FINAL_FACIES}: paint, then core, then the prediction"
+    sources[FLAGS] = "Flags of net, reservoir and pay"
     return sources | {
         name: f"{text} (not in this well)" for name, text in standard.items() if name not in sources
     }
@@ -131,6 +135,8 @@ class _Row:
             self.wrap,
             self.fill,
         )
+        for widget in self.widgets[1:]:
+            widget.setEnabled(trace.source not in (FINAL_FACIES, FLAGS))
 
     def trace(self) -> Trace:
         name, logarithmic = self.original.name, self.logarithmic.isChecked()
