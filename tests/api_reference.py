@@ -35,8 +35,9 @@ OPTION_CLASSES = "Opening", "ExportOptions", "PayOptions"
 MEMBERS = {
     "Curve": "name mnemonic unit description depth values",
     "CurveModel": "name recipe wells predict missing_inputs trained_on",
-    "CurveRun": "model name key notes metrics metrics_by_well optimistic is_stale",
-    "PredictedCurve": "target unit depth values low high unfamiliar held_out filled is_filled "
+    "CurveRun": "model name key notes metrics metrics_by_well mean_ratio mean_ratio_by_well "
+    "median_well_factor optimistic is_stale",
+    "PredictedCurve": "target unit depth values low high mean unfamiliar held_out filled is_filled "
     "why_outside add_to",
     "FaciesLog": "depth codes confidence second probabilities unfamiliar outside why_outside scheme "
     "to_dataframe with_paint",

@@ -217,6 +217,8 @@ class HeldOutSamples:
     predicted: Floats
     low: Floats
     high: Floats
+    mean: Floats
+    """The expected value, in the target's own unit. NaN if the model gives none."""
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:

@@ -179,8 +179,6 @@ class CurveRun(BaseRun):
 
     model: CurveModel
     held_out: HeldOutSamples | None = None
-    held_out_means: Floats | None = None
-    """The expected value at each of those samples, in the target's unit, if the model gives one."""
 
     def __repr__(self) -> str:
         metrics = self.metrics()
@@ -198,6 +196,11 @@ class CurveRun(BaseRun):
         if not (samples := self.held_out):
             return []
         return [(self.model.wells[n], samples.where(samples.well == n).metrics()) for n in samples.wells]
+
+    @property
+    def has_means(self) -> bool:
+        """Whether expected values were scored, as they are for a target that is modelled as log10."""
+        return self.held_out is not None and not np.isnan(self.held_out.mean).all()
 
     def mean_ratio(self) -> float:
         """The mean of the expected values over that of the measured ones, on all held-out samples.
@@ -222,9 +225,9 @@ class CurveRun(BaseRun):
     def _totals_by_well(self) -> Floats:
         """(2, wells): of the expected values, and of the measured ones."""
         samples, count = self.held_out, len(self.model.wells)
-        if not samples or self.held_out_means is None:
+        if not (samples and self.has_means):
             return np.full((2, count), np.nan)
-        columns = self.held_out_means, 10.0 ** samples.measured.astype(float)
+        columns = samples.mean, 10.0 ** samples.measured.astype(float)
         return np.array([np.bincount(samples.well, values, count) for values in columns], float)
 
 

@@ -62,12 +62,14 @@ class CurveScoresheet:
     def add_held_out(self, model: CurveModel, seen: Training, masks: Sequence[Mask]) -> None:
         for number, (example, mask) in enumerate(zip(self._examples, masks, strict=True)):
             if len(rows := np.flatnonzero(mask & example.labelled)):
-                found = model.predict_held_out(seen.examples[number], seen.features[number])
-                scaled = (self._target.to_model_scale(each[rows]) for each in (example.labels, *found))
+                *found, mean = model.predict_held_out(seen.examples[number], seen.features[number])
+                scaled = [self._target.to_model_scale(each[rows]) for each in (example.labels, *found)]
                 wells = np.full(len(rows), number, np.int32)
                 self._parts.append(
                     HeldOutSamples(
-                        wells, rows.astype(np.int32), *(each.astype(np.float32) for each in scaled)
+                        wells,
+                        rows.astype(np.int32),
+                        *(each.astype(np.float32) for each in (*scaled, mean[rows])),
                     )
                 )
 

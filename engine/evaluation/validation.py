@@ -6,7 +6,6 @@ from dataclasses import replace
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.threads import in_threads
-from lithoscope.engine.evaluation.held_out_means import LogCurveScoresheet
 from lithoscope.engine.evaluation.run import AnyModel, AnyRun, BaseRun
 from lithoscope.engine.evaluation.scoresheet import CurveScoresheet, FaciesScoresheet, Scoresheet
 from lithoscope.engine.learning.curves.labels import CurveLabels
@@ -86,4 +85,4 @@ def evaluate(
 def _choose_scoresheet(training: Training) -> Scoresheet:
     if not isinstance(training.subject, CurveLabels):
         return FaciesScoresheet(training)
-    return LogCurveScoresheet(training) if training.subject.target.is_log else CurveScoresheet(training)
+    return CurveScoresheet(training)

@@ -11,7 +11,6 @@ from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.logs.inputs.formulas import stated_unit
 from lithoscope.engine.logs.inputs.lineage import (
     CORE_FACIES,
-    PREDICTED_FACIES,
     curves_read,
     find_facies_read,
     find_plugs_read,
@@ -31,6 +30,7 @@ from lithoscope.engine.logs.inputs.values import (
     unknown_input,
 )
 from lithoscope.engine.logs.roles.values import role_played_by
+from lithoscope.engine.wells.predictions import PREDICTED_FACIES
 from lithoscope.engine.wells.well import Well
 
 MOST_CATEGORIES = 60

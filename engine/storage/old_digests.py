@@ -46,7 +46,8 @@ def _with_lineage(well: Well, model: CurveModel) -> Well:
     names, lineage = curve_names(model.target.name), model.lineage_in(well)
 
     def fill_in(name: str, heading: Heading) -> Heading:
-        return heading._replace(lineage=heading.lineage or lineage) if name in names else heading
+        is_predicted = name in names and heading.origin == "model"
+        return heading._replace(lineage=heading.lineage or lineage) if is_predicted else heading
 
     return well.with_log_sets(
         replace(each, headings={name: fill_in(name, heading) for name, heading in each.headings.items()})

@@ -117,8 +117,8 @@ _CURVE_MODELS = {
     "Columns": "pairs trend",
     "Forest": "roots columns thresholds children values",
     "RockTypes": "emphasis centres sums settings=mean_features",
-    "CurveRun": f"{_EVERY_RUN} held_out held_out_means",
-    "HeldOutSamples": "well row measured predicted low high",
+    "CurveRun": f"{_EVERY_RUN} held_out",
+    "HeldOutSamples": "well row measured predicted low high mean",
 }
 
 _PROJECTS = {

@@ -25,7 +25,7 @@ def curve_summary_table(runs: Sequence[CurveRun]) -> DataFrame:
     splits = dict.fromkeys(run.describe_validation() for run in runs)
     rows: list[list[Cell]] = [[run.name, run.model.target.scored_unit, *run.metrics()] for run in runs]
     headings = ["Model", "Unit", *_HEADINGS]
-    if any(run.held_out_means is not None for run in runs):
+    if any(run.has_means for run in runs):
         headings += [_MEAN_RATIO, "Median well out by"]
         rows = [
             [*row, run.mean_ratio(), run.median_well_factor()] for row, run in zip(rows, runs, strict=True)
@@ -42,7 +42,7 @@ def curve_well_table(run: CurveRun) -> DataFrame:
     title = f"{run.name}, by well{f', in {unit}' if unit else ''}. {run.describe_validation()}"
     rows: list[list[Cell]] = [[name, *metrics] for name, metrics in run.metrics_by_well()]
     headings = ["Well", *_HEADINGS]
-    if run.held_out_means is not None:
+    if run.has_means:
         headings.append(_MEAN_RATIO)
         rows = [[*row, ratio] for row, (_, ratio) in zip(rows, run.mean_ratio_by_well(), strict=True)]
     return make_table(title, headings, rows, _decimals([run]))
@@ -54,7 +54,7 @@ def describe_mean(run: CurveRun) -> str:
     names = curve_names(model.target.name)
     if model.target.is_log and not model.mean:
         return f"This model gives no {names.mean}, and sums of {names.predicted} run low. Train it again."
-    if run.held_out_means is None:
+    if not run.has_means:
         return ""
     words = f"Mean predicted ({names.mean}) over mean measured is {run.mean_ratio():.2f}"
     if len(run.mean_ratio_by_well()) > 1:

@@ -9,7 +9,7 @@ from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.tables import Cell
 from lithoscope.engine.learning.facies.model import ClusterModel, Model
 from lithoscope.engine.logs.inputs.formulas import formulas_needed
-from lithoscope.engine.logs.inputs.lineage import CORE_FACIES, PREDICTED_FACIES, lineage_of
+from lithoscope.engine.logs.inputs.lineage import CORE_FACIES, lineage_of
 from lithoscope.engine.logs.inputs.selections import format_depth_ranges
 from lithoscope.engine.summaries.pay import ChosenCurves, PaySummer, WellSums
 from lithoscope.engine.summaries.pay_curves import USUAL_CURVES
@@ -18,7 +18,7 @@ from lithoscope.engine.summaries.zone_pay import ZonePay
 from lithoscope.engine.summaries.zone_slices import ZoneSlice
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.parameters import ORDER
-from lithoscope.engine.wells.predictions import curve_names, predicted_targets
+from lithoscope.engine.wells.predictions import PREDICTED_FACIES, curve_names, predicted_targets
 from lithoscope.engine.wells.well import Well
 
 _DECIMALS = 6

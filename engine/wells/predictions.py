@@ -29,6 +29,8 @@ MARK = "predicted by Lithoscope"
 """In the description of every predicted curve, so that an export is known for one."""
 FINAL_FIT = "trained on this well"
 """In the description and the lineage of a predicted curve whose fit saw the well's own measurements."""
+PREDICTED_FACIES = "predicted facies"
+"""In the lineage of whatever rests on them."""
 INTERVAL_HEADINGS = ("Well", "Top", "Base", "Facies", "Code", "Unit", "UWI")
 """Those of an export of predicted beds."""
 
@@ -403,8 +405,10 @@ def predicted_facies_curves(well: Well) -> set[str]:
 
 def refuse_own_prediction(well: Well, curve: str) -> None:
     """Raise if the curve, which is about to serve as core, is a model's output."""
-    if curve in well.headings and (
-        well.headings[curve].origin == "model" or curve in predicted_facies_curves(well)
+    if (heading := well.headings.get(curve)) and (
+        heading.origin == "model"
+        or PREDICTED_FACIES in heading.lineage
+        or curve in predicted_facies_curves(well)
     ):
         raise LithoscopeError(
             f"{curve} in {well.name} is Lithoscope's own prediction, {_CAUSE} "

@@ -54,7 +54,7 @@ def describe_held_out(run):
     rows = [samples.well == number for number in samples.wells]
     geometric, means, measured = (
         [values[own] for own in rows]
-        for values in (10.0**samples.predicted, run.held_out_means, 10.0**samples.measured)
+        for values in (10.0**samples.predicted, samples.mean, 10.0**samples.measured)
     )
     cells = [describe(geometric, measured), describe(means, measured), ""]
     if len(rows) > 1:

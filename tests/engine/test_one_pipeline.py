@@ -113,7 +113,9 @@ def test_a_curve_run_is_exported_as_a_facies_run_is(wells, tmp_path):
 
 def test_the_typed_keywords_are_the_fields_of_their_options():
     assert list(ExportKeywords.__annotations__) == [each.name for each in fields(engine.ExportOptions)]
-    assert ["net", *PayChoices.__annotations__] == [each.name for each in fields(engine.PayOptions)]
+    assert ["net", *PayChoices.__annotations__, "recorded"] == [
+        each.name for each in fields(engine.PayOptions)
+    ]
 
 
 def test_the_final_facies_is_paint_then_shifted_core_then_the_prediction(wells):

@@ -283,6 +283,8 @@ def test_the_flags_that_are_drawn_are_those_that_are_exported(project, run, fiel
         for name, flag in net_flags(project, well).items():
             assert 0 < np.nansum(flag) < len(flag)
             np.testing.assert_array_equal(lasio.read(path)[name], flag)
+    with pytest.raises(LithoscopeError, match="own prediction"):
+        engine.open_wells(path, label="SUM_FAC")
 
 
 @pytest.mark.parametrize("min_bed", [0, 0.5])

@@ -20,7 +20,6 @@ from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.logs.inputs.lineage import (
     CORE_FACIES,
     PREDICTED_CURVE,
-    PREDICTED_FACIES,
     find_facies_read,
     lineage_of,
 )
@@ -32,6 +31,7 @@ from lithoscope.engine.wells.final_facies import FINAL_FACIES
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.predictions import (
     INTERVAL_HEADINGS,
+    PREDICTED_FACIES,
     FaciesLog,
     PredictedCurve,
     curve_names,

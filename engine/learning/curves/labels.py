@@ -16,7 +16,6 @@ from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.inputs.lineage import (
     PREDICTED_CURVE,
-    PREDICTED_FACIES,
     UNKNOWN_LOGS,
     curves_read,
     find_facies_read,
@@ -29,7 +28,7 @@ from lithoscope.engine.logs.inputs.values import curve_for, has_input, input_val
 from lithoscope.engine.logs.processing.bad_hole import left_out_mask
 from lithoscope.engine.logs.roles.units import ROLES
 from lithoscope.engine.methods.fitted import WellLogs
-from lithoscope.engine.wells.predictions import curve_names
+from lithoscope.engine.wells.predictions import PREDICTED_FACIES, curve_names
 from lithoscope.engine.wells.well import Well
 
 _MADE_FROM_THE_SAME = {

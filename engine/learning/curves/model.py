@@ -130,13 +130,11 @@ class CurveModel(BaseModel):
         is_edited = self.target.is_edited_in(well)
         return replace(curve, filled=filled, is_filled=is_filled, filled_matrix=matrix, is_edited=is_edited)
 
-    def predict_held_out(self, example: Example, features: Floats) -> tuple[Floats, Floats, Floats]:
-        """As `with_range`, just as a new well would be predicted."""
-        return self.with_range(self._estimate_as_new(example, features))
-
-    def expect_held_out(self, example: Example, features: Floats) -> Floats | None:
-        """The expected values that go with `predict_held_out`."""
-        return self._expect(self._estimate_as_new(example, features))
+    def predict_held_out(self, example: Example, features: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """As `with_range`, and then any expected values, just as a new well would be predicted."""
+        estimate = self._estimate_as_new(example, features)
+        mean = self._expect(estimate)
+        return *self.with_range(estimate), np.full(len(estimate.values), np.nan) if mean is None else mean
 
     def with_range(self, estimate: Estimate) -> tuple[Floats, Floats, Floats]:
         """The values, and the low and high ends of their range, in the target's unit."""

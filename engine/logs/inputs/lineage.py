@@ -21,6 +21,7 @@ from lithoscope.engine.logs.roles.values import role_curves
 from lithoscope.engine.wells.parameters import ParameterColumn
 from lithoscope.engine.wells.predictions import (
     FINAL_FIT,
+    PREDICTED_FACIES,
     curve_names,
     predicted_facies_curves,
     predicted_targets,
@@ -28,7 +29,6 @@ from lithoscope.engine.wells.predictions import (
 from lithoscope.engine.wells.well import Well
 
 CORE_FACIES = "core facies"
-PREDICTED_FACIES = "predicted facies"
 PREDICTED_CURVE = "predicted curve"
 CORE_PLUGS = "core plugs"
 UNKNOWN_LOGS = "unknown logs"

@@ -125,7 +125,8 @@ def _move_curve_runs(project: Record) -> None:
     reviews = project.pop("curve_reviews")
     for key, run in project.pop("curve_runs").items():
         run.update(kind="curve run", model=upgrade_model(run["model"]), fitted_shifts=[], changed_wells={})
-        run["held_out_means"] = None
+        if samples := run["held_out"]:
+            samples["mean"] = samples["predicted"] * float("nan")
         project["runs"][key], project["results"][key] = run, {}
         for well_key, review in reviews.get(key, {}).items():
             _upgrade_review(review)
