@@ -42,6 +42,12 @@ from lithoscope.engine.formats.parameters import load_parameters, save_parameter
 from lithoscope.engine.wells.parameters import ParameterCell, ParameterTable
 from lithoscope.engine.workflows.properties import set_up_properties
 
+# Core plugs
+from lithoscope.engine.logs.inputs.plug_choice import bring_back_plugs, leave_out_plugs
+from lithoscope.engine.summaries.plug_fits import permeability_fits
+from lithoscope.engine.summaries.plug_porosity import compare_porosity
+from lithoscope.engine.workflows.plugs import with_permeability_fits, with_rock_types
+
 # Electrofacies
 from lithoscope.engine.learning.clusters.editing import (
     merge_electrofacies,
@@ -77,7 +83,6 @@ from lithoscope.engine.summaries.curve_scores import curve_summary_table, curve_
 
 # Pay and statistics
 from lithoscope.engine.summaries.pay_options import PayOptions
-from lithoscope.engine.summaries.plug_fits import permeability_fits
 from lithoscope.engine.summaries.statistics import facies_statistics
 from lithoscope.engine.workflows.pay import pay_summary, summarise_files, vary_cut_off
 from lithoscope.engine.workflows.realisations import realisations

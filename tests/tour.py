@@ -254,8 +254,14 @@ class Tour(Driver):
         )
         plugs.write_text("\n".join(["Well,Depth,Porosity (%),Permeability (mD)", *rows]))
         self.import_table("Core plugs", plugs)
-        self.pane("Plugs")
+        pane = self.pane("Plugs")
         self.shot("plugs-invented")
+        self.click(pane.make_curve)
+        self.shot("plugs-curve")
+        self.dialog.reject()
+        for kind in "porosity", "types":
+            self.pick(pane.kind, kind)
+            self.shot(f"plugs-{kind}")
 
 
 def main(data, out):
