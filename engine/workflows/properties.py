@@ -289,6 +289,8 @@ class _Chain:
             self._notes.append("No formula reads RW, so the Rw that you gave is not used.")
         if self._matrix and not {"RHO_MA", "DT_MA"}.intersection(used):
             self._notes.append("No formula reads RHO_MA or DT_MA, so the matrix that you gave is not used.")
+        for name in (name for name in used if self._names[name] != name):
+            self._notes.append(f"The name {name} is taken, so the parameter is {self._names[name]}.")
         if self._kept:
             self._notes.append(f"The project's own formulas are kept: {', '.join(self._kept)}.")
         self._check_assumed_matrix()
