@@ -19,7 +19,7 @@ def make_table(
 
     cells = pd.DataFrame(list(rows), columns=list(headings), dtype=object)
     # Counts above percentages would otherwise become decimals.
-    has_counts = [any(isinstance(cell, int) for cell in column) for _, column in cells.items()]
+    has_counts = [int in set(map(type, column.to_numpy())) for _, column in cells.items()]
     table = cells.infer_objects()
     for position, dtype in enumerate(table.dtypes):
         if has_counts[position] and dtype.kind == "f":

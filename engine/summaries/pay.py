@@ -220,10 +220,15 @@ class WellSums:
         thicknesses = self._find_thicknesses(sums, sizes)
         if chosen is None:
             chosen = self._choose_curves(sums if not isnan(thicknesses[0]) else [], remarks)
-        net, reservoir, pay = (
-            _make_level(sums[at], thicknesses[at], zone.gross, sizes[f"decided {at}"], chosen)
-            for at in range(3)
-        )
+        levels: list[Level] = []
+        for at, flag in enumerate(self.flags.levels):
+            if at and flag is self.flags.levels[at - 1]:  # it has no cut-off of its own
+                levels.append(levels[-1])
+            else:
+                levels.append(
+                    _make_level(sums[at], thicknesses[at], zone.gross, sizes[f"decided {at}"], chosen)
+                )
+        net, reservoir, pay = levels
         if zone.climb * well.metres >= _LEAST_CLIMB_M:
             remarks.append(f"The hole climbs {zone.climb:.1f} {well.depth_unit}; each depth counts once.")
         positions = self.flags.positions[zone.rows] + 1
@@ -390,7 +395,7 @@ def _make_level(sums: _Sums, thickness: float, gross: float, decided: float, cho
 
 def _make_fluids(sums: Sequence[_Sums], pay: Level, chosen: ChosenCurves) -> Fluids:
     """`sums` are those of pay and, if there is a gas contact, of its gas and its oil."""
-    if isnan(pay.thickness):
+    if isnan(pay.thickness) or not (chosen.saturation or sums[1:]):
         return Fluids()
 
     def sum_hydrocarbons(part: _Sums) -> tuple[float, float]:
