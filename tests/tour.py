@@ -13,7 +13,7 @@ from unittest import mock
 from driver import DIALOGS, Driver, private_application
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QApplication, QInputDialog
 
 from lithoscope.gui.app import start
 from lithoscope.gui.shell.commands import PANES
@@ -193,8 +193,33 @@ class Tour(Driver):
         self.pick(self.window.menus.run, boosted)
 
     def hand_over(self):
-        self.pane("Pay")
+        properties = self.command("Rock properties")
+        properties.rw.setText("0.04")
+        properties.matrix.choose("limestone")
+        self.shot("rock-properties")
+        self.confirm()
+        parameters = self.command("Parameters")
+        QApplication.clipboard().setText(
+            "Zone\tFacies\tRW\tM\n\t\t0.04\t2\nB1 LM\t\t0.09\t\n\tDolomite\t\t2.2\n"
+        )
+        self.click(parameters.paste)
+        self.shot("parameters")
+        self.confirm()
+        pay = self.pane("Pay")
         self.shot("pay")
+        self.click(pay.choices)
+        self.dialog.reservoir.setText("PHIE > 0.08")
+        self.dialog.pay.setText("SW < 0.6")
+        self.shot("cut-offs")
+        self.confirm()
+        for measure in "pay", "sweep":
+            self.pick(pay.measure, measure)
+            self.shot(f"pay-{measure}")
+        self.pick(self.pane("Logs").template, "Automatic")
+        self.shot("cpi")
+        self.beside_logs("Histograms")
+        self.shot("shale-lines")
+        self.window.pages.reset()
         # The Panoma files have no locations, so the map is shown with invented ones.
         places = self.out / "invented-locations.csv"
         rows = (

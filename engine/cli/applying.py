@@ -14,7 +14,6 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.cli import arguments as shared
 from lithoscope.engine.cli.arguments import command, flag, option, output
-from lithoscope.engine.cli.pay import summarise  # noqa: F401
 from lithoscope.engine.cli.terminal import remark, show, show_table
 
 if TYPE_CHECKING:

@@ -71,7 +71,7 @@ class PaySummer:
         well = self.preparation.prepare_for_pay(well) if self.preparation else well
         is_bare = isinstance(facies, np.ndarray)
         well = replace(well, facies_in_use=GivenFacies(self.scheme, facies) if is_bare else facies)  # type: ignore[arg-type]
-        for formula in formulas_needed([*self.options.input_names, *USUAL_CURVES], well.formulas):
+        for formula in formulas_needed(self.options.input_names, well.formulas):
             refuse_hidden_curve(well, formula)
         for condition in self.options.conditions:
             refuse_false_facies(well, condition)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.base.errors import MissingCurve
+from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.logs.depth_matching import is_permeability
+from lithoscope.engine.logs.inputs.formulas import formulas_needed, refuse_hidden_curve
 from lithoscope.engine.logs.inputs.values import has_input, read_input
 from lithoscope.engine.logs.roles.curve_units import FRACTION, POROSITY, SHARE
 from lithoscope.engine.summaries.pay_options import PayOptions
@@ -45,10 +46,11 @@ class PayCurves(NamedTuple):
 
         def read_kind(find: Callable[[Well, str], Curves], named: str) -> Curves:
             try:
-                return {
-                    name: np.where(is_sound, values, np.nan) for name, values in find(well, named).items()
-                }
-            except MissingCurve as doubt:  # net does not depend on it
+                found = find(well, named)
+                for formula in formulas_needed(found, well.formulas):
+                    refuse_hidden_curve(well, formula)
+                return {name: np.where(is_sound, values, np.nan) for name, values in found.items()}
+            except LithoscopeError as doubt:  # net does not depend on it
                 remarks.append(str(doubt))
                 return {}
 

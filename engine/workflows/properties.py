@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan
 from typing import NamedTuple
 
@@ -74,6 +74,7 @@ PERMEABILITIES = {
     "timur": Method("Timur, uncalibrated", "timur(PHIE, SW_IRR)"),
 }
 
+_SUMMED_AS = {"VSH": "shale", "PHIE": "porosity", "SW": "saturation", "PERM": "permeability"}
 _IN_SHALE = {"RHOB": "RHO_SH", "NPHI": "NPHI_SH", "DT": "DT_SH"}
 _LOWEST_RW, _HIGHEST_RW = 0.005, 100.0  # ohm.m: hot saturated brine, and fresh water
 _MOST_SEPARATION = 0.05  # between neutron and density porosity, in clean rock of the right matrix
@@ -334,10 +335,14 @@ class _Chain:
         elif old:
             self._notes.append(f"{old.name} is replaced. It was {old.expression}.")
         elif self._names[name] != name:
-            self._notes.append(
-                f"The name {name} is taken, so the formula is {self._names[name]}. "
-                f"Pay reads {name} unless it is told otherwise."
-            )
+            own, choice = self._names[name], _SUMMED_AS.get(name)
+            self._notes.append(f"The name {name} is taken, so the formula is {own}. Write that in cut-offs.")
+            # Pay would otherwise mix the delivered curve with the rest of the chain.
+            if choice and not getattr(summation := self._project.summation.options, choice):
+                options = replace(summation, **{choice: own})  # type: ignore[arg-type]
+                self._project = replace(
+                    self._project, summation=replace(self._project.summation, options=options)
+                )
 
     def _fit_plugs(self, is_chosen: bool) -> bool:
         """Whether it could. Unless a fit was asked for, the reason why not is only noted."""

@@ -74,6 +74,8 @@ COMMANDS = (
     Command("&Prepare", "Edit reference &elevations…", "dialogs.preparing.well_dialogs:ElevationsDialog"),
     Command("&Prepare", "&Calculator…", "dialogs.preparing.calculator:CalculatorDialog", shortcut="Ctrl+K",
             pages=("Crossplots",), divided=True),
+    Command("&Prepare", "Rock propert&ies…", "dialogs.preparing.properties_dialog:PropertiesDialog",
+            tip="Set up VSH, PHIT, PHIE, SW and PERM as formulas", pages=("Logs",)),
     Command("&Prepare", "Para&meters…", "dialogs.preparing.parameters_dialog:ParametersDialog",
             tip="Numbers by well, zone and facies, for formulas and cut-offs"),
     Command("&Prepare", "&Normalise a log…", "dialogs.preparing.normalise_dialog:NormaliseDialog"),

@@ -23,6 +23,7 @@ PARTS = {
     "electrofacies": "speed_electrofacies:finding",
     "formulas": "speed_inputs:formulas",
     "pay": "speed_inputs:pay",
+    "properties": "speed_properties:following",
     "start": "speed_window:starting",
     "scroll": "speed_window:scrolling",
     "redraw": "speed_tracks:redrawing",
