@@ -22,11 +22,12 @@ from lithoscope.engine.summaries.pay_options import PayChoices, PayOptions
 from lithoscope.engine.wells.cored_well import core_labels
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.paint import Paint
-from lithoscope.engine.wells.parameters import MARINE, ParameterTable
+from lithoscope.engine.wells.parameters import ParameterTable
 from lithoscope.engine.wells.predictions import FaciesLog, mark_stale, without_prediction
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.settings import FieldSettings, Formula, Normalisation
 from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import with_parameters
 
 RunType = TypeVar("RunType", bound=BaseRun)
 
@@ -96,11 +97,7 @@ class Project:
             self._refuse_removal(self.parameters.columns[key].name)
         if table == self.parameters:
             return self
-        changed = [
-            replace(well, roles={role: chosen for role, chosen in well.roles.items() if role != "NM-M"})
-            for well in self.wells.values()
-            if _gives_way(well, self.parameters, table)
-        ]
+        changed = [with_parameters(well, table) for well in self.wells.values() if "NM-M" in well.roles]
         return self._put(changed, replace(self.settings, parameters=table))
 
     def with_normalisation(self, name: str, normalisation: Normalisation | None) -> Self:
@@ -421,12 +418,6 @@ class Project:
 def _scheme_from_labels(labels: frozenset[str]) -> Scheme:
     """The same object while the labels stay the same, so that the wells which refer to it need no change."""
     return Scheme.from_labels(labels)
-
-
-def _gives_way(well: Well, old: ParameterTable, new: ParameterTable) -> bool:
-    """Whether the well has a ready-made NM-M column, and the environment of one of its zones has changed."""
-    places = [(MARINE, well.name, top.name) for top in well.tops] if "NM-M" in well.roles else []
-    return any(old.value(*place) == 1 - new.value(*place) for place in places)
 
 
 def choose_run(runs: Mapping[str, RunType], key: str) -> RunType | None:

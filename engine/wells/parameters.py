@@ -123,6 +123,10 @@ class ParameterTable:
                 return self._values[name, *place]
         return nan
 
+    def cells_of_well(self, well: str) -> tuple[ParameterCell, ...]:
+        """Those that name it."""
+        return tuple(self._by_well.get(well_key(well), ()))
+
     def with_cells(self, cells: Iterable[ParameterCell]) -> Self:
         """With these cells in place of those of the same parameter, well, zone and facies."""
         return replace(self, cells=tuple({cell.key: cell for cell in (*self.cells, *cells)}.values()))
@@ -195,6 +199,13 @@ class ParameterTable:
     @cached_property
     def digest(self) -> str:
         return digest(self.cells)
+
+    @cached_property
+    def _by_well(self) -> dict[object, list[ParameterCell]]:
+        by_well: dict[object, list[ParameterCell]] = {}
+        for cell in self.cells:
+            by_well.setdefault(well_key(cell.well), []).append(cell)
+        return by_well
 
     @cached_property
     def _values(self) -> dict[tuple[object, ...], float]:

@@ -112,6 +112,15 @@ def is_marine(well: Well, zone: str) -> bool | None:
     return None if np.isnan(value) else bool(value)
 
 
+def with_parameters(well: Well, parameters: ParameterTable) -> Well:
+    """The well with this table. A ready-made NM-M column gives way where a zone's environment changes."""
+    old, roles = well.settings.parameters, well.roles
+    places = [(MARINE, well.name, top.name) for top in well.tops] if "NM-M" in roles else []
+    if any(old.value(*place) == 1 - parameters.value(*place) for place in places):
+        roles = {role: chosen for role, chosen in roles.items() if role != "NM-M"}
+    return replace(well, settings=replace(well.settings, parameters=parameters), roles=roles)
+
+
 def marine_indicator(well: Well) -> Floats:
     """NM-M: 1 in nonmarine zones, 2 in marine ones."""
     zones = zones_of(well)

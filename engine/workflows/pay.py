@@ -147,6 +147,9 @@ def summarise_files(
         write_table(output, *_sweep_rows(job, summed), sources)
     elif zones := [zone for each in summed for zone in each.zones]:
         wells, problems = job.prepare_wells(first_wells), [each.problem for each in failures]
+        if wells:
+            own = (cell for each in summed for cell in each.own_parameters)
+            wells[0] = wells[0].with_settings(parameters=wells[0].settings.parameters.with_cells(own))
         write_pay(
             output, choose_rows(zones, totals, field), zones, job.summer, job.model, wells, problems, sources
         )
@@ -198,6 +201,7 @@ def write_pay(
     """The `rows` as .csv, or as a workbook that adds the totals of all the `zones` and the summary's basis.
 
     `wells` are some of those summed, as cut-offs read them, and `problems` say why others were left out.
+    The parameters are those of the first.
     """
     headings, cells = pay_rows(rows, summer.scheme)
     if not is_workbook(path):

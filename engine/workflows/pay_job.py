@@ -21,6 +21,7 @@ from lithoscope.engine.summaries.pay_audit import audit_curves
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.summaries.zone_pay import ZonePay
 from lithoscope.engine.wells.final_facies import DescribedFacies
+from lithoscope.engine.wells.parameters import ParameterCell
 from lithoscope.engine.wells.predictions import FaciesLog, is_stale
 from lithoscope.engine.wells.settings import FieldSettings
 from lithoscope.engine.wells.well import Well
@@ -35,6 +36,8 @@ class WellPay(NamedTuple):
     """As `Selection.find_absent_names` gives them. Only the whole batch can show that one is misspelt."""
     swept: Floats | None = None
     """What `CutOffSweep.sum_well` gave, in place of zones."""
+    own_parameters: tuple[ParameterCell, ...] = ()
+    """The rows that name this well, which a batch may have given to it alone."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,7 @@ class PayJob:
                 each if each.facies else each._replace(remarks=f"{each.remarks} {remark}".strip())
                 for each in zones
             ]
-        return WellPay(zones, absent)
+        return WellPay(zones, absent, own_parameters=well.settings.parameters.cells_of_well(well.name))
 
     def add_flags(self, export: Export, well: Well, log: FaciesLog) -> Export:
         """The export with the flags, and with the curves that were summed."""

@@ -125,7 +125,8 @@ def test_like_assumptions_are_one_row_with_a_remedy(app, field):
     assumptions = app.pane("Assumptions")
     assert len(assumptions.assumptions) == 1
     app.click_cell(assumptions.table, 0, 2)
-    assert app.workspace.selection == wells and app.window.pages.holders["Values"].isVisible()
+    assert [well.key for well in app.workspace.selection] == [well.key for well in wells]
+    assert app.window.pages.holders["Values"].isVisible()
 
 
 def open_figure_dialog(app, view):

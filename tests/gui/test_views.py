@@ -95,7 +95,7 @@ def test_clicking_the_map_selects_wells(classified, field):
             classified.at_data(well_map.figure, well_map.box, *well.location[:2]),
             keys,
         )
-    assert classified.workspace.selection == [field[3], field[6]]
+    assert [well.key for well in classified.workspace.selection] == [field[3].key, field[6].key]
 
 
 def test_membership_shows_the_chosen_samples_degrees(classified, field):

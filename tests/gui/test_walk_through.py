@@ -94,10 +94,8 @@ def test_the_browser_searches_selects_and_marks(classified, field):
     }
     assert marks == {w.name: ["✓" * bool(has) for has in (w.core.descriptions, w.tops)] for w in field}
     classified.select(field[2].name, field[5].name)
-    assert (
-        classified.workspace.selection == [field[2], field[5]]
-        and classified.canvas.panels[0].well is field[2]
-    )
+    assert [well.key for well in classified.workspace.selection] == [field[2].key, field[5].key]
+    assert classified.canvas.panels[0].well.key == field[2].key
     QTest.keyClicks(browser.search, field[7].name.lower())
     classified.settle()
     assert browser.list.wells == [field[7]]

@@ -106,7 +106,12 @@ def test_a_narrow_page_folds_its_buttons_into_a_menu(classified):
     classified.settle()
     assert page.tabs.tabBar().width() >= page.tabs.tabBar().sizeHint().width()
     texts = [action.text().replace("&", "") for action in page.more.menu().actions()]
-    assert page.more.isVisible() and texts == ["Log plots as PDF…", "Figure…", "Split view"]
+    assert page.more.isVisible() and texts == [
+        "Rock properties…",
+        "Log plots as PDF…",
+        "Figure…",
+        "Split view",
+    ]
 
 
 def test_the_pay_table_shows_the_columns_that_go_with_its_bars(classified, scheme):

@@ -43,8 +43,8 @@ _RULES = (
     "Formulas and cut-offs read each parameter by its name. A blank key means all, and a blank cell inherits "
     f"the grey value. For each parameter the most specific row wins, in this order: {ORDER}."
 )
-_KEY_WIDTHS = 110, 240
-_VALUE_WIDTHS = 80, 240
+_KEY_WIDTHS = 90, 190
+_VALUE_WIDTHS = 64, 240
 _MEASURED_ROWS = 200
 _Key = QKeySequence.StandardKey
 
@@ -81,7 +81,7 @@ class ParametersDialog(Dialog):
         self._show_edit()
         self._fit_columns()
         self._go_to(0, 0)
-        self.resize(940, 560)
+        self.resize(1240, 600)
 
     @property
     def is_edited(self) -> bool:

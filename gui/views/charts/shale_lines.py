@@ -59,7 +59,8 @@ class ShaleLines(QObject):
                 pen=pg.mkPen(colour, width=2),
                 hoverPen=pg.mkPen(colour, width=4),
                 label=f"{title} {value:g}",
-                labelOpts={"position": 0.04, "color": colour, "fill": ink().paper},
+                # At two heights, as the lines may be closer than a label is long.
+                labelOpts={"position": 0.02 + 0.045 * len(self.lines), "color": colour, "fill": ink().paper},
             )
             line.setZValue(2)
             line.setCursor(Qt.CursorShape.SizeHorCursor)

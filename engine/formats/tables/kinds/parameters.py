@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from lithoscope.engine.base.errors import LithoscopeError
@@ -25,9 +24,10 @@ from lithoscope.engine.formats.tables.owners import Names, Owners, keys_met
 from lithoscope.engine.formats.tables.table import Columns, RowsByWell, Table, Unusable, once_per_table
 from lithoscope.engine.logs.inputs.formulas import check_parameters
 from lithoscope.engine.wells.matching import Key, WellFinder, keys_sought, uwi_key, well_key
-from lithoscope.engine.wells.parameters import MARINE, ParameterCell, ParameterTable
+from lithoscope.engine.wells.parameters import ParameterCell, ParameterTable
 from lithoscope.engine.wells.settings import FieldSettings
 from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import with_parameters
 
 _DEPTH = re.compile(r"(top|base|bottom|from|to)(md|depth)?|depth?(top|base|from|to)?|md")
 _TOO_SMALL_FOR_A_DEPTH = re.compile(r"[1-9]|\d?[.,]\d{1,2}|0[.,]\d+|.*%")
@@ -161,13 +161,7 @@ def _unmatched_notes(parameters: ParameterTable, wells: Sequence[str], met: Coll
 
 
 def _with_parameters(well: Well, parameters: ParameterTable) -> Well:
-    """As with a table of zones, a ready-made NM-M column gives way where MARINE contradicts it."""
-    own, roles = well.settings.parameters, well.roles
-    if "NM-M" in roles and MARINE.casefold() in parameters.columns:
-        pairs = [[each.value(MARINE, well.name, top.name) for each in (own, parameters)] for top in well.tops]
-        if any(old == 1 - new for old, new in pairs):
-            roles = {role: chosen for role, chosen in roles.items() if role != "NM-M"}
-    return replace(well, settings=replace(well.settings, parameters=parameters.over(own)), roles=roles)
+    return with_parameters(well, parameters.over(well.settings.parameters))
 
 
 def _count_overruled(new: ParameterTable, old: ParameterTable) -> int:
@@ -223,10 +217,9 @@ class _Read:
         self.parameters = read_parameters(places, columns, table.layout.separator, self.notes)
         if not self.parameters.cells:
             raise Unusable("no column holds numbers. Give each parameter a column, headed by its name")
-        self._by_well: dict[object, list[ParameterCell]] = {}
-        for cell in self.parameters.cells:
-            self._by_well.setdefault(well_key(cell.well), []).append(cell)
-        self.wells = {label: names for label, names in self.wells.items() if well_key(label) in self._by_well}
+        self.wells = {
+            label: names for label, names in self.wells.items() if self.parameters.cells_of_well(label)
+        }
         self._labels, self._owners = list(self.wells), Owners(self.wells.values(), carry_down=False)
         self._labels_by_key = {well_key(label): label for label in self.wells}
         by_value = sorted(self.parameters.cells, key=lambda cell: cell.value)
@@ -260,8 +253,8 @@ class _Read:
 
         Each parameter's extremes stay, so that it is still known, and its unit is judged as in any well.
         """
-        keys = dict.fromkeys(map(well_key, ["", *labels, *(well.name for well in wells)]))
-        cells = [cell for key in keys for cell in self._by_well.get(key, ())]
+        names = ["", *labels, *(well.name for well in wells)]
+        cells = [cell for name in names for cell in self.parameters.cells_of_well(name)]
         return ParameterTable(tuple(dict.fromkeys([*cells, *self._extremes])))
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -18,6 +17,7 @@ from lithoscope.engine.logs.roles.values import role_values
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.parameters import ParameterTable
 from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import with_parameters
 
 _NONMARINE = re.compile(r"no[nt]marine\w*|nm|continental|terrestrial|fluvial|alluvial|lacustrine|a?eolian")
 _MARINE = re.compile(r"(shallow|deep|open|restricted|marginal)?marine|m")
@@ -45,16 +45,9 @@ class ZonesKind(TableKind):
         guess.fill("environment", guess.free_texts() + numbered)
 
     def apply(self, table: Table, rows: RowsByWell) -> list[Well]:
-        """A ready-made NM-M column gives way where the table contradicts it."""
-        parameters, changed = ParameterTable.of_environments(read_environments(table)), []
-        for well in rows:
-            own = well.settings.parameters
-            if (joined := parameters.over(own)) != own:
-                cells = [cell._replace(well=well.name) for cell in parameters.cells] if own.cells else []
-                differs = any(own.value_at(cell) == 1 - cell.value for cell in cells)
-                roles = {role: chosen for role, chosen in well.roles.items() if role != "NM-M" or not differs}
-                changed.append(replace(well, settings=replace(well.settings, parameters=joined), roles=roles))
-        return changed
+        parameters = ParameterTable.of_environments(read_environments(table))
+        joined = {well: parameters.over(well.settings.parameters) for well in rows}
+        return [with_parameters(well, own) for well, own in joined.items() if own != well.settings.parameters]
 
     def apply_to_project(self, table: Table, project: AnyProject) -> AnyProject:
         return project.with_parameters(ParameterTable.of_environments(read_environments(table)))
