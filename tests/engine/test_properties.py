@@ -133,7 +133,8 @@ def test_no_curve_or_formula_is_hidden():
     assert made.formulas[3].expression == "archie(RT, PHIE, RW, A, M_PAR, N_PAR)"
     assert by_bed(made.project, "SW_CALC", 1) == pytest.approx([0.25, 0.625**0.5, 1])
     assert by_bed(made.project, "VSH", 1) == [90] * 3
-    assert "the formula is VSH_CALC. Pay reads VSH" in said(made) and "parameter is N_PAR" in said(made)
+    assert "the formula is VSH_CALC" in said(made) and "parameter is N_PAR" in said(made)
+    assert made.project.summation.options.shale == "VSH_CALC"
 
 
 def test_wells_that_lack_a_log_are_named_or_given_another_porosity():

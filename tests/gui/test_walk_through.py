@@ -98,7 +98,7 @@ def test_the_browser_searches_selects_and_marks(classified, field):
     assert classified.canvas.panels[0].well.key == field[2].key
     QTest.keyClicks(browser.search, field[7].name.lower())
     classified.settle()
-    assert browser.list.wells == [field[7]]
+    assert [well.key for well in browser.list.wells] == [field[7].key]
 
 
 def test_one_bad_well_does_not_stop_classify_all(classified, field):
