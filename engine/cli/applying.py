@@ -29,6 +29,7 @@ _MOST_REMARKS = 20
 @command(
     "Classify wells; write one LAS a well and a summary.",
     shared.add_batch,
+    shared.add_core,
     shared.add_everywhere,
     shared.add_export,
     option("--mnemonic", default="", metavar="NAME", help="of the facies curve (FACIES)"),

@@ -55,7 +55,9 @@ def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="lithoscope-cli", description="Classify facies from well logs, without a window.")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
     for command in COMMANDS:
-        subparser = commands.add_parser(command.name, help=command.help, description=command.help)
+        subparser = commands.add_parser(
+            command.name, help=command.help, description=command.help, allow_abbrev=False
+        )
         subparser.set_defaults(run=command.run)
         for add_options in command.options:
             add_options(subparser)

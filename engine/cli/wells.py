@@ -55,6 +55,7 @@ def inspect(options: Namespace) -> int:
     "Write a well as .csv, .xlsx or .las, with depth ascending.",
     option("file", type=Path, metavar="FILE"),
     shared.add_reading,
+    shared.add_core,
     output("OUT"),
 )
 def convert(options: Namespace) -> None:

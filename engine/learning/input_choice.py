@@ -8,12 +8,16 @@ import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import zone_key
+from lithoscope.engine.logs.depth_matching import is_permeability
 from lithoscope.engine.logs.inputs.formulas import stated_unit
 from lithoscope.engine.logs.inputs.lineage import (
     CORE_FACIES,
+    CORE_PLUGS,
+    PREDICTED_CURVE,
     curves_read,
     find_facies_read,
     find_plugs_read,
+    lineage_of,
     lineage_of_curve,
 )
 from lithoscope.engine.logs.inputs.standard import SCALES, Input, standard_input
@@ -30,6 +34,7 @@ from lithoscope.engine.logs.inputs.values import (
     unknown_input,
 )
 from lithoscope.engine.logs.roles.values import role_played_by
+from lithoscope.engine.wells.labels import is_rock_type
 from lithoscope.engine.wells.predictions import PREDICTED_FACIES
 from lithoscope.engine.wells.well import Well
 
@@ -54,6 +59,8 @@ def define_inputs(wells: Sequence[Well], names: Sequence[str], scales: Mapping[s
         definitions[each.name] = replace(each, scale=scale)
     for each in definitions.values():
         refuse_facies_as_input(wells, each)
+        if any(CORE_PLUGS in lineage_of(well, [each.name]) for well in wells if each.source != "role"):
+            raise LithoscopeError(f"{each.name} is made from plugs, so no model can read it. Leave it out.")
     return [_learn_range(wells, each) for each in definitions.values()]
 
 
@@ -123,11 +130,24 @@ def refuse_facies_as_input(wells: Sequence[Well], each: Input) -> None:
             if each.source == "role" and not well.headings[curve].lineage:
                 continue
             lineage = lineage_of_curve(well, curve)
+            if _defines_rock_types(well, lineage):
+                raise LithoscopeError(
+                    f"{each.name} reads {curve}, and the labels are rock types that were made from "
+                    "permeability, so it cannot be an input. Leave it out."
+                )
             if lineage & labels or PREDICTED_FACIES in lineage:
                 what = "is" if each.source == "curve" else f"is made from {curve}, which is"
                 what += " made from" if well.headings[curve].lineage else ""
                 kind = "the label" if lineage & labels else "an earlier prediction of the label"
                 raise LithoscopeError(f"{each.name} {what} {kind}, so it cannot be an input. Leave it out.")
+
+
+def _defines_rock_types(well: Well, lineage: set[str]) -> bool:
+    if PREDICTED_CURVE in lineage or not any(map(is_rock_type, well.core.descriptions.labels)):
+        return False
+    return any(
+        is_permeability(name, each.unit) for name, each in well.headings.items() if name.upper() in lineage
+    )
 
 
 def _learn_range(wells: Sequence[Well], each: Input) -> Input:

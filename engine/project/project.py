@@ -12,12 +12,12 @@ from lithoscope.engine.evaluation.review import Review
 from lithoscope.engine.evaluation.run import AnyModel, AnyRun, BaseRun, CurveRun, Run
 from lithoscope.engine.learning.model import digest_label_records, digest_records
 from lithoscope.engine.logs.inputs.formulas import add_formula, check_parameters, parse_formula
-from lithoscope.engine.logs.inputs.parameter_values import facies_called
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import measured_values, names_read
 from lithoscope.engine.logs.processing.normalisation import normalisation_to
 from lithoscope.engine.project.results import Result, facies_of_result
 from lithoscope.engine.project.summation import Summation
+from lithoscope.engine.summaries.pay_flags import try_options
 from lithoscope.engine.summaries.pay_options import PayChoices, PayOptions
 from lithoscope.engine.wells.cored_well import core_labels
 from lithoscope.engine.wells.intervals import Intervals
@@ -133,6 +133,7 @@ class Project:
     ) -> Self:
         """With those facies of the scheme as net, and any other choices of `PayOptions`. The rest stay."""
         options = replace(self.summation.options, **choices).settle(list(self.wells.values()))
+        try_options(options, list(self.wells.values()))
         summation = replace(self.summation, options=options)
         if net is None:
             return replace(self, summation=summation)
@@ -313,7 +314,7 @@ class Project:
 
     def _put(self, wells: Sequence[Well], settings: FieldSettings) -> Self:
         """With these wells and settings, and with all that rests on them marked or brought up to date."""
-        changed = {}
+        changed, settings = {}, self._mark_stale_fits(wells, settings)
         for well in wells if settings == self.settings else [*self.wells.values(), *wells]:
             if well.settings != settings or well.facies_in_use:  # its result must be checked again
                 well = replace(well, settings=settings, facies_in_use=None)
@@ -370,7 +371,7 @@ class Project:
             replace(well, paint=tuple(map(rename, well.paint))) for well in self.wells.values() if well.paint
         ]
         labels = {cell.facies for cell in self.parameters.cells if cell.facies}
-        renamed = {label: names[found.name] for label in labels if (found := facies_called(old, label))}
+        renamed = {label: names[found.name] for label in labels if (found := old.find(label))}
         parameters = self.parameters.rename_facies(
             {label: name for label, name in renamed.items() if not label.isdigit()}
         )
@@ -393,6 +394,18 @@ class Project:
             partial(digest_label_records, run.model.subject, preparation=run.model.preparation),
         )
         return not old or digest_of(old) != digest_of(well)
+
+    def _mark_stale_fits(self, wells: Sequence[Well], settings: FieldSettings) -> FieldSettings:
+        """A formula that was fitted to plugs cannot tell from one well that another's have changed."""
+        pairs = ((self.wells[well.key].core, well.core) for well in wells if well.key in self.wells)
+        if not any(
+            new.plugs is not old.plugs or (new.plugs and new.shifts != old.shifts) for old, new in pairs
+        ):
+            return settings
+        formulas = (
+            replace(each, fitted_to="other plugs") if each.fitted_to else each for each in settings.formulas
+        )
+        return replace(settings, formulas=tuple(formulas))
 
     def _mark_stale_curves(self, well: Well) -> Well:
         """Models and exports see a well without its project, so the well itself must bear the mark."""

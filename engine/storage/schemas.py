@@ -79,7 +79,7 @@ _MODELS = {
         definitions logarithms zones settings selection bad_hole aliases ignores_signs
     """,
     "Input": "name source description unit scale requires floor categories",
-    "Formula": "name expression unit depth_unit curve_units as_written",
+    "Formula": "name expression unit depth_unit curve_units as_written fitted_to",
     "Selection": "wells zones depths where lasso depth_unit curve_units as_written",
     "Lasso": "x y corners logarithmic",
     "Familiarity": "centre scale landmarks reach usual_level level_spread",

@@ -11,7 +11,13 @@ from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.tables import Cell
 from lithoscope.engine.logs.inputs.expressions import parse_expression, split_conditions
-from lithoscope.engine.logs.inputs.values import has_input, holds_text, input_for, read_input, unknown_input
+from lithoscope.engine.logs.inputs.values import (
+    formula_can_read,
+    holds_text,
+    input_for,
+    read_in_formula,
+    unknown_input,
+)
 from lithoscope.engine.logs.roles.curve_units import FRACTION, PERMEABILITY, POROSITY
 from lithoscope.engine.summaries.pay import PaySummer
 from lithoscope.engine.summaries.pay_flags import LEVELS
@@ -44,15 +50,15 @@ class CutOffSweep:
     @classmethod
     def plan(cls, summer: PaySummer, curve: str, wells: Sequence[Well]) -> Self:
         """The wells, as cut-offs read them, set the limits. A curve in no cut-off limits reservoir."""
-        holders = [well for well in wells if has_input(well, curve)][:_WELLS_CONSULTED]
+        holders = [well for well in wells if formula_can_read(well, curve)][:_WELLS_CONSULTED]
         if not holders:
             raise unknown_input(curve, wells)
         if holds_text(holders[0], curve):
             raise LithoscopeError(f"{curve} holds names, so it has no limit to vary. Choose a measurement.")
-        first, meaning = read_input(holders[0], curve), input_for(holders[0], curve)
+        first, meaning = read_in_formula(holders[0], curve), input_for(holders[0], curve)
         unit = FRACTION if first.is_fraction else "mD" if first.quantity == PERMEABILITY else first.unit
         values = np.concatenate(
-            [read_input(well, curve).in_unit(unit, curve, well).values for well in holders]
+            [read_in_formula(well, curve).in_unit(unit, curve, well).values for well in holders]
         )
         is_log = bool(meaning and meaning.scale == "log")
         limits = _choose_limits(values, is_log, curve)
@@ -67,7 +73,7 @@ class CutOffSweep:
             return thicknesses
         flags = self.summer.flag_well(well, facies)
         well = flags.well
-        values = read_input(well, self.curve).in_unit(self.unit, self.curve, well).values
+        values = read_in_formula(well, self.curve).in_unit(self.unit, self.curve, well).values
         passes = _COMPARE[self.sign](values, self.limits[:, None]) & flags.is_sound
         for zone in slice_zones(well, options.selection, flags.reference, options.zone_thickness)[:1]:
             metres = np.nan_to_num(zone.by_sample(well.row_count)) * well.metres
@@ -116,6 +122,12 @@ def _take_out_conditions(summer: PaySummer, curve: str) -> tuple[PaySummer, int,
                     options = replace(options, reservoir=rest) if level == 1 else replace(options, pay=rest)
                     options = replace(options, recorded=recorded)
                 return replace(summer, options=options), level, sign
+    for cut_off in options.conditions:
+        if curve.casefold() in map(str.casefold, parse_expression(cut_off.expression).names):
+            raise LithoscopeError(
+                f'The limit on {curve} cannot be taken out of "{cut_off.expression}". '
+                f"Write it as {curve} > LIMIT or {curve} < LIMIT, and join it to the rest with and."
+            )
     return summer, 1, ""
 
 

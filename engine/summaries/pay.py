@@ -22,7 +22,6 @@ from lithoscope.engine.summaries.pay_curves import USUAL_CURVES, Curves, PayCurv
 from lithoscope.engine.summaries.pay_flags import PayFlags
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.summaries.zone_pay import (
-    LEAST_MEASURED,
     Ends,
     Fluids,
     Level,
@@ -36,6 +35,7 @@ from lithoscope.engine.wells.well import Well
 
 NO_FACIES = "No facies"
 _TITLES = {"porosity": "Porosity", "permeability": "Permeability", "saturation": "Sw", "shale": "Vsh"}
+_LEAST_MEASURED = 0.9  # of a level; with less, a sum over it would mostly be a guess
 _LEAST_CLIMB_M = 0.1
 _LEAST_PERMEABILITY = 1e-6  # mD; for the geometric mean, as 0 has no logarithm
 _NO_PATH = "Vertical depth is unknown in part of it. Import a longer survey, or sum fewer depths."
@@ -111,7 +111,7 @@ class _Sums(NamedTuple):
     totals: Mapping[object, float]
 
     def covers(self, column: object) -> bool:
-        return column in self.measured and self.measured[column] >= LEAST_MEASURED * self.thickness > 0
+        return column in self.measured and self.measured[column] >= _LEAST_MEASURED * self.thickness > 0
 
     def mean(self, column: object) -> float:
         return self.totals[column] / self.measured[column] if self.covers(column) else nan
@@ -337,7 +337,7 @@ class WellSums:
         for level, name in (1, "reservoir"), (2, "pay"):
             if (unjudged := sizes[f"unjudged {level}"]) >= 0.01 * sizes["could be net"] > 0:
                 remarks.append(f"{unjudged:.1f} {unit} could be {name}, but cannot be judged.")
-        if sizes["outside"]:
+        if sizes["outside"] >= 0.05:
             remarks.append(f"{sizes['outside']:.1f} {unit} lie outside the model's cored interval.")
         return [*remarks, _NO_PATH] if isnan(zone.gross) else remarks
 
@@ -405,7 +405,7 @@ def _make_fluids(sums: Sequence[_Sums], pay: Level, chosen: ChosenCurves) -> Flu
         return water / pores, part.mean(("porosity", chosen.porosity)) * part.thickness * (1 - water / pores)
 
     fluids = Fluids(*sum_hydrocarbons(sums[0]))
-    if not sums[1:] or sums[1].thickness + sums[2].thickness < LEAST_MEASURED * pay.thickness:
+    if not sums[1:] or sums[1].thickness + sums[2].thickness < _LEAST_MEASURED * pay.thickness:
         return fluids
     gas, oil = sums[1:]
     return fluids._replace(

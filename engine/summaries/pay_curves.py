@@ -1,6 +1,8 @@
 """The curves that a pay summary averages: porosity, permeability, saturation and shale volume."""
 
+import ast
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +10,10 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.logs.depth_matching import is_permeability
-from lithoscope.engine.logs.inputs.formulas import formulas_needed, refuse_hidden_curve
-from lithoscope.engine.logs.inputs.values import has_input, read_input
+from lithoscope.engine.logs.inputs.expressions import parse_expression
+from lithoscope.engine.logs.inputs.formulas import formulas_needed, note_stale_fits, refuse_hidden_curve
+from lithoscope.engine.logs.inputs.lineage import curves_read
+from lithoscope.engine.logs.inputs.values import curve_for, formula_named, has_input, read_input
 from lithoscope.engine.logs.roles.curve_units import FRACTION, POROSITY, SHARE
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.wells.predictions import PREDICTED, curve_names, predicted_targets
@@ -47,8 +51,12 @@ class PayCurves(NamedTuple):
         def read_kind(find: Callable[[Well, str], Curves], named: str) -> Curves:
             try:
                 found = find(well, named)
-                for formula in formulas_needed(found, well.formulas):
+                formulas = formulas_needed(found, well.formulas)
+                for formula in formulas:
                     refuse_hidden_curve(well, formula)
+                remarks.extend(note_stale_fits(formulas, well.settings))
+                if named and not found:
+                    remarks.append(f"It has no {named}.")
                 return {name: np.where(is_sound, values, np.nan) for name, values in found.items()}
             except LithoscopeError as doubt:  # net does not depend on it
                 remarks.append(str(doubt))
@@ -62,6 +70,12 @@ class PayCurves(NamedTuple):
                 (typical[names.mean],) = read_kind(_read_permeabilities, names.predicted).values()
             elif names.predicted in permeability:
                 remarks.append(f"There is no {names.mean}, so K-h may be too low.")
+            elif (
+                names.predicted in (read := curves_read(well, list(permeability))) and names.mean not in read
+            ):
+                remarks.append(f"{names.predicted} is a geometric mean, so K-h from it is too low.")
+            elif names.mean in well.headings and not options.permeability and names.mean not in read:
+                remarks.append(f"{names.mean} is not summed, unless you choose it.")
         saturation, shale = (
             read_kind(_saturations_in, options.saturation),
             read_kind(_shales_in, options.shale),
@@ -83,12 +97,23 @@ def permeabilities_in(well: Well, named: str = "") -> Curves:
     }
     means |= {name.upper(): name for name in means.values()}
     found: Curves = {}
-    for name in [named] if named else _likely_permeabilities(well):
+    for name in map(partial(_behind_alias, well), [named] if named else _likely_permeabilities(well)):
         curves = _read_permeabilities(well, means.get(name.upper(), name))
         found |= {name: values for name, values in curves.items() if named or (values > 0).any()}
     if len(found) > 1:
         raise MissingCurve(f"Permeability could be {' or '.join(found)}. Choose one.")
     return found
+
+
+def _behind_alias(well: Well, name: str) -> str:
+    """The predicted curve that a formula merely repeats, or else the name itself."""
+    formula = formula_named(well, name)
+    expression = parse_expression(formula.expression) if formula else None
+    if expression and isinstance(expression.tree, ast.Name):
+        for names in map(curve_names, predicted_targets(well)):
+            if curve_for(well, expression.names[0]) in (names.predicted, names.mean):
+                return names.predicted
+    return name
 
 
 def _read_permeabilities(well: Well, name: str) -> Curves:
@@ -99,7 +124,9 @@ def _read_permeabilities(well: Well, name: str) -> Curves:
 
 
 def _likely_permeabilities(well: Well) -> list[str]:
-    """Its curves and formulas that have a usual name for one, and its predicted permeabilities."""
+    """A formula called PERM; or else all that have a usual name for one, and its predicted permeabilities."""
+    if (formula := formula_named(well, "PERM")) and has_input(well, formula.name):
+        return [formula.name]
     units = {name: heading.unit for name, heading in well.headings.items()}
     units |= {formula.name: formula.unit for formula in well.formulas}
     predicted = [name for name in units if name.upper().endswith(PREDICTED)]

@@ -1,12 +1,14 @@
 """Which samples of a well are net, net reservoir and net pay. A flag is 1, 0, or NaN where it is unknown."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.logs.inputs.expressions import both
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.standard import standard_input
@@ -18,7 +20,7 @@ from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.summaries.zone_slices import slice_zones
 from lithoscope.engine.wells.curve import has_value
 from lithoscope.engine.wells.depths import METRES, TOLERANCE, stretch_numbers
-from lithoscope.engine.wells.final_facies import FaciesSource
+from lithoscope.engine.wells.final_facies import FaciesSource, facies_in_use
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import ZONE_INPUTS
@@ -27,6 +29,7 @@ LEVELS = ("Net", "Net reservoir", "Net pay")
 """Each is a part of the one before."""
 FLAGS = ("NET_FLAG", "RES_FLAG", "PAY_FLAG")
 """The names of their flags, as curves."""
+_WELLS_TRIED = 12
 
 
 class PayFlags:
@@ -61,6 +64,12 @@ class PayFlags:
         self.levels = net, reservoir, pay
         self.is_gas = self._find_above(options.gas_contact, 0.0)
         """None if there is no gas contact."""
+        if options.water_contact and options.gas_contact:
+            water, gas = map(self._contact_depths, options.contacts)
+            if (gas > water).any():
+                raise LithoscopeError(
+                    f"In {well.name}, the gas contact lies below the water contact. Swap them."
+                )
 
     @property
     def reference(self) -> str:
@@ -97,7 +106,10 @@ class PayFlags:
     def _judge(self, cut_off: str) -> Floats | None:
         if not cut_off:
             return None
-        return np.where(self.is_sound, formula_values(self.well, self._options.formula_of(cut_off)), np.nan)
+        passes = formula_values(self.well, self._options.formula_of(cut_off))
+        if (passes % 1 > 0).any():
+            raise LithoscopeError(f'"{cut_off}" is not a condition. Give it a limit, as in SW < 0.5.')
+        return np.where(self.is_sound, passes, np.nan)
 
     def _find_above(self, text: str, where_none: float) -> Floats | None:
         """A flag of the rock above a contact. `where_none` holds where the parameters give no contact."""
@@ -123,6 +135,14 @@ class PayFlags:
         """In the well's own unit."""
         metres = METRES.get(formula.depth_unit, self.well.metres)
         return formula_values(self.well, formula) * (metres / self.well.metres)
+
+
+def try_options(options: PayOptions, wells: Sequence[Well]) -> None:
+    """Refuse at once a cut-off or a contact that the first few wells show to be impossible."""
+    for well in wells[:_WELLS_TRIED] if options.reservoir or options.pay or options.contacts else ():
+        if facies := facies_in_use(well):
+            with suppress(MissingCurve):  # a fault of that well alone
+                PayFlags(replace(well, facies_in_use=facies), replace(options, min_bed=0.0), None)
 
 
 def _has_logs(well: Well) -> Mask:

@@ -20,8 +20,9 @@ from lithoscope.engine.logs.inputs.formulas import (
 )
 from lithoscope.engine.logs.inputs.parameter_values import parameter_named
 from lithoscope.engine.logs.inputs.selections import Selection
-from lithoscope.engine.logs.inputs.values import has_input, is_depth_in_formula, unknown_input
+from lithoscope.engine.logs.inputs.values import WELL, has_input, is_depth_in_formula, unknown_input
 from lithoscope.engine.logs.vertical import DEPTH_REFERENCES, depth_references
+from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well
@@ -137,11 +138,12 @@ class PayOptions:
         """Which of the scheme's facies are net; None if nothing says what is."""
         if EVERY_FACIES in map(str.casefold, self.net):
             return np.ones(len(scheme.facies), bool)
-        if unknown := scheme.unknown(self.net):
+        chosen = [scheme.find(label) for label in self.net]
+        if unknown := [label for label, facies in zip(self.net, chosen, strict=True) if not facies]:
             names = ", ".join(facies.name for facies in scheme.facies)
             raise LithoscopeError(f"There is no facies {unknown[0]} to count as net. Choose from {names}.")
         if self.net:
-            return np.isin(scheme.codes, [scheme.code_of(label) for label in self.net])
+            return np.isin(scheme.codes, [facies.code for facies in chosen if facies])
         if (key := np.array([facies.key for facies in scheme.facies])).any():
             return key
         return np.ones(len(scheme.facies), bool) if self.cut_offs or self.conditions else None
@@ -172,8 +174,12 @@ class PayOptions:
         return replace(self, selection=selection, recorded=(*cut_offs, *contacts, *kept))
 
     def find_absent_names(self, well: Well) -> set[tuple[str, str]]:
-        """As `Selection.find_absent_names`, for all the cut-offs."""
+        """As `Selection.find_absent_names`, for all the cut-offs, and the wells and curves that it names."""
         absent = [find_absent_texts(each, well.formulas, [well]) for each in self.conditions]
+        absent.append(
+            {(WELL, name) for name in self.selection.wells if well_key(name) != well_key(well.name)}
+        )
+        absent.append({(name, "") for name in self.named_curves if not has_input(well, name)})
         return self.selection.find_absent_names(well).union(*absent)
 
     def _as_recorded(self, formula: Formula) -> Formula:
@@ -190,6 +196,10 @@ class PayOptions:
                 raise LithoscopeError(
                     f"The contact {text} is neither a depth nor a parameter. Write its TVDSS, as in 2150 m, "
                     "or add it to the table of parameters."
+                )
+            if (column := parameter_named(wells[0], text)) and column.unit.lower() not in ("", "m", "ft"):
+                raise LithoscopeError(
+                    f"{text} is in {column.unit}, and a contact is in m or ft. Choose another."
                 )
             if are_all and not any("TVDSS" in depth_references(well) for well in wells):
                 raise LithoscopeError(

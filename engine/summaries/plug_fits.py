@@ -27,6 +27,7 @@ from lithoscope.engine.logs.roles.curve_units import (
     Reading,
     judge_values,
     quantity_of,
+    spell_fraction,
 )
 from lithoscope.engine.logs.roles.units import factor_between, unit_factor
 from lithoscope.engine.summaries.statistics import LabelsOf, Pool
@@ -191,10 +192,14 @@ def gather_porosity_and_permeability(
     if not factor_between(y.unit or "mD", "mD") or is_porosity(y.name):
         raise LithoscopeError(f"{y.name} is not a permeability. Choose a measurement in mD or D.")
     plugs = PlugSamples.of(wells, x, replace(y, unit="mD"), labels_of, selection)
+    remarks = []
+    if lacking := [w.name for w in wells if w.core.plugs and not (x.is_in(w) and y.is_in(w))]:
+        remarks.append(
+            f"For want of {x.name} or {y.name}, the plugs of {list_first_few(lacking)} are not used."
+        )
     if unstated := [w.name for w in plugs.wells if y.is_in(w) and not identify_target([w], y.name).unit]:
-        remark = f"{y.name} states no unit in {list_first_few(unstated)}, so it is taken to be in mD."
-        return plugs._replace(remarks=(remark,))
-    return plugs
+        remarks.append(f"{y.name} states no unit in {list_first_few(unstated)}, so it is taken to be in mD.")
+    return plugs._replace(remarks=tuple(remarks))
 
 
 def find_porosity(wells: Sequence[Well], name: str, unit: str = "", of_logs: bool = False) -> Target:
@@ -220,7 +225,7 @@ def note_impossible_porosity(plugs: PlugSamples) -> str:
     x, porosity = plugs.x, plugs.pool.values[:, 0]
     highest = whole_of(x.unit) if x.role == POROSITY else 100 if is_porosity(x.name) else np.inf
     for at in np.flatnonzero(plugs.is_used & (porosity >= highest)):
-        well, value = plugs.wells[plugs.well_places[at]], f"{porosity[at]:g} {x.unit}".strip()
+        well, value = plugs.wells[plugs.well_places[at]], f"{porosity[at]:g} {spell_fraction(x.unit)}".strip()
         return (
             f"{x.name} is {value} at {plugs.depths[at]:.10g} {well.depth_unit} in {well.name}, "
             "which no rock has. Leave that plug out, or correct it."

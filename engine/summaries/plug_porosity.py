@@ -12,8 +12,9 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.logs.depth_matching import is_porosity
 from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.logs.inputs.standard import INPUTS
 from lithoscope.engine.logs.inputs.values import available_inputs
-from lithoscope.engine.logs.roles.curve_units import PER_CENT
+from lithoscope.engine.logs.roles.curve_units import PER_CENT, POROSITY_ROLES
 from lithoscope.engine.summaries.plug_fits import (
     PlugSamples,
     choose_porosity,
@@ -85,7 +86,7 @@ def bias_table(plugs: PlugSamples, facies: Sequence[str]) -> DataFrame:
 
 
 def log_porosity_choices(wells: Sequence[Well]) -> list[str]:
-    """The wells' inputs, with the likeliest to be a porosity from logs first."""
+    """The wells' inputs that could be one, with the likeliest to be a porosity from logs first."""
     of_core = likely_measurements(wells)[0]
     is_curve = not any(well.core.plugs for well in wells)
 
@@ -94,4 +95,5 @@ def log_porosity_choices(wells: Sequence[Well]) -> list[str]:
             return _USUAL.index(name.upper())
         return len(_USUAL) + (not is_porosity(name) or (is_curve and name in of_core))
 
-    return sorted(available_inputs(wells), key=rank)
+    others = {name for name in INPUTS if name not in POROSITY_ROLES} | {well.core.curve for well in wells}
+    return sorted((name for name in available_inputs(wells) if name not in others), key=rank)

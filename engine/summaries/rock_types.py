@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,7 +30,6 @@ INDICES = {"FZI": fzi, "R35": winland_r35}
 _PORE_THROAT_CLASSES = 0.1, 0.5, 2.0, 10.0  # microns, between nano-, micro-, meso-, macro- and megapores
 _LEAST_SHARE = 0.05  # of the plugs, in a suggested type
 _COLOURS = "#fde725", "#addc30", "#5ec962", "#28ae80", "#21918c", "#2c728e", "#3b528b", "#5b4596", "#6a2c7a"
-_NAME = re.compile(r"(FZI|R35) (over|under|[\d.]+ to) [\d.]+")
 
 
 @dataclass(frozen=True)
@@ -123,10 +121,6 @@ class RockTypes:
         # Curves are at log depth already, and no shift may move them.
         well = replace(well, core=well.core.at_log_depth())
         return with_core_facies(well, Intervals.from_samples(well.depth, labels))
-
-
-def is_rock_type(label: str) -> bool:
-    return bool(_NAME.fullmatch(label))
 
 
 def parse_limits(text: str) -> list[float]:

@@ -14,11 +14,11 @@ from lithoscope.engine.logs.inputs.formula_functions import GRAIN_DENSITIES
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import has_input
 from lithoscope.engine.summaries.statistics import pool_samples
+from lithoscope.engine.wells.parameters import GR_CLEAN, GR_SHALE
 from lithoscope.engine.wells.well import Well
 
 CALCULATED = "_CALC"
 """It ends the name of a property's formula, where a well has a curve of the usual name."""
-GR_CLEAN, GR_SHALE = "GR_CLEAN", "GR_SHALE"
 PARAMETERS = {
     **dict.fromkeys([GR_CLEAN, GR_SHALE], "API"),
     **dict.fromkeys(["RHO_MA", "RHO_FL", "RHO_SH"], "g/cm3"),

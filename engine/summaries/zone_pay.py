@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 WHOLE_FIELD = "All wells"
 ALL_FACIES = "All facies"
 _DECIMALS = 4
-LEAST_MEASURED = 0.9
-"""Of a level's thickness. With less, a sum over it would mostly be a guess."""
 
 
 class Level(NamedTuple):
@@ -149,6 +147,15 @@ FIGURES = {
     "Base TVDSS": "ends.base_tvdss",
 }
 """The table's columns of numbers, and where ZonePay has each."""
+_SUMS = {
+    "Phi-h": 0,
+    "K-h": 0,
+    "Reservoir phi-h": 1,
+    "Reservoir k-h": 1,
+    "Pay phi-h": 2,
+    "Pay k-h": 2,
+    "HCPT": 2,
+}
 
 
 def total_field(rows: Iterable[ZonePay]) -> list[ZonePay]:
@@ -163,7 +170,7 @@ def total_field(rows: Iterable[ZonePay]) -> list[ZonePay]:
 
 
 def _total(rows: Sequence[ZonePay], unit: str) -> ZonePay:
-    """A well in which a level is blank adds nothing to it, nor to the gross that it is a share of."""
+    """A well in which a figure is blank adds nothing to it, nor to the gross that a level is a share of."""
     scales = [METRES[each.unit] / METRES[unit] for each in rows]
 
     def add(lengths: Iterable[float]) -> float:
@@ -179,12 +186,24 @@ def _total(rows: Sequence[ZonePay], unit: str) -> ZonePay:
             nan if isnan(part.thickness) else each.gross for each, part in zip(rows, parts, strict=True)
         )
         weights = [part.thickness * scale for part, scale in zip(parts, scales, strict=True)]
-        levels.append(_total_level(parts, weights, gross, add(part.unknown for part in parts)))
+        thickness = add(part.thickness for part in parts)
+        logarithms = [log(part.geometric_permeability) for part in parts]
+        level = Level(
+            thickness=thickness,
+            to_gross=thickness / gross if gross else nan,
+            unknown=add(part.unknown for part in parts),
+            shale=_weighted_mean([part.shale for part in parts], weights),
+            porosity=_weighted_mean([part.porosity for part in parts], weights),
+            permeability=_weighted_mean([part.permeability for part in parts], weights),
+            geometric_permeability=exp(_weighted_mean(logarithms, weights)),
+            phi_h=add(part.phi_h for part in parts),
+            k_h=add(part.k_h for part in parts),
+        )
+        levels.append(level)
     pores = [each.pay.phi_h * scale for each, scale in zip(rows, scales, strict=True)]
     saturation = _weighted_mean([each.fluids.saturation for each in rows], pores)
-    hcpt = levels[2].phi_h * (1 - saturation) if levels[2].phi_h else 0.0
-    hcpt = nan if all(isnan(each.fluids.hcpt) for each in rows) else hcpt
-    by_fluid = [add(each.fluids[at] for each in rows) for at in range(2, len(Fluids._fields))]
+    by_fluid = [add(each.fluids[at] for each in rows) for at in range(1, len(Fluids._fields))]
+    remarks += _remark_on_sums(rows)
     return rows[0]._replace(
         well=WHOLE_FIELD,
         well_key="",
@@ -197,7 +216,7 @@ def _total(rows: Sequence[ZonePay], unit: str) -> ZonePay:
         net=levels[0],
         reservoir=levels[1],
         pay=levels[2],
-        fluids=Fluids(saturation, hcpt, *by_fluid),
+        fluids=Fluids(saturation, *by_fluid),
         by_facies=tuple(map(add, zip(*(each.by_facies for each in rows), strict=True))),
         remarks=" ".join(remarks),
         net_low=nan,  # the ends of wells' ranges do not add up to those of the field's
@@ -205,30 +224,26 @@ def _total(rows: Sequence[ZonePay], unit: str) -> ZonePay:
     )
 
 
-def _total_level(parts: Sequence[Level], weights: Sequence[float], gross: float, unknown: float) -> Level:
-    if all(map(isnan, weights)):
-        return Level(nan, nan, unknown)
-    thickness = sum(weight for weight in weights if weight > 0)
-    shale = _weighted_mean([part.shale for part in parts], weights)
-    porosity = _weighted_mean([part.porosity for part in parts], weights)
-    permeability = _weighted_mean([part.permeability for part in parts], weights)
-    logarithms = [log(part.geometric_permeability) for part in parts]
-    geometric = exp(_weighted_mean(logarithms, weights))
-    phi_h, k_h = porosity * thickness, permeability * thickness
-    if not thickness:
-        phi_h = 0.0 if any(part.phi_h == 0 for part in parts) else nan
-        k_h = 0.0 if any(part.k_h == 0 for part in parts) else nan
-    to_gross = thickness / gross if gross else nan
-    return Level(float(thickness), to_gross, unknown, shale, porosity, permeability, geometric, phi_h, k_h)
+def _remark_on_sums(rows: Sequence[ZonePay]) -> list[str]:
+    """Which wells have rock of a level, but add nothing to one of its sums."""
+    titles: dict[str, list[str]] = {}
+    for title, level in _SUMS.items():
+        sums = [(each, attrgetter(FIGURES[title])(each)) for each in rows if each.levels[level].thickness > 0]
+        if 0 < len(blank := [each.well for each, own in sums if isnan(own)]) < len(sums):
+            titles.setdefault(list_first_few(blank), []).append(title)
+    return [f"Left out of {', '.join(sums)}: {wells}." for wells, sums in titles.items()]
 
 
 def _weighted_mean(values: Sequence[float], weights: Sequence[float]) -> float:
-    pairs = [(value, weight) for value, weight in zip(values, weights, strict=True) if weight > 0]
-    known = [(value, weight) for value, weight in pairs if not isnan(value)]
-    measured = sum(weight for _, weight in known)
-    if not known or measured < LEAST_MEASURED * sum(weight for _, weight in pairs):
-        return nan
-    return sum(value * weight for value, weight in known) / measured
+    """Over those that are known."""
+    known = [
+        (value, weight)
+        for value, weight in zip(values, weights, strict=True)
+        if weight > 0 and not isnan(value)
+    ]
+    return (
+        sum(value * weight for value, weight in known) / sum(weight for _, weight in known) if known else nan
+    )
 
 
 def pay_table(found: Iterable[ZonePay], scheme: Scheme, depth: str = "MD") -> DataFrame:

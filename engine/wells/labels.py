@@ -13,6 +13,7 @@ from lithoscope.engine.base.names import SAME_SIGNS, list_first_few, name_key
 from lithoscope.engine.wells.rocks import rock_in
 
 _CODE = re.compile(r"(?i)(?:facies )?(-?[\d.]+)")
+_ROCK_TYPE = re.compile(r"(FZI|R35) (over|under|[\d.]+ to) [\d.]+")
 _MEANINGFUL = re.compile(
     r"""
     [^\W\d_]+ | \d+(?:[.,]\d+)*    # words and numbers
@@ -40,6 +41,11 @@ def label_key(label: str) -> str:
 def is_code(label: str) -> bool:
     """Whether a label is a number or an abbreviation, such as 10, Sm or M/W."""
     return bool(_CODE.fullmatch(label)) or is_short_code(label)
+
+
+def is_rock_type(label: str) -> bool:
+    """Whether it is one of those that limits on FZI or R35 give to plugs."""
+    return bool(_ROCK_TYPE.fullmatch(label))
 
 
 def is_short_code(label: str) -> bool:

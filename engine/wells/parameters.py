@@ -15,6 +15,8 @@ from lithoscope.engine.wells.matching import well_key
 MARINE = "MARINE"
 """The parameter that is 1 in marine zones and 0 in nonmarine ones."""
 
+GR_CLEAN, GR_SHALE = "GR_CLEAN", "GR_SHALE"
+
 ORDER = "well, zone and facies; well and zone; well and facies; zone and facies; well; zone; facies; all"
 """In words: which row wins, where several give a parameter."""
 
@@ -147,16 +149,26 @@ class ParameterTable:
         if not (self.cells and others.cells) or self == others:
             return others if others.cells else self
         if (wanted := others.digest) not in self._parts:
-            own = set(self.cells)
+            cells = [others.with_own_unit(cell) for cell in self.cells]
+            own, units = set(cells), {cell.name.casefold(): cell.unit for cell in cells}
             kept = [cell for cell in others.cells if cell in own or isnan(self.value_at(cell))]
             for cell in kept:
-                if (column := self.columns.get(cell.name.casefold())) and column.unit != cell.unit:
+                if (unit := units.get(cell.name.casefold(), cell.unit)) != cell.unit:
                     raise LithoscopeError(
-                        f"{cell.name} is in {column.unit or 'no unit'} in one table of parameters, and in "
+                        f"{cell.name} is in {unit or 'no unit'} in one table of parameters, and in "
                         f"{cell.unit or 'no unit'} in another. Give it the same unit in both."
                     )
-            self._parts[wanted] = ParameterTable(tuple(dict.fromkeys([*kept, *self.cells])))
+            self._parts[wanted] = ParameterTable(tuple(dict.fromkeys([*kept, *cells])))
         return self._parts[wanted]
+
+    def with_own_unit(self, cell: ParameterCell) -> ParameterCell:
+        """A new value that states no unit is in that of its parameter here, unless it could be a fraction."""
+        column = self.columns.get(cell.name.casefold())
+        return (
+            cell._replace(unit=column.unit)
+            if column and not cell.unit and column.unit not in ("%", "v/v")
+            else cell
+        )
 
     def keeping(self, others: "ParameterTable", well: str) -> "ParameterTable":
         """As `over`, but where the others differ they go on holding in that one well."""
@@ -195,6 +207,21 @@ class ParameterTable:
                         )
             self._parts[wanted] = ParameterTable(tuple(cells.values()))
         return self._parts[wanted]
+
+    def digest_of(self, names: Collection[str]) -> str:
+        """Of the values of those parameters, named in lower case, whatever the order of the rows."""
+        if (wanted := frozenset(names)) not in self._digests:
+            cells = [
+                digest(cell.key, float(cell.value), cell.unit)
+                for cell in self.cells
+                if cell.name.casefold() in names
+            ]
+            self._digests[wanted] = digest(sorted(cells))
+        return self._digests[wanted]
+
+    @cached_property
+    def _digests(self) -> dict[object, str]:
+        return {}
 
     @cached_property
     def digest(self) -> str:

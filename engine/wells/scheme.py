@@ -13,7 +13,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few, name_key
-from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.intervals import Intervals, label_of
 from lithoscope.engine.wells.labels import (
     describe_twins,
     find_twins,
@@ -245,6 +245,11 @@ class Scheme:
     def code_of(self, label: str) -> float:
         """The code that a core label stands for, or NaN."""
         return self._by_label.get(self._key(label), np.nan)
+
+    def find(self, text: str) -> Facies | None:
+        """The facies that a user means: by its own code or name, or else by a core label of it."""
+        own = (facies for facies in self.facies if label_of(text) in (str(facies.code), facies.name))
+        return next(own, None) or (None if self.unknown([text]) else self[self.code_of(text)])
 
     def unknown(self, labels: Iterable[str]) -> list[str]:
         """The labels that no facies here stands for."""

@@ -22,6 +22,8 @@ class Formula:
     """The unit in which it reads each plain curve, where the expression itself does not show one."""
     as_written: bool = False
     """Whether it converts no unit that it has not recorded, as in a model saved in format 2."""
+    fitted_to: str = ""
+    """For a fit to plugs: a digest of the formulas and parameters that it rested on."""
 
     def __repr__(self) -> str:
         return f"<Formula {self.name} = {self.expression}>"

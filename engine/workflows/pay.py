@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
+from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import Cell, make_table
 from lithoscope.engine.formats.atomic import StrPath, refuse_source
@@ -18,7 +19,12 @@ from lithoscope.engine.formats.spreadsheets import check_table_name, is_workbook
 from lithoscope.engine.formats.well_files import find_files
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.model import BaseModel
-from lithoscope.engine.logs.inputs.formulas import refuse_unknown_texts
+from lithoscope.engine.logs.inputs.formulas import (
+    note_stale_fits,
+    note_unread_parameters,
+    refuse_unknown_texts,
+)
+from lithoscope.engine.logs.inputs.values import WELL
 from lithoscope.engine.summaries.cut_off_sweep import SWEEP_TITLE
 from lithoscope.engine.summaries.pay import PaySummer
 from lithoscope.engine.summaries.pay_audit import (
@@ -34,6 +40,7 @@ from lithoscope.engine.summaries.zone_slices import WHOLE_WELL, slice_zones
 from lithoscope.engine.wells.final_facies import FaciesInUse, facies_in_use
 from lithoscope.engine.wells.parameters import ParameterTable
 from lithoscope.engine.wells.well import Well
+from lithoscope.engine.wells.zones import zone_names
 from lithoscope.engine.workflows.batch import export_batch
 from lithoscope.engine.workflows.opening import Opening, OpeningKeywords, Paths, find_project, flatten_paths
 from lithoscope.engine.workflows.pay_job import PayJob, WellPay
@@ -134,14 +141,19 @@ def summarise_files(
     project = saved or (None if isinstance(model, BaseModel) else model)
     job = PayJob.choose(model, project, keywords, has_own_wells=bool(saved))
     chosen = job.summer.options
-    needs_wells = chosen.selection or chosen.input_names or chosen.contacts or vary or is_workbook(output)
-    first_wells = stream.first_wells() if needs_wells else []
+    is_checked = chosen.selection or chosen.input_names or chosen.contacts or vary or opening.parameters
+    first_wells = stream.first_wells() if is_checked or is_workbook(output) else []
     job = _start(job, first_wells, stream.is_small, vary)
+    for well in job.prepare_wells(first_wells[:1]) if opening.parameters else ():
+        for note in note_unread_parameters(well.settings, chosen.input_names):
+            warnings.warn(note, LithoscopeWarning, stacklevel=2)
     found = dict(stream.run(job, "Summing up", jobs))
     failures = [*stream.unreadable, *(each for each in found.values() if isinstance(each, Failure))]
     summed = [each for each in found.values() if isinstance(each, WellPay)]
     if summed:
         absent = set.intersection(*(each.absent_names for each in summed))
+        if failures:  # a well that was named may be among them
+            absent = {(name, text) for name, text in absent if name != WELL}
         refuse_unknown_texts(absent, first_wells, [each.well for each in failures])
     if any(each.swept is not None for each in summed):
         write_table(output, *_sweep_rows(job, summed), sources)
@@ -208,16 +220,27 @@ def write_pay(
         write_table(path, headings, cells, sources)
         return
     basis = describe_basis(summer, model, wells)
+    for well in wells[:1]:
+        basis += [["Out of date", note] for note in note_stale_fits(well.formulas, well.settings)]
     basis += [["Left out", problem] for problem in problems]
     basis.append(["Program", f"Lithoscope {version('lithoscope')}"])
     tables: dict[str, tuple[Sequence[str], Sequence[Sequence[Cell]]]] = {
         "Pay": (headings, cells),
         "Field": pay_rows(total_field(zones), summer.scheme),
         "Cut-offs and model": (["Item", "Value"], basis),
-        "Parameters": parameter_rows(wells[0].settings.parameters if wells else ParameterTable()),
+        "Parameters": parameter_rows(_with_zones_spelled(wells)),
         "Formulas": (["Name", "Unit", "Formula"], describe_formulas(summer, wells)),
     }
     write_workbook(path, {name: [top, *body] for name, (top, body) in tables.items()}, sources)
+
+
+def _with_zones_spelled(wells: Sequence[Well]) -> ParameterTable:
+    """The rows of a table of zones hold only each zone's key."""
+    names = {zone_key(name): name for name in zone_names(wells)}
+    cells = wells[0].settings.parameters.cells if wells else ()
+    return ParameterTable(
+        tuple(cell._replace(zone=names.get(zone_key(cell.zone), cell.zone)) for cell in cells)
+    )
 
 
 def sum_wells(

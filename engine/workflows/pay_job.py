@@ -101,7 +101,7 @@ class PayJob:
 
     def __call__(self, _: int, well: Well, doubts: list[str]) -> WellPay:
         well, options = self.with_settings(well), self.summer.options
-        absent = options.find_absent_names(well)
+        absent = options.find_absent_names(self.prepare_wells([well])[0] if options.named_curves else well)
         if not options.selection.includes(well):
             return WellPay([], absent)
         log, review = classify_and_review(self.model, well)

@@ -1,13 +1,15 @@
 """What is made of core plugs, for the window, the command line and scripts alike."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few
-from lithoscope.engine.logs.inputs.parameter_values import FaciesCategories, facies_called
+from lithoscope.engine.logs.inputs.formulas import digest_fit_inputs
+from lithoscope.engine.logs.inputs.parameter_values import FaciesCategories
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries.permeability_curve import PermeabilityCurve
 from lithoscope.engine.summaries.plug_fits import (
@@ -16,7 +18,8 @@ from lithoscope.engine.summaries.plug_fits import (
     refuse_impossible_porosity,
     warn_of,
 )
-from lithoscope.engine.summaries.rock_types import RockTypes, is_rock_type
+from lithoscope.engine.summaries.rock_types import RockTypes
+from lithoscope.engine.wells.labels import is_rock_type
 from lithoscope.engine.wells.well import Well
 
 
@@ -48,7 +51,7 @@ def fit_permeability_curve(
 
     def labels_of(well: Well) -> Ints:
         own = FaciesCategories.of(well)
-        found = [scheme and facies_called(scheme, name) for name in own.names]
+        found = [scheme and scheme.find(name) for name in own.names]
         places = [names.index(facies.name) if facies else len(names) for facies in found]
         return np.array([*places, len(names)])[own.positions]
 
@@ -68,7 +71,8 @@ def with_permeability_curve(project: Project, curve: PermeabilityCurve, name: st
     """No row of an earlier fit is kept, as it would outrank the new row for all facies."""
     cells = curve.cells(name)
     parameters = project.parameters.without({cell.name for cell in cells}).with_cells(cells)
-    return project.with_parameters(parameters, alone=True).with_formula(curve.formula(name))
+    project, formula = project.with_parameters(parameters, alone=True), curve.formula(name)
+    return project.with_formula(replace(formula, fitted_to=digest_fit_inputs(formula, project.settings)))
 
 
 def with_rock_types(

@@ -27,15 +27,13 @@ from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries.starting_values import (
     ASSUMED,
     CALCULATED,
-    GR_CLEAN,
-    GR_SHALE,
     LIGHTEST_ROCK,
     PARAMETERS,
     Start,
     StartingValues,
 )
 from lithoscope.engine.wells.matching import well_key
-from lithoscope.engine.wells.parameters import ParameterCell
+from lithoscope.engine.wells.parameters import GR_CLEAN, GR_SHALE, ParameterCell
 from lithoscope.engine.wells.predictions import curve_names, predicted_targets, without_stale_predictions
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well
@@ -253,6 +251,11 @@ class _Chain:
             raise LithoscopeError("RW is a formula in this project. Change it there, and give no Rw here.")
         if self._rw is not None or has_rw(self._project) or (self._has("SW") and not method):
             self._define("SW", SATURATIONS[method or "archie"].expression, bool(method))
+            table, rw = self._project.parameters, self._names["RW"]
+            if rw.casefold() in table.columns and isnan(table.value(rw)):
+                self._notes.append(
+                    f"{rw} has no row for all, so SW is missing wherever no other row gives it."
+                )
         else:
             outcome = "is as it was" if self._has("SW") else "was not made"
             self._notes.append(f"SW {outcome}, for want of Rw. Give Rw at formation temperature.")

@@ -26,7 +26,7 @@ from lithoscope.engine.formats.parameters import (
     read_parameters,
     split_heading,
 )
-from lithoscope.engine.logs.inputs.parameter_values import facies_called
+from lithoscope.engine.logs.roles.curve_units import spell_fraction
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.matching import WellFinder
@@ -79,11 +79,11 @@ class KnownKeys:
             return key if wells == self._finder.find(wells[0].name) else None
         if column == ZONE:
             return self._zones.get(zone_key(key))
-        if not self._scheme or not (facies := facies_called(self._scheme, key)):
+        if not self._scheme or not (facies := self._scheme.find(key)):
             return None
         # A core label that the scheme merges into a facies stays, as another scheme may keep it apart.
         is_own = label_of(key) == str(facies.code) or key.casefold() == facies.name.casefold()
-        return facies.name if is_own and facies_called(self._scheme, facies.name) == facies else key
+        return facies.name if is_own and self._scheme.find(facies.name) == facies else key
 
 
 class ParameterGrid(HeadedTable):
@@ -179,6 +179,12 @@ class ParameterGrid(HeadedTable):
         headings, columns = list(self.headings), self._own_columns(new_headings)
         cleared = set(columns.values()) if replaces else set()
         for at, heading in list(enumerate(new_headings))[FIRST_VALUE:]:
+            if (
+                at in columns
+                and not split_heading(heading)[1]
+                and not spell_fraction(split_heading(headings[columns[at]])[1])
+            ):
+                continue  # its values are in the unit that the column has
             if at not in columns:
                 columns[at] = len(headings)
                 headings.append(heading)

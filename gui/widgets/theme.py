@@ -11,6 +11,8 @@ from lithoscope.resources import FOLDER
 
 THEMES = ("System", "Light", "Dark")
 HIGHLIGHT = "#ff2d95"
+LEVEL_COLOURS = "#e6c84f", "#2f9e57", "#b5301a"
+"""Of net, net reservoir and net pay. Each is darker than the last."""
 """The colour of selected samples, in every view."""
 
 

@@ -69,7 +69,9 @@ def compute(expression):
         ("rw_at_celsius(0.1, 25, KELVIN)", np.nan),
         ("timur(PHIE, 0.2)", 180.306),
         ("fzi(PERM, PHIE)", 2.80850),
-        ("fzi(PERM, 20)", np.nan),
+        ("fzi(PERM, 20)", 0.0314 * (100 / 0.2) ** 0.5 * 4),
+        ("rw_at_celsius(0.1, 25, TEMP_F)", 0.1 * 46.5 / (168 / 1.8 + 21.5)),
+        ("rw_at_fahrenheit(0.1, 75, TEMP_C)", 0.1 * 81.77 / 182.77),
         ("winland_r35(PERM, PHIE)", 6.08009),
     ],
 )
@@ -89,8 +91,6 @@ def test_simandoux_solves_its_equation_for_any_n(n):
 @pytest.mark.parametrize(
     ("expression", "message"),
     [
-        ("rw_at_celsius(0.1, 25, TEMP_F)", "TEMP_F is in DEGF"),
-        ("rw_at_fahrenheit(0.1, 75, TEMP_C)", "TEMP_C is in DEGC"),
         ("rw_at_fahrenheit(0.1, 25, TEMP_F)", "Check the unit"),
         ("rw_at_celsius(0.1, 298, 353)", "Check the unit"),
     ],

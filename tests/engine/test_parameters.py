@@ -13,6 +13,7 @@ from lithoscope.engine.logs.inputs.values import has_input, input_values
 from lithoscope.engine.wells.core import Core, CoreShift, Measurement, Plugs
 from lithoscope.engine.wells.intervals import Interval, Intervals
 from lithoscope.engine.wells.parameters import ParameterCell, ParameterTable
+from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.survey import Survey
 
 pytestmark = pytest.mark.filterwarnings("ignore::lithoscope.engine.LithoscopeWarning")
@@ -108,6 +109,95 @@ def test_converting_says_where_there_is_no_facies_for_a_parameter(tmp_path):
     project = Project().with_wells([small_well()]).with_parameters(table(("M", 2), ("M", 3, "", "", "Sand")))
     (note,) = engine.convert(*project.with_formula("X = M").wells.values(), tmp_path / "a.las")
     assert "has none at 100 to 100, 105 to 105 m" in note
+
+
+@pytest.mark.parametrize(
+    "limit", ['if(ZONE = "A1", 12, 15)', "CUT + 0.001", "CUT * 1.0", "max(CUT, 0.1)", "BY_ZONE"]
+)
+@pytest.mark.parametrize("whole", [1, 100])
+def test_a_limit_made_of_numbers_shows_its_unit(limit, whole):
+    well = small_well(PHIT=np.array([0.05, 0.1, 0.16, 0.2, 0.11, 0.17]) * whole)
+    project = Project().with_wells([well]).with_parameters(table(("CUT", 0.12)))
+    project = project.with_formula('BY_ZONE = 0.12 if ZONE = "A1" else 0.15').with_formula(
+        f"X = PHIT > {limit}"
+    )
+    assert values_of(project, "X") == [0, 0, 1, 1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("X [v/v] = PHIT * SWT", 0.1),
+        ("X [v/v] = PHIT * SWT / 10000", 0.1),
+        ("X [v/v] = (0.04 / (PHIT ^ M * 4)) ^ 0.5", 0.5),
+        ("SW = sqrt(0.04 / (4 * PHIT ^ 2))", 0.5),
+        ("X = PHIT ^ 2", 400),
+        ("X = density_porosity(2.32, 2650, 1000)", 0.2),
+        ("X = timur(PHIT, 20) / timur(PHIT, 0.2)", 1),
+        ("PHIX [v/v] = PHIT / 100 + 0.9", np.nan),
+    ],
+)
+def test_equations_by_hand_work_on_curves_in_per_cent(formula, expected):
+    project = Project().with_wells([small_well(PHIT=np.full(6, 20.0), SWT=np.full(6, 50.0))])
+    project = project.with_parameters(table(("M", 2))).with_formula(formula)
+    np.testing.assert_allclose(values_of(project, project.formulas[0].name), expected)
+
+
+def test_parameters_with_units_settle_what_wells_of_mixed_units_leave_open():
+    def make(name, unit, whole):
+        frame = pd.DataFrame(
+            {"PHIT": 0.2 * whole, "TEMP": 167.0}, np.arange(6) * (1 if unit == "m" else 1 / 0.3048)
+        )
+        return Well.from_dataframe(frame.rename_axis("DEPTH"), name, unit, units={"TEMP": "DEGF"})
+
+    project = Project().with_wells([make("A", "m", 1), make("B", "ft", 100)])
+    project = project.with_parameters(table(("OWC", 2.5, "", "", "", "m"), ("PC", 8, "", "", "", "%")))
+    project = project.with_formula("X = DEPTH < OWC and PHIT > PC").with_formula(
+        "R = rw_at_celsius(1, 25, TEMP)"
+    )
+    for well in project.wells.values():
+        assert input_values(well, "X").tolist() == [1, 1, 1, 0, 0, 0]
+        np.testing.assert_allclose(input_values(well, "R"), 46.5 / 96.5)
+
+
+def test_a_new_value_takes_the_unit_that_its_parameter_has():
+    assert table(("OWC", 6700)).over(table(("OWC", 6693, "", "", "", "ft"))) == table(
+        ("OWC", 6700, "", "", "", "ft")
+    )
+
+
+@pytest.mark.parametrize("cell", [("RW", 0, "", "A1"), ("GR_CLEAN", 120, "Smith 1")])
+def test_impossible_values_of_the_usual_parameters_are_refused(cell):
+    with pytest.raises(LithoscopeError, match=cell[0]):
+        Project().with_parameters(table(("GR_SHALE", 100), cell))
+
+
+def test_a_name_means_the_facies_that_has_it_now():
+    scheme = Scheme("", (Facies(1, "Clean", "#000000", merges=("1", "Sand")), Facies(3, "Sand", "#ffffff")))
+    assert scheme.find("Sand").code == 3
+    assert engine.PayOptions(("Sand",)).net_facies(scheme).tolist() == [False, True]
+
+
+def test_what_was_made_from_plugs_is_no_input_after_an_export(field, tmp_path):
+    for number, well in enumerate(field[:3]):
+        values = np.random.default_rng(number).lognormal(2, 1, well.row_count)
+        plugs = Plugs(well.depth.copy(), {"Kh": Measurement("mD", values, np.zeros(well.row_count, bool))})
+        (well,) = engine.define([replace(well, core=Core(plugs=plugs))], "X = log10(Kh)")
+        engine.convert(well, tmp_path / f"{number}.las")
+    wells = [
+        replace(new, core=old.core) for new, old in zip(engine.open_wells(tmp_path), field, strict=False)
+    ]
+    with pytest.raises(LithoscopeError, match="X is made from plugs"):
+        engine.train(wells, Recipe("bayes", inputs=("GR", "X")))
+
+
+def test_rock_types_are_not_learnt_from_the_permeability_that_made_them():
+    well = small_well(CORE_PERM=np.arange(6.0) + 1)
+    beds = Intervals((Interval(100, 103, "FZI under 2"), Interval(103, 106, "FZI over 2")))
+    with pytest.raises(LithoscopeError, match="rock types that were made from permeability"):
+        engine.train(
+            engine.define([replace(well, core=Core(beds))], "X = CORE_PERM"), Recipe("bayes", inputs=("X",))
+        )
 
 
 def test_a_limit_in_two_units_is_refused():

@@ -12,9 +12,10 @@ from lithoscope import engine
 from lithoscope.engine import LithoscopeError, PayOptions, Project, Selection, Well
 from lithoscope.engine.cli.main import main
 from lithoscope.engine.logs.inputs.expressions import split_conditions
+from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.summaries.pay import PaySummer
 from lithoscope.engine.summaries.zone_pay import pay_table, total_field
-from lithoscope.engine.wells.core import Core
+from lithoscope.engine.wells.core import Core, Measurement, Plugs
 from lithoscope.engine.wells.parameters import ParameterCell, ParameterTable
 from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.survey import Survey
@@ -130,6 +131,24 @@ def test_a_contact_that_cannot_be_placed_is_never_ignored():
     assert np.isnan(whole.pay.thickness) and "no TVDSS" in whole.remarks
 
 
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"water_contact": "972", "gas_contact": "975"}, "below the water contact"),
+        ({"pay": "SW"}, "not a condition"),
+    ],
+)
+def test_impossible_choices_are_refused(options, cause):
+    with pytest.raises(LithoscopeError, match=cause):
+        summary(**options)
+
+
+def test_a_field_sums_only_what_its_wells_have_and_says_so():
+    blank = [each._replace(well="Other") for each in rows(with_columns(WELL, SW=np.full(8, NAN)), pay="")]
+    total = total_field([*rows(pay=""), *blank])[0]
+    assert total.fluids.hcpt == pytest.approx(0.685) and "Left out of HCPT: Other" in total.remarks
+
+
 def test_thin_beds_do_not_count_and_a_bed_reaches_across_a_top():
     levels = ["Net", "Net reservoir", "Net pay"]
     assert summary(min_bed=2).loc["All zones", levels].tolist() == [5, 4, 2]
@@ -164,7 +183,13 @@ def test_k_h_adds_up_the_expected_value_of_a_prediction():
     well = Well.from_dataframe(
         pd.DataFrame(curves, WELL.depth), "Teasel", "m", units=dict.fromkeys(curves, "mD")
     )
-    for named in "", "kh_pred", "KH_MEAN":
+    (well,) = engine.define(
+        [well], "PERM [mD] = [KH_MEAN in mD]", "KP [mD] = KH_PRED", "KQ [mD] = KH_PRED * 1.1"
+    )
+    assert (
+        "K-h from it is too low" in summary(well, reservoir="", pay="", permeability="KQ")["Remarks"].iloc[0]
+    )
+    for named in "", "kh_pred", "KH_MEAN", "KP":
         whole = summary(well, reservoir="", pay="", permeability=named).iloc[0]
         assert whole[["K-h", "Geometric permeability"]].tolist() == pytest.approx(
             [3 * 1136, 1e8 ** (1 / 6)], 1e-4
@@ -285,6 +310,55 @@ def test_the_flags_that_are_drawn_are_those_that_are_exported(project, run, fiel
             np.testing.assert_array_equal(lasio.read(path)[name], flag)
     with pytest.raises(LithoscopeError, match="own prediction"):
         engine.open_wells(path, label="SUM_FAC")
+
+
+def test_a_large_batch_refuses_a_misspelt_curve_or_well_and_notes_an_unread_parameter(
+    run, field, tmp_path, capsys
+):
+    for number in range(22):
+        engine.convert(replace(field[9], name=f"W{number}", uwi=""), tmp_path / "las" / f"{number}.las")
+    engine.save_model(run.model, tmp_path / "m")
+    (tmp_path / "p.csv").write_text("Well,Zone,Rww\n,,0.1\n")
+    command = [
+        "summarise",
+        str(tmp_path / "m"),
+        str(tmp_path / "las"),
+        "--jobs",
+        "1",
+        "-o",
+        str(tmp_path / "a.csv"),
+    ]
+    for options, status, message in (
+        (["--saturation", "SWW"], 1, "no input or curve called SWW"),
+        (["--only-wells", "W3,W99"], 1, "W99"),
+        (["--parameters", str(tmp_path / "p.csv")], 0, "No formula or cut-off reads Rww"),
+    ):
+        assert main([*command, *options]) == status and message in capsys.readouterr().err
+
+
+def test_pay_says_when_a_fit_to_plugs_is_out_of_date(project, field):
+    well = project.wells[field[6].key]
+    porosity = input_values(well, "PHIE")[::2]
+    measured = {"Porosity": ("v/v", porosity), "Kh": ("mD", 10 ** (20 * porosity))}
+    plugs = Plugs(
+        well.depth[::2], {name: Measurement(*each, porosity < 0) for name, each in measured.items()}
+    )
+    fitted = engine.with_permeability_fits(
+        project.with_wells([replace(well, core=replace(well.core, plugs=plugs))])
+    )
+
+    def is_stale(changed):
+        return engine.pay_summary(changed)["Remarks"].str.contains("Fit it again").all()
+
+    assert not is_stale(fitted.with_parameters(ParameterTable((ParameterCell("RW", 0.1),))))
+    assert is_stale(fitted.with_formula("PHIE [v/v] = PHI / 100 * 0.9"))
+    shifted = fitted.with_wells([engine.shift_core(fitted.wells[well.key], 0.5)])
+    assert is_stale(shifted) and not is_stale(engine.with_permeability_fits(shifted))
+
+
+def test_a_limit_that_cannot_be_taken_out_is_not_varied(project):
+    with pytest.raises(LithoscopeError, match="cannot be taken out"):
+        engine.vary_cut_off(project, "PHIE", reservoir="PHIE > 0.1 or PERM > 100")
 
 
 @pytest.mark.parametrize("min_bed", [0, 0.5])

@@ -207,9 +207,9 @@ def test_flags_can_be_added_to_any_template_and_the_cpi_chosen_by_name(app):
 
 
 @pytest.mark.parametrize(
-    ("template", "curves"), [("Usual logs", ["KH_HELD", "KH_MEAN"]), ("CPI", ["KH_HELD", "PERM"])]
+    ("template", "curves"), [("Usual logs", ["KH_PRED", "KH_HELD"]), ("CPI", ["KH_PRED", "PERM"])]
 )
-def test_predicted_plugs_are_drawn_once_with_the_fit_that_never_saw_them(app, template, curves):
+def test_predicted_plugs_are_drawn_once_with_the_final_fit(app, template, curves):
     def plugged(well):
         values = well.values("PERM")[::4]
         plugs = Plugs(well.depth[::4], {"KH": Measurement("mD", values, np.zeros(len(values), bool))})

@@ -144,12 +144,18 @@ def convert(well: Well, path: StrPath) -> list[str]:
     suffix = Path(path).suffix.lower()
     contents = LasContents(well, computed_curves(well), remarks=_remarks_on_edits(well))
     if suffix == ".las":
-        return _note_missing_facies(well) + write_las(contents, path)
+        return _note_formulas(well) + write_las(contents, path)
     if suffix not in (".csv", ".xlsx"):
         raise BadFile(f"Cannot write {Path(path).name}. End the name with .las, .csv or .xlsx.")
     columns = contents.named_columns()
     write_table(path, [well.index.mnemonic, *columns], _sample_rows(well, columns), well.files_read)
-    return _note_missing_facies(well) + _note_lost_lineage(contents)
+    return _note_formulas(well) + _note_lost_lineage(contents)
+
+
+def _note_formulas(well: Well) -> list[str]:
+    lacking = [each.name for each in well.formulas if not has_input(well, each.name)]
+    note = f"These are not written, as {well.name} lacks something that they read: {list_first_few(lacking)}."
+    return ([note] if lacking else []) + _note_missing_facies(well)
 
 
 def _note_missing_facies(well: Well) -> list[str]:

@@ -15,6 +15,7 @@ from lithoscope.engine.learning.input_choice import find_input
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.learning.recipe import Recipe
 from lithoscope.engine.logs.inputs.lineage import (
+    CORE_PLUGS,
     PREDICTED_CURVE,
     UNKNOWN_LOGS,
     curves_read,
@@ -95,7 +96,8 @@ class CurveLabels(Subject):
         return roles | {name.upper() for name in names}
 
     def is_in_lineage_of(self, name: str, wells: Sequence[Well]) -> bool:
-        return any(lineage_of(well, [name]) & self.names_in_lineage(well) for well in wells)
+        plugs = {CORE_PLUGS} if self.is_on_core else set()
+        return any(lineage_of(well, [name]) & (self.names_in_lineage(well) | plugs) for well in wells)
 
     def refuse_leaks(self, inputs: Sequence[Input], wells: Sequence[Well]) -> None:
         for each in inputs:

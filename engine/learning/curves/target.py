@@ -136,8 +136,9 @@ def find_target(wells: Sequence[Well], name: str, scale: str = "") -> Target:
     by_well = {well.name: target.measured(well) for well in wells if target.is_in(well)}
     by_well = {well: known for well, found in by_well.items() if len(known := found[np.isfinite(found)])}
     if not by_well:
-        where = "plug lies within the logs. Check their depth unit" if target.source == "plugs" else "value"
-        raise MissingCurve(f"There is nothing to learn {target.name} from: it has no {where}.")
+        outside = "no plug lies within the logs. Check their depth unit"
+        why = outside if target.source == "plugs" else "it has no value"
+        raise MissingCurve(f"There is nothing to learn {target.name} from: {why}.")
     values = np.concatenate(list(by_well.values()))
     if values.min() == values.max():
         raise LithoscopeError(f"{target.name} is {values[0]:g} everywhere, so there is nothing to predict.")

@@ -9,12 +9,14 @@ parameter that states no unit shows one just as a number does.
 import ast
 import inspect
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import log10
 from typing import NamedTuple
 
+import numpy as np
+
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.logs.inputs.expressions import Expression
+from lithoscope.engine.logs.inputs.expressions import Expression, evaluate_expression
 from lithoscope.engine.logs.inputs.formula_functions import ARGUMENT_UNITS, FUNCTIONS, RESULT_QUANTITIES
 from lithoscope.engine.logs.inputs.standard import standard_input
 from lithoscope.engine.logs.roles.curve_units import (
@@ -30,6 +32,8 @@ from lithoscope.engine.logs.roles.curve_units import (
 
 Read = Callable[[str, str], Reading]
 """From an input's name, and the quantity that it is used as or "", to its values in their own unit."""
+TypedNumbers = Callable[[str], Sequence[float]]
+"""From a name to all its values, if it stands for typed numbers, as a parameter with no unit does."""
 
 _POWERS = {FRACTION: 0.0, PER_CENT: 1.0}
 _LEAST_DOUBTFUL_POROSITY = 0.5  # from here up to 1, a number may be a fraction or a tight rock's per cent
@@ -70,14 +74,18 @@ class UnitPlan:
         expression: Expression,
         read: Read,
         open_unit: Callable[[str], str],
-        typed_numbers: Callable[[str], Sequence[float]],
+        typed_numbers: TypedNumbers,
+        gives_fraction: bool,
     ) -> None:
         """`open_unit` gives the unit recorded for a name, or "" for the well's own.
 
-        `typed_numbers` gives the values of a parameter that states no unit, and none for any other name.
+        If it `gives_fraction`, as Archie's equation does, what it raises to a power or multiplies together is
+        read as fractions, unless it has a factor of its own for per cent.
         """
         self._expression, self._read, self._open_unit = expression, read, open_unit
         self._typed_numbers = typed_numbers
+        factors = {_number_in(node) for node in ast.walk(expression.tree) if isinstance(node, ast.Constant)}
+        self._wants_fractions = gives_fraction and not factors & {1e4, 100, 0.01, 1e-4}
         self.uses: list[Use] = []
         """In `tree`, the first is `_0`, and so on."""
         self._rescaled: set[int] = set()
@@ -158,7 +166,7 @@ class UnitPlan:
             least, most = (end(filter(None, numbers), key=abs) for end in (min, max))
             if {_unit_shown(least, quantity), _unit_shown(most, quantity)} in _RIVAL_UNITS:
                 raise LithoscopeError(
-                    f"{self._name_of(limit)} is {least:g} in one row of the parameters and {most:g} in "
+                    f"{self._name_of(limit) or 'A limit'} is {least:g} in one place and {most:g} in "
                     "another, which are in different units. Write them all in one."
                 )
             return _unit_shown(most, quantity)
@@ -166,10 +174,7 @@ class UnitPlan:
         return self._visit_beside(node, unit_for, is_zero=not any(numbers))
 
     def _numbers_in(self, node: ast.expr) -> Sequence[float]:
-        """A number itself, or each value of a parameter that stands for one."""
-        if isinstance(node, ast.Name):
-            return self._typed_numbers(self._name_of(node))
-        return [] if (number := _number_in(node)) is None else [number]
+        return find_typed_numbers(self._expression._replace(tree=node), self._typed_numbers)
 
     def _name_of(self, node: ast.expr) -> str:
         return self._expression.names[int(node.id[1:])] if isinstance(node, ast.Name) else ""
@@ -224,6 +229,8 @@ class UnitPlan:
             unit = PER_CENT
         elif isinstance(node.op, ast.Sub):
             unit = {1.0: FRACTION, 100.0: PER_CENT}.get(first or 0, "")
+        if self._wants_fractions and self._combines_fractions(node):
+            unit = FRACTION
         is_sum = isinstance(node.op, ast.Add | ast.Sub)
         if is_sum and not unit and not any(map(self._is_role, (node.left, node.right))):
             left, right = self._visit_among([node.left, node.right])
@@ -247,6 +254,12 @@ class UnitPlan:
         if (left.quantity or first is not None) and (right.quantity or second is not None):
             return _Term(made, one + other, _joint_quantity([left, right]), left.scaling + right.scaling)
         return _Term(made, one + other)
+
+    def _combines_fractions(self, node: ast.BinOp) -> bool:
+        """Whether it raises a fraction to a power, or multiplies two."""
+        names = [self._name_of(side) for side in (node.left, node.right)]
+        left, right = (bool(name) and self._read(name, "").is_fraction for name in names)
+        return left and (isinstance(node.op, ast.Pow) or (right and isinstance(node.op, ast.Mult)))
 
     def _is_role(self, node: ast.expr) -> bool:
         """A role has one unit, in which `PHI - 0.3` is meant."""
@@ -279,6 +292,8 @@ class UnitPlan:
         """An argument, in the unit that its function wants."""
         if isinstance(node, ast.Name):
             return self._use(node, lambda _: unit, quantity).node
+        if unit == FRACTION and (number := _number_in(node)) and number > 1:  # it can only be in per cent
+            return ast.Constant(number / 100)
         term = self._visit(node)
         return self._rescale(term, 0.0).node if unit == FRACTION else term.node
 
@@ -289,6 +304,28 @@ class UnitPlan:
         divisor = ast.Constant(100 ** (term.power - power))
         node = term.node if term.power == power else ast.BinOp(term.node, ast.Div(), divisor)
         return term._replace(node=node, power=power, scaling=())
+
+
+def find_typed_numbers(expression: Expression, typed_numbers: TypedNumbers) -> Sequence[float]:
+    """What it can come to, if it is made of typed numbers alone. Of a calculation, only the extremes."""
+
+    def numbers_in(*nodes: ast.expr) -> list[list[float]]:
+        found = [list(find_typed_numbers(expression._replace(tree=node), typed_numbers)) for node in nodes]
+        return found if all(found) else []
+
+    match expression.tree:
+        case ast.Name(number):
+            return typed_numbers(expression.names[int(number[1:])])
+        case ast.IfExp(_, if_true, if_false):
+            return list(chain(*numbers_in(if_true, if_false)))
+        case ast.Call(ast.Name("where" | "min" | "max" | "fill" as function), arguments, []):
+            return list(chain(*numbers_in(*arguments[_KEEPING_UNIT[function]])))
+        case ast.BinOp(left, sign, right) if sides := numbers_in(left, right):
+            first, second = np.meshgrid(*([min(side), max(side)] for side in sides))
+            both = ast.BinOp(ast.Name("_0"), sign, ast.Name("_1"))
+            results = evaluate_expression(expression._replace(tree=both), [first.ravel(), second.ravel()], 4)
+            return results[~np.isnan(results)].tolist()
+    return [] if (typed := _number_in(expression.tree)) is None else [typed]
 
 
 def _unit_shown(number: float, quantity: str) -> str:

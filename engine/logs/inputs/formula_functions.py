@@ -61,14 +61,20 @@ def vsh_clavier(gamma: Floats, clean: Floats, shale: Floats) -> Floats:
 
 
 def density_porosity(density: Floats, matrix: Floats, fluid: Any = _FLUID_DENSITY) -> Floats:
+    matrix, fluid = _in_grams(matrix), _in_grams(fluid)
     return (matrix - density) / (matrix - fluid)
+
+
+def _in_grams(density: Any) -> Floats:
+    """A typed density of 2650 can only be in kg/m3."""
+    return np.where(density > 100, density / 1000, density)
 
 
 def neutron_porosity(neutron: Floats, matrix: Floats) -> Floats:
     """From a reading on limestone. Between sandstone, limestone and dolomite, it goes by grain density."""
     names = sorted(GRAIN_DENSITIES, key=GRAIN_DENSITIES.__getitem__)
     densities = [GRAIN_DENSITIES[name] for name in names]
-    shares = [np.interp(matrix, densities, row) for row in np.eye(len(names))]
+    shares = [np.interp(_in_grams(matrix), densities, row) for row in np.eye(len(names))]
     return np.sum([from_limestone("NPHI", neutron, name) * shares[at] for at, name in enumerate(names)], 0)
 
 

@@ -7,6 +7,7 @@ from typing import cast
 
 import numpy as np
 
+from lithoscope.engine.base.digests import digest
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import commonest_text, list_first_few, name_key
 from lithoscope.engine.logs.inputs.expression_units import UnitPlan
@@ -24,6 +25,7 @@ from lithoscope.engine.logs.inputs.values import (
     curve_for,
     formula_can_read,
     formula_named,
+    gives_fraction,
     holds_text,
     input_categories,
     is_depth_in_formula,
@@ -31,16 +33,16 @@ from lithoscope.engine.logs.inputs.values import (
     names_read,
     read_in_formula,
     source_in_formula,
-    typed_numbers,
+    typed_numbers_in,
     unknown_input,
 )
 from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX
-from lithoscope.engine.logs.roles.curve_units import Reading
+from lithoscope.engine.logs.roles.curve_units import SHARE, Reading, quantity_of, spell_fraction
 from lithoscope.engine.logs.roles.units import UPWARD, factor_between
 from lithoscope.engine.logs.roles.values import curve_unit
 from lithoscope.engine.wells.final_facies import FINAL_FACIES
-from lithoscope.engine.wells.parameters import MARINE, ParameterTable
-from lithoscope.engine.wells.settings import Formula
+from lithoscope.engine.wells.parameters import GR_CLEAN, GR_SHALE, MARINE, ParameterCell, ParameterTable
+from lithoscope.engine.wells.settings import FieldSettings, Formula
 from lithoscope.engine.wells.well import Well
 
 _NAME_AND_UNIT = re.compile(r"(?P<name>[^\[\]()]+)(?:[\[(](?P<unit>.*)[\])])?")
@@ -126,6 +128,7 @@ def check_parameters(parameters: ParameterTable, formulas: Sequence[Formula]) ->
         if key == MARINE.casefold() and (column.facies or not set(column.values) <= {0, 1}):
             raise LithoscopeError(f"{MARINE} is 1 in a marine zone and 0 in a nonmarine one, in any facies.")
     for cell in parameters.cells:
+        _refuse_impossible(cell, parameters)
         if not np.isfinite(cell.value):
             raise LithoscopeError(f"{cell.name} cannot be {cell.value}. Give a number, or leave it blank.")
         if cell.unit != (unit := parameters.columns[cell.name.casefold()].unit):
@@ -133,6 +136,46 @@ def check_parameters(parameters: ParameterTable, formulas: Sequence[Formula]) ->
                 f"{cell.name} is in {unit or 'no unit'} in one row of the parameters, and in "
                 f"{cell.unit or 'no unit'} in another. Give it the same heading in both."
             )
+
+
+def _refuse_impossible(cell: ParameterCell, parameters: ParameterTable) -> None:
+    """Of the parameters whose names say what they are."""
+    name = cell.name.upper()
+    if name in ("RW", "RW_PAR") and cell.value <= 0:
+        raise LithoscopeError(f"{cell.name} cannot be {cell.value:g}, for {cell.place}. Give it in ohm.m.")
+    if name in (GR_CLEAN, GR_SHALE):
+        clean, shale = (parameters.value_at(cell._replace(name=line)) for line in (GR_CLEAN, GR_SHALE))
+        if clean >= shale:
+            raise LithoscopeError(
+                f"For {cell.place}, {GR_CLEAN} would be {clean:g} and {GR_SHALE} {shale:g}. "
+                "The clean line must be the lower."
+            )
+
+
+def note_unread_parameters(settings: FieldSettings, in_cut_offs: Iterable[str]) -> list[str]:
+    """A misspelt heading would otherwise change nothing, without a word."""
+    in_formulas = (name for each in settings.formulas for name in parse_expression(each.expression).names)
+    read = {name.casefold() for name in (MARINE, *in_cut_offs, *in_formulas)}
+    unread = [each.name for key, each in settings.parameters.columns.items() if key not in read]
+    return [f"No formula or cut-off reads {list_first_few(unread)}."] if unread else []
+
+
+def note_stale_fits(formulas: Iterable[Formula], settings: FieldSettings) -> list[str]:
+    return [
+        f"{each.name} was fitted before its porosity or the plugs last changed. Fit it again."
+        for each in formulas
+        if each.fitted_to and each.fitted_to != digest_fit_inputs(each, settings)
+    ]
+
+
+def digest_fit_inputs(formula: Formula, settings: FieldSettings) -> str:
+    """Of the formulas and parameters that a fit to plugs rests on. Its own parameters are for the user."""
+    read = {name.casefold() for name in names_read(formula, settings.formulas)}
+    read -= {
+        name.casefold() for name in parse_expression(formula.expression).names
+    } & settings.parameters.columns.keys()
+    expressions = [(each.expression, each.unit) for each in settings.formulas if each.name.casefold() in read]
+    return digest(sorted(expressions), settings.parameters.digest_of(read), settings.normalisations)
 
 
 def check_formula(formula: Formula, formulas: Sequence[Formula], wells: Sequence[Well]) -> None:
@@ -189,6 +232,8 @@ def refuse_unknown_texts(
     """Such a comparison would be false everywhere, and without a word."""
     if absent:
         name, text = min(absent)
+        if not text:  # the curve itself is absent
+            raise unknown_input(name, wells)
         known = dict.fromkeys(
             own for well in wells[:50] for own in _categories_in_formula(well, name).names if own
         )
@@ -232,19 +277,32 @@ def fix_units(formula: Formula, wells: Sequence[Well], formulas: Sequence[Formul
     defined = {each.name.casefold() for each in (*formulas, *(wells[0].formulas if wells else ()))}
     plain = [name for name in expression.names if not standard_input(name) and name.casefold() not in defined]
     holders = {name: [well for well in wells if _holds_samples(well, name)] for name in plain}
+    columns = {name: each for name in plain if wells and (each := parameter_named(wells[0], name))}
 
     def read_first(name: str, quantity: str) -> Reading:
+        if name in columns:
+            return Reading(np.empty(0), *_stated_fraction(columns[name].unit))
         return (
             read_in_formula(holders[name][0], name, quantity) if holders.get(name) else Reading(np.empty(0))
         )
 
     plan = UnitPlan(
-        expression, read_first, lambda _: "", lambda name: typed_numbers(wells[0], name) if wells else ()
+        expression,
+        read_first,
+        lambda _: "",
+        typed_numbers_in(wells[0]) if wells else lambda _: (),
+        gives_fraction(formula),
     )
     units, depth_unit = dict(formula.curve_units), formula.depth_unit
     for name in dict.fromkeys(use.name for use in plan.uses if not use.unit and use.name in plain):
         if name.casefold() in DEPTH_NAMES or any(is_depth_in_formula(well, name) for well in wells):
-            depth_unit = depth_unit or shared_depth_unit(wells, formula.expression)
+            stated = [
+                each.unit.lower() for own, each in columns.items() if is_depth_in_formula(wells[0], own)
+            ]
+            is_mixed = len({well.depth_unit for well in wells}) > 1
+            depth_unit = depth_unit or (
+                stated[0] if stated and is_mixed else shared_depth_unit(wells, formula.expression)
+            )
         elif name.casefold() not in units:
             found = {well.name: _own_unit(well, name) for well in holders[name]}
             if unit := commonest_text(sorted(found.values())):
@@ -252,6 +310,11 @@ def fix_units(formula: Formula, wells: Sequence[Well], formulas: Sequence[Formul
             if name in plan.names_in_doubt:
                 _refuse_mixed_units(found, unit, name, formula)
     return replace(formula, curve_units=units, depth_unit=depth_unit)
+
+
+def _stated_fraction(unit: str) -> tuple[str, str]:
+    """The unit and the quantity of a parameter, as far as they settle the unit of a curve beside it."""
+    return (fraction, SHARE) if (fraction := spell_fraction(unit)) else (unit, quantity_of("", unit))
 
 
 def _holds_samples(well: Well, name: str) -> bool:

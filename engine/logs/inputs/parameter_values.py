@@ -16,9 +16,8 @@ from lithoscope.engine.logs.roles.curve_units import (
 )
 from lithoscope.engine.logs.roles.units import ROLES
 from lithoscope.engine.wells.final_facies import facies_in_use
-from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.parameters import ParameterColumn
-from lithoscope.engine.wells.scheme import Facies, Scheme
+from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 
@@ -45,23 +44,15 @@ class FaciesCategories(Categories):
         return np.array([*(self.scheme.codes if self.scheme else ()), np.nan])[self.positions]
 
     def find(self, name: str) -> list[str]:
-        if facies := self.scheme and facies_called(self.scheme, name):
+        if facies := self.scheme and self.scheme.find(name):
             return [facies.name]
         if self.scheme and self.is_whole_scheme:
             raise LithoscopeError(
                 f"The parameters or a formula name the facies {name}, which the scheme in use lacks. "
                 f"Choose from {list_first_few([each.label for each in self.scheme.facies], 30)}, "
-                "or use a run of the scheme that they were written for."
+                "or remove it. If it is of another scheme, go back to a run of that scheme."
             )
         return []
-
-
-def facies_called(scheme: Scheme, label: str) -> Facies | None:
-    """By its code in this scheme, or else by its name or by a core label that it stands for."""
-    by_code = {str(facies.code): facies for facies in scheme.facies}
-    return by_code.get(label_of(label)) or (
-        None if scheme.unknown([label]) else scheme[scheme.code_of(label)]
-    )
 
 
 def parameter_named(well: Well, name: str) -> ParameterColumn | None:

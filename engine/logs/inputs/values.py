@@ -6,7 +6,7 @@ standard input K would hide it. Formulas and cut-offs can read more, as `source_
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from lithoscope.engine.base.arrays import Floats, Mask
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.base.names import list_first_few, name_key
-from lithoscope.engine.logs.inputs.expression_units import UnitPlan, Use
+from lithoscope.engine.logs.inputs.expression_units import TypedNumbers, UnitPlan, Use, find_typed_numbers
 from lithoscope.engine.logs.inputs.expressions import Categories, evaluate_expression, parse_expression
 from lithoscope.engine.logs.inputs.parameter_values import FaciesCategories, parameter_named, read_parameter
 from lithoscope.engine.logs.inputs.plug_values import PLUGS, measurement_named, plugs_at_samples
@@ -33,6 +33,8 @@ from lithoscope.engine.logs.processing.edited_values import CURVE_PREFIX, mix_po
 from lithoscope.engine.logs.processing.normalisation import apply_normalisation
 from lithoscope.engine.logs.processing.splicing import splice_values
 from lithoscope.engine.logs.roles.curve_units import (
+    FRACTION,
+    PER_CENT,
     PERMEABILITY,
     POROSITY,
     POROSITY_ROLES,
@@ -329,6 +331,10 @@ class _Reader:
         self._well = well
         self._computed: dict[str, Reading] = {}
 
+    @cached_property
+    def _typed_numbers(self) -> TypedNumbers:
+        return typed_numbers_in(self._well)
+
     def read(self, name: str, unit: str = "") -> Floats | Categories:
         well, standard = self._well, standard_input(name)
         if formula := formula_named(well, name):
@@ -409,12 +415,24 @@ class _Reader:
                 self._read_as_written(name, recorded_unit(name)) for name in expression.names
             ]
             return Reading(evaluate_expression(expression, inputs, well.row_count), formula.unit)
-        plan = UnitPlan(expression, cache(self.judge_in_formula), recorded_unit, partial(typed_numbers, well))
+        plan = UnitPlan(
+            expression,
+            cache(self.judge_in_formula),
+            recorded_unit,
+            self._typed_numbers,
+            gives_fraction(formula),
+        )
         inputs = [self._read_use(use, plan.unit_of(use)) for use in plan.uses]
         values = evaluate_expression(expression._replace(tree=plan.tree), inputs, well.row_count)
         if plan.unit and (stated := spell_fraction(formula.unit or plan.unit)):
-            return Reading(values, plan.unit, plan.quantity).in_unit(stated, formula.name, well)
-        return _judge_formula(formula, values, quantity_of(formula.name, formula.unit))
+            reading = Reading(values, plan.unit, plan.quantity).in_unit(stated, formula.name, well)
+        else:
+            reading = _judge_formula(formula, values, quantity_of(formula.name, formula.unit))
+        if quantity_of(formula.name, formula.unit) != POROSITY or not reading.unit:
+            return reading
+        # From a density under that of water. It would pass every cut-off.
+        is_impossible = reading.values > (100 if reading.unit == PER_CENT else 1)
+        return reading._replace(values=np.where(is_impossible, np.nan, reading.values))
 
     def _read_as_written(self, name: str, unit: str) -> Floats | Categories:
         is_depth = name.casefold() in DEPTH_NAMES and not formula_named(self._well, name)
@@ -429,6 +447,13 @@ class _Reader:
         if formula.name not in self._computed:
             self._computed[formula.name] = self.compute(formula)
         return self._computed[formula.name]
+
+
+def gives_fraction(formula: Formula) -> bool:
+    """By its unit or, if it states none, by a name such as SW."""
+    if formula.unit:
+        return spell_fraction(formula.unit) == FRACTION
+    return quantity_of(formula.name, "") == SHARE
 
 
 def _judge_formula(formula: Formula, values: Floats, quantity: str) -> Reading:
@@ -463,12 +488,18 @@ def is_depth_in_formula(well: Well, name: str) -> bool:
     return source == "depth" or bool(source == "parameter" and column and column.unit.lower() in ("m", "ft"))
 
 
-def typed_numbers(well: Well, name: str) -> tuple[float, ...]:
-    """All the values of a parameter that states no unit. They show one, as a number in a formula does."""
-    column = parameter_named(well, name)
-    return (
-        column.values if column and not column.unit and source_in_formula(well, name) == "parameter" else ()
-    )
+def typed_numbers_in(well: Well) -> TypedNumbers:
+    """Gives the values of a parameter that states no unit, or of such a formula that is all numbers."""
+
+    @cache
+    def typed_numbers(name: str) -> Sequence[float]:
+        if formula := formula_named(well, name):
+            expression = parse_expression(formula.expression)
+            return () if formula.unit else tuple(set(find_typed_numbers(expression, typed_numbers)))
+        column = parameter_named(well, name)
+        return column.values if column and not column.unit and not standard_input(name) else ()
+
+    return typed_numbers
 
 
 def _depth_in(well: Well, unit: str) -> Floats:

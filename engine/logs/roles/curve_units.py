@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import MissingCurve
+from lithoscope.engine.base.names import name_key
 from lithoscope.engine.logs.roles.mnemonics import suggest_role
 from lithoscope.engine.logs.roles.units import (
     ROLES,
@@ -45,6 +47,14 @@ _SHARE_WORD = re.compile(
 _SHARE_PHRASE = re.compile(r"saturation|(shale|clay) volume|volume of (shale|clay)")
 _OF_ANOTHER_THING = {"flag", "qc", "unfam", "cut", "class", "type", "index", "ratio", "h", "sum", "thickness"}
 _OTHER_LOGS = ("GR", "RHOB", "RT", "DT", "PE", "SP", "X")
+_TEMPERATURES = {
+    spelling.format(scale): scale for scale in "cf" for spelling in ("{}", "deg{}", "degree{}", "degrees{}")
+}
+_OF_TEMPERATURE: dict[object, Callable[[Floats], Floats]] = {
+    ("c", "f"): lambda celsius: celsius * 1.8 + 32,
+    ("f", "c"): lambda fahrenheit: (fahrenheit - 32) / 1.8,
+    **dict.fromkeys([("c", "c"), ("f", "f")], lambda same: same),
+}
 _DECIMALS = 12  # so that 7 % is exactly 0.07, and a cut-off there treats both alike
 
 _ENOUGH = 1000  # samples from which to take a median
@@ -92,6 +102,10 @@ class Reading(NamedTuple):
         for role in ROLES["RT"], ROLES["DT"]:  # which may be conductivities and velocities
             if unit == role.unit and (own := role.unit_spelled(self.unit)):
                 return self._replace(values=role.to_fixed_unit(self.values, own), unit=unit)
+        if (
+            scales := (_TEMPERATURES.get(name_key(self.unit)), _TEMPERATURES.get(name_key(unit)))
+        ) in _OF_TEMPERATURE:
+            return self._replace(values=_OF_TEMPERATURE[scales](self.values), unit=unit)
         factor = unit_factor(self.unit, unit, name, well)
         values = self.values if factor == 1 else np.round(self.values * factor, _DECIMALS)
         return self._replace(values=values, unit=unit)

@@ -94,7 +94,7 @@ def _rename_scores_view(pages: Record) -> None:
 
 def _take_settings(owner: Record, as_written: bool = False) -> Record:
     cells = [_marine(zone, marine) for zone, marine in owner.pop("environments").items()]
-    formulas = [each | {"as_written": as_written} for each in owner.pop("formulas")]
+    formulas = [each | {"as_written": as_written, "fitted_to": ""} for each in owner.pop("formulas")]
     return {
         "parameters": {"cells": cells},
         "formulas": formulas,

@@ -20,7 +20,7 @@ from lithoscope.engine.formats.parameters import (
     split_heading,
 )
 from lithoscope.engine.formats.tables.table import Unusable
-from lithoscope.engine.logs.inputs.formulas import check_parameters
+from lithoscope.engine.logs.inputs.formulas import check_parameters, note_stale_fits, note_unread_parameters
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.parameters import ORDER, ParameterCell, ParameterTable
 from lithoscope.gui.state.workspace import Workspace
@@ -96,7 +96,11 @@ class ParametersDialog(Dialog):
         # Tried without the wells, which is quick, so that a refusal is shown here.
         project = workspace.project
         bare = Project(settings=project.settings, selection=project.selection, summation=project.summation)
-        bare.with_parameters(table, alone=True)
+        settings = bare.with_parameters(table, alone=True).settings
+        notes += note_unread_parameters(
+            settings, [*project.summation.options.input_names, *project.selection.input_names]
+        )
+        notes += note_stale_fits(settings.formulas, settings)
         if empty := [name for name in self.grid.names if name.casefold() not in table.columns]:
             notes.append(f"{list_first_few(empty)} will not be kept without a value.")
         if bare_rows := sum(any(cells) and not any(cells[FIRST_VALUE:]) for cells in self.grid.rows):
@@ -281,7 +285,7 @@ class ParametersDialog(Dialog):
 
     def _ask_name(self, column: int) -> None:
         def give_name(name: str, unit: str) -> None:
-            check_parameters(ParameterTable((ParameterCell(name, 0),)), self._workspace.project.formulas)
+            check_parameters(ParameterTable((ParameterCell(name, 1),)), self._workspace.project.formulas)
             at = self.table.currentIndex().row()
             self.grid.name_column(column, name, unit)
             self._go_to(at, column)

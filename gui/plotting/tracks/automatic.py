@@ -83,8 +83,8 @@ def automatic_template(
 def with_predicted_tracks(well: Well, template: Template) -> list[Track]:
     """Its tracks, and one for each predicted curve that it lacks: its line and range, and what was measured.
 
-    In a training well the range is that of the fit which never saw the well, as only that can be judged
-    against the measurements. Plugs that the template has already are joined there, and not drawn again.
+    A training well also has its held-out curve, as only that can be judged against the measurements.
+    Plugs that the template has already are joined there, and not drawn again.
     """
     tracks = list(template.tracks)
     shown = {trace.name for track in tracks for trace in track}
@@ -92,8 +92,7 @@ def with_predicted_tracks(well: Well, template: Template) -> list[Track]:
         names = curve_names(target)
         if names.predicted in shown:
             continue
-        is_held_out = names.held in well.headings
-        line, low, high, _ = names.held_out if is_held_out else names.final
+        line, low, high, _ = names.final
         measured = well.core.plugs.measurements if well.core.plugs else ()
         plugs = [PLUGS + name for name in measured if curve_names(name) == names]
         place = next((at for at, track in enumerate(tracks) if any(t.source in plugs for t in track)), None)
@@ -109,10 +108,9 @@ def with_predicted_tracks(well: Well, template: Template) -> list[Track]:
                 scale = replace(fitted, band=(), unit=well.headings[line].unit)
                 others = [replace(scale, source=others[0].source, colour=PLUG_COLOUR)]
         track = [replace(scale, source=line, colour=_PREDICTED_COLOUR, band=(low, high))]
-        if names.mean in well.headings and template.name != CPI and names.mean not in shown:
-            track.append(replace(scale, source=names.mean, colour=_EXPECTED_COLOUR, dashed=True))
-        elif is_held_out and template.name != CPI:
-            track.append(replace(scale, source=names.predicted, colour=_EXPECTED_COLOUR, dashed=True))
+        further = [name for name in (names.held, names.mean) if name in well.headings and name not in shown]
+        if further and template.name != CPI:
+            track.append(replace(scale, source=further[0], colour=_EXPECTED_COLOUR, dashed=True))
         track += others
         for source in input_name_of(target), target:
             meaning = input_for(well, source) if has_input(well, source) else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.project.project import Project
-from lithoscope.engine.wells.final_facies import FINAL_FACIES, DescribedFacies, FaciesInUse
+from lithoscope.engine.wells.final_facies import FINAL_FACIES
 from lithoscope.engine.wells.paint import painted_in, painted_labels, painted_outside
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -75,7 +75,12 @@ class Contents:
         logs = self._facies_logs(well)
         columns += self._paint_columns(well, logs)
         facies = [FaciesColumn(log) for log in logs]
-        if facies:
+        if any(
+            isinstance(column, FinalFaciesColumn) for column in columns
+        ):  # it stays in sight in their place
+            for column in (each for each in columns if isinstance(each, CoreColumn)):
+                column.pinned = False
+        elif facies:
             facies[0].pinned = True
         columns += facies
         is_of_model = logs and self.model and logs[0].log.model_id == self.model.id
@@ -95,16 +100,11 @@ class Contents:
             sources = [trace.source for trace in track]
             if traces:
                 columns.append(CurveTrack(traces))
-            if FINAL_FACIES in sources and (in_use := self._facies_in_use(well)):
+            if FINAL_FACIES in sources and (in_use := well.facies_in_use):
                 columns.append(FinalFaciesColumn(in_use.scheme, in_use.final_facies(well)))
             if FLAGS in sources:
                 columns += flag_columns(self.project, well)
         return columns
-
-    def _facies_in_use(self, well: Well) -> FaciesInUse | None:
-        """Those that formulas read. With no scheme chosen, they are coloured as the core beside them is."""
-        scheme = self.project.core_scheme
-        return well.facies_in_use or (DescribedFacies(scheme) if scheme else None)
 
     def _core_columns(self, well: Well) -> list[Column]:
         core, scheme = well.core, self.project.core_scheme

@@ -172,6 +172,7 @@ _STATUS_HELP = {
 class FinalFaciesColumn(Column):
     width = 42
     stretch = 0.15
+    pinned = True
     title, subtitle = "Facies", "final"
     help = "Paint, then core, then the prediction: the facies that formulas and parameters go by."
 

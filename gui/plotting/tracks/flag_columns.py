@@ -7,16 +7,20 @@ from PySide6.QtGui import QPainter
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.project.project import Project
+from lithoscope.engine.summaries.pay_flags import FLAGS
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.pay import net_flags
 from lithoscope.gui.plotting.tracks.column import Column, View, fill_boxes, text_width
+from lithoscope.gui.widgets.theme import LEVEL_COLOURS
 
 UNKNOWN = "#9aa3ad"
-_LOOKS = {"NET_FLAG": ("Net", "#e0b400"), "RES_FLAG": ("Res", "#1e8f3e"), "PAY_FLAG": ("Pay", "#c8381f")}
+_LOOKS = dict(zip(FLAGS, zip(("Net", "Res", "Pay"), LEVEL_COLOURS, strict=True), strict=True))
 
 
 class FlagColumn(Column):
     """Coloured where it is 1, blank where it is 0, and with a grey stripe where it is unknown."""
+
+    pinned = True
 
     def __init__(self, name: str, flags: Floats) -> None:
         self.title, self._colour = _LOOKS[name]

@@ -56,7 +56,12 @@ class Histograms(SourcePane):
             return "Open wells to see histograms of their logs."
         if self.lines.dragged:  # drawing afresh would take the line out of the user's hand
             return None
-        source = self.source(others={key: OTHER_COLOURS[key] for key in ("well", "zone", "none")})
+        # The lines hold for all the rock, so they are not set on the cored samples alone.
+        has_lines = self.lines.are_in_project and self.axis.choice[0] == "GR"
+        source = self.source(
+            "none" if has_lines else "core",
+            others={key: OTHER_COLOURS[key] for key in ("well", "zone", "none")},
+        )
         self.axis.input.offer(source.inputs)
         choice, by, project = self.axis.choice, self.facies.value, self.workspace.project
         source, place = self._narrow_to_lines(source)

@@ -17,6 +17,7 @@ from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.tables import make_table
 from lithoscope.engine.learning.facies.model import Model
+from lithoscope.engine.logs.inputs.formulas import note_stale_fits
 from lithoscope.engine.summaries.cut_off_sweep import SWEEP_TITLE, CutOffSweep
 from lithoscope.engine.summaries.pay import PaySummer, WellSums
 from lithoscope.engine.summaries.pay_audit import rows_summed
@@ -44,6 +45,7 @@ from lithoscope.gui.views.charts.source import Source, SourcePane, facies_option
 from lithoscope.gui.widgets.forms import Flow, button, check, count_text
 from lithoscope.gui.widgets.table_model import break_heading
 from lithoscope.gui.widgets.table_view import TableView, table_buttons
+from lithoscope.gui.widgets.theme import LEVEL_COLOURS
 from lithoscope.gui.widgets.well_search import one_of_each_kind
 
 FINAL_FACIES_CHOICE = {"predicted": "Final facies"}
@@ -59,7 +61,6 @@ _BARS = {
     "sweep": "Net against a cut-off",
 }
 _LEVELS = ("net", "reservoir", "pay")
-_LEVEL_COLOURS = "#8fb4dc", "#e3b63a", "#2f9e57"
 _FIELD = "field"
 _SHORT_HEADINGS = {
     "vsh": "Vsh",
@@ -82,7 +83,10 @@ class FieldPay(NamedTuple):
     @property
     def notes(self) -> list[str]:
         left_out = [f"Wells left out: {len(self.problems):,}. {self.problems[0]}"] if self.problems else []
-        return [describe_pay(self.summer, self.model), *left_out]
+        stale = [
+            note for well in self.source.wells[:1] for note in note_stale_fits(well.formulas, well.settings)
+        ]
+        return [*stale, describe_pay(self.summer, self.model), *left_out]
 
     def prepare_wells(self, wells: Sequence[Well]) -> list[Well]:
         return sum_wells(self.summer.prepare_well, wells, self.source.facies_of)[0]
@@ -259,7 +263,7 @@ class PayPane(SourcePane):
         places, colours, net = np.arange(len(zones)), self.figure.colours, thicknesses[0]
         chart = self.figure.chart(f"{'Thickness' if level else 'Net'} ({zones[0].unit})", title=title)
         for widths, colour in zip(
-            thicknesses[: level + 1], _LEVEL_COLOURS if level else [colours.accent], strict=False
+            thicknesses[: level + 1], LEVEL_COLOURS if level else [colours.accent], strict=False
         ):
             chart.addItem(plain_bars(x0=0, y=places, height=0.7, width=widths, brush=colour))
         low, high = (
@@ -325,7 +329,7 @@ class PayPane(SourcePane):
             f"Thickness ({sweep.depth_unit})",
         )
         limits = np.log10(sweep.limits) if sweep.is_log else sweep.limits
-        for name, colour in zip(LEVELS, _LEVEL_COLOURS, strict=True):
+        for name, colour in zip(LEVELS, LEVEL_COLOURS, strict=True):
             chart.plot(limits, table[name].to_numpy(float), pen=pg.mkPen(colour, width=2), antialias=True)
         if sweep.is_log:
             show_logarithms(chart.getAxis("bottom"))
@@ -346,7 +350,7 @@ def _name_bar(row: ZonePay, is_by_zone: bool, level: int | None) -> str:
 
 
 def _level_entries(count: int) -> list[Entry]:
-    looks = zip(LEVELS[:count], _LEVEL_COLOURS, strict=False)
+    looks = zip(LEVELS[:count], LEVEL_COLOURS, strict=False)
     return [(name, Facies(code, name, colour)) for code, (name, colour) in enumerate(looks)]
 
 

@@ -9,9 +9,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import list_first_few, zone_key
-from lithoscope.engine.summaries.starting_values import GR_CLEAN, GR_SHALE
 from lithoscope.engine.wells.matching import well_key
-from lithoscope.engine.wells.parameters import ParameterCell
+from lithoscope.engine.wells.parameters import GR_CLEAN, GR_SHALE, ParameterCell
 from lithoscope.engine.workflows.properties import with_gamma_line
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.charts.source import Axis
