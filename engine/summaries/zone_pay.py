@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import exp, isnan, log, nan
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 WHOLE_FIELD = "All wells"
 ALL_FACIES = "All facies"
 _DECIMALS = 4
+_BLOCK_ROWS = 1000
 
 
 class Level(NamedTuple):
@@ -252,7 +253,7 @@ def pay_table(found: Iterable[ZonePay], scheme: Scheme, depth: str = "MD") -> Da
     return make_table(title, *pay_rows(found, scheme))
 
 
-def pay_rows(found: Iterable[ZonePay], scheme: Scheme) -> tuple[list[str], list[list[Cell]]]:
+def pay_rows(found: Iterable[ZonePay], scheme: Scheme) -> tuple[list[str], Iterator[list[Cell]]]:
     """The headings and rows of `pay_table`, which a batch writes without loading pandas."""
     found = list(found)
     has_gas = any(not isnan(each.fluids.gas_pay) for each in found)
@@ -260,16 +261,19 @@ def pay_rows(found: Iterable[ZonePay], scheme: Scheme) -> tuple[list[str], list[
     figures = {title: place for title, place in FIGURES.items() if has_gas or title not in GAS_FIGURES}
     fixed = ["Well", "Zone", *(["Facies"] if has_facies else []), *figures, "Unit", "Depths"]
     names = [f"{facies.name} (facies)" if facies.name in fixed else facies.name for facies in scheme.facies]
-    read_figures, count = attrgetter(*figures.values()), len(figures)
-    numbers = np.array([(*read_figures(each), *each.by_facies) for each in found]).reshape(
-        -1, count + len(names)
+    blocks = (found[start : start + _BLOCK_ROWS] for start in range(0, len(found), _BLOCK_ROWS))
+    return [*fixed, *names, "Remarks"], (
+        row for block in blocks for row in _cells_of(block, figures, has_facies)
     )
+
+
+def _cells_of(found: Sequence[ZonePay], figures: Mapping[str, str], has_facies: bool) -> Iterator[list[Cell]]:
+    read_figures, count = attrgetter(*figures.values()), len(figures)
+    numbers = np.array([(*read_figures(each), *each.by_facies) for each in found])
     rounded = numbers.round(_DECIMALS)
     for at, title in enumerate(figures):
         if "permeability" in title:  # that of tight rock must not become 0
             rounded[:, at] = round_keeping_figures(numbers[:, at], _DECIMALS, _DECIMALS)
-    rows: list[list[Cell]] = []
     for each, own in zip(found, (rounded + 0.0).tolist(), strict=True):
         place = [each.well, each.zone, *([each.facies or ALL_FACIES] if has_facies else [])]
-        rows.append([*place, *own[:count], each.unit, each.reference, *own[count:], each.remarks])
-    return [*fixed, *names, "Remarks"], rows
+        yield [*place, *own[:count], each.unit, each.reference, *own[count:], each.remarks]

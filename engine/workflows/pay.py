@@ -224,7 +224,7 @@ def write_pay(
         basis += [["Out of date", note] for note in note_stale_fits(well.formulas, well.settings)]
     basis += [["Left out", problem] for problem in problems]
     basis.append(["Program", f"Lithoscope {version('lithoscope')}"])
-    tables: dict[str, tuple[Sequence[str], Sequence[Sequence[Cell]]]] = {
+    tables: dict[str, tuple[Sequence[str], Iterable[Sequence[Cell]]]] = {
         "Pay": (headings, cells),
         "Field": pay_rows(total_field(zones), summer.scheme),
         "Cut-offs and model": (["Item", "Value"], basis),

@@ -57,6 +57,7 @@ def batches():
     ]
     peer = _train_peer(cored, ["GR", "ILD", "NPHI", "DPHI", "PE"], labels, tables)
     yield from _compare("515 synthetic wells", peer, model, field / "las", tables, goal=5)
+    yield _compare_pay(peer, model, field / "las", tables)
 
     folder, model = data() / "north-sea" / "las", SCRATCH / "north-sea.lithomodel"
     engine.save_model(engine.train(north_sea()), model)
@@ -98,6 +99,32 @@ def _train_peer(files, curves, labels, tables):
     logs = [notebook_batch.inputs(las, curves, tops[las.well.WELL.value]) for las in map(lasio.read, files)]
     (SCRATCH / "peer.pickle").write_bytes(cloudpickle.dumps((curves, peers.fit_seg(logs, labels, threads=1))))
     return SCRATCH / "peer.pickle"
+
+
+def _compare_pay(peer, model, wells, tables):
+    """Three levels, with a parameter by facies. The script gives no range, unknown rock or review."""
+    script, parameters = Path(__file__).with_name("notebook_pay.py"), SCRATCH / "parameters.csv"
+    theirs = seconds(partial(python, script, peer, wells, SCRATCH / "theirs.csv", *tables), 2)
+    parameters.write_text("Facies,RW,M\n,0.04,2\n6,,2.2\n")
+    formulas = (
+        "VSH [v/v] = vsh_linear(GR, 20, 120)",
+        "PHIE [v/v] = max(PHI / 100, 0.01)",
+        "SW [v/v] = archie(RT, PHIE, RW, 1, M)",
+        "PERM [mD] = 10 ^ (20 * PHIE - 2)",
+    )
+    choices = [part for formula in formulas for part in ("--define", formula)]
+    choices += [
+        "--tops",
+        tables[0],
+        "--parameters",
+        parameters,
+        "--reservoir",
+        "PHIE > 0.08",
+        "--pay",
+        "SW < 0.6",
+    ]
+    ours = seconds(partial(command_line, "summarise", model, wells, *choices, "-o", SCRATCH / "ours.csv"), 2)
+    return Ratio("Sum net, reservoir and pay in 515 synthetic wells", theirs, ours, 2)
 
 
 def _compare(name, peer, model, wells, tables, goal):
