@@ -124,7 +124,7 @@ class WellSums:
         self._summer, self._log = summer, facies if isinstance(facies, FaciesLog) else None
         self.flags = flags = summer.flag_well(given, facies)
         self.well, options = flags.well, summer.options
-        self.curves = PayCurves.read(self.well, options, flags.is_sound)
+        self.curves = PayCurves.read(flags.reader, options, flags.is_sound)
         self.zones = slice_zones(self.well, options.selection, flags.reference, options.zone_thickness)
         self._remarks = [*self._remark_on_well(given), *flags.remarks, *self.curves.remarks]
         is_outside = self._log.outside if self._log and self._log.outside is not None else False

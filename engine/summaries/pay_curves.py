@@ -13,7 +13,7 @@ from lithoscope.engine.logs.depth_matching import is_permeability
 from lithoscope.engine.logs.inputs.expressions import parse_expression
 from lithoscope.engine.logs.inputs.formulas import formulas_needed, note_stale_fits, refuse_hidden_curve
 from lithoscope.engine.logs.inputs.lineage import curves_read
-from lithoscope.engine.logs.inputs.values import curve_for, formula_named, has_input, read_input
+from lithoscope.engine.logs.inputs.values import InputReader, curve_for, formula_named, has_input
 from lithoscope.engine.logs.roles.curve_units import FRACTION, POROSITY, SHARE
 from lithoscope.engine.summaries.pay_options import PayOptions
 from lithoscope.engine.wells.predictions import PREDICTED, curve_names, predicted_targets
@@ -44,13 +44,13 @@ class PayCurves(NamedTuple):
     remarks: list[str]
 
     @classmethod
-    def read(cls, well: Well, options: PayOptions, is_sound: Mask) -> "PayCurves":
+    def read(cls, reader: InputReader, options: PayOptions, is_sound: Mask) -> "PayCurves":
         """Without the samples that are left out. A curve that is in doubt gives way to a remark."""
-        remarks: list[str] = []
+        well, remarks = reader.well, list[str]()
 
-        def read_kind(find: Callable[[Well, str], Curves], named: str) -> Curves:
+        def read_kind(find: Callable[[InputReader, str], Curves], named: str) -> Curves:
             try:
-                found = find(well, named)
+                found = find(reader, named)
                 formulas = formulas_needed(found, well.formulas)
                 for formula in formulas:
                     refuse_hidden_curve(well, formula)
@@ -88,8 +88,9 @@ def suits_porosity(saturation: str, porosity: str) -> bool:
     return saturation != ("SWE" if porosity.upper().startswith("PHIT") else "SWT")
 
 
-def permeabilities_in(well: Well, named: str = "") -> Curves:
+def permeabilities_in(reader: InputReader, named: str = "") -> Curves:
     """The curve that gives permeability, if the well has one. Of a prediction, that is its expected value."""
+    well = reader.well
     means = {
         names.predicted.upper(): names.mean
         for names in map(curve_names, predicted_targets(well))
@@ -98,7 +99,7 @@ def permeabilities_in(well: Well, named: str = "") -> Curves:
     means |= {name.upper(): name for name in means.values()}
     found: Curves = {}
     for name in map(partial(_behind_alias, well), [named] if named else _likely_permeabilities(well)):
-        curves = _read_permeabilities(well, means.get(name.upper(), name))
+        curves = _read_permeabilities(reader, means.get(name.upper(), name))
         found |= {name: values for name, values in curves.items() if named or (values > 0).any()}
     if len(found) > 1:
         raise MissingCurve(f"Permeability could be {' or '.join(found)}. Choose one.")
@@ -116,10 +117,10 @@ def _behind_alias(well: Well, name: str) -> str:
     return name
 
 
-def _read_permeabilities(well: Well, name: str) -> Curves:
-    if not has_input(well, name):
+def _read_permeabilities(reader: InputReader, name: str) -> Curves:
+    if not has_input(reader.well, name):
         return {}
-    values = read_input(well, name).in_unit("mD", name, well).values
+    values = reader.read_input(name).in_unit("mD", name, reader.well).values
     return {name: np.where(values < 0, np.nan, values)}
 
 
@@ -134,28 +135,28 @@ def _likely_permeabilities(well: Well) -> list[str]:
     return list(dict.fromkeys(usual + [name for name in predicted if is_permeability(name, units[name])]))
 
 
-def _porosities_in(well: Well, named: str) -> Curves:
+def _porosities_in(reader: InputReader, named: str) -> Curves:
     """An empty one is passed over, unless it was named."""
-    found = _read_fractions(well, [named] if named else _POROSITIES, POROSITY)
+    found = _read_fractions(reader, [named] if named else _POROSITIES, POROSITY)
     found = {name: np.where(values < 1, values, np.nan) for name, values in found.items()}
     return {name: values for name, values in found.items() if named or (values > 0).any()}
 
 
-def _saturations_in(well: Well, named: str) -> Curves:
+def _saturations_in(reader: InputReader, named: str) -> Curves:
     """Over 1, which an equation gives in wet rock unless it is clipped, counts as 1."""
-    found = _read_fractions(well, [named] if named else _SATURATIONS, SHARE)
+    found = _read_fractions(reader, [named] if named else _SATURATIONS, SHARE)
     return {name: np.minimum(values, 1) for name, values in found.items()}
 
 
-def _shales_in(well: Well, named: str) -> Curves:
-    found = _read_fractions(well, [named] if named else _SHALE_VOLUMES, SHARE)
+def _shales_in(reader: InputReader, named: str) -> Curves:
+    found = _read_fractions(reader, [named] if named else _SHALE_VOLUMES, SHARE)
     return {name: np.minimum(values, 1) for name, values in found.items()}
 
 
-def _read_fractions(well: Well, names: list[str] | tuple[str, ...], quantity: str) -> Curves:
+def _read_fractions(reader: InputReader, names: list[str] | tuple[str, ...], quantity: str) -> Curves:
     found = {}
     for name in names:
-        if has_input(well, name):
-            values = read_input(well, name, quantity).in_unit(FRACTION, name, well).values
+        if has_input(reader.well, name):
+            values = reader.read_input(name, quantity).in_unit(FRACTION, name, reader.well).values
             found[name] = np.where(values >= _LOWEST_FRACTION, values.clip(0), np.nan)
     return found

@@ -12,7 +12,7 @@ from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
 from lithoscope.engine.logs.inputs.expressions import both
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.standard import standard_input
-from lithoscope.engine.logs.inputs.values import formula_values
+from lithoscope.engine.logs.inputs.values import InputReader
 from lithoscope.engine.logs.processing.bad_hole import left_out_mask
 from lithoscope.engine.logs.roles.values import role_curves
 from lithoscope.engine.logs.vertical import depth_references, vertical_depth
@@ -40,6 +40,8 @@ class PayFlags:
         self.well, self._options, scheme = well, options, well.facies_in_use.scheme
         self.codes, self.sources = well.facies_in_use.final_facies(well)
         self.positions = scheme.positions(self.codes)
+        self.reader = InputReader(well)
+        """Shared with the curves that are summed, so that no formula is worked out twice."""
         self.is_sound = ~left_out_mask(well)
         self.is_logged = _has_logs(well) | (self.positions >= 0)
         self.remarks: list[str] = []
@@ -106,7 +108,7 @@ class PayFlags:
     def _judge(self, cut_off: str) -> Floats | None:
         if not cut_off:
             return None
-        passes = formula_values(self.well, self._options.formula_of(cut_off))
+        passes = self.reader.compute(self._options.formula_of(cut_off)).values
         if (passes % 1 > 0).any():
             raise LithoscopeError(f'"{cut_off}" is not a condition. Give it a limit, as in SW < 0.5.')
         return np.where(self.is_sound, passes, np.nan)
@@ -134,7 +136,7 @@ class PayFlags:
     def _contact_depths(self, formula: Formula) -> Floats:
         """In the well's own unit."""
         metres = METRES.get(formula.depth_unit, self.well.metres)
-        return formula_values(self.well, formula) * (metres / self.well.metres)
+        return self.reader.compute(formula).values * (metres / self.well.metres)
 
 
 def try_options(options: PayOptions, wells: Sequence[Well]) -> None:

@@ -22,6 +22,7 @@ from lithoscope.engine import (
 )
 from lithoscope.engine.base.arrays import equal_runs
 from lithoscope.engine.cli.main import main
+from lithoscope.engine.logs.inputs.values import InputReader
 from lithoscope.engine.summaries.pay import PaySummer
 from lithoscope.engine.summaries.pay_curves import permeabilities_in
 from lithoscope.engine.summaries.zone_pay import pay_table
@@ -178,4 +179,4 @@ def test_a_permeability_formula_in_darcies_is_summed_in_millidarcies():
 @pytest.mark.parametrize(("name", "is_used"), [("BULK_PRED", False), ("K_PRED", False), ("CKHG_PRED", True)])
 def test_only_a_predicted_permeability_is_taken_for_one(name, is_used):
     well = Well.from_dataframe(pd.DataFrame({name: LOGS["PERM"]}, WELL.depth), "Teasel", "m")
-    assert list(permeabilities_in(well)) == ([name] if is_used else [])
+    assert list(permeabilities_in(InputReader(well))) == ([name] if is_used else [])

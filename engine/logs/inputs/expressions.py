@@ -8,6 +8,7 @@ import ast
 import inspect
 import operator
 import re
+import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 from itertools import pairwise
@@ -117,7 +118,7 @@ def parse_expression(text: str) -> Expression:
 
 def evaluate_expression(expression: Expression, inputs: Sequence[Any], count: int) -> Floats:
     """`inputs` are the values of `_0` and so on. What cannot be computed, such as 1 / 0, is NaN."""
-    evaluator, values = _ArrayEvaluator(), np.empty(count)
+    evaluator, values = _evaluator_of(threading.get_ident()), np.empty(count)
     evaluator.names = {f"_{number}": column for number, column in enumerate(inputs)}
     try:
         with np.errstate(all="ignore"):
@@ -127,6 +128,8 @@ def evaluate_expression(expression: Expression, inputs: Sequence[Any], count: in
             f"{_quote(expression.text)} uses text or a curve where it needs a number. "
             'Text can only be compared, as in ZONE = "A1 SH".'
         ) from None
+    finally:
+        evaluator.names = {}
     values[np.isinf(values)] = np.nan
     return values
 
@@ -323,3 +326,9 @@ class _ArrayEvaluator(SimpleEval):
 
     def _eval_ifexp(self, node: ast.IfExp) -> Floats:
         return choose(*(_numbers(self._eval(part)) for part in (node.test, node.body, node.orelse)))
+
+
+@lru_cache(maxsize=16)
+def _evaluator_of(thread: int) -> _ArrayEvaluator:
+    """Making one for each formula took 6 % of the time to sum pay in short wells."""
+    return _ArrayEvaluator()

@@ -210,7 +210,7 @@ def input_values(well: Well, name: str, unit: str = "") -> Floats:
 
     A plain curve is converted from its true unit to `unit`, if given. Text and zones are numbered from 0.
     """
-    return _as_numbers(_Reader(well).read(name, unit))
+    return _as_numbers(InputReader(well).read(name, unit))
 
 
 def read_input(well: Well, name: str, quantity: str = "") -> Reading:
@@ -218,8 +218,7 @@ def read_input(well: Well, name: str, quantity: str = "") -> Reading:
 
     `quantity` is what it is being used as, which counts where its own name does not tell.
     """
-    reading = _Reader(well).judge(name, quantity)
-    return reading._replace(values=_as_numbers(reading.values))
+    return InputReader(well).read_input(name, quantity)
 
 
 def measured_values(well: Well, name: str) -> Floats:
@@ -229,18 +228,18 @@ def measured_values(well: Well, name: str) -> Floats:
 
 def input_categories(well: Well, name: str) -> Categories:
     """The input as a name at each sample: a zone, a word, or a code."""
-    values = _Reader(well).read(name)
+    values = InputReader(well).read(name)
     return values if isinstance(values, Categories) else _as_categories(values)
 
 
 def read_in_formula(well: Well, name: str, quantity: str = "") -> Reading:
     """As `read_input`, for any name that a formula can read. Names at each sample stay as `Categories`."""
-    return _Reader(well).judge_in_formula(name, quantity)
+    return InputReader(well).judge_in_formula(name, quantity)
 
 
 def formula_values(well: Well, formula: Formula) -> Floats:
     """A formula at every sample, whether or not the well holds it. Conditions give 1 and 0."""
-    return _Reader(well).compute(formula).values
+    return InputReader(well).compute(formula).values
 
 
 def default_inputs(wells: Sequence[Well]) -> tuple[str, ...]:
@@ -324,19 +323,19 @@ def _can_compute(well: Well, formula: Formula) -> bool:
     return has_some and any(map(_ALLOWS_FOR_MISSING.search, expressions))
 
 
-class _Reader:
+class InputReader:
     """Reads one well's inputs, and works out each formula once however often it is used."""
 
     def __init__(self, well: Well) -> None:
-        self._well = well
+        self.well = well
         self._computed: dict[str, Reading] = {}
 
     @cached_property
     def _typed_numbers(self) -> TypedNumbers:
-        return typed_numbers_in(self._well)
+        return typed_numbers_in(self.well)
 
     def read(self, name: str, unit: str = "") -> Floats | Categories:
-        well, standard = self._well, standard_input(name)
+        well, standard = self.well, standard_input(name)
         if formula := formula_named(well, name):
             name, values = formula.name, self._compute_once(formula).values
         elif standard and standard.name == ZONE:
@@ -360,9 +359,13 @@ class _Reader:
                 values = apply_normalisation(well, values, normalisation, is_logarithmic)
         return values
 
+    def read_input(self, name: str, quantity: str = "") -> Reading:
+        reading = self.judge(name, quantity)
+        return reading._replace(values=_as_numbers(reading.values))
+
     def judge(self, name: str, quantity: str = "") -> Reading:
         """The input in its own unit."""
-        well = self._well
+        well = self.well
         if formula := formula_named(well, name):
             reading = self._compute_once(formula)
             if reading.quantity or quantity not in (POROSITY, SHARE):
@@ -381,7 +384,7 @@ class _Reader:
 
     def judge_in_formula(self, name: str, quantity: str = "") -> Reading:
         """As `judge`, for any name that a formula can read."""
-        well = self._well
+        well = self.well
         source = source_in_formula(well, name)
         if source == "depth":
             return Reading(
@@ -400,7 +403,7 @@ class _Reader:
         return self.judge(name, quantity)
 
     def compute(self, formula: Formula) -> Reading:
-        well, expression = self._well, parse_expression(formula.expression)
+        well, expression = self.well, parse_expression(formula.expression)
         names_read(formula, well.formulas)  # which refuses loops, and chains without end
 
         def recorded_unit(name: str) -> str:
@@ -435,13 +438,13 @@ class _Reader:
         return reading._replace(values=np.where(is_impossible, np.nan, reading.values))
 
     def _read_as_written(self, name: str, unit: str) -> Floats | Categories:
-        is_depth = name.casefold() in DEPTH_NAMES and not formula_named(self._well, name)
-        return _depth_in(self._well, unit) if is_depth else self.read(name, unit)
+        is_depth = name.casefold() in DEPTH_NAMES and not formula_named(self.well, name)
+        return _depth_in(self.well, unit) if is_depth else self.read(name, unit)
 
     def _read_use(self, use: Use, unit: str) -> Floats:
-        if is_depth_in_formula(self._well, use.name):
+        if is_depth_in_formula(self.well, use.name):
             return use.reading.values * (_metres_in(use.reading.unit) / _metres_in(unit))
-        return use.reading.in_unit(unit, use.name, self._well).values
+        return use.reading.in_unit(unit, use.name, self.well).values
 
     def _compute_once(self, formula: Formula) -> Reading:
         if formula.name not in self._computed:
