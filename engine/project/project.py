@@ -389,10 +389,8 @@ class Project:
 
     def _may_matter(self, run: AnyRun, well: Well) -> bool:
         """Whether the well is new, or differs from the project's in anything that the run could read."""
-        old, digest_of = (
-            self.wells.get(well.key),
-            partial(digest_label_records, run.model.subject, preparation=run.model.preparation),
-        )
+        old = self.wells.get(well.key)
+        digest_of = partial(digest_label_records, run.model.subject, preparation=run.model.preparation)
         return not old or digest_of(old) != digest_of(well)
 
     def _mark_stale_fits(self, wells: Sequence[Well], settings: FieldSettings) -> FieldSettings:

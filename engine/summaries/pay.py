@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import exp, isnan, nan
@@ -11,6 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
+from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.facies.net_range import NetRange
@@ -69,8 +71,8 @@ class PaySummer:
         """As cut-offs read it. A log gives way to paint and core, and bare codes stand as they are."""
         well = without_stale_predictions(well)
         well = self.preparation.prepare_for_pay(well) if self.preparation else well
-        is_bare = isinstance(facies, np.ndarray)
-        well = replace(well, facies_in_use=GivenFacies(self.scheme, facies) if is_bare else facies)  # type: ignore[arg-type]
+        in_use = GivenFacies(self.scheme, facies) if isinstance(facies, np.ndarray) else facies
+        well = replace(well, facies_in_use=in_use)
         for formula in formulas_needed(self.options.input_names, well.formulas):
             refuse_hidden_curve(well, formula)
         for condition in self.options.conditions:
@@ -162,11 +164,8 @@ class WellSums:
 
     def slice_by_facies(self, zone: ZoneSlice) -> dict[str, ZoneSlice]:
         """By name, each facies' share of the zone. Its gross is the thickness of that facies."""
-        names, positions = (
-            [*(facies.name for facies in self._summer.scheme.facies), NO_FACIES],
-            self.flags.positions,
-        )
-        slices = {}
+        names = [*(facies.name for facies in self._summer.scheme.facies), NO_FACIES]
+        positions, slices = self.flags.positions, {}
         for position in [*range(len(names) - 1), -1]:
             is_own = (positions[zone.rows] == position) & self.flags.is_logged[zone.rows]
             if (gross := float(zone.thickness[is_own].sum())) > 0:
@@ -302,7 +301,8 @@ class WellSums:
         measured = np.array([zone.measured for zone in self.zones]).reshape(-1, 2)
         below_sea = np.full_like(measured, np.nan)
         if "TVDSS" in depth_references(self.well) and self.zones:
-            below_sea = vertical_depth(self.well, "TVDSS", measured.ravel()).reshape(-1, 2)
+            with suppress(MissingCurve):  # its curve of vertical depth is empty, which no sum needs
+                below_sea = vertical_depth(self.well, "TVDSS", measured.ravel()).reshape(-1, 2)
         pairs = zip(self.zones, below_sea.tolist(), strict=True)
         return [Ends(zone.top, zone.base, *zone.measured, *ends) for zone, ends in pairs]
 
@@ -376,10 +376,8 @@ def _make_level(sums: _Sums, thickness: float, gross: float, decided: float, cho
     unknown = _remainder(gross, decided)
     if isnan(thickness):
         return Level(nan, nan, unknown)
-    porosity, permeability = (
-        sums.mean(("porosity", chosen.porosity)),
-        sums.mean(("permeability", chosen.permeability)),
-    )
+    porosity = sums.mean(("porosity", chosen.porosity))
+    permeability = sums.mean(("permeability", chosen.permeability))
     return Level(
         thickness=thickness,
         to_gross=thickness / gross if gross else nan,

@@ -149,6 +149,14 @@ def test_a_field_sums_only_what_its_wells_have_and_says_so():
     assert total.fluids.hcpt == pytest.approx(0.685) and "Left out of HCPT: Other" in total.remarks
 
 
+def test_an_empty_curve_of_vertical_depth_stops_no_sum_along_hole():
+    well = Well.from_dataframe(
+        pd.DataFrame({**LOGS, "TVDSS": 970.0 + np.arange(8)}, WELL.depth), "Teasel", "m"
+    )
+    whole = summary(with_columns(well, TVDSS=np.full(8, NAN))).iloc[0]
+    assert whole["Net pay"] == 4 and np.isnan(whole["Top TVDSS"])
+
+
 def test_thin_beds_do_not_count_and_a_bed_reaches_across_a_top():
     levels = ["Net", "Net reservoir", "Net pay"]
     assert summary(min_bed=2).loc["All zones", levels].tolist() == [5, 4, 2]
