@@ -8,8 +8,6 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.threads import in_threads
 from lithoscope.engine.evaluation.run import AnyModel, AnyRun, BaseRun
 from lithoscope.engine.evaluation.scoresheet import CurveScoresheet, FaciesScoresheet, Scoresheet
-from lithoscope.engine.learning.curves.labels import CurveLabels
-from lithoscope.engine.learning.examples import Training
 from lithoscope.engine.learning.folds import (
     Fold,
     check_split,
@@ -40,7 +38,7 @@ def evaluate(
     check_split(split)
     training = with_features(gather_examples(wells, recipe or Recipe(), scheme))
     examples, recipe = training.examples, training.recipe
-    sheet = _choose_scoresheet(training)
+    sheet: Scoresheet = CurveScoresheet(training) if recipe.target else FaciesScoresheet(training)
     untested = sheet.find_unscorable_wells()
     untested |= find_untested_wells(training.wells, training.preparation, train_only)
     split, folds = outer_folds(examples, split, recipe.seed, untested)
@@ -80,9 +78,3 @@ def evaluate(
     shifted = name_shifted_wells(training.wells, untested) if training.subject.is_on_core else ()
     keys = tuple(well.key for well in training.wells)
     return sheet.make_run(BaseRun(model, split, keys, tuple(notes), fitted_shifts=shifted))
-
-
-def _choose_scoresheet(training: Training) -> Scoresheet:
-    if not isinstance(training.subject, CurveLabels):
-        return FaciesScoresheet(training)
-    return CurveScoresheet(training)
