@@ -2,12 +2,12 @@
 
 import warnings
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
+from lithoscope.engine.base.errors import BadFile, LithoscopeError, LithoscopeWarning
 from lithoscope.engine.base.names import list_first_few, name_key, split_list
 from lithoscope.engine.formats.atomic import refuse_other_kind, refuse_source
 from lithoscope.engine.formats.costs import load_costs
@@ -21,8 +21,11 @@ from lithoscope.engine.methods.registry import classifier_class, regressor_class
 from lithoscope.engine.wells.matching import WellFinder
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.opening import Opening, find_project, open_field, open_model
+from lithoscope.engine.workflows.opening import Opening, find_project, is_project, open_field, open_model
 from lithoscope.engine.workflows.preparing import normalise
+
+if TYPE_CHECKING:
+    from lithoscope.engine.project.project import Project
 
 
 def opening_of(options: Namespace) -> Opening:
@@ -52,13 +55,17 @@ def batch_keywords(options: Namespace) -> dict[str, Any]:
 
 
 def selection_of(options: Namespace) -> Selection:
-    conditions = options.where if len(options.where) == 1 else [f"({each})" for each in options.where]
     return Selection(
         wells=tuple(name for names in options.only_wells for name in split_list(names)),
         zones=tuple(name for names in options.only_zones for name in split_list(names)),
         depths=parse_depth_ranges(options.only_depths),
-        where=" and ".join(conditions),
+        where=join_conditions(options.where),
     )
+
+
+def join_conditions(conditions: Sequence[str]) -> str:
+    """Those of an option that may be repeated. All must hold."""
+    return conditions[0] if len(conditions) == 1 else " and ".join(f"({each})" for each in conditions)
 
 
 def open_training_wells(options: Namespace) -> list[Well]:
@@ -84,6 +91,22 @@ def scheme_of(options: Namespace) -> Scheme | None:
         return load_scheme(options.scheme)
     project = find_project(options.wells)
     return project.scheme if project else None
+
+
+def project_of(options: Namespace, wells: Sequence[Well]) -> "Project":
+    """The wells in the project that was named, or in a new one. It knows which files it must not replace."""
+    from lithoscope.engine.project.project import Project  # a batch never needs projects
+
+    project = find_project(options.wells) or Project()
+    named = map(Path, filter(None, [*sources_of(options), options.core_shifts, options.scheme]))
+    tables = [str(path.resolve()) for path in named if path.is_file() and not is_project(path)]
+    project = replace(project, tables=tuple(dict.fromkeys([*project.tables, *tables])))
+    return project.with_wells(wells).with_scheme(scheme_of(options))
+
+
+def refuse_existing_project(path: Path) -> None:
+    if is_project(path) and path.exists():
+        raise BadFile(f"{path} exists, and the work in it would be lost. Name a new project.")
 
 
 def recipe_of(options: Namespace) -> Recipe:

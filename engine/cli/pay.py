@@ -62,7 +62,7 @@ def _add_outputs(parser: ArgumentParser) -> None:
 )
 def summarise(options: Namespace) -> int:
     from lithoscope.engine.base.parallel import allow_forking
-    from lithoscope.engine.cli.choices import batch_keywords, selection_of
+    from lithoscope.engine.cli.choices import batch_keywords, join_conditions, selection_of
     from lithoscope.engine.formats.atomic import refuse_source
     from lithoscope.engine.workflows.opening import is_project, open_model, open_project_file
     from lithoscope.engine.workflows.pay import PayKeywords, summarise_files
@@ -72,8 +72,7 @@ def summarise(options: Namespace) -> int:
     names = [*PayKeywords.__annotations__, "totals", "field", "by_facies", "las", "vary"]
     keywords |= {name: value for name in names if (value := getattr(options, name, None)) is not None}
     for level in keywords.keys() & {"reservoir", "pay"}:
-        cut_offs = keywords[level]
-        keywords[level] = " and ".join(f"({each})" for each in cut_offs) if cut_offs[1:] else cut_offs[0]
+        keywords[level] = join_conditions(keywords[level])
     model = open_project_file(options.model) if is_project(options.model) else open_model(options.model)
     allow_forking()
     before = options.output.stat().st_mtime_ns if options.output.exists() else None

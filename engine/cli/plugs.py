@@ -1,11 +1,10 @@
 """The commands that work on measurements of core plugs."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lithoscope.engine.base.errors import BadFile, LithoscopeError
+from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.cli import arguments as shared
 from lithoscope.engine.cli.arguments import AddOptions, command, flag, option
 from lithoscope.engine.cli.terminal import remark, show, show_table
@@ -99,22 +98,21 @@ def rock_types(options: Namespace) -> None:
 
 def _open_project(options: Namespace) -> tuple["Project", "Project"]:
     """The wells in the project that was named, or in a new one; and the same with the options' selection."""
-    from lithoscope.engine.cli.choices import open_training_wells, scheme_of, selection_of, sources_of
-    from lithoscope.engine.project.project import Project
-    from lithoscope.engine.workflows.opening import find_project, is_project
+    from lithoscope.engine.cli.choices import (
+        open_training_wells,
+        project_of,
+        refuse_existing_project,
+        selection_of,
+    )
 
-    if (out := getattr(options, "out", None)) and is_project(out) and out.exists():
-        raise BadFile(f"{out} exists, and the work in it would be lost. Name a new project.")
+    if out := getattr(options, "out", None):
+        refuse_existing_project(out)
     wells = open_training_wells(options)
     for text in options.bring_back:
         wells = _mark_plugs(wells, "" if text.strip().lower() == "all" else text, is_left_out=False)
     for text in options.leave_out:
         wells = _mark_plugs(wells, text, is_left_out=True)
-    project = find_project(options.wells) or Project()
-    named = map(Path, filter(None, [*sources_of(options), options.core_shifts, options.scheme]))
-    tables = [str(path.resolve()) for path in named if path.is_file() and not is_project(path)]
-    project = replace(project, tables=tuple(dict.fromkeys([*project.tables, *tables])))
-    project = project.with_wells(wells).with_scheme(scheme_of(options))
+    project = project_of(options, wells)
     return project, project.with_selection(selection_of(options))
 
 
@@ -161,13 +159,14 @@ def _write_core(project: "Project", path: Path, described: list[str]) -> None:
     from lithoscope.engine.formats.atomic import refuse_source
     from lithoscope.engine.formats.schemes import write_scheme
     from lithoscope.engine.formats.spreadsheets import write_table
+    from lithoscope.engine.wells.depths import METRES
 
     assert project.scheme
     wells = [well for well in project.wells.values() if well.core.descriptions]
-    unit, metres = ("ft", 0.3048) if all(well.depth_unit == "ft" for well in wells) else ("m", 1.0)
+    unit = "ft" if all(well.depth_unit == "ft" for well in wells) else "m"
 
     def convert(well: "Well", *depths: float) -> list[float]:
-        return [round(depth * well.metres / metres, 6) for depth in depths]
+        return [round(depth * well.metres / METRES[unit], 6) for depth in depths]
 
     beds = [[w.name, *convert(w, bed.top, bed.base), bed.label] for w in wells for bed in w.core.descriptions]
     shifts = [

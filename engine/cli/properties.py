@@ -1,7 +1,6 @@
 """The command that sets up shale volume, porosity, saturation and permeability."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from lithoscope.engine.base.errors import BadFile
 from lithoscope.engine.cli import arguments as shared
@@ -32,23 +31,18 @@ _METHODS = {
 def properties(options: Namespace) -> None:
     from dataclasses import replace
 
-    from lithoscope.engine.cli.choices import scheme_of, selection_of, sources_of, wells_of
-    from lithoscope.engine.project.project import Project
+    from lithoscope.engine.cli.choices import project_of, refuse_existing_project, selection_of, wells_of
     from lithoscope.engine.storage.project_file import save_project
-    from lithoscope.engine.workflows.opening import find_project, is_project
+    from lithoscope.engine.workflows.opening import is_project
     from lithoscope.engine.workflows.properties import set_up_properties
 
     if not is_project(options.output):
         raise BadFile(f"{options.output} is no name for a project. End it with .lithoscope.")
-    if options.output.exists():
-        raise BadFile(f"{options.output} exists, and the work in it would be lost. Name a new project.")
+    refuse_existing_project(options.output)
     if len(projects := list(filter(is_project, options.wells))) > 1:
         raise BadFile(f"Only the runs and choices of {projects[0]} could be kept. Give one project.")
-    project = (find_project(options.wells) or Project()).with_wells(wells_of(options))
-    read = [path for path in (*sources_of(options), options.core_shifts) if path and not is_project(path)]
-    tables = dict.fromkeys([*project.tables, *(str(Path(path).resolve()) for path in read)])
     made = set_up_properties(
-        replace(project, tables=tuple(tables), scheme=scheme_of(options)),
+        project_of(options, wells_of(options)),
         options.rw,
         selection=selection_of(options),
         lines_by_well=options.lines_by_well,
