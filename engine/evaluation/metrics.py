@@ -60,8 +60,12 @@ def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
 
 
 def as_record(metrics: "Metrics | CurveMetrics") -> dict[str, float | None]:
-    """For JSON, with None for a metric that is not defined."""
-    return {name: None if np.isnan(value) else value for name, value in metrics._asdict().items()}
+    return {name: for_json(value) for name, value in metrics._asdict().items()}
+
+
+def for_json(metric: float) -> float | None:
+    """None for a metric that is not defined."""
+    return None if np.isnan(metric) else metric
 
 
 def six_metrics(pivot: Ints, scheme: Scheme) -> Metrics:

@@ -62,7 +62,7 @@ class Project:
     def __post_init__(self) -> None:
         """However it was made, its wells' formulas read the facies of its run in use."""
         run = self.run_in_use
-        scheme, results = (run.model.scheme, self.results.get(run.key, {})) if run else (self.core_scheme, {})
+        scheme, results = self.scheme_in_use, self.results.get(run.key, {}) if run else {}
         changed = {}
         for key, well in self.wells.items():
             facies = facies_of_result(well, scheme, run.model if run else None, results.get(key))
@@ -137,7 +137,7 @@ class Project:
         summation = replace(self.summation, options=options)
         if net is None:
             return replace(self, summation=summation)
-        if not (scheme := scheme or (self.run_in_use.model.scheme if self.run_in_use else self.core_scheme)):
+        if not (scheme := scheme or self.scheme_in_use):
             raise LithoscopeError("The project has no facies to count as net. Import core, or train a model.")
         return replace(self, summation=summation.with_net(scheme, PayOptions(net).net))  # type: ignore[arg-type]
 
@@ -255,6 +255,11 @@ class Project:
     def run_in_use(self) -> Run | None:
         """The facies run that the window last showed, or else the latest."""
         return choose_run(self.facies_runs, self.layout.get("run", ""))
+
+    @property
+    def scheme_in_use(self) -> Scheme | None:
+        """That of the final facies: the run in use's, or else the core's."""
+        return run.model.scheme if (run := self.run_in_use) else self.core_scheme
 
     @property
     def curve_run_in_use(self) -> CurveRun | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from lithoscope.engine.base.tables import Cell, make_table
-from lithoscope.engine.evaluation.metrics import as_record
+from lithoscope.engine.evaluation.metrics import as_record, for_json
 from lithoscope.engine.evaluation.review import Review, urgency
 from lithoscope.engine.evaluation.run import CurveRun
 from lithoscope.engine.methods.regressors.lines import LinearFit
@@ -102,19 +102,15 @@ def curve_score_record(run: CurveRun) -> dict[str, Any]:
         "split": run.split,
         "set": "test",
         **as_record(run.metrics()),
-        "mean_ratio": _or_none(run.mean_ratio()),
-        "median_well_factor": _or_none(run.median_well_factor()),
+        "mean_ratio": for_json(run.mean_ratio()),
+        "median_well_factor": for_json(run.median_well_factor()),
         "wells": [
-            {"well": name, **as_record(metrics), "mean_ratio": _or_none(ratio)}
+            {"well": name, **as_record(metrics), "mean_ratio": for_json(ratio)}
             for (name, metrics), (_, ratio) in zip(
                 run.metrics_by_well(), run.mean_ratio_by_well(), strict=True
             )
         ],
     }
-
-
-def _or_none(value: float) -> float | None:
-    return None if math.isnan(value) else value
 
 
 def _decimals(runs: Sequence[CurveRun]) -> int:

@@ -32,10 +32,9 @@ from lithoscope.engine.summaries.zone_pay import (
 from lithoscope.engine.summaries.zone_slices import ZoneSlice, slice_zones
 from lithoscope.engine.wells.final_facies import FaciesInUse, FaciesSource, GivenFacies
 from lithoscope.engine.wells.predictions import FaciesLog, note_stale_predictions, without_stale_predictions
-from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.scheme import NO_FACIES, Scheme
 from lithoscope.engine.wells.well import Well
 
-NO_FACIES = "No facies"
 _TITLES = {"porosity": "Porosity", "permeability": "Permeability", "saturation": "Sw", "shale": "Vsh"}
 _LEAST_MEASURED = 0.9  # of a level; with less, a sum over it would mostly be a guess
 _LEAST_CLIMB_M = 0.1

@@ -111,6 +111,11 @@ class PayOptions:
         return [self.contact_of(text) for text in (self.water_contact, self.gas_contact) if text]
 
     @property
+    def has_reservoir_or_pay(self) -> bool:
+        """Whether either can differ from net."""
+        return bool(self.reservoir or self.pay or self.water_contact)
+
+    @property
     def named_curves(self) -> list[str]:
         return list(filter(None, [self.porosity, self.permeability, self.saturation, self.shale]))
 

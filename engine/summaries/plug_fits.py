@@ -32,13 +32,12 @@ from lithoscope.engine.logs.roles.curve_units import (
 from lithoscope.engine.logs.roles.units import factor_between, unit_factor
 from lithoscope.engine.summaries.statistics import LabelsOf, Pool
 from lithoscope.engine.wells.cored_well import core_positions, scheme_from_core
-from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.scheme import NO_FACIES, Scheme
 from lithoscope.engine.wells.well import Well
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-NO_FACIES = "No facies"
 _FEWEST_PLUGS = 5
 _WELLS_FOR_A_UNIT = 50
 

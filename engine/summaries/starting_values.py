@@ -126,9 +126,7 @@ class StartingValues:
             name = next(filter(_GRAIN_DENSITY.search, plugs.measurements if plugs else ()), None)
             if plugs and name:
                 rows = np.searchsorted(well.depth, well.core.to_log_depth(plugs.depth))
-                is_used = self._selection.mask(well)[rows.clip(max=well.row_count - 1)]
-                if plugs.is_left_out is not None:
-                    is_used &= ~plugs.is_left_out
+                is_used = self._selection.mask(well)[rows.clip(max=well.row_count - 1)] & plugs.is_used
                 found.append(plugs.measurements[name].values[is_used])
         grains = np.concatenate(found)
         grains = np.where(grains > 1000, grains / 1000, grains)

@@ -33,6 +33,8 @@ COLOURS = (
     *("#a9714b", "#2e6da4", "#a3d977", "#c0504d", "#95a5a6"),
 )
 MOST_FACIES = 100
+NO_FACIES = "No facies"
+"""What a table by facies calls the rock that has none."""
 _NEUTRAL = "none", "diagonals", "circles", "waves", "crosses", "grid", "vees", "triangles", "dot-dash"
 _NO_ROCK_COLOURS = "#d9d9d9", "#a3d977", "#a9714b", "#2e6da4", "#ec7f9b", "#2f8f5b"
 _FROM_LABELS, _GROUPED = "From the labels", "Grouped by rock"

@@ -283,7 +283,7 @@ def describe_pay(summer: PaySummer, model: Model | None) -> str:
         return "No facies is net yet: choose some, or give a cut-off."
     options, (net, reservoir, pay) = summer.options, describe_levels(summer)
     texts = [f"Net is {net}, {'along hole' if options.depth == 'MD' else 'as vertical thickness'}."]
-    if options.reservoir or options.pay or options.water_contact:
+    if options.has_reservoir_or_pay:
         texts += [f"Reservoir is {reservoir}.", f"Pay is {pay}."]
     if options.min_bed:
         texts.append(f"Beds under {options.min_bed:g} m do not count.")

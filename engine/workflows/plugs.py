@@ -46,7 +46,7 @@ def fit_permeability_curve(
     project: Project, porosity: str, permeability: str, log_porosity: str
 ) -> PermeabilityCurve:
     """By the facies that its formula will read: those of the run in use, or else of the core."""
-    scheme = project.run_in_use.model.scheme if project.run_in_use else project.core_scheme
+    scheme = project.scheme_in_use
     names = [facies.name for facies in scheme.facies] if scheme else []
 
     def labels_of(well: Well) -> Ints:

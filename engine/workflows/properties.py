@@ -19,6 +19,7 @@ from lithoscope.engine.logs.inputs.formula_functions import (
     density_porosity,
     neutron_porosity,
 )
+from lithoscope.engine.logs.inputs.formulas import digest_fit_inputs
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.standard import standard_input
 from lithoscope.engine.logs.inputs.values import curve_for, has_input, names_read
@@ -435,8 +436,10 @@ class _Chain:
     def _check_fit(self) -> None:
         """A fit is calibrated to the porosity of its day."""
         formula, bias = property_formula(self._project, "PERM"), f"{self._names['PERM']}_BIAS"
-        is_kept_fit = formula and bias in formula.expression and bias not in self._origins
-        if formula and is_kept_fit and _basis_of(formula, self._before) != _basis_of(formula, self._project):
+        if not formula or bias not in formula.expression or bias in self._origins:
+            return
+        before, now = (digest_fit_inputs(formula, each.settings) for each in (self._before, self._project))
+        if before != now:
             self._notes.append(f"{formula.name} was fitted to the porosity as it was. Fit it to plugs again.")
 
     def _usual_porosity(self) -> str:
@@ -482,13 +485,6 @@ def _in_shale(expression: str) -> str:
     for log, parameter in _IN_SHALE.items():
         expression = rename_input(expression, log, parameter)
     return expression
-
-
-def _basis_of(formula: Formula, project: Project) -> set[object]:
-    """The formulas and the parameters that it rests on."""
-    read = {name.casefold() for name in names_read(formula, project.formulas)}
-    expressions = {each.expression for each in project.formulas if each.name.casefold() in read}
-    return {*expressions, *(cell for cell in project.parameters.cells if cell.name.casefold() in read)}
 
 
 def _has_plug_permeability(well: Well) -> bool:

@@ -48,8 +48,7 @@ def save_tops(window: QWidget, workspace: Workspace) -> None:
 
 
 def save_legend(window: QWidget, workspace: Workspace) -> None:
-    """That of the run in use, or else of the core."""
-    scheme = workspace.run.model.scheme if workspace.run else workspace.project.core_scheme
+    scheme = workspace.project.scheme_in_use
     if scheme is None:
         raise LithoscopeError("There are no facies yet. Import core, or find electrofacies.")
     write = partial(export_legend, scheme, sources=workspace.project.sources)

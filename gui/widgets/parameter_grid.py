@@ -51,8 +51,7 @@ class KnownKeys:
         self._wells = sort_wells(list(project.wells.values()))
         self._finder = WellFinder(self._wells)
         self._zones = {zone_key(name): name for name in zone_names(self._wells)}
-        run = project.run_in_use
-        self._scheme = run.model.scheme if run else project.core_scheme
+        self._scheme = project.scheme_in_use
         self._found: dict[tuple[int, str], str | None] = {}
 
     def offered(self, column: int, well: str) -> list[str]:

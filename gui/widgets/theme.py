@@ -11,9 +11,9 @@ from lithoscope.resources import FOLDER
 
 THEMES = ("System", "Light", "Dark")
 HIGHLIGHT = "#ff2d95"
+"""The colour of selected samples, in every view."""
 LEVEL_COLOURS = "#e6c84f", "#2f9e57", "#b5301a"
 """Of net, net reservoir and net pay. Each is darker than the last."""
-"""The colour of selected samples, in every view."""
 
 
 class Ink(NamedTuple):

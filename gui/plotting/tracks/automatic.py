@@ -180,11 +180,17 @@ def _share_off_scale(wells: Sequence[Well], trace: Trace, read: ReadInput) -> fl
 
 def _plug_tracks(well: Well) -> list[Track]:
     """The fullest porosity and the fullest permeability, or else the fullest measurement of any kind."""
+    names, porosities, permeabilities = rank_measurements(well)
+    chosen = porosities[:1] + permeabilities[:1]
+    return [(suggest_trace(well, PLUGS + name, PLUG_COLOUR),) for name in chosen or names[:1]]
+
+
+def rank_measurements(well: Well) -> tuple[list[str], list[str], list[str]]:
+    """Of its plugs, fullest first: all the measurements, the porosities, and the permeabilities."""
     measured = well.core.plugs.measurements if well.core.plugs else {}
     names = sorted(measured, key=lambda name: np.isnan(measured[name].values).sum())
-    chosen = [name for name in names if is_porosity(name)][:1]
-    chosen += [name for name in names if is_permeability(name, measured[name].unit)][:1]
-    return [(suggest_trace(well, PLUGS + name, PLUG_COLOUR),) for name in chosen or names[:1]]
+    permeabilities = [name for name in names if is_permeability(name, measured[name].unit)]
+    return names, list(filter(is_porosity, names)), permeabilities
 
 
 def _is_logged(wells: Sequence[Well], name: str) -> bool:

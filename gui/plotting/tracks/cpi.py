@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from lithoscope.engine.base.names import commonest_text
-from lithoscope.engine.logs.depth_matching import is_permeability, is_porosity
 from lithoscope.engine.logs.inputs.plug_values import PLUGS
 from lithoscope.engine.logs.inputs.values import curve_for, formula_named, has_input
 from lithoscope.engine.logs.roles.curve_units import FRACTION
 from lithoscope.engine.summaries.starting_values import CALCULATED
 from lithoscope.engine.wells.final_facies import FINAL_FACIES
 from lithoscope.engine.wells.well import Well
-from lithoscope.gui.plotting.tracks.automatic import PLUG_COLOUR, ReadInput, usual_track
+from lithoscope.gui.plotting.tracks.automatic import PLUG_COLOUR, ReadInput, rank_measurements, usual_track
 from lithoscope.gui.plotting.tracks.template import CPI, FLAGS, Template, Trace, Track
 
 _DELIVERED_COLOUR = "#8c96a1"
@@ -73,9 +70,7 @@ def _plugs(name: str, curve: Trace) -> list[Trace]:
 def _plug_names(wells: Sequence[Well]) -> tuple[str, str]:
     """The fullest porosity and the fullest permeability, or ""."""
     porosities, permeabilities = [], []
-    for measured in (well.core.plugs.measurements for well in wells if well.core.plugs):
-        names = sorted(measured, key=lambda name: np.isnan(measured[name].values).sum())
-        of_flow = [name for name in names if is_permeability(name, measured[name].unit)]
-        porosities += [name for name in names if is_porosity(name) and name not in of_flow][:1]
+    for _, of_pores, of_flow in map(rank_measurements, wells):
+        porosities += [name for name in of_pores if name not in of_flow][:1]
         permeabilities += of_flow[:1]
     return commonest_text(porosities), commonest_text(permeabilities)

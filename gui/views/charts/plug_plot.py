@@ -20,7 +20,6 @@ from lithoscope.engine.logs.inputs.plug_values import with_all_plugs
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries.plug_fits import (
-    NO_FACIES,
     PlugSamples,
     likely_measurements,
     note_impossible_porosity,
@@ -29,7 +28,7 @@ from lithoscope.engine.summaries.plug_fits import (
 from lithoscope.engine.summaries.plug_porosity import bias_table, gather_porosities, log_porosity_choices
 from lithoscope.engine.summaries.rock_types import INDICES, RockTypes, parse_limits
 from lithoscope.engine.summaries.statistics import LabelsOf
-from lithoscope.engine.wells.scheme import Facies
+from lithoscope.engine.wells.scheme import NO_FACIES, Facies
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.plugs import described_wells, find_rock_types, with_rock_types
 from lithoscope.gui.plotting.figure import Figure, LassoBox, Points

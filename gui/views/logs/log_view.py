@@ -87,7 +87,7 @@ class LogView(PlotPane):
             self.go_to.clear()
             self.go_to.addItems([top.name for top in well.tops])
             self.go_to.setCurrentIndex(-1)
-        scheme = run.model.scheme if run else self.workspace.project.core_scheme
+        scheme = self.workspace.project.scheme_in_use
         self.brush.offer_facies(scheme, run.model.id if run else "")
         for tool, is_usable in ("paint", bool(scheme)), ("core", bool(cored_intervals(well))):
             if not is_usable and self.tool_actions[tool].isChecked():

@@ -206,9 +206,8 @@ def _pay_section(project: Project, run: Run) -> list[str]:
     parts += (f"<p>{html.escape(text)}</p>" for text in texts)
     if zones:
         table = pay_table(zones, scheme, summer.options.depth)
-        options = summer.options
         tables = {title_of(table): _THICKNESSES, "What is unknown, and the quality of net": _QUALITIES}
-        if options.reservoir or options.pay or options.water_contact:
+        if summer.options.has_reservoir_or_pay:
             tables["Reservoir and pay"] = _PAY
         for title, figures in tables.items():
             known = [figure for figure in figures if table[figure].notna().any()]
