@@ -88,7 +88,8 @@ from lithoscope.engine.workflows.pay import pay_summary, summarise_files, vary_c
 from lithoscope.engine.workflows.realisations import realisations
 
 # Classifying, predicting and exporting
-from lithoscope.engine.formats.export.files import convert, export_intervals, export_las, export_prediction
+from lithoscope.engine.formats.export.beds import export_intervals
+from lithoscope.engine.formats.export.files import convert, export_las, export_prediction
 from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.formats.export.tops import export_legend, export_tops
 from lithoscope.engine.wells.predictions import FaciesLog, PredictedCurve
@@ -96,6 +97,12 @@ from lithoscope.engine.workflows.batch import classify_files, predict_files
 from lithoscope.engine.workflows.exporting import export_wells
 from lithoscope.engine.workflows.predicting import paint_facies
 from lithoscope.engine.workflows.predicting import classify_wells, predict_in_project
+
+# Handing over
+from lithoscope.engine.project.hand_over_options import HandOverOptions
+from lithoscope.engine.workflows.geomodel import GeomodelTables, geomodel_tables
+from lithoscope.engine.workflows.hand_over.checks import Finding, check_hand_over
+from lithoscope.engine.workflows.hand_over.writing import HandedOver, hand_over, write_report
 
 # Estimators for scikit-learn
 from lithoscope.engine.methods.classifiers.ann import NetworkClassifier

@@ -33,6 +33,8 @@ _MOST_REMARKS = 20
     shared.add_everywhere,
     shared.add_export,
     option("--mnemonic", default="", metavar="NAME", help="of the facies curve (FACIES)"),
+    shared.add_lumps,
+    flag("--lumped", "lump the facies as the project has saved"),
     flag("--probabilities", "add a curve for each facies"),
     flag("--facies-only", "leave out the original curves"),
     option(
@@ -48,18 +50,18 @@ _MOST_REMARKS = 20
 )
 def classify(options: Namespace) -> int:
     from lithoscope.engine.base.parallel import allow_forking
-    from lithoscope.engine.cli.choices import batch_keywords, model_of
+    from lithoscope.engine.cli.choices import batch_keywords, export_keywords, model_of
     from lithoscope.engine.workflows.batch import classify_files
     from lithoscope.engine.workflows.opening import is_project, open_project_file
 
-    keywords = batch_keywords(options)
+    keywords = batch_keywords(options) | export_keywords(options)
     model = model_of(options)
     if options.min_bed is not None:
         recipe = replace(model.recipe, min_bed=options.min_bed)
         model = replace(model, name=recipe.title, recipe=recipe)  # so that the export says so
     allow_forking()
     source: Model | Project = model
-    if is_project(options.model):  # it lends its summation
+    if is_project(options.model):  # it lends its summation and its lumping
         project = open_project_file(options.model)
         assert project.run_in_use
         source = project.with_runs([replace(project.run_in_use, model=model)])
@@ -76,11 +78,11 @@ def classify(options: Namespace) -> int:
 )
 def predict(options: Namespace) -> int:
     from lithoscope.engine.base.parallel import allow_forking
-    from lithoscope.engine.cli.choices import batch_keywords
+    from lithoscope.engine.cli.choices import batch_keywords, export_keywords
     from lithoscope.engine.workflows.batch import predict_files
     from lithoscope.engine.workflows.opening import open_curve_model
 
-    keywords = batch_keywords(options)
+    keywords = batch_keywords(options) | export_keywords(options)
     model = open_curve_model(options.model)
     allow_forking()
     reviews = predict_files(

@@ -4,7 +4,7 @@ Every command's file is loaded for `--help`, and `classify` must not wait for pa
 command therefore imports the engine inside its function.
 """
 
-from argparse import Action, ArgumentError, ArgumentParser, Namespace
+from argparse import Action, ArgumentError, ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -136,11 +136,20 @@ def add_batch(parser: ArgumentParser) -> None:
     add_wells(parser)
 
 
-def add_selection(parser: ArgumentParser) -> None:
+def add_places(parser: ArgumentParser) -> _ArgumentGroup:
     group = parser.add_argument_group("which samples")
     group.add_argument("--only-wells", action="append", default=[], metavar="A,B", help="only these wells")
+    _add_limits(group)
+    return group
+
+
+def _add_limits(group: _ArgumentGroup) -> None:
     group.add_argument("--only-zones", action="append", default=[], metavar="A,B", help="only these zones")
     group.add_argument("--only-depths", default="", metavar="TOP-BASE", help="only these measured depths")
+
+
+def add_selection(parser: ArgumentParser) -> None:
+    group = add_places(parser)
     help = 'only samples that pass a cut-off, such as "PHI < 40"; may be repeated'
     group.add_argument("--where", action="append", default=[], metavar="CONDITION", help=help)
 
@@ -149,7 +158,8 @@ def add_export(parser: ArgumentParser) -> None:
     """Each option's name is a field of `ExportOptions`."""
     group = parser.add_argument_group("what is written")
     help = (
-        "original, confidence, probabilities, core, zones, computed, and any curve or formula by name "
+        "original, final, confidence, probabilities, core, zones, computed, net-flags, and any curve or "
+        "formula by name "
         "(original,confidence)"
     )
     group.add_argument(
@@ -159,6 +169,12 @@ def add_export(parser: ArgumentParser) -> None:
     group.add_argument("--file-name", default="{file}", metavar="PATTERN", help=help)
     help = "keep mnemonics distinct when they are cut to 10 characters"
     group.add_argument("--short-names", action="store_true", help=help)
+    _add_limits(group)
+
+
+def add_lumps(parser: ArgumentParser) -> None:
+    help = 'deliver these facies as one, such as "Sand=1,2,3"; may be repeated'
+    parser.add_argument("--lump", dest="lumps", action="append", default=[], metavar="NAME=A,B", help=help)
 
 
 def add_settings(parser: ArgumentParser) -> None:

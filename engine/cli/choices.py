@@ -50,16 +50,39 @@ def batch_keywords(options: Namespace) -> dict[str, Any]:
     """For `classify_files` and its like."""
     if options.jobs is not None and options.jobs < 1 and options.jobs != -1:
         raise LithoscopeError("--jobs must be 1 or more.")
-    names = ["jobs", *(each.name for kind in (Opening, ExportOptions) for each in fields(kind))]
-    return {name: getattr(options, name) for name in names if name in options}
+    return {
+        name: getattr(options, name)
+        for name in ["jobs", *(each.name for each in fields(Opening))]
+        if name in options
+    }
+
+
+def export_keywords(options: Namespace) -> dict[str, Any]:
+    """Those of `ExportOptions`."""
+    keywords = {
+        each.name: getattr(options, each.name) for each in fields(ExportOptions) if each.name in options
+    }
+    limit = selection_of(options)
+    keywords.update(only_zones=limit.zones, only_depths=limit.depths)
+    if "lumps" in options:
+        keywords["lump"] = lumps_of(options) or options.lumped
+    return keywords
+
+
+def lumps_of(options: Namespace) -> dict[str, list[str]]:
+    lumps: dict[str, list[str]] = {}
+    for text in options.lumps:
+        for name, facies in parse_pairs([text], "NAME=A,B").items():
+            lumps.setdefault(name, []).extend(split_list(facies))
+    return lumps
 
 
 def selection_of(options: Namespace) -> Selection:
     return Selection(
-        wells=tuple(name for names in options.only_wells for name in split_list(names)),
+        wells=tuple(name for names in getattr(options, "only_wells", ()) for name in split_list(names)),
         zones=tuple(name for names in options.only_zones for name in split_list(names)),
         depths=parse_depth_ranges(options.only_depths),
-        where=join_conditions(options.where),
+        where=join_conditions(getattr(options, "where", ())),
     )
 
 

@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lithoscope.engine.base.errors import LithoscopeError, LithoscopeWarning
-from lithoscope.engine.cli import applying, pay, plugs, properties, training, wells
+from lithoscope.engine.cli import applying, handing_over, pay, plugs, properties, training, wells
 from lithoscope.engine.cli.arguments import Command
 from lithoscope.engine.cli.terminal import progress_bar, remark
 
 # In the order in which --help lists them.
 COMMANDS = [
     each
-    for module in (training, applying, pay, wells, plugs, properties)
+    for module in (training, applying, pay, handing_over, wells, plugs, properties)
     for each in vars(module).values()
     if isinstance(each, Command)
 ]

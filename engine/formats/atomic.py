@@ -4,6 +4,7 @@ import codecs
 import json
 import os
 import re
+import shutil
 import sys
 import uuid
 import zipfile
@@ -104,7 +105,7 @@ def new_draft(folder: Path) -> tuple[Path, BinaryIO]:
 
 
 def numbered_draft(draft: Path, number: int) -> Path:
-    """A name for one of many files that an open draft stands guard over."""
+    """A name for one of many files, or for a folder of them, that an open draft stands guard over."""
     return draft.with_name(f"{draft.stem}-{number}.part")
 
 
@@ -122,7 +123,7 @@ def _remove_if_abandoned(path: Path, guard: Path) -> None:
                 _lock(file)
             guard.unlink()
         elif not guard.exists():
-            path.unlink()
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def _lock(file: BinaryIO) -> None:

@@ -37,6 +37,19 @@ def vertical_depth(well: Well, reference: str = "TVD", md: ArrayLike | None = No
     return np.where(is_known, path.tvd_at(np.where(is_known, measured, path.md[0])), np.nan)
 
 
+def vertical_depth_or_nan(well: Well, reference: str, md: Floats) -> Floats:
+    """As `vertical_depth`, but all NaN if the well cannot give it."""
+    try:
+        return vertical_depth(well, reference, md)
+    except MissingCurve:
+        return np.full(len(md), np.nan)
+
+
+def thickness_reference(well: Well) -> str:
+    """TVD or TVDSS if the well can give its thicknesses vertically, and otherwise MD."""
+    return next(iter(depth_references(well)[1:]), "MD")
+
+
 def measured_depths(well: Well, depth: float, reference: str = "TVD") -> list[float]:
     """Every measured depth at which the hole is at a vertical depth: none, one, or more if it turns up."""
     if reference == "MD":

@@ -13,14 +13,16 @@ from lithoscope.engine.evaluation.run import AnyModel, AnyRun, BaseRun, CurveRun
 from lithoscope.engine.learning.model import digest_label_records, digest_records
 from lithoscope.engine.logs.inputs.formulas import add_formula, check_parameters, parse_formula
 from lithoscope.engine.logs.inputs.selections import Selection
-from lithoscope.engine.logs.inputs.values import measured_values, names_read
+from lithoscope.engine.logs.inputs.values import has_input, measured_values, names_read, unknown_input
 from lithoscope.engine.logs.processing.normalisation import normalisation_to
+from lithoscope.engine.project.hand_over_options import HandOverKeywords, HandOverOptions
 from lithoscope.engine.project.results import Result, facies_of_result
 from lithoscope.engine.project.summation import Summation
 from lithoscope.engine.summaries.pay_flags import try_options
 from lithoscope.engine.summaries.pay_options import PayChoices, PayOptions
 from lithoscope.engine.wells.cored_well import core_labels
 from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.lumping import Lumping, Lumps
 from lithoscope.engine.wells.paint import Paint
 from lithoscope.engine.wells.parameters import ParameterTable
 from lithoscope.engine.wells.predictions import FaciesLog, mark_stale, without_prediction
@@ -44,6 +46,10 @@ class Project:
     """The samples that charts and statistics use."""
     summation: Summation = field(default_factory=Summation)
     """What counts as net."""
+    lumpings: tuple[Lumping, ...] = ()
+    """For each scheme whose facies are lumped for delivery, the latest last."""
+    hand_over_options: HandOverOptions = field(default_factory=HandOverOptions)
+    """What its hand-over and its report hold."""
     scheme: Scheme | None = None
     """The one that core is read with; if None, it comes from the labels."""
     schemes: tuple[Scheme, ...] = ()
@@ -140,6 +146,33 @@ class Project:
         if not (scheme := scheme or self.scheme_in_use):
             raise LithoscopeError("The project has no facies to count as net. Import core, or train a model.")
         return replace(self, summation=summation.with_net(scheme, PayOptions(net).net))  # type: ignore[arg-type]
+
+    def lumping(self, scheme: Scheme) -> Lumping:
+        """How a scheme's facies are lumped for delivery. It is false if they are not."""
+        chosen = [each for each in self.lumpings if scheme.is_version_of(each.scheme)]
+        return Lumping.of(scheme, chosen[-1].lumps_in(scheme) if chosen else {})
+
+    def saved_lumps(self, scheme: Scheme) -> Lumps:
+        if not (lumping := self.lumping(scheme)):
+            raise LithoscopeError("The project lumps no facies. Use Facies > Lump facies, or name the lumps.")
+        return dict(lumping.lumps)
+
+    def with_lumping(self, lumps: Lumps) -> Self:
+        """With the facies in use lumped for delivery, as in `{"Sand": [1, 2]}`. `{}` lumps none."""
+        if not (scheme := self.scheme_in_use):
+            raise LithoscopeError("The project has no facies to lump. Import core, or train a model.")
+        others = (each for each in self.lumpings if each.scheme != scheme)
+        return replace(self, lumpings=(*others, Lumping.of(scheme, lumps)))
+
+    def with_hand_over_options(self, **choices: Unpack[HandOverKeywords]) -> Self:
+        """With these choices of `HandOverOptions`. The rest stay."""
+        options, wells = replace(self.hand_over_options, **choices), list(self.wells.values())  # type: ignore[arg-type]
+        options.selection.check(wells)
+        for name in options.curves:
+            if not any(has_input(well, name) for well in wells):
+                raise unknown_input(name, wells)
+        selection = options.selection.with_units_of(list(filter(options.selection.includes, wells)))
+        return replace(self, hand_over_options=replace(options, selection=selection))
 
     def with_layout(self, **items: Any) -> Self:
         return replace(self, layout={**self.layout, **items})
@@ -285,7 +318,7 @@ class Project:
         return None if self.is_stale(run_key, well_key) else self.facies_log(run_key, well_key)
 
     def final_codes(self, run_key: str, well_key: str) -> Floats | None:
-        """The facies to hand over, with the well's paint; None if the result is missing or stale."""
+        """The prediction with the well's paint, but not its core; None if the result is missing or stale."""
         log = self.current_log(run_key, well_key)
         return log.with_paint(self.wells[well_key]).codes if log else None
 
@@ -312,6 +345,7 @@ class Project:
         users = {
             "The selection": self.selection.input_names,
             "The pay summary": self.summation.options.input_names,
+            "The hand-over": self.hand_over_options.curves,
         }
         for user, names in users.items():
             if name.casefold() in map(str.casefold, names):
@@ -359,7 +393,7 @@ class Project:
         return {old: new for old, new in pairs if old != new}
 
     def _follow_renamed_facies(self, old: Scheme, new: Scheme) -> Self:
-        """Paint, parameters and net hold facies by name, and an edit may keep only their codes."""
+        """Paint, parameters, net and lumps hold facies by name, and an edit may keep only their codes."""
         names = {before.name: after.name for before, after in zip(old.facies, new.facies, strict=True)}
 
         def rename(paint: Paint) -> Paint:
@@ -380,7 +414,11 @@ class Project:
         parameters = self.parameters.rename_facies(
             {label: name for label, name in renamed.items() if not label.isdigit()}
         )
-        return replace(self, summation=summation).with_wells(painted).with_parameters(parameters, alone=True)
+        project = replace(self, summation=summation)
+        if lumps := self.lumping(old).lumps:
+            lumping = Lumping.of(new, {name: [names[each] for each in facies] for name, facies in lumps})
+            project = replace(project, lumpings=(*self.lumpings, lumping))
+        return project.with_wells(painted).with_parameters(parameters, alone=True)
 
     def _follow_renamed_wells(self, wells: Sequence[Well]) -> Self:
         """Selections hold wells by name."""
@@ -390,7 +428,10 @@ class Project:
         pay = replace(
             self.summation, options=replace(options, selection=options.selection.rename_wells(names))
         )
-        return replace(self, selection=self.selection.rename_wells(names), summation=pay)
+        handed = self.hand_over_options
+        handed = replace(handed, selection=handed.selection.rename_wells(names))
+        selection = self.selection.rename_wells(names)
+        return replace(self, selection=selection, summation=pay, hand_over_options=handed)
 
     def _may_matter(self, run: AnyRun, well: Well) -> bool:
         """Whether the well is new, or differs from the project's in anything that the run could read."""

@@ -125,7 +125,7 @@ _PROJECTS = {
     "Project": """
         wells runs results
         settings selection scheme schemes
-        summation tables layout
+        summation lumpings hand_over_options tables layout
     """,
     "Summation": "net options",
     "PayOptions": """
@@ -133,6 +133,9 @@ _PROJECTS = {
         reservoir pay saturation shale water_contact gas_contact min_bed recorded
     """,
     "NetFacies": "scheme names",
+    "Lumping": "scheme lumps",
+    "Lump": "name facies",
+    "HandOverOptions": "title author date leave_out scale selection names curves layers",
     "Run": f"{_EVERY_RUN} scores held_out importance",
     "Comparison": "classes well row thickness actual predicted confidence",
     "Result": "review inputs reviewed log",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import exp, isnan, nan
@@ -12,14 +11,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Mask
-from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.facies.net_range import NetRange
 from lithoscope.engine.learning.preparation import Preparation
 from lithoscope.engine.logs.inputs.formulas import formulas_needed, refuse_false_facies, refuse_hidden_curve
 from lithoscope.engine.logs.inputs.lineage import parameters_read
-from lithoscope.engine.logs.vertical import depth_references, vertical_depth
+from lithoscope.engine.logs.vertical import vertical_depth_or_nan
 from lithoscope.engine.summaries.pay_curves import USUAL_CURVES, Curves, PayCurves, suits_porosity
 from lithoscope.engine.summaries.pay_flags import PayFlags
 from lithoscope.engine.summaries.pay_options import PayOptions
@@ -30,7 +28,7 @@ from lithoscope.engine.summaries.zone_pay import (
     ZonePay,
 )
 from lithoscope.engine.summaries.zone_slices import ZoneSlice, slice_zones
-from lithoscope.engine.wells.final_facies import FaciesInUse, FaciesSource, GivenFacies
+from lithoscope.engine.wells.final_facies import FaciesInUse, FaciesSource, GivenFacies, note_unused_labels
 from lithoscope.engine.wells.predictions import FaciesLog, note_stale_predictions, without_stale_predictions
 from lithoscope.engine.wells.scheme import NO_FACIES, Scheme
 from lithoscope.engine.wells.well import Well
@@ -38,7 +36,7 @@ from lithoscope.engine.wells.well import Well
 _TITLES = {"porosity": "Porosity", "permeability": "Permeability", "saturation": "Sw", "shale": "Vsh"}
 _LEAST_MEASURED = 0.9  # of a level; with less, a sum over it would mostly be a guess
 _LEAST_CLIMB_M = 0.1
-_LEAST_PERMEABILITY = 1e-6  # mD; for the geometric mean, as 0 has no logarithm
+LEAST_PERMEABILITY = 1e-6  # mD; for the geometric mean, as 0 has no logarithm
 _NO_PATH = "Vertical depth is unknown in part of it. Import a longer survey, or sum fewer depths."
 
 
@@ -187,7 +185,7 @@ class WellSums:
             (kind, name): values for kind, found in kinds.items() for name, values in found.items()
         }
         for name, values in curves.typical_permeability.items():
-            columns["logarithm", name] = np.log(np.maximum(values, _LEAST_PERMEABILITY))
+            columns["logarithm", name] = np.log(np.maximum(values, LEAST_PERMEABILITY))
         for porosity, pores in curves.porosity.items():
             for saturation, water in curves.saturation.items():
                 columns["pores", porosity, saturation] = np.where(np.isnan(water), np.nan, pores)
@@ -298,10 +296,7 @@ class WellSums:
 
     def _find_ends(self) -> list[Ends]:
         measured = np.array([zone.measured for zone in self.zones]).reshape(-1, 2)
-        below_sea = np.full_like(measured, np.nan)
-        if "TVDSS" in depth_references(self.well) and self.zones:
-            with suppress(MissingCurve):  # its curve of vertical depth is empty, which no sum needs
-                below_sea = vertical_depth(self.well, "TVDSS", measured.ravel()).reshape(-1, 2)
+        below_sea = vertical_depth_or_nan(self.well, "TVDSS", measured.ravel()).reshape(-1, 2)
         pairs = zip(self.zones, below_sea.tolist(), strict=True)
         return [Ends(zone.top, zone.base, *zone.measured, *ends) for zone, ends in pairs]
 
@@ -347,11 +342,7 @@ class WellSums:
         if well.depth_unit_guessed:
             remarks.append("Its depth unit was guessed.")
         if log:
-            remarks += log.note_unused_paint(well)
-            if not scheme.found_by and (labels := scheme.unknown(well.core.descriptions.labels)):
-                remarks.append(
-                    f"The scheme lacks its core's {list_first_few(labels)}, so the prediction counts there."
-                )
+            remarks += note_unused_labels(well, scheme)
         names = [*self._summer.options.input_names, *USUAL_CURVES]
         if not well.tops and (
             by_zone := [each.name for each in parameters_read(well, names) if each.is_by_zone]

@@ -1,17 +1,18 @@
 """What lets a pay summary be checked: its flags and its curves by sample, and all that it rests on."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import Floats, Ints, round_keeping_figures
+from lithoscope.engine.base.arrays import Floats, Ints, Mask, round_keeping_figures
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.base.tables import Cell
 from lithoscope.engine.learning.facies.model import ClusterModel, Model
 from lithoscope.engine.logs.inputs.formulas import formulas_needed
 from lithoscope.engine.logs.inputs.lineage import CORE_FACIES, lineage_of
 from lithoscope.engine.logs.inputs.selections import format_depth_ranges
-from lithoscope.engine.summaries.pay import ChosenCurves, PaySummer, WellSums
+from lithoscope.engine.summaries.pay import PaySummer, WellSums
 from lithoscope.engine.summaries.pay_curves import USUAL_CURVES
 from lithoscope.engine.summaries.pay_flags import FLAGS, LEVELS, PayFlags
 from lithoscope.engine.summaries.zone_pay import ZonePay
@@ -23,19 +24,18 @@ from lithoscope.engine.wells.well import Well
 
 _DECIMALS = 6
 _SUMMED_CURVES = (
-    ("SUM_PHI", "v/v", "Porosity", "porosity", "porosity"),
-    ("SUM_PERM", "mD", "Permeability", "permeability", "permeability"),
-    ("SUM_KGEO", "mD", "Permeability for the geometric mean", "typical_permeability", "permeability"),
-    ("SUM_SW", "v/v", "Water saturation", "saturation", "saturation"),
-    ("SUM_VSH", "v/v", "Shale volume", "shale", "shale"),
+    ("SUM_PHI", "v/v", "Porosity", "porosity"),
+    ("SUM_PERM", "mD", "Permeability", "permeability"),
+    ("SUM_KGEO", "mD", "Permeability for the geometric mean", "typical_permeability"),
+    ("SUM_SW", "v/v", "Water saturation", "saturation"),
+    ("SUM_VSH", "v/v", "Shale volume", "shale"),
 )
-"""Each one's mnemonic, unit and title, and its fields in `PayCurves` and in `ChosenCurves`."""
+"""Each one's mnemonic, unit and title, and its field in `PayCurves`."""
 
 
 def flags_in_zones(flags: PayFlags, zones: Sequence[ZoneSlice]) -> dict[str, Floats]:
     """By name. Outside the zones and depths that are summed, they are missing."""
-    is_summed = np.zeros(flags.well.row_count, bool)
-    is_summed[zones[0].rows if zones else []] = True
+    is_summed = _is_summed(zones, flags.well.row_count)
     return {name: np.where(is_summed, flag, np.nan) for name, flag in zip(FLAGS, flags.levels, strict=True)}
 
 
@@ -50,12 +50,13 @@ def audit_curves(summer: PaySummer, sums: WellSums) -> dict[Heading, Floats]:
     thickness = zones[0].by_sample(well.row_count) if zones else np.zeros(well.row_count)
     curves[Heading("SUM_H", well.depth_unit, f"Thickness in {sums.flags.reference}, as summed")] = thickness
     curves[Heading("SUM_FAC", "", "Paint, then core, then the prediction, as summed")] = sums.flags.codes
-    choices = [(zone, sums.choose_curves(zone)) for zone in zones[1:] or zones]
-    for name, unit, title, kind, field in _SUMMED_CURVES:
-        if found := _join_chosen(getattr(sums.curves, kind), field, choices, well.row_count):
-            used, values = found
-            curves[Heading(name, unit, f"{title}, as summed ({used})")] = values
-    read = [*summer.options.input_names, *(name for _, chosen in choices for name in chosen if name)]
+    summed = summed_curves(sums)
+    is_summed = _is_summed(zones, well.row_count)
+    for name, unit, title, kind in _SUMMED_CURVES:
+        if found := summed.get(kind):
+            heading = Heading(name, unit, f"{title}, as summed ({', '.join(found.names)})")
+            curves[heading] = np.where(is_summed, found.values, np.nan)
+    read = [*summer.options.input_names, *(name for found in summed.values() for name in found.names)]
     lineage = tuple(sorted({CORE_FACIES, PREDICTED_FACIES, *lineage_of(well, list(dict.fromkeys(read)))}))
     return {
         heading._replace(lineage=lineage): round_keeping_figures(values, _DECIMALS, _DECIMALS)
@@ -63,15 +64,31 @@ def audit_curves(summer: PaySummer, sums: WellSums) -> dict[Heading, Floats]:
     }
 
 
-def _join_chosen(
-    curves: dict[str, Floats], field: str, choices: Sequence[tuple[ZoneSlice, ChosenCurves]], count: int
-) -> tuple[str, Floats] | None:
+class SummedCurve(NamedTuple):
+    names: list[str]
     """Zones may differ in the curve that they use."""
-    values, used = np.full(count, np.nan), dict[str, None]()
-    for zone, chosen in choices:
-        if name := getattr(chosen, field) or next(iter(curves), ""):
-            values[zone.rows], used[name] = curves[name][zone.rows], None
-    return (", ".join(used), values) if used else None
+    values: Floats
+
+
+def summed_curves(sums: WellSums) -> dict[str, SummedCurve]:
+    """By field of `PayCurves`, what is summed. Outside the zones, the first zone's curve holds."""
+    choices = [(zone, sums.choose_curves(zone)) for zone in sums.zones[1:] or sums.zones]
+    found = {}
+    for *_, kind in _SUMMED_CURVES:
+        if curves := getattr(sums.curves, kind):
+            field = kind.removeprefix("typical_")
+            names = [getattr(chosen, field) or next(iter(curves)) for _, chosen in choices]
+            values = curves[next(iter(names or curves))].copy()
+            for name, (zone, _) in zip(names, choices, strict=True):
+                values[zone.rows] = curves[name][zone.rows]
+            found[kind] = SummedCurve(list(dict.fromkeys(names)) or list(curves)[:1], values)
+    return found
+
+
+def _is_summed(zones: Sequence[ZoneSlice], count: int) -> Mask:
+    is_summed = np.zeros(count, bool)
+    is_summed[zones[0].rows if zones else []] = True
+    return is_summed
 
 
 def rows_summed(sums: WellSums, row: ZonePay, level: int) -> Ints:

@@ -62,7 +62,7 @@ class PayCurves(NamedTuple):
                 remarks.append(str(doubt))
                 return {}
 
-        porosity = read_kind(_porosities_in, options.porosity)
+        porosity = read_kind(porosities_in, options.porosity)
         permeability = read_kind(permeabilities_in, options.permeability)
         typical = dict(permeability)
         for names in map(curve_names, predicted_targets(well) if permeability else ()):
@@ -135,7 +135,7 @@ def _likely_permeabilities(well: Well) -> list[str]:
     return list(dict.fromkeys(usual + [name for name in predicted if is_permeability(name, units[name])]))
 
 
-def _porosities_in(reader: InputReader, named: str) -> Curves:
+def porosities_in(reader: InputReader, named: str) -> Curves:
     """An empty one is passed over, unless it was named."""
     found = _read_fractions(reader, [named] if named else _POROSITIES, POROSITY)
     found = {name: np.where(values < 1, values, np.nan) for name, values in found.items()}

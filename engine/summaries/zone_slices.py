@@ -10,7 +10,7 @@ from lithoscope.engine.base.errors import MissingCurve
 from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.vertical import vertical_depth
-from lithoscope.engine.wells.depths import METRES, TOLERANCE, sample_bases
+from lithoscope.engine.wells.depths import TOLERANCE, overlap_ranges, sample_bases
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
 
@@ -56,9 +56,8 @@ def slice_zones(well: Well, selection: Selection, reference: str, zone_thickness
     has_zones = (zones and not zone_thickness_m) or selection.zones
     zones = {WHOLE_WELL: every if has_zones else [logged], **zones}
     if selection.depths:
-        factor = METRES.get(selection.depth_unit, well.metres) / well.metres
-        ranges = [(top * factor, base * factor) for top, base in selection.depths]
-        zones = {name: _overlaps(spans, ranges) for name, spans in zones.items()}
+        ranges = selection.depths_in(well)
+        zones = {name: overlap_ranges(spans, ranges) for name, spans in zones.items()}
     path = None
     if reference != "MD":
         md = np.unique(np.concatenate([tops, bases, *(np.ravel(spans) for spans in zones.values())]))
@@ -100,7 +99,7 @@ def _slice(name: str, spans: Spans, tops: Floats, bases: Floats, path: _Path | N
         md, vertical = path.between(top, base)
         highest, deepest = np.minimum.accumulate(vertical), np.maximum.accumulate(vertical)
         gained = deepest - highest
-        for above, below in _overlaps(covered, [(highest[-1], deepest[-1])]):
+        for above, below in overlap_ranges(covered, [(highest[-1], deepest[-1])]):
             gained -= deepest.clip(above, below) - highest.clip(above, below)
         thickness.append(gained[np.searchsorted(md, lower)] - gained[np.searchsorted(md, upper)])
         gross, climb = gross + gained[-1], max(climb, (deepest - vertical).max())
@@ -148,13 +147,3 @@ def _even_zones(
             above, below = np.clip([layer * thickness, (layer + 1) * thickness], level.min(), level.max())
             zones.setdefault(f"{above:.0f} to {below:.0f}", []).append((float(top), float(base)))
     return zones
-
-
-def _overlaps(spans: Spans, ranges: Spans) -> Spans:
-    """The parts of the spans that lie in any of the ranges, each counted once."""
-    parts, reached = [], -np.inf
-    for top, base in sorted((max(a, c), min(b, d)) for a, b in spans for c, d in ranges):
-        if base > max(top, reached):
-            parts.append((max(top, reached), base))
-            reached = base
-    return parts

@@ -15,8 +15,9 @@ from lithoscope.engine.base.progress import steps
 from lithoscope.engine.wells.core import CoreShift
 from lithoscope.engine.wells.curve import has_value
 from lithoscope.engine.wells.depths import TOLERANCE
+from lithoscope.engine.wells.final_facies import FaciesSource
 from lithoscope.engine.wells.intervals import Intervals
-from lithoscope.engine.wells.predictions import refuse_own_prediction
+from lithoscope.engine.wells.predictions import refuse_own_prediction, source_curve_of
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well, curve_named
 
@@ -45,7 +46,10 @@ def with_core_curve(well: Well, curve_name: str) -> Well:
         )
     roles = {role: chosen for role, chosen in well.roles.items() if chosen.curve != name}
     core = replace(well.core.at_log_depth(), descriptions=curve_intervals(well, name), curve=name)
-    return replace(well, core=core, roles=roles)
+    notes = well.notes
+    if source := source_curve_of(well, name):
+        notes += (f"{name} is a final facies log, so it is taken as core only where {source} is 2.",)
+    return replace(well, core=core, roles=roles, notes=notes)
 
 
 def with_core_facies(well: Well, descriptions: Intervals, curve: str = "") -> Well:
@@ -54,10 +58,16 @@ def with_core_facies(well: Well, descriptions: Intervals, curve: str = "") -> We
 
 
 def curve_intervals(well: Well, name: str) -> Intervals:
-    """The beds of a discrete curve. Where rows mark only the changes, each holds down to the next."""
+    """The beds of a discrete curve. Where rows mark only the changes, each holds down to the next.
+
+    Of a final facies log, they are only those that came from core.
+    """
     depth = well.depth
     bases = np.append(depth[1:], depth[-1] + 2 * TOLERANCE) if lists_changes(well) else None
     values = well.values(name)
+    if source := source_curve_of(well, name):
+        is_core, blank = well.values(source) == FaciesSource.CORE, np.nan if values.dtype.kind == "f" else ""
+        return Intervals.from_samples(depth, np.where(is_core, values, blank), bases)
     for other, heading in well.headings.items():
         is_further_run = other != name and heading.mnemonic == name and len(well.log_sets) > 1
         if is_further_run and well.values(other).dtype.kind == values.dtype.kind:

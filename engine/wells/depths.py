@@ -35,6 +35,18 @@ def in_ranges(depth: Floats, ranges: Iterable[tuple[float, float]]) -> Mask:
     return np.any([(nudged >= top) & (nudged < base) for top, base in ranges], axis=0)
 
 
+def overlap_ranges(
+    spans: Sequence[tuple[float, float]], ranges: Sequence[tuple[float, float]]
+) -> list[tuple[float, float]]:
+    """The parts of the spans that lie in any of the ranges, each counted once."""
+    parts, reached = [], -np.inf
+    for top, base in sorted((max(a, c), min(b, d)) for a, b in spans for c, d in ranges):
+        if base > max(top, reached):
+            parts.append((max(top, reached), base))
+            reached = base
+    return parts
+
+
 def usual_step(depth: Floats) -> float:
     """The median distance between samples, or 0 where there is only one depth."""
     distances = depth[1:] - depth[:-1]
@@ -53,6 +65,16 @@ def sample_bases(depth: Floats) -> Floats:
     """Where each sample ends: at the next sample, or one step down before a gap."""
     is_before_gap, step = _find_gaps(depth)
     return np.where(is_before_gap, depth + step, np.roll(depth, -1))
+
+
+def split_samples(depth: Floats, cuts: Floats) -> tuple[Ints, Floats, Floats]:
+    """The row, top and base of each piece, when the samples are also cut at these depths."""
+    cuts = cuts[np.isfinite(cuts) & (cuts > depth[0])]
+    tops = np.union1d(depth, cuts[np.abs(depth[nearest_rows(depth, cuts)] - cuts) > TOLERANCE])
+    rows = np.searchsorted(depth, tops, side="right") - 1
+    bases = np.minimum(np.append(tops[1:], np.inf), sample_bases(depth)[rows])
+    is_rock = bases > tops
+    return rows[is_rock], tops[is_rock], bases[is_rock]
 
 
 def logged_span(depth: Floats) -> tuple[float, float]:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints
-from lithoscope.engine.wells.paint import painted_in, painted_labels
+from lithoscope.engine.base.names import list_first_few
+from lithoscope.engine.wells.paint import painted_in, painted_labels, painted_outside
 from lithoscope.engine.wells.scheme import Scheme
 
 if TYPE_CHECKING:  # a well has a field of `FaciesInUse`
@@ -76,6 +77,20 @@ def lay_facies(well: Well, scheme: Scheme, predicted: Floats | None, with_core: 
         has_facies = ~np.isnan(own)
         codes[has_facies], sources[has_facies] = own[has_facies], source
     return FinalFacies(codes, sources)
+
+
+def note_unused_labels(well: Well, scheme: Scheme) -> list[str]:
+    """Notes on the paint and core that the scheme has no facies for, and so are left out."""
+    notes = note_unused_paint(well, scheme)
+    if not scheme.found_by and (labels := scheme.unknown(well.core.descriptions.labels)):
+        notes.append(f"The scheme lacks its core's {list_first_few(labels)}, so the prediction counts there.")
+    return notes
+
+
+def note_unused_paint(well: Well, scheme: Scheme) -> list[str]:
+    if not (labels := sorted(painted_outside(well.paint, scheme).labels)):
+        return []
+    return [f"{well.name} is painted with {list_first_few(labels)} in another scheme; that is left out."]
 
 
 def facies_in_use(well: Well) -> FaciesInUse | None:

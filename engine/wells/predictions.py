@@ -4,7 +4,7 @@ those curves are known again, so that no prediction passes for a measurement or 
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -13,12 +13,12 @@ import numpy as np
 
 from lithoscope.engine.base.arrays import Floats, Ints, Mask, round_keeping_figures
 from lithoscope.engine.base.errors import LithoscopeError, MissingCurve
-from lithoscope.engine.base.names import list_first_few, name_key
+from lithoscope.engine.base.names import name_key
 from lithoscope.engine.wells.curve import Heading, Samples
 from lithoscope.engine.wells.depths import resample
 from lithoscope.engine.wells.final_facies import FaciesSource, FinalFacies, lay_facies
 from lithoscope.engine.wells.log_sets import LogSet
-from lithoscope.engine.wells.paint import painted_in, painted_outside
+from lithoscope.engine.wells.paint import painted_in
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
@@ -31,14 +31,17 @@ FINAL_FIT = "trained on this well"
 """In the description and the lineage of a predicted curve whose fit saw the well's own measurements."""
 PREDICTED_FACIES = "predicted facies"
 """In the lineage of whatever rests on them."""
+FINAL_LOG = "final facies"
+"""In the lineage of the final facies log."""
 INTERVAL_HEADINGS = ("Well", "Top", "Base", "Facies", "Code", "Unit", "UWI")
-"""Those of an export of predicted beds."""
+"""Those with which an export of beds begins."""
 
 # What follows the name of a facies curve, or of a target, in the names of the curves that go with it.
 CONFIDENCE, SECOND, UNFAMILIAR, VARIANT, EDITED = "_CONF", "_2ND", "_UNFAM", "_VAR", "_EDIT"
 SECOND_CONFIDENCE = SECOND + CONFIDENCE
+FINAL, SOURCE = "_FINAL", "_SRC"
 PREDICTED = "_PRED"
-_FACIES_ENDINGS = CONFIDENCE, SECOND, SECOND_CONFIDENCE, UNFAMILIAR, VARIANT, EDITED, r"_P-?\d+"
+_FACIES_ENDINGS = CONFIDENCE, SECOND, SECOND_CONFIDENCE, UNFAMILIAR, VARIANT, EDITED, SOURCE, r"_P-?\d+"
 _CURVE_ENDINGS = (
     *(PREDICTED, "_LOW", "_HIGH", UNFAMILIAR, "_FILLED", "_FILL_FLAG", "_MEAN"),
     *("_HELD", "_HELD_LOW", "_HELD_HIGH", "_HELD_MEAN"),
@@ -80,6 +83,8 @@ class FaciesLog:
     """Where the well lies outside the model's cored interval. None if it nowhere does."""
     why_outside: str = ""
     """A sentence on what was done there, and why."""
+    sources: Ints | None = field(default=None, metadata={"stored": False})
+    """Where each code came from: 1 is the prediction, 2 core and 3 paint. Only `as_final` sets it."""
 
     @property
     def confidence(self) -> Floats:
@@ -122,22 +127,25 @@ class FaciesLog:
         parts: dict[str, Any] = {name: a[rows] for name, a in vars(self).items() if isinstance(a, np.ndarray)}
         return replace(self, **parts)
 
-    def note_unused_paint(self, well: Well) -> list[str]:
-        """A note if the well has paint that `with_paint` leaves out."""
-        if not (labels := sorted(painted_outside(well.paint, self.scheme).labels)):
-            return []
-        return [f"{well.name} is painted with {list_first_few(labels)} in another scheme; that is left out."]
-
     def final_facies(self, well: Well, with_core: bool = True) -> FinalFacies:
         """Which facies counts at each depth: the well's paint, then its shifted core, then the prediction."""
         return lay_facies(well, self.scheme, self.codes, with_core)
 
     def with_paint(self, well: Well) -> Self:
-        """The log as it is handed over: the well's painted facies laid over the prediction."""
+        """With the well's painted facies laid over the prediction, but not its core."""
         if not painted_in(well.paint, self.scheme):
             return self
         codes, sources = self.final_facies(well, with_core=False)
         return replace(self, codes=codes, edited=sources == FaciesSource.PAINT)
+
+    def as_final(self, well: Well) -> Self:
+        """The final facies log. In paint and core, the facies has a probability of 1."""
+        codes, sources = self.final_facies(well)
+        probabilities, is_certain = self.probabilities, sources > FaciesSource.PREDICTION
+        if is_certain.any():
+            probabilities = probabilities.copy()
+            probabilities[is_certain] = np.equal.outer(codes[is_certain], self.scheme.codes)
+        return replace(self, codes=codes, probabilities=probabilities, sources=sources)
 
 
 class HeldOutCurve(NamedTuple):
@@ -400,11 +408,35 @@ def predicted_facies_curves(well: Well) -> set[str]:
     accompanied = set(_names_with_companions(names))
     facies = [name for name in names if well.headings[name].legend or name in accompanied]
     found = {member for name in facies for member in facies_family(name, names)}
+    found |= {each for name in names if (source := source_curve_of(well, name)) for each in (name, source)}
     return found | set(filter(_REALISATION.fullmatch, names if facies else ()))
 
 
+def source_curve_of(well: Well, curve: str) -> str:
+    """If the curve is an exported final facies log, the one that says where it is core; otherwise ""."""
+    heading = well.headings.get(curve)
+    if not heading or ((heading.legend or heading.lineage) and FINAL_LOG not in heading.lineage):
+        return ""
+    if not (source := source_name_of(curve, well.headings)) or well.values(source).dtype.kind != "f":
+        return ""
+    return source if np.isin(np.nan_to_num(well.values(source)), list(FaciesSource)).all() else ""
+
+
+def source_name_of(name: str, names: Iterable[str]) -> str:
+    """FACIES_SRC goes with FACIES_FINAL or, where FACIES is not the bare prediction, with FACIES."""
+    key, by_key = name.strip().upper(), {each.strip().upper(): each for each in names}
+    if key + FINAL in by_key or key + CONFIDENCE in by_key:
+        return ""
+    return by_key.get(key.removesuffix(FINAL) + SOURCE, "")
+
+
 def refuse_own_prediction(well: Well, curve: str) -> None:
-    """Raise if the curve, which is about to serve as core, is a model's output."""
+    """Raise if the curve, which is about to serve as core, is a model's output.
+
+    A final facies log passes if some of it is core, as only that part is ever read.
+    """
+    if (source := source_curve_of(well, curve)) and (well.values(source) == FaciesSource.CORE).any():
+        return
     if (heading := well.headings.get(curve)) and (
         heading.origin == "model"
         or PREDICTED_FACIES in heading.lineage
@@ -422,7 +454,7 @@ def refuse_predicted_table(headings: Sequence[str], file_name: str) -> None:
     if keys[: len(INTERVAL_HEADINGS)] == [name_key(heading) for heading in INTERVAL_HEADINGS]:
         raise LithoscopeError(
             f"{file_name} is an export of Lithoscope's own predictions, {_CAUSE} "
-            "If you have replaced its beds with core descriptions, delete its Code column."
+            "If you have replaced its beds with core descriptions, write core in their Source column."
         )
     if predicted := _names_with_companions(headings):
         raise LithoscopeError(

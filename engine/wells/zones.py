@@ -45,11 +45,27 @@ def zone_names(wells: Iterable[Well]) -> list[str]:
     return list(names.values())
 
 
-def in_zones(well: Well, names: Iterable[str]) -> np.ndarray:
-    """Which samples lie in any of the named zones. The name "" stands for outside every zone."""
+def zones_in_order(wells: Iterable[Well]) -> list[str]:
+    """Every zone once, from the top down. One that the fullest well lacks goes where its own well has it."""
+    wells = list(wells)
+    names = {zone_key(name): name for name in zone_names(wells)}
+    columns = dict.fromkeys(tuple(zone_key(top.name) for top in well.tops) for well in wells)
+    order: list[str] = []
+    for column in sorted(columns, key=len, reverse=True):
+        keys = [key for key in column if key in names]
+        place = next((order.index(key) for key in keys if key in order), len(order))
+        for key in keys:
+            if key not in order:
+                order.insert(place, key)
+            place = order.index(key) + 1
+    return [names[key] for key in order]
+
+
+def in_zones(well: Well, names: Iterable[str], depth: Floats | None = None) -> np.ndarray:
+    """Which samples, or depths, lie in any of the named zones. The name "" stands for outside every zone."""
     zones, wanted = zones_of(well), {zone_key(name) for name in names}
     inside = [zone_key(zone.label) in wanted for zone in zones]
-    return np.array([*inside, "" in wanted])[zones.index_at(well.depth)]
+    return np.array([*inside, "" in wanted])[zones.index_at(well.depth if depth is None else depth)]
 
 
 def with_tops(well: Well, tops: Iterable[Top]) -> Well:

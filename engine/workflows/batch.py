@@ -56,13 +56,16 @@ def classify_files(
     The options are those of `Opening` and `ExportOptions`. Only a well's own unedited export is ever
     replaced, and with `overwrite=False` not even that.
     With `everywhere`, rock outside the cored interval is classified too.
-    A project gives its run in use and, for the curves of `net-flags`, its summation.
+    A project gives its run in use, and where they are asked for, its summation and its lumping.
     """
     keywords: dict[str, Any] = {**options, "tops": tops}
     opening, chosen, pay = Opening.take_from(keywords), ExportOptions(**keywords), None
     project = None if isinstance(model, BaseModel) else model
     model = check_gives_facies(model if isinstance(model, BaseModel) else model.model_in_use())
     model = model.with_everywhere() if everywhere else model
+    if chosen.lump is True and (owner := project or find_project(flatten_paths([paths]))):
+        chosen = replace(chosen, lump=owner.saved_lumps(model.scheme))
+    chosen.lumping_of(model.scheme)  # so that a mistake in it is refused once, and not in each well
     if chosen.includes("net-flags"):
         from lithoscope.engine.workflows.pay_job import PayJob  # most batches do without its imports
 

@@ -1,15 +1,18 @@
 """A project's results as files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.evaluation.run import CurveRun, check_gives_facies
 from lithoscope.engine.formats.atomic import StrPath, refuse_source
-from lithoscope.engine.formats.export.files import Export, choose_contents, export_intervals, facies_export
+from lithoscope.engine.formats.export.beds import export_intervals
+from lithoscope.engine.formats.export.files import Export, choose_contents, facies_export, rows_within
 from lithoscope.engine.formats.export.options import ExportKeywords, ExportOptions
 from lithoscope.engine.formats.las.stamp import Stamp
+from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
@@ -36,7 +39,9 @@ def export_wells(
     Only a well's own unedited export is ever replaced, and with `overwrite=False` not even that.
     """
     run, chosen, notes = project.runs[run_key], ExportOptions(**options), list[str]()
-    predicted = _wells_with_results(project, run_key, wells, notes)
+    predicted = _wells_within(_wells_with_results(project, run_key, wells, notes), chosen.limit, notes)
+    if chosen.lump is True:
+        chosen = replace(chosen, lump=project.saved_lumps(check_gives_facies(run.model).scheme))
     exports = ExportFolder(folder, project.sources, run.model, overwrite)
     has_flags = chosen.includes("net-flags") and not isinstance(run, CurveRun)
     pay = PayJob.choose(check_gives_facies(run.model), project, {}, has_own_wells=True) if has_flags else None
@@ -68,14 +73,35 @@ def exports_at_risk(
     return [name for name in names if (exports.path / name).exists()]
 
 
-def export_beds(project: Project, run_key: str, wells: Sequence[Well], path: StrPath) -> list[str]:
-    """The wells' facies intervals as one table. Returns notes for the user."""
-    notes: list[str] = []
+def export_beds(
+    project: Project, run_key: str, wells: Sequence[Well], path: StrPath, **options: Unpack[ExportKeywords]
+) -> list[str]:
+    """The wells' facies intervals as one table, lumped and limited as asked. Returns notes for the user."""
+    chosen, scheme, notes = ExportOptions(**options), project.facies_runs[run_key].model.scheme, list[str]()
+    lump = project.saved_lumps(scheme) if chosen.lump is True else chosen.lump or {}
     refuse_source(path, project.sources)
     wells = _wells_with_results(project, run_key, wells, notes)
     logs = ((well, _facies_log(project, run_key, well)) for well in steps(wells, "Exporting"))
-    unused_paint = export_intervals(logs, path)
+    unused_paint = export_intervals(
+        logs, path, lump=lump, only_zones=chosen.only_zones, only_depths=chosen.only_depths
+    )
     return notes + unused_paint
+
+
+def _wells_within(wells: Sequence[Well], limit: Selection, notes: list[str]) -> list[Well]:
+    """Those that have samples in the zones and depths. The others are noted."""
+    limit.check(wells)
+    limit.with_units_of(wells)  # which refuses depths where the wells' units differ
+    found = []
+    for well in wells:
+        try:
+            rows_within(well, limit)
+            found.append(well)
+        except LithoscopeError as error:
+            notes.append(f"{well.name} was not exported. {error}")
+    if wells and not found:
+        raise LithoscopeError(f"No well has samples {limit}. Choose other zones or depths.")
+    return found
 
 
 def _wells_with_results(

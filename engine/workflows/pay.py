@@ -215,27 +215,38 @@ def write_pay(
     `wells` are some of those summed, as cut-offs read them, and `problems` say why others were left out.
     The parameters are those of the first.
     """
-    headings, cells = pay_rows(rows, summer.scheme)
-    if not is_workbook(path):
-        write_table(path, headings, cells, sources)
-        return
+    if is_workbook(path):
+        write_workbook(path, pay_sheets(rows, zones, summer, model, wells, problems), sources)
+    else:
+        write_table(path, *pay_rows(rows, summer.scheme), sources)
+
+
+def pay_sheets(
+    rows: Sequence[ZonePay],
+    zones: Sequence[ZonePay],
+    summer: PaySummer,
+    model: Model | None,
+    wells: Sequence[Well],
+    problems: Sequence[str],
+) -> dict[str, list[Sequence[Cell]]]:
+    """By name, each with its headings first. The arguments are those of `write_pay`."""
     basis = describe_basis(summer, model, wells)
     for well in wells[:1]:
         basis += [["Out of date", note] for note in note_stale_fits(well.formulas, well.settings)]
     basis += [["Left out", problem] for problem in problems]
     basis.append(["Program", f"Lithoscope {version('lithoscope')}"])
     tables: dict[str, tuple[Sequence[str], Iterable[Sequence[Cell]]]] = {
-        "Pay": (headings, cells),
+        "Pay": pay_rows(rows, summer.scheme),
         "Field": pay_rows(total_field(zones), summer.scheme),
         "Cut-offs and model": (["Item", "Value"], basis),
-        "Parameters": parameter_rows(_with_zones_spelled(wells)),
+        "Parameters": parameter_rows(spelled_parameters(wells)),
         "Formulas": (["Name", "Unit", "Formula"], describe_formulas(summer, wells)),
     }
-    write_workbook(path, {name: [top, *body] for name, (top, body) in tables.items()}, sources)
+    return {name: [top, *body] for name, (top, body) in tables.items()}
 
 
-def _with_zones_spelled(wells: Sequence[Well]) -> ParameterTable:
-    """The rows of a table of zones hold only each zone's key."""
+def spelled_parameters(wells: Sequence[Well]) -> ParameterTable:
+    """Those of the first well, with zones named as in the tops. A table of zones gives only their keys."""
     names = {zone_key(name): name for name in zone_names(wells)}
     cells = wells[0].settings.parameters.cells if wells else ()
     return ParameterTable(

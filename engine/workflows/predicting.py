@@ -7,6 +7,7 @@ from typing import Any
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.parallel import in_parallel
+from lithoscope.engine.base.progress import steps
 from lithoscope.engine.evaluation.review import Review, classify_and_review, predict_and_review
 from lithoscope.engine.evaluation.run import AnyModel, Run, check_gives_facies
 from lithoscope.engine.learning.curves.model import CurveModel
@@ -32,6 +33,22 @@ def classify_wells(model: Model, wells: Sequence[Well], jobs: int | None = None)
         well.key: replace(result, log=Stored.put(FaciesLog, packed) if packed else None)
         for well, (result, packed) in zip(wells, found, strict=True)
     }
+
+
+def classify_missing(project: Project, wells: Sequence[Well]) -> Project:
+    """With those of the wells classified that have no facies from the run in use, or only stale ones."""
+    if not (run := project.run_in_use):
+        return project
+    due = [well for well in steps(wells) if not has_facies(project, run.key, well.key)]
+    found = classify_wells(run.model, due)
+    new = {key: result for key, result in found.items() if result != project.result(run.key, key)}
+    return project.with_results(run.key, new) if new else project
+
+
+def has_facies(project: Project, run_key: str, well_key: str) -> bool:
+    """Whether the well has been classified, and that still holds."""
+    result = project.result(run_key, well_key)
+    return bool(result and result.log) and not project.is_stale(run_key, well_key)
 
 
 def predict_in_project(

@@ -15,6 +15,7 @@ from lithoscope.engine.formats.export.options import ExportOptions
 from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.learning.facies.realisations import draw_classes
 from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.final_facies import FaciesSource
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.well import Well
 
@@ -26,7 +27,10 @@ MOST_REALISATIONS = 4000
 
 
 def realisations(model: Model, well: Well, count: int, seed: int = 0) -> DataFrame:
-    """Equally likely facies logs, a column each. A realisation is the same however many follow it."""
+    """Equally likely facies logs, a column each, which keep the well's paint and core.
+
+    A realisation is the same however many follow it.
+    """
     import pandas as pd
 
     columns = _draw(model, well, model.classify(well), count, seed)
@@ -41,7 +45,8 @@ def add_realisations(export: Export, model: Model, log: FaciesLog, options: Expo
         raise LithoscopeError(f"A file holds {MOST_REALISATIONS:,} realisations. For more, use other seeds.")
     contents, description = export.contents, f"Realisation of the facies, from seed {options.seed}"
     drawn = _draw(model, contents.well, log, options.realisations, options.seed)
-    curves = {Heading(name, "", description): codes for name, codes in drawn.items()}
+    lumping = options.lumping_of(log.scheme)
+    curves = {Heading(name, "", description): lumping.lump_codes(codes) for name, codes in drawn.items()}
     return export._replace(contents=contents._replace(added={**contents.added, **curves}))
 
 
@@ -52,10 +57,10 @@ def _draw(model: Model, well: Well, log: FaciesLog, count: int, seed: int) -> di
         )
     if count < 1 or seed < 0:
         raise LithoscopeError("Ask for one realisation or more, with a seed of 0 or more.")
-    log, codes = log.with_paint(well), np.array([*log.scheme.codes, np.nan])
+    final, codes = log.final_facies(well), np.array([*log.scheme.codes, np.nan])
     drawn = {}
     for number in steps(range(1, count + 1)):
         random = np.random.default_rng([seed, number, zlib.crc32(well.name.encode())])
         own = codes[draw_classes(well.depth * well.metres, log.probabilities, trials.noise_length, random)]
-        drawn[f"REAL_{number:03}"] = own if log.edited is None else np.where(log.edited, log.codes, own)
+        drawn[f"REAL_{number:03}"] = np.where(final.sources > FaciesSource.PREDICTION, final.codes, own)
     return drawn

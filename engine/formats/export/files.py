@@ -1,4 +1,4 @@
-"""Wells and facies, handed over as LAS or as tables."""
+"""A well with its facies or a predicted curve as LAS, and any well as LAS or a table."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -7,10 +7,9 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 
-from lithoscope.engine.base.arrays import round_keeping_figures
+from lithoscope.engine.base.arrays import Mask, round_keeping_figures
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.names import list_first_few
-from lithoscope.engine.base.progress import checkpoint
 from lithoscope.engine.formats.atomic import StrPath
 from lithoscope.engine.formats.export.options import ExportKeywords, ExportOptions
 from lithoscope.engine.formats.las.legend import facies_curves
@@ -23,15 +22,24 @@ from lithoscope.engine.logs.inputs.lineage import (
     find_facies_read,
     lineage_of,
 )
+from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import curve_for, has_input, input_for, input_values
 from lithoscope.engine.logs.processing.editing import edited_logs
 from lithoscope.engine.logs.vertical import depth_references, vertical_depth
 from lithoscope.engine.wells.curve import Heading
-from lithoscope.engine.wells.final_facies import FINAL_FACIES
+from lithoscope.engine.wells.final_facies import (
+    FINAL_FACIES,
+    FaciesSource,
+    note_unused_labels,
+    note_unused_paint,
+)
 from lithoscope.engine.wells.intervals import Intervals
+from lithoscope.engine.wells.lumping import Lumping
 from lithoscope.engine.wells.predictions import (
-    INTERVAL_HEADINGS,
+    FINAL,
+    FINAL_LOG,
     PREDICTED_FACIES,
+    SOURCE,
     FaciesLog,
     PredictedCurve,
     curve_names,
@@ -40,7 +48,6 @@ from lithoscope.engine.wells.predictions import (
     note_stale_predictions,
     without_prediction,
 )
-from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well, describe_depths
 from lithoscope.engine.wells.zones import zones_of
 
@@ -89,29 +96,43 @@ def curve_export(well: Well, curve: PredictedCurve, options: ExportOptions) -> E
     well = without_prediction(well, curve.target)
     taken = [heading.mnemonic for heading in added if heading.mnemonic in well.headings]
     notes = [f"{well.name} already has a {name} curve, so the new one is numbered." for name in taken]
+    notes += note_absent_zones(well, options)
     contents = choose_contents(well, added, options, stamp)
     return Export(contents.with_remark(curve_names(curve.target).predicted, curve.why_outside), notes)
+
+
+def note_absent_zones(well: Well, options: ExportOptions) -> list[str]:
+    """A batch sees one well at a time, so it cannot refuse a misspelt zone."""
+    absent = sorted(name for _, name in options.limit.find_absent_names(well))
+    return [f"{well.name} has no zone {list_first_few(absent)}."] if absent else []
 
 
 def facies_export(
     well: Well, log: FaciesLog, options: ExportOptions, held_out: FaciesLog | None = None
 ) -> Export:
-    log = _final_log(well, log)
+    lumping, log = options.lumping_of(log.scheme), check_log(well, log).with_paint(well)
     well = replace(well, facies_in_use=log)
     wanted = options.facies_name
     taken = [well.index.mnemonic, *well.headings]
     name = free_name(taken, wanted)
     notes = [] if name == wanted else [f"{well.name} already has a {wanted} curve, so the new one is {name}."]
-    notes += log.note_unused_paint(well) + note_stale_predictions(well)
+    note_unused = note_unused_labels if options.includes("final") else note_unused_paint
+    notes += note_unused(well, log.scheme) + note_stale_predictions(well)
     added: Curves = facies_curves(
-        log, name, options.includes("probabilities"), options.includes("confidence")
+        lumping.lump_log(log), name, options.includes("probabilities"), options.includes("confidence")
     )
+    if options.includes("final"):
+        keys = set(map(str.upper, taken))
+        stem = name if {(wanted + ending).upper() for ending in (FINAL, SOURCE)} & keys else wanted
+        final = lumping.lump_log(log.as_final(well))
+        added |= final_curves(final, Heading(free_name(taken, stem + FINAL)), stem + SOURCE)
     if held_out and options.includes("held-out") and held_out.belongs_to(well):
-        added |= facies_curves(held_out, free_name([*taken, name], "HELD"), False, False)
+        added |= facies_curves(lumping.lump_log(held_out), free_name([*taken, name], "HELD"), False, False)
     if options.includes("core") and well.core.facies:
-        added |= _core_curve(well, log.scheme)
+        added |= _core_curve(well, lumping)
     stamp = Stamp.of(well, is_painted=log.edited is not None and bool(log.edited.any()))
-    return Export(choose_contents(well, added, options, stamp).with_remark(name, log.why_outside), notes)
+    contents = choose_contents(well, added, options, stamp).with_remark(name, log.why_outside)
+    return Export(contents, notes + note_absent_zones(well, options))
 
 
 def choose_contents(well: Well, added: Curves, options: ExportOptions, stamp: Stamp | None) -> LasContents:
@@ -123,13 +144,14 @@ def choose_contents(well: Well, added: Curves, options: ExportOptions, stamp: St
         added[Heading("ZONE", "", "Zone")] = _labels_at(zones_of(well), well)
     if options.includes("computed"):
         added |= computed_curves(well)
-    added |= _input_curves(well, [name for name in named if not curve_for(well, name)])
-    return LasContents(well, added, own, stamp, options.short_names, _remarks_on_edits(well))
+    added |= input_curves(well, [name for name in named if not curve_for(well, name)])
+    kept = rows_within(well, options.limit)
+    return LasContents(well, added, own, stamp, options.short_names, _remarks_on_edits(well), kept)
 
 
 def computed_curves(well: Well) -> Curves:
     """The formulas that the well can compute, its edited and spliced logs, and its TVD if it has a survey."""
-    curves = _input_curves(well, [formula.name for formula in well.formulas]) | _edited_curves(well)
+    curves = input_curves(well, [formula.name for formula in well.formulas]) | _edited_curves(well)
     if well.survey and "TVD" in depth_references(well):
         curves[SURVEY_TVD] = vertical_depth(well, "TVD").round(4)
     return curves
@@ -187,37 +209,35 @@ def _note_lost_lineage(contents: LasContents) -> list[str]:
     return [note] if names else []
 
 
-def facies_intervals(well: Well, log: FaciesLog) -> list[tuple[str, float, float, str, int, str, str]]:
-    """A row under `INTERVAL_HEADINGS` for each bed, paint included. No bed reaches across a gap."""
-    beds = Intervals.from_samples(well.depth, _final_log(well, log).codes)
-    names = {str(facies.code): facies.name for facies in log.scheme.facies}
-    unit = "" if well.depth_unit_guessed else well.depth_unit
-    return [
-        (well.name, top, round(base, 10), names[code], int(code), unit, well.uwi) for top, base, code in beds
-    ]
-
-
-def export_intervals(pairs: Iterable[tuple[Well, FaciesLog]], path: StrPath) -> list[str]:
-    """Write the beds of all the wells as one CSV or xlsx table. Returns notes for the user."""
-    rows, sources, notes = [], set[str](), []
-    for well, log in pairs:
-        checkpoint()
-        rows += facies_intervals(well, log)
-        notes += log.note_unused_paint(well)
-        sources.update(well.files_read)
-    write_table(path, INTERVAL_HEADINGS, rows, sources)
-    return notes
-
-
-def _final_log(well: Well, log: FaciesLog) -> FaciesLog:
+def check_log(well: Well, log: FaciesLog) -> FaciesLog:
     if not log.belongs_to(well):
         raise LithoscopeError(
             f"These facies are another well's, or the depths of {well.name} have changed. Classify it again."
         )
-    return log.with_paint(well)
+    return log
 
 
-def _input_curves(well: Well, names: Iterable[str]) -> Curves:
+def rows_within(well: Well, limit: Selection) -> Mask | None:
+    """The samples to write, or None for all."""
+    if limit and not (kept := limit.mask(well)).any():
+        raise LithoscopeError(f"{well.name} has no samples {limit}. Check its tops and depths.")
+    return kept if limit else None
+
+
+def final_curves(final: FaciesLog, heading: Heading, source_name: str) -> Curves:
+    """The final facies log under that heading, and the source of each of its samples."""
+    assert final.sources is not None
+    lineage = (CORE_FACIES, PREDICTED_FACIES)
+    sources = np.where(final.sources == FaciesSource.NONE, np.nan, final.sources)
+    about = f"Source of {heading.mnemonic}. 1 is the prediction, 2 is core and 3 is paint"
+    heading = heading._replace(
+        description="Final facies. Paint, then shifted core, then the prediction",
+        lineage=(*lineage, FINAL_LOG),
+    )
+    return {heading: final.codes, Heading(source_name, "", about, lineage=lineage): sources}
+
+
+def input_curves(well: Well, names: Iterable[str]) -> Curves:
     found = (input_for(well, name) for name in names if has_input(well, name))
     return {
         Heading(
@@ -231,7 +251,7 @@ def _input_curves(well: Well, names: Iterable[str]) -> Curves:
 def _edited_curves(well: Well) -> Curves:
     """The logs that the user has edited or spliced, as the models read them."""
     curves: Curves = {}
-    for heading, values in _input_curves(well, edited_logs(well)).items():
+    for heading, values in input_curves(well, edited_logs(well)).items():
         name = heading.mnemonic.removeprefix("curve:")
         curves[heading._replace(mnemonic=f"{name}_ED", description=f"{name}, as edited")] = values
     return curves
@@ -249,13 +269,13 @@ def _remarks_on_edits(well: Well) -> list[str]:
     return remarks
 
 
-def _core_curve(well: Well, scheme: Scheme) -> Curves:
+def _core_curve(well: Well, lumping: Lumping) -> Curves:
     """In the codes of the facies curve, unless the core has facies that its scheme lacks."""
     heading = Heading("CORE_FAC", "", "Core facies, at log depth", lineage=(CORE_FACIES,))
-    core = well.core.facies
-    return {
-        heading: _labels_at(core, well) if scheme.unknown(core.labels) else scheme.codes_at(core, well.depth)
-    }
+    core, scheme = well.core.facies, lumping.scheme
+    if scheme.unknown(core.labels):
+        return {heading: _labels_at(core, well)}
+    return {heading: lumping.lump_codes(scheme.codes_at(core, well.depth))}
 
 
 def _labels_at(intervals: Intervals, well: Well) -> np.ndarray:

@@ -7,10 +7,14 @@ from pathlib import Path
 from typing import TypedDict
 
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.wells.lumping import Lumping, Lumps
+from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
 CURVE_GROUPS = {
     "original": "The well's own curves",
+    "final": "The final facies, and its source",
     "confidence": "Confidence, second choice and flags",
     "probabilities": "A probability for each facies",
     "core": "Core facies",
@@ -44,6 +48,12 @@ class ExportOptions:
     """How many equally likely facies logs to add, as REAL_001 and so on."""
     seed: int = 0
     """Of the realisations."""
+    lump: Lumps | bool = False
+    """Facies to deliver as one, such as `{"Sand": [1, 2]}`; or True for those that the project has saved."""
+    only_zones: Sequence[str] = ()
+    """If given, only these zones are written."""
+    only_depths: Sequence[tuple[float, float]] = ()
+    """If given, only these measured depths, as tops and bases in the wells' unit."""
 
     def __post_init__(self) -> None:
         if self.mnemonic and not re.fullmatch(r"[A-Za-z][\w-]{0,31}", self.mnemonic, re.ASCII):
@@ -61,6 +71,15 @@ class ExportOptions:
         if group == "original" and self.facies_only:
             return False
         return group in map(str.casefold, self.curves) or (group == "probabilities" and self.probabilities)
+
+    @property
+    def limit(self) -> Selection:
+        return Selection(zones=self.only_zones, depths=self.only_depths)  # type: ignore[arg-type]
+
+    def lumping_of(self, scheme: Scheme) -> Lumping:
+        if self.lump is True:
+            raise LithoscopeError("A saved lumping needs its project. Give the project, or name the lumps.")
+        return Lumping.of(scheme, self.lump or {})
 
     @property
     def facies_name(self) -> str:
@@ -98,3 +117,6 @@ class ExportKeywords(TypedDict, total=False):
     file_name: str
     realisations: int
     seed: int
+    lump: Lumps | bool
+    only_zones: Sequence[str]
+    only_depths: Sequence[tuple[float, float]]

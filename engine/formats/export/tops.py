@@ -11,7 +11,7 @@ from lithoscope.engine.base.progress import steps
 from lithoscope.engine.formats.atomic import StrPath, atomic_write
 from lithoscope.engine.formats.spreadsheets import write_table
 from lithoscope.engine.formats.tables.depths import usual_unit
-from lithoscope.engine.logs.vertical import depth_references, vertical_depth
+from lithoscope.engine.logs.vertical import vertical_depth_or_nan
 from lithoscope.engine.wells.depths import METRES
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
@@ -59,7 +59,7 @@ def export_legend(scheme: Scheme, path: StrPath, sources: Iterable[StrPath] = ()
 
 def _zone_rows(well: Well) -> Iterator[tuple[object, ...]]:
     unit, zones = usual_unit(well.depth_unit), zones_of(well)
-    vertical = [_vertical_depths_or_nan(well, reference, zones.tops) for reference in ("TVD", "TVDSS")]
+    vertical = [vertical_depth_or_nan(well, reference, zones.tops) for reference in ("TVD", "TVDSS")]
     depths = np.column_stack([zones.tops, zones.bases, *vertical]) * well.metres / METRES[unit]
     for zone, own in zip(zones, depths.round(4).tolist(), strict=True):
         yield well.name, well.uwi, zone.label, *own, unit
@@ -78,18 +78,13 @@ def _petrel_lines(wells: Sequence[Well]) -> Iterator[str]:
     yield from ("BEGIN HEADER", "Z", "MD", "Type", "Surface", "Well", "END HEADER")
     for well in steps(wells):
         scale = well.metres / METRES[unit]
-        heights = -scale * _vertical_depths_or_nan(well, "TVDSS", np.array([top.depth for top in well.tops]))
+        heights = -scale * vertical_depth_or_nan(well, "TVDSS", np.array([top.depth for top in well.tops]))
         above = ""
         for top, height in zip(well.tops, heights.tolist(), strict=True):
             name = f"Base {above}" if top.name == BASE and above else top.name
             z = _PETREL_NULL if math.isnan(height) else round(height, 4)
             yield f"{z} {round(top.depth * scale, 4)} Horizon {_quote(name)} {_quote(well.name)}"
             above = top.name
-
-
-def _vertical_depths_or_nan(well: Well, reference: str, md: np.ndarray) -> np.ndarray:
-    is_known = reference in depth_references(well)
-    return vertical_depth(well, reference, md) if is_known else np.full(len(md), np.nan)
 
 
 def _quote(text: str) -> str:

@@ -34,6 +34,7 @@ _REQUIRED = {
 
 def header_text(
     well: Well,
+    depth: Floats,
     source: Header,
     curves: Sequence[Heading],
     null: str,
@@ -42,7 +43,7 @@ def header_text(
     stamp: Stamp | None,
 ) -> bytes:
     """All that comes before the data. The first curve is depth. Parameters and remarks are whole lines."""
-    unit, depth = curves[0].unit, export_depths(well, well.depth)
+    unit = curves[0].unit
     elevation = None if well.elevation is None else export_depths(well, np.array([well.elevation])).item()
     depth_unit = well.depth_unit if well.depth_unit in DEPTH_UNITS else "ft"
     source = _with_position(source, well.location, elevation, depth_unit, unit)

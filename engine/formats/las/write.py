@@ -7,6 +7,7 @@ from typing import BinaryIO, NamedTuple, Self
 
 import numpy as np
 
+from lithoscope.engine.base.arrays import Mask
 from lithoscope.engine.formats.atomic import StrPath, atomic_write, cannot_write
 from lithoscope.engine.formats.columns import by_name
 from lithoscope.engine.formats.export.options import SHORT_NAME
@@ -39,6 +40,8 @@ class LasContents(NamedTuple):
     short_names: bool = False
     remarks: Sequence[str] = ()
     """Lines for ~Other."""
+    kept: Mask | None = None
+    """If given, the file runs from the first of these samples to the last, and any others are null."""
 
     def curves(self) -> list[tuple[Heading, np.ndarray]]:
         """Without depth. An added curve is numbered if the well has one of its name."""
@@ -122,7 +125,9 @@ def write_las_draft(contents: LasContents, draft: Path) -> list[str]:
 def write_las_to(file: BinaryIO, contents: LasContents) -> list[str]:
     well, samples = contents.well, contents.well.samples
     header = Header([samples.header.encode()])
-    index, depth = _index_of(well), export_depths(well, samples.depth)
+    index, depth, kept = _index_of(well), export_depths(well, samples.depth), contents.kept
+    rows = slice(None) if kept is None else slice(kept.argmax(), len(kept) - kept[::-1].argmax())
+    depth = depth[rows]
     notes, parameters, curves, columns = _depth_notes(well), [], [index], [depth]
     for position, (heading, values) in enumerate(contents.curves(), 1):
         if heading == SURVEY_TVD:
@@ -132,12 +137,13 @@ def write_las_to(file: BinaryIO, contents: LasContents) -> list[str]:
             parameters += table
             notes.append(f"{heading.mnemonic} holds text, so it is written as codes, which ~Parameter names.")
         curves.append(heading)
-        columns.append(values)
+        columns.append(values if kept is None else np.where(kept, values, np.nan)[rows])
     curves = _make_names_distinct(curves, contents, notes)
     parameters += [line for curve in curves for line in legend_lines(curve)]
 
     added = columns[len(columns) - len(contents.added) :]
-    keeps_rows = contents.own is None and well.depth_unit in DEPTH_UNITS and not has_exponents(samples.rows)
+    is_whole = contents.own is None and kept is None
+    keeps_rows = is_whole and well.depth_unit in DEPTH_UNITS and not has_exponents(samples.rows)
     source = samples.rows if keeps_rows else b""
     # A NULL such as 0 would swallow facies codes and flags, and one such as **** is no number.
     own_null = header["NULL"].number
@@ -149,7 +155,7 @@ def write_las_to(file: BinaryIO, contents: LasContents) -> list[str]:
     if has_exponents(null.encode()):
         null = plain_number(own_null)
     source = source if keeps_null else b""
-    text = header_text(well, header, curves, null, parameters, contents.remarks, contents.stamp)
+    text = header_text(well, depth, header, curves, null, parameters, contents.remarks, contents.stamp)
     write_with_checksum(file, text, data_lines(added if source else columns, null, source))
     return notes
 

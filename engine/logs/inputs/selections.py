@@ -22,7 +22,7 @@ from lithoscope.engine.logs.inputs.formulas import (
 )
 from lithoscope.engine.logs.inputs.standard import ZONE
 from lithoscope.engine.logs.inputs.values import formula_values, input_values
-from lithoscope.engine.wells.depths import METRES, in_ranges
+from lithoscope.engine.wells.depths import METRES, in_ranges, overlap_ranges
 from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.settings import Formula
 from lithoscope.engine.wells.well import Well
@@ -113,17 +113,26 @@ class Selection:
 
     def mask(self, well: Well) -> Mask:
         """Which of the well's samples are selected."""
-        chosen = np.full(well.row_count, self.includes(well))
-        if self.zones:
-            chosen &= in_zones(well, self.zones)
-        if self.depths:
-            depth = well.depth * (well.metres / METRES.get(self.depth_unit, well.metres))
-            chosen &= in_ranges(depth, self.depths)
+        chosen = self.holds_depths(well, well.depth)
         if self.where:
             chosen &= np.nan_to_num(formula_values(well, self.cut_off)) != 0
         if self.lasso:
             chosen &= self.lasso.contains(*self._lasso_values(well))
         return chosen
+
+    def holds_depths(self, well: Well, depth: Floats) -> Mask:
+        """Which of these measured depths lie in its wells, zones and depths."""
+        chosen = np.full(len(depth), self.includes(well))
+        if self.zones:
+            chosen &= in_zones(well, self.zones, depth)
+        if self.depths:
+            chosen &= in_ranges(depth, self.depths_in(well))
+        return chosen
+
+    def depths_in(self, well: Well) -> list[tuple[float, float]]:
+        """Its ranges in the well's unit."""
+        factor = METRES.get(self.depth_unit, well.metres) / well.metres
+        return [(top * factor, base * factor) for top, base in self.depths]
 
     def can_judge(self, well: Well) -> Mask:
         """Which samples have the logs that the cut-off and the lasso need."""
@@ -174,6 +183,18 @@ class Selection:
         if other.depths:
             parts["depth_unit"] = other.depth_unit
         return replace(self, **parts)
+
+    def narrowed_to(self, other: "Selection") -> Self:
+        """With only those of its zones and depths that the other has too."""
+        wanted = set(map(zone_key, other.zones))
+        zones = tuple(name for name in self.zones if not wanted or zone_key(name) in wanted)
+        unit = self.depth_unit or other.depth_unit
+        factor = METRES[other.depth_unit] / METRES[unit] if other.depth_unit else 1.0
+        ranges = [(top * factor, base * factor) for top, base in other.depths]
+        depths = overlap_ranges(self.depths, ranges) if self.depths and ranges else self.depths or ranges
+        if (self.zones and not zones) or (self.depths and not depths):
+            raise LithoscopeError(f"No rock lies both {self} and {other}.")
+        return replace(self, zones=zones or other.zones, depths=tuple(depths), depth_unit=unit)
 
     def rename_wells(self, new_names: Mapping[str, str]) -> Self:
         by_key = {well_key(old): new for old, new in new_names.items()}

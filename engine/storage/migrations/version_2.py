@@ -81,6 +81,7 @@ def upgrade_project(project: Record, parts: Parts) -> Record:
     _gather_settings(project)
     project["selection"] = project["selection"] | {"as_written": False}
     project["summation"] = _take_summation(project)
+    project.update(lumpings=[], hand_over_options=_usual_hand_over_options())
     _move_curve_runs(project)
     _rename_scores_view(project["layout"].get("pages") or {})
     return project
@@ -199,6 +200,20 @@ def _take_summation(project: Record) -> Record:
         "recorded": [],
     }
     return {"net": net, "options": options}
+
+
+def _usual_hand_over_options() -> Record:
+    everything: Record = {
+        "wells": [],
+        "zones": [],
+        "depths": [],
+        "where": "",
+        "lasso": None,
+        "depth_unit": "",
+    }
+    selection = everything | {"curve_units": [], "as_written": False}
+    report = {"title": "", "author": "", "date": "", "leave_out": [], "scale": 0}
+    return report | {"selection": selection, "names": {}, "curves": [], "layers": 10}
 
 
 def _spell_facies(scheme: Record) -> str:

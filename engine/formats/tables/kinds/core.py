@@ -9,6 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeError
+from lithoscope.engine.base.names import name_key
 from lithoscope.engine.formats.tables.beds import Bed, rows_of_one_set, sort_beds
 from lithoscope.engine.formats.tables.depths import DepthReader
 from lithoscope.engine.formats.tables.guess import ColumnGuess, has_fields, holds_codes
@@ -16,13 +17,14 @@ from lithoscope.engine.formats.tables.headings import columns_for, is_known, ran
 from lithoscope.engine.formats.tables.kinds.contract import AddableKind
 from lithoscope.engine.formats.tables.kinds.logs import may_list_beds
 from lithoscope.engine.formats.tables.layout import Layout
-from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable
+from lithoscope.engine.formats.tables.table import RowsByWell, Table, Unusable, once_per_table
 from lithoscope.engine.logs.merging.core import add_descriptions
 from lithoscope.engine.wells.cored_well import with_core_facies
 from lithoscope.engine.wells.depths import TOLERANCE, sample_bases, usual_step
+from lithoscope.engine.wells.final_facies import FaciesSource
 from lithoscope.engine.wells.intervals import Interval, Intervals, label_of
 from lithoscope.engine.wells.labels import describe_twins, find_twins, spelling_key
-from lithoscope.engine.wells.predictions import refuse_predicted_table
+from lithoscope.engine.wells.predictions import refuse_predicted_table, source_name_of
 from lithoscope.engine.wells.well import Well
 
 _CLOSELY_SAMPLED_M = 1.0  # evenly spaced samples this close describe the rock between them
@@ -55,6 +57,13 @@ class CoreKind(AddableKind):
         guess.fill("top", [at for at in unknown if at != guess.columns["facies"]])
 
     def check(self, table: Table) -> None:
+        if (others := _rows_not_from_core(table)) is not None:
+            if len(others) == len(table.body):
+                raise Unusable(
+                    "it holds Lithoscope's own predictions or paint, and no row has core as its source. "
+                    "Import the core descriptions"
+                )
+            return
         try:
             refuse_predicted_table(table.headings, "it")
         except LithoscopeError as error:
@@ -65,12 +74,16 @@ class CoreKind(AddableKind):
         is_tops = bool(re.search("(?i)top|from", table.heading("top")))
         form = "intervals" if table.has("base") else "tops" if is_tops else "samples"
         beds: dict[Well, list[Bed]] = {}
-        skipped = []
+        skipped, not_core = [], _rows_not_from_core(table) or set()
+        if not_core:
+            table.assumptions.append("It is a final facies log, so only the rows from core are read.")
         for well, depths in DepthReader(table, ("top", "base")).read(rows).items():
             for row, (top, base) in zip(rows[well], depths.measured.tolist(), strict=True):
                 label = label_of(re.sub(r"^(-?\d+),0+$", r"\1", table.text(row, "facies")))
                 has_no_thickness = form == "intervals" and (math.isnan(base) or base == top)
-                if math.isnan(top) or has_no_thickness or not label:
+                if row in not_core:
+                    label = ""  # it still ends the bed above
+                elif math.isnan(top) or has_no_thickness or not label:
                     skipped.append(row)
                 if not math.isnan(top) and not has_no_thickness:
                     beds.setdefault(well, []).append(Bed(top, base, label, table.row_number(row)))
@@ -104,6 +117,21 @@ class CoreKind(AddableKind):
 
 
 KIND = CoreKind()
+
+
+@once_per_table
+def _rows_not_from_core(table: Table) -> set[int] | None:
+    """None unless the table is a final facies log, which gives each row's source in words or as a code."""
+    coded = source_name_of(table.heading("facies"), table.headings)
+    for at, heading in enumerate(table.headings):
+        if heading == coded or name_key(heading) == "source":
+            sources = [label_of(cells[at]).lower() for _, cells in table.body]
+            known = {
+                str(each.value) if heading == coded else each.name.lower(): each for each in FaciesSource
+            }
+            if any(sources) and set(sources) <= {"", *known}:
+                return {row for row, source in enumerate(sources) if known.get(source) != FaciesSource.CORE}
+    return None
 
 
 def _descriptions(well: Well, beds: Sequence[Bed], form: str) -> Intervals:

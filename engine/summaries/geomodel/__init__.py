@@ -1,0 +1,1 @@
+"""What a geomodeller asks of a facies study: proportions, beds and properties, by facies and zone."""

@@ -1,0 +1,126 @@
+"""All that a hand-over and its report say of a project, worked out in one pass over its wells."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import NamedTuple
+
+from lithoscope.engine.base.errors import BadFile, LithoscopeError
+from lithoscope.engine.base.progress import steps
+from lithoscope.engine.evaluation.run import Run
+from lithoscope.engine.formats.export.files import rows_within
+from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.project.project import Project
+from lithoscope.engine.summaries.pay import PaySummer, WellSums
+from lithoscope.engine.summaries.pay_audit import SummedCurve, summed_curves
+from lithoscope.engine.summaries.pay_options import PayOptions
+from lithoscope.engine.summaries.zone_pay import ZonePay
+from lithoscope.engine.wells.lumping import Lumping
+from lithoscope.engine.wells.predictions import FaciesLog
+from lithoscope.engine.wells.well import Well
+from lithoscope.engine.workflows.geomodel import (
+    GeomodelJob,
+    GeomodelTables,
+    WellMeasures,
+    held_out_log,
+    wells_to_hand_over,
+)
+from lithoscope.engine.workflows.hand_over.checks import (
+    FAILED,
+    Finding,
+    check_hand_over,
+    run_to_hand_over,
+    worst_first,
+)
+from lithoscope.engine.workflows.predicting import classify_missing
+
+
+class StudiedWell(NamedTuple):
+    well: Well
+    """As formulas and cut-offs read it."""
+    log: FaciesLog
+    """The prediction, in the whole scheme."""
+    sums: WellSums | None
+    """None if it is not summed."""
+    properties: dict[str, SummedCurve]
+
+
+@dataclass(frozen=True)
+class Study:
+    project: Project
+    """With every well classified that can be."""
+    run: Run
+    lumping: Lumping
+    wells: list[Well]
+    """Those that are handed over, as formulas and cut-offs read them."""
+    summer: PaySummer | None
+    """None if nothing says what is net."""
+    pay: list[ZonePay]
+    tables: GeomodelTables
+    findings: list[Finding]
+
+    @property
+    def title(self) -> str:
+        return self.project.hand_over_options.title or "Petrophysical evaluation"
+
+    @property
+    def limit(self) -> Selection:
+        """The zones and depths that are handed over."""
+        return replace(self.project.hand_over_options.selection, wells=())
+
+    @property
+    def date(self) -> str:
+        return self.project.hand_over_options.date or date.today().isoformat()
+
+
+def study_project(project: Project, take: Callable[[StudiedWell], object] = lambda _: None) -> Study:
+    """Wells whose facies are missing or stale are classified first. `take` is given each well in turn."""
+    run = run_to_hand_over(project)
+    project = classify_missing(project, wells_to_hand_over(project))
+    findings, given = check_hand_over(project), wells_to_hand_over(project)
+    job, summer = GeomodelJob.plan(project, given, lumped=True), _choose_summer(project, run)
+    wells, pay = list[Well](), list[ZonePay]()
+
+    def study_well(well: Well, log: FaciesLog) -> WellMeasures:
+        rows_within(well, job.frame.selection)
+        sums = None
+        if summer and summer.options.selection.includes(well):
+            try:
+                sums = WellSums(summer, well, log)
+            except LithoscopeError as error:
+                findings.append(Finding(FAILED, well.name, f"It is not summed, and has no flags. {error}"))
+        properties = summed_curves(sums) if sums else job.read_properties(well, log)
+        measures = job.measure(well, log, held_out_log(project, well), properties)
+        prepared = sums.well if sums else replace(job.summer, options=PayOptions()).prepare_well(well, log)
+        zones = sums.sum_zones() if sums else []
+        take(StudiedWell(prepared, log, sums, properties))
+        wells.append(prepared)
+        pay.extend(zones)
+        return measures
+
+    def study_each() -> Iterator[WellMeasures]:
+        for well in steps(given, "Summing up"):
+            if log := project.current_log(run.key, well.key):
+                try:
+                    yield study_well(well, log)
+                except BadFile:
+                    raise
+                except LithoscopeError as error:
+                    findings.append(Finding(FAILED, well.name, f"It is left out. {error}"))
+
+    tables = job.tabulate(study_each())
+    findings = worst_first(findings)
+    if not wells:
+        raise LithoscopeError(f"No well can be handed over. {findings[0].subject}: {findings[0].text}")
+    return Study(project, run, job.lumping, wells, summer, pay, tables, findings)
+
+
+def _choose_summer(project: Project, run: Run) -> PaySummer | None:
+    """The project's summation, within the zones and depths that are handed over."""
+    options = project.pay_options(run.model.scheme)
+    try:
+        selection = options.selection.narrowed_to(replace(project.hand_over_options.selection, wells=()))
+    except LithoscopeError as error:
+        raise LithoscopeError(f"{error} Hand over some of the rock that pay is summed in.") from None
+    summer = PaySummer.for_model(run.model, replace(options, selection=selection))
+    return None if summer.is_net is None else summer
