@@ -17,7 +17,8 @@ from lithoscope.engine.formats.tables.guess import headed_columns, is_headless
 from lithoscope.engine.formats.tables.layout import Layout, layouts, too_many_cells
 from lithoscope.engine.wells.intervals import label_of
 from lithoscope.engine.wells.labels import label_key, spelling_key
-from lithoscope.engine.wells.scheme import MOST_FACIES, PATTERNS, Facies, Scheme, facies_with_looks
+from lithoscope.engine.wells.looks import PATTERNS
+from lithoscope.engine.wells.scheme import MOST_FACIES, Facies, Scheme, facies_with_looks
 
 BUILT_IN = ("council-grove-8", "council-grove-9", "council-grove-9-to-8", "clayey-reservoir", "force-2020")
 HEADINGS = {
@@ -63,8 +64,7 @@ def load_scheme(name_or_path: StrPath) -> Scheme:
     if len(rows) > MOST_FACIES:
         raise BadFile(f"{path.name} has {len(rows):,} rows, but a scheme holds 1 to {MOST_FACIES} facies.")
     try:
-        plain = facies_with_looks(_code_and_name(at, *each) for at, each in enumerate(rows.items()))
-        facies = [_apply_row(item, *each) for item, each in zip(plain, rows.items(), strict=True)]
+        facies = _read_facies(rows)
         codes = {key(item.name): item.code for key in (label_key, spelling_key) for item in facies}
         linked = (
             replace(item, neighbours=_parse_neighbours(number, row.get("neighbours", ""), codes))
@@ -112,6 +112,18 @@ def _code_and_name(position: int, number: int, row: dict[str, str]) -> tuple[int
     if code is None:
         raise LithoscopeError(f'row {number} has the code "{row["code"]}". Codes are whole numbers.')
     return code, row.get("name") or f"Facies {code}"
+
+
+def _read_facies(rows: dict[int, dict[str, str]]) -> list[Facies]:
+    """Rows that state no colour get looks unlike those of the rows that do."""
+    names = {number: _code_and_name(at, number, row) for at, (number, row) in enumerate(rows.items())}
+    facies: dict[int, Facies] = {}
+    for has_colour in True, False:
+        numbers = [number for number, row in rows.items() if bool(row.get("colour")) == has_colour]
+        plain = facies_with_looks([names[number] for number in numbers], facies.values())
+        for number, each in zip(numbers, plain, strict=True):
+            facies[number] = _apply_row(each, number, rows[number])
+    return [facies[number] for number in rows]
 
 
 def _apply_row(plain: Facies, number: int, row: dict[str, str]) -> Facies:

@@ -1,10 +1,11 @@
 """The rock that a facies' name or a description speaks of, and how that rock is usually drawn."""
 
-import colorsys
 import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
+
+from lithoscope.engine.wells.looks import JUST_APART, Look, choose_look, shades_of
 
 
 class Rock(NamedTuple):
@@ -81,7 +82,6 @@ _CLAUSE_ENDS = re.compile(
 _QUALIFIERS = re.compile(
     r"\w+[- ](prone|rich|bearing|free|poor|cemented|streaks?|laminae|clasts?|partings?)\b"
 )
-_LIGHTNESS_STEPS = 0.0, -0.14, 0.1, -0.26, 0.17, -0.07, -0.2, 0.05
 
 
 @lru_cache(4096)
@@ -101,11 +101,10 @@ def rock_in(text: str) -> Rock | None:
 
 def shade_of(colour: str, number: int) -> str:
     """The colour itself for 0, and then darker and lighter ones, for several facies of one rock."""
-    hue, lightness, saturation = colorsys.rgb_to_hls(*(level / 255 for level in bytes.fromhex(colour[1:])))
-    rounds, step = divmod(number, len(_LIGHTNESS_STEPS))
-    lightness = min(abs(lightness + _LIGHTNESS_STEPS[step]), 0.95)
-    hue = (hue - 0.012 * number - 0.01 * rounds) % 1
-    return "#" + bytes(round(255 * level) for level in colorsys.hls_to_rgb(hue, lightness, saturation)).hex()
+    taken: list[Look] = []
+    for _ in range(number + 1):
+        taken.append(choose_look(shades_of(colour), ["none"], taken, JUST_APART))
+    return taken[-1].colour
 
 
 def group_by_rock(labels: Iterable[str]) -> dict[str, str]:

@@ -22,21 +22,22 @@ from lithoscope.engine.wells.labels import (
     signless_key,
     spelling_key,
 )
-from lithoscope.engine.wells.rocks import group_by_rock, is_free_text, rock_in, shade_of
+from lithoscope.engine.wells.looks import (
+    COLOURS,
+    JUST_APART,
+    NEUTRAL_PATTERNS,
+    PLAINLY_APART,
+    Look,
+    choose_look,
+    patterns_like,
+    shades_of,
+)
+from lithoscope.engine.wells.rocks import group_by_rock, is_free_text, rock_in
 
-PATTERNS = (
-    *("dots", "dashes", "bricks", "slanted-bricks", "dot-dash", "circles", "crosses"),
-    *("diagonals", "waves", "vees", "grid", "triangles", "solid", "none"),
-)
-COLOURS = (
-    *("#f4d03f", "#8d9a6b", "#5dade2", "#b58ad1", "#eb984e", "#48c9b0", "#ec7f9b"),
-    *("#a9714b", "#2e6da4", "#a3d977", "#c0504d", "#95a5a6"),
-)
 MOST_FACIES = 100
 NO_FACIES = "No facies"
 """What a table by facies calls the rock that has none."""
-_NEUTRAL = "none", "diagonals", "circles", "waves", "crosses", "grid", "vees", "triangles", "dot-dash"
-_NO_ROCK_COLOURS = "#d9d9d9", "#a3d977", "#a9714b", "#2e6da4", "#ec7f9b", "#2f8f5b"
+_NO_ROCK_COLOURS = "#d9d9d9", *COLOURS[1:]  # without the yellow of sand
 _FROM_LABELS, _GROUPED = "From the labels", "Grouped by rock"
 _CODE = re.compile(r"-?\d{1,15}")
 
@@ -64,26 +65,35 @@ class Facies:
     @classmethod
     def with_default_look(cls, position: int, code: int, name: str) -> Self:
         """A facies that looks unlike those at other positions, and like no rock in particular."""
-        return cls(code, name, COLOURS[position % len(COLOURS)], _NEUTRAL[position % len(_NEUTRAL)])
+        pattern = NEUTRAL_PATTERNS[position % len(NEUTRAL_PATTERNS)]
+        return cls(code, name, COLOURS[position % len(COLOURS)], pattern)
+
+    @property
+    def look(self) -> Look:
+        return Look(self.colour, self.pattern)
 
 
-def facies_with_looks(names: Iterable[tuple[int, str]]) -> list[Facies]:
-    """A facies for each code and name, drawn as the rock that the name speaks of, in a shade of its own."""
-    names = list(names)
+def facies_with_looks(names: Iterable[tuple[int, str]], beside: Iterable[Facies] = ()) -> list[Facies]:
+    """A facies for each code and name, drawn as the rock that the name speaks of, in a look of its own.
+
+    They also look unlike the facies that they will stand `beside`.
+    """
+    names, taken = list(names), [facies.look for facies in beside]
     rocks = [rock_in(name) for _, name in names]
-    shades = Counter[str]()
-    facies = []
-    for position, ((code, name), rock) in enumerate(zip(names, rocks, strict=True)):
-        shade = shades[rock.name if rock else ""]
-        shades[rock.name if rock else ""] += 1
-        if rock:
-            facies.append(Facies(code, name, shade_of(rock.colour, shade), rock.pattern))
-        elif any(rocks):
-            colour = _NO_ROCK_COLOURS[shade % len(_NO_ROCK_COLOURS)]
-            facies.append(Facies(code, name, shade_of(colour, shade // len(_NO_ROCK_COLOURS))))
+    if not (taken or any(rocks)) or len(names) > MOST_FACIES:
+        return [Facies.with_default_look(position, *each) for position, each in enumerate(names)]
+    # The first facies of each rock chooses before the others, so that it is drawn as that rock usually is.
+    firsts = [at for at, rock in enumerate(rocks) if rock and rocks.index(rock) == at]
+    looks = {}
+    for at in dict.fromkeys([*firsts, *range(len(names))]):
+        if rock := rocks[at]:
+            is_usual = all(look.pattern != rock.pattern for look in taken)
+            enough = JUST_APART if is_usual else PLAINLY_APART
+            looks[at] = choose_look(shades_of(rock.colour), patterns_like(rock.pattern), taken, enough)
         else:
-            facies.append(Facies.with_default_look(position, code, name))
-    return facies
+            looks[at] = choose_look(_NO_ROCK_COLOURS, NEUTRAL_PATTERNS, taken)
+        taken.append(looks[at])
+    return [Facies(code, name, *looks[at]) for at, (code, name) in enumerate(names)]
 
 
 @dataclass(frozen=True, repr=False)
@@ -156,8 +166,10 @@ class Scheme:
             renamed = [code for code in emptied if code in map(was_in.get, members[name])]
             code = renamed[0] if renamed else max(names) + 1
             names[code], emptied = name, [other for other in emptied if other != code]
+        staying = [replace(each, name=names[each.code]) for each in self.facies if each.code not in emptied]
+        added = facies_with_looks((item for item in names.items() if item[0] not in self.codes), staying)
         kept = []
-        for new in facies_with_looks(item for item in names.items() if item[0] not in emptied):
+        for new in *staying, *added:
             facies = self[new.code] if new.code in self.codes else new
             labels = members.get(new.name, [])
             had = [label for label, code in was_in.items() if code == new.code]

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QTransform
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPainterPath, QPolygonF, QTransform
 from PySide6.QtWidgets import QApplication
 
 from lithoscope.engine.logs.inputs.selections import Lasso
@@ -16,8 +17,48 @@ from lithoscope.engine.wells.scheme import Facies
 from lithoscope.gui.plotting.patterns import fill_facies, renew_clip
 from lithoscope.gui.widgets.theme import Ink, ink, plot_font
 
-SYMBOLS = "o", "t", "s", "d", "t1", "+", "star", "p", "x", "t2", "h", "t3"
 _MOST_CORNERS = 48
+
+
+def _make_symbols() -> list[QPainterPath]:
+    """Shapes that differ at eight pixels across, where a pentagon or a hexagon would pass for a circle."""
+
+    def polygon(*tenths: float) -> QPainterPath:
+        path = QPainterPath()
+        corners = np.reshape(tenths, (-1, 2)) / 10
+        path.addPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
+        path.closeSubpath()
+        return path
+
+    def turned(path: QPainterPath, *angles: float) -> list[QPainterPath]:
+        return [QTransform().rotate(angle).map(path) for angle in angles]
+
+    def hollow(name: str) -> QPainterPath:
+        path = QTransform.fromScale(1.15, 1.15).map(Symbols[name])
+        path.addPath(QTransform.fromScale(0.55, 0.55).map(Symbols[name]))
+        path.setFillRule(Qt.FillRule.OddEvenFill)
+        return path
+
+    cross = polygon(-2, -6, 2, -6, 2, -2, 6, -2, 6, 2, 2, 2, 2, 6, -2, 6, -2, 2, -6, 2, -6, -2, -2, -2)
+    return [
+        *(Symbols[name] for name in ("o", "t", "s", "d", "t1")),
+        cross,
+        QTransform.fromScale(1.3, 1.3).map(Symbols["star"]),
+        hollow("o"),
+        *turned(cross, 45),
+        hollow("s"),
+        *turned(polygon(-5, -5, 5, 5, 5, -5, -5, 5), 0, 90),  # bow ties
+        *turned(polygon(-6, -2, 6, -2, 6, 2, -6, 2), 0, 90, 45, 135),  # bars
+        *(Symbols[name] for name in ("t2", "t3")),
+        *turned(hollow("s"), 45),
+        *turned(polygon(-5, -5, 5, -5, 5, -1, 2, -1, 2, 5, -2, 5, -2, -1, -5, -1), 0, 180, 90, 270),  # tees
+        *turned(polygon(-6, -5, 0, -1, 6, -5, 6, 0, 0, 5, -6, 0), 0, 180, 90, 270),  # chevrons
+        *turned(polygon(-5, -5, -1, -5, -1, 1, 5, 1, 5, 5, -5, 5), 0, 180, 90, 270),  # corners
+        polygon(-5, -5, -2, -5, -2, 2, 2, 2, 2, -5, 5, -5, 5, 5, -5, 5),  # a cup
+    ]
+
+
+SYMBOLS = _make_symbols()
 
 
 class LassoBox(pg.ViewBox):

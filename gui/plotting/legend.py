@@ -17,6 +17,7 @@ Entry = tuple[str, Facies]
 _ROW = 17
 _SWATCH = 22
 _MARGIN = 5
+_MOST_HEIGHT = 8 * _ROW + 2 * _MARGIN
 
 
 def entries_of(schemes: Iterable[Scheme]) -> list[Entry]:
@@ -72,16 +73,30 @@ def _place_entries(entries: Sequence[Entry], width: float) -> list[QRectF]:
     return places
 
 
+def _shorten_to_fit(entries: Sequence[Entry], width: float) -> Sequence[Entry]:
+    """On screen, names give way so that every entry is seen and the plot keeps its room."""
+    metrics, shown = QFontMetricsF(plot_font()), entries
+    for room in range(240, 30, -10):
+        if legend_height(shown, width) <= _MOST_HEIGHT:
+            break
+        shown = [
+            (metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room), look) for text, look in entries
+        ]
+    return shown
+
+
 class Legend(QWidget):
     def __init__(self, symbols: bool = False) -> None:
         super().__init__()
         self.symbols = symbols
         self.entries: Sequence[Entry] = ()
+        self._shown: Sequence[Entry] = ()
         self.setFixedHeight(0)
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
-        self.entries = entries
-        self.setFixedHeight(min(legend_height(entries, self.width()), 8 * _ROW + 2 * _MARGIN))
+        self.entries, self._shown = entries, _shorten_to_fit(entries, self.width())
+        self.setFixedHeight(min(legend_height(self._shown, self.width()), 2 * _MOST_HEIGHT))
+        self.setToolTip("" if self._shown is entries else "\n".join(text for text, _ in entries))
         self.update()
 
     def heightForWidth(self, width: int) -> int:
@@ -99,4 +114,4 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(ink().paper))
-            self.paint_figure(painter, QRectF(self.rect()))
+            paint_legend(painter, self._shown, QRectF(self.rect()), ink(), self.symbols)

@@ -16,8 +16,9 @@ from lithoscope.engine.formats.columns import text_column
 from lithoscope.engine.formats.las.header import Header, Item, escape_text, parse_item
 from lithoscope.engine.wells import predictions as endings
 from lithoscope.engine.wells.curve import Heading
+from lithoscope.engine.wells.looks import PATTERNS
 from lithoscope.engine.wells.predictions import FaciesLog
-from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme
+from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.well import Well
 
 _TAG = "LITHOSCOPE"

@@ -1,11 +1,11 @@
-"""Colours for electrofacies, by which like clusters look alike and twenty can be told apart."""
+"""Colours for electrofacies, by which like clusters look alike and thirty can be told apart."""
 
-import colorsys
 from dataclasses import replace
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
+from lithoscope.engine.wells.looks import as_hex
 from lithoscope.engine.wells.scheme import Facies, Scheme
 
 # From clean to shaly: yellow, orange, lime, green, teal, blue and violet.
@@ -28,17 +28,6 @@ def electrofacies_scheme(means: Floats, shale_column: int) -> Scheme:
             code = position + 1
             plain = Facies.with_default_look(position, code, f"Electrofacies {code}")
             neighbours = tuple(other for other in (code - 1, code + 1) if 1 <= other <= count)
-            colour = _as_hex(_HUES[int(place)], shades[rank], _SATURATIONS[int(place)])
+            colour = as_hex(_HUES[int(place)], shades[rank], _SATURATIONS[int(place)])
             facies.append(replace(plain, colour=colour, neighbours=neighbours))
     return Scheme("Electrofacies", tuple(facies))
-
-
-def another_shade(colour: str) -> str:
-    """Of the same hue, for the other half of a cluster that is split."""
-    hue, lightness, saturation = colorsys.rgb_to_hls(*(level / 255 for level in bytes.fromhex(colour[1:])))
-    return _as_hex(hue + 0.02, lightness + (0.13 if lightness < 0.55 else -0.13), saturation)
-
-
-def _as_hex(hue: float, lightness: float, saturation: float) -> str:
-    levels = colorsys.hls_to_rgb(hue % 1, lightness, saturation)
-    return "#" + bytes(round(255 * level) for level in levels).hex()

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from lithoscope.engine.base.errors import LithoscopeError
-from lithoscope.engine.learning.clusters.colours import another_shade
 from lithoscope.engine.learning.clusters.finding import FieldSample, cluster_map_of
 from lithoscope.engine.learning.facies.model import ClusterModel, Model
 from lithoscope.engine.methods.clustering.splitting import split_cluster
+from lithoscope.engine.wells.looks import NEUTRAL_PATTERNS, choose_look, shades_of
 from lithoscope.engine.wells.scheme import Facies
 from lithoscope.engine.wells.well import Well
 
@@ -35,11 +35,15 @@ def split_electrofacies(model: Model, wells: Collection[Well], code: int) -> Mod
     if not np.isin(before[split.assign(sample.subset) == split.count - 1], clusters).any():
         raise LithoscopeError(f"{parent.name} has too few samples to be split.")
     new_code = max(model.scheme.codes) + 1
+    look = choose_look(
+        shades_of(parent.colour), NEUTRAL_PATTERNS, [each.look for each in model.scheme.facies]
+    )
     child = replace(
         parent,
         code=new_code,
         name=f"Electrofacies {new_code}",
-        colour=another_shade(parent.colour),
+        colour=look.colour,
+        pattern=look.pattern,
         merges=(),
     )
     facies = list(model.scheme.facies)

@@ -14,7 +14,8 @@ from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.schemes import BUILT_IN, built_in_schemes, load_scheme, write_scheme
 from lithoscope.engine.learning.facies.model import ClusterModel
 from lithoscope.engine.wells.cored_well import samples_by_label
-from lithoscope.engine.wells.scheme import PATTERNS, Facies, Scheme
+from lithoscope.engine.wells.looks import PATTERNS
+from lithoscope.engine.wells.scheme import Facies, Scheme, facies_with_looks
 from lithoscope.gui.plotting.patterns import facies_icon
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets import file_dialogs
@@ -141,12 +142,8 @@ class SchemeEditor(Dialog):
     def _add(self) -> None:
         scheme = self._read_scheme()
         code = max(scheme.codes) + 1
-        self._show(
-            replace(
-                scheme,
-                facies=(*scheme.facies, Facies.with_default_look(len(scheme.codes), code, f"Facies {code}")),
-            )
-        )
+        added = facies_with_looks([(code, f"Facies {code}")], beside=scheme.facies)
+        self._show(replace(scheme, facies=(*scheme.facies, *added)))
 
     def _save(self) -> None:
         scheme = self._read_scheme()

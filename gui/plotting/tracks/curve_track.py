@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.wells.core import Core
-from lithoscope.gui.plotting.patterns import on_paper
+from lithoscope.engine.wells.scheme import Facies
+from lithoscope.gui.plotting.patterns import fill_facies, on_paper
 from lithoscope.gui.plotting.tracks.column import (
     Column,
     Drawing,
@@ -37,7 +38,7 @@ class TraceCurve(TrackItem, pg.PlotCurveItem):
     """The part of a trace that is in view, thinned here since pyqtgraph thins along x and loses spikes."""
 
     def __init__(self, log: LogTrace, ink: Ink | None = None) -> None:
-        """`ink` is for a line whose colour must not follow the theme."""
+        """`ink` is for a line over facies: it does not follow the theme, and is edged with that paper."""
         super().__init__(connect="finite", name=log.name, pen=None)
         self.log, self._ink = log, ink
 
@@ -61,6 +62,11 @@ class TraceCurve(TrackItem, pg.PlotCurveItem):
     def _draw_line(self, painter: QPainter, to_pixels: QTransform) -> None:
         self.clip(painter)
         page, is_on_paper = painter.worldTransform(), on_paper(painter)
+        if self._ink:
+            path = to_pixels.map(self.getPath())
+            edge = QPen(QColor(self._ink.paper), 0.7 if is_on_paper else 0)
+            painter.strokePath(path.translated(-1, -1), edge)
+            painter.strokePath(path.translated(1, 1), edge)
         for shift in self._find_shifts(is_on_paper):
             placed = to_pixels * QTransform.fromTranslate(shift, max(shift, 0))
             if is_on_paper:
@@ -102,11 +108,11 @@ def _find_lone_samples(values: Floats, is_thinned: bool) -> Ints:
 
 
 class Shade(NamedTuple):
-    """Colour for the rows where `right` lies to the right of `left`. Each is an x for every row in view."""
+    """A fill for the rows where `right` lies to the right of `left`. Each is an x for every row in view."""
 
     left: Floats | float
     right: Floats | float
-    colour: QColor
+    fill: QColor | Facies
 
 
 class Shading(TrackItem, QGraphicsItem):
@@ -118,14 +124,24 @@ class Shading(TrackItem, QGraphicsItem):
 
     def lay_out(self, box: QRectF, view: View) -> None:
         super().lay_out(box, view)
-        self._polygons = [(_outline(shade, view), shade.colour) for shade in self._find_shades(box, view)]
+        self._polygons = [(_outline(shade, view), shade) for shade in self._find_shades(box, view)]
 
     def draw(self, painter: QPainter) -> None:
         self.clip(painter)
         painter.setPen(Qt.PenStyle.NoPen)
-        for polygon, colour in self._polygons:
-            painter.setBrush(colour)
-            painter.drawPolygon(polygon)
+        for polygon, shade in self._polygons:
+            if isinstance(shade.fill, Facies):
+                boxes = _find_patterned_boxes(shade, self.view) if on_paper(painter) else []
+                fill_facies(painter, boxes, shade.fill, polygon)
+            else:
+                painter.setBrush(shade.fill)
+                painter.drawPolygon(polygon)
+
+
+def _find_patterned_boxes(shade: Shade, view: View) -> list[QRectF]:
+    """The rows that are wide enough to show a pattern. Its lines elsewhere would only swell a PDF."""
+    rows = np.column_stack(np.broadcast_arrays(shade.left, shade.right, view.row_heights))
+    return [QRectF(left, y, right - left, 0) for left, right, y in rows[rows[:, 1] - rows[:, 0] > 2].tolist()]
 
 
 def _outline(shade: Shade, view: View) -> QPolygonF:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from lithoscope.engine.base.arrays import Floats, Ints
 from lithoscope.engine.wells.core import Core
@@ -14,7 +14,7 @@ from lithoscope.engine.wells.final_facies import FaciesSource, FinalFacies
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Facies, Scheme
-from lithoscope.gui.plotting.patterns import fill_facies
+from lithoscope.gui.plotting.patterns import CHEQUERS, fill_facies
 from lithoscope.gui.plotting.tracks.column import (
     Column,
     Sampling,
@@ -29,10 +29,11 @@ from lithoscope.gui.plotting.tracks.template import Trace
 from lithoscope.gui.plotting.tracks.traces import LogTrace
 from lithoscope.gui.widgets.theme import LIGHT, Ink, translucent
 
-UNFAMILIAR = "#e5231b"
-EDITED = "#101418"
+UNFAMILIAR = Facies(0, "Unlike training", "#e5231b")
+# Black and white in every row, so that it shows on any rock, and differs from the red strip in grey too.
+EDITED = Facies(0, "Painted", "#ffffff", CHEQUERS)
 _LEAST_SEEN = 0.02
-_STRIP = 5
+_STRIP = 6
 _OUTSIDE = "Outside the cored interval"
 
 
@@ -50,11 +51,13 @@ def _paint_beds(painter: QPainter, box: QRectF, view: View, scheme: Scheme, by_r
             fill_facies(painter, boxes, scheme.facies[position])
 
 
-def _paint_strip(painter: QPainter, box: QRectF, view: View, samples: Ints, left: float, colour: str) -> None:
+def _paint_strip(
+    painter: QPainter, box: QRectF, view: View, samples: Ints, left: float, look: Facies
+) -> None:
     if len(samples):
         marks = view.marks(QRectF(left, box.top(), _STRIP, box.height()), samples)
         fill_boxes(painter, [mark.adjusted(-1, 0, 1, 0) for mark in marks], "#ffffff")
-        fill_boxes(painter, marks, colour)
+        fill_facies(painter, marks, look)
 
 
 def _paint_outside(painter: QPainter, band: QRectF, ink: Ink) -> None:
@@ -235,4 +238,4 @@ class ProbabilityTrack(CurveTrack):
         edges: Floats = box.left() + box.width() * np.cumsum(np.insert(shares, 0, 0, axis=1), axis=1)
         for number, facies in enumerate(self._log.scheme.facies):
             if (shares[:, number] * box.width() > 0.3).any():
-                yield Shade(edges[:, number], edges[:, number + 1], QColor(facies.colour))
+                yield Shade(edges[:, number], edges[:, number + 1], facies)

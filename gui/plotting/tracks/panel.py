@@ -191,10 +191,12 @@ def legend_of(panels: Sequence[Panel]) -> list[Entry]:
     predicted = [column for column in columns if isinstance(column, FaciesColumn)]
     paintable = [column for column in columns if isinstance(column, FaciesColumn | FinalFaciesColumn)]
     marks = {
-        ("Unlike training", UNFAMILIAR): any(len(column.unfamiliar) for column in predicted),
-        ("Painted", EDITED): any(len(column.edited) for column in paintable),
-        ("Flag unknown", UNKNOWN): any(len(each.unknown) for each in columns if isinstance(each, FlagColumn)),
-        ("Left out", "#c3c8ce"): any(len(panel.left_out) for panel in panels),
+        UNFAMILIAR: any(len(column.unfamiliar) for column in predicted),
+        EDITED: any(len(column.edited) for column in paintable),
+        Facies(0, "Flag unknown", UNKNOWN): any(
+            len(each.unknown) for each in columns if isinstance(each, FlagColumn)
+        ),
+        Facies(0, "Left out", "#c3c8ce"): any(len(panel.left_out) for panel in panels),
     }
     coloured = [
         column for column in columns if isinstance(column, IntervalColumn | FaciesColumn | FinalFaciesColumn)
@@ -202,4 +204,4 @@ def legend_of(panels: Sequence[Panel]) -> list[Entry]:
     shown = {(facies.label, facies.colour) for column in coloured for facies in column.shown_facies()}
     entries = entries_of(column.scheme for column in coloured)
     entries = [(text, facies) for text, facies in entries if (text, facies.colour) in shown]
-    return entries + [(name, Facies(0, name, colour)) for (name, colour), used in marks.items() if used]
+    return entries + [(mark.name, mark) for mark, used in marks.items() if used]

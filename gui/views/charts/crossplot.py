@@ -15,7 +15,7 @@ from lithoscope.engine.logs.inputs.values import are_measured, default_inputs
 from lithoscope.gui.plotting.figure import Figure, LassoBox
 from lithoscope.gui.plotting.legend import Legend
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.charts.scatter import MOST_SYMBOLS, Cloud, draw_mineral_lines, frame_chart
+from lithoscope.gui.views.charts.scatter import Cloud, draw_mineral_lines, frame_chart
 from lithoscope.gui.views.charts.source import (
     OTHER_COLOURS,
     Axis,
@@ -34,6 +34,7 @@ from lithoscope.gui.widgets.well_search import spread_sample
 _MOST_INPUTS = 7
 _USUAL_INPUTS = 5
 _MOST_DRAWN = 40_000  # in each chart
+_MOST_MARKED = 60  # with symbols, in each chart
 _AXIS_WIDTH = 52
 _AXIS_HEIGHT = 40
 Clouds = dict[tuple[int, int], Cloud]
@@ -50,7 +51,7 @@ class _CloudPane(SourcePane):
         super().__init__(workspace)
         self.third = self.choice({}, "The curve that colours the samples")
         self.colour_row = row("Colour", self.facies, self.third)
-        self.figure, self.legend = Figure(), Legend()
+        self.figure, self.legend = Figure(), Legend(symbols=True)
 
     def coloured_source(self) -> Source:
         source = self.source(others=OTHER_COLOURS)
@@ -116,8 +117,7 @@ class Crossplot(_CloudPane):
         self.box.clicked.connect(lambda: self.workspace.highlight_samples({}))
         self._chart = self.figure.chart(across.title, up.title, box=self.box)
         frame_chart(self._chart, cloud, across, up)
-        self.legend.symbols = len(cloud.points) <= MOST_SYMBOLS
-        outline = translucent(self.figure.colours.text, 90) if self.legend.symbols else None
+        outline = translucent(self.figure.colours.text, 150)
         self._every = cloud.draw(self._chart, coloured.groups, outline)
         draw_mineral_lines(self._chart, across, up, self.figure.colours)
         self.legend.show_entries(coloured.legend)
@@ -147,7 +147,7 @@ class Crossplot(_CloudPane):
         for item in self._lit:
             self._chart.removeItem(item)
         chosen = coloured.pool.among(self.workspace.highlight)
-        lit, outline = int(chosen.sum()), QColor(HIGHLIGHT) if self.legend.symbols else None
+        lit, outline = int(chosen.sum()), QColor(HIGHLIGHT)
         self._lit = cloud.only(chosen).draw(self._chart, coloured.groups, outline) if lit else []
         for item in self._every:
             item.setOpacity(0.13 if lit else 1.0)
@@ -205,6 +205,7 @@ class CrossplotMatrix(_CloudPane):
         self.figure.begin()
         self.figure.setUpdatesEnabled(False)
         self.boxes, lit = {}, coloured.pool.among(self.workspace.highlight)
+        outline = translucent(self.figure.colours.text, 150)
         for (x, y), cloud in clouds.items():
             box = self.boxes[x, y] = LassoBox()
             box.lassoed.connect(partial(self._select_inside, cloud))
@@ -219,10 +220,10 @@ class CrossplotMatrix(_CloudPane):
             chart.getAxis("left").setWidth(_AXIS_WIDTH if is_first else 4)
             chart.getAxis("bottom").setHeight(_AXIS_HEIGHT if is_lowest else 4)
             chart.hideButtons()
-            for item in _thin(cloud).draw(chart, coloured.groups, None):
+            for item in _thin(cloud).draw(chart, coloured.groups, outline, _MOST_MARKED, _MOST_MARKED):
                 item.setOpacity(0.13 if lit.any() else 1.0)
             if lit.any():
-                _thin(cloud.only(lit)).draw(chart, coloured.groups, None)
+                _thin(cloud.only(lit)).draw(chart, coloured.groups, outline, _MOST_MARKED, _MOST_MARKED)
             draw_mineral_lines(chart, axes[x], axes[y], self.figure.colours, named=False)
             yield
         self.figure.setUpdatesEnabled(True)

@@ -123,16 +123,14 @@ def _draw_functions(
         chart.addItem(
             pg.PlotCurveItem(fuzzy.grid_[column], fuzzy.functions_[column, index], pen=pen, antialias=True)
         )
+        # A symbol at the peak names the curve, as the sample's own are mostly heaped at zero.
+        peak = fuzzy.functions_[column, index].argmax()
+        places = [(fuzzy.grid_[column][peak], fuzzy.functions_[column, index, peak])]
         if not np.isnan(value):
-            marker = pg.ScatterPlotItem(
-                [value],
-                [degrees[index]],
-                symbol=SYMBOLS[position % len(SYMBOLS)],
-                brush=colour,
-                pen=ink,
-                size=9,
-            )
-            marker.setZValue(1)
-            chart.addItem(marker)
+            places.append((value, degrees[index]))
+        symbol = SYMBOLS[position % len(SYMBOLS)]
+        markers = pg.ScatterPlotItem(pos=places, symbol=symbol, brush=colour, pen=ink, size=9)
+        markers.setZValue(1)
+        chart.addItem(markers)
     if not np.isnan(value):
         chart.addLine(x=value, pen=ink)

@@ -31,11 +31,11 @@ from lithoscope.engine.summaries.statistics import LabelsOf
 from lithoscope.engine.wells.scheme import NO_FACIES, Facies
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.workflows.plugs import described_wells, find_rock_types, with_rock_types
-from lithoscope.gui.plotting.figure import Figure, LassoBox, Points
+from lithoscope.gui.plotting.figure import SYMBOLS, Figure, LassoBox, Points
 from lithoscope.gui.plotting.legend import Legend
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.views.charts.plug_curve import PlugCurveDialog
-from lithoscope.gui.views.charts.scatter import MOST_SYMBOLS, Cloud, frame_chart
+from lithoscope.gui.views.charts.scatter import Cloud, frame_chart
 from lithoscope.gui.views.charts.source import Axis, SourcePane
 from lithoscope.gui.widgets.dialog import Question
 from lithoscope.gui.widgets.forms import Choice, Flow, add_tooltip, button, count_text, fill, row
@@ -43,7 +43,7 @@ from lithoscope.gui.widgets.table_view import TableView, table_buttons
 from lithoscope.gui.widgets.theme import translucent
 from lithoscope.gui.widgets.well_search import one_of_each_kind
 
-_WITHOUT_FACIES = Facies(0, NO_FACIES, "#9aa3ab")
+_WITHOUT_FACIES = Facies(0, NO_FACIES, "#dde1e5")  # paler than any mudstone
 _CHARTS = {"fits": "Fits by facies", "porosity": "Core against log porosity", "types": "Rock types"}
 _TOOLS = {"light": "Lights up plugs", "out": "Leaves out plugs", "back": "Brings plugs back"}
 
@@ -51,8 +51,8 @@ _TOOLS = {"light": "Lights up plugs", "out": "Leaves out plugs", "back": "Brings
 class _Line(NamedTuple):
     x: Floats
     y: Floats
-    colour: str = ""
-    """That of its facies. One with none is dashed, in the colour of text."""
+    group: int | None = None
+    """The position of its facies. One with none is dashed, in the colour of text."""
 
 
 class _Chart(NamedTuple):
@@ -155,14 +155,11 @@ class PlugPlot(SourcePane):
         self.figure.begin()
         chart, colours = self._frame(cloud, plugs), self.figure.colours
         used, left_out = cloud.only(plugs.is_used), cloud.only(~plugs.is_used)
-        self.legend.symbols = len(used.points) <= MOST_SYMBOLS
-        used.draw(chart, drawn.groups, translucent(colours.text, 90) if self.legend.symbols else None)
+        used.draw(chart, drawn.groups, translucent(colours.text, 150))
         crosses = Points(pos=left_out.points, symbol="x", pen=pg.mkPen(colours.text), brush=None, size=10)
         chart.addItem(crosses, ignoreBounds=True)
-        for x, y, colour in drawn.lines:
-            guide = pg.mkPen(colours.text, width=1.5, style=Qt.PenStyle.DashLine)
-            pen = pg.mkPen(QColor(colour).darker(130), width=2) if colour else guide
-            chart.addItem(pg.PlotCurveItem(x, y, pen=pen, antialias=True), ignoreBounds=True)
+        for line in drawn.lines:
+            _draw_line(chart, line, drawn.groups, colours.text)
         groups = drawn.groups if len(drawn.groups) > 1 else []
         shown = [each for at, each in enumerate(groups) if each is not _WITHOUT_FACIES or at in drawn.labels]
         self.legend.show_entries([(group.name, group) for group in shown])
@@ -257,14 +254,26 @@ class PlugPlot(SourcePane):
         )
 
 
+def _draw_line(chart: pg.PlotItem, line: _Line, groups: Sequence[Facies], ink: str) -> None:
+    """A facies' line ends in its symbol, too large to be taken for a plug."""
+    pen = pg.mkPen(ink, width=1.5, style=Qt.PenStyle.DashLine)
+    if line.group is not None:
+        colour, symbol = groups[line.group].colour, SYMBOLS[line.group % len(SYMBOLS)]
+        pen = pg.mkPen(QColor(colour).darker(130), width=2)
+        end = Points(line.x[-1:], line.y[-1:], symbol=symbol, brush=colour, pen=ink, size=15)
+        end.setZValue(1)
+        chart.addItem(end, ignoreBounds=True)
+    chart.addItem(pg.PlotCurveItem(line.x, line.y, pen=pen, antialias=True), ignoreBounds=True)
+
+
 def _chart_fits(
     x: str, y: str, wells: list[Well], groups: list[Facies], labels_of: LabelsOf, selection: Selection
 ) -> _Chart:
     plugs, lines = PlugSamples.gather(wells, x, y, labels_of, selection), []
-    for group, line in zip(groups, plugs.fit_lines(len(groups))[1:], strict=True):
+    for group, line in enumerate(plugs.fit_lines(len(groups))[1:]):
         if not np.isnan(line.slope):
             ends = np.array([line.lowest, line.highest])
-            lines.append(_Line(ends, line.intercept + line.slope * ends, group.colour if groups[1:] else ""))
+            lines.append(_Line(ends, line.intercept + line.slope * ends, group if groups[1:] else None))
     return _Chart(plugs, plugs.pool.labels, groups, lines, plugs.table(_names_of(groups)))
 
 

@@ -12,12 +12,13 @@ from lithoscope.engine.base.arrays import Floats, Ints, Mask
 from lithoscope.engine.logs.inputs.selections import Lasso
 from lithoscope.engine.logs.roles.matrix import MATRICES, bulk_density, on_limestone
 from lithoscope.engine.summaries.statistics import Pool
-from lithoscope.engine.wells.scheme import Facies
+from lithoscope.engine.wells.scheme import MOST_FACIES, Facies
 from lithoscope.gui.plotting.figure import SYMBOLS, PixelItem, Points, show_logarithms
+from lithoscope.gui.plotting.patterns import ink_on
 from lithoscope.gui.views.charts.source import Axis
 from lithoscope.gui.widgets.theme import Ink, plot_font, translucent
 
-MOST_SYMBOLS = 8_000
+_MOST_SYMBOLS = 8_000
 _CLICK_REACH = 8  # pixels
 _MINERAL_LIMITS = {"NPHI": (-0.05, 0.5), "DPHI": (-0.15, 0.5), "RHOB": (1.9, 3.0)}
 
@@ -61,28 +62,46 @@ class Cloud(NamedTuple):
         return self.order[nearest[pixels[nearest] <= _CLICK_REACH]]
 
     def draw(
-        self, chart: pg.PlotItem, groups: Sequence[Facies], outline: QColor | None
+        self,
+        chart: pg.PlotItem,
+        groups: Sequence[Facies],
+        outline: QColor,
+        most_symbols: int = _MOST_SYMBOLS,
+        symbols_on_dots: int = 360,
     ) -> list[pg.GraphicsObject]:
-        """As symbols with that outline, or with none, as dots."""
-        if outline is None:
+        """As symbols with that outline. Too many are dots, with symbols on a few of each group."""
+        items: list[pg.GraphicsObject] = []
+        rows: Ints = np.arange(len(self.points))
+        pens, size = [pg.mkPen(outline, width=0.7)] * len(groups), 8
+        if len(rows) > most_symbols:
             colours = np.array([QColor(group.colour).rgba() for group in groups], np.uint32)
-            items = [_make_dots(self.points, colours[self.labels], self.low, self.high)]
-        else:
-            pen, labels = pg.mkPen(outline, width=0.7), dict.fromkeys(self.labels.tolist())
-            items = [
+            items.append(_make_dots(self.points, colours[self.labels], self.low, self.high))
+            # Colour alone parts few groups, and fewer still in grey.
+            rows = self._sample_groups(symbols_on_dots) if 1 < len(groups) <= MOST_FACIES else rows[:0]
+            pens, size = [pg.mkPen(ink_on(group.colour)) for group in groups], 10
+        if len(rows):
+            brushes, labels = [pg.mkBrush(group.colour) for group in groups], self.labels[rows].tolist()
+            items.append(
                 Points(
-                    pos=self.points[self.labels == label],
-                    brush=groups[label].colour,
-                    symbol=SYMBOLS[label % len(SYMBOLS)],
-                    pen=pen,
-                    size=7,
+                    pos=self.points[rows],
+                    brush=[brushes[label] for label in labels],
+                    symbol=[SYMBOLS[label % len(SYMBOLS)] for label in labels],
+                    pen=[pens[label] for label in labels],
+                    size=size,
                 )
-                for label in labels
-            ]
+            )
         for item in items:
             item.setZValue(-1)
             chart.addItem(item, ignoreBounds=True)
         return items
+
+    def _sample_groups(self, count: int) -> Ints:
+        """About that many rows, shared equally between the groups, and evenly spaced within each."""
+        sizes = np.bincount(self.labels)
+        each = max(min(count // int(np.count_nonzero(sizes)), count // 12), 1)
+        places = np.cumsum(sizes) - sizes + sizes * (np.arange(each)[:, None] + 0.5) / each
+        by_group = np.argsort(self.labels.astype(np.int16), kind="stable")
+        return np.unique(by_group[places[:, sizes > 0].astype(int)])
 
 
 def frame_chart(chart: pg.PlotItem, cloud: Cloud, across: Axis, up: Axis) -> None:

@@ -15,8 +15,9 @@ from lithoscope.engine.base.names import zone_key
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.logs.inputs.values import available_inputs, has_input, input_for, input_values
 from lithoscope.engine.summaries.statistics import LabelsOf, Pool, pool_samples
+from lithoscope.engine.wells.looks import COLOURS
 from lithoscope.engine.wells.predictions import FaciesLog
-from lithoscope.engine.wells.scheme import COLOURS, Facies, Scheme
+from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names, zones_of
 from lithoscope.gui.plotting.legend import Entry
@@ -29,7 +30,7 @@ from lithoscope.gui.widgets.well_search import one_of_each_kind, sort_wells
 T = TypeVar("T")
 NO_FACIES = Scheme("", (Facies(0, "Samples", "#5c8fc4"),))
 OTHER_COLOURS = {"well": "Well", "zone": "Zone", "curve": "A third curve", "none": "One colour"}
-_MOST_IN_LEGEND = 24
+_MOST_IN_LEGEND = len(COLOURS)
 _BANDS = 10
 _BAND_COLOURS = [
     shade.name() for shade in pg.colormap.get("viridis").map(np.linspace(0, 1, _BANDS), "qcolor")
