@@ -21,13 +21,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--demo", action="store_true", help="open the synthetic demo field")
     parser.add_argument(
-        "--report", type=Path, metavar="PDF", help="write the field report of a project, without a window"
+        "--report", type=Path, metavar="PDF", help="write the report of a project, without a window"
     )
     options = parser.parse_args(arguments)
     if options.report:
         if len(options.paths) != 1:
             parser.error("--report takes one project: lithoscope --report report.pdf PROJECT")
-        return _write_report(options.paths[0], options.report)
+        from lithoscope.engine.cli.main import main as command_line
+
+        return command_line(["report", f"--output={options.report}", "--", str(options.paths[0])])
     if sys.platform == "linux" and not any(
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     ):
@@ -77,26 +79,6 @@ def start(paths: Sequence[Path] = (), demo: bool = False) -> "Window":
 
     QTimer.singleShot(0, window, begin)
     return window
-
-
-def _write_report(project: Path, path: Path) -> int:
-    if sys.platform == "linux":  # elsewhere the usual platform needs no display, and has the fonts
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # of what offscreen cannot do
-
-    from PySide6.QtWidgets import QApplication
-
-    from lithoscope.engine.base.errors import LithoscopeError
-    from lithoscope.gui.views.results.reports import report_project
-
-    application = QApplication.instance() or QApplication(sys.argv[:1])  # noqa: F841 (drawing needs it)
-    try:
-        report_project(project, path)
-    except LithoscopeError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    print(f"Saved {path}.")
-    return 0
 
 
 def _without_display(demo: bool) -> int:

@@ -8,6 +8,7 @@ from typing import TypedDict
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.base.names import split_list
 from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.wells.predictions import source_name_for
 
 SECTIONS = {
     "summary": "Summary",
@@ -41,6 +42,7 @@ CURVES = {
 }
 """The curves of a hand-over, by their usual names."""
 
+USUAL_TITLE = "Petrophysical evaluation"
 MOST_LAYERS = 200
 _MNEMONIC = re.compile(r"[A-Za-z][\w-]{0,31}", re.ASCII)
 
@@ -125,5 +127,5 @@ class HandOverOptions:
 
 def _name_among(names: Mapping[str, str], curve: str) -> str:
     """The source follows the name of the facies, by which it is known when the file is opened again."""
-    usual = f"{names.get('FACIES', 'FACIES').removesuffix('_FINAL')}_SRC" if curve == "FACIES_SRC" else curve
+    usual = source_name_for(names.get("FACIES", "FACIES")) if curve == "FACIES_SRC" else curve
     return names.get(curve, usual)

@@ -427,7 +427,11 @@ def source_name_of(name: str, names: Iterable[str]) -> str:
     key, by_key = name.strip().upper(), {each.strip().upper(): each for each in names}
     if key + FINAL in by_key or key + CONFIDENCE in by_key:
         return ""
-    return by_key.get(key.removesuffix(FINAL) + SOURCE, "")
+    return by_key.get(source_name_for(key), "")
+
+
+def source_name_for(final_name: str) -> str:
+    return final_name.removesuffix(FINAL) + SOURCE
 
 
 def refuse_own_prediction(well: Well, curve: str) -> None:

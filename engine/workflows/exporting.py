@@ -20,6 +20,9 @@ from lithoscope.engine.workflows.export_folder import ExportFolder
 from lithoscope.engine.workflows.pay_job import PayJob
 from lithoscope.engine.workflows.realisations import add_realisations
 
+NOT_EXPORTED = "was not exported."
+"""In the note on each well that has no file or beds."""
+
 
 def stale_wells(project: Project, run_key: str, wells: Sequence[Well]) -> list[Well]:
     return [well for well in steps(wells) if project.is_stale(run_key, well.key)]
@@ -98,7 +101,7 @@ def _wells_within(wells: Sequence[Well], limit: Selection, notes: list[str]) -> 
             rows_within(well, limit)
             found.append(well)
         except LithoscopeError as error:
-            notes.append(f"{well.name} was not exported. {error}")
+            notes.append(f"{well.name} {NOT_EXPORTED} {error}")
     if wells and not found:
         raise LithoscopeError(f"No well has samples {limit}. Choose other zones or depths.")
     return found
@@ -117,7 +120,7 @@ def _wells_with_results(
     for well in (project.wells[each.key] for each in wells):
         result = project.result(run_key, well.key)
         if problem := result.review.problem if result else f"{again} it.":
-            notes.append(f"{well.name} was not exported. {problem}")
+            notes.append(f"{well.name} {NOT_EXPORTED} {problem}")
         else:
             found.append(well)
     return found

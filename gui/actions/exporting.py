@@ -1,42 +1,13 @@
-"""Handing over reports, tops and the legend of facies."""
+"""Exporting tops, and the legend of facies."""
 
 from functools import partial
 
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.formats.export.tops import export_legend, export_tops
-from lithoscope.gui.state.jobs import let_window_answer
 from lithoscope.gui.state.workspace import Workspace
-from lithoscope.gui.views.results.reports import (
-    Drawer,
-    chart_drawers,
-    chart_image,
-    write_field_report,
-    write_report,
-)
 from lithoscope.gui.widgets import file_dialogs
-
-
-def save_report(window: QWidget, workspace: Workspace, of_field: bool = False) -> None:
-    noun, write = ("field report", write_field_report) if of_field else ("report", write_report)
-    if not (run := workspace.run):
-        return
-    if not (path := file_dialogs.new_file(window, "Save the report", f"{run.name} {noun}", file_dialogs.PDF)):
-        return
-    charts: dict[str, QImage] = {}
-
-    def draw_chart(caption: str, draw: Drawer, _: None) -> None:
-        charts[caption] = chart_image(draw)
-
-    for chart in chart_drawers(run).items():  # widgets draw on the window's thread, so one chart a turn
-        workspace.jobs.run("Writing the report", let_window_answer, partial(draw_chart, *chart))
-    workspace.jobs.run(
-        "Writing the report",
-        lambda: write(path, workspace.project, run, charts),
-        lambda _: workspace.say(f"Saved {path}."),
-    )
 
 
 def save_tops(window: QWidget, workspace: Workspace) -> None:

@@ -85,6 +85,8 @@ COMMANDS = (
     Command("F&acies", "Comparison &study…", "dialogs.training.classifier_dialogs:StudyDialog"),
     Command("F&acies", "Find &electrofacies…", _CLASSIFYING + "find_electrofacies"),
     Command("F&acies", "Edit sc&heme…", "dialogs.preparing.scheme_editor:SchemeEditor", pages=("Models",)),
+    Command("F&acies", "&Lump facies…", "dialogs.exporting.lump_dialog:LumpDialog",
+            tip="Deliver several facies as one, without training again"),
     Command("F&acies", "&Classify the selected wells", _CLASSIFYING + "classify_selected", "run", "F5",
             button=("classify", "Classify"), divided=True),
     Command("F&acies", "Classify &all wells", _CLASSIFYING + "classify_all", "run", "Shift+F5",
@@ -104,14 +106,14 @@ COMMANDS = (
     Command("&File/&Export", "Le&gend of facies…", _EXPORTING + "save_legend"),
     Command("&File/&Export", "&Log plots as PDF…", "dialogs.exporting.figure_dialogs:PlotDialog",
             shortcut="Ctrl+P", pages=("Logs",)),
-    Command("&File/&Export", "&Report of the run…", _EXPORTING + "save_report", "run",
-            pages=("Results",)),
+    Command("&File/&Export", "&Report…", "dialogs.exporting.hand_over_dialog:ReportDialog", "run",
+            tip="One PDF to sign: the summation, proportions and each well's CPI", pages=("Results",)),
+    Command("&File/&Export", "&Hand over…", "dialogs.exporting.hand_over_dialog:HandOverDialog", "run",
+            tip="One folder with all that a geomodeller needs", pages=("Results",), divided=True),
     Command("&Help", "&Manual", _MANUAL, "", "F1"),
     Command("&Help", "What to do about a &poor score", _MANUAL, "",
             arguments=("trust.md#what-to-do-about-a-poor-score",)),
     Command("&Help", "&Glossary", _MANUAL, "", arguments=("glossary.md",)),
-    Command("&File/&Export", "F&ield report…", _EXPORTING + "save_report", "run", arguments=(True,),
-            tip="One PDF of the data, recipe, scores, pay summary and each well's plot", pages=("Results",)),
     Command("&Help", "&About Lithoscope", "widgets.messages:about", "", divided=True),
 )
 # fmt: on
@@ -146,6 +148,7 @@ PANES = {
     "Against core": ("views.results.core_scores:CoreScoresPane", "Results"),
     "Why": ("views.results.why:WhyPane", "beside"),
     "Pay": ("views.charts.pay:PayPane", "Results"),
+    "Geomodel": ("views.results.geomodel:GeomodelPane", "Results"),
     "Map": ("views.charts.well_map:WellMap", "Results"),
 }
 """Each view's class, and its page. One whose page is "beside" opens beside the logs."""

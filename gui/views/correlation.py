@@ -40,7 +40,7 @@ class Correlation(PlotPane):
         )
         self.tracks.activated.connect(self.outdate)
         self.facies = Choice(
-            {"predicted": "Predicted", "held out": "Held out"},
+            {"predicted": "Final facies", "held out": "Held out"},
             "Held out shows each cored well as predicted by a model that never saw it",
         )
         self.facies.activated.connect(

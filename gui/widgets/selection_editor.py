@@ -78,6 +78,10 @@ class SelectionEditor(QWidget):
         depths, where = parse_depth_ranges(self.depths.text()), self.where.text().strip()
         return Selection(self._given.wells, zones, depths, where, self._given.lasso)
 
+    def hide_cut_off(self) -> None:
+        """Where only zones and depths can be chosen."""
+        self._form.setRowVisible(self.where, False)
+
     def show_selection(self, selection: Selection) -> None:
         self._given = selection
         # A zone that no well has any longer stays chosen. Dropping it would select every sample unasked.

@@ -92,7 +92,7 @@ def list_stages(workspace: Workspace) -> list[Stage]:
             "Export",
             "The facies can be handed over." if classified else "There is nothing to hand over yet.",
             False,
-            {"Facies logs": "Export facies…", "Field report": "Field report…"},
+            {"Facies logs": "Export facies…", "Hand over": "Hand over…", "Report": "Report…"},
         ),
     ]
 

@@ -91,12 +91,17 @@ def _property_curves(studied: StudiedWell, options: HandOverOptions) -> Curves:
     curves: Curves = {}
     for name, curve in named.items():
         if curve:
-            about = f"{CURVES[name].partition(',')[0]}, from {', '.join(curve.names)}"
-            lineage = tuple(sorted(lineage_of(well, curve.names)))
-            heading = Heading(
-                options.name_of(name), "mD" if "PERM" in name else "v/v", about, lineage=lineage
+            about, read = CURVES[name].partition(",")[0], ", ".join(curve.names)
+            about += "" if read == options.name_of(name) else f", from {read}"
+            unit, lineage = "mD" if "PERM" in name else "v/v", tuple(sorted(lineage_of(well, curve.names)))
+            heading = Heading(options.name_of(name), unit, about, lineage=lineage)
+            curves[heading] = (
+                round_keeping_figures(
+                    curve.values, _DECIMALS, _DECIMALS
+                )  # that of tight rock must not become 0
+                if unit == "mD"
+                else curve.values.round(_DECIMALS)
             )
-            curves[heading] = round_keeping_figures(curve.values, _DECIMALS, _DECIMALS)
     return curves
 
 

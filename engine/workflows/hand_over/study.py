@@ -10,6 +10,7 @@ from lithoscope.engine.base.progress import steps
 from lithoscope.engine.evaluation.run import Run
 from lithoscope.engine.formats.export.files import rows_within
 from lithoscope.engine.logs.inputs.selections import Selection
+from lithoscope.engine.project.hand_over_options import USUAL_TITLE
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.summaries.pay import PaySummer, WellSums
 from lithoscope.engine.summaries.pay_audit import SummedCurve, summed_curves
@@ -61,7 +62,7 @@ class Study:
 
     @property
     def title(self) -> str:
-        return self.project.hand_over_options.title or "Petrophysical evaluation"
+        return self.project.hand_over_options.title or USUAL_TITLE
 
     @property
     def limit(self) -> Selection:

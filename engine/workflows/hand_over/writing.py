@@ -89,12 +89,12 @@ def write_hand_over(project: Project, path: StrPath, print_report: PrintReport) 
             curves.update(heading.mnemonic for heading in contents.added)
 
         study = study_project(project, write_well)
-        writers = _table_writers(study, zones, beds) | {
-            "report.pdf": lambda draft: print_report(draft, study)
-        }
+        writers = _table_writers(study, zones, beds)
         for usual in steps(writers, lambda name: f"Writing {name}"):
             files[usual], draft = folder.draft(usual)
             writers[usual](draft)
+        files["report.pdf"], draft = folder.draft("report.pdf")
+        print_report(draft, study)
         _, draft = folder.draft("README.txt")
         draft.write_bytes(write_readme(study, files, curves, folder.notes).encode())
         written = folder.publish()

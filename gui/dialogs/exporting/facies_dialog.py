@@ -15,7 +15,13 @@ from lithoscope.engine.formats.export.options import CURVE_GROUPS, NAME_FIELDS, 
 from lithoscope.engine.project.project import Project
 from lithoscope.engine.project.results import Result
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.exporting import export_beds, export_wells, exports_at_risk, stale_wells
+from lithoscope.engine.workflows.exporting import (
+    NOT_EXPORTED,
+    export_beds,
+    export_wells,
+    exports_at_risk,
+    stale_wells,
+)
 from lithoscope.engine.workflows.predicting import classify_wells
 from lithoscope.engine.workflows.realisations import MOST_REALISATIONS
 from lithoscope.gui.state.workspace import Workspace
@@ -35,6 +41,7 @@ from lithoscope.gui.widgets.forms import (
     row,
     show_text,
 )
+from lithoscope.gui.widgets.selection_editor import SelectionEditor
 from lithoscope.gui.widgets.well_search import well_scopes
 
 _FORMS = {"las": "A LAS file for each well", "beds": "Intervals, as one CSV or xlsx table"}
@@ -59,10 +66,19 @@ class ExportDialog(Dialog):
             self.wells.choose(tuple(classified))
         self.form = Choice(_FORMS, chosen=last.get("form"))
         self.las = LasChoices(classified, last.get("las", {}), run.model.predictor.net_trials is not None)
+        self.limits, lumping = (
+            SelectionEditor(workspace, lambda: self.wells.value),
+            project.lumping(run.model.scheme),
+        )
+        self.limits.hide_cut_off()
+        self.wells.currentIndexChanged.connect(self.limits.recount)
+        self.lumped = check(f"Lumped into {len(lumping.lumped.facies)} facies", str(lumping))
         self._opening_choices = {"form": self.form.value, "las": self.las.keywords()}
         self.warning, form = label(""), form_of({"Wells": self.wells, "As": self.form})
         form.labelForField(self.wells).setMinimumWidth(self.las.label_width)
-        self.body.add(form, self.las, self.warning)
+        form.addRow("", self.lumped)
+        form.setRowVisible(self.lumped, bool(lumping))
+        self.body.add(form, self.limits, self.las, self.warning)
         for signal in self.form.currentIndexChanged, self.wells.currentIndexChanged, self.las.changed:
             signal.connect(self._show_example)
         self.wells.currentIndexChanged.connect(self._find_stale)
@@ -71,7 +87,13 @@ class ExportDialog(Dialog):
         self.setMinimumWidth(560)
 
     def apply(self) -> bool:
-        workspace, keywords = self._workspace, self.las.keywords()
+        workspace, keywords, limit = self._workspace, self.las.keywords(), self.limits.selection
+        # These are not remembered, as a later export would be cut short or lumped unnoticed.
+        part: dict[str, Any] = {
+            "lump": self.lumped.isChecked(),
+            "only_zones": limit.zones,
+            "only_depths": limit.depths,
+        }
         if self.form.value == "beds":
             place = file_dialogs.new_file(self, "Export intervals", "facies", file_dialogs.SPREADSHEETS)
         else:
@@ -82,9 +104,9 @@ class ExportDialog(Dialog):
         export = _Export(workspace, self._run, self.wells.value, place)
         if self.form.value == "beds":
             keywords = self._opening_choices["las"]
-            export.start(export_beds)
+            export.start(partial(export_beds, **part))
         else:
-            export.start_las(self._window, keywords)
+            export.start_las(self._window, keywords | part)
         if (choices := {"form": self.form.value, "las": keywords}) != self._opening_choices:
             workspace.edit_layout("Choose what to export", export=choices)
         return True
@@ -144,7 +166,7 @@ class _Export(NamedTuple):
             present = [project.wells[well.key] for well in wells if well.key in project.wells]
             fresh = classify_wells(run.model, stale_wells(project, run.key, present))
             notes = write(project.with_results(run.key, fresh), run.key, present, place)
-            return fresh, notes, len(present) - sum(not result.log for result in fresh.values())
+            return fresh, notes, len(present) - sum(NOT_EXPORTED in note for note in notes)
 
         def done(found: tuple[dict[str, Result], list[str], int]) -> None:
             fresh, notes, written = found

@@ -43,7 +43,7 @@ class Contents:
     reference: str = "MD"
     """MD, TVD or TVDSS."""
     brief: str = ""
-    """For a correlation, the one facies log to show: predicted or held out."""
+    """For a correlation, the one facies log to show: "predicted" for the final one, or "held out"."""
 
     def has_same_columns(self, other: "Contents") -> bool:
         """Whether the two differ at most in their depth reference."""
@@ -73,11 +73,16 @@ class Contents:
         columns += self._track_columns(reader, tracks)
         columns += self._core_columns(well)
         logs = self._facies_logs(well)
-        columns += self._paint_columns(well, logs)
+        if self._shows_final(well, logs) and well.facies_in_use:
+            if not any(isinstance(column, FinalFaciesColumn) for column in columns):
+                columns.append(
+                    FinalFaciesColumn(well.facies_in_use.scheme, well.facies_in_use.final_facies(well))
+                )
+            logs = [] if self.brief else logs
+        has_final = any(isinstance(column, FinalFaciesColumn) for column in columns)
+        columns += self._paint_columns(well, logs, has_final)
         facies = [FaciesColumn(log) for log in logs]
-        if any(
-            isinstance(column, FinalFaciesColumn) for column in columns
-        ):  # it stays in sight in their place
+        if has_final:  # it stays in sight in their place
             for column in (each for each in columns if isinstance(each, CoreColumn)):
                 column.pinned = False
         elif facies:
@@ -88,6 +93,13 @@ class Contents:
             name = logs[0].title if len({each.title for each in logs}) > 1 else ""
             columns += [SecondColumn(logs[0].log), ProbabilityTrack(logs[0].log, sampling, name)]
         return columns
+
+    def _shows_final(self, well: Well, logs: Sequence[NamedLog]) -> bool:
+        """Once the well is classified, unless a correlation's one log has to be held out or is stale."""
+        run = self.project.run_in_use
+        result = self.project.result(run.key, well.key) if run else None
+        is_brief = self.brief and logs and logs[0].status.startswith(("held out", "stale"))
+        return bool(result and result.log) and not is_brief
 
     def _track_columns(self, reader: TraceReader, tracks: Sequence[Track]) -> list[Column]:
         """Final facies and flags are columns of their own, after any curves of the track that names them."""
@@ -117,11 +129,13 @@ class Contents:
             columns.append(CoreColumn(core, scheme))
         return columns
 
-    def _paint_columns(self, well: Well, logs: Sequence[NamedLog]) -> list[Column]:
+    def _paint_columns(self, well: Well, logs: Sequence[NamedLog], has_final: bool) -> list[Column]:
         """Paint that no facies log shows, as the well is not classified or the paint is of another scheme."""
-        scheme = self.model.scheme if self.model else self.project.core_scheme
+        scheme = self.project.scheme_in_use
         columns: list[Column] = []
-        is_on_log = any(each.log.edited is not None and each.log.scheme == scheme for each in logs)
+        is_on_log = has_final or any(
+            each.log.edited is not None and each.log.scheme == scheme for each in logs
+        )
         if scheme and not is_on_log and (beds := painted_in(well.paint, scheme)):
             columns.append(IntervalColumn("Painted", "", beds, scheme))
         if beds := painted_outside(well.paint, scheme) if scheme else painted_labels(well.paint):

@@ -173,11 +173,11 @@ _STATUS_HELP = {
 
 
 class FinalFaciesColumn(Column):
-    width = 42
-    stretch = 0.15
+    width = 48
+    stretch = 0.3
     pinned = True
     title, subtitle = "Facies", "final"
-    help = "Paint, then core, then the prediction: the facies that formulas and parameters go by."
+    help = "Paint, then core, then the prediction: the facies that is summed and handed over."
 
     def __init__(self, scheme: Scheme, final: FinalFacies) -> None:
         self.scheme, self.final = scheme, final

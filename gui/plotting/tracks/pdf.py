@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPdfWriter
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QPainter
 
 from lithoscope.engine.base.arrays import Ints
 from lithoscope.engine.base.progress import steps
@@ -36,61 +36,59 @@ def write_log_plots(
 ) -> None:
     """Each well on as many pages as it needs, or only the depths that its `rows`, by well key, span."""
     with pdf_file(path, "Log plots", paper, contents.project.sources) as writer, QPainter(writer) as painter:
-        paint_log_plots(writer, painter, wells, contents, scale, rows)
+        for count, well in enumerate(steps(wells, lambda well: f"Plotting {well.name}")):
+            plot = PaperPlot(
+                well, contents, QSizeF(writer.width(), writer.height()), (rows or {}).get(well.key)
+            )
+            for number in steps(range(plot.count_pages(scale))):
+                if count or number:
+                    writer.newPage()
+                plot.paint_page(painter, scale, number)
 
 
-def paint_log_plots(
-    writer: QPdfWriter,
-    painter: QPainter,
-    wells: Sequence[Well],
-    contents: Contents,
-    scale: int | None,
-    rows: Mapping[str, Ints] | None = None,
-) -> None:
-    """From the writer's present page on. With no scale, each well takes the largest that fits one page."""
-    started = False
-    for well in steps(wells, lambda well: f"Plotting {well.name}"):
-        panel = Panel(well, contents)
-        # Columns too wide for the paper are drawn smaller, at the same depth scale.
-        shrink = min(1.0, writer.width() / (panel.width + 1))
-        page = QRectF(0, 0, writer.width() / shrink - 1, writer.height() / shrink - 1)
-        entries = legend_of([panel])
-        note_height = _NOTE * len(panel.notes)
-        footer = legend_height(entries, page.width()) + note_height
-        body = page.adjusted(0, _HEADING + panel.header_height, 0, -footer)
-        kept = (rows or {}).get(well.key, np.array([0, -1]))
-        first, last = panel.on_axis(well.depth[kept[0]]), panel.on_axis(panel.sampling.bases[kept[-1]])
-        first, last = np.clip([first, last], *panel.extent).tolist()
-        least = (last - first) / (body.height() * PIXEL * shrink)
-        well_scale = scale or next((each for each in SCALES if each >= least), SCALES[-1])
-        metres = PIXEL * shrink * well_scale
-        pages = max(1, math.ceil((last - first) / (body.height() * metres)))
-        for number in steps(range(pages)):
-            if started:
-                writer.newPage()
-            started = True
-            top = first + number * body.height() * metres
-            box = QRectF(
-                body.left(), body.top(), body.width(), max(min(body.height(), (last - top) / metres), 1)
-            )
-            painter.save()
-            painter.scale(shrink, shrink)
-            _paint_heading(
-                painter,
-                page,
-                panel,
-                f"Scale 1:{well_scale} {panel.scale.reference}",
-                f"Page {number + 1} of {pages}",
-            )
-            panel.paint_header(painter, QRectF(0, _HEADING, page.width(), panel.header_height), LIGHT)
-            painter.setClipRect(page.adjusted(-1, -1, 1, 1))
-            view = panel.view(top, top + box.height() * metres, box, _DENSITY, LIGHT)
-            panel.print_tracks(painter, box, view)
-            below = QRectF(0, box.bottom(), page.width(), footer)
-            paint_legend(painter, entries, below.adjusted(0, note_height, 0, 0), LIGHT)
-            painter.setPen(LIGHT.warning)
-            painter.drawText(below.adjusted(0, 2, 0, 0), Qt.TextFlag.TextWordWrap, "\n".join(panel.notes))
-            painter.restore()
+class PaperPlot:
+    """One well's plot, cut into pages. Columns too wide for them shrink, but keep their depth scale."""
+
+    def __init__(self, well: Well, contents: Contents, size: QSizeF, rows: Ints | None = None) -> None:
+        """It spans the first to the last of the `rows`, or the whole well."""
+        panel = self._panel = Panel(well, contents)
+        self._shrink = min(1.0, size.width() / (panel.width + 1))
+        self._page = QRectF(0, 0, size.width() / self._shrink - 1, size.height() / self._shrink - 1)
+        self._entries, self._note_height = legend_of([panel]), _NOTE * len(panel.notes)
+        self._footer = legend_height(self._entries, self._page.width()) + self._note_height
+        self._body = self._page.adjusted(0, _HEADING + panel.header_height, 0, -self._footer)
+        kept = np.array([0, -1]) if rows is None else rows
+        ends = panel.on_axis(well.depth[kept[0]]), panel.on_axis(panel.sampling.bases[kept[-1]])
+        self._first, self._last = np.clip(ends, *panel.extent).tolist()
+
+    @property
+    def scale_for_one_page(self) -> float:
+        return (self._last - self._first) / (self._body.height() * PIXEL * self._shrink)
+
+    def count_pages(self, scale: int) -> int:
+        return count_pages(self.scale_for_one_page, scale)
+
+    def paint_page(self, painter: QPainter, scale: int, number: int) -> None:
+        panel, page, body, metres = self._panel, self._page, self._body, PIXEL * self._shrink * scale
+        span = (self._last - self._first) / self.count_pages(scale)  # so that the last is never a sliver
+        top = self._first + number * span
+        box = QRectF(body.left(), body.top(), body.width(), max(span / metres, 1))
+        painter.save()
+        painter.scale(self._shrink, self._shrink)
+        sheet = f"Sheet {number + 1} of {self.count_pages(scale)}"
+        _paint_heading(painter, page, panel, f"Scale 1:{scale} {panel.scale.reference}", sheet)
+        panel.paint_header(painter, QRectF(0, _HEADING, page.width(), panel.header_height), LIGHT)
+        painter.setClipRect(page.adjusted(-1, -1, 1, 1))
+        panel.print_tracks(painter, box, panel.view(top, top + box.height() * metres, box, _DENSITY, LIGHT))
+        below = QRectF(0, box.bottom(), page.width(), self._footer)
+        paint_legend(painter, self._entries, below.adjusted(0, self._note_height, 0, 0), LIGHT)
+        painter.setPen(LIGHT.warning)
+        painter.drawText(below.adjusted(0, 2, 0, 0), Qt.TextFlag.TextWordWrap, "\n".join(panel.notes))
+        painter.restore()
+
+
+def count_pages(scale_for_one_page: float, scale: int) -> int:
+    return max(1, math.ceil(scale_for_one_page / scale))
 
 
 def _paint_heading(painter: QPainter, page: QRectF, panel: Panel, scale: str, number: str) -> None:

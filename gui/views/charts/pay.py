@@ -57,7 +57,6 @@ _BARS = {
     "reservoir": "Net reservoir",
     "pay": "Net pay",
     "thickness": "Facies thickness",
-    "share": "Facies proportion",
     "sweep": "Net against a cut-off",
 }
 _LEVELS = ("net", "reservoir", "pay")
@@ -283,10 +282,7 @@ class PayPane(SourcePane):
         self, zones: list[ZonePay], factors: np.ndarray, scheme: Scheme, well: str
     ) -> pg.PlotItem:
         sizes = np.nan_to_num([each.by_facies for each in zones]) * factors[:, None]
-        title = f"Thickness ({zones[0].unit})"
-        if self.measure.value == "share":
-            sizes, title = 100 * sizes / np.maximum(sizes.sum(axis=1, keepdims=True), 1e-9), "Proportion (%)"
-        chart = self.figure.chart(title, title=well)
+        chart = self.figure.chart(f"Thickness ({zones[0].unit})", title=well)
         starts = sizes.cumsum(axis=1) - sizes
         bars = []
         for facies, lefts, widths in zip(scheme.facies, starts.T, sizes.T, strict=True):

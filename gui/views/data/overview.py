@@ -42,6 +42,6 @@ class Overview(Pane):
             mark.setText("✓" if stage.is_done else waiting)
             mark.setStyleSheet(f"color: {ink().accent}; font-weight: bold" if is_next else "")
             self.states[stage.title].setText(stage.state)
-        for command in "Classify all wells", "Facies logs", "Field report":
+        for command in "Classify all wells", "Facies logs", "Hand over", "Report":
             self.buttons[command].setEnabled(bool(self.workspace.run))
         return None

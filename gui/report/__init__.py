@@ -1,0 +1,1 @@
+"""The report that is signed and handed over."""
