@@ -232,12 +232,21 @@ class Tour(Driver):
         self.shot("map-invented-locations")
         self.pick(well_map.measure, "Net")
         self.shot("map-net")
+        geomodel = self.pane("Geomodel")
+        for view in "zones", "vertical", "beds", "Porosity":
+            self.pick(geomodel.view, view)
+            self.shot(f"geomodel-{view.lower()}")
+        self.command("Hand over")
+        self.shot("hand-over-dialog")
+        with self.choosing(self.out / "hand-over"):
+            self.confirm()
         self.select("NOLAN", "CRAWFORD")
         self.command("Log plots as PDF")
         self.shot("plot-dialog")
         with self.choosing(self.out / "logs.pdf", self.out / "report.pdf", self.out / "panoma.lithoscope"):
             self.confirm()
-            self.command("Report of the run")
+            self.command("Report")
+            self.confirm()
             self.command("Save project")
         assert self.dialog is None, self.dialog.text()
 

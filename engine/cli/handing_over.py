@@ -29,7 +29,7 @@ def _add_report(parser: ArgumentParser) -> None:
     group.add_argument("--date", metavar="TEXT", help="(today)")
     help = "any of summary, data, facies, parameters, summation, proportions, cpi, edits and model"
     group.add_argument("--leave-out", action="extend", type=split_list, metavar="A,B", help=help)
-    help = "of every CPI, as 500 for 1:500 (the largest at which a usual well takes two pages)"
+    help = "of every CPI, as 500 for 1:500 (that at which a usual well takes a page or two)"
     group.add_argument("--scale", type=int, metavar="N", help=help)
     help = "into how many each zone is cut, for its vertical proportion curve (10)"
     group.add_argument("--layers", type=int, metavar="N", help=help)

@@ -73,7 +73,7 @@ class HandOverOptions:
     leave_out: tuple[str, ...] = ()
     """Of the report: summary, data, facies, parameters, summation, proportions, cpi, edits or model."""
     scale: int = 0
-    """Of every CPI, as 500 for 1:500. If 0, the largest at which a usual well takes two pages."""
+    """Of every CPI, as 500 for 1:500. If 0, a usual well takes two pages, or one among over 60 wells."""
     selection: Selection = field(default_factory=Selection)
     """The wells, zones and depths to hand over."""
     names: Mapping[str, str] = field(default_factory=dict)

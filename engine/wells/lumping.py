@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.base.errors import LithoscopeError
 from lithoscope.engine.wells.predictions import FaciesLog
-from lithoscope.engine.wells.scheme import Scheme
+from lithoscope.engine.wells.rocks import rock_in
+from lithoscope.engine.wells.scheme import Facies, Scheme
 
 Lumps = Mapping[str, Sequence[str | int]]
 """By the name of each lump, its facies by name or code."""
@@ -24,7 +25,7 @@ class Lump(NamedTuple):
 
 @dataclass(frozen=True)
 class Lumping:
-    """A lump has the code and look of its first facies. A facies that is in no lump stays as it is."""
+    """A lump has the code of its first facies. A facies that is in no lump stays as it is."""
 
     scheme: Scheme
     lumps: tuple[Lump, ...] = ()
@@ -70,11 +71,12 @@ class Lumping:
         """The scheme whose facies are the lumps."""
         if not self.lumps:
             return self.scheme
-        merged, names = self.scheme, {}
+        merged, changes = self.scheme, dict[int, dict[str, Any]]()
         for name, facies in self.lumps:
-            codes = [each.code for each in self.scheme.facies if each.name in facies]
-            merged, names[codes[0]] = merged.merge_facies(codes), name
-        named = (replace(each, name=names.get(each.code, each.name)) for each in merged.facies)
+            members = [each for each in self.scheme.facies if each.name in facies]
+            merged, like = merged.merge_facies([each.code for each in members]), _most_typical(name, members)
+            changes[members[0].code] = {"name": name, "colour": like.colour, "pattern": like.pattern}
+        named = (replace(each, **changes.get(each.code, {})) for each in merged.facies)
         return replace(merged, name=f"{self.scheme.name}, lumped", facies=tuple(named))
 
     @cached_property
@@ -94,3 +96,11 @@ class Lumping:
         members = np.equal.outer(self._new_codes[:-1], self.lumped.codes)
         codes, probabilities = self.lump_codes(log.codes), np.minimum(log.probabilities @ members, 1)
         return replace(log, scheme=self.lumped, codes=codes, probabilities=probabilities)
+
+
+def _most_typical(name: str, members: Sequence[Facies]) -> Facies:
+    """The first that is of the rock which the lump's name speaks of, or else of the commonest rock."""
+    rocks = [rock_in(each.name) for each in members]
+    named = rock_in(name)
+    wanted = named if named and named in rocks else max(rocks, key=rocks.count)
+    return members[rocks.index(wanted)]

@@ -115,11 +115,16 @@ def ink_on(colour: str) -> QColor:
 
 
 def _pen(colour: str, pattern: str) -> QPen:
-    shade = ink_on(colour)
-    width = 2 if pattern.startswith("bold-") else 0.8
-    if pattern == CHEQUERS:
-        shade.setAlpha(255)
-        width = 3
+    """It is opaque, as a PDF holds a translucent line as its outline, which makes a CPI twice as large."""
+    ink, ground = ink_on(colour), QColor(colour)
+    cover = 1.0 if pattern == CHEQUERS else ink.alphaF()
+    shade = QColor(
+        *(
+            round(cover * ink.red() + (1 - cover) * level)
+            for level in (ground.red(), ground.green(), ground.blue())
+        )
+    )
+    width = 3 if pattern == CHEQUERS else 2 if pattern.startswith("bold-") else 0.8
     return QPen(shade, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
 
 

@@ -45,7 +45,7 @@ _MOST_ROWS = 600
 """Of one table. A longer one is for the workbook."""
 _MOST_CHARTED_WELLS = 60
 _BARS_TOGETHER = 42
-_PAGES_A_WELL = 2
+_MOST_SAMPLES_KEPT = 500_000
 _IN_APPENDIX = ("Scheme", "Method", "Inputs", "Trained on")
 _OF_NEIGHBOURS = [METRIC_WORDS["close"][0], METRIC_WORDS["key_close"][0]]
 _IN_WORKBOOK = "The workbook of the hand-over has"
@@ -144,7 +144,7 @@ def write_parameters(report: Report) -> None:
     pages.table(make_table("Formulas", ["Name", "Unit", "Formula"], formulas.values()))
     if not parameters.empty:
         pages.table(parameters, keys=sum(name in parameters for name in ("Well", "Zone", "Facies")))
-        pages.prose(f"An empty cell takes the value of a later row in this order: {ORDER}.", NOTE)
+        pages.prose(f"Where several rows give a value, the first in this order holds: {ORDER}.", NOTE)
 
 
 def write_summation(report: Report) -> None:
@@ -271,7 +271,8 @@ def write_cpi(report: Report) -> None:
     is_own = template is not None and template not in built_in().values()
     contents = Contents(project, template if is_own else None, [], project.layout.get("depth", "MD"))
 
-    @lru_cache(maxsize=1)  # a plot holds its curves, so it is made again when its pages are painted
+    # A plot holds its curves, so those of a large field are made again when their pages are painted.
+    @lru_cache(maxsize=None if sum(well.row_count for well in study.wells) <= _MOST_SAMPLES_KEPT else 1)
     def make_plot(key: str) -> PaperPlot:
         well = project.wells[key]
         return PaperPlot(well, contents, pages.size, _rows_to_plot(study, well))
@@ -280,7 +281,9 @@ def write_cpi(report: Report) -> None:
         make_plot(key).paint_page(painter, scale, number)
 
     fitting = {well.key: make_plot(well.key).scale_for_one_page for well in steps(study.wells)}
-    usual = float(np.quantile(list(fitting.values()), 0.75)) / _PAGES_A_WELL
+    usual = float(np.quantile(list(fitting.values()), 0.75)) / (
+        2 if len(study.wells) <= _MOST_CHARTED_WELLS else 1
+    )
     scale = project.hand_over_options.scale or next(
         (each for each in SCALES if each >= max(usual, 100)), SCALES[-1]
     )

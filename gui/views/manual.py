@@ -46,7 +46,7 @@ CONTENTS = {
     "Start here": ("tutorial", "window", "glossary", "installing"),
     "Data": ("importing", "tables", "preparing"),
     "Models": ("methods", "trust", "electrofacies", "predicting-curves"),
-    "Properties and results": ("parameters", "properties", "plugs", "pay", "exporting"),
+    "Properties and results": ("parameters", "properties", "plugs", "pay", "hand-over", "exporting"),
     "Reference": ("scripting", "api", "accuracy", "speed", "formats", "architecture"),
 }
 """The pages' names, in the order of the work."""

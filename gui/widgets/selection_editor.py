@@ -78,9 +78,10 @@ class SelectionEditor(QWidget):
         depths, where = parse_depth_ranges(self.depths.text()), self.where.text().strip()
         return Selection(self._given.wells, zones, depths, where, self._given.lasso)
 
-    def hide_cut_off(self) -> None:
-        """Where only zones and depths can be chosen."""
+    def hide_cut_off(self, label_width: int) -> None:
+        """Where only zones and depths can be chosen, among other rows whose labels are so wide."""
         self._form.setRowVisible(self.where, False)
+        self._form.labelForField(self.zone).setMinimumWidth(label_width)
 
     def show_selection(self, selection: Selection) -> None:
         self._given = selection

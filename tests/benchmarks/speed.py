@@ -24,6 +24,7 @@ PARTS = {
     "formulas": "speed_inputs:formulas",
     "pay": "speed_inputs:pay",
     "properties": "speed_properties:following",
+    "hand-over": "speed_hand_over:handing_over",
     "start": "speed_window:starting",
     "scroll": "speed_window:scrolling",
     "redraw": "speed_tracks:redrawing",

@@ -7,9 +7,9 @@ from pypdf import PdfReader
 from lithoscope.engine import Project
 from lithoscope.engine.logs.roles.values import with_role
 from lithoscope.engine.storage.project_file import load_project, save_project
+from lithoscope.engine.workflows.hand_over.report_tables import well_table
 from lithoscope.gui.app import main
 from lithoscope.gui.plotting.figure import Figure
-from lithoscope.gui.views.results.reports import _well_table
 
 
 def test_the_choices_are_written_and_remembered(classified, field, tmp_path):
@@ -60,26 +60,27 @@ def test_it_asks_before_replacing_an_export(classified, tmp_path, answer, files,
     assert (len(list(out.iterdir())), "LITH_CONF" in first.read_text()) == (files, replaced)
 
 
-def test_the_field_report_from_the_window_and_the_command_line(classified, field, tmp_path):
+def test_the_report_from_the_window_and_the_command_line(classified, field, tmp_path):
     workspace = classified.workspace
     workspace.begin(workspace.project.without_wells([well.key for well in field[:8]]), None)
     with classified.choosing(tmp_path / "window.pdf"):
-        classified.command("Field report")
+        classified.command("Report")
+        classified.confirm()
     later = replace(workspace.run, key="later").with_name("Not in use")
     save_project(workspace.project.with_runs([later]).with_layout(run=workspace.run.key), tmp_path / "p")
     assert main(["--report", str(tmp_path / "command.pdf"), str(tmp_path / "p")]) == 0
     for name in "window.pdf", "command.pdf":
         pages = [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / name).pages]
         assert all(
-            part in " ".join(pages) for part in ("Field report: bayes", "Recipe", "Scores", "Pay summary")
+            part in " ".join(pages) for part in ("recipe of bayes", "held-out scores", "What is summed")
         )
-        assert field[8].name in pages[-2] and field[9].name in pages[-1] and "Scale 1:" in pages[-1]
+        plots = [page for page in pages if "Scale 1:" in page]
+        assert field[8].name in plots[0] and field[9].name in plots[-1]
 
 
-def test_the_field_report_lists_no_log_that_was_taken_out_of_its_role(classified, field, run):
+def test_the_report_lists_no_log_that_was_taken_out_of_its_role(field):
     assert "PE" in field[0].roles
-    project = classified.workspace.project.with_wells([with_role(field[0], "PE", None)])
-    logs = _well_table(project, run)["Logs"][0].split(", ")
+    logs = well_table([with_role(field[0], "PE", None)])["Logs"][0].split(", ")
     assert "GR" in logs and "PE" not in logs
 
 

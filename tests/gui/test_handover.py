@@ -49,13 +49,14 @@ def test_the_scale_on_the_page_is_true(classified, field, scheme, tmp_path, scal
 def test_the_report_holds_the_run_and_keeps_text_as_text(classified, run, field, tmp_path):
     classified.workspace.edit("", classified.workspace.project.with_runs([run.with_name("<i>A & B</i>")]))
     with classified.choosing(tmp_path / "report.pdf"):
-        classified.command("Report of the run")
+        classified.command("Report").sections.tick(["summary", "facies", "model"])
+        classified.confirm()
     pages = PdfReader(tmp_path / "report.pdf").pages
     text = " ".join(" ".join(page.extract_text() for page in pages).split())
     assert all(
         words in text for words in ("<i>A & B</i>", field[0].name, f"{run.metrics().correct:.2f}", "held out")
     )
-    assert len(pages[-1].images) >= 3
+    assert sum(len(page.images) for page in pages) == 3
 
 
 def test_thickness_and_intervals_go_to_spreadsheets(classified, field, tmp_path):

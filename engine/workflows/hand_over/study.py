@@ -95,7 +95,7 @@ def study_project(project: Project, take: Callable[[StudiedWell], object] = lamb
         prepared = sums.well if sums else replace(job.summer, options=PayOptions()).prepare_well(well, log)
         zones = sums.sum_zones() if sums else []
         take(StudiedWell(prepared, log, sums, properties))
-        wells.append(prepared)
+        wells.append(replace(prepared, facies_in_use=well.facies_in_use))  # which does not hold the log
         pay.extend(zones)
         return measures
 

@@ -46,6 +46,8 @@ from lithoscope.gui.widgets.well_search import well_scopes
 
 _FORMS = {"las": "A LAS file for each well", "beds": "Intervals, as one CSV or xlsx table"}
 _Answer = QMessageBox.StandardButton
+_FIRST_CHOICES = {"curves": [*ExportOptions().curves, "final"]}
+"""The log plot shows the final facies, so an export from the window has it too."""
 _LARGEST_SEED = 999_999_999
 
 
@@ -65,12 +67,14 @@ class ExportDialog(Dialog):
         if len(selected) == 1:  # one well is always selected, so that is no sign that it alone is wanted
             self.wells.choose(tuple(classified))
         self.form = Choice(_FORMS, chosen=last.get("form"))
-        self.las = LasChoices(classified, last.get("las", {}), run.model.predictor.net_trials is not None)
+        self.las = LasChoices(
+            classified, last.get("las", _FIRST_CHOICES), run.model.predictor.net_trials is not None
+        )
         self.limits, lumping = (
             SelectionEditor(workspace, lambda: self.wells.value),
             project.lumping(run.model.scheme),
         )
-        self.limits.hide_cut_off()
+        self.limits.hide_cut_off(self.las.label_width)
         self.wells.currentIndexChanged.connect(self.limits.recount)
         self.lumped = check(f"Lumped into {len(lumping.lumped.facies)} facies", str(lumping))
         self._opening_choices = {"form": self.form.value, "las": self.las.keywords()}

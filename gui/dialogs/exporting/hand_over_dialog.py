@@ -75,14 +75,13 @@ class ReportDialog(Dialog):
         )
         self.sections = CheckList()
         self.sections.offer(SECTIONS, saved.sections)
-        scales = {0: "Two pages for a usual well"} | {
+        scales = {0: "A page or two for each well"} | {
             each: f"1:{each}" for each in (*SCALES, saved.scale) if each
         }
         self.scale = Choice(scales, "The same for every well", chosen=saved.scale)
         self.layers = number(saved.layers, 1, MOST_LAYERS, 0, "In each zone's vertical proportion curve")
         self.wells = Choice(self._well_scopes(), chosen=saved.selection.wells)
         self.limits = SelectionEditor(workspace, self._chosen_wells)
-        self.limits.hide_cut_off()
         self.limits.show_selection(replace(saved.selection, wells=()))
         self.lumps = label("")
         lump = button("Lump facies…", lambda: LumpDialog(self, workspace).open())
@@ -92,12 +91,16 @@ class ReportDialog(Dialog):
         form.addRow("Sections", self.sections)
         self._add_tab("Report", form)
         choices = form_of({"Wells": self.wells, "Facies": row(self.lumps, lump, stretch=[1])})
+        width = self.fontMetrics().horizontalAdvance("Depths ")
+        choices.labelForField(self.wells).setMinimumWidth(width)
+        self.limits.hide_cut_off(width)
         self._add_tab("What to include", column(choices, self.limits, None))
         self.body.add(self.tabs, self.summary, self.findings, main=self.findings)
         self.wells.currentIndexChanged.connect(self.limits.recount)
         for signal in self.wells.currentIndexChanged, workspace.changed:
             signal.connect(self._check)
         self._check()
+        self.tabs.setMinimumHeight(355)  # that of the tallest, so that the list below stays put
         self.resize(760, 640)
 
     def choices(self) -> dict[str, Any]:

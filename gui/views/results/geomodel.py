@@ -64,7 +64,7 @@ class GeomodelPane(Pane):
             {"all": "All wells", "selected": "Selected wells"}, "All are those that are to be handed over"
         )
         self.lumped = check("Lumped", "Sum up the lumps, and not each facies", True)
-        self.with_prediction = check("Prediction alone", "Add the prediction, without paint and core")
+        self.with_prediction = check("Add the prediction", "The prediction alone, without paint and core")
         lump = button("Lump facies…", lambda: workspace.command_wanted.emit("Lump facies"))
         self.figure, self.legend, self.table = ChartView(), Legend(), TableView(sortable=True)
         self.caption = label("", muted=True)
