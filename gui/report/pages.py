@@ -92,11 +92,11 @@ class Pages:
             for heading, cells in zip(table.columns, zip(*rows, strict=True), strict=True)
         ]
         for number, part in enumerate(_split_columns(columns, keys, self.width)):
-            if title := title_of(table):
-                self.caption(f"{title} (continued)" if number else title)
-            self._add_rows(part, _share_width(part, self.width))
+            self._add_rows(title_of(table), part, is_continued=number > 0)
 
-    def _add_rows(self, columns: Sequence["_Column"], widths: Sequence[float]) -> None:
+    def _add_rows(self, title: str, columns: Sequence["_Column"], is_continued: bool) -> None:
+        widths = _share_width(columns, self.width)
+
         def lay_out(texts: Sequence[str], style: Style) -> tuple[float, list[Placed]]:
             placed, left, most = [], 0.0, 1
             for text, column, width in zip(texts, columns, widths, strict=True):
@@ -113,6 +113,7 @@ class Pages:
         right, start = sum(widths), 0
         while start < len(rows):
             checkpoint()
+            self.caption(f"{title} (continued)" if is_continued or start else title)
             needed = min(together, self.size.height() / 3) if not start else self.size.height()
             top = self._take(head_height + 4, head_height + 4 + max(needed, rows[start][0])) + 4
             band, cells, rules = QRectF(0, top, right, head_height), list[Placed](), list[QLineF]()

@@ -40,11 +40,11 @@ from lithoscope.gui.widgets.forms import count_text
 from lithoscope.gui.widgets.theme import LIGHT
 from lithoscope.gui.widgets.well_search import one_of_each_kind
 
-_WELLS_IN_SUMMARY = 12
+_WELLS_IN_SUMMARY = 20
 _MOST_ROWS = 600
 """Of one table. A longer one is for the workbook."""
 _MOST_CHARTED_WELLS = 60
-_BARS_TOGETHER = 42
+_ABOVE_A_CHART = 90
 _MOST_SAMPLES_KEPT = 500_000
 _IN_APPENDIX = ("Scheme", "Method", "Inputs", "Trained on")
 _OF_NEIGHBOURS = [METRIC_WORDS["close"][0], METRIC_WORDS["key_close"][0]]
@@ -95,8 +95,9 @@ def describe_findings(findings: Sequence[Finding]) -> str:
 def write_data(report: Report) -> None:
     pages, wells = report.pages, report.study.wells
     pages.table(tables.well_table(wells))
-    pages.table(tables.shift_table(wells))
-    if not any(each.shift for well in wells for each in well.core.shifts):
+    if any(each.shift for well in wells for each in well.core.shifts):
+        pages.table(tables.shift_table(wells))
+    else:
         pages.prose("No core has been shifted.")
 
 
@@ -126,7 +127,7 @@ def write_facies(report: Report) -> None:
         ):
             table = table.drop(columns=[*unused, "Well in training"], errors="ignore")
             pages.table(with_title(tables.without_empty_columns(table), title))
-        pages.table(score_tables.pivot_table(score, scheme))
+        pages.table(tables.pivot_by_code(score, scheme))
     else:
         pages.prose("The model has no held-out score.", WARNING)
     if curve_runs := [each for each in study.project.curve_runs.values() if each.held_out]:
@@ -182,7 +183,7 @@ def write_proportions(report: Report) -> None:
     fractions, layers, beds, properties = (table[table["Log"] != PREDICTION] for table in found[:4])
     pages.prose(" ".join([ABOUT["logs"], *found.notes]))
     field = fractions[fractions["Well"] == WHOLE_FIELD]
-    _add_bars(
+    _add_in_parts(
         pages,
         "Fractions in all wells",
         field,
@@ -191,11 +192,15 @@ def write_proportions(report: Report) -> None:
         scheme,
     )
     pages.table(
-        with_title(field.drop(columns=["Well", "Depths"]), "Fractions in all wells, as figures"), keys=2
+        with_title(
+            field.loc[:, (field != 0).any()].drop(columns=["Well", "Depths"]),
+            "Fractions in all wells, as figures",
+        ),
+        keys=2,
     )
     by_well = fractions[(fractions["Well"] != WHOLE_FIELD) & (fractions["Zone"] == WHOLE_WELL)]
     if len(report.study.wells) <= _MOST_CHARTED_WELLS:
-        _add_bars(
+        _add_in_parts(
             pages,
             "Fractions by well",
             by_well,
@@ -203,16 +208,27 @@ def write_proportions(report: Report) -> None:
             partial(fraction_chart, scheme=scheme, group="Well"),
             scheme,
         )
-    _add_vertical_proportions(report, layers)
+    count = report.study.project.hand_over_options.layers
+    draw_layers = partial(vertical_chart, scheme=scheme, layers=count, across=layers["Log"].nunique())
+    _add_in_parts(
+        pages,
+        f"Vertical proportion curves, in {count_text(count, 'layer')}",
+        layers,
+        "Zone",
+        draw_layers,
+        scheme,
+    )
+    if not layers.empty:
+        pages.prose(ABOUT["vertical_proportions"], NOTE)
     beds = beds[beds["Zone"] == WHOLE_WELL].drop(columns="Zone")
     axis = f"Bed thickness ({list_first_few(list(beds['Unit'][:1]))})"
     draw_beds = partial(range_chart, scheme=scheme, title=axis, count="Beds", from_zero=True)
-    _add_bars(pages, "Beds, in all zones together", beds, "Facies", draw_beds)
+    _add_in_parts(pages, "Beds, in all zones together", beds, "Facies", draw_beds)
     pages.table(beds, keys=2)
     for name in PROPERTIES:
         own = properties[(properties["Property"] == name) & (properties["Zone"] == WHOLE_WELL)]
         draw = partial(range_chart, scheme=scheme, title=name, count="Count")
-        _add_bars(pages, f"{name}, in all zones together", own, "Facies", draw)
+        _add_in_parts(pages, f"{name}, in all zones together", own, "Facies", draw)
         pages.table(
             with_title(own.drop(columns=["Property", "Zone"]), f"{name}, weighted by thickness"), keys=2
         )
@@ -220,7 +236,7 @@ def write_proportions(report: Report) -> None:
     pages.prose(f"{about} {_IN_WORKBOOK} each zone's figures, and those of the prediction alone.", NOTE)
 
 
-def _add_bars(
+def _add_in_parts(
     pages: Pages,
     caption: str,
     table: DataFrame,
@@ -228,27 +244,22 @@ def _add_bars(
     make_chart: Callable[[DataFrame], Chart],
     legend: Scheme | None = None,
 ) -> None:
-    """In parts that each fit a page, and divide no group."""
-    ends = table[group].ne(table[group].shift(-1)).to_numpy().nonzero()[0] + 1
-    start = 0
-    while start < len(table):
-        stop = ends[ends <= start + _BARS_TOGETHER].max()
-        pages.caption(f"{caption} (continued)" if start else caption)
-        _add_chart(pages, make_chart(table.iloc[start:stop]), legend)
-        start = stop
-
-
-def _add_vertical_proportions(report: Report, table: DataFrame) -> None:
-    pages, scheme = report.pages, report.study.tables.scheme
-    layers, zones = report.study.project.hand_over_options.layers, list(dict.fromkeys(table["Zone"]))
-    across = max(table["Log"].nunique(), 1)
-    for start in range(0, len(zones), 4):
-        caption = f"Vertical proportion curves, as fractions of each of {count_text(layers, 'layer')}"
-        pages.caption(f"{caption} (continued)" if start else caption)
-        part = table[table["Zone"].isin(zones[start : start + 4])]
-        _add_chart(pages, vertical_chart(part, scheme, layers, across), scheme)
-    if zones:
-        pages.prose(ABOUT["vertical_proportions"], NOTE)
+    """In as few equal parts as fit a page each. None divides a group."""
+    if table.empty:
+        return
+    groups = table[group].ne(table[group].shift()).cumsum().to_numpy() - 1
+    room = (
+        pages.size.height()
+        - _ABOVE_A_CHART
+        - legend_height(entries_of([legend] if legend else []), pages.width)
+    )
+    for count in range(1, groups[-1] + 2):
+        charts = [make_chart(part) for _, part in table.groupby(groups * count // (groups[-1] + 1))]
+        if max(chart.height for chart in charts) <= room:
+            break
+    for number, chart in enumerate(charts):
+        pages.caption(f"{caption} (continued)" if number else caption)
+        _add_chart(pages, chart, legend)
 
 
 def _add_chart(pages: Pages, chart: Chart, legend: Scheme | None) -> None:
@@ -269,7 +280,9 @@ def write_cpi(report: Report) -> None:
     pages, study, project = report.pages, report.study, report.study.project
     template = template_of(project.layout)
     is_own = template is not None and template not in built_in().values()
-    contents = Contents(project, template if is_own else None, [], project.layout.get("depth", "MD"))
+    contents = Contents(
+        project, template if is_own else None, [], project.layout.get("depth", "MD"), has_flags=True
+    )
 
     # A plot holds its curves, so those of a large field are made again when their pages are painted.
     @lru_cache(maxsize=None if sum(well.row_count for well in study.wells) <= _MOST_SAMPLES_KEPT else 1)

@@ -8,7 +8,9 @@ from math import nan
 from typing import TYPE_CHECKING
 
 from lithoscope.engine.base.names import list_first_few
-from lithoscope.engine.base.tables import Cell, make_table, with_title
+from lithoscope.engine.base.tables import Cell, cell_text, make_table, with_title
+from lithoscope.engine.evaluation.metrics import Comparison
+from lithoscope.engine.evaluation.score_tables import pivot_table
 from lithoscope.engine.formats.export.wells import core_shift_rows
 from lithoscope.engine.formats.parameters import KEYS, parameter_rows
 from lithoscope.engine.logs.inputs.selections import format_depth_ranges
@@ -25,9 +27,11 @@ from lithoscope.engine.workflows.pay import spelled_parameters
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_PLACES = ("X", "Y", "TVD", "TVDSS")
 NET = ("Gross", "Net", "Net low", "Net high", "Net to gross", "Net unknown")
 NET_QUALITY = ("Mean porosity", "Geometric permeability")
 PAY = ("Net reservoir", "Net pay", "Pay unknown", "Pay porosity", "Mean Sw", "HCPT", "Pay k-h", *GAS_FIGURES)
+_DECIMALS = dict.fromkeys(["Mean porosity", "Pay porosity", "Mean Sw", "Net to gross"], 3) | {"Pay k-h": 1}
 
 
 def well_table(wells: Sequence[Well]) -> DataFrame:
@@ -37,7 +41,7 @@ def well_table(wells: Sequence[Well]) -> DataFrame:
             float(well.depth[0]),
             float(well.depth[-1]),
             f"{well.depth_unit} (guessed)" if well.depth_unit_guessed else well.depth_unit,
-            ", ".join(role for role, chosen in well.roles.items() if chosen.curve),
+            ", ".join(role for role, chosen in well.roles.items() if chosen.curve and role not in _PLACES),
             len(well.tops),
             float((well.core.descriptions.bases - well.core.descriptions.tops).sum()) or nan,
             len(well.core.plugs.depth) if well.core.plugs else nan,
@@ -68,7 +72,16 @@ def narrow_pay_table(
     """Those of the figures that any row has."""
     table = pay_table(rows, summer.scheme)
     table = table[[*keys, *(name for name in figures if name in table), "Unit"]].copy()
+    for name in _DECIMALS.keys() & set(table):
+        table[name] = [cell_text(value, _DECIMALS[name]) for value in table[name]]
     return with_title(without_empty_columns(table), title)
+
+
+def pivot_by_code(score: Comparison, scheme: Scheme) -> DataFrame:
+    """Its columns are headed by code, so that it fits a page."""
+    table = pivot_table(score, scheme)
+    table.iloc[: len(scheme.facies), 0] = [facies.label for facies in scheme.facies]
+    return table.set_axis([table.columns[0], *map(str, scheme.codes), *table.columns[-2:]], axis=1)
 
 
 def remark_table(rows: Sequence[ZonePay]) -> DataFrame:
@@ -124,7 +137,7 @@ def _describe_edits(well: Well) -> Iterator[str]:
 
 
 def name_wells(names: Sequence[str], total: int) -> str:
-    return "All" if len(names) == total > 1 else list_first_few(names, 8)
+    return "All" if len(names) == total > 1 else list_first_few(names)
 
 
 def without_empty_columns(table: DataFrame) -> DataFrame:

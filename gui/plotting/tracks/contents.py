@@ -25,7 +25,7 @@ from lithoscope.gui.plotting.tracks.facies_columns import (
     ProbabilityTrack,
     SecondColumn,
 )
-from lithoscope.gui.plotting.tracks.flag_columns import flag_columns
+from lithoscope.gui.plotting.tracks.flag_columns import FlagColumn, flag_columns
 from lithoscope.gui.plotting.tracks.template import CPI, FLAGS, USUAL_LOGS, Template, Track
 from lithoscope.gui.plotting.tracks.traces import TraceReader
 from lithoscope.gui.state.workspace import differ_only_in_layout
@@ -44,6 +44,8 @@ class Contents:
     """MD, TVD or TVDSS."""
     brief: str = ""
     """For a correlation, the one facies log to show: "predicted" for the final one, or "held out"."""
+    has_flags: bool = False
+    """Whether net and pay are flagged even if the tracks do not ask for that."""
 
     def has_same_columns(self, other: "Contents") -> bool:
         """Whether the two differ at most in their depth reference."""
@@ -80,6 +82,8 @@ class Contents:
                 )
             logs = [] if self.brief else logs
         has_final = any(isinstance(column, FinalFaciesColumn) for column in columns)
+        if self.has_flags and not any(isinstance(column, FlagColumn) for column in columns):
+            columns += flag_columns(self.project, well)
         columns += self._paint_columns(well, logs, has_final)
         facies = [FaciesColumn(log) for log in logs]
         if has_final:  # it stays in sight in their place
