@@ -66,8 +66,9 @@ def hand_over(options: Namespace) -> int:
         show("\n".join([*map(str, before), count_findings(before)]))
         return int(bool(before))
     _list_findings(before)
+    listed = set(before)
     handed = writing.hand_over(project, options.output)
-    _list_findings([finding for finding in handed.findings if finding not in set(before)])
+    _list_findings([finding for finding in handed.findings if finding not in listed])
     for note in handed.notes:
         remark(f"note: {note}")
     show(f"Handed over {len(handed.wells):,} wells in {options.output}. {count_findings(handed.findings)}")

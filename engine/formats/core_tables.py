@@ -17,6 +17,7 @@ from lithoscope.engine.logs.roles.units import metres_in
 from lithoscope.engine.wells.core import CoreShift
 from lithoscope.engine.wells.cored_well import shifts_without_core, where_core_is, with_core_shifts
 from lithoscope.engine.wells.matching import WellFinder
+from lithoscope.engine.wells.predictions import source_curve_of
 from lithoscope.engine.wells.well import Well
 
 MOST_ROWS = 20_000
@@ -136,6 +137,11 @@ def read_core_shifts(path: Path, wells: Sequence[Well], are_all: bool = True) ->
                     "Give each cored interval once, from its top to its base."
                 )
             reached = base
+        if source_curve_of(well, well.core.curve) and any(each.shift for each in own):
+            raise BadFile(
+                f"The core of {well.name} is from a final facies log, and so is at log depth already. "
+                f"Leave {path.name} out."
+            )
         if idle := shifts_without_core(well, own):
             raise BadFile(
                 f"{path.name} shifts {idle[0].top:g} to {idle[0].base:g} {well.depth_unit} of {well.name}, "

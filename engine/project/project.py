@@ -149,8 +149,12 @@ class Project:
 
     def lumping(self, scheme: Scheme) -> Lumping:
         """How a scheme's facies are lumped for delivery. It is false if they are not."""
-        chosen = [each for each in self.lumpings if scheme.is_version_of(each.scheme)]
-        return Lumping.of(scheme, chosen[-1].lumps_in(scheme) if chosen else {})
+        return self.lumping_as_chosen(scheme).in_scheme(scheme)
+
+    def lumping_as_chosen(self, scheme: Scheme) -> Lumping:
+        """The same, in the version of the scheme that it was chosen in."""
+        chosen = (each for each in reversed(self.lumpings) if scheme.is_version_of(each.scheme))
+        return next(chosen, Lumping(scheme))
 
     def saved_lumps(self, scheme: Scheme) -> Lumps:
         if not (lumping := self.lumping(scheme)):

@@ -16,8 +16,8 @@ from lithoscope.engine.learning.facies.model import Model
 from lithoscope.engine.logs.inputs.values import are_measured
 from lithoscope.engine.wells.cored_well import core_positions, scheme_from_core
 from lithoscope.engine.wells.depths import sample_bases
+from lithoscope.engine.wells.looks import choose_look, patterns_like, shades_of
 from lithoscope.engine.wells.matching import well_key
-from lithoscope.engine.wells.rocks import shade_of
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 
@@ -142,12 +142,16 @@ class ClusterSummary:
         """The model with each electrofacies named and drawn as the commonest core facies in it."""
         core, pairs = self._require_core(), self.against_core.sum(axis=0)
         best = [core.facies[counts.argmax()] if counts.any() else None for counts in pairs]
-        named = []
+        named, taken = [], [rock.look for rock in dict.fromkeys(best) if rock]
         for position, (facies, rock) in enumerate(zip(self.model.scheme.facies, best, strict=True)):
             if rock:
                 name = rock.name if best.count(rock) == 1 else f"{rock.name} (E{facies.code})"
-                colour = shade_of(rock.colour, best[:position].count(rock))
-                facies = replace(facies, name=name, colour=colour, pattern=rock.pattern, key=rock.key)
+                look = rock.look
+                if rock in best[:position]:
+                    taken.append(
+                        look := choose_look(shades_of(rock.colour), patterns_like(rock.pattern), taken)
+                    )
+                facies = replace(facies, name=name, colour=look.colour, pattern=look.pattern, key=rock.key)
             named.append(facies)
         return self.model.with_scheme(replace(self.model.scheme, facies=tuple(named)))
 

@@ -22,6 +22,7 @@ from lithoscope.engine.wells.parameters import ORDER
 from lithoscope.engine.wells.predictions import PREDICTED_FACIES, curve_names, predicted_targets
 from lithoscope.engine.wells.well import Well
 
+FIRST_USUAL_CURVE = "The first usual curve that a well has. Each row's remarks name it"
 _DECIMALS = 6
 _SUMMED_CURVES = (
     ("SUM_PHI", "v/v", "Porosity", "porosity"),
@@ -122,7 +123,6 @@ def describe_levels(summer: PaySummer) -> list[str]:
 def describe_basis(summer: PaySummer, model: Model | None, wells: Sequence[Well]) -> list[list[Cell]]:
     """Every choice behind a summary, as rows of an item and its value. `wells` are some of those summed."""
     options, selection = summer.options, summer.options.selection
-    automatic = "The first usual curve that a well has. Each row's remarks name it"
     items = {
         **dict(zip(LEVELS, describe_levels(summer), strict=True)),
         "Gas contact, TVDSS": options.gas_contact and _describe_contact(summer, options.gas_contact),
@@ -134,10 +134,10 @@ def describe_basis(summer: PaySummer, model: Model | None, wells: Sequence[Well]
         "Only the depths": f"{format_depth_ranges(selection.depths)} {selection.depth_unit}"
         if selection.depths
         else "",
-        "Porosity": options.porosity or automatic,
-        "Permeability": options.permeability or automatic,
-        "Water saturation": options.saturation or automatic,
-        "Shale volume": options.shale or automatic,
+        "Porosity": options.porosity or FIRST_USUAL_CURVE,
+        "Permeability": options.permeability or FIRST_USUAL_CURVE,
+        "Water saturation": options.saturation or FIRST_USUAL_CURVE,
+        "Shale volume": options.shale or FIRST_USUAL_CURVE,
         "Range": describe_range(summer, model),
         "Scheme": f"{summer.scheme.name}: {', '.join(facies.label for facies in summer.scheme.facies)}",
         **(_describe_model(model) if model else {}),

@@ -17,7 +17,7 @@ from lithoscope.engine.wells.curve import has_value
 from lithoscope.engine.wells.depths import TOLERANCE
 from lithoscope.engine.wells.final_facies import FaciesSource
 from lithoscope.engine.wells.intervals import Intervals
-from lithoscope.engine.wells.predictions import refuse_own_prediction, source_curve_of
+from lithoscope.engine.wells.predictions import LUMPED, refuse_own_prediction, source_curve_of
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well, curve_named
 
@@ -49,6 +49,8 @@ def with_core_curve(well: Well, curve_name: str) -> Well:
     notes = well.notes
     if source := source_curve_of(well, name):
         notes += (f"{name} is a final facies log, so it is taken as core only where {source} is 2.",)
+        if LUMPED in well.headings[name].lineage:
+            notes += (f"The facies of {name} were lumped, so its codes are not those of the model's scheme.",)
     return replace(well, core=core, roles=roles, notes=notes)
 
 

@@ -25,7 +25,10 @@ class Lump(NamedTuple):
 
 @dataclass(frozen=True)
 class Lumping:
-    """A lump has the code of its first facies. A facies that is in no lump stays as it is."""
+    """A lump has the code of that of its facies which is first in the scheme.
+
+    A facies that is in no lump stays as it is.
+    """
 
     scheme: Scheme
     lumps: tuple[Lump, ...] = ()
@@ -58,13 +61,26 @@ class Lumping:
     def __str__(self) -> str:
         return "; ".join(f"{name} is {', '.join(facies)}" for name, facies in self.lumps)
 
-    def lumps_in(self, scheme: Scheme) -> dict[str, list[str]]:
-        """Under the names of a later version of the scheme, without any facies that it has lost."""
-        renamed = {
-            name: [new for old in facies if (new := scheme.name_for(old, self.scheme))]
-            for name, facies in self.lumps
-        }
-        return {name: facies for name, facies in renamed.items() if facies}
+    def in_scheme(self, scheme: Scheme) -> "Lumping":
+        """For a later version of the scheme. Facies that were merged across lumps then stand alone."""
+        lump_of = {each: name for name, facies in self.lumps for each in facies}
+        came_from: dict[str, set[str]] = {}
+        for old in self.scheme.facies:
+            came_from.setdefault(scheme.name_for(old.name, self.scheme), set()).add(lump_of.get(old.name, ""))
+        kept = {new: min(names) for new, names in came_from.items() if new and len(names) == 1 and all(names)}
+        alone = {facies.name.casefold() for facies in scheme.facies if facies.name not in kept}
+        lumps: dict[str, list[str]] = {}
+        for facies, name in kept.items():
+            lumps.setdefault(f"{name} (lump)" if name.casefold() in alone else name, []).append(facies)
+        return Lumping.of(scheme, lumps)
+
+    def find_unlumped(self, scheme: Scheme) -> list[str]:
+        """The facies that were in a lump, and in a later version of the scheme no longer are."""
+        now = {each for _, facies in self.in_scheme(scheme).lumps for each in facies}
+        was = (scheme.name_for(each, self.scheme) for _, facies in self.lumps for each in facies)
+        return [
+            name for name in dict.fromkeys(was) if name and name not in now and name not in dict(self.lumps)
+        ]
 
     @cached_property
     def lumped(self) -> Scheme:

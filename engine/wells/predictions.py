@@ -31,8 +31,8 @@ FINAL_FIT = "trained on this well"
 """In the description and the lineage of a predicted curve whose fit saw the well's own measurements."""
 PREDICTED_FACIES = "predicted facies"
 """In the lineage of whatever rests on them."""
-FINAL_LOG = "final facies"
-"""In the lineage of the final facies log."""
+FINAL_LOG, FACIES_SOURCE, LUMPED = "final facies", "source of facies", "lumped facies"
+"""In the lineage of an exported final facies log, of its source, and of a log whose facies were lumped."""
 INTERVAL_HEADINGS = ("Well", "Top", "Base", "Facies", "Code", "Unit", "UWI")
 """Those with which an export of beds begins."""
 
@@ -48,6 +48,7 @@ _CURVE_ENDINGS = (
 )
 
 _REALISATION = re.compile(r"REAL_\d{3,}(:\d+)?")
+_BESIDE_FINAL = re.compile(r"PROB_-?\d+|(NET|RES|PAY)_FLAG|SUM_FAC")
 _STALE = "STALE - "
 _FIGURES = 5
 _CAUSE = "and not core: a model that learns from predictions is only scored against itself."
@@ -408,7 +409,10 @@ def predicted_facies_curves(well: Well) -> set[str]:
     accompanied = set(_names_with_companions(names))
     facies = [name for name in names if well.headings[name].legend or name in accompanied]
     found = {member for name in facies for member in facies_family(name, names)}
-    found |= {each for name in names if (source := source_curve_of(well, name)) for each in (name, source)}
+    if finals := [
+        each for name in names if (source := source_curve_of(well, name)) for each in (name, source)
+    ]:
+        found.update(finals, filter(_BESIDE_FINAL.fullmatch, names))
     return found | set(filter(_REALISATION.fullmatch, names if facies else ()))
 
 
@@ -417,7 +421,11 @@ def source_curve_of(well: Well, curve: str) -> str:
     heading = well.headings.get(curve)
     if not heading or ((heading.legend or heading.lineage) and FINAL_LOG not in heading.lineage):
         return ""
-    if not (source := source_name_of(curve, well.headings)) or well.values(source).dtype.kind != "f":
+    marked = [
+        name for name, each in well.headings.items() if FACIES_SOURCE in each.lineage and heading.lineage
+    ]
+    source = source_name_of(curve, well.headings) or (marked[0] if len(marked) == 1 else "")
+    if not source or well.values(source).dtype.kind != "f":
         return ""
     return source if np.isin(np.nan_to_num(well.values(source)), list(FaciesSource)).all() else ""
 

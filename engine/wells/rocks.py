@@ -5,8 +5,6 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from lithoscope.engine.wells.looks import JUST_APART, Look, choose_look, shades_of
-
 
 class Rock(NamedTuple):
     name: str
@@ -99,12 +97,10 @@ def rock_in(text: str) -> Rock | None:
     return None
 
 
-def shade_of(colour: str, number: int) -> str:
-    """The colour itself for 0, and then darker and lighter ones, for several facies of one rock."""
-    taken: list[Look] = []
-    for _ in range(number + 1):
-        taken.append(choose_look(shades_of(colour), ["none"], taken, JUST_APART))
-    return taken[-1].colour
+def is_dark(text: str) -> bool:
+    """Whether it speaks of a black or organic mudrock, which geologists draw nearly black."""
+    rock, words = rock_in(text), r"(?i)\b(black|carbonaceous|organic|coaly|bituminous)\b|[碳炭]质"
+    return bool(rock and rock.pattern == "dashes" and re.search(words, text))
 
 
 def group_by_rock(labels: Iterable[str]) -> dict[str, str]:

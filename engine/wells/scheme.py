@@ -32,12 +32,13 @@ from lithoscope.engine.wells.looks import (
     patterns_like,
     shades_of,
 )
-from lithoscope.engine.wells.rocks import group_by_rock, is_free_text, rock_in
+from lithoscope.engine.wells.rocks import group_by_rock, is_dark, is_free_text, rock_in
 
 MOST_FACIES = 100
 NO_FACIES = "No facies"
 """What a table by facies calls the rock that has none."""
 _NO_ROCK_COLOURS = "#d9d9d9", *COLOURS[1:]  # without the yellow of sand
+_DARK_ROCK = "#36322e"
 _FROM_LABELS, _GROUPED = "From the labels", "Grouped by rock"
 _CODE = re.compile(r"-?\d{1,15}")
 
@@ -83,13 +84,16 @@ def facies_with_looks(names: Iterable[tuple[int, str]], beside: Iterable[Facies]
     if not (taken or any(rocks)) or len(names) > MOST_FACIES:
         return [Facies.with_default_look(position, *each) for position, each in enumerate(names)]
     # The first facies of each rock chooses before the others, so that it is drawn as that rock usually is.
-    firsts = [at for at, rock in enumerate(rocks) if rock and rocks.index(rock) == at]
+    are_dark = [is_dark(name) for _, name in names]
+    kinds = list(zip(rocks, are_dark, strict=True))
+    firsts = sorted((kinds.index(kind) for kind in dict.fromkeys(kinds) if kind[0]), key=are_dark.__getitem__)
     looks = {}
     for at in dict.fromkeys([*firsts, *range(len(names))]):
         if rock := rocks[at]:
             is_usual = all(look.pattern != rock.pattern for look in taken)
             enough = JUST_APART if is_usual else PLAINLY_APART
-            looks[at] = choose_look(shades_of(rock.colour), patterns_like(rock.pattern), taken, enough)
+            shades = shades_of(_DARK_ROCK if are_dark[at] else rock.colour)
+            looks[at] = choose_look(shades, patterns_like(rock.pattern), taken, enough)
         else:
             looks[at] = choose_look(_NO_ROCK_COLOURS, NEUTRAL_PATTERNS, taken)
         taken.append(looks[at])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -42,15 +42,11 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 ABOUT = {
-    "logs": (
-        "Final is paint, then shifted core, then the prediction. Held out at core is what a model that never "
-        "saw the well predicts at the cored depths, and is the one to compare with Core."
-    ),
     "vertical_proportions": (
         "Each zone is cut into equal layers between its top and its base, and every well counts alike."
     ),
-    "beds": "A bed ends at a top, and where the core or the log ends. It is no thinner than a sample.",
-    "properties": "The curves are those that pay sums. Plugs go by the final facies at their depths.",
+    "beds": "A bed ends where the core or the log ends, and at a top unless all zones are taken together.",
+    "properties": "Plugs go by the final facies at their depths. A permeability of 0 counts as 0.000001 mD.",
 }
 """How to read the tables."""
 _PROPERTIES = {POROSITY: "porosity", PERMEABILITY: "typical_permeability", SATURATION: "saturation"}
@@ -99,16 +95,41 @@ def tabulate_wells(project: Project, wells: Sequence[Well], lumped: bool) -> Geo
 
     def measure_each() -> Iterable[WellMeasures]:
         for well in steps(wells, "Summing up"):
-            log = project.current_log(run.key, well.key) if run else None
+            log = log_to_hand_over(project, well)
             if log or not run:
                 yield job.measure(well, log, held_out_log(project, well), job.read_properties(well, log))
             else:
                 left_out.append(well.name)
 
     tables = job.tabulate(measure_each())
+    if project.hand_over_options.selection.wells:
+        tables.notes.append("The hand-over is limited to some of the wells.")
     if left_out:
         tables.notes.append(f"Left out, with no facies that are up to date: {list_first_few(left_out)}.")
     return tables
+
+
+def log_to_hand_over(project: Project, well: Well) -> FaciesLog | None:
+    """Its current prediction. A well that failed has an empty one, if it has core or paint."""
+    if not (run := project.run_in_use) or not (result := project.result(run.key, well.key)):
+        return None
+    if result.log:
+        return project.current_log(run.key, well.key)
+    model, rows = run.model, well.row_count
+    if np.isnan(lay_facies(well, model.scheme, None).codes).all():
+        return None
+    return FaciesLog(
+        *(well.key, well.digest, well.depth, model.scheme),
+        codes=np.full(rows, np.nan),
+        probabilities=np.full((rows, len(model.scheme.facies)), np.nan),
+        unfamiliar=np.zeros(rows, bool),
+        variant=np.full(rows, -1),
+        variants=(),
+        model_name=model.name,
+        model_id=model.id,
+        method=model.recipe.method,
+        trained_here=well.key in run.well_keys,
+    )
 
 
 def held_out_log(project: Project, well: Well) -> FaciesLog | None:
@@ -123,6 +144,8 @@ class WellMeasures(NamedTuple):
     layers: Floats
     beds: dict[str, Values]
     properties: dict[tuple[str, str], Values]
+    curve_names: dict[str, list[str]]
+    """By property."""
     open_zone: str
     """Its last zone, if that has facies but no base."""
 
@@ -185,6 +208,7 @@ class GeomodelJob:
             proportions.measure_layers(zoned, self.frame),
             distributions.measure_beds(zoned),
             distributions.measure_properties(zoned, curves, self.plugs),
+            {name: properties[_PROPERTIES[name]].names for name in curves},
             next((name for name in open_zones if self.frame.zone_number(name) in zoned.zones), ""),
         )
 
@@ -203,15 +227,31 @@ class GeomodelJob:
         )
 
     def _describe(self, wells: Sequence[WellMeasures]) -> list[str]:
-        along_hole = [each.thicknesses.well for each in wells if each.thicknesses.reference == "MD"]
-        if not along_hole:
-            notes = ["Thickness is vertical."]
-        elif len(along_hole) == len(wells):
-            notes = ["Thickness is along hole, as no well has a survey."]
+        def name_wells(is_so: Callable[[proportions.WellThicknesses], object]) -> str:
+            return list_first_few([each.thicknesses.well for each in wells if is_so(each.thicknesses)])
+
+        notes = []
+        if name_wells(lambda well: well.has(CORE)):
+            notes.append("Final is paint, then shifted core, then the prediction.")
+        if name_wells(lambda well: well.has(HELD_OUT)):
+            notes.append(
+                f"{HELD_OUT} is by a model that never saw the well, and is the one to compare with Core."
+            )
+            if lacking := name_wells(lambda well: well.has(CORE) and not well.has(HELD_OUT)):
+                notes.append(f"It lacks {lacking}, so Core covers more rock.")
+        if not (along_hole := name_wells(lambda well: well.reference == "MD")):
+            notes.append("Thickness is vertical.")
+        elif name_wells(lambda well: well.reference != "MD"):
+            notes.append(f"Thickness is vertical, but along hole without a survey: {along_hole}.")
         else:
-            notes = [f"Thickness is vertical, but along hole without a survey: {list_first_few(along_hole)}."]
+            notes.append("Thickness is along hole, as no well has a survey.")
+        if empty := name_wells(lambda well: not well.has(FINAL)):
+            notes.append(f"Nothing is added by a level hole, or one with no facies in the zones: {empty}.")
         if self.frame.selection:
             notes.append(f"Only the rock {self.frame.selection} counts.")
         if open_zones := [f"{each.open_zone} in {each.thicknesses.well}" for each in wells if each.open_zone]:
             notes.append(f"A zone with no base has no vertical proportions: {list_first_few(open_zones, 3)}.")
+        for name in _PROPERTIES:
+            if len(curves := dict.fromkeys(c for each in wells for c in each.curve_names.get(name, ()))) > 1:
+                notes.append(f"{name} pools {' and '.join(curves)}. Choose one in Pay > Cut-offs.")
         return notes

@@ -12,15 +12,17 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from lithoscope.engine.base.arrays import Floats
 from lithoscope.engine.summaries.geomodel.distributions import PERCENTILES
 from lithoscope.engine.summaries.geomodel.proportions import FRACTION_KEYS, LAYER_KEYS
+from lithoscope.engine.summaries.geomodel.zoned_well import LOGS
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.gui.plotting.patterns import fill_facies
 from lithoscope.gui.plotting.tracks.column import text_width, write
 from lithoscope.gui.widgets.forms import count_text
 from lithoscope.gui.widgets.theme import Ink
 
-ROW = 15
+_ROW = 15
 _GAP = 6
 _AXIS = 36
+_TICKS = 13
 _MOST_STRETCH = 1.8
 _TILE = 150
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -37,6 +39,8 @@ class _Scale(NamedTuple):
     title: str
     ticks: Floats
     """The first and the last are its ends."""
+    is_log: bool = False
+    """Whether the ticks, and the values, are logarithms."""
 
     @classmethod
     def spanning(cls, title: str, values: Floats) -> "_Scale":
@@ -66,10 +70,22 @@ def fraction_chart(table: DataFrame, scheme: Scheme, group: str) -> Chart:
     return _bar_chart(list(table[group]), list(table["Log"]), ends, _FRACTION, paint_bars)
 
 
-def range_chart(table: DataFrame, scheme: Scheme, title: str, count: str, from_zero: bool = False) -> Chart:
-    """For each row of the beds or the properties, a bar from P10 to P90 with a line at P50."""
-    percentiles = table[list(PERCENTILES)].to_numpy(float)
-    scale = _Scale.spanning(f"{title}: P10, P50 and P90", np.append(percentiles, [0.0] * from_zero))
+def bed_chart(table: DataFrame, scheme: Scheme, whole: DataFrame) -> Chart:
+    """For each row, a bar from P10 to P90 with a line at P50. The axis suits the `whole` table."""
+    logarithms = np.log10(whole[list(PERCENTILES)].to_numpy(float))
+    decades = np.arange(np.floor(logarithms.min()), np.floor(logarithms.max()) + 2)
+    scale = _Scale(f"Bed thickness ({whole['Unit'].iloc[0]}): P10, P50 and P90", decades, is_log=True)
+    return _range_chart(table, scheme, np.log10(table[list(PERCENTILES)].to_numpy(float)), scale, "Beds")
+
+
+def property_chart(table: DataFrame, scheme: Scheme, whole: DataFrame) -> Chart:
+    """As `bed_chart`, for the rows of one property."""
+    title = f"{whole['Property'].iloc[0]}: P10, P50 and P90"
+    scale = _Scale.spanning(title, whole[list(PERCENTILES)].to_numpy(float))
+    return _range_chart(table, scheme, table[list(PERCENTILES)].to_numpy(float), scale, "Count")
+
+
+def _range_chart(table: DataFrame, scheme: Scheme, percentiles: Floats, scale: _Scale, count: str) -> Chart:
     looks = {facies.name: facies for facies in scheme.facies}
 
     def paint_bars(painter: QPainter, bars: Sequence[QRectF], ink: Ink) -> None:
@@ -95,17 +111,18 @@ def _bar_chart(
 ) -> Chart:
     """Each row has its group's name if it is the first of it, then its log, its bar and a last word."""
     is_first = [at == 0 or name != groups[at - 1] or logs[at] == logs[0] for at, name in enumerate(groups)]
-    tops = np.arange(len(groups)) * ROW + np.cumsum(is_first) * _GAP
-    height = float(tops[-1]) + ROW + _GAP
+    tops = np.arange(len(groups)) * _ROW + np.cumsum(is_first) * _GAP
+    height = float(tops[-1]) + _ROW + _GAP
 
     def paint(painter: QPainter, box: QRectF, ink: Ink) -> None:
+        box = box.adjusted(0, _TICKS, 0, 0)  # they are above too, as a long chart scrolls
         stretch = min((box.height() - _AXIS) / height, _MOST_STRETCH)
         names = min(max(text_width(name, bold=True) for name in set(groups)) + 10, 0.36 * box.width())
         left = names + max(text_width(log, 10) for log in set(logs)) + 10
         right = max(text_width(text, 10) for text in ends) + 14
         plot = QRectF(box.left() + left, box.top(), box.width() - left - right, height * stretch)
-        _paint_scale(painter, plot, scale, ink)
-        bars = [QRectF(plot.left(), box.top() + y * stretch, plot.width(), ROW * stretch - 2) for y in tops]
+        _paint_scale(painter, plot, scale, ink, is_above_too=True)
+        bars = [QRectF(plot.left(), box.top() + y * stretch, plot.width(), _ROW * stretch - 2) for y in tops]
         for bar, name, log, end, has_name in zip(bars, groups, logs, ends, is_first, strict=True):
             line = QRectF(box.left(), bar.top() - 1, box.width(), bar.height() + 2)
             if has_name:
@@ -116,18 +133,18 @@ def _bar_chart(
             write(painter, line.adjusted(box.width() - right + 6, 0, 0, 0), end, ink.muted, 10, align=_LEFT)
         paint_bars(painter, bars, ink)
 
-    return Chart(height + _AXIS, paint)
+    return Chart(height + _AXIS + _TICKS, paint)
 
 
-def vertical_chart(table: DataFrame, scheme: Scheme, layers: int, across: int) -> Chart:
-    """A tile for each zone and log of the vertical proportions, so many to a row."""
+def vertical_chart(table: DataFrame, scheme: Scheme, layers: int, whole: DataFrame) -> Chart:
+    """A row of tiles for each zone of the vertical proportions, and a column for each log of the `whole`."""
     tiles = list(table.groupby(["Zone", "Log"], sort=False))
-    down = math.ceil(len(tiles) / across)
+    zones, logs = list(table["Zone"].unique()), [log for log in LOGS if log in set(whole["Log"])]
 
     def paint(painter: QPainter, box: QRectF, ink: Ink) -> None:
-        width, height = box.width() / across, box.height() / down
-        for number, ((zone, log), own) in enumerate(tiles):
-            row, column = divmod(number, across)
+        width, height = box.width() / len(logs), box.height() / len(zones)
+        for (zone, log), own in tiles:
+            row, column = zones.index(zone), logs.index(str(log))
             tile = QRectF(box.left() + column * width, box.top() + row * height, width, height)
             plot = tile.adjusted(34, 32, -10, -22)
             wells = int(own["Wells"].max())
@@ -145,7 +162,7 @@ def vertical_chart(table: DataFrame, scheme: Scheme, layers: int, across: int) -
             _paint_stacked(painter, bars, own.iloc[:, len(LAYER_KEYS) :].to_numpy(float), scheme)
             _outline(painter, [plot], ink)
 
-    return Chart(down * _TILE, paint)
+    return Chart(len(zones) * _TILE, paint)
 
 
 def _paint_stacked(painter: QPainter, bars: Sequence[QRectF], fractions: Floats, scheme: Scheme) -> None:
@@ -166,11 +183,15 @@ def _outline(painter: QPainter, boxes: Sequence[QRectF], ink: Ink) -> None:
     painter.drawRects(boxes)
 
 
-def _paint_scale(painter: QPainter, plot: QRectF, scale: _Scale, ink: Ink) -> None:
+def _paint_scale(
+    painter: QPainter, plot: QRectF, scale: _Scale, ink: Ink, is_above_too: bool = False
+) -> None:
     for tick, x in zip(scale.ticks.tolist(), scale.x_of(scale.ticks, plot), strict=True):
         painter.setPen(QPen(QColor(ink.grid), 1))
         painter.drawLine(QLineF(x, plot.top(), x, plot.bottom() + 3))
-        write(painter, QRectF(x - 30, plot.bottom() + 3, 60, 13), f"{tick + 0.0:.6g}", ink.text, 10)
+        text = f"{10**tick if scale.is_log else tick + 0.0:.6g}"
+        for top in [plot.bottom() + 3, plot.top() - _TICKS][: 2 if is_above_too else 1]:
+            write(painter, QRectF(x - 30, top, 60, _TICKS), text, ink.text, 10)
     write(
         painter, QRectF(plot.left() - 60, plot.bottom() + 17, plot.width() + 120, 15), scale.title, ink.text
     )

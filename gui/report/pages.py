@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from pandas import DataFrame
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from lithoscope.engine.base.progress import checkpoint
@@ -27,6 +27,9 @@ class Style(NamedTuple):
 
     def width(self, text: str) -> float:
         return _measure(self.pixels, self.bold, text)
+
+    def shorten(self, text: str, width: float) -> str:
+        return _metrics(self.pixels, self.bold).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 TITLE, HEADING, CAPTION = Style(24, True), Style(16, True), Style(11, True)
@@ -72,9 +75,25 @@ class Pages:
             top = self._take(style.line + (0 if number else 5), style.line * min(len(lines) - number, 3) + 5)
             self._write(style, [Placed(0, top + (0 if number else 5), line)])
 
-    def figure(self, height: float, paint: Callable[[QPainter, QRectF], None]) -> None:
-        box = QRectF(0, self._take(height + 6) + 6, self.width, height)
+    def figure(self, height: float, paint: Callable[[QPainter, QRectF], None], gap: float = 6) -> None:
+        box = QRectF(0, self._take(height + gap) + gap, self.width, height)
         self.pages[-1].append(lambda painter: paint(painter, box))
+
+    def index(self, entries: Sequence[tuple[str, int]], count: int, across: int) -> None:
+        """Room for so many titles with their pages, in columns. The `entries` may be filled in later."""
+        down, width = -(-count // across), self.width / across
+
+        def paint_row(row: int, painter: QPainter, box: QRectF) -> None:
+            for column, (title, page) in enumerate(entries[row::down]):
+                left, right = column * width, (column + 1) * width - 24 - PROSE.width(str(page))
+                texts = [
+                    Placed(left, box.top(), PROSE.shorten(title, right - left - 6)),
+                    Placed(right, box.top(), str(page)),
+                ]
+                paint_texts(PROSE, texts, painter)
+
+        for row in range(down):
+            self.figure(PROSE.line, partial(paint_row, row), gap=0 if row else 6)
 
     def whole_page(self, draw: Draw) -> None:
         if self._y:

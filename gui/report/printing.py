@@ -19,8 +19,10 @@ from lithoscope.engine.workflows.hand_over.study import Study
 from lithoscope.gui.plotting.figure import Figure
 from lithoscope.gui.plotting.figure_files import pdf_file
 from lithoscope.gui.plotting.legend import Entry, legend_height, paint_legend
-from lithoscope.gui.report.pages import NOTE, PROSE, TITLE, Pages, Placed, paint_texts, wrap
-from lithoscope.gui.report.sections import WRITERS, Report
+from lithoscope.gui.report import sections
+from lithoscope.gui.report.pages import NOTE, TITLE, Pages, Placed, paint_texts
+from lithoscope.gui.report.plots import write_cpi
+from lithoscope.gui.report.proportions import write_proportions
 from lithoscope.gui.views.results.score_charts import (
     cases_of,
     draw_importance,
@@ -33,6 +35,16 @@ _FOOTER = 24
 _WIDTH = 680
 _HEIGHT = 250
 _DENSITY = 3
+_WRITERS: dict[str, Callable[[Pages, Study], None]] = {
+    "summary": sections.write_summary,
+    "data": sections.write_data,
+    "facies": sections.write_facies,
+    "parameters": sections.write_parameters,
+    "summation": sections.write_summation,
+    "proportions": write_proportions,
+    "cpi": write_cpi,
+    "edits": sections.write_edits,
+}
 Drawer = Callable[[Figure], Sequence[Entry] | None]
 
 
@@ -42,15 +54,15 @@ def print_report(path: Path, study: Study, charts: Mapping[str, QImage]) -> None
     with pdf_file(path, study.title, "A4", study.project.sources) as writer, QPainter(writer) as painter:
         writer.setAuthor(options.author)
         pages = Pages(QSizeF(writer.width(), writer.height() - _FOOTER))
-        report = Report(pages, study, charts)
+        writers = _WRITERS | {"model": partial(sections.write_model, charts=charts)}
         pages.prose(study.title, TITLE)
         pages.prose("   ·   ".join(filter(None, [options.author, study.date])))
         pages.figure(62, partial(_paint_signatures, options.author))
-        pages.figure(PROSE.line * ((len(options.sections) + 1) // 2) + 4, partial(_paint_contents, pages))
+        pages.index(pages.headings, len(options.sections), across=2)
         for number, name in enumerate(steps(options.sections, "Laying out the report"), 1):
             pages.heading(f"{number}  {SECTIONS[name]}")
-            WRITERS[name](report)
-        if study.findings and not {"summary", "edits"} & set(options.sections):
+            writers[name](pages, study)
+        if "edits" not in options.sections:  # no choice of sections may hide these
             pages.table(finding_table(study.findings), keys=2)
         for number, drawings in enumerate(steps(pages.pages, "Printing the report"), 1):
             if number > 1:
@@ -85,26 +97,15 @@ def _paint_signatures(author: str, painter: QPainter, box: QRectF) -> None:
         painter.setPen(QPen(QColor(LIGHT.frame), 0.8))
         painter.drawLine(QLineF(left, line, left + half - 24, line))
         labels = [
-            Placed(left, line + 2, wrap(text, NOTE, half - 100)[0]),
+            Placed(left, line + 2, NOTE.shorten(text, half - 100)),
             Placed(left + half - 90, line + 2, "Date"),
         ]
         paint_texts(NOTE, labels, painter)
 
 
-def _paint_contents(pages: Pages, painter: QPainter, box: QRectF) -> None:
-    half, down, placed = box.width() / 2, (len(pages.headings) + 1) // 2, []
-    for at, (title, page) in enumerate(pages.headings):
-        left, top = half * (at // down), box.top() + PROSE.line * (at % down)
-        placed += [
-            Placed(left, top, title),
-            Placed(left + half - 24 - PROSE.width(str(page)), top, str(page)),
-        ]
-    paint_texts(PROSE, placed, painter)
-
-
 def _paint_footer(pages: Pages, study: Study, number: int, painter: QPainter) -> None:
     top, place = pages.size.height() + _FOOTER - NOTE.line, f"Page {number} of {len(pages.pages)}"
-    title = "".join(wrap(study.title, NOTE, pages.width / 2)[:1])
+    title = NOTE.shorten(study.title, pages.width / 2)
     about = f"{title}   ·   {study.date}   ·   Lithoscope {version('lithoscope')}"
     paint_texts(NOTE, [Placed(0, top, about), Placed(pages.width - NOTE.width(place), top, place)], painter)
 

@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 from las_samples import CASES, NAN, assert_curves, case, facies_log, las_text, made, opened
 from well_changes import with_paint
 
+from lithoscope.engine import Selection
 from lithoscope.engine.base.errors import BadFile
-from lithoscope.engine.formats.export.files import convert, export_intervals, export_las, facies_intervals
+from lithoscope.engine.formats.export.beds import export_intervals, facies_intervals
+from lithoscope.engine.formats.export.files import convert, export_las
 from lithoscope.engine.formats.las.legend import exported_logs
 from lithoscope.engine.formats.spreadsheets import safe_cell, write_table
 from lithoscope.engine.formats.tables.preview import preview_table
@@ -143,7 +145,7 @@ def test_intervals_stop_at_gaps_and_are_refused_as_core(name, tmp_path):
     well = replace(made(tmp_path, {"GR.API": [1] * 5}, [100, 100.5, 101, 101.5, 110]), name="=1+1")
     log = replace(facies_log(well), codes=np.array([4, 4, NAN, 5, 5]))
     export_intervals([(well, log)], tmp_path / name)
-    assert [row[1:4] for row in facies_intervals(well, log)] == [
+    assert [row[1:4] for row in facies_intervals(well, log.as_final(well), Selection())] == [
         (100, 101, "Mudstone"),
         (101.5, 102, "Wackestone"),
         (110, 110.5, "Wackestone"),

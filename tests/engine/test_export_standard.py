@@ -9,7 +9,9 @@ import pandas as pd
 import pytest
 from las_samples import facies_log, las_text, made, opened
 
-from lithoscope.engine.formats.export.files import convert, export_las, facies_intervals
+from lithoscope.engine import Selection
+from lithoscope.engine.formats.export.beds import facies_intervals
+from lithoscope.engine.formats.export.files import convert, export_las
 from lithoscope.engine.formats.las.legend import exported_logs
 from lithoscope.engine.formats.well_files import read_wells
 from lithoscope.engine.wells.survey import Survey
@@ -60,7 +62,7 @@ def test_a_guessed_depth_unit_is_not_stated(tmp_path, out):
     well = replace(made(tmp_path, {"GR.API": [1, 2]}), depth_unit_guessed=True, tops=(Top("A", 100),))
     assert "--depth-unit" in convert(well, out)[0]
     assert ".FT" not in out.read_text().replace("# DEPT.FT", "")
-    assert facies_intervals(well, facies_log(well))[0][5] == ""
+    assert facies_intervals(well, facies_log(well).as_final(well), Selection())[0][5] == ""
 
 
 @pytest.mark.parametrize("suffix", [".las", ".csv", ".xlsx"])

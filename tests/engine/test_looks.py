@@ -104,3 +104,8 @@ def test_stated_looks_stay_and_the_rest_avoid_them(tmp_path):
     )
     grouped = Scheme.from_groups({"ss": "Sandstone"}, like=replace(scheme, facies=(coarse,)))
     assert grouped.facies[0] == coarse and worst_pairs(grouped.facies)[0] > 12
+
+
+def test_a_black_shale_is_darker_than_a_grey_one():
+    black, grey = Scheme.from_labels(["Black shale", "Grey shale"]).facies
+    assert max(bytes.fromhex(black.colour[1:])) < 80 < min(bytes.fromhex(grey.colour[1:]))

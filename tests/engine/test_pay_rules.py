@@ -10,7 +10,7 @@ from well_changes import with_columns
 from lithoscope import engine
 from lithoscope.engine import LithoscopeError, Project, Recipe, Selection, Well, define
 from lithoscope.engine.cli.main import main
-from lithoscope.engine.formats.export.files import facies_intervals
+from lithoscope.engine.formats.export.beds import facies_intervals
 from lithoscope.engine.logs.inputs.values import input_values
 from lithoscope.engine.wells.scheme import Facies, Scheme
 from lithoscope.engine.wells.survey import Survey
@@ -173,7 +173,7 @@ def test_a_models_rule_for_bad_hole_holds_for_pay():
 def test_a_change_of_step_leaves_no_holes(model, steps):
     well = made(depth=np.append(np.arange(1000, 1100, steps[0]), np.arange(1100, 1200, steps[1])).round(6))
     assert pay(model, well, net="Sand")[["Gross", "Unlogged", "Net"]].values.tolist() == [[200, 0, 100]]
-    beds = [bed[1:3] for bed in facies_intervals(well, model.classify(well))]
+    beds = [bed[1:3] for bed in facies_intervals(well, model.classify(well).as_final(well), Selection())]
     assert beds == [(1000, 1050), (1050, 1150), (1150, 1200)]
 
 

@@ -51,7 +51,7 @@ def test_the_scale_holds_when_the_well_or_the_height_changes(classified, field):
     assert scale_of(classified.canvas) == pytest.approx(before)
 
 
-def test_the_prediction_stays_in_sight_beside_many_tracks(classified):
+def test_the_final_facies_stays_in_sight_beside_many_tracks(classified):
     template = built_in()["Aliouane 2013"]
     classified.workspace.edit_layout("", template=replace(template, tracks=template.tracks * 6).to_json())
     classified.settle()
@@ -60,7 +60,7 @@ def test_the_prediction_stays_in_sight_beside_many_tracks(classified):
     for value in 0, bar.maximum():
         bar.setValue(value)
         in_front = canvas.tracks[-1]
-        assert in_front.column.subtitle == "predicted" and canvas.body.contains(in_front.geometry())
+        assert in_front.column.subtitle == "final" and canvas.body.contains(in_front.geometry())
 
 
 def test_tracks_and_paper_follow_tvd_and_say_so(classified, field, tmp_path):

@@ -52,7 +52,7 @@ def export_intervals(
     return notes
 
 
-def facies_intervals(well: Well, final: FaciesLog, limit: Selection) -> list[list[Cell]]:
+def facies_intervals(well: Well, final: FaciesLog, limit: Selection) -> list[Sequence[Cell]]:
     """A row under `BED_HEADINGS` for each bed. A bed ends at a gap, a top or a change of source."""
     assert final.sources is not None
     zones = zones_of(well)
@@ -82,9 +82,9 @@ def facies_intervals(well: Well, final: FaciesLog, limit: Selection) -> list[lis
         ends.T.round(10).tolist(), kinds[starts].tolist(), figures.round(_DECIMALS).tolist(), strict=True
     )
     return [
-        [
+        (
             *(well.name, *depths, final.scheme.facies[at].name, final.scheme.codes[at], unit, well.uwi),
             *(zone_names[zone], *own[:-1], source_names[source], own[-1]),
-        ]
+        )
         for depths, (at, source, zone), own in beds
     ]

@@ -36,8 +36,10 @@ from lithoscope.engine.wells.final_facies import (
 from lithoscope.engine.wells.intervals import Intervals
 from lithoscope.engine.wells.lumping import Lumping
 from lithoscope.engine.wells.predictions import (
+    FACIES_SOURCE,
     FINAL,
     FINAL_LOG,
+    LUMPED,
     PREDICTED_FACIES,
     SOURCE,
     FaciesLog,
@@ -125,7 +127,7 @@ def facies_export(
         keys = set(map(str.upper, taken))
         stem = name if {(wanted + ending).upper() for ending in (FINAL, SOURCE)} & keys else wanted
         final = lumping.lump_log(log.as_final(well))
-        added |= final_curves(final, Heading(free_name(taken, stem + FINAL)), stem + SOURCE)
+        added |= final_curves(final, Heading(free_name(taken, stem + FINAL)), stem + SOURCE, bool(lumping))
     if held_out and options.includes("held-out") and held_out.belongs_to(well):
         added |= facies_curves(lumping.lump_log(held_out), free_name([*taken, name], "HELD"), False, False)
     if options.includes("core") and well.core.facies:
@@ -224,7 +226,7 @@ def rows_within(well: Well, limit: Selection) -> Mask | None:
     return kept if limit else None
 
 
-def final_curves(final: FaciesLog, heading: Heading, source_name: str) -> Curves:
+def final_curves(final: FaciesLog, heading: Heading, source_name: str, is_lumped: bool) -> Curves:
     """The final facies log under that heading, and the source of each of its samples."""
     assert final.sources is not None
     lineage = (CORE_FACIES, PREDICTED_FACIES)
@@ -232,9 +234,9 @@ def final_curves(final: FaciesLog, heading: Heading, source_name: str) -> Curves
     about = f"Source of {heading.mnemonic}. 1 is the prediction, 2 is core and 3 is paint"
     heading = heading._replace(
         description="Final facies. Paint, then shifted core, then the prediction",
-        lineage=(*lineage, FINAL_LOG),
+        lineage=(*lineage, FINAL_LOG, *([LUMPED] if is_lumped else [])),
     )
-    return {heading: final.codes, Heading(source_name, "", about, lineage=lineage): sources}
+    return {heading: final.codes, Heading(source_name, "", about, lineage=(*lineage, FACIES_SOURCE)): sources}
 
 
 def input_curves(well: Well, names: Iterable[str]) -> Curves:

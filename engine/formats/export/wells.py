@@ -12,7 +12,7 @@ from lithoscope.engine.logs.vertical import vertical_depth_or_nan
 from lithoscope.engine.wells.cored_well import cored_intervals
 from lithoscope.engine.wells.well import Well
 
-Rows = tuple[Sequence[str], list[list[Cell]]]
+Rows = tuple[Sequence[str], Sequence[Sequence[Cell]]]
 """Headings, and the rows under them."""
 _DECIMALS = 4
 

@@ -36,12 +36,14 @@ class Stamp(NamedTuple):
         state = "painted" if self.is_painted else "unedited"
         return " ".join([OPENING, *self[:4], state, _NO_CHECKSUM.decode()])
 
-    def may_replace(self, earlier: "Stamp") -> bool:
+    def is_of_same_well(self, other: "Stamp") -> bool:
         """A name is not enough: a sidetrack may share its parent's, and so may any two unnamed wells."""
-        is_same_well = self.identity == earlier.identity and (
-            self.source == earlier.source or self.samples == earlier.samples
+        return self.identity == other.identity and (
+            self.source == other.source or self.samples == other.samples
         )
-        return is_same_well and self.subject == earlier.subject and not earlier.is_painted
+
+    def may_replace(self, earlier: "Stamp") -> bool:
+        return self.is_of_same_well(earlier) and self.subject == earlier.subject and not earlier.is_painted
 
 
 def write_with_checksum(file: BinaryIO, header: bytes, blocks: Iterable[bytes]) -> None:

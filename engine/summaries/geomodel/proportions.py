@@ -37,6 +37,9 @@ class WellThicknesses(NamedTuple):
     metres: Floats
     """By zone, log and facies."""
 
+    def has(self, log: str) -> bool:
+        return bool(self.metres[0, LOGS.index(log)].sum() > TOLERANCE)
+
 
 def measure_thicknesses(zoned: ZonedWell, frame: FieldFrame) -> WellThicknesses:
     metres = np.zeros((len(frame.zones), len(LOGS), len(frame.scheme.facies) + 1))
@@ -54,7 +57,7 @@ def fraction_table(wells: Sequence[WellThicknesses], frame: FieldFrame) -> DataF
         wells = [WellThicknesses(WHOLE_FIELD, frame.unit, references, total), *wells]
     for well, unit, reference, metres in wells:
         totals = metres.sum(axis=2)
-        for zone, log in np.argwhere(totals > 0).tolist():
+        for zone, log in np.argwhere(totals > TOLERANCE).tolist():
             thickness = round(float(totals[zone, log]) / METRES[unit], _DECIMALS)
             fractions = (metres[zone, log] / totals[zone, log]).round(_DECIMALS).tolist()
             rows.append([well, frame.zones[zone], LOGS[log], thickness, unit, reference, *fractions])

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from lithoscope.engine.base.errors import LithoscopeError
@@ -10,12 +12,16 @@ from lithoscope.engine.base.names import list_first_few
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.base.tables import make_table
 from lithoscope.engine.evaluation.run import SPLITS, Run
+from lithoscope.engine.formats.export.files import rows_within
 from lithoscope.engine.logs.inputs.formulas import note_stale_fits
+from lithoscope.engine.logs.vertical import depth_references
 from lithoscope.engine.project.project import Project
-from lithoscope.engine.wells.final_facies import note_unused_labels
+from lithoscope.engine.summaries.pay import PaySummer, WellSums
+from lithoscope.engine.wells.final_facies import DescribedFacies, FaciesInUse, note_unused_labels
+from lithoscope.engine.wells.matching import well_key
 from lithoscope.engine.wells.predictions import note_stale_predictions
 from lithoscope.engine.wells.well import Well
-from lithoscope.engine.workflows.geomodel import wells_to_hand_over
+from lithoscope.engine.workflows.geomodel import log_to_hand_over, wells_to_hand_over
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -38,14 +44,66 @@ class Finding(NamedTuple):
 
 def check_hand_over(project: Project) -> list[Finding]:
     """Anything stale, failed or not yet checked in the run in use and the wells to hand over, worst first."""
-    run, wells = run_to_hand_over(project), wells_to_hand_over(project)
-    found = [*_check_runs(project, run, wells), *_check_summation(project, run)]
-    for well in steps(wells, "Checking"):
-        found += _check_well(project, run, well)
-    if guessed := [well.name for well in wells if well.depth_unit_guessed]:
-        text = "The depth unit was only guessed, so the LAS files state none. State it when importing."
-        found.append(Finding(NOT_CHECKED, list_first_few(guessed), text))
+    run, found = run_to_hand_over(project), check_records(project)
+    summer, facies = choose_summer(project, run), DescribedFacies(run.model.scheme)
+    for well in steps(wells_to_hand_over(project), "Checking"):
+        if lies_within(project, well, found):
+            sum_or_note(summer, well, project.current_log(run.key, well.key) or facies, found)
     return worst_first(found)
+
+
+def check_records(project: Project) -> list[Finding]:
+    """All that is known without summing the wells."""
+    run, wells = run_to_hand_over(project), wells_to_hand_over(project)
+    found = [*_check_runs(project, run, wells), *_check_choices(project, run), *_check_wells_together(wells)]
+    for well in steps(wells):
+        found += _check_well(project, run, well)
+    return found
+
+
+def lies_within(project: Project, well: Well, found: list[Finding]) -> bool:
+    """Whether it has samples in the zones and depths that are handed over. If not, that joins `found`."""
+    try:
+        rows_within(well, replace(project.hand_over_options.selection, wells=()))
+    except LithoscopeError as error:
+        found.append(Finding(FAILED, well.name, f"It is left out. {error}"))
+        return False
+    return True
+
+
+def sum_or_note(
+    summer: PaySummer | None, well: Well, facies: FaciesInUse, found: list[Finding]
+) -> WellSums | None:
+    """If it cannot be summed, the reason joins `found`."""
+    if summer is None:
+        return None
+    if not summer.options.selection.includes(well):
+        found.append(
+            Finding(NOT_CHECKED, well.name, "Pay's choice of wells leaves it out, so it has no flags.")
+        )
+        return None
+    try:
+        return WellSums(summer, well, facies)
+    except LithoscopeError as error:
+        found.append(Finding(FAILED, well.name, f"It is not summed, and has no flags. {error}"))
+        return None
+
+
+def choose_summer(project: Project, run: Run) -> PaySummer | None:
+    """The project's summation, within the zones and depths that are handed over. None if nothing is net."""
+    options, limit = project.pay_options(run.model.scheme), project.hand_over_options.selection
+    if options.net_facies(run.model.scheme) is None:
+        return None
+    if options.zone_thickness and limit.zones:
+        raise LithoscopeError(
+            "Pay is summed in even zones, which cannot be limited to those of the tops. "
+            "Limit the hand-over by depths, or sum pay by the tops."
+        )
+    try:
+        selection = options.selection.narrowed_to(replace(limit, wells=()))
+    except LithoscopeError as error:
+        raise LithoscopeError(f"{error} Hand over some of the rock that pay is summed in.") from None
+    return PaySummer.for_model(run.model, replace(options, selection=selection))
 
 
 def run_to_hand_over(project: Project) -> Run:
@@ -63,7 +121,9 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
 def count_findings(findings: Sequence[Finding]) -> str:
     kinds = [finding.kind for finding in findings]
     counts = [f"{kinds.count(kind):,} {kind.lower()}" for kind in _KINDS if kind in kinds]
-    return f"{', '.join(counts)}." if counts else "Nothing is stale, failed or flagged for checking."
+    if not counts:
+        return "Nothing is stale, failed or flagged for checking."
+    return f"{len(kinds):,} open point{'s' if kinds[1:] else ''}: {', '.join(counts)}."
 
 
 def finding_table(findings: Sequence[Finding]) -> DataFrame:
@@ -92,7 +152,28 @@ def _check_runs(project: Project, run: Run, wells: Sequence[Well]) -> Iterator[F
                 yield Finding(FAILED, result.review.well, text)
 
 
-def _check_summation(project: Project, run: Run) -> Iterator[Finding]:
+def _check_wells_together(wells: Sequence[Well]) -> Iterator[Finding]:
+    counts = Counter(well_key(well.name) for well in wells)
+    faults: dict[str, Callable[[Well], object]] = {
+        "The depth unit was only guessed, so the LAS files state none. State it when importing.": (
+            lambda well: well.depth_unit_guessed
+        ),
+        "There is no reference elevation, so TVDSS is empty. Import a table of KB.": (
+            lambda well: depth_references(well) == ("MD", "TVD")
+        ),
+        "Wells share a name, so the tables cannot tell them apart. Rename one.": (
+            lambda well: counts[well_key(well.name)] > 1
+        ),
+    }
+    for text, has_fault in faults.items():
+        if names := [well.name for well in wells if has_fault(well)]:
+            yield Finding(NOT_CHECKED, list_first_few(names), text)
+
+
+def _check_choices(project: Project, run: Run) -> Iterator[Finding]:
+    if names := project.lumping_as_chosen(run.model.scheme).find_unlumped(run.model.scheme):
+        text = f"The scheme has changed, and these are no longer in a lump: {list_first_few(names)}."
+        yield Finding(STALE, "The lumping", text)
     for note in note_stale_fits(project.formulas, project.settings):
         yield Finding(STALE, "A fit to plugs", note)
     if project.pay_options(run.model.scheme).net_facies(run.model.scheme) is None:
@@ -107,7 +188,10 @@ def _check_well(project: Project, run: Run, well: Well) -> Iterator[Finding]:
     if result is None:
         yield Finding(NOT_CHECKED, well.name, "It has not been classified yet, and will be now.")
     elif result.review.problem:
-        yield Finding(FAILED, well.name, f"It has no facies, and is left out. {result.review.problem}")
+        fate = (
+            "only its core and paint are handed over" if log_to_hand_over(project, well) else "it is left out"
+        )
+        yield Finding(FAILED, well.name, f"It cannot be classified, so {fate}. {result.review.problem}")
     elif project.is_stale(run.key, well.key):
         yield Finding(STALE, well.name, "Its inputs have changed, so it will be classified again.")
     elif result.review.reasons:

@@ -2,7 +2,7 @@
 
 import hashlib
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
@@ -30,6 +30,8 @@ class HandOverFolder:
         self.path, self._drafts, self.notes = path, drafts, list[str]()
         self._sources = {Path(source).resolve() for source in sources}
         self._own = self._find_own_files()
+        self._stamps = {name: stamp for name in self._own if (stamp := read_stamp(path / name))}
+        self._kept_names: dict[tuple[str, ...], str] = {}
         self._names: dict[str, Stamp | None] = {}
         self._taken = {CHECKSUMS}
 
@@ -51,20 +53,28 @@ class HandOverFolder:
         finally:
             remove_abandoned_drafts(path)
 
-    def refuse_other_field(self, stamps: Iterable[Stamp]) -> None:
-        """Its tops, workbook and report would be replaced by those of wells that it has nothing of."""
-        earlier = {stamp.identity for stamp in map(read_stamp, map(self.path.joinpath, self._own)) if stamp}
-        if earlier and earlier.isdisjoint(stamp.identity for stamp in stamps):
+    def recognise(self, wells: Sequence[Stamp]) -> None:
+        """Keep each well's file name for it, as the geomodeller will load it again. Refuse another field."""
+        by_identity: dict[str, list[Stamp]] = {}
+        for stamp in wells:
+            by_identity.setdefault(stamp.identity, []).append(stamp)
+        if 2 * sum(stamp.identity in by_identity for stamp in self._stamps.values()) < len(self._stamps):
             raise BadFile(
-                f"{self.path} holds a hand-over of other wells. Choose another folder, or empty it."
+                f"{self.path} holds a hand-over of other wells, whose report and tables would be replaced. "
+                "Choose another folder, or empty it."
             )
+        for name, earlier in self._stamps.items():
+            if owner := next(filter(earlier.is_of_same_well, by_identity.get(earlier.identity, ())), None):
+                self._kept_names.setdefault(owner[:3], name)
+        self._taken.update(map(str.casefold, self._kept_names.values()))
 
     def draft(self, wanted: str, stamp: Stamp | None = None) -> tuple[str, Path]:
         """The first name like `wanted` that is free, and where to write the file that will have it."""
         given = PurePosixPath(wanted)
         others = (str(given.with_stem(f"{given.stem}_{number}")) for number in itertools.count(2))
-        name = next(name for name in itertools.chain([wanted], others) if self._is_free(name))
-        if name != wanted and wanted.casefold() not in self._taken:
+        name = self._kept_names.pop(stamp[:3], "") if stamp else ""
+        name = name or next(name for name in itertools.chain([wanted], others) if self._is_free(name))
+        if name != wanted and wanted not in self._own and (self.path / wanted).exists():
             self.notes.append(f"{wanted} is another file, or has been edited, so the new one is {name}.")
         self._names[name] = stamp
         self._taken.add(name.casefold())
@@ -109,7 +119,7 @@ class HandOverFolder:
     def _must_keep(self, name: str) -> bool:
         """As for any export, a LAS file gives way only to the same well's, and only if it holds no paint."""
         stamp = self._names[name]
-        return bool(stamp and not ((earlier := read_stamp(self.path / name)) and stamp.may_replace(earlier)))
+        return bool(stamp and not ((earlier := self._stamps.get(name)) and stamp.may_replace(earlier)))
 
     def _name_superseded(self, name: str) -> Path:
         path = self.path / SUPERSEDED / name

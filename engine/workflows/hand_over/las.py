@@ -39,7 +39,7 @@ def hand_over_contents(
     """`zones` are the field's, whose codes count from 1."""
     well, log, sums, _ = studied
     final = lumping.lump_log(log.as_final(well))
-    curves = _place_curves(well, zones, options) | _facies_curves(final, options)
+    curves = _place_curves(well, zones, options) | _facies_curves(final, bool(lumping), options)
     curves |= _property_curves(studied, options)
     for name, flags in flags_in_zones(sums.flags, sums.zones).items() if sums else ():
         curves[Heading(options.name_of(name), "", CURVES[name], lineage=_FROM_FACIES)] = flags
@@ -68,9 +68,9 @@ def _place_curves(well: Well, zones: Sequence[str], options: HandOverOptions) ->
     }
 
 
-def _facies_curves(final: FaciesLog, options: HandOverOptions) -> Curves:
+def _facies_curves(final: FaciesLog, is_lumped: bool, options: HandOverOptions) -> Curves:
     (heading,) = facies_curves(final, options.name_of("FACIES"), probabilities=False, confidence=False)
-    curves = final_curves(final, heading, options.name_of("FACIES_SRC"))
+    curves = final_curves(final, heading, options.name_of("FACIES_SRC"), is_lumped)
     for facies, values in zip(final.scheme.facies, final.probabilities.T, strict=True):
         name, about = f"{options.name_of('PROB_')}{facies.code}", f"Probability of {facies.name}"
         curves[Heading(name, "", about, lineage=_FROM_FACIES)] = values.astype(float).round(_DECIMALS)
@@ -83,7 +83,7 @@ def _property_curves(studied: StudiedWell, options: HandOverOptions) -> Curves:
     named = {"VSH": found.get("shale")}
     if porosity := found.get("porosity"):
         kinds = {name.upper().removesuffix(CALCULATED) for name in porosity.names}
-        named["PHIT"] = _read_total_porosity(studied, porosity)
+        named |= {name: _read_porosity(studied, name, porosity) for name in ("PHIT", "PHIE")}
         named[kinds.pop() if kinds in ({"PHIE"}, {"PHIT"}) else "PORO"] = porosity
     named |= {"SW": found.get("saturation"), "PERM": found.get("permeability")}
     if (typical := found.get("typical_permeability")) and not _is_same(typical, found["permeability"]):
@@ -95,19 +95,15 @@ def _property_curves(studied: StudiedWell, options: HandOverOptions) -> Curves:
             about += "" if read == options.name_of(name) else f", from {read}"
             unit, lineage = "mD" if "PERM" in name else "v/v", tuple(sorted(lineage_of(well, curve.names)))
             heading = Heading(options.name_of(name), unit, about, lineage=lineage)
-            curves[heading] = (
-                round_keeping_figures(
-                    curve.values, _DECIMALS, _DECIMALS
-                )  # that of tight rock must not become 0
-                if unit == "mD"
-                else curve.values.round(_DECIMALS)
-            )
+            # The permeability of tight rock must not become 0.
+            with_figures = round_keeping_figures(curve.values, _DECIMALS, _DECIMALS)
+            curves[heading] = with_figures if unit == "mD" else curve.values.round(_DECIMALS)
     return curves
 
 
-def _read_total_porosity(studied: StudiedWell, summed: SummedCurve) -> SummedCurve | None:
-    """Pay does not sum it beside an effective porosity, but a geomodeller may want both."""
-    name = "PHIT" + (CALCULATED if summed.names[0].upper().endswith(CALCULATED) else "")
+def _read_porosity(studied: StudiedWell, kind: str, summed: SummedCurve) -> SummedCurve | None:
+    """Pay sums only one, but a geomodeller may want both the total and the effective."""
+    name = kind + (CALCULATED if summed.names[0].upper().endswith(CALCULATED) else "")
     reader = studied.sums.flags.reader if studied.sums else InputReader(studied.well)
     try:
         found = porosities_in(reader, name)

@@ -19,13 +19,14 @@ FILES = {
     "tops_petrel.txt": "The same tops, in Petrel's well tops format",
     "well_heads.csv": "Each well's location, and the elevation from which its depths are measured (KB)",
     "surveys.csv": "Deviation surveys. TVD is below KB",
-    "core_shifts.csv": "Each cored interval at core depth, and the shift that brings it to log depth",
+    "core_shifts.csv": "Each cored interval at core depth, and its shift, which the facies here already have",
     "parameters.csv": "The numbers that formulas and cut-offs read. An empty Well, Zone or Facies means all",
     "tables.xlsx": "The summation and its basis; facies fractions, vertical proportions, beds and properties",
     "report.pdf": "The report",
 }
 _WIDTH = 100
 _MOST_FINDINGS = 20
+_MOST_FORMULAS = 12
 
 
 def write_readme(study: Study, files: Mapping[str, str], curves: Collection[str], notes: list[str]) -> str:
@@ -45,6 +46,7 @@ def write_readme(study: Study, files: Mapping[str, str], curves: Collection[str]
     }
     basis = [
         f"The prediction is by {run.name}. {run.describe_validation()}.",
+        *(f"{each.name} = {each.expression}" for each in study.wells[0].formulas[:_MOST_FORMULAS]),
         f"The facies are lumped: {study.lumping}. Flags and properties go by the whole scheme."
         if study.lumping
         else "",

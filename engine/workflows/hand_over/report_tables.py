@@ -31,6 +31,7 @@ _PLACES = ("X", "Y", "TVD", "TVDSS")
 NET = ("Gross", "Net", "Net low", "Net high", "Net to gross", "Net unknown")
 NET_QUALITY = ("Mean porosity", "Geometric permeability")
 PAY = ("Net reservoir", "Net pay", "Pay unknown", "Pay porosity", "Mean Sw", "HCPT", "Pay k-h", *GAS_FIGURES)
+_WITH_UNITS = {"Geometric permeability": "Geometric k (mD)", "Pay k-h": "Pay k-h (k in mD)"}
 _DECIMALS = dict.fromkeys(["Mean porosity", "Pay porosity", "Mean Sw", "Net to gross"], 3) | {"Pay k-h": 1}
 
 
@@ -71,10 +72,10 @@ def narrow_pay_table(
 ) -> DataFrame:
     """Those of the figures that any row has."""
     table = pay_table(rows, summer.scheme)
-    table = table[[*keys, *(name for name in figures if name in table), "Unit"]].copy()
+    table = table[[*keys, "Unit", *(name for name in figures if name in table)]].copy()
     for name in _DECIMALS.keys() & set(table):
         table[name] = [cell_text(value, _DECIMALS[name]) for value in table[name]]
-    return with_title(without_empty_columns(table), title)
+    return with_title(without_empty_columns(table).rename(columns=_WITH_UNITS), title)
 
 
 def pivot_by_code(score: Comparison, scheme: Scheme) -> DataFrame:
@@ -100,7 +101,7 @@ def remark_table(rows: Sequence[ZonePay]) -> DataFrame:
 
 def paint_table(wells: Sequence[Well], scheme: Scheme) -> DataFrame:
     rows: list[list[Cell]] = [
-        [well.name, top, base, well.depth_unit, name]
+        [well.name, float(top), float(base), well.depth_unit, name]
         for well in wells
         for top, base, name in painted_in(well.paint, scheme)
     ]

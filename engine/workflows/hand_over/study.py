@@ -8,7 +8,6 @@ from typing import NamedTuple
 from lithoscope.engine.base.errors import BadFile, LithoscopeError
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.evaluation.run import Run
-from lithoscope.engine.formats.export.files import rows_within
 from lithoscope.engine.logs.inputs.selections import Selection
 from lithoscope.engine.project.hand_over_options import USUAL_TITLE
 from lithoscope.engine.project.project import Project
@@ -24,16 +23,20 @@ from lithoscope.engine.workflows.geomodel import (
     GeomodelTables,
     WellMeasures,
     held_out_log,
+    log_to_hand_over,
     wells_to_hand_over,
 )
 from lithoscope.engine.workflows.hand_over.checks import (
     FAILED,
     Finding,
-    check_hand_over,
+    check_records,
+    choose_summer,
+    lies_within,
     run_to_hand_over,
+    sum_or_note,
     worst_first,
 )
-from lithoscope.engine.workflows.predicting import classify_missing
+from lithoscope.engine.workflows.predicting import classify_missing, has_facies
 
 
 class StudiedWell(NamedTuple):
@@ -78,18 +81,13 @@ def study_project(project: Project, take: Callable[[StudiedWell], object] = lamb
     """Wells whose facies are missing or stale are classified first. `take` is given each well in turn."""
     run = run_to_hand_over(project)
     project = classify_missing(project, wells_to_hand_over(project))
-    findings, given = check_hand_over(project), wells_to_hand_over(project)
-    job, summer = GeomodelJob.plan(project, given, lumped=True), _choose_summer(project, run)
+    findings, given = check_records(project), wells_to_hand_over(project)
+    job, summer = GeomodelJob.plan(project, given, lumped=True), choose_summer(project, run)
     wells, pay = list[Well](), list[ZonePay]()
 
     def study_well(well: Well, log: FaciesLog) -> WellMeasures:
-        rows_within(well, job.frame.selection)
-        sums = None
-        if summer and summer.options.selection.includes(well):
-            try:
-                sums = WellSums(summer, well, log)
-            except LithoscopeError as error:
-                findings.append(Finding(FAILED, well.name, f"It is not summed, and has no flags. {error}"))
+        is_classified = has_facies(project, run.key, well.key)  # or Pay would not have it either
+        sums = sum_or_note(summer, well, log, findings) if is_classified else None
         properties = summed_curves(sums) if sums else job.read_properties(well, log)
         measures = job.measure(well, log, held_out_log(project, well), properties)
         prepared = sums.well if sums else replace(job.summer, options=PayOptions()).prepare_well(well, log)
@@ -101,10 +99,10 @@ def study_project(project: Project, take: Callable[[StudiedWell], object] = lamb
 
     def study_each() -> Iterator[WellMeasures]:
         for well in steps(given, "Summing up"):
-            if log := project.current_log(run.key, well.key):
+            if lies_within(project, well, findings) and (log := log_to_hand_over(project, well)):
                 try:
                     yield study_well(well, log)
-                except BadFile:
+                except BadFile:  # a file could not be written
                     raise
                 except LithoscopeError as error:
                     findings.append(Finding(FAILED, well.name, f"It is left out. {error}"))
@@ -114,14 +112,3 @@ def study_project(project: Project, take: Callable[[StudiedWell], object] = lamb
     if not wells:
         raise LithoscopeError(f"No well can be handed over. {findings[0].subject}: {findings[0].text}")
     return Study(project, run, job.lumping, wells, summer, pay, tables, findings)
-
-
-def _choose_summer(project: Project, run: Run) -> PaySummer | None:
-    """The project's summation, within the zones and depths that are handed over."""
-    options = project.pay_options(run.model.scheme)
-    try:
-        selection = options.selection.narrowed_to(replace(project.hand_over_options.selection, wells=()))
-    except LithoscopeError as error:
-        raise LithoscopeError(f"{error} Hand over some of the rock that pay is summed in.") from None
-    summer = PaySummer.for_model(run.model, replace(options, selection=selection))
-    return None if summer.is_net is None else summer

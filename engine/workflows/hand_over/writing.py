@@ -75,9 +75,9 @@ def save_report(project: Project, path: Path, print_report: PrintReport) -> list
 def write_hand_over(project: Project, path: StrPath, print_report: PrintReport) -> HandedOver:
     model, options = run_to_hand_over(project).model, project.hand_over_options
     lumping, zones = project.lumping(model.scheme), zones_in_order(wells_to_hand_over(project))
-    files, curves, beds = {"las/": "las/"}, set[str](), list[list[Cell]]()
+    files, curves, beds = {"las/": "las/"}, set[str](), list[Sequence[Cell]]()
     with HandOverFolder.writing(path, project.sources) as folder:
-        folder.refuse_other_field(map(Stamp.of, project.wells.values()))
+        folder.recognise([Stamp.of(well) for well in project.wells.values()])
 
         def write_well(studied: StudiedWell) -> None:
             well, contents = studied.well, hand_over_contents(studied, lumping, zones, options)
@@ -102,7 +102,7 @@ def write_hand_over(project: Project, path: StrPath, print_report: PrintReport) 
 
 
 def _table_writers(
-    study: Study, zones: Sequence[str], beds: list[list[Cell]]
+    study: Study, zones: Sequence[str], beds: list[Sequence[Cell]]
 ) -> dict[str, Callable[[Path], None]]:
     """By the usual name of each file that there is something to put in."""
     wells = study.wells

@@ -75,7 +75,7 @@ class ReportDialog(Dialog):
         )
         self.sections = CheckList()
         self.sections.offer(SECTIONS, saved.sections)
-        scales = {0: "A page or two for each well"} | {
+        scales = {0: "A page or two for a usual well"} | {
             each: f"1:{each}" for each in (*SCALES, saved.scale) if each
         }
         self.scale = Choice(scales, "The same for every well", chosen=saved.scale)
@@ -97,7 +97,7 @@ class ReportDialog(Dialog):
         self._add_tab("What to include", column(choices, self.limits, None))
         self.body.add(self.tabs, self.summary, self.findings, main=self.findings)
         self.wells.currentIndexChanged.connect(self.limits.recount)
-        for signal in self.wells.currentIndexChanged, workspace.changed:
+        for signal in self.wells.currentIndexChanged, self.limits.changed, workspace.changed:
             signal.connect(self._check)
         self._check()
         self.tabs.setMinimumHeight(355)  # that of the tallest, so that the list below stays put
@@ -112,7 +112,7 @@ class ReportDialog(Dialog):
             "leave_out": [name for name in SECTIONS if name not in self.sections.ticked],
             "scale": self.scale.value,
             "layers": int(self.layers.value()),
-            "selection": replace(self.limits.selection, wells=self.wells.value),
+            "selection": self._read_selection(),
         }
 
     def apply(self) -> bool:
@@ -164,16 +164,23 @@ class ReportDialog(Dialog):
         return list(filter(Selection(wells=self.wells.value).includes, self._workspace.wells))
 
     def _check(self) -> None:
-        project, wells = self._workspace.project, Selection(wells=self.wells.value)
+        project = self._workspace.project
         lumping = project.lumping(project.scheme_in_use) if project.scheme_in_use else None
         names = [facies.name for facies in lumping.lumped.facies] if lumping else []
         self.lumps.setText(f"Lumped into {len(names)}: {list_first_few(names)}" if names else "Not lumped")
+        try:
+            selection = self._read_selection()
+        except LithoscopeError:  # the editor says what is wrong
+            return
         self.ok.setEnabled(False)  # nothing is written before the list has been seen
         self.work_then_show(
             self._workspace.jobs,
-            lambda: check_hand_over(project.with_hand_over_options(selection=wells)),
+            lambda: check_hand_over(project.with_hand_over_options(selection=selection)),
             self._show_findings,
         )
+
+    def _read_selection(self) -> Selection:
+        return replace(self.limits.selection, wells=self.wells.value)
 
     def _show_findings(self, findings: list[Finding]) -> None:
         more = (
@@ -181,11 +188,12 @@ class ReportDialog(Dialog):
             if findings[_MOST_LISTED:]
             else ""
         )
-        text = f"Before you sign: {count_findings(findings)}{more}" if findings else count_findings(findings)
+        text = f"Before you sign, {count_findings(findings)}{more}" if findings else count_findings(findings)
         show_text(self.summary, text, is_warning=bool(findings))
         self.findings.show_table(finding_table(findings[:_MOST_LISTED]))
         self.findings.wrap_last_column()
         self.findings.setVisible(bool(findings))
+        self.complain("")
         self.ok.setEnabled(True)
 
 

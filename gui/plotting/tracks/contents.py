@@ -75,11 +75,9 @@ class Contents:
         columns += self._track_columns(reader, tracks)
         columns += self._core_columns(well)
         logs = self._facies_logs(well)
-        if self._shows_final(well, logs) and well.facies_in_use:
+        if self._shows_final(well, logs):
             if not any(isinstance(column, FinalFaciesColumn) for column in columns):
-                columns.append(
-                    FinalFaciesColumn(well.facies_in_use.scheme, well.facies_in_use.final_facies(well))
-                )
+                columns += self._final_columns(well)
             logs = [] if self.brief else logs
         has_final = any(isinstance(column, FinalFaciesColumn) for column in columns)
         if self.has_flags and not any(isinstance(column, FlagColumn) for column in columns):
@@ -99,11 +97,18 @@ class Contents:
         return columns
 
     def _shows_final(self, well: Well, logs: Sequence[NamedLog]) -> bool:
-        """Once the well is classified, unless a correlation's one log has to be held out or is stale."""
+        """Once the well is classified, unless a correlation's one log is to be the held-out one."""
         run = self.project.run_in_use
         result = self.project.result(run.key, well.key) if run else None
-        is_brief = self.brief and logs and logs[0].status.startswith(("held out", "stale"))
+        is_brief = self.brief and logs and logs[0].status.startswith("held out")
         return bool(result and result.log) and not is_brief
+
+    def _final_columns(self, well: Well) -> list[Column]:
+        if not (in_use := well.facies_in_use):
+            return []
+        run = self.project.run_in_use
+        is_stale = run is not None and self.project.is_stale(run.key, well.key)
+        return [FinalFaciesColumn(in_use.scheme, in_use.final_facies(well), is_stale)]
 
     def _track_columns(self, reader: TraceReader, tracks: Sequence[Track]) -> list[Column]:
         """Final facies and flags are columns of their own, after any curves of the track that names them."""
@@ -116,8 +121,8 @@ class Contents:
             sources = [trace.source for trace in track]
             if traces:
                 columns.append(CurveTrack(traces))
-            if FINAL_FACIES in sources and (in_use := well.facies_in_use):
-                columns.append(FinalFaciesColumn(in_use.scheme, in_use.final_facies(well)))
+            if FINAL_FACIES in sources:
+                columns += self._final_columns(well)
             if FLAGS in sources:
                 columns += flag_columns(self.project, well)
         return columns

@@ -179,11 +179,16 @@ class FinalFaciesColumn(Column):
     title, subtitle = "Facies", "final"
     help = "Paint, then core, then the prediction: the facies that is summed and handed over."
 
-    def __init__(self, scheme: Scheme, final: FinalFacies) -> None:
+    def __init__(self, scheme: Scheme, final: FinalFacies, is_stale: bool = False) -> None:
         self.scheme, self.final = scheme, final
+        if is_stale:
+            self.subtitle, self.help = "stale", f"Only paint and core are drawn, as {_STATUS_HELP['stale']}"
         self._positions = np.append(scheme.positions(final.codes), -1)
         self.edited = np.flatnonzero(final.sources == FaciesSource.PAINT)
         self.fit_titles()
+
+    def subtitle_colour(self, ink: Ink) -> str:
+        return ink.warning if self.subtitle == "stale" else ink.muted
 
     def shown_facies(self) -> list[Facies]:
         return list(compress(self.scheme.facies, np.bincount(self._positions + 1)[1:]))

@@ -94,7 +94,7 @@ def count_pages(scale_for_one_page: float, scale: int) -> int:
 def _paint_heading(painter: QPainter, page: QRectF, panel: Panel, scale: str, number: str) -> None:
     well = panel.well
     facts = [f"UWI {well.uwi}"] if well.uwi else []
-    facts.append(f"{well.depth[0]:g} to {well.depth[-1]:g} {well.depth_unit} MD")
+    facts.append(f"Logged from {well.depth[0]:g} to {well.depth[-1]:g} {well.depth_unit} MD")
     if well.location:
         facts.append(f"{well.location.x:.8g}, {well.location.y:.8g}")
     upper, lower = QRectF(0, 0, page.width(), 22), QRectF(0, 22, page.width(), 16)

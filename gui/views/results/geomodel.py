@@ -10,8 +10,9 @@ from lithoscope.engine.summaries.geomodel.zoned_well import PREDICTION
 from lithoscope.engine.summaries.zone_pay import WHOLE_FIELD
 from lithoscope.engine.summaries.zone_slices import WHOLE_WELL
 from lithoscope.engine.workflows.geomodel import ABOUT, GeomodelTables, tabulate_wells, wells_to_hand_over
-from lithoscope.gui.plotting.geomodel import Chart, fraction_chart, range_chart, vertical_chart
+from lithoscope.gui.plotting.geomodel import Chart, bed_chart, fraction_chart, property_chart, vertical_chart
 from lithoscope.gui.plotting.legend import Legend, entries_of
+from lithoscope.gui.plotting.tracks.column import write
 from lithoscope.gui.state.workspace import Workspace
 from lithoscope.gui.widgets.forms import Choice, Flow, button, check, column, fill, label, scroll_area
 from lithoscope.gui.widgets.pane import Pane
@@ -29,21 +30,32 @@ _VIEWS = {
 }
 _MOST_BARS = 240
 _MARGIN = 8
+_TITLE = 20
 
 
 class ChartView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.chart: Chart | None = None
+        self.title = ""
 
-    def show_chart(self, chart: Chart | None) -> None:
-        self.chart = chart
-        self.setMinimumHeight(round(chart.height) + 2 * _MARGIN if chart else 0)
+    def show_chart(self, chart: Chart | None, title: str = "") -> None:
+        self.chart, self.title = chart, title
+        self.setMinimumHeight(round(chart.height) + _TITLE + 2 * _MARGIN if chart else 0)
         self.update()
 
     def paint_figure(self, painter: QPainter, box: QRectF) -> None:
         """In a box that is too low, it is drawn smaller."""
         if self.chart:
+            write(
+                painter,
+                QRectF(box.left(), box.top(), box.width(), _TITLE - 4),
+                self.title,
+                ink().text,
+                12,
+                True,
+            )
+            box = box.adjusted(0, _TITLE, 0, 0)
             shrink = min(box.height() / self.chart.height, 1.0)
             painter.translate(box.topLeft())
             painter.scale(shrink, shrink)
@@ -69,6 +81,7 @@ class GeomodelPane(Pane):
         self.figure, self.legend, self.table = ChartView(), Legend(), TableView(sortable=True)
         self.caption = label("", muted=True)
         self._tables: GeomodelTables | None = None
+        self._wanted_zone = WHOLE_WELL
         area, parts = scroll_area(), QSplitter(Qt.Orientation.Vertical)
         area.setWidget(self.figure)
         parts.addWidget(fill(QWidget(), column(area, self.legend, stretch=[1])))
@@ -77,11 +90,8 @@ class GeomodelPane(Pane):
         buttons = table_buttons(self.table, workspace, "geomodel")
         controls = Flow(self.view, self.zone, self.scope, self.with_prediction, self.lumped, lump, buttons)
         self.body.add(controls, parts, self.caption, main=parts)
-        for signal in (
-            self.view.currentIndexChanged,
-            self.zone.currentIndexChanged,
-            self.with_prediction.clicked,
-        ):
+        self.zone.activated.connect(self._choose_zone)
+        for signal in self.view.currentIndexChanged, self.with_prediction.clicked:
             signal.connect(self._draw)
         for signal in self.scope.currentIndexChanged, self.lumped.clicked:
             signal.connect(self.outdate)
@@ -89,10 +99,10 @@ class GeomodelPane(Pane):
 
     def refresh(self) -> str | None:
         project, self._tables = self.workspace.project, None
-        if not (project.wells and (scheme := project.scheme_in_use)) or (
-            self.workspace.run and not self.workspace.results
-        ):
-            return "Classify wells, or import core, to see proportions, beds and properties by facies."
+        if not (project.wells and (scheme := project.scheme_in_use)):
+            return "Import core, or classify wells, to see proportions, beds and properties by facies."
+        if self.workspace.run and not self.workspace.results:
+            return "Classify the wells to see proportions, beds and properties by facies."
         wells = wells_to_hand_over(project) if self.scope.value == "all" else self.workspace.selection
         is_lumped = self.lumped.isChecked()
         self.lumped.setVisible(bool(project.lumping(scheme)))
@@ -119,6 +129,10 @@ class GeomodelPane(Pane):
         if self.scope.value == "selected":
             self.outdate()
 
+    def _choose_zone(self) -> None:
+        self._wanted_zone = self.zone.value
+        self._draw()
+
     def _take(self, tables: GeomodelTables) -> None:
         self._tables = tables
         self._draw()
@@ -134,7 +148,8 @@ class GeomodelPane(Pane):
             return
         view, scheme = self.view.value, tables.scheme
         table, about = self._choose_table(tables)
-        self.zone.offer(list(dict.fromkeys(table["Zone"])), WHOLE_WELL)
+        self.zone.offer({})  # or a zone that stood in for the wanted one would stay
+        self.zone.offer(list(dict.fromkeys(table["Zone"])), self._wanted_zone)
         self.zone.setVisible(view != "zones" and self.zone.count() > 1)
         if view != "zones":
             table = table[table["Zone"] == self.zone.value]
@@ -147,30 +162,26 @@ class GeomodelPane(Pane):
         bars, notes = table.head(_MOST_BARS), [about, *tables.notes]
         if view == "vertical":
             layers = self.workspace.project.hand_over_options.layers
-            chart = vertical_chart(table, scheme, layers, table["Log"].nunique())
+            chart = vertical_chart(table, scheme, layers, table)
         elif view in ("zones", "wells"):
             chart = fraction_chart(bars, scheme, "Zone" if view == "zones" else "Well")
-        elif view == "beds":
-            chart = range_chart(
-                bars, scheme, f"Bed thickness ({table['Unit'].iloc[0]})", "Beds", from_zero=True
-            )
         else:
-            chart = range_chart(bars, scheme, view, "Count")
+            chart = (bed_chart if view == "beds" else property_chart)(bars, scheme, bars)
         if len(bars) < len(table) and view != "vertical":
             notes.append(f"The chart has the first {_MOST_BARS} rows.")
-        self.figure.show_chart(chart)
+        places = [] if view in ("zones", "vertical") else [self.zone.value]
+        self.figure.show_chart(chart, ", ".join([_VIEWS[view], *places, self.scope.currentText().lower()]))
         self.legend.show_entries(entries_of([scheme]) if view in ("zones", "wells", "vertical") else [])
         self.table.show_table(table, short=[break_heading(name) for name in table.columns])
         self.table.show()
-        self.caption.setText(" ".join(notes))
+        self.caption.setText(" ".join(notes).strip())
 
     def _choose_table(self, tables: GeomodelTables) -> tuple[DataFrame, str]:
         """With a sentence on how to read it."""
         view, fractions = self.view.value, tables.fractions
         if view in ("zones", "wells"):
-            return fractions[fractions["Well"] == WHOLE_FIELD] if view == "zones" else fractions, ABOUT[
-                "logs"
-            ]
+            shown = fractions[fractions["Well"] == WHOLE_FIELD] if view == "zones" else fractions
+            return shown.replace({"Well": {WHOLE_FIELD: self.scope.currentText()}}), ""
         if view == "vertical":
             return tables.vertical_proportions, ABOUT["vertical_proportions"]
         if view == "beds":
