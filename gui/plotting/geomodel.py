@@ -25,6 +25,7 @@ _AXIS = 36
 _TICKS = 13
 _MOST_STRETCH = 1.8
 _TILE = 150
+_NARROW = 520
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -117,9 +118,10 @@ def _bar_chart(
     def paint(painter: QPainter, box: QRectF, ink: Ink) -> None:
         box = box.adjusted(0, _TICKS, 0, 0)  # they are above too, as a long chart scrolls
         stretch = min((box.height() - _AXIS) / height, _MOST_STRETCH)
-        names = min(max(text_width(name, bold=True) for name in set(groups)) + 10, 0.36 * box.width())
+        names = min(max(text_width(name, bold=True) for name in set(groups)) + 10, 0.27 * box.width())
         left = names + max(text_width(log, 10) for log in set(logs)) + 10
-        right = max(text_width(text, 10) for text in ends) + 14
+        is_wide = box.width() > _NARROW  # beside the logs, the bars need all the room
+        right = max(text_width(text, 10) for text in ends) + 14 if is_wide else 6
         plot = QRectF(box.left() + left, box.top(), box.width() - left - right, height * stretch)
         _paint_scale(painter, plot, scale, ink, is_above_too=True)
         bars = [QRectF(plot.left(), box.top() + y * stretch, plot.width(), _ROW * stretch - 2) for y in tops]
@@ -130,7 +132,10 @@ def _bar_chart(
                     painter, line.adjusted(0, 0, names - box.width() - 4, 0), name, ink.text, 11, True, _LEFT
                 )
             write(painter, line.adjusted(0, 0, left - box.width() - 5, 0), log, ink.muted, 10, align=_RIGHT)
-            write(painter, line.adjusted(box.width() - right + 6, 0, 0, 0), end, ink.muted, 10, align=_LEFT)
+            if is_wide:
+                write(
+                    painter, line.adjusted(box.width() - right + 6, 0, 0, 0), end, ink.muted, 10, align=_LEFT
+                )
         paint_bars(painter, bars, ink)
 
     return Chart(height + _AXIS + _TICKS, paint)

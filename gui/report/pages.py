@@ -95,6 +95,10 @@ class Pages:
         for row in range(down):
             self.figure(PROSE.line, partial(paint_row, row), gap=0 if row else 6)
 
+    def keep_room(self, height: float) -> None:
+        """Start a page, unless so much fits on this one."""
+        self._take(0, min(height, self.size.height() / 2))
+
     def whole_page(self, draw: Draw) -> None:
         if self._y:
             self.pages.append([])
@@ -206,8 +210,9 @@ class _Column:
         else:
             words.append(longest)
         self.least = min(max(words), 0.6 * page_width) + 2 * _PADDING + 1
-        self.most = max(longest + 2 * _PADDING + 1, self.least)
-        """What it needs for no cell to wrap."""
+        usual = sum(map(_CELL.width, self.texts)) / len(self.texts)
+        self.most = max(min(longest, 4 * usual) + 2 * _PADDING + 1, self.least)
+        """What it needs for no cell to wrap, but for a few that are far longer than the rest."""
 
 
 def _split_columns(columns: Sequence[_Column], keys: int, width: float) -> list[list[_Column]]:

@@ -13,11 +13,12 @@ from lithoscope.engine.workflows.hand_over.study import Study
 from lithoscope.gui.plotting.tracks.contents import Contents
 from lithoscope.gui.plotting.tracks.pdf import SCALES, PaperPlot, count_pages
 from lithoscope.gui.plotting.tracks.template import built_in, template_of
-from lithoscope.gui.report.pages import Pages
+from lithoscope.gui.report.pages import PROSE, Pages
 
 _MOST_WELLS_AT_TWO_PAGES = 60
 _MOST_SAMPLES_KEPT = 500_000
 _LARGEST_SCALE = 100
+_INDEX_COLUMNS = 3
 
 
 def write_cpi(pages: Pages, study: Study) -> None:
@@ -37,12 +38,13 @@ def write_cpi(pages: Pages, study: Study) -> None:
     fitting = [make_plot(well.key).scale_for_one_page for well in steps(study.wells)]
     scale = project.hand_over_options.scale or _choose_scale(fitting)
     unlumped = " The facies are not lumped." if study.lumping else ""
+    pages.keep_room(PROSE.line * (len(study.wells) / _INDEX_COLUMNS + 5))
     pages.prose(
         f"Every well is drawn at 1:{scale}, which is true on paper of the actual size, and over the depths "
         f"that have facies.{unlumped}"
     )
     first_pages: list[tuple[str, int]] = []
-    pages.index(first_pages, len(study.wells), across=3)
+    pages.index(first_pages, len(study.wells), _INDEX_COLUMNS)
     for well, own in zip(study.wells, fitting, strict=True):
         first_pages.append((well.name, len(pages.pages) + 1))
         for number in range(count_pages(own, scale)):

@@ -13,6 +13,7 @@ PARTS = {
     "dlis": "speed_readers:dlis_and_lis",
     "batches": "speed_files:batches",
     "growth": "speed_files:growth",
+    "parameters": "speed_files:long_parameters",
     "huge": "speed_files:huge_well",
     "networks": "speed_methods:networks",
     "methods": "speed_methods:methods",

@@ -85,6 +85,18 @@ def growth():
     yield figure("Time for 5,150 wells over that for 515", times[5150] / times[515], "x", "at most 11")
 
 
+def long_parameters():
+    """A batch must not read the whole table again for each well."""
+    field, table, times = synthetic_field(515), SCRATCH / "long.csv", []
+    for rows in 200, 5000:
+        table.write_text("Well,RW\n,0.04\n" + "".join(f"W {n},{n}\n" for n in range(1, rows)))
+        choices = "--tops", field / "tops.csv", "--parameters", table, "-o", SCRATCH / "long"
+        times.append(
+            seconds(partial(command_line, "classify", synthetic_model()[1], field / "las", *choices))
+        )
+    yield figure("515 wells: time with 5,000 rows of parameters over 200", times[1] / times[0], "x", "near 1")
+
+
 def huge_well():
     well, model = long_well(2_000_000), SCRATCH / "logs-only.lithomodel"
     engine.convert(well, SCRATCH / "huge.las")

@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 from PySide6.QtWidgets import QApplication
 from stalls import Driver, private_application
-from timing import data, figure, north_sea
+from timing import data, figure, north_sea, seconds
 
 from lithoscope import engine
 from lithoscope.engine.wells.parameters import ParameterCell
@@ -80,6 +80,20 @@ def _changes(app, title, wells):
     app.window.pages.reset()
 
 
+def _editing_a_long_table(app):
+    cells = (ParameterCell(name, n, f"W {n // 10}", f"Z{n % 10}") for n in range(5000) for name in "ABC")
+    app.workspace.edit("", app.workspace.project.with_parameters(engine.ParameterTable(tuple(cells))))
+    dialog, rows = app.command("Parameters"), count()
+
+    def edit():
+        dialog.grid.setData(dialog.grid.index(next(rows), 3), "1")
+        dialog.table.grab()
+
+    took = seconds(edit, _REPEATS)
+    dialog.reject()
+    return figure("Parameters: edit a cell among 5,000 rows", took, goal="0.3")
+
+
 def following():
     longest_first = sorted(north_sea(), key=lambda well: -well.row_count)
     with private_application():
@@ -88,6 +102,7 @@ def following():
         yield from _changes(app, "q204", _q204())
         yield from _changes(app, "North Sea", longest_first)
         yield from _changes(app, "500 wells", engine.demo_field(500))
+        yield _editing_a_long_table(app)
         app.close()
 
 

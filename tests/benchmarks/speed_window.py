@@ -156,6 +156,7 @@ def north_sea_day():
         yield app.timed("export 20 wells", partial(app.through, "Facies logs", SCRATCH / "exported"))
         yield app.timed("save the project", partial(app.through, "Save project", SCRATCH / "north-sea"))
         yield app.timed("report as PDF", partial(app.through, "Report", SCRATCH / "report"))
+        yield app.timed("hand over", partial(app.through, "Hand over", SCRATCH / "handed"))
         app.workspace.select(list(app.workspace.project.wells)[:1])
         yield app.timed(
             "one well as PDF at 1:500", partial(app.through, "Log plots as PDF", SCRATCH / "plot")

@@ -1,6 +1,5 @@
 """Reading and writing the table of parameters."""
 
-import time
 import warnings
 from dataclasses import replace
 
@@ -257,15 +256,11 @@ def test_a_uwi_outranks_a_name(write):
 
 
 @pytest.mark.parametrize("named", ["W {}", "15187{:05}"])
-def test_a_long_table_costs_a_batch_no_time_for_each_well(write, named):
-    def seconds(rows):
-        path = write("Well,RW\n,0.04\n" + "".join(f"{named.format(n)},{n}\n" for n in range(1, rows)))
-        opening = Opening(parameters=path, zones=write("Zone,Marine\nA1,yes\n", "z.csv"), define=["X = RW"])
-        tables, start = SharedTables.check(opening, [], alone=False), time.process_time()
-        for n, well in enumerate(wells, 1):
-            assert input_values(tables.complete([well])[0][0], "X")[0] == n
-        return time.process_time() - start
-
-    wells = [small_well(f"W {n}", f"15187{n:05}") for n in range(1, 200)]
+def test_a_batch_gives_each_well_its_own_row_of_a_long_table(write, named):
+    path = write("Well,RW\n,0.04\n" + "".join(f"{named.format(n)},{n}\n" for n in range(1, 5000)))
+    opening = Opening(parameters=path, zones=write("Zone,Marine\nA1,yes\n", "z.csv"), define=["X = RW"])
     with warnings.catch_warnings(action="error"):
-        assert seconds(5000) < 3 * seconds(200) + 0.3
+        tables = SharedTables.check(opening, [], alone=False)
+        for n in range(1, 200):
+            well = small_well(f"W {n}", f"15187{n:05}")
+            assert input_values(tables.complete([well])[0][0], "X")[0] == n

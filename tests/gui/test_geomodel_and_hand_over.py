@@ -48,7 +48,7 @@ def test_the_dialog_lists_what_is_open_then_hands_over_and_keeps_its_choices(stu
     dialog.limits.depths.setText("1 to 2")
     dialog.limits.changed.emit()
     study.settle()
-    assert "2 failed" in dialog.summary.text()
+    assert "(2 failed, 1 stale" in dialog.summary.text()
     study.pick(dialog.limits.zone, "Upper")
     dialog.limits.depths.clear()
     dialog.sections.tick(["summary"])

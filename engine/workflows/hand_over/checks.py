@@ -123,7 +123,8 @@ def count_findings(findings: Sequence[Finding]) -> str:
     counts = [f"{kinds.count(kind):,} {kind.lower()}" for kind in _KINDS if kind in kinds]
     if not counts:
         return "Nothing is stale, failed or flagged for checking."
-    return f"{len(kinds):,} open point{'s' if kinds[1:] else ''}: {', '.join(counts)}."
+    which = ", ".join(counts) if counts[1:] else kinds[0].lower()
+    return f"{len(kinds):,} open point{'s' if kinds[1:] else ''} ({which})."
 
 
 def finding_table(findings: Sequence[Finding]) -> DataFrame:

@@ -55,7 +55,7 @@ def well_table(wells: Sequence[Well]) -> DataFrame:
 
 
 def shift_table(wells: Sequence[Well]) -> DataFrame:
-    title = "Cored intervals at core depth, and what is added to give log depth. Fitted means to the logs"
+    title = "Cored intervals at core depth, and their shifts to log depth. A fitted one suits the logs"
     return make_table(title, *core_shift_rows(wells))
 
 
@@ -80,9 +80,9 @@ def narrow_pay_table(
 
 def pivot_by_code(score: Comparison, scheme: Scheme) -> DataFrame:
     """Its columns are headed by code, so that it fits a page."""
-    table = pivot_table(score, scheme)
+    table = pivot_table(score, scheme).drop(columns="Correct %")
     table.iloc[: len(scheme.facies), 0] = [facies.label for facies in scheme.facies]
-    return table.set_axis([table.columns[0], *map(str, scheme.codes), *table.columns[-2:]], axis=1)
+    return table.set_axis([table.columns[0], *map(str, scheme.codes), table.columns[-1]], axis=1)
 
 
 def remark_table(rows: Sequence[ZonePay]) -> DataFrame:

@@ -188,7 +188,7 @@ class ReportDialog(Dialog):
             if findings[_MOST_LISTED:]
             else ""
         )
-        text = f"Before you sign, {count_findings(findings)}{more}" if findings else count_findings(findings)
+        text = f"Before you sign: {count_findings(findings)}{more}" if findings else count_findings(findings)
         show_text(self.summary, text, is_warning=bool(findings))
         self.findings.show_table(finding_table(findings[:_MOST_LISTED]))
         self.findings.wrap_last_column()

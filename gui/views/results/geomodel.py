@@ -170,7 +170,7 @@ class GeomodelPane(Pane):
         if len(bars) < len(table) and view != "vertical":
             notes.append(f"The chart has the first {_MOST_BARS} rows.")
         places = [] if view in ("zones", "vertical") else [self.zone.value]
-        self.figure.show_chart(chart, ", ".join([_VIEWS[view], *places, self.scope.currentText().lower()]))
+        self.figure.show_chart(chart, " · ".join([_VIEWS[view], *places, self.scope.currentText()]))
         self.legend.show_entries(entries_of([scheme]) if view in ("zones", "wells", "vertical") else [])
         self.table.show_table(table, short=[break_heading(name) for name in table.columns])
         self.table.show()
