@@ -109,6 +109,9 @@ def test_intervals_give_zone_thickness_tvdss_source_and_confidence(tmp_path):
     ]
     (cored,) = preview_table(tmp_path / "beds.csv", "core", bare).apply()
     assert (cored.name, cored.core.descriptions.items) == ("A", ((1012, 1020, "Shale"),))
+    beds.drop(columns="Facies").to_csv(tmp_path / "beds.csv")
+    with pytest.raises(LithoscopeError, match="Source column holds no facies"):
+        preview_table(tmp_path / "beds.csv", "core", bare).apply()
 
 
 def test_an_export_is_limited_to_zones_and_depths(tmp_path):

@@ -58,6 +58,8 @@ class CoreKind(AddableKind):
 
     def check(self, table: Table) -> None:
         if (others := _rows_not_from_core(table)) is not None:
+            if name_key(table.heading("facies")) == "source":
+                raise Unusable("its Source column holds no facies. Choose the column that does")
             if len(others) == len(table.body):
                 raise Unusable(
                     "it holds Lithoscope's own predictions or paint, and no row has core as its source. "
