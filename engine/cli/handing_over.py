@@ -71,7 +71,8 @@ def hand_over(options: Namespace) -> int:
     _list_findings([finding for finding in handed.findings if finding not in listed])
     for note in handed.notes:
         remark(f"note: {note}")
-    show(f"Handed over {len(handed.wells):,} wells in {options.output}. {count_findings(handed.findings)}")
+    wells = f"{len(handed.wells):,} of {len(project.wells):,} wells"
+    show(f"Handed over {wells} in {options.output}. {count_findings(handed.findings)}")
     return int(any(finding.kind == FAILED for finding in handed.findings))
 
 

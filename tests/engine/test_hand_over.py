@@ -41,7 +41,7 @@ def test_the_command_writes_the_whole_folder_without_a_display(tmp_path):
     engine.save_project(study_project().with_pay_options(pay="SW < 0.5"), tmp_path / "p.lithoscope")
     environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     environment |= {"QT_QPA_PLATFORM": "xcb"} if sys.platform == "linux" else {}
-    program, out = Path(sys.executable).with_name("lithoscope-cli"), tmp_path / "out"
+    program, out = "from lithoscope.engine.cli.main import main; raise SystemExit(main())", tmp_path / "out"
     arguments = [
         "hand-over",
         tmp_path / "p.lithoscope",
@@ -52,7 +52,9 @@ def test_the_command_writes_the_whole_folder_without_a_display(tmp_path):
         "--leave-out",
         "model",
     ]
-    done = subprocess.run([program, *arguments], env=environment, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", program, *arguments], env=environment, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     tables = ["intervals", "legend", "zones", "tops", "well_heads", "surveys", "core_shifts"]
     others = [
