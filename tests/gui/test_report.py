@@ -29,7 +29,9 @@ def test_the_first_page_has_the_title_the_net_and_true_contents(application, tmp
     for number, title in enumerate(SECTIONS.values(), 1):
         page = int(re.search(rf"{number} {title} (\d+)", pages[0])[1])
         assert pages[page - 1].count(f"{number} {title}") > (page == 1)  # whose contents name it too
-    assert [scale for page in pages for scale in re.findall(r"Scale 1:(\d+)", page)] == ["500"] * 4
+    # Sets, since a font without a bold face prints bold text twice.
+    scales = [set(re.findall(r"Scale 1:(\d+)", page)) for page in pages if "Scale 1:" in page]
+    assert scales == [{"500"}] * 4
     assert f"Page {len(pages)} of {len(pages)}" in pages[-1]
     assert "A 1020.00 1025.00 m Silt" in " ".join(pages) and "1010.00 1020.00 2.00" in " ".join(pages)
 
