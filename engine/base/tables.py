@@ -54,20 +54,11 @@ def cell_text(cell: object, decimals: int = 2) -> str:
 
 def table_text(table: DataFrame) -> str:
     """The whole table under its title, for a terminal."""
-    texts = _as_texts(table)
+    decimals = decimals_of(table)
+    texts = table.astype(object).map(lambda cell: cell_text(cell, decimals))
     if len(texts):
         first = texts.iloc[:, 0]
         width = max(first.str.len().max(), len(texts.columns[0]))
         texts.isetitem(0, first.str.ljust(width))  # type: ignore[arg-type]
         texts.columns = [texts.columns[0].ljust(width), *texts.columns[1:]]
     return f"{title_of(table)}\n{texts.to_string(index=False) if len(texts) else ''}"
-
-
-def table_html(table: DataFrame) -> str:
-    """The table without its title. Users' text is escaped."""
-    return _as_texts(table).to_html(index=False, border=0, escape=True)
-
-
-def _as_texts(table: DataFrame) -> DataFrame:
-    decimals = decimals_of(table)
-    return table.astype(object).map(lambda cell: cell_text(cell, decimals))

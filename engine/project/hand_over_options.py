@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
 from lithoscope.engine.base.errors import LithoscopeError
@@ -119,6 +119,11 @@ class HandOverOptions:
     def name_of(self, curve: str) -> str:
         """What one of `CURVES`, or of the further curves, is to be called."""
         return _name_among(self.names, curve)
+
+    @property
+    def limit(self) -> Selection:
+        """The zones and depths that are handed over, in whichever wells."""
+        return replace(self.selection, wells=())
 
     @property
     def sections(self) -> list[str]:

@@ -260,7 +260,7 @@ def pay_rows(found: Iterable[ZonePay], scheme: Scheme) -> tuple[list[str], Itera
     has_facies = any(each.facies for each in found)
     figures = {title: place for title, place in FIGURES.items() if has_gas or title not in GAS_FIGURES}
     fixed = ["Well", "Zone", *(["Facies"] if has_facies else []), *figures, "Unit", "Depths"]
-    names = [f"{facies.name} (facies)" if facies.name in fixed else facies.name for facies in scheme.facies]
+    names = scheme.headings_beside(fixed)
     blocks = (found[start : start + _BLOCK_ROWS] for start in range(0, len(found), _BLOCK_ROWS))
     return [*fixed, *names, "Remarks"], (
         row for block in blocks for row in _cells_of(block, figures, has_facies)

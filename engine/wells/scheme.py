@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -263,6 +263,10 @@ class Scheme:
     def code_of(self, label: str) -> float:
         """The code that a core label stands for, or NaN."""
         return self._by_label.get(self._key(label), np.nan)
+
+    def headings_beside(self, others: Sequence[str]) -> list[str]:
+        """A heading for each facies, in a table that has those other columns."""
+        return [f"{each.name} (facies)" if each.name in others else each.name for each in self.facies]
 
     def find(self, text: str) -> Facies | None:
         """The facies that a user means: by its own code or name, or else by a core label of it."""

@@ -36,6 +36,7 @@ from lithoscope.engine.wells.predictions import FaciesLog
 from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_in_order, zones_of
+from lithoscope.engine.workflows.pay import summer_without_range
 from lithoscope.engine.workflows.predicting import classify_missing
 
 if TYPE_CHECKING:
@@ -162,14 +163,13 @@ class GeomodelJob:
 
     @classmethod
     def plan(cls, project: Project, wells: Sequence[Well], lumped: bool) -> Self:
-        scheme, run, options = project.scheme_in_use, project.run_in_use, project.hand_over_options
+        scheme, options = project.scheme_in_use, project.hand_over_options
         if not (scheme and wells):
             raise LithoscopeError("There are no facies to sum up. Import core, or classify wells.")
-        lumping, pay = project.lumping(scheme) if lumped else Lumping(scheme), project.pay_options(scheme)
-        selection = replace(options.selection, wells=())
-        zones = list_zones(zones_in_order(wells), selection)
-        frame = FieldFrame(lumping.lumped, zones, usual_unit(wells[0].depth_unit), selection, options.layers)
-        summer = PaySummer.for_model(run.model, pay, False) if run else PaySummer.for_scheme(scheme, pay)
+        lumping = project.lumping(scheme) if lumped else Lumping(scheme)
+        zones, unit = list_zones(zones_in_order(wells), options.limit), usual_unit(wells[0].depth_unit)
+        frame = FieldFrame(lumping.lumped, zones, unit, options.limit, options.layers)
+        summer = summer_without_range(project, scheme)
         return cls(frame, lumping, summer, distributions.find_plug_targets(wells))
 
     def read_properties(self, well: Well, log: FaciesLog | None) -> dict[str, SummedCurve]:

@@ -39,6 +39,7 @@ from lithoscope.engine.summaries.zone_pay import ZonePay, pay_rows, pay_table, t
 from lithoscope.engine.summaries.zone_slices import WHOLE_WELL, slice_zones
 from lithoscope.engine.wells.final_facies import FaciesInUse, facies_in_use
 from lithoscope.engine.wells.parameters import ParameterTable
+from lithoscope.engine.wells.scheme import Scheme
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zone_names
 from lithoscope.engine.workflows.batch import export_batch
@@ -271,21 +272,22 @@ def sum_wells(
     return found, problems
 
 
+def summer_without_range(project: Project, scheme: Scheme) -> PaySummer:
+    """The project's summation, where only its flags and curves are wanted."""
+    run, options = project.run_in_use, project.pay_options(scheme)
+    return PaySummer.for_model(run.model, options, False) if run else PaySummer.for_scheme(scheme, options)
+
+
 def net_flags(project: Project, well: Well) -> dict[str, Floats]:
     """NET_FLAG, RES_FLAG and PAY_FLAG by the project's summation; none if nothing says what is net."""
-    run = project.run_in_use
     if (facies := facies_in_use(well)) is None:
         return {}
-    options = project.pay_options(facies.scheme)
-    summer = (
-        PaySummer.for_model(run.model, options, False)
-        if run
-        else PaySummer.for_scheme(facies.scheme, options)
-    )
-    if summer.is_net is None or not options.selection.includes(well):
+    summer = summer_without_range(project, facies.scheme)
+    selection = summer.options.selection
+    if summer.is_net is None or not selection.includes(well):
         return {}
     flags = summer.flag_well(well, facies)
-    return flags_in_zones(flags, slice_zones(flags.well, options.selection, "MD", 0.0))
+    return flags_in_zones(flags, slice_zones(flags.well, selection, "MD", 0.0))
 
 
 def describe_pay(summer: PaySummer, model: Model | None) -> str:

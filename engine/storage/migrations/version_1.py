@@ -21,7 +21,7 @@ _UNITS = {
     "DTS": "us/ft", "SP": "mV", "CALI": "in", "DRHO": "g/cm3", "NM-M": "", "RPos": "",
 }  # fmt: skip
 _ROLES = {"PHI": ["NPHI", "DPHI"], "N-D": ["NPHI", "DPHI"], "Rta": ["RT"], "NM-M": [], "RPos": []}
-_EVERYTHING: Record = {
+EVERYTHING: Record = {
     "wells": [],
     "zones": [],
     "depths": [],
@@ -30,10 +30,11 @@ _EVERYTHING: Record = {
     "depth_unit": "",
     "curve_units": [],
 }
+"""The selection of all samples, as format 2 stores it."""
 
 
 def upgrade_model(model: Record) -> Record:
-    model["recipe"].update(scales={}, selection=_EVERYTHING, decision="likeliest", costs=None)
+    model["recipe"].update(scales={}, selection=EVERYTHING, decision="likeliest", costs=None)
     model["recipe"].update(target="", target_scale="")
     model["recipe"]["groups"] = 0 if model["from_core"] else len(model["class_codes"])
     model["predictor"].update(costs=None, held_out=[], fewest_logs=2, net_trials=None)
@@ -56,7 +57,7 @@ def upgrade_model(model: Record) -> Record:
 
 def upgrade_project(project: Record, parts: Parts) -> Record:
     project.setdefault("tables", [])
-    project.update(formulas=[], selection=_EVERYTHING)
+    project.update(formulas=[], selection=EVERYTHING)
     project.update(curve_runs={}, curve_reviews={})
     for scheme in filter(None, [project["scheme"], *project["schemes"]]):
         _upgrade_scheme(scheme)
@@ -92,7 +93,7 @@ def _upgrade_preparation(preparation: Record) -> None:
     names, log10 = preparation.pop("inputs"), preparation.pop("log10")
     preparation["definitions"] = [_define_input(name) for name in names]
     preparation["logarithms"] = [name for name in names if log10 and name in ("GR", "Rta", "Rm", "Rs")]
-    preparation.update(formulas=[], selection=_EVERYTHING, aliases=[], ignores_signs=True)
+    preparation.update(formulas=[], selection=EVERYTHING, aliases=[], ignores_signs=True)
     preparation["bad_hole"] = {"zones": [], "ranges": [], "washout": None, "density_correction": None}
     preparation["bad_hole"].update(bit_sizes=[], screen=False)
     for normalisation in preparation["normalisations"]:

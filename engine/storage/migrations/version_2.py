@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from lithoscope.engine.base.names import spell_zone_key
 from lithoscope.engine.base.progress import steps
 from lithoscope.engine.storage.migrations import STILL_CURRENT
+from lithoscope.engine.storage.migrations.version_1 import EVERYTHING
 
 if TYPE_CHECKING:
     from lithoscope.engine.storage.parts import Parts
@@ -203,15 +204,7 @@ def _take_summation(project: Record) -> Record:
 
 
 def _usual_hand_over_options() -> Record:
-    everything: Record = {
-        "wells": [],
-        "zones": [],
-        "depths": [],
-        "where": "",
-        "lasso": None,
-        "depth_unit": "",
-    }
-    selection = everything | {"curve_units": [], "as_written": False}
+    selection = EVERYTHING | {"as_written": False}
     report = {"title": "", "author": "", "date": "", "leave_out": [], "scale": 0}
     return report | {"selection": selection, "names": {}, "curves": [], "layers": 10}
 

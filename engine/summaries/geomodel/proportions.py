@@ -61,7 +61,7 @@ def fraction_table(wells: Sequence[WellThicknesses], frame: FieldFrame) -> DataF
             thickness = round(float(totals[zone, log]) / METRES[unit], _DECIMALS)
             fractions = (metres[zone, log] / totals[zone, log]).round(_DECIMALS).tolist()
             rows.append([well, frame.zones[zone], LOGS[log], thickness, unit, reference, *fractions])
-    headings = [*FRACTION_KEYS, *frame.facies_headings(FRACTION_KEYS)]
+    headings = [*FRACTION_KEYS, *frame.scheme.headings_beside(FRACTION_KEYS)]
     return make_table("Facies fractions, by thickness", headings, rows)
 
 
@@ -131,4 +131,4 @@ class LayerTotals:
             wells = int(self._wells[zone, log, layer])
             rows.append([frame.zones[zone], LOGS[log], layer + 1, *ends, wells, *fractions])
         title = "Vertical proportions. A zone runs from 0 at its top to 1 at its base"
-        return make_table(title, [*LAYER_KEYS, *frame.facies_headings(LAYER_KEYS)], rows)
+        return make_table(title, [*LAYER_KEYS, *frame.scheme.headings_beside(LAYER_KEYS)], rows)

@@ -41,10 +41,6 @@ class FieldFrame:
         """Its place in `zones`, or -1."""
         return self._numbers.get(zone_key(name), -1)
 
-    def facies_headings(self, others: Sequence[str]) -> list[str]:
-        names = (facies.name for facies in self.scheme.facies)
-        return [f"{name} (facies)" if name in others else name for name in names]
-
 
 class ZonedWell(NamedTuple):
     """The samples of all its zones together, and then again those of each zone."""

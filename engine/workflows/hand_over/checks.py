@@ -64,7 +64,7 @@ def check_records(project: Project) -> list[Finding]:
 def lies_within(project: Project, well: Well, found: list[Finding]) -> bool:
     """Whether it has samples in the zones and depths that are handed over. If not, that joins `found`."""
     try:
-        rows_within(well, replace(project.hand_over_options.selection, wells=()))
+        rows_within(well, project.hand_over_options.limit)
     except LithoscopeError as error:
         found.append(Finding(FAILED, well.name, f"It is left out. {error}"))
         return False
@@ -91,7 +91,7 @@ def sum_or_note(
 
 def choose_summer(project: Project, run: Run) -> PaySummer | None:
     """The project's summation, within the zones and depths that are handed over. None if nothing is net."""
-    options, limit = project.pay_options(run.model.scheme), project.hand_over_options.selection
+    options, limit = project.pay_options(run.model.scheme), project.hand_over_options.limit
     if options.net_facies(run.model.scheme) is None:
         return None
     if options.zone_thickness and limit.zones:
@@ -100,7 +100,7 @@ def choose_summer(project: Project, run: Run) -> PaySummer | None:
             "Limit the hand-over by depths, or sum pay by the tops."
         )
     try:
-        selection = options.selection.narrowed_to(replace(limit, wells=()))
+        selection = options.selection.narrowed_to(limit)
     except LithoscopeError as error:
         raise LithoscopeError(f"{error} Hand over some of the rock that pay is summed in.") from None
     return PaySummer.for_model(run.model, replace(options, selection=selection))

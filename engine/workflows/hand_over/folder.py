@@ -70,10 +70,8 @@ class HandOverFolder:
 
     def draft(self, wanted: str, stamp: Stamp | None = None) -> tuple[str, Path]:
         """The first name like `wanted` that is free, and where to write the file that will have it."""
-        given = PurePosixPath(wanted)
-        others = (str(given.with_stem(f"{given.stem}_{number}")) for number in itertools.count(2))
         name = self._kept_names.pop(stamp[:3], "") if stamp else ""
-        name = name or next(name for name in itertools.chain([wanted], others) if self._is_free(name))
+        name = name or next(filter(self._is_free, _numbered_names(wanted)))
         if name != wanted and wanted not in self._own and (self.path / wanted).exists():
             self.notes.append(f"{wanted} is another file, or has been edited, so the new one is {name}.")
         self._names[name] = stamp
@@ -122,9 +120,15 @@ class HandOverFolder:
         return bool(stamp and not ((earlier := self._stamps.get(name)) and stamp.may_replace(earlier)))
 
     def _name_superseded(self, name: str) -> Path:
-        path = self.path / SUPERSEDED / name
-        others = (path.with_stem(f"{path.stem}_{number}") for number in itertools.count(2))
-        return next(each for each in itertools.chain([path], others) if not each.exists())
+        paths = (self.path / SUPERSEDED / each for each in _numbered_names(name))
+        return next(path for path in paths if not path.exists())
+
+
+def _numbered_names(name: str) -> Iterator[str]:
+    """The name itself, and then with _2, _3 and so on."""
+    yield name
+    path = PurePosixPath(name)
+    yield from (str(path.with_stem(f"{path.stem}_{number}")) for number in itertools.count(2))
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

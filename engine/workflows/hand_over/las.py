@@ -23,7 +23,6 @@ from lithoscope.engine.summaries.pay_curves import porosities_in
 from lithoscope.engine.summaries.starting_values import CALCULATED
 from lithoscope.engine.wells.curve import Heading
 from lithoscope.engine.wells.final_facies import FaciesSource
-from lithoscope.engine.wells.lumping import Lumping
 from lithoscope.engine.wells.predictions import PREDICTED_FACIES, FaciesLog
 from lithoscope.engine.wells.well import Well
 from lithoscope.engine.wells.zones import zones_of
@@ -33,13 +32,10 @@ _DECIMALS = 4
 _FROM_FACIES = (CORE_FACIES, PREDICTED_FACIES)
 
 
-def hand_over_contents(
-    studied: StudiedWell, lumping: Lumping, zones: Sequence[str], options: HandOverOptions
-) -> LasContents:
+def hand_over_contents(studied: StudiedWell, zones: Sequence[str], options: HandOverOptions) -> LasContents:
     """`zones` are the field's, whose codes count from 1."""
-    well, log, sums, _ = studied
-    final = lumping.lump_log(log.as_final(well))
-    curves = _place_curves(well, zones, options) | _facies_curves(final, bool(lumping), options)
+    well, final, sums = studied.well, studied.final, studied.sums
+    curves = _place_curves(well, zones, options) | _facies_curves(final, studied.is_lumped, options)
     curves |= _property_curves(studied, options)
     for name, flags in flags_in_zones(sums.flags, sums.zones).items() if sums else ():
         curves[Heading(options.name_of(name), "", CURVES[name], lineage=_FROM_FACIES)] = flags
@@ -49,7 +45,7 @@ def hand_over_contents(
     is_painted = bool((final.sources == FaciesSource.PAINT).any())  # type: ignore[union-attr]
     stamp, kept = Stamp.of(well, "hand-over", is_painted), rows_within(well, options.selection)
     contents = LasContents(well, curves, own=[], stamp=stamp, kept=kept)
-    return contents.with_remark(options.name_of("FACIES"), log.why_outside)
+    return contents.with_remark(options.name_of("FACIES"), final.why_outside)
 
 
 def _place_curves(well: Well, zones: Sequence[str], options: HandOverOptions) -> Curves:

@@ -42,8 +42,9 @@ from lithoscope.engine.workflows.predicting import classify_missing, has_facies
 class StudiedWell(NamedTuple):
     well: Well
     """As formulas and cut-offs read it."""
-    log: FaciesLog
-    """The prediction, in the whole scheme."""
+    final: FaciesLog
+    """The final facies log, as it is delivered."""
+    is_lumped: bool
     sums: WellSums | None
     """None if it is not summed."""
     properties: dict[str, SummedCurve]
@@ -69,15 +70,14 @@ class Study:
 
     @property
     def limit(self) -> Selection:
-        """The zones and depths that are handed over."""
-        return replace(self.project.hand_over_options.selection, wells=())
+        return self.project.hand_over_options.limit
 
     @property
     def date(self) -> str:
         return self.project.hand_over_options.date or date.today().isoformat()
 
 
-def study_project(project: Project, take: Callable[[StudiedWell], object] = lambda _: None) -> Study:
+def study_project(project: Project, take: Callable[[StudiedWell], object] | None = None) -> Study:
     """Wells whose facies are missing or stale are classified first. `take` is given each well in turn."""
     run = run_to_hand_over(project)
     project = classify_missing(project, wells_to_hand_over(project))
@@ -92,7 +92,9 @@ def study_project(project: Project, take: Callable[[StudiedWell], object] = lamb
         measures = job.measure(well, log, held_out_log(project, well), properties)
         prepared = sums.well if sums else replace(job.summer, options=PayOptions()).prepare_well(well, log)
         zones = sums.sum_zones() if sums else []
-        take(StudiedWell(prepared, log, sums, properties))
+        if take:
+            final = job.lumping.lump_log(log.as_final(prepared))
+            take(StudiedWell(prepared, final, bool(job.lumping), sums, properties))
         wells.append(replace(prepared, facies_in_use=well.facies_in_use))  # which does not hold the log
         pay.extend(zones)
         return measures

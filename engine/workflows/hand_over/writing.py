@@ -74,16 +74,14 @@ def save_report(project: Project, path: Path, print_report: PrintReport) -> list
 
 def write_hand_over(project: Project, path: StrPath, print_report: PrintReport) -> HandedOver:
     model, options = run_to_hand_over(project).model, project.hand_over_options
-    lumping, zones = project.lumping(model.scheme), zones_in_order(wells_to_hand_over(project))
+    zones = zones_in_order(wells_to_hand_over(project))
     files, curves, beds = {"las/": "las/"}, set[str](), list[Sequence[Cell]]()
     with HandOverFolder.writing(path, project.sources) as folder:
         folder.recognise([Stamp.of(well) for well in project.wells.values()])
 
         def write_well(studied: StudiedWell) -> None:
-            well, contents = studied.well, hand_over_contents(studied, lumping, zones, options)
-            beds.extend(
-                facies_intervals(well, lumping.lump_log(studied.log.as_final(well)), options.selection)
-            )
+            well, contents = studied.well, hand_over_contents(studied, zones, options)
+            beds.extend(facies_intervals(well, studied.final, options.selection))
             _, draft = folder.draft(f"las/{_BY_WELL_NAME.name_for(well, model.name)}", contents.stamp)
             write_las_draft(contents, draft)
             curves.update(heading.mnemonic for heading in contents.added)

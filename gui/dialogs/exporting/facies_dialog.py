@@ -70,12 +70,10 @@ class ExportDialog(Dialog):
         self.las = LasChoices(
             classified, last.get("las", _FIRST_CHOICES), run.model.predictor.net_trials is not None
         )
-        self.limits, lumping = (
-            SelectionEditor(workspace, lambda: self.wells.value),
-            project.lumping(run.model.scheme),
-        )
+        self.limits = SelectionEditor(workspace, lambda: self.wells.value)
         self.limits.hide_cut_off(self.las.label_width)
         self.wells.currentIndexChanged.connect(self.limits.recount)
+        lumping = project.lumping(run.model.scheme)
         self.lumped = check(f"Lumped into {len(lumping.lumped.facies)} facies", str(lumping))
         self._opening_choices = {"form": self.form.value, "las": self.las.keywords()}
         self.warning, form = label(""), form_of({"Wells": self.wells, "As": self.form})

@@ -82,7 +82,7 @@ class ReportDialog(Dialog):
         self.layers = number(saved.layers, 1, MOST_LAYERS, 0, "In each zone's vertical proportion curve")
         self.wells = Choice(self._well_scopes(), chosen=saved.selection.wells)
         self.limits = SelectionEditor(workspace, self._chosen_wells)
-        self.limits.show_selection(replace(saved.selection, wells=()))
+        self.limits.show_selection(saved.limit)
         self.lumps = label("")
         lump = button("Lump facies…", lambda: LumpDialog(self, workspace).open())
 
@@ -128,9 +128,8 @@ class ReportDialog(Dialog):
         def draw_chart(caption: str, draw: Drawer, _: None) -> None:
             charts[caption] = chart_image(draw)
 
-        for chart in chart_drawers(
-            chosen
-        ).items():  # widgets draw on the window's thread, so one chart a turn
+        # Widgets draw on the window's thread, so one chart a turn.
+        for chart in chart_drawers(chosen).items():
             workspace.jobs.run(self.title, let_window_answer, partial(draw_chart, *chart))
         write, printer = self._write, partial(print_report, charts=charts)
         workspace.jobs.run(
@@ -202,10 +201,8 @@ class HandOverDialog(ReportDialog):
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, workspace)
-        saved, table = (
-            workspace.project.hand_over_options,
-            EditorTable(["Curve", "Name in the files", "What it is"]),
-        )
+        saved = workspace.project.hand_over_options
+        table = EditorTable(["Curve", "Name in the files", "What it is"])
         self.names = {name: QLineEdit(saved.names.get(name, ""), placeholderText=name) for name in CURVES}
         self.names["FACIES"].textChanged.connect(self._follow_facies_name)
         self._follow_facies_name()
